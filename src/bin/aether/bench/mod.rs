@@ -1,0 +1,78 @@
+//! `aether bench`.
+
+mod cpu;
+mod gpu;
+mod workload;
+
+use std::path::PathBuf;
+use std::time::Instant;
+
+use anyhow::Result;
+use serde_json::{Map, Value};
+
+use self::workload::Workload;
+use crate::{files, terminal};
+
+#[derive(clap::Subcommand)]
+pub enum Options {
+    /// Skinning on one thread, as a speed-up over a plain loop in the same run
+    Cpu(Models),
+    /// Skinning a crowd on the GPU
+    Gpu(Models),
+}
+
+#[derive(clap::Args)]
+pub struct Models {
+    /// Their vertices are timed, in order, repeated up to 50,000 [default: the built-in avatar]
+    #[arg(value_name = "MODEL")]
+    models: Vec<PathBuf>,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+/// A key, its value, and what it means.
+type Figure = (&'static str, Value, &'static str);
+
+pub fn run(options: &Options) -> Result<()> {
+    if cfg!(debug_assertions) {
+        terminal::note("warning: this is not a release build, so the figures mean little");
+    }
+    let (Options::Cpu(common) | Options::Gpu(common)) = options;
+    let models = match &common.models[..] {
+        [] => vec![files::model_or_sample(None)?],
+        paths => paths.iter().map(|path| files::model(path)).collect::<Result<_>>()?,
+    };
+    let workload = Workload::new(&models)?;
+    let figures = match options {
+        Options::Cpu(_) => cpu::run(&workload)?,
+        Options::Gpu(_) => gpu::run(&workload)?,
+    };
+    if common.json {
+        return terminal::print(Value::from(
+            figures.into_iter().map(|(key, value, _)| (key.to_owned(), value)).collect::<Map<_, _>>(),
+        ));
+    }
+    figures.iter().try_for_each(|(key, value, meaning)| {
+        terminal::print(format_args!("{key:<24}{:>9}  {meaning}", value.to_string()))
+    })
+}
+
+fn figure(key: &'static str, value: f64, meaning: &'static str) -> Figure {
+    (key, Value::from((value * 1000.0).round() / 1000.0), meaning)
+}
+
+fn seconds(work: impl FnOnce() -> Result<()>) -> Result<f64> {
+    let start = Instant::now();
+    work().map(|()| start.elapsed().as_secs_f64())
+}
+
+/// The median of each contender's results. Every round runs them all, so a busy neighbour slows each alike.
+fn medians<const N: usize>(rounds: usize, mut round: impl FnMut() -> Result<[f64; N]>) -> Result<[f64; N]> {
+    let bar = terminal::progress("timing", rounds);
+    let mut results = bar.wrap_iter(0..rounds).map(|_| round()).collect::<Result<Vec<_>>>()?;
+    bar.finish_and_clear();
+    Ok(std::array::from_fn(|contender| {
+        results.select_nth_unstable_by(rounds / 2, |a, b| a[contender].total_cmp(&b[contender])).1[contender]
+    }))
+}

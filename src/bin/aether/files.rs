@@ -1,0 +1,96 @@
+//! Reading models, and writing files whole or not at all.
+
+use std::fs::File;
+use std::io::{Read, Write};
+use std::path::{Component, Path};
+
+use aether_avatar::{LoadLimits, LoadOptions, Model};
+use anyhow::{Context, Result, ensure};
+
+use crate::{sample, terminal};
+
+pub fn read(path: &Path) -> Result<Vec<u8>> {
+    read_at_most(path, LoadLimits::default().file_bytes).with_context(|| path.display().to_string())
+}
+
+fn read_at_most(path: &Path, limit: u64) -> Result<Vec<u8>> {
+    let file = File::open(path)?;
+    let size = file.metadata()?.len();
+    let mut bytes = Vec::with_capacity(if size <= limit { size as usize } else { 0 });
+    // A pipe or a device has no size to go by.
+    ensure!(
+        size <= limit && file.take(limit + 1).read_to_end(&mut bytes)? as u64 <= limit,
+        "the file is past the load limit of {limit} bytes"
+    );
+    Ok(bytes)
+}
+
+/// Reads a file that a model names, provided that it lies within the model's folder once links are followed.
+fn read_inside(folder: &Path, name: &str, limit: u64) -> Result<Vec<u8>> {
+    const OUTSIDE: &str = "it is outside the model's folder";
+    let name = name.replace('\\', "/");
+    // Checked before the file system is asked, so that a network path is never contacted.
+    ensure!(
+        Path::new(&name).components().all(|part| !matches!(part, Component::Prefix(_) | Component::RootDir)),
+        OUTSIDE
+    );
+    let path = folder.join(name).canonicalize()?;
+    ensure!(path.starts_with(folder.canonicalize()?), OUTSIDE);
+    ensure!(path.is_file(), "it is not a plain file");
+    read_at_most(&path, limit)
+}
+
+/// Hands a file's bytes to `load`, with the files that it names.
+pub fn load<T>(
+    path: &Path,
+    load: impl FnOnce(&[u8], &LoadOptions<'_>) -> Result<T, aether_avatar::Error>,
+) -> Result<T> {
+    let bytes = read(path)?;
+    let mut options = LoadOptions::default();
+    let mut allowed = options.limits.file_bytes - bytes.len() as u64;
+    let mut external = Vec::new();
+    // A file that cannot be listed cannot be loaded either, and that error says why.
+    for name in Model::external_files(&bytes, &options).unwrap_or_default() {
+        match read_inside(folder(path), &name, allowed) {
+            Ok(bytes) => {
+                allowed -= bytes.len() as u64;
+                external.push((name, bytes));
+            }
+            Err(cause) => terminal::note(format_args!("warning: {}: not reading {name:?}: {cause}", path.display())),
+        }
+    }
+    let files: Vec<(&str, &[u8])> = external.iter().map(|(name, bytes)| (name.as_str(), bytes.as_slice())).collect();
+    options.files = &files;
+    load(&bytes, &options).with_context(|| path.display().to_string())
+}
+
+pub fn model(path: &Path) -> Result<Model> {
+    load(path, Model::load)
+}
+
+pub fn model_or_sample(path: Option<&Path>) -> Result<Model> {
+    path.map_or_else(|| Ok(Model::load(&sample::vrm(), &LoadOptions::default())?), model)
+}
+
+fn folder(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// Writes beside the target and renames, so that a failure leaves what was there.
+pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
+    let attempt = || -> std::io::Result<()> {
+        let existing = path.metadata().ok();
+        // Renaming over a device or a pipe would replace it.
+        if existing.as_ref().is_some_and(|existing| !existing.is_file()) {
+            return std::fs::write(path, bytes);
+        }
+        let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        let mut temporary =
+            tempfile::Builder::new().prefix(".aether").make_in(folder(&target), |name| File::create_new(name))?;
+        temporary.write_all(bytes)?;
+        existing.map_or(Ok(()), |existing| temporary.as_file().set_permissions(existing.permissions()))?;
+        temporary.as_file().sync_all()?;
+        temporary.persist(&target).map(drop).map_err(|failure| failure.error)
+    };
+    attempt().with_context(|| format!("cannot write {}", path.display()))
+}

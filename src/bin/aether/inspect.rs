@@ -1,0 +1,126 @@
+//! `aether inspect`.
+
+use std::path::PathBuf;
+
+use aether_avatar::{AvatarRatingBucket, HumanBone, Meta, Metric, Model, PerformanceBudgetTable};
+use anyhow::{Context, Result, bail};
+use serde_json::{Map, Value, json};
+
+use crate::{files, terminal};
+
+#[derive(clap::Args)]
+pub struct Options {
+    model: PathBuf,
+    /// Exit with 3 if the model is rated below this
+    #[arg(long, value_name = "S|A|B|C", value_parser = rating)]
+    minimum: Option<AvatarRatingBucket>,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+fn rating(text: &str) -> Result<AvatarRatingBucket> {
+    Ok(match text.to_ascii_uppercase().as_str() {
+        "S" => AvatarRatingBucket::S,
+        "A" => AvatarRatingBucket::A,
+        "B" => AvatarRatingBucket::B,
+        "C" => AvatarRatingBucket::C,
+        _ => bail!("the ratings are S, A, B and C"),
+    })
+}
+
+pub fn run(options: &Options) -> Result<()> {
+    let model = files::model(&options.model)?;
+    terminal::print(if options.json { report(&model).to_string() } else { describe(&model) })?;
+    let minimum = options.minimum.unwrap_or(AvatarRatingBucket::OverBudget);
+    PerformanceBudgetTable::default().admit(model.stats(), minimum).with_context(|| options.model.display().to_string())
+}
+
+fn advice(model: &Model) -> Vec<String> {
+    let cuts = model.rating().better().map(|goal| PerformanceBudgetTable::default().advice(model.stats(), goal));
+    cuts.iter().flatten().map(ToString::to_string).collect()
+}
+
+fn expressions(model: &Model) -> Vec<&str> {
+    model.expressions().iter().map(|expression| expression.name.as_str()).collect()
+}
+
+fn humanoid(model: &Model) -> Map<String, Value> {
+    HumanBone::ALL
+        .iter()
+        .filter_map(|&bone| Some((bone.name().to_owned(), json!(model.bones()[model.human_bone(bone)?].name))))
+        .collect()
+}
+
+fn report(model: &Model) -> Value {
+    let count = |metric| model.stats().get(metric);
+    json!({
+        "triangles": count(Metric::Triangles),
+        "vertices": count(Metric::Vertices),
+        "bones": count(Metric::Bones),
+        "materials": model.materials().len(),
+        "material_slots": count(Metric::MaterialSlots),
+        "texture_mib": count(Metric::TextureMib),
+        "morph_targets": model.morphs().len(),
+        "spring_joints": count(Metric::SpringJoints),
+        "humanoid": humanoid(model),
+        "expressions": expressions(model),
+        "rating": model.rating().to_string(),
+        "spring_rating": PerformanceBudgetTable::default().rate(Metric::SpringJoints, count(Metric::SpringJoints)).to_string(),
+        "advice": advice(model),
+        "meta": model.meta(),
+        "warnings": model.warnings(),
+    })
+}
+
+fn terms(meta: &Meta) -> String {
+    let Some(terms) = meta.terms else { return "none stated".to_owned() };
+    let allowed = [
+        (terms.allows_redistribution, "redistribution"),
+        (terms.allows_no_credit, "use without credit"),
+        (terms.allows_violence, "violent use"),
+        (terms.allows_sexual_use, "sexual use"),
+        (terms.allows_political_use, "political or religious use"),
+        (terms.allows_antisocial_use, "antisocial use"),
+    ];
+    let allowed: Vec<&str> = allowed.into_iter().filter(|term| term.0).map(|term| term.1).collect();
+    let words = |term: Value| term.as_str().unwrap_or("").replace('_', " ");
+    format!(
+        "wearers: {}; commercial use: {}; modification: {}; also allows: {}",
+        words(json!(terms.wearers)),
+        words(json!(terms.commercial_use)),
+        words(json!(terms.modification)),
+        if allowed.is_empty() { "nothing".to_owned() } else { allowed.join(", ") },
+    )
+}
+
+fn describe(model: &Model) -> String {
+    let (meta, budget, human_bones) = (model.meta(), PerformanceBudgetTable::default(), humanoid(model).len());
+    let licenses: Vec<&str> =
+        [&meta.license_url].into_iter().chain(&meta.other_license_urls).map(String::as_str).collect();
+    let (meshes, morphs, materials, images) =
+        (model.meshes().len(), model.morphs().len(), model.materials().len(), model.images().len());
+    let mut rows = vec![
+        ("name", meta.name.clone()),
+        ("authors", meta.authors.join(", ")),
+        ("copyright", meta.copyright.clone()),
+        ("licence", licenses.join(" ").trim().to_owned()),
+        ("terms", terms(meta)),
+        ("contents", format!("meshes: {meshes}, morph targets: {morphs}, materials: {materials}, images: {images}")),
+        ("humanoid", if human_bones == 0 { "no".to_owned() } else { format!("{human_bones} bones") }),
+        ("expressions", expressions(model).join(", ")),
+        ("rating", model.rating().to_string()),
+    ];
+    for &metric in Metric::ALL {
+        let count = model.stats().get(metric);
+        let note = if metric == Metric::SpringJoints { " (never lowers the rating)" } else { "" };
+        rows.push(("", format!("{:<11}{count:>9} {}{note}", budget.rate(metric, count).to_string(), metric.unit())));
+    }
+    rows.extend(advice(model).into_iter().map(|cut| ("advice", cut)));
+    rows.extend(model.warnings().iter().map(|warning| ("warning", warning.clone())));
+    let lines = rows
+        .iter()
+        .filter(|row| !row.1.is_empty())
+        .map(|(label, text)| format!("{label:<13}{}", terminal::plain(text)));
+    lines.collect::<Vec<_>>().join("\n")
+}

@@ -1,0 +1,63 @@
+//! `aether`: inspects, poses, draws and benchmarks avatars.
+
+mod bench;
+mod demo;
+mod files;
+mod inspect;
+mod picture;
+mod pose;
+mod render;
+mod sample;
+mod stage;
+mod terminal;
+mod tracking;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use aether_avatar::{Error, ErrorKind};
+use clap::Parser;
+
+/// Inspects, poses, draws and benchmarks avatars.
+///
+/// MODEL is a .vrm, .glb or .gltf file. Coordinates are glTF's: metres, Y up, facing +Z.
+/// Exit codes: 0 done, 1 bad input, 2 wrong usage, 3 blocked by --minimum.
+#[derive(Parser)]
+#[command(name = "aether", version, verbatim_doc_comment)]
+enum Command {
+    /// Run the whole pipeline on the built-in avatar or MODEL, and write an animated picture
+    Demo(demo::Options),
+    /// Write the built-in avatar as a VRM 1.0 file
+    Sample {
+        /// The .vrm file to write
+        #[arg(long, value_name = "FILE")]
+        out: PathBuf,
+    },
+    /// Show a model's contents, licence, warnings and rating, and what to cut for a better one
+    Inspect(inspect::Options),
+    /// Write the deformed mesh as an OBJ file
+    Pose(pose::Options),
+    /// Draw a textured picture, with no GPU or display
+    Render(render::Options),
+    /// Measure speed on this hardware
+    #[command(subcommand)]
+    Bench(bench::Options),
+}
+
+const BAD_INPUT: u8 = 1;
+const BLOCKED: u8 = 3;
+
+fn main() -> ExitCode {
+    let outcome = match Command::parse() {
+        Command::Demo(options) => demo::run(&options),
+        Command::Sample { out } => files::write(&out, &sample::vrm()),
+        Command::Inspect(options) => inspect::run(&options),
+        Command::Pose(options) => pose::run(&options),
+        Command::Render(options) => render::run(&options),
+        Command::Bench(options) => bench::run(&options),
+    };
+    let Err(cause) = outcome else { return ExitCode::SUCCESS };
+    terminal::note(format_args!("error: {cause:#}"));
+    let is_blocked = cause.downcast_ref::<Error>().is_some_and(|cause| cause.kind() == ErrorKind::Blocked);
+    ExitCode::from(if is_blocked { BLOCKED } else { BAD_INPUT })
+}

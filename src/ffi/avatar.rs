@@ -1,0 +1,140 @@
+//! One avatar's life and inputs.
+
+use super::boundary::{AetherStatus, Outcome, boundary};
+use super::face::AetherVisemes;
+use super::handle::{AetherAvatar, AetherModel, AetherWorld, Object, release};
+use super::pointer::{Out, read, read_sized};
+use super::space::{AetherPose, AetherTransform};
+use super::tracking::AetherTrackingFrame;
+use crate::{Avatar, VisemeWeights};
+
+impl AetherAvatar {
+    pub(super) fn write<T>(self, call: impl FnOnce(&mut Avatar) -> Outcome<T>) -> Outcome<T> {
+        let (world, avatar) = self.get()?;
+        world.write(|hosted| call(hosted.world.avatar_mut(avatar)?))
+    }
+}
+
+/// Adds an avatar at the origin, at rest. Snapshots have it from the next update on. It keeps the model alive.
+/// A model rated below the world's minimum is `AETHER_STATUS_BLOCKED`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn aether_avatar_create(
+    world: AetherWorld,
+    model: AetherModel,
+    out: *mut AetherAvatar,
+) -> AetherStatus {
+    boundary(|| {
+        // SAFETY: the header's rules.
+        let (model, out) = (model.get()?, unsafe { Out::new(out) }?);
+        world.write(|hosted| {
+            let avatar = hosted.world.add_avatar(&model)?;
+            let handle = AetherAvatar { id: Object::Avatar(world, avatar).register()? };
+            hosted.handles.insert(avatar, handle);
+            out.write(handle);
+            Ok(())
+        })
+    })
+}
+
+/// Removes an avatar. Its handle is stale at once, in snapshots too.
+#[unsafe(no_mangle)]
+pub extern "C" fn aether_avatar_destroy(avatar: AetherAvatar) -> AetherStatus {
+    boundary(|| {
+        let (world, id) = avatar.get()?;
+        world.write(|hosted| {
+            hosted.world.remove_avatar(id)?;
+            hosted.handles.remove(&id);
+            release(avatar.id, "avatar")
+        })
+    })
+}
+
+/// Places the avatar's root in the world. The root is the origin of the play space, on the floor.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn aether_avatar_set_root(avatar: AetherAvatar, root: *const AetherPose) -> AetherStatus {
+    boundary(|| {
+        // SAFETY: the header's rules.
+        let root = unsafe { read(root) }?;
+        avatar.write(|avatar| Ok(avatar.set_root(root.position, root.rotation)?))
+    })
+}
+
+/// Replaces the trackers that drive the avatar from the next update on. With none, it is at rest. A tracker that is
+/// NaN or has a zero rotation counts as absent, and raises one warning.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn aether_avatar_set_tracking(
+    avatar: AetherAvatar,
+    frame: *const AetherTrackingFrame,
+) -> AetherStatus {
+    // SAFETY: the header's rules.
+    boundary(|| avatar.write(|avatar| unsafe { read_sized(frame) }?.frame().map(|frame| avatar.set_tracking(&frame))))
+}
+
+/// Sizes the avatar to a user who stands in a T-pose in `frame`, so that its head is as high as theirs. A pose that
+/// is no T is `AETHER_STATUS_INVALID_ARGUMENT`, and the old size stays.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn aether_avatar_calibrate(
+    avatar: AetherAvatar,
+    frame: *const AetherTrackingFrame,
+) -> AetherStatus {
+    // SAFETY: the header's rules.
+    boundary(|| avatar.write(|avatar| Ok(avatar.calibrate(&unsafe { read_sized(frame) }?.frame()?)?)))
+}
+
+/// Sets the visemes that the mouth moves toward. They drive VRM's five vowels.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn aether_avatar_set_visemes(
+    avatar: AetherAvatar,
+    visemes: *const AetherVisemes,
+) -> AetherStatus {
+    // SAFETY: the header's rules.
+    boundary(|| {
+        avatar
+            .write(|avatar| unsafe { read(visemes) }.map(|visemes| avatar.set_visemes(&VisemeWeights(visemes.weights))))
+    })
+}
+
+/// Sets the weight of one of the model's expressions, clamped to 0 to 1.
+#[unsafe(no_mangle)]
+pub extern "C" fn aether_avatar_set_expression(avatar: AetherAvatar, expression: u32, weight: f32) -> AetherStatus {
+    boundary(|| avatar.write(|avatar| Ok(avatar.set_expression(expression as usize, weight)?)))
+}
+
+/// Gives a bone as last solved, relative to the root. It is for use between solve and finish; results are in snapshots.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn aether_avatar_get_bone(
+    avatar: AetherAvatar,
+    bone: u32,
+    out: *mut AetherTransform,
+) -> AetherStatus {
+    boundary(|| {
+        let (world, avatar) = avatar.get()?;
+        let transform = world.read(|world| Ok(world.avatar(avatar)?.bone(bone as usize)?))?;
+        // SAFETY: the header's rules.
+        unsafe { Out::new(out) }.map(|out| out.write(bytemuck::cast(transform)))
+    })
+}
+
+/// Moves a bone, with all below it, to a transform relative to the root, for this frame: a grip or a ragdoll. Call
+/// it between solve and finish, parents before children.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn aether_avatar_override_bone(
+    avatar: AetherAvatar,
+    bone: u32,
+    transform: *const AetherTransform,
+) -> AetherStatus {
+    // SAFETY: the header's rules.
+    boundary(|| {
+        avatar.write(|avatar| Ok(avatar.override_bone(bone as usize, &bytemuck::cast(unsafe { read(transform) }?))?))
+    })
+}
+
+/// Solves and finishes one avatar again with its newest trackers, after an update and just before rendering. No
+/// time passes, and its overridden bones are lost. It publishes a new snapshot.
+#[unsafe(no_mangle)]
+pub extern "C" fn aether_avatar_update_late(avatar: AetherAvatar) -> AetherStatus {
+    boundary(|| {
+        let (world, avatar) = avatar.get()?;
+        world.publish(|world| Ok(world.update_late(avatar)?))
+    })
+}

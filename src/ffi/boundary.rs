@@ -1,0 +1,120 @@
+//! Statuses, the per-thread message, and the one place where a panic is caught.
+
+use std::cell::RefCell;
+use std::fmt::Display;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use libc::c_char;
+
+use super::pointer::write_text;
+use crate::error::{Error, ErrorKind};
+
+/// How a call ended. Later releases may add failures.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(i32)]
+pub enum AetherStatus {
+    /// It did what was asked.
+    Ok = 0,
+    /// A pointer is null or misaligned, or a number, size or constant is out of range.
+    InvalidArgument = 1,
+    /// A handle is null, destroyed, of another kind, or from another world.
+    InvalidHandle = 2,
+    /// An output cannot hold the result. The needed count or size was written.
+    BufferTooSmall = 3,
+    /// Another thread is using the world. Nothing was done.
+    Busy = 4,
+    /// A file, or the arrays given in its place, is damaged or contradicts itself.
+    InvalidData = 5,
+    /// A file needs something that this library lacks.
+    Unsupported = 6,
+    /// A load limit or a world's limit was passed.
+    LimitExceeded = 7,
+    /// A model was loaded in another space than the world's.
+    SpaceMismatch = 8,
+    /// A model is rated below the world's minimum.
+    Blocked = 9,
+    /// The GPU failed.
+    Gpu = 10,
+    /// A fault in the library. A world that was being written to is poisoned.
+    Panic = 11,
+    /// An earlier fault poisoned this world. Destroy it; other worlds and all models are unharmed.
+    Poisoned = 12,
+}
+
+/// Bytes that hold any message.
+pub const AETHER_MESSAGE_CAPACITY: usize = 1024;
+
+#[derive(Debug)]
+pub(super) struct Failure {
+    pub status: AetherStatus,
+    pub message: String,
+}
+
+pub(super) type Outcome<T = ()> = Result<T, Failure>;
+
+impl AetherStatus {
+    pub(super) fn because(self, message: impl Display) -> Failure {
+        Failure { status: self, message: message.to_string() }
+    }
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        let status = match error.kind() {
+            ErrorKind::InvalidArgument => AetherStatus::InvalidArgument,
+            ErrorKind::InvalidData => AetherStatus::InvalidData,
+            ErrorKind::Unsupported => AetherStatus::Unsupported,
+            ErrorKind::LimitExceeded => AetherStatus::LimitExceeded,
+            ErrorKind::UnknownAvatar => AetherStatus::InvalidHandle,
+            ErrorKind::BufferTooSmall => AetherStatus::BufferTooSmall,
+            ErrorKind::SpaceMismatch => AetherStatus::SpaceMismatch,
+            ErrorKind::Blocked => AetherStatus::Blocked,
+            ErrorKind::Gpu => AetherStatus::Gpu,
+        };
+        status.because(error)
+    }
+}
+
+thread_local! {
+    /// An array and not a `String`, so that no destructor is left to run after a host unloads the library.
+    static MESSAGE: RefCell<([u8; AETHER_MESSAGE_CAPACITY], usize)> = const { RefCell::new(([0; AETHER_MESSAGE_CAPACITY], 0)) };
+}
+
+/// As much of `text` as fits in `capacity` bytes with a NUL after it.
+pub(super) fn truncated(text: &str, capacity: usize) -> &str {
+    &text[..text.floor_char_boundary(capacity - 1)]
+}
+
+/// Runs the body of an export.
+pub(super) fn boundary(call: impl FnOnce() -> Outcome) -> AetherStatus {
+    let failure = match catch_unwind(AssertUnwindSafe(call)) {
+        Ok(Ok(())) => return AetherStatus::Ok,
+        Ok(Err(failure)) => failure,
+        Err(panic) => {
+            let cause = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+            AetherStatus::Panic.because(format_args!("a fault in aether-avatar: {}", cause.unwrap_or("no cause given")))
+        }
+    };
+    let message = truncated(&failure.message, AETHER_MESSAGE_CAPACITY).as_bytes();
+    MESSAGE.with_borrow_mut(|(bytes, length)| {
+        bytes[..message.len()].copy_from_slice(message);
+        *length = message.len();
+    });
+    failure.status
+}
+
+/// The entry of `table` that a C constant names.
+pub(super) fn choose<T: Copy>(table: &[T], constant: u32, what: &str) -> Outcome<T> {
+    let entry = table.get(constant as usize).copied();
+    entry.ok_or_else(|| AetherStatus::InvalidArgument.because(format_args!("{constant} is not a known {what}")))
+}
+
+/// Copies out the cause of this thread's last failure. It is empty if there was none. This call never changes it.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn aether_error_message(out: *mut c_char, capacity: usize, size: *mut usize) -> AetherStatus {
+    MESSAGE.with_borrow(|(bytes, length)| {
+        // SAFETY: the caller passes null or writable memory of the stated size.
+        let written = unsafe { write_text(&String::from_utf8_lossy(&bytes[..*length]), out, capacity, size) };
+        written.map_or_else(|failure| failure.status, |()| AetherStatus::Ok)
+    })
+}

@@ -1,0 +1,95 @@
+//! Calls for many avatars at once.
+
+use super::boundary::{AetherStatus, Outcome, boundary};
+use super::face::AetherVisemes;
+use super::handle::{AetherAvatar, AetherWorld};
+use super::pointer::{read_strided, slice, slice_mut};
+use super::space::AetherPose;
+use super::tracking::AetherTrackingFrame;
+use crate::{Avatar, VisemeWeights};
+
+/// Runs every item, records its status unless `statuses` is null, and returns the first failure.
+pub(super) unsafe fn each_item(
+    items: impl Iterator<Item = Outcome>,
+    statuses: *mut AetherStatus,
+    count: usize,
+) -> Outcome {
+    // SAFETY: the header's rules. They are written as integers, since the host's memory may hold any value.
+    let statuses = unsafe { slice_mut(statuses.cast::<i32>(), if statuses.is_null() { 0 } else { count }) }?;
+    let mut first = Ok(());
+    for (index, outcome) in items.enumerate() {
+        if let Some(status) = statuses.get_mut(index) {
+            *status = outcome.as_ref().map_or_else(|failure| failure.status, |()| AetherStatus::Ok) as i32;
+        }
+        first = first.and_then(|()| {
+            outcome.map_err(|failure| failure.status.because(format_args!("item {index}: {}", failure.message)))
+        });
+    }
+    first
+}
+
+unsafe fn set_each<T>(
+    world: AetherWorld,
+    avatars: *const AetherAvatar,
+    values: impl Iterator<Item = T>,
+    count: usize,
+    statuses: *mut AetherStatus,
+    set: impl Fn(&mut Avatar, T) -> Outcome,
+) -> Outcome {
+    // SAFETY: the header's rules.
+    world.write(|hosted| unsafe {
+        let items = slice(avatars, count)?.iter().zip(values);
+        each_item(items.map(|(avatar, value)| set(hosted.world.avatar_mut(avatar.get()?.1)?, value)), statuses, count)
+    })
+}
+
+/// `aether_avatar_set_root` for `count` avatars of one world.
+///
+/// Like every batch, it does all the items that it can, gives each a status unless `statuses` is null, and returns
+/// the first failure. If the world or an array is refused, no item is done and no status is written.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn aether_world_set_roots(
+    world: AetherWorld,
+    avatars: *const AetherAvatar,
+    roots: *const AetherPose,
+    count: usize,
+    statuses: *mut AetherStatus,
+) -> AetherStatus {
+    let set = |avatar: &mut Avatar, root: &AetherPose| Ok(avatar.set_root(root.position, root.rotation)?);
+    // SAFETY: the header's rules.
+    boundary(|| unsafe { set_each(world, avatars, slice(roots, count)?.iter(), count, statuses, set) })
+}
+
+/// `aether_avatar_set_tracking` for `count` avatars of one world, as a batch.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn aether_world_set_tracking(
+    world: AetherWorld,
+    avatars: *const AetherAvatar,
+    frames: *const AetherTrackingFrame,
+    count: usize,
+    stride: usize,
+    statuses: *mut AetherStatus,
+) -> AetherStatus {
+    let set = |avatar: &mut Avatar, frame: Outcome<AetherTrackingFrame>| {
+        frame?.frame().map(|frame| avatar.set_tracking(&frame))
+    };
+    // SAFETY: the header's rules.
+    boundary(|| unsafe { set_each(world, avatars, read_strided(frames, count, stride)?, count, statuses, set) })
+}
+
+/// `aether_avatar_set_visemes` for `count` avatars of one world, as a batch.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn aether_world_set_visemes(
+    world: AetherWorld,
+    avatars: *const AetherAvatar,
+    visemes: *const AetherVisemes,
+    count: usize,
+    statuses: *mut AetherStatus,
+) -> AetherStatus {
+    let set = |avatar: &mut Avatar, visemes: &AetherVisemes| {
+        avatar.set_visemes(&VisemeWeights(visemes.weights));
+        Ok(())
+    };
+    // SAFETY: the header's rules.
+    boundary(|| unsafe { set_each(world, avatars, slice(visemes, count)?.iter(), count, statuses, set) })
+}

@@ -1,0 +1,159 @@
+//! Typed, generational handles.
+//!
+//! The table's lock is held only to copy or swap an entry: never during a frame, a load or a release.
+
+use std::sync::{Arc, LazyLock, PoisonError, RwLock};
+
+use slotmap::{DefaultKey, Key, KeyData, SlotMap};
+
+use super::boundary::{AetherStatus, Failure, Outcome};
+use super::world::WorldCell;
+use crate::error::ensure;
+use crate::{AvatarId, Model, Snapshot};
+
+/// A loaded avatar file. It never changes, and any threads and worlds may share it.
+#[derive(Clone, Copy, Debug)]
+#[repr(C)]
+pub struct AetherModel {
+    /// Opaque. Zero is null.
+    pub id: u64,
+}
+
+/// Avatars that are updated together.
+#[derive(Clone, Copy, Debug)]
+#[repr(C)]
+pub struct AetherWorld {
+    /// Opaque. Zero is null.
+    pub id: u64,
+}
+
+/// An instance of a model in a world.
+#[derive(Clone, Copy, Debug)]
+#[repr(C)]
+pub struct AetherAvatar {
+    /// Opaque. Zero is null.
+    pub id: u64,
+}
+
+/// The results of one update of a world.
+#[derive(Clone, Copy, Debug)]
+#[repr(C)]
+pub struct AetherSnapshot {
+    /// Opaque. Zero is null.
+    pub id: u64,
+}
+
+#[derive(Clone)]
+pub(super) enum Object {
+    Model(Model),
+    World(Arc<WorldCell>),
+    Avatar(AetherWorld, AvatarId),
+    Snapshot(Snapshot),
+}
+
+static TABLE: LazyLock<RwLock<SlotMap<DefaultKey, Object>>> = LazyLock::new(RwLock::default);
+
+impl Object {
+    fn kind(&self) -> &'static str {
+        match self {
+            Self::Model(_) => "model",
+            Self::World(_) => "world",
+            Self::Avatar(..) => "avatar",
+            Self::Snapshot(_) => "snapshot",
+        }
+    }
+
+    /// Gives the object a handle. An avatar whose world has just been destroyed gets none.
+    pub fn register(self) -> Outcome<u64> {
+        let mut table = TABLE.write().unwrap_or_else(PoisonError::into_inner);
+        if let Self::Avatar(world, _) = self {
+            find(&table, world.id, "world")?;
+        }
+        Ok(table.insert(self).data().as_ffi())
+    }
+}
+
+fn invalid(message: std::fmt::Arguments<'_>) -> Failure {
+    AetherStatus::InvalidHandle.because(message)
+}
+
+fn find(table: &SlotMap<DefaultKey, Object>, id: u64, kind: &str) -> Outcome<DefaultKey> {
+    if id == 0 {
+        return Err(invalid(format_args!("the {kind} handle is null")));
+    }
+    // Keys are rounded to a live generation on the way in, so one that does not survive the trip was never issued.
+    let key = DefaultKey::from(KeyData::from_ffi(id));
+    match table.get(key).filter(|_| key.data().as_ffi() == id).map(Object::kind) {
+        Some(found) if found == kind => Ok(key),
+        Some(found) => Err(invalid(format_args!("the {kind} handle is of the wrong kind: it names a live {found}"))),
+        None => Err(invalid(format_args!("the {kind} handle is stale: it was destroyed, or never issued"))),
+    }
+}
+
+fn get(id: u64, kind: &str) -> Outcome<Object> {
+    let table = TABLE.read().unwrap_or_else(PoisonError::into_inner);
+    Ok(table[find(&table, id, kind)?].clone())
+}
+
+/// Ends a handle, and for a world, its avatars'. The object goes once its last user is done with it.
+pub(super) fn release(id: u64, kind: &str) -> Outcome {
+    let mut table = TABLE.write().unwrap_or_else(PoisonError::into_inner);
+    let key = find(&table, id, kind)?;
+    let object = table.remove(key);
+    if let Some(Object::World(_)) = object {
+        table.retain(|_, other| !matches!(other, Object::Avatar(world, _) if world.id == id));
+    }
+    drop(table);
+    drop(object);
+    Ok(())
+}
+
+impl AetherModel {
+    pub(super) fn get(self) -> Outcome<Model> {
+        let Object::Model(model) = get(self.id, "model")? else { unreachable!("the kind was checked") };
+        Ok(model)
+    }
+}
+
+impl AetherWorld {
+    pub(super) fn get(self) -> Outcome<Arc<WorldCell>> {
+        let Object::World(world) = get(self.id, "world")? else { unreachable!("the kind was checked") };
+        Ok(world)
+    }
+}
+
+impl AetherAvatar {
+    pub(super) fn get(self) -> Outcome<(AetherWorld, AvatarId)> {
+        let Object::Avatar(world, avatar) = get(self.id, "avatar")? else { unreachable!("the kind was checked") };
+        Ok((world, avatar))
+    }
+}
+
+impl AetherSnapshot {
+    pub(super) fn get(self) -> Outcome<Snapshot> {
+        let Object::Snapshot(snapshot) = get(self.id, "snapshot")? else { unreachable!("the kind was checked") };
+        Ok(snapshot)
+    }
+}
+
+/// An index that names nothing.
+pub const AETHER_NONE: u32 = 0xffff_ffff;
+
+pub(super) fn index_or_none(index: Option<impl TryInto<u32>>) -> u32 {
+    index.and_then(|index| index.try_into().ok()).unwrap_or(AETHER_NONE)
+}
+
+pub(super) fn optional_index(index: u32) -> Option<u32> {
+    (index != AETHER_NONE).then_some(index)
+}
+
+/// `items[index]`, for an index from the host.
+pub(super) fn indexed<'a, T>(items: &'a [T], index: u32, what: &str) -> Outcome<&'a T> {
+    ensure!(
+        (index as usize) < items.len(),
+        InvalidArgument,
+        "there is no {what} {index}: the model has {}",
+        items.len()
+    );
+    Ok(&items[index as usize])
+}

@@ -1,0 +1,261 @@
+//! Every read and write through a host's pointer.
+//!
+//! Each function needs the same of its caller: a pointer that is not null is valid for the stated size during the
+//! call, and nothing else writes there meanwhile. Null, alignment and overflow are checked here.
+
+use std::ffi::CStr;
+use std::mem::MaybeUninit;
+
+use libc::c_char;
+
+use super::boundary::{AetherStatus, Failure, Outcome};
+use crate::error::ensure;
+
+/// A struct that later releases may lengthen.
+///
+/// # Safety
+/// It is `repr(C)`, begins with a `u32` size, has no padding, and any bytes are valid for it.
+pub(super) unsafe trait Growable: Copy {
+    /// What a host's older, shorter struct is completed with.
+    fn defaults() -> Self {
+        // SAFETY: any bytes are valid for it.
+        unsafe { std::mem::zeroed() }
+    }
+}
+
+fn name<T>() -> &'static str {
+    std::any::type_name::<T>().rsplit("::").next().unwrap_or("value")
+}
+
+fn null<T>() -> Failure {
+    AetherStatus::InvalidArgument.because(format_args!("a pointer to {} is null", name::<T>()))
+}
+
+/// Refuses an array that could not exist.
+fn check_extent<T>(pointer: *const T, count: usize, stride: usize) -> Outcome {
+    if count > 0 && pointer.is_null() {
+        return Err(null::<T>());
+    }
+    let fits = count.checked_mul(stride).is_some_and(|bytes| isize::try_from(bytes).is_ok());
+    ensure!(fits, InvalidArgument, "{count} elements of {stride} bytes cannot fit in memory");
+    Ok(())
+}
+
+/// How many bytes of a `T` a host's struct of `size` bytes shares with ours.
+fn shared_size<T>(size: usize) -> Outcome<usize> {
+    // A size between alignments could cut a pointer in half.
+    let plausible = size >= size_of::<u32>() && size.is_multiple_of(align_of::<T>()) && size <= 1 << 16;
+    ensure!(
+        plausible,
+        InvalidArgument,
+        "{size} is not a size of {}; pass its sizeof, and fill an input with its _default",
+        name::<T>()
+    );
+    Ok(size.min(size_of::<T>()))
+}
+
+pub(super) unsafe fn read<T: Copy>(pointer: *const T) -> Outcome<T> {
+    check_extent(pointer, 1, 0)?;
+    // SAFETY: the module's contract.
+    Ok(unsafe { pointer.read_unaligned() })
+}
+
+pub(super) unsafe fn slice<'a, T>(pointer: *const T, count: usize) -> Outcome<&'a [T]> {
+    check_extent(pointer, count, size_of::<T>())?;
+    ensure!(count == 0 || pointer.is_aligned(), InvalidArgument, "a pointer to {} is misaligned", name::<T>());
+    // SAFETY: the module's contract.
+    Ok(if count == 0 { &[] } else { unsafe { std::slice::from_raw_parts(pointer, count) } })
+}
+
+pub(super) unsafe fn slice_mut<'a, T>(pointer: *mut T, count: usize) -> Outcome<&'a mut [T]> {
+    check_extent(pointer, count, size_of::<T>())?;
+    ensure!(count == 0 || pointer.is_aligned(), InvalidArgument, "a pointer to {} is misaligned", name::<T>());
+    // SAFETY: the module's contract.
+    Ok(if count == 0 { &mut [] } else { unsafe { std::slice::from_raw_parts_mut(pointer, count) } })
+}
+
+pub(super) unsafe fn text<'a>(pointer: *const c_char) -> Outcome<&'a str> {
+    ensure!(!pointer.is_null(), InvalidArgument, "a pointer to text is null");
+    // SAFETY: the module's contract, with the NUL as the size.
+    unsafe { CStr::from_ptr(pointer) }
+        .to_str()
+        .map_err(|_| AetherStatus::InvalidArgument.because("a name is not UTF-8"))
+}
+
+pub(super) unsafe fn read_sized<T: Growable>(pointer: *const T) -> Outcome<T> {
+    check_extent(pointer, 1, 0)?;
+    let mut value = T::defaults();
+    // SAFETY: the struct begins with its own size, and any bytes are valid for `T`.
+    unsafe {
+        let size = shared_size::<T>(pointer.cast::<u32>().read_unaligned() as usize)?;
+        std::ptr::copy_nonoverlapping(pointer.cast::<u8>(), (&raw mut value).cast(), size);
+    }
+    Ok(value)
+}
+
+/// As [`read_sized`], with null for the defaults.
+pub(super) unsafe fn read_or_default<T: Growable>(pointer: *const T) -> Outcome<T> {
+    // SAFETY: the module's contract.
+    if pointer.is_null() { Ok(T::defaults()) } else { unsafe { read_sized(pointer) } }
+}
+
+/// Reads an array of growable structs, each when it is asked for.
+pub(super) unsafe fn read_strided<T: Growable>(
+    pointer: *const T,
+    count: usize,
+    stride: usize,
+) -> Outcome<impl Iterator<Item = Outcome<T>>> {
+    check_extent(pointer, count, stride)?;
+    if count > 0 {
+        shared_size::<T>(stride)?;
+    }
+    // SAFETY: the module's contract, and no element is read past its stride.
+    Ok((0..count).map(move |index| unsafe {
+        let element = pointer.byte_add(index * stride);
+        let size = element.cast::<u32>().read_unaligned() as usize;
+        ensure!(
+            size <= stride,
+            InvalidArgument,
+            "{} {index} has a struct_size of {size}, past the stride of {stride}",
+            name::<T>()
+        );
+        read_sized(element)
+    }))
+}
+
+/// An output that was checked before the work was done, so that writing it cannot fail.
+pub(super) struct Out<T> {
+    pointer: *mut T,
+    /// The bytes to write, and for a growable struct, the size to record.
+    size: usize,
+    is_growable: bool,
+}
+
+impl<T: Copy> Out<T> {
+    pub unsafe fn new(pointer: *mut T) -> Outcome<Self> {
+        check_extent(pointer, 1, 0).map(|()| Self { pointer, size: size_of::<T>(), is_growable: false })
+    }
+
+    pub unsafe fn sized(pointer: *mut T, size: usize) -> Outcome<Self>
+    where
+        T: Growable,
+    {
+        check_extent(pointer, 1, 0)?;
+        Ok(Self { pointer, size: shared_size::<T>(size)?, is_growable: true })
+    }
+
+    pub fn write(&self, value: T) {
+        self.write_at(0, value);
+    }
+
+    fn write_at(&self, offset: usize, value: T) {
+        let value = MaybeUninit::new(value);
+        // SAFETY: whoever made this vouched for the memory, and only `OutArray` passes an offset.
+        unsafe {
+            let pointer = self.pointer.byte_add(offset);
+            std::ptr::copy_nonoverlapping(value.as_ptr().cast::<u8>(), pointer.cast(), self.size);
+            if self.is_growable {
+                pointer.cast::<u32>().write_unaligned(self.size as u32);
+            }
+        }
+    }
+}
+
+/// The `(out, capacity, stride, count)` of an export.
+pub(super) struct OutArray<T> {
+    first: Out<T>,
+    capacity: usize,
+    stride: usize,
+    count: *mut usize,
+}
+
+impl<T: Copy> OutArray<T> {
+    pub unsafe fn new(pointer: *mut T, capacity: usize, stride: usize, count: *mut usize) -> Self {
+        let stride = if stride == 0 { size_of::<T>() } else { stride };
+        Self { first: Out { pointer, size: size_of::<T>(), is_growable: false }, capacity, stride, count }
+    }
+
+    pub unsafe fn sized(pointer: *mut T, capacity: usize, stride: usize, count: *mut usize) -> Outcome<Self>
+    where
+        T: Growable,
+    {
+        let size = if pointer.is_null() { 0 } else { shared_size::<T>(stride)? };
+        Ok(Self { first: Out { pointer, size, is_growable: true }, capacity, stride, count })
+    }
+
+    /// Reports the count. Returns whether there is an array to write, which then has room.
+    pub fn prepare(&self, needed: usize) -> Outcome<bool> {
+        // SAFETY: whoever made this vouched for the pointer.
+        if !unsafe { report(needed, self.first.pointer, self.capacity, self.count, "elements") }? {
+            return Ok(false);
+        }
+        let (stride, size) = (self.stride, self.first.size);
+        ensure!(stride >= size, InvalidArgument, "a stride of {stride} bytes is less than an element's {size}");
+        check_extent(self.first.pointer, needed, stride).map(|()| true)
+    }
+
+    /// Writes one element, after [`Self::prepare`] has returned true.
+    pub fn set(&self, index: usize, value: T) {
+        assert!(index < self.capacity && !self.first.pointer.is_null());
+        self.first.write_at(index * self.stride, value);
+    }
+
+    pub fn fill(self, values: impl ExactSizeIterator<Item = T>) -> Outcome {
+        if self.prepare(values.len())? {
+            values.enumerate().for_each(|(index, value)| self.set(index, value));
+        }
+        Ok(())
+    }
+}
+
+/// Writes how much is needed, and returns whether the host gave a buffer, which then has room.
+pub(super) unsafe fn report<T>(
+    needed: usize,
+    out: *mut T,
+    capacity: usize,
+    count: *mut usize,
+    unit: &str,
+) -> Outcome<bool> {
+    if !count.is_null() {
+        // SAFETY: the module's contract.
+        unsafe { count.write_unaligned(needed) };
+    }
+    ensure!(
+        !out.is_null() || !count.is_null() || needed == 0,
+        InvalidArgument,
+        "the output and its count are both null"
+    );
+    ensure!(
+        out.is_null() || needed <= capacity,
+        BufferTooSmall,
+        "the result needs {needed} {unit}, but the buffer holds {capacity}"
+    );
+    Ok(!out.is_null())
+}
+
+pub(super) unsafe fn write_bytes(bytes: &[u8], out: *mut u8, capacity: usize, size: *mut usize) -> Outcome {
+    // SAFETY: the module's contract.
+    unsafe {
+        if report(bytes.len(), out, capacity, size, "bytes")? {
+            std::ptr::copy_nonoverlapping(bytes.as_ptr(), out, bytes.len());
+        }
+    }
+    Ok(())
+}
+
+pub(super) unsafe fn write_text(text: &str, out: *mut c_char, capacity: usize, size: *mut usize) -> Outcome {
+    // SAFETY: the module's contract.
+    unsafe {
+        if report(text.len() + 1, out, capacity, size, "bytes")? {
+            std::ptr::copy_nonoverlapping(text.as_ptr(), out.cast(), text.len());
+            out.add(text.len()).write(0);
+        }
+    }
+    Ok(())
+}
+
+/// The body of every `_default`.
+pub(super) unsafe fn write_defaults<T: Growable>(out: *mut T, size: usize) -> AetherStatus {
+    // SAFETY: the module's contract.
+    super::boundary::boundary(|| unsafe { Out::sized(out, size) }.map(|out| out.write(T::defaults())))
+}

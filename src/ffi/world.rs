@@ -1,0 +1,358 @@
+//! Worlds.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, PoisonError, RwLock, TryLockError};
+
+use libc::c_char;
+
+use super::boundary::{AetherStatus, Failure, Outcome, boundary, choose, truncated};
+use super::handle::{AetherAvatar, AetherModel, AetherWorld, Object, release};
+use super::lod::{AetherLodConfig, read_lod_config};
+use super::pointer::{Growable, Out, read, read_or_default, slice, write_defaults};
+use super::rating::{AetherBudget, rating, read_budget};
+use super::space::space;
+use crate::{AvatarId, Backend, GpuSkinningConfig, SkinningMethod, Snapshot, Warning, World, WorldConfig};
+
+/// Vertices are skinned on the thread that asks for them, and only then.
+pub const AETHER_BACKEND_CPU: u32 = 0;
+/// The whole world is skinned on the library's own device at the end of each update.
+pub const AETHER_BACKEND_GPU: u32 = 1;
+
+/// Mixes matrices, as glTF specifies. Twisted limbs pinch.
+pub const AETHER_SKINNING_LINEAR: u32 = 0;
+/// Twisted limbs keep their girth. A pose with non-uniform scale is skinned linearly.
+pub const AETHER_SKINNING_DUAL_QUATERNION: u32 = 1;
+
+/// No warning was waiting.
+pub const AETHER_WARNING_NONE: u32 = 0;
+/// The GPU could not be opened, or has failed. The world skins on the CPU from now on.
+pub const AETHER_WARNING_GPU_UNAVAILABLE: u32 = 1;
+/// A tracker became NaN or had a zero rotation. It counts as absent until it recovers.
+pub const AETHER_WARNING_TRACKER_LOST: u32 = 2;
+
+/// What a world is created with.
+#[derive(Clone, Copy, Debug)]
+#[repr(C)]
+pub struct AetherWorldConfig {
+    pub struct_size: u32,
+    /// An `AETHER_SPACE_`. Models must be loaded in the same one.
+    pub space: u32,
+    /// The `AETHER_BACKEND_` to try. The CPU by default.
+    pub backend: u32,
+    /// An `AETHER_SKINNING_`. Linear by default.
+    pub skinning_method: u32,
+    /// Vertices in a GPU workgroup: 16, 32, 64, 128 (the default) or 256.
+    pub workgroup_size: u32,
+    /// Models with more joints than this are refused: 4,096.
+    pub max_bones: u32,
+    /// Vertices in a GPU batch: 4,096. Larger meshes are split.
+    pub max_vertices: u32,
+    /// Models rated below this `AETHER_RATING_` are refused. C by default.
+    pub minimum_rating: u32,
+    /// The most morphs that are active on one avatar. No limit by default.
+    pub max_active_morphs: u32,
+    /// Seconds in which the mouth follows a change of visemes: 0.05.
+    pub viseme_smoothing: f32,
+    /// Null for the default.
+    pub lod: *const AetherLodConfig,
+    /// Null for the default.
+    pub budget: *const AetherBudget,
+}
+
+/// What a world runs on.
+#[derive(Clone, Copy, Debug)]
+#[repr(C)]
+pub struct AetherWorldInfo {
+    pub struct_size: u32,
+    /// The `AETHER_BACKEND_` in use, which is the CPU once the GPU has failed.
+    pub backend: u32,
+    /// The GPU's name and API, or empty.
+    pub adapter: [c_char; 128],
+}
+
+/// Something that went wrong without stopping the world.
+#[derive(Clone, Copy, Debug)]
+#[repr(C)]
+pub struct AetherWarning {
+    pub struct_size: u32,
+    /// An `AETHER_WARNING_`. Later releases may add kinds.
+    pub kind: u32,
+    /// The avatar concerned. Null if there is none, or it has been destroyed.
+    pub avatar: AetherAvatar,
+    /// A sentence for a log.
+    pub message: [c_char; 256],
+}
+
+// SAFETY: ten 32-bit numbers, the size first, then pointers.
+unsafe impl Growable for AetherWorldConfig {
+    fn defaults() -> Self {
+        let config = WorldConfig::default();
+        Self {
+            struct_size: 0,
+            space: config.space as u32,
+            backend: config.backend as u32,
+            skinning_method: config.skinning.method as u32,
+            workgroup_size: config.skinning.workgroup_size,
+            max_bones: config.skinning.max_bones,
+            max_vertices: config.skinning.max_vertices,
+            minimum_rating: config.minimum_rating as u32,
+            max_active_morphs: config.max_active_morphs,
+            viseme_smoothing: config.viseme_smoothing,
+            lod: std::ptr::null(),
+            budget: std::ptr::null(),
+        }
+    }
+}
+
+// SAFETY: integers with no gaps, the size first.
+unsafe impl Growable for AetherWorldInfo {}
+
+// SAFETY: integers with no gaps, the size first.
+unsafe impl Growable for AetherWarning {}
+
+fn characters<const N: usize>(text: &str) -> [c_char; N] {
+    let bytes = truncated(text, N).as_bytes();
+    std::array::from_fn(|index| bytes.get(index).map_or(0, |&byte| byte as c_char))
+}
+
+/// A world with the handles of its avatars.
+pub(super) struct Hosted {
+    pub world: World,
+    pub handles: HashMap<AvatarId, AetherAvatar>,
+}
+
+/// A world that refuses a second writer instead of waiting. A panic while writing poisons the lock, and so this
+/// world alone.
+pub(super) struct WorldCell {
+    hosted: RwLock<Hosted>,
+    /// Apart from the world, so that a render thread can take it during an update.
+    published: Mutex<Snapshot>,
+}
+
+fn poisoned() -> Failure {
+    AetherStatus::Poisoned.because("an earlier fault poisoned this world; destroy it")
+}
+
+fn refusal<T>(cause: TryLockError<T>) -> Failure {
+    match cause {
+        TryLockError::WouldBlock => AetherStatus::Busy.because("another thread is using this world"),
+        TryLockError::Poisoned(_) => poisoned(),
+    }
+}
+
+impl WorldCell {
+    pub fn snapshot(&self) -> Outcome<Snapshot> {
+        if self.hosted.is_poisoned() {
+            Err(poisoned())
+        } else {
+            Ok(self.published.lock().unwrap_or_else(PoisonError::into_inner).clone())
+        }
+    }
+}
+
+impl AetherWorld {
+    pub(super) fn read<T>(self, call: impl FnOnce(&World) -> Outcome<T>) -> Outcome<T> {
+        call(&self.get()?.hosted.try_read().map_err(refusal)?.world)
+    }
+
+    pub(super) fn write<T>(self, call: impl FnOnce(&mut Hosted) -> Outcome<T>) -> Outcome<T> {
+        call(&mut *self.get()?.hosted.try_write().map_err(refusal)?)
+    }
+
+    /// As `write`, for a call that makes a new snapshot.
+    pub(super) fn publish(self, call: impl FnOnce(&mut World) -> Outcome) -> Outcome {
+        let cell = self.get()?;
+        let world = &mut cell.hosted.try_write().map_err(refusal)?.world;
+        call(world)?;
+        let previous =
+            std::mem::replace(&mut *cell.published.lock().unwrap_or_else(PoisonError::into_inner), world.snapshot());
+        // Outside the lock, since it may be the last holder of a model.
+        drop(previous);
+        Ok(())
+    }
+}
+
+/// Fills in the defaults.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn aether_world_config_default(out: *mut AetherWorldConfig, size: usize) -> AetherStatus {
+    // SAFETY: the header's rules.
+    unsafe { write_defaults(out, size) }
+}
+
+/// Creates an empty world. A null `config` is the default. If it asks for the GPU and none is usable, the world
+/// runs on the CPU and queues a warning.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn aether_world_create(config: *const AetherWorldConfig, out: *mut AetherWorld) -> AetherStatus {
+    // SAFETY: the header's rules.
+    boundary(|| unsafe {
+        let (config, out) = (read_or_default(config)?, Out::new(out)?);
+        let AetherWorldConfig { workgroup_size, max_bones, max_vertices, max_active_morphs, viseme_smoothing, .. } =
+            config;
+        let method = choose(
+            &[SkinningMethod::Linear, SkinningMethod::DualQuaternion],
+            config.skinning_method,
+            "AETHER_SKINNING",
+        )?;
+        let world = World::new(WorldConfig {
+            space: space(config.space)?,
+            backend: choose(&[Backend::Cpu, Backend::Gpu], config.backend, "AETHER_BACKEND")?,
+            skinning: GpuSkinningConfig { workgroup_size, max_bones, max_vertices, method },
+            lod: read_lod_config(config.lod)?,
+            budget: read_budget(config.budget)?,
+            minimum_rating: rating(config.minimum_rating)?,
+            viseme_smoothing,
+            max_active_morphs,
+        })?;
+        let cell = WorldCell {
+            published: Mutex::new(world.snapshot()),
+            hosted: RwLock::new(Hosted { world, handles: HashMap::new() }),
+        };
+        out.write(AetherWorld { id: Object::World(Arc::new(cell)).register()? });
+        Ok(())
+    })
+}
+
+/// Destroys a world and its avatars. A call that is running on it on another thread finishes first.
+#[unsafe(no_mangle)]
+pub extern "C" fn aether_world_destroy(world: AetherWorld) -> AetherStatus {
+    boundary(|| release(world.id, "world"))
+}
+
+/// Gives the back end in use.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn aether_world_get_info(
+    world: AetherWorld,
+    out: *mut AetherWorldInfo,
+    size: usize,
+) -> AetherStatus {
+    boundary(|| {
+        let info = world.read(|world| {
+            Ok(AetherWorldInfo {
+                struct_size: 0,
+                backend: world.backend() as u32,
+                adapter: characters(world.adapter().unwrap_or("")),
+            })
+        })?;
+        // SAFETY: the header's rules.
+        unsafe { Out::sized(out, size) }.map(|out| out.write(info))
+    })
+}
+
+/// Checks whether a model may enter, as `aether_avatar_create` would. If it is blocked, the message says what to cut.
+#[unsafe(no_mangle)]
+pub extern "C" fn aether_world_admit(world: AetherWorld, model: AetherModel) -> AetherStatus {
+    boundary(|| world.read(|world| Ok(world.admit(&model.get()?)?)))
+}
+
+/// Sets the `count` cameras, three floats each, whose nearest picks each avatar's tier. With none, all is full detail.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn aether_world_set_cameras(
+    world: AetherWorld,
+    positions: *const f32,
+    count: usize,
+) -> AetherStatus {
+    // SAFETY: the header's rules.
+    boundary(|| world.write(|hosted| Ok(hosted.world.set_cameras(unsafe { slice(positions.cast(), count) }?)?)))
+}
+
+/// Adds `offset`, three floats, to every root and camera, as a change of coordinates and not as motion.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn aether_world_shift_origin(world: AetherWorld, offset: *const f32) -> AetherStatus {
+    // SAFETY: the header's rules.
+    boundary(|| world.write(|hosted| Ok(hosted.world.shift_origin(unsafe { read(offset.cast()) }?)?)))
+}
+
+/// Advances every avatar by `dt` seconds: `aether_world_solve`, then `aether_world_finish`.
+#[unsafe(no_mangle)]
+pub extern "C" fn aether_world_update(world: AetherWorld, dt: f32) -> AetherStatus {
+    boundary(|| world.publish(|world| Ok(world.update(dt)?)))
+}
+
+/// The first half of an update, up to IK. After it, bones can be read and overridden.
+#[unsafe(no_mangle)]
+pub extern "C" fn aether_world_solve(world: AetherWorld, dt: f32) -> AetherStatus {
+    boundary(|| world.write(|hosted| Ok(hosted.world.solve(dt)?)))
+}
+
+/// The second half of an update. It publishes a new snapshot, and starts the GPU's work without waiting for it.
+#[unsafe(no_mangle)]
+pub extern "C" fn aether_world_finish(world: AetherWorld) -> AetherStatus {
+    boundary(|| {
+        world.publish(|world| {
+            world.finish();
+            Ok(())
+        })
+    })
+}
+
+/// Takes the oldest waiting warning. Its kind is `AETHER_WARNING_NONE` once there is none. The latest 64 are kept.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn aether_world_poll_warning(
+    world: AetherWorld,
+    out: *mut AetherWarning,
+    size: usize,
+) -> AetherStatus {
+    boundary(|| {
+        // SAFETY: the header's rules.
+        let out = unsafe { Out::sized(out, size) }?;
+        world.write(|hosted| {
+            let warning = hosted.world.poll_warning();
+            let (kind, avatar) = match &warning {
+                None => (AETHER_WARNING_NONE, None),
+                Some(Warning::GpuUnavailable(_)) => (AETHER_WARNING_GPU_UNAVAILABLE, None),
+                Some(Warning::TrackerLost(avatar, _)) => {
+                    (AETHER_WARNING_TRACKER_LOST, hosted.handles.get(avatar).copied())
+                }
+            };
+            let message = characters(&warning.map(|warning| warning.to_string()).unwrap_or_default());
+            out.write(AetherWarning {
+                struct_size: 0,
+                kind,
+                avatar: avatar.unwrap_or(AetherAvatar { id: 0 }),
+                message,
+            });
+            Ok(())
+        })
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::ffi::handle::AetherSnapshot;
+    use crate::ffi::snapshot::{aether_snapshot_acquire, aether_snapshot_release};
+
+    fn create() -> AetherWorld {
+        let mut world = AetherWorld { id: 0 };
+        // SAFETY: null is allowed, and the output is a live value.
+        assert_eq!(unsafe { aether_world_create(std::ptr::null(), &mut world) }, AetherStatus::Ok);
+        world
+    }
+
+    #[test]
+    fn panic_poisons_that_world_alone() {
+        let (broken, other) = (create(), create());
+        assert_eq!(boundary(|| broken.write(|_| panic!("planted"))), AetherStatus::Panic);
+        assert_eq!(aether_world_update(broken, 0.01), AetherStatus::Poisoned);
+        assert_eq!(aether_world_update(other, 0.01), AetherStatus::Ok);
+        assert_eq!(aether_world_destroy(broken), AetherStatus::Ok);
+    }
+
+    #[test]
+    fn during_a_write_others_are_busy_but_snapshots_and_destruction_work() {
+        let world = create();
+        let elsewhere = || {
+            let mut snapshot = AetherSnapshot { id: 0 };
+            // SAFETY: the output is a live value.
+            let acquired = unsafe { aether_snapshot_acquire(world, &mut snapshot) };
+            [aether_world_update(world, 0.01), acquired, aether_snapshot_release(snapshot), aether_world_destroy(world)]
+        };
+        let statuses = world.write(|hosted| {
+            let statuses = std::thread::scope(|scope| scope.spawn(elsewhere).join().unwrap());
+            hosted.world.update(0.01)?;
+            Ok(statuses)
+        });
+        assert_eq!(statuses.unwrap(), [AetherStatus::Busy, AetherStatus::Ok, AetherStatus::Ok, AetherStatus::Ok]);
+        assert_eq!(aether_world_update(world, 0.01), AetherStatus::InvalidHandle);
+    }
+}

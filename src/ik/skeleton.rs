@@ -1,0 +1,70 @@
+//! The body solver for a bare [`Skeleton`].
+
+use super::{FabrikConfig, IkStatus, IkTarget, TrackerRole, TrackingFrame, solve_body};
+use crate::skeleton::{Bone, Skeleton, SkeletonPose};
+
+/// A solved body.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct IkResult {
+    /// How it ended. Unless that is `Reached` or `Unreached`, the bones are at rest.
+    pub status: IkStatus,
+    /// The skeleton's bones, moved.
+    pub bones: Vec<Bone>,
+    /// The same as a pose, for a palette. It has no bones if the skeleton is not a valid tree.
+    pub pose: SkeletonPose,
+    /// The largest distance from a joint to its target, metres. Infinite if nothing was solved.
+    pub distance: f32,
+}
+
+/// Poses a body from its head and wrists. The hips hang from the head, and the feet stand on the floor at y = 0.
+pub fn solve_three_point(
+    skeleton: &Skeleton,
+    head: &IkTarget,
+    left_hand: &IkTarget,
+    right_hand: &IkTarget,
+) -> IkResult {
+    solve(skeleton, &[head, left_hand, right_hand])
+}
+
+/// Poses a body from its head, wrists, hips and ankles. Where the spine cannot span both, the head wins over the hips.
+pub fn solve_six_point(
+    skeleton: &Skeleton,
+    head: &IkTarget,
+    left_hand: &IkTarget,
+    right_hand: &IkTarget,
+    hip: &IkTarget,
+    left_foot: &IkTarget,
+    right_foot: &IkTarget,
+) -> IkResult {
+    solve(skeleton, &[head, left_hand, right_hand, hip, left_foot, right_foot])
+}
+
+/// `targets` are in the order of [`TrackerRole::ALL`].
+fn solve(skeleton: &Skeleton, targets: &[&IkTarget]) -> IkResult {
+    let roles = TrackerRole::ALL.iter().zip(targets);
+    solve_skeleton(skeleton, &roles.fold(TrackingFrame::default(), |frame, (&role, &&target)| frame.with(role, target)))
+}
+
+/// Poses a body from a head and any other trackers.
+pub(crate) fn solve_skeleton(skeleton: &Skeleton, tracking: &TrackingFrame) -> IkResult {
+    let at_rest = |status, pose| IkResult { status, bones: skeleton.bones.clone(), pose, distance: f32::INFINITY };
+    let Ok(mut pose) = skeleton.rest_pose() else { return at_rest(IkStatus::InvalidInput, SkeletonPose::empty()) };
+    if tracking.usable() != *tracking || tracking.get(TrackerRole::Head).is_none() {
+        return at_rest(IkStatus::InvalidInput, pose);
+    }
+    let rig = pose.rig.clone();
+    let Some(humanoid) = &rig.humanoid else { return at_rest(IkStatus::NotHumanoid, pose) };
+
+    let mut human = humanoid.t_pose();
+    solve_body(humanoid, tracking, &mut human);
+    pose.set_human(&human);
+    pose.refresh();
+
+    let gaps = TrackerRole::ALL.iter().filter_map(|&role| {
+        Some(tracking.get(role)?.point().distance(pose.model[rig.map.get(role.bone())? as usize].translation.into()))
+    });
+    let distance = gaps.fold(0.0, f32::max);
+    let status = if distance <= FabrikConfig::default().tolerance { IkStatus::Reached } else { IkStatus::Unreached };
+    IkResult { status, bones: skeleton.posed(&pose), pose, distance }
+}

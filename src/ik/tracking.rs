@@ -1,0 +1,115 @@
+//! What the trackers report.
+
+use glam::{Quat, Vec3};
+
+use crate::math::{Basis, bounded, unit_quat};
+use crate::skeleton::{HumanBone, Side};
+
+/// Where a joint should be.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct IkTarget {
+    /// In the same space as the bones.
+    pub position: [f32; 3],
+    /// xyzw, or `None` to leave the rotation to the solver. For a chain it is the last bone's rotation. For a
+    /// body it is the turn away from a T-pose that faces forward with the palms down.
+    pub rotation: Option<[f32; 4]>,
+}
+
+impl IkTarget {
+    /// Whether the numbers are finite and the rotation is not zero.
+    pub(crate) fn is_usable(&self) -> bool {
+        bounded(&self.position) && self.rotation.is_none_or(|rotation| unit_quat(rotation).is_some())
+    }
+
+    pub(crate) fn point(&self) -> Vec3 {
+        self.position.into()
+    }
+
+    pub(crate) fn quat(&self) -> Option<Quat> {
+        self.rotation.and_then(unit_quat)
+    }
+
+    pub(crate) fn converted(&self, basis: &Basis) -> Self {
+        Self { position: basis.point(self.position), rotation: self.rotation.map(|rotation| basis.rotation(rotation)) }
+    }
+}
+
+/// The joint that a tracker follows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum TrackerRole {
+    /// The head joint, at the base of the skull.
+    Head,
+    /// The left wrist.
+    LeftHand,
+    /// The right wrist.
+    RightHand,
+    /// The hips joint.
+    Hips,
+    /// The left ankle.
+    LeftFoot,
+    /// The right ankle.
+    RightFoot,
+}
+
+impl TrackerRole {
+    /// Every role.
+    pub const ALL: &[Self] =
+        &[Self::Head, Self::LeftHand, Self::RightHand, Self::Hips, Self::LeftFoot, Self::RightFoot];
+
+    /// The role's name in tracking files, such as `left_hand`.
+    pub fn name(self) -> &'static str {
+        ["head", "left_hand", "right_hand", "hips", "left_foot", "right_foot"][self as usize]
+    }
+
+    pub(crate) fn bone(self) -> HumanBone {
+        use HumanBone::*;
+        [Head, LeftHand, RightHand, Hips, LeftFoot, RightFoot][self as usize]
+    }
+
+    pub(crate) fn hand(side: Side) -> Self {
+        [Self::LeftHand, Self::RightHand][side as usize]
+    }
+
+    pub(crate) fn foot(side: Side) -> Self {
+        [Self::LeftFoot, Self::RightFoot][side as usize]
+    }
+}
+
+/// The trackers at one instant, in the play space: relative to the avatar's root, with the floor at height 0.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct TrackingFrame {
+    targets: [Option<IkTarget>; TrackerRole::ALL.len()],
+}
+
+impl TrackingFrame {
+    /// The same frame with one more tracker.
+    #[must_use]
+    pub fn with(mut self, role: TrackerRole, target: IkTarget) -> Self {
+        self.set(role, Some(target));
+        self
+    }
+
+    /// Sets a tracker, or removes it.
+    pub fn set(&mut self, role: TrackerRole, target: Option<IkTarget>) {
+        self.targets[role as usize] = target;
+    }
+
+    /// A tracker, if present.
+    pub fn get(&self, role: TrackerRole) -> Option<IkTarget> {
+        self.targets[role as usize]
+    }
+
+    pub(crate) fn map(&self, change: impl Fn(IkTarget) -> IkTarget) -> Self {
+        Self { targets: self.targets.map(|target| target.map(&change)) }
+    }
+
+    /// The same frame without the trackers whose numbers are unusable.
+    pub(crate) fn usable(&self) -> Self {
+        Self { targets: self.targets.map(|target| target.filter(IkTarget::is_usable)) }
+    }
+
+    pub(crate) fn scaled(&self, factor: f32) -> Self {
+        self.map(|target| IkTarget { position: (target.point() * factor).into(), ..target })
+    }
+}

@@ -1,0 +1,99 @@
+//! The bytes behind buffers, buffer views and URIs.
+
+use std::borrow::Cow;
+use std::collections::{BTreeSet, HashMap};
+use std::fmt::Display;
+
+use base64::Engine;
+use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
+use gltf::json::buffer::View;
+use serde_json::Value;
+
+use super::{container, item};
+use crate::error::{Grouped, Result, ensure, error};
+use crate::import::json::{Loose, section};
+use crate::model::{Allowance, short_name};
+
+const BASE64: GeneralPurpose = GeneralPurpose::new(
+    &base64::alphabet::STANDARD,
+    GeneralPurposeConfig::new().with_decode_padding_mode(DecodePaddingMode::Indifferent),
+);
+
+pub(super) struct Buffers<'a> {
+    /// A buffer that could not be had is an error only for whoever needs it.
+    buffers: Vec<Result<Cow<'a, [u8]>>>,
+    views: Vec<View>,
+    files: HashMap<&'a str, &'a [u8]>,
+    allowance: &'a Allowance,
+}
+
+fn file_name(uri: &str) -> Option<Cow<'_, str>> {
+    (!uri.starts_with("data:")).then(|| percent_encoding::percent_decode_str(uri).decode_utf8_lossy())
+}
+
+pub(in crate::import) fn external_files(bytes: &[u8], allowance: &Allowance) -> Result<Vec<String>> {
+    let (json, _) = container::open(bytes, allowance)?;
+    let uris =
+        ["buffers", "images"].into_iter().flat_map(|key| json[key].list()).filter_map(|entry| entry["uri"].as_str());
+    Ok(uris.filter_map(file_name).map(Cow::into_owned).collect::<BTreeSet<_>>().into_iter().collect())
+}
+
+impl<'a> Buffers<'a> {
+    pub fn new(
+        json: &Value,
+        binary: Option<&'a [u8]>,
+        files: &[(&'a str, &'a [u8])],
+        allowance: &'a Allowance,
+    ) -> Result<Self> {
+        let files = files.iter().copied().collect();
+        let mut all = Self { buffers: Vec::new(), views: section(json, "bufferViews")?, files, allowance };
+        for (index, buffer) in json["buffers"].list().iter().enumerate() {
+            all.buffers.push(match (buffer["uri"].as_str(), binary) {
+                (Some(uri), _) => all.uri(uri, format_args!("buffer {index}")),
+                (None, Some(binary)) if index == 0 => Ok(Cow::Borrowed(binary)),
+                (None, _) => Err(error!(InvalidData, "buffer {index} has no URI, and is not the file's binary chunk")),
+            });
+        }
+        Ok(all)
+    }
+
+    /// The bytes of a data URI, or of a file that the host gave.
+    pub fn uri(&self, uri: &str, user: impl Display) -> Result<Cow<'a, [u8]>> {
+        if let Some(name) = file_name(uri) {
+            let bytes = self.files.get(&*name).map(|bytes| Cow::Borrowed(*bytes));
+            return bytes.ok_or_else(|| {
+                error!(InvalidData, "{user} is the external file {:?}, which is missing", short_name(&name))
+            });
+        }
+        let (_, encoded) = uri
+            .split_once(";base64,")
+            .ok_or_else(|| error!(InvalidData, "{user} has a data URI that is not base64"))?;
+        self.allowance.spend(encoded.len() / 4, 3, &user)?;
+        BASE64
+            .decode(encoded)
+            .map(Cow::Owned)
+            .map_err(|cause| error!(InvalidData, "{user} has damaged base64: {cause}"))
+    }
+
+    fn slice(&self, buffer: usize, offset: u64, length: u64, view: usize) -> Result<&[u8]> {
+        let bytes = item(&self.buffers, buffer, "buffer", format_args!("the data of buffer view {view}"))?
+            .as_deref()
+            .map_err(Clone::clone)?;
+        let over = offset.saturating_add(length).saturating_sub(bytes.len() as u64);
+        ensure!(
+            over == 0,
+            InvalidData,
+            "buffer view {view} reads {} bytes past buffer {buffer}, which may be truncated",
+            Grouped(over)
+        );
+        Ok(&bytes[offset as usize..][..length as usize])
+    }
+
+    /// A view's bytes and its stride.
+    pub fn view(&self, index: usize, user: impl Display) -> Result<(&[u8], Option<usize>)> {
+        let view = item(&self.views, index, "buffer view", format_args!("the data of {user}"))?;
+        let bytes =
+            self.slice(view.buffer.value(), view.byte_offset.map_or(0, |offset| offset.0), view.byte_length.0, index)?;
+        Ok((bytes, view.byte_stride.map(|stride| stride.0).filter(|&stride| stride != 0)))
+    }
+}

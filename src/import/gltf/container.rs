@@ -1,0 +1,89 @@
+//! From a `.glb` or `.gltf` file to JSON that the schema accepts.
+
+use std::borrow::Cow;
+
+use serde_json::Value;
+
+use crate::error::{Grouped, Result, ensure, error};
+use crate::import::json::{self, Loose};
+use crate::model::{Allowance, short_name};
+
+const HEADER_BYTES: usize = 12;
+const CHUNK_HEADER_BYTES: usize = 8;
+
+/// Required extensions that may be ignored, or are read: those about looks, and these.
+const KNOWN_PREFIXES: [&str; 6] =
+    ["VRM", "KHR_materials_", "KHR_texture_", "EXT_texture_", "MSFT_texture_", "KHR_lights_"];
+const KNOWN_EXTENSIONS: [&str; 1] = ["KHR_mesh_quantization"];
+
+/// The JSON, and the binary chunk if there is one.
+pub(super) fn open<'a>(bytes: &'a [u8], allowance: &Allowance) -> Result<(Value, Option<&'a [u8]>)> {
+    ensure!(!bytes.is_empty(), InvalidData, "the file is empty");
+    let (text, binary) = if b"glTF".starts_with(&bytes[..bytes.len().min(4)]) {
+        split(bytes)?
+    } else {
+        let is_json = json::without_bom(bytes).trim_ascii_start().starts_with(b"{");
+        ensure!(is_json, InvalidData, "the file is not in a known format: it starts with neither \"glTF\" nor JSON");
+        (bytes, None)
+    };
+    let mut json = json::parse(text, allowance)?;
+    let version = &json["asset"]["version"];
+    ensure!(!version.is_null(), InvalidData, "the JSON is not glTF: it has no asset.version");
+    let version = short_name(&version.to_string());
+    ensure!(
+        version.trim_start_matches('"').starts_with('2'),
+        Unsupported,
+        "glTF version {version} is not supported; export glTF 2.0"
+    );
+    for name in json["extensionsRequired"].list().iter().map(Loose::text) {
+        ensure!(
+            name != "KHR_draco_mesh_compression",
+            Unsupported,
+            "the file needs {name}; export it without Draco compression"
+        );
+        let known = KNOWN_EXTENSIONS.contains(&name) || KNOWN_PREFIXES.iter().any(|prefix| name.starts_with(prefix));
+        ensure!(known, Unsupported, "the file needs the extension {:?}, which is not supported", short_name(name));
+    }
+    mend(&mut json);
+    Ok((json, binary))
+}
+
+fn split(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>)> {
+    let word = |at: usize| bytes.get(at..)?.first_chunk().map(|word| u32::from_le_bytes(*word) as usize);
+    let (size, least) = (bytes.len(), HEADER_BYTES + CHUNK_HEADER_BYTES);
+    let declared = word(8).unwrap_or(least).max(least);
+    ensure!(
+        declared <= size,
+        InvalidData,
+        "the file is truncated: it has {} of {} bytes",
+        Grouped(size as u64),
+        Grouped(declared as u64)
+    );
+    // The crate subtracts the header's size from this number unchecked.
+    ensure!(word(8) >= Some(least), InvalidData, "the GLB header gives a length that is shorter than the header");
+    let borrowed = |chunk| match chunk {
+        Cow::Borrowed(bytes) => bytes,
+        Cow::Owned(_) => &[][..],
+    };
+    let glb = gltf::Glb::from_slice(&bytes[..declared])
+        .map_err(|cause| error!(InvalidData, "the GLB container is damaged: {cause}"))?;
+    Ok((borrowed(glb.json), glb.bin.map(borrowed)))
+}
+
+/// Drops the members that exporters set to -1 or null to mean "none", which the schema's types refuse.
+fn mend(json: &mut Value) {
+    let sections = json.as_object_mut().into_iter().flatten();
+    let typed =
+        sections.filter(|(key, _)| ["nodes", "meshes", "skins", "accessors", "bufferViews"].contains(&key.as_str()));
+    let mut pending: Vec<&mut Value> = typed.map(|(_, section)| section).collect();
+    while let Some(value) = pending.pop() {
+        match value {
+            Value::Array(items) => pending.extend(items.iter_mut().filter(|item| item.is_object())),
+            Value::Object(members) => {
+                members.retain(|_, member| !member.is_null() && member.as_i64() != Some(-1));
+                pending.extend(members.values_mut());
+            }
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,90 @@
+//! The node tree, and the model that the default scene draws.
+
+use glam::{Affine3A, Mat4};
+
+use super::skin::Palette;
+use super::{Document, item, material, mesh, texture};
+use crate::error::{Result, ensure, error};
+use crate::import::json::Loose;
+use crate::math::{Transform, bounded};
+use crate::model::{ModelData, short_name};
+use crate::skeleton::{Hierarchy, RigBone};
+
+/// A file's core glTF content, in the file's space, with what extensions need to refer to it.
+pub(in crate::import) struct Scene {
+    pub data: ModelData,
+    pub hierarchy: Hierarchy,
+    /// For each node that is drawn, its index among the model's meshes.
+    pub node_meshes: Vec<Option<usize>>,
+}
+
+impl Scene {
+    pub fn read(document: &Document<'_>) -> Result<Self> {
+        let hierarchy = document.hierarchy()?;
+        let mut data = ModelData { bones: hierarchy.bones.clone(), ..ModelData::default() };
+        data.meta.copyright = document.json["asset"]["copyright"].text().to_owned();
+        texture::read(document, &mut data)?;
+        material::read(document, &mut data);
+
+        let drawn = document.drawn_nodes(&hierarchy)?;
+        let mut palette = Palette::new(document, &drawn)?;
+        let node_meshes = mesh::read(document, &hierarchy, &drawn, &mut palette, &mut data)?;
+        (data.joints, data.rigid_joints) = palette.finish();
+        Ok(Self { data, hierarchy, node_meshes })
+    }
+
+    /// The model's morph that is target `target` of a node's mesh.
+    pub fn morph(&self, node: u32, target: &serde_json::Value) -> Option<u32> {
+        let morphs = &self.data.geometry.meshes[self.node_meshes[node as usize]?].morphs;
+        Some(morphs.start + target.index_below(morphs.len())?)
+    }
+}
+
+impl Document<'_> {
+    pub fn hierarchy(&self) -> Result<Hierarchy> {
+        let mut bones = Vec::new();
+        for (index, node) in self.nodes.iter().enumerate() {
+            let name = short_name(node.name.as_deref().unwrap_or(""));
+            let rest = match &node.matrix {
+                Some(matrix) => {
+                    ensure!(bounded(matrix), InvalidData, "node {index} ({name:?}) has a NaN, infinite or huge matrix");
+                    Transform::from_affine(&Affine3A::from_mat4(Mat4::from_cols_array(matrix)))
+                }
+                None => Transform {
+                    translation: node.translation.unwrap_or([0.0; 3]),
+                    rotation: node.rotation.unwrap_or_default().0,
+                    scale: node.scale.unwrap_or([1.0; 3]),
+                },
+            };
+            bones.push(RigBone { name, parent: None, rest });
+        }
+        for (parent, node) in (0..).zip(&self.nodes) {
+            for child in node.children.iter().flatten().map(|child| child.value()) {
+                item(&self.nodes, child, "node", format_args!("a child of node {parent}"))?;
+                if let Some(other) = bones[child].parent.replace(parent).filter(|&other| other != parent) {
+                    return Err(error!(
+                        InvalidData,
+                        "node {child} is a child of both node {other} and node {parent}, so the nodes share a branch or form a cycle"
+                    ));
+                }
+            }
+        }
+        self.allowance.limits.hierarchy(bones)
+    }
+
+    /// The nodes of the default scene that have a mesh, in the file's order. With no scene, all that have one.
+    fn drawn_nodes(&self, hierarchy: &Hierarchy) -> Result<Vec<usize>> {
+        let (scenes, count) = (self.json["scenes"].list(), self.nodes.len());
+        let mut shown = vec![scenes.is_empty(); count];
+        let scene = scenes.get(self.json["scene"].index_below(scenes.len()).unwrap_or(0) as usize);
+        for root in scene.map_or(&[][..], |scene| scene["nodes"].list()) {
+            let root = root
+                .index_below(count)
+                .ok_or_else(|| error!(InvalidData, "a root of the scene is not one of the {count} nodes"))?;
+            if !shown[root as usize] {
+                hierarchy.subtree(root).for_each(|node| shown[node as usize] = true);
+            }
+        }
+        Ok((0..count).filter(|&node| shown[node] && self.nodes[node].mesh.is_some()).collect())
+    }
+}

@@ -1,0 +1,95 @@
+//! JSON within a memory allowance, and reading it loosely: a field that is absent or of the wrong type has its default.
+
+use serde::Deserialize;
+use serde_json::Value;
+
+use crate::error::{Result, error};
+use crate::model::{Allowance, short_name};
+
+/// Generous costs of parsed JSON, with the typed copy that is made of it. An object is a B-tree node.
+const OBJECT_BYTES: usize = 1400;
+const VALUE_BYTES: usize = 96;
+
+pub(super) fn without_bom(text: &[u8]) -> &[u8] {
+    text.strip_prefix(b"\xef\xbb\xbf").unwrap_or(text)
+}
+
+/// Takes from the allowance what parsing `text` may need.
+pub(super) fn reserve(text: &[u8], allowance: &Allowance) -> Result<()> {
+    // Punctuation inside strings counts too, which errs on the safe side.
+    let count = |marks: [u8; 2]| text.iter().filter(|byte| marks.contains(byte)).count();
+    allowance.spend(count([b'{'; 2]), OBJECT_BYTES, "the JSON")?;
+    allowance.spend(count([b',', b'[']), VALUE_BYTES, "the JSON")?;
+    allowance.spend(text.len(), 1, "the JSON")
+}
+
+/// serde_json refuses nesting deeper than 128, so neither parsing nor dropping can overflow the stack.
+pub(super) fn parse(text: &[u8], allowance: &Allowance) -> Result<Value> {
+    reserve(text, allowance)?;
+    // Exporters pad with NULs, and write names in their system's code page.
+    let text = String::from_utf8_lossy(without_bom(text));
+    let text = text.trim_end_matches('\0');
+    serde_json::from_str(text).map_err(|cause| {
+        let line = text.lines().nth(cause.line().saturating_sub(1)).unwrap_or("").as_bytes();
+        let rest = line.get(cause.column().saturating_sub(1)..).unwrap_or(&[]);
+        if cause.is_eof() {
+            error!(InvalidData, "the JSON is truncated: {cause}")
+        } else if rest.starts_with(b"NaN") || rest.starts_with(b"Inf") {
+            error!(InvalidData, "the JSON holds NaN or Infinity at line {} column {}", cause.line(), cause.column())
+        } else {
+            error!(InvalidData, "the JSON is malformed: {cause}")
+        }
+    })
+}
+
+/// The array `json[key]` as typed items. Empty if it is absent.
+pub(super) fn section<'a, T: Deserialize<'a>>(json: &'a Value, key: &str) -> Result<Vec<T>> {
+    let Some(items) = json.get(key).filter(|items| !items.is_null()) else { return Ok(Vec::new()) };
+    serde_path_to_error::deserialize(items).map_err(|cause| {
+        let path = if cause.path().iter().len() == 0 { String::new() } else { short_name(&cause.path().to_string()) };
+        error!(InvalidData, "{key}{path} is not valid glTF: {}", short_name(&cause.inner().to_string()))
+    })
+}
+
+pub(super) trait Loose {
+    fn list(&self) -> &[Value];
+    fn members(&self) -> impl Iterator<Item = (&String, &Value)>;
+    fn text(&self) -> &str;
+    fn flag(&self) -> bool;
+    /// An index below `count`. Anything else, -1 included, is absent.
+    fn index_below(&self, count: usize) -> Option<u32>;
+    fn float_or(&self, default: f32) -> f32;
+    fn floats_or<const N: usize>(&self, default: [f32; N]) -> [f32; N];
+}
+
+impl Loose for Value {
+    fn list(&self) -> &[Value] {
+        self.as_array().map_or(&[], Vec::as_slice)
+    }
+
+    fn members(&self) -> impl Iterator<Item = (&String, &Value)> {
+        self.as_object().into_iter().flatten()
+    }
+
+    fn text(&self) -> &str {
+        self.as_str().unwrap_or("")
+    }
+
+    fn flag(&self) -> bool {
+        self.as_bool().unwrap_or(false)
+    }
+
+    fn index_below(&self, count: usize) -> Option<u32> {
+        self.as_f64()
+            .filter(|&index| index >= 0.0 && index < count as f64 && index.fract() == 0.0)
+            .map(|index| index as u32)
+    }
+
+    fn float_or(&self, default: f32) -> f32 {
+        self.as_f64().map(|value| value as f32).filter(|&value| crate::math::bounded(&[value])).unwrap_or(default)
+    }
+
+    fn floats_or<const N: usize>(&self, default: [f32; N]) -> [f32; N] {
+        std::array::from_fn(|index| self[index].float_or(default[index]))
+    }
+}

@@ -1,0 +1,40 @@
+//! Bytes to a [`Model`]. Every file is taken to come from a stranger.
+
+mod gltf;
+mod json;
+mod vrm;
+
+use self::gltf::Document;
+use crate::error::{Error, Result};
+use crate::model::{Allowance, LoadLimits, LoadOptions, Model};
+
+impl Model {
+    /// Loads a VRM 0.x, VRM 1.0, `.glb` or `.gltf` file, which is recognised by its content, and rates it.
+    ///
+    /// It needs no world or GPU and decodes no texture, so any thread may call it.
+    ///
+    /// # Errors
+    /// The file is damaged, needs an extension that is not supported, or passes a load limit.
+    pub fn load(bytes: &[u8], options: &LoadOptions<'_>) -> Result<Self, Error> {
+        let allowance = begin(bytes, options)?;
+        let data = vrm::read(&Document::parse(bytes, options.files, &allowance)?)?;
+        Self::new(data, options, &allowance)
+    }
+
+    /// The names of the buffers and images that a file keeps outside itself, to be given in [`LoadOptions::files`].
+    ///
+    /// They are the file's own words with percent-escapes undone, and may point anywhere. Do not open one without
+    /// checking where it leads.
+    ///
+    /// # Errors
+    /// The file is not glTF, or passes a load limit.
+    pub fn external_files(bytes: &[u8], options: &LoadOptions<'_>) -> Result<Vec<String>, Error> {
+        gltf::external_files(bytes, &begin(bytes, options)?)
+    }
+}
+
+fn begin(bytes: &[u8], options: &LoadOptions<'_>) -> Result<Allowance> {
+    let size = options.files.iter().map(|file| file.1.len() as u64).fold(bytes.len() as u64, u64::saturating_add);
+    LoadLimits::check("file bytes", size, options.limits.file_bytes)?;
+    Ok(Allowance::new(options.limits))
+}

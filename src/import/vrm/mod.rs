@@ -1,0 +1,45 @@
+//! The VRM extensions, 0.x and 1.0, on top of a glTF scene. An entry that names something absent is skipped.
+
+mod constraints;
+mod expressions;
+mod humanoid;
+mod materials;
+mod meta;
+mod springs;
+
+use super::gltf::{Document, Scene};
+use crate::error::Result;
+use crate::math::Space;
+use crate::model::ModelData;
+use crate::skeleton::RestPose;
+
+/// The whole model, in the library's space. Plain glTF may have springs and constraints too.
+pub(super) fn read(document: &Document<'_>) -> Result<ModelData> {
+    let mut scene = Scene::read(document)?;
+    // The lists of extensions used and required are often wrong, so the objects decide.
+    let extensions = &document.json["extensions"];
+    let (v1, v0) = (&extensions["VRMC_vrm"], &extensions["VRM"]);
+    if v0.is_object() && !v1.is_object() {
+        scene.data.humanoid = humanoid::read_v0(&v0["humanoid"], document.nodes.len(), &mut scene.data.warnings);
+        scene.data.meta = meta::read_v0(&v0["meta"], &scene.data);
+        materials::migrate(&v0["materialProperties"], &mut scene.data);
+        scene.data.expressions = expressions::read_v0(&v0["blendShapeMaster"], document, &mut scene)?;
+        scene.data.springs = springs::read_v0(&v0["secondaryAnimation"], &scene.hierarchy, document.allowance)?;
+        // 0.x faces -Z, as OpenXR does.
+        let half_turn = Space::OpenXr.inward();
+        scene.data.convert(&half_turn);
+        scene.data.springs.turn(&half_turn);
+    } else {
+        if v1.is_object() {
+            scene.data.humanoid = humanoid::read_v1(&v1["humanoid"], document.nodes.len(), &mut scene.data.warnings);
+            scene.data.meta = meta::read_v1(&v1["meta"], &scene.data);
+            scene.data.expressions = expressions::read_v1(&v1["expressions"], &mut scene);
+        }
+        scene.data.springs = springs::read_v1(&extensions["VRMC_springBone"], &scene.hierarchy);
+        scene.data.constraints = constraints::read(&document.json["nodes"]);
+    }
+    if scene.data.humanoid.is_some() {
+        scene.data.rest_pose = RestPose::TPose;
+    }
+    Ok(scene.data)
+}

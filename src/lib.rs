@@ -1,0 +1,86 @@
+//! An avatar runtime for social VR: VRM import, IK, faces, level of detail, rating and skinning.
+//!
+//! Load a [`Model`], add it to a [`World`], set the [`Avatar`]'s trackers and visemes, update, and read a
+//! [`Snapshot`]:
+//!
+//! ```no_run
+//! use aether_avatar::{IkTarget, LoadOptions, Model, TrackerRole, TrackingFrame, Viseme, World, WorldConfig};
+//!
+//! # fn main() -> Result<(), Box<dyn std::error::Error>> {
+//! let model = Model::load(&std::fs::read("avatar.vrm")?, &LoadOptions::default())?;
+//! let mut world = World::new(WorldConfig::default())?;
+//! let id = world.add_avatar(&model)?;
+//!
+//! let head = IkTarget { position: [0.0, 1.1, 0.0], rotation: Some([0.0, 0.0, 0.0, 1.0]) };
+//! world.avatar_mut(id)?.set_tracking(&TrackingFrame::default().with(TrackerRole::Head, head));
+//! world.avatar_mut(id)?.set_visemes(&Viseme::Aa.into());
+//! world.update(1.0 / 90.0)?;
+//!
+//! let vertices = world.snapshot().avatar(id)?.vertices();
+//! assert_eq!(vertices.len(), model.vertices().len());
+//! # Ok(()) }
+//! ```
+//!
+//! Each stage can be called alone too: [`FabrikSolver`], [`solve_three_point`], [`calibrate_from_tpose`],
+//! [`BlendShapeSet`], [`VisemeEvaluator`], [`BoneMatrixPalette`], [`select_lod_tier`] and [`validate_avatar`].
+//! These work in glTF's space: right-handed, Y up, facing +Z, in metres, radians and seconds, with quaternions
+//! xyzw. Models and worlds work in the [`Space`] that they are given.
+//!
+//! The C ABI, in `include/aether_avatar.h`, is a thin layer over these types.
+
+// A module imports only from the groups below its own.
+mod ffi;
+
+#[cfg(feature = "cli")]
+mod bake;
+mod import;
+mod world;
+
+mod model;
+
+mod blend;
+mod ik;
+mod lipsync;
+mod lod;
+#[cfg(feature = "cli")]
+mod raster;
+mod rating;
+mod secondary;
+mod skinning;
+
+mod mesh;
+mod skeleton;
+
+mod error;
+mod math;
+
+pub use blend::{BlendShapeSet, BlendShapeTarget, BlendShapeWeights, Expression};
+pub use error::{Error, ErrorKind};
+pub use ik::{
+    CalibrationData, CalibrationStatus, ConstraintSet, FabrikConfig, FabrikResult, FabrikSolver, IkResult, IkStatus,
+    IkTarget, JointConstraint, TrackerRole, TrackingFrame, calibrate_from_tpose, solve_six_point, solve_three_point,
+};
+pub use lipsync::{LipSyncFrame, Viseme, VisemeEvaluator, VisemeWeights};
+pub use lod::{AvatarLodConfig, AvatarLodTier, LodTransition, select_lod_tier};
+pub use math::{Space, Transform};
+pub use mesh::{
+    AlphaMode, Image, Material, Mesh, Morph, Mtoon, OutlineMode, Shading, SkinVertex, SkinnedVertex, Submesh, Texture,
+    TextureBinding, TextureSlot, VertexDelta, Wrap,
+};
+pub use model::{
+    CommercialUse, LicenseTerms, LoadLimits, LoadOptions, MeshArrays, Meta, Model, Modification, MorphArrays, Wearers,
+};
+pub use rating::{AvatarMeshStats, AvatarRatingBucket, Metric, PerformanceBudgetTable, RatingAdvice, validate_avatar};
+pub use skeleton::{Bone, HumanBone, Joint, RigBone, Skeleton, SkeletonPose};
+pub use skinning::{
+    BoneMatrixPalette, GpuSkinningConfig, SkinningDispatch, SkinningMethod, VertexAttribute, VertexLayout,
+};
+pub use world::{Avatar, AvatarId, AvatarState, Backend, Snapshot, Warning, World, WorldConfig};
+
+/// What the `aether` tool needs beyond the API. Any release may change it.
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod tool {
+    pub use crate::bake::{Preview, View};
+    pub use crate::world::skin_again;
+}

@@ -1,0 +1,6 @@
+//! Visemes, and the mouth shapes that they become.
+
+mod viseme;
+mod vowels;
+
+pub use viseme::{LipSyncFrame, Viseme, VisemeEvaluator, VisemeWeights};

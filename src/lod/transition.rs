@@ -1,0 +1,38 @@
+//! The timed fade from one tier to the next.
+
+use super::{AvatarLodConfig, AvatarLodTier, select_lod_tier};
+use crate::math::saturate;
+
+/// An avatar's tier, and how far it has faded in.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct LodTransition {
+    /// The tier that is showing, or fading in.
+    pub tier: AvatarLodTier,
+    /// The tier that is fading out. The same as `tier` once the fade is over.
+    pub previous: AvatarLodTier,
+    /// The weight of `tier`, from 0 to 1. `previous` has the rest.
+    pub blend: f32,
+}
+
+impl LodTransition {
+    /// Settled in `tier`.
+    pub fn new(tier: AvatarLodTier) -> Self {
+        Self { tier, previous: tier, blend: 1.0 }
+    }
+
+    /// Advances by `dt` seconds at `distance` metres.
+    ///
+    /// Going back reverses a fade where it stands. A third tier waits for the fade to end, so no weight jumps.
+    pub fn update(&mut self, distance: f32, dt: f32, config: &AvatarLodConfig) {
+        let wanted = select_lod_tier(distance, &self.tier, config);
+        if wanted != self.tier && (self.previous == self.tier || wanted == self.previous) {
+            *self = Self { tier: wanted, previous: self.tier, blend: 1.0 - self.blend };
+        }
+        let step = if config.transition_duration > 0.0 { saturate(dt / config.transition_duration) } else { 1.0 };
+        self.blend += step;
+        if self.blend >= 1.0 {
+            *self = Self::new(self.tier);
+        }
+    }
+}

@@ -1,0 +1,45 @@
+//! Spaces, transforms and the small pieces of geometry that several stages share.
+
+mod rotation;
+pub(crate) mod simd;
+mod space;
+mod transform;
+
+pub(crate) use rotation::{arc, frame, perpendicular, swing_twist, unit_quat};
+pub(crate) use space::Basis;
+pub use space::Space;
+pub use transform::Transform;
+pub(crate) use transform::{affine_from_rows, affine_rows};
+
+/// The largest coordinate accepted from a file or a host. Products of three such numbers stay finite in `f32`.
+pub(crate) const MAX_MAGNITUDE: f32 = 1e9;
+
+/// Lengths below this, in metres, have no usable direction.
+pub(crate) const TINY: f32 = 1e-6;
+
+/// Whether every value is a number within [`MAX_MAGNITUDE`].
+pub(crate) fn bounded(values: &[f32]) -> bool {
+    // No early exit, so that the loop vectorises over whole vertex buffers.
+    values.iter().fold(true, |all, value| all & (value.abs() <= MAX_MAGNITUDE))
+}
+
+/// Clamps to 0..=1, with NaN as 0.
+pub(crate) fn saturate(value: f32) -> f32 {
+    if value > 0.0 { value.min(1.0) } else { 0.0 }
+}
+
+/// Eases from 0 at `from` to 1 at `to`.
+pub(crate) fn smoothstep(from: f32, to: f32, value: f32) -> f32 {
+    let t = saturate((value - from) / (to - from));
+    t * t * (3.0 - 2.0 * t)
+}
+
+/// The share of the remaining distance that exponential smoothing covers in `dt`, whatever the frame rate.
+pub(crate) fn approach(dt: f32, time_constant: f32) -> f32 {
+    if time_constant > 0.0 { saturate(1.0 - (-dt / time_constant).exp()) } else { 1.0 }
+}
+
+/// Undoes the sRGB transfer curve.
+pub(crate) fn srgb_to_linear(channel: f32) -> f32 {
+    if channel <= 0.04045 { channel / 12.92 } else { ((channel + 0.055) / 1.055).powf(2.4) }
+}

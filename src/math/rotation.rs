@@ -1,0 +1,64 @@
+//! Rotations from directions, and their split into swing and twist.
+
+use glam::{Mat3, Quat, Vec3, Vec4};
+
+/// The normalised quaternion, or `None` if it is zero or not finite.
+pub(crate) fn unit_quat(xyzw: [f32; 4]) -> Option<Quat> {
+    Vec4::from(xyzw).try_normalize().map(Quat::from_vec4)
+}
+
+/// The shortest rotation between two directions of any length. Identity if either has none.
+pub(crate) fn arc(from: Vec3, to: Vec3) -> Quat {
+    let (Some(from), Some(to)) = (from.try_normalize(), to.try_normalize()) else { return Quat::IDENTITY };
+    // glam's own arc rounds angles under a milliradian to nothing, which is a millimetre at arm's length.
+    let halfway = from + to;
+    if halfway.length_squared() < 1e-10 {
+        return Quat::from_axis_angle(from.any_orthonormal_vector(), std::f32::consts::PI);
+    }
+    let halfway = halfway.normalize();
+    Quat::from_vec4(from.cross(halfway).extend(from.dot(halfway))).normalize()
+}
+
+/// The unit direction nearest to `hint` at right angles to the unit vector `axis`.
+pub(crate) fn perpendicular(axis: Vec3, hint: Vec3) -> Vec3 {
+    let across = hint.reject_from_normalized(axis);
+    if across.length_squared() > 1e-8 * hint.length_squared() {
+        across.try_normalize().unwrap_or_else(|| axis.any_orthonormal_vector())
+    } else {
+        axis.any_orthonormal_vector()
+    }
+}
+
+/// The rotation that takes +Y to `along`, and +Z as near to `toward` as that allows.
+pub(crate) fn frame(along: Vec3, toward: Vec3) -> Quat {
+    let y = along.normalize_or(Vec3::Y);
+    let z = perpendicular(y, toward);
+    Quat::from_mat3(&Mat3::from_cols(y.cross(z), y, z)).normalize()
+}
+
+/// Splits `rotation` into `swing * twist`, with the twist as an angle in -π..=π about the unit vector `axis`.
+pub(crate) fn swing_twist(rotation: Quat, axis: Vec3) -> (Quat, f32) {
+    let rotation = if rotation.w < 0.0 { -rotation } else { rotation };
+    let twist = 2.0 * rotation.xyz().dot(axis).atan2(rotation.w.abs());
+    (rotation * Quat::from_axis_angle(axis, -twist), twist)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn swing_and_twist_are_recovered() {
+        let (swing, twist) = swing_twist(Quat::from_rotation_x(0.7) * Quat::from_rotation_y(-2.5), Vec3::Y);
+        assert!(swing.abs_diff_eq(Quat::from_rotation_x(0.7), 1e-6));
+        assert!((twist + 2.5).abs() < 1e-6);
+    }
+
+    #[test]
+    fn arc_handles_tiny_opposite_and_zero_directions() {
+        let near = Vec3::new(1.0, 1e-4, 0.0);
+        assert!((arc(Vec3::X, near) * Vec3::X).abs_diff_eq(near, 1e-6));
+        assert!((arc(Vec3::X, -Vec3::X) * Vec3::X).abs_diff_eq(-Vec3::X, 1e-6));
+        assert_eq!(arc(Vec3::ZERO, Vec3::X), Quat::IDENTITY);
+    }
+}

@@ -1,0 +1,74 @@
+//! Translation, rotation and scale as plain arrays.
+
+use bytemuck::{Pod, Zeroable};
+use glam::{Affine3A, Mat3A, Mat4, Quat, Vec3, Vec3A, Vec4};
+use serde::{Deserialize, Serialize};
+
+use super::{bounded, frame, unit_quat};
+
+/// Scale, then rotation, then translation.
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable, Serialize, Deserialize)]
+#[repr(C)]
+pub struct Transform {
+    /// In the length unit of its space.
+    pub translation: [f32; 3],
+    /// A unit quaternion, xyzw.
+    pub rotation: [f32; 4],
+    /// Along each axis.
+    pub scale: [f32; 3],
+}
+
+impl Default for Transform {
+    fn default() -> Self {
+        Self::IDENTITY
+    }
+}
+
+impl Transform {
+    /// Changes nothing.
+    pub const IDENTITY: Self = Self { translation: [0.0; 3], rotation: [0.0, 0.0, 0.0, 1.0], scale: [1.0; 3] };
+
+    pub(crate) fn rigid(translation: Vec3, rotation: Quat) -> Self {
+        Self { translation: translation.into(), rotation: rotation.into(), scale: [1.0; 3] }
+    }
+
+    pub(crate) fn quat(&self) -> Quat {
+        Quat::from_array(self.rotation)
+    }
+
+    pub(crate) fn affine(&self) -> Affine3A {
+        Affine3A::from_scale_rotation_translation(self.scale.into(), self.quat(), self.translation.into())
+    }
+
+    /// Drops any shear. A flattened matrix still gives a unit rotation.
+    pub(crate) fn from_affine(matrix: &Affine3A) -> Self {
+        let Mat3A { x_axis: x, y_axis: y, z_axis: z } = matrix.matrix3;
+        let mirror = if matrix.matrix3.determinant() < 0.0 { -1.0 } else { 1.0 };
+        let or = |axis: Vec3A, other: Vec3A| Vec3::from(if axis == Vec3A::ZERO { other } else { axis });
+        Self {
+            translation: matrix.translation.into(),
+            rotation: frame(or(y, z.cross(x)), or(z, x.cross(y))).into(),
+            scale: [x.length() * mirror, y.length(), z.length()],
+        }
+    }
+
+    /// The same with a unit rotation, or `None` if a number is unusable.
+    pub(crate) fn checked(&self) -> Option<Self> {
+        let rotation = unit_quat(self.rotation)?;
+        // Left alone when already unit, so that saving and loading a model changes no bit.
+        let rotation = if rotation.abs_diff_eq(self.quat(), 1e-6) { self.rotation } else { rotation.into() };
+        bounded(bytemuck::cast_ref::<Self, [f32; 10]>(self)).then_some(Self { rotation, ..*self })
+    }
+}
+
+/// The three rows of a matrix, each ending with its translation: the layout of palettes and inverse bind matrices.
+pub(crate) fn affine_rows(matrix: &Affine3A) -> [f32; 12] {
+    let rows = Mat4::from(*matrix).transpose();
+    bytemuck::cast([rows.x_axis, rows.y_axis, rows.z_axis])
+}
+
+/// The inverse of [`affine_rows`].
+pub(crate) fn affine_from_rows(rows: &[f32; 12]) -> Affine3A {
+    let [x, y, z]: [Vec4; 3] = bytemuck::cast(*rows);
+    Affine3A::from_mat4(Mat4::from_cols(x, y, z, Vec4::W).transpose())
+}

@@ -1,0 +1,193 @@
+//! All of a model's meshes in one vertex buffer and one index buffer.
+
+use std::ops::Range;
+
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+use super::{SkinVertex, VertexDelta, span};
+use crate::error::{Result, ensure, error};
+use crate::math::{Basis, bounded};
+
+/// A part of the model that can be switched on and off: one glTF node's mesh.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Mesh {
+    /// The node's name, or else the mesh's.
+    pub name: String,
+    /// Its part of the model's vertices.
+    pub vertices: Range<u32>,
+    /// Its part of the model's submeshes.
+    pub submeshes: Range<u32>,
+    /// Its part of the model's morphs.
+    pub morphs: Range<u32>,
+}
+
+/// Triangles that share a material: one draw call.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Submesh {
+    /// Its part of the model's indices, which count from the model's first vertex.
+    pub indices: Range<u32>,
+    /// An index into the model's materials. `None` asks for glTF's default material.
+    pub material: Option<u32>,
+}
+
+/// A morph target of one mesh.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Morph {
+    /// As in the file, or else its index within the mesh.
+    pub name: String,
+    /// Its weight at rest.
+    pub default_weight: f32,
+    /// Its part of the model's deltas, in rising order of vertex.
+    pub deltas: Range<u32>,
+}
+
+/// Meshes, submeshes and morphs each divide the array below them in order, with no gap or overlap.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Geometry {
+    pub meshes: Vec<Mesh>,
+    pub submeshes: Vec<Submesh>,
+    pub morphs: Vec<Morph>,
+    #[serde(skip)]
+    pub vertices: Vec<SkinVertex>,
+    #[serde(skip)]
+    pub uvs: Vec<[f32; 2]>,
+    /// Empty, or one for each vertex.
+    #[serde(skip)]
+    pub second_uvs: Vec<[f32; 2]>,
+    /// Linear RGBA. Empty, or one for each vertex.
+    #[serde(skip)]
+    pub colors: Vec<[f32; 4]>,
+    #[serde(skip)]
+    pub indices: Vec<u32>,
+    #[serde(skip)]
+    pub deltas: Vec<VertexDelta>,
+}
+
+/// How far a stored sum of weights, or squared length of a direction, may be from 1.
+const UNIT_TOLERANCE: f32 = 1e-3;
+
+/// The largest magnitude of a morph weight. Some files overdrive a shape, but none by this much.
+const MAX_MORPH_WEIGHT: f32 = 100.0;
+
+impl Morph {
+    /// A weight that skinning can use, with NaN as 0.
+    pub(crate) fn usable_weight(weight: f32) -> f32 {
+        if weight.is_nan() { 0.0 } else { weight.clamp(-MAX_MORPH_WEIGHT, MAX_MORPH_WEIGHT) }
+    }
+}
+
+fn ensure_tiling<'a>(what: &str, total: usize, ranges: impl Iterator<Item = &'a Range<u32>>) -> Result<()> {
+    let mut next = 0;
+    for range in ranges {
+        ensure!(range.start == next && range.end >= next, InvalidData, "{what} {range:?} should start at {next}");
+        next = range.end;
+    }
+    ensure!(next as usize == total, InvalidData, "the ranges of {what} end at {next}, but there are {total}");
+    Ok(())
+}
+
+impl Geometry {
+    /// Checks every index and number, so that the kernels and the host's renderer need not.
+    pub fn validate(&self, joints: usize, materials: usize) -> Result<()> {
+        let count = self.vertices.len();
+        let optional = |length: usize| length == 0 || length == count;
+        let complete = self.uvs.len() == count && optional(self.second_uvs.len()) && optional(self.colors.len());
+        ensure!(complete, InvalidData, "the UVs or colours do not number the {count} vertices");
+        let attributes = [self.uvs.as_flattened(), self.second_uvs.as_flattened(), self.colors.as_flattened()];
+        ensure!(attributes.into_iter().all(bounded), InvalidData, "a UV or a vertex colour is NaN or huge");
+        ensure_tiling("vertices", count, self.meshes.iter().map(|mesh| &mesh.vertices))?;
+        ensure_tiling("submeshes", self.submeshes.len(), self.meshes.iter().map(|mesh| &mesh.submeshes))?;
+        ensure_tiling("morphs", self.morphs.len(), self.meshes.iter().map(|mesh| &mesh.morphs))?;
+        ensure_tiling("indices", self.indices.len(), self.submeshes.iter().map(|submesh| &submesh.indices))?;
+        ensure_tiling("morph deltas", self.deltas.len(), self.morphs.iter().map(|morph| &morph.deltas))?;
+        self.meshes.iter().try_for_each(|mesh| {
+            self.validate_vertices(mesh, joints)?;
+            self.validate_submeshes(mesh, materials)?;
+            self.validate_morphs(mesh)
+        })
+    }
+
+    fn validate_vertices(&self, Mesh { name, vertices, .. }: &Mesh, joints: usize) -> Result<()> {
+        let near_one = |value: f32| (value - 1.0).abs() < UNIT_TOLERANCE;
+        for (index, vertex) in self.vertices[span(vertices)].iter().enumerate() {
+            let fault = if !bounded(&vertex.position) {
+                "a NaN or huge position"
+            } else if vertex.bone_indices.iter().any(|&joint| usize::from(joint) >= joints) {
+                "a joint index past the last joint"
+            } else if !(near_one(vertex.bone_weights.iter().sum()) && vertex.bone_weights.iter().all(|&w| w >= 0.0)) {
+                "skin weights that are negative or do not sum to 1"
+            } else if !(near_one(Vec3::from(vertex.normal).length_squared())
+                && near_one(Vec3::from_slice(&vertex.tangent).length_squared())
+                && vertex.tangent[3].abs() == 1.0)
+            {
+                "a normal or tangent that is not of unit length"
+            } else {
+                continue;
+            };
+            return Err(error!(InvalidData, "vertex {index} of mesh {name:?} has {fault}"));
+        }
+        Ok(())
+    }
+
+    fn validate_submeshes(&self, mesh: &Mesh, materials: usize) -> Result<()> {
+        let name = &mesh.name;
+        for Submesh { indices, material } in &self.submeshes[span(&mesh.submeshes)] {
+            ensure!(indices.len() % 3 == 0, InvalidData, "mesh {name:?} has {} indices, not threes", indices.len());
+            let inside =
+                self.indices[span(indices)].iter().fold(true, |all, index| all & mesh.vertices.contains(index));
+            ensure!(inside, InvalidData, "mesh {name:?} has an index outside its {} vertices", mesh.vertices.len());
+            if let Some(material) = material.filter(|&material| material as usize >= materials) {
+                return Err(error!(InvalidData, "mesh {name:?} uses material {material} of {materials}"));
+            }
+        }
+        Ok(())
+    }
+
+    fn validate_morphs(&self, mesh: &Mesh) -> Result<()> {
+        for Morph { name, default_weight, deltas } in &self.morphs[span(&mesh.morphs)] {
+            let usable = Morph::usable_weight(*default_weight) == *default_weight;
+            ensure!(usable, InvalidData, "morph {name:?} has the default weight {default_weight}");
+            let mut allowed = mesh.vertices.clone();
+            for delta in &self.deltas[span(deltas)] {
+                ensure!(
+                    allowed.contains(&delta.vertex),
+                    InvalidData,
+                    "morph {name:?} names a vertex out of order or outside its mesh"
+                );
+                ensure!(bounded(delta.values()), InvalidData, "morph {name:?} has a NaN or huge delta");
+                allowed.start = delta.vertex + 1;
+            }
+        }
+        Ok(())
+    }
+
+    /// Rewrites everything in other axes and units, once, so that no frame pays for a host's space.
+    pub fn convert(&mut self, basis: &Basis) {
+        if basis.is_identity() {
+            return;
+        }
+        for vertex in &mut self.vertices {
+            let [x, y, z, sign] = vertex.tangent;
+            let [x, y, z] = basis.direction([x, y, z]);
+            vertex.position = basis.point(vertex.position);
+            vertex.normal = basis.direction(vertex.normal);
+            // A reflection reverses cross products, so the sign keeps the bitangent where it was.
+            vertex.tangent = [x, y, z, sign * basis.handedness];
+        }
+        for delta in &mut self.deltas {
+            delta.position = basis.point(delta.position);
+            delta.normal = basis.direction(delta.normal);
+            delta.tangent = basis.direction(delta.tangent);
+        }
+        if basis.reverses_winding {
+            self.indices.chunks_exact_mut(3).for_each(|triangle| triangle.swap(1, 2));
+        }
+        if basis.flips_v {
+            self.uvs.iter_mut().chain(&mut self.second_uvs).for_each(|uv| uv[1] = 1.0 - uv[1]);
+        }
+    }
+}

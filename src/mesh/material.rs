@@ -1,0 +1,266 @@
+//! PBR, unlit and MToon parameters, with glTF's and VRM 1.0's meanings. Colours are linear.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use crate::error::{Result, ensure};
+use crate::math::bounded;
+
+/// The lighting model that a material asks for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Shading {
+    /// glTF's metallic-roughness model.
+    #[default]
+    Pbr,
+    /// The base colour alone.
+    Unlit,
+    /// VRM's toon shader.
+    Mtoon,
+}
+
+/// What a material's alpha means.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum AlphaMode {
+    /// Nothing.
+    #[default]
+    Opaque,
+    /// A hole where it is below the cutoff.
+    Mask,
+    /// Coverage.
+    Blend,
+}
+
+/// How the width of an MToon outline is measured.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum OutlineMode {
+    /// There is no outline.
+    #[default]
+    None,
+    /// In the model's unit of length.
+    World,
+    /// As a share of the screen's height.
+    Screen,
+}
+
+/// What a texture does in a material.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum TextureSlot {
+    /// Multiplies the base colour. sRGB.
+    BaseColor,
+    /// Roughness in green and metalness in blue.
+    MetallicRoughness,
+    /// Tangent-space normals, green up.
+    Normal,
+    /// Ambient occlusion in red.
+    Occlusion,
+    /// Multiplies the emission. sRGB.
+    Emissive,
+    /// Multiplies MToon's shade colour. sRGB.
+    Shade,
+    /// Adds to MToon's shading shift, in red.
+    ShadingShift,
+    /// MToon's matcap. sRGB.
+    Matcap,
+    /// Multiplies MToon's rim light. sRGB.
+    Rim,
+    /// Multiplies MToon's outline width, in green.
+    OutlineWidth,
+    /// Multiplies MToon's UV animation, in blue.
+    UvAnimationMask,
+}
+
+/// A material's use of a texture. UVs are scaled, then rotated, then offset.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct TextureBinding {
+    /// An index into the model's textures.
+    pub texture: u32,
+    /// 0 for the first UVs, 1 for the second.
+    pub uv_set: u32,
+    /// Added last.
+    pub offset: [f32; 2],
+    /// Radians: `(u, v)` becomes `(u cos + v sin, v cos - u sin)`.
+    pub rotation: f32,
+    /// Applied first.
+    pub scale: [f32; 2],
+    /// The normal scale, occlusion strength or shading shift scale. 1 in other slots.
+    pub strength: f32,
+}
+
+impl TextureBinding {
+    pub(crate) fn new(texture: u32) -> Self {
+        Self { texture, uv_set: 0, offset: [0.0; 2], rotation: 0.0, scale: [1.0; 2], strength: 1.0 }
+    }
+
+    pub(crate) fn transform_uv(&self, [u, v]: [f32; 2]) -> [f32; 2] {
+        let (sin, cos) = self.rotation.sin_cos();
+        let (u, v) = (u * self.scale[0], v * self.scale[1]);
+        [u * cos + v * sin + self.offset[0], v * cos - u * sin + self.offset[1]]
+    }
+
+    /// The same mapping for UVs and images whose V runs the other way.
+    pub(crate) fn flip_v(&mut self) {
+        let [u, v] = self.transform_uv([0.0, 1.0]);
+        self.offset = [u, 1.0 - v];
+        self.rotation = -self.rotation;
+    }
+}
+
+/// The parameters of `VRMC_materials_mtoon`, to which those of VRM 0.x are migrated.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Mtoon {
+    /// Whether a blended surface writes depth.
+    pub transparent_with_z_write: bool,
+    /// Draw order among blended materials, -9 to 9.
+    pub render_queue_offset: i32,
+    /// The colour of the unlit side.
+    pub shade_color: [f32; 3],
+    /// Moves the border between lit and shaded.
+    pub shading_shift: f32,
+    /// The sharpness of that border, 0 to 1.
+    pub shading_toony: f32,
+    /// How far ambient light is made even, 0 to 1.
+    pub gi_equalization: f32,
+    /// Multiplies the matcap.
+    pub matcap_color: [f32; 3],
+    /// The colour of the rim light.
+    pub rim_color: [f32; 3],
+    /// How far scene light tints the rim, 0 to 1.
+    pub rim_lighting_mix: f32,
+    /// Narrows the rim.
+    pub rim_fresnel_power: f32,
+    /// Widens the rim.
+    pub rim_lift: f32,
+    /// The unit of `outline_width`.
+    pub outline_mode: OutlineMode,
+    /// See `outline_mode`.
+    pub outline_width: f32,
+    /// The colour of the outline.
+    pub outline_color: [f32; 3],
+    /// How far shading tints the outline, 0 to 1.
+    pub outline_lighting_mix: f32,
+    /// U and V a second.
+    pub uv_scroll: [f32; 2],
+    /// Radians a second, about the middle of the texture.
+    pub uv_rotation_speed: f32,
+}
+
+impl Default for Mtoon {
+    fn default() -> Self {
+        Self {
+            transparent_with_z_write: false,
+            render_queue_offset: 0,
+            shade_color: [1.0; 3],
+            shading_shift: 0.0,
+            shading_toony: 0.9,
+            gi_equalization: 0.9,
+            matcap_color: [1.0; 3],
+            rim_color: [0.0; 3],
+            rim_lighting_mix: 1.0,
+            rim_fresnel_power: 5.0,
+            rim_lift: 0.0,
+            outline_mode: OutlineMode::None,
+            outline_width: 0.0,
+            outline_color: [0.0; 3],
+            outline_lighting_mix: 1.0,
+            uv_scroll: [0.0; 2],
+            uv_rotation_speed: 0.0,
+        }
+    }
+}
+
+/// How a surface looks. The default is glTF's default material.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Material {
+    /// May be empty.
+    pub name: String,
+    /// The lighting model.
+    pub shading: Shading,
+    /// RGBA.
+    pub base_color: [f32; 4],
+    /// 0 to 1.
+    pub metallic: f32,
+    /// 0 to 1.
+    pub roughness: f32,
+    /// With the emissive strength multiplied in, so it may exceed 1.
+    pub emissive: [f32; 3],
+    /// What alpha means.
+    pub alpha_mode: AlphaMode,
+    /// For [`AlphaMode::Mask`].
+    pub alpha_cutoff: f32,
+    /// Whether back faces are drawn.
+    pub double_sided: bool,
+    /// For [`Shading::Mtoon`].
+    pub mtoon: Mtoon,
+    /// The slots that have a texture.
+    pub textures: BTreeMap<TextureSlot, TextureBinding>,
+}
+
+impl Default for Material {
+    fn default() -> Self {
+        Self {
+            name: String::new(),
+            shading: Shading::Pbr,
+            base_color: [1.0; 4],
+            metallic: 1.0,
+            roughness: 1.0,
+            emissive: [0.0; 3],
+            alpha_mode: AlphaMode::Opaque,
+            alpha_cutoff: 0.5,
+            double_sided: false,
+            mtoon: Mtoon::default(),
+            textures: BTreeMap::new(),
+        }
+    }
+}
+
+impl Material {
+    pub(crate) fn validate(&self, textures: usize) -> Result<()> {
+        let (name, toon) = (&self.name, &self.mtoon);
+        let numbers: [&[f32]; 10] = [
+            &self.base_color,
+            &self.emissive,
+            &[self.metallic, self.roughness, self.alpha_cutoff],
+            &toon.shade_color,
+            &toon.matcap_color,
+            &toon.rim_color,
+            &toon.outline_color,
+            &toon.uv_scroll,
+            &[toon.shading_shift, toon.shading_toony, toon.gi_equalization, toon.rim_lighting_mix, toon.rim_lift],
+            &[toon.rim_fresnel_power, toon.outline_width, toon.outline_lighting_mix, toon.uv_rotation_speed],
+        ];
+        ensure!(numbers.into_iter().all(bounded), InvalidData, "material {name:?} has a NaN or huge parameter");
+        for TextureBinding { texture, uv_set, offset, rotation, scale, strength } in self.textures.values() {
+            ensure!(
+                (*texture as usize) < textures,
+                InvalidData,
+                "material {name:?} uses texture {texture} of {textures}"
+            );
+            let usable = *uv_set < 2 && bounded(offset) && bounded(scale) && bounded(&[*rotation, *strength]);
+            ensure!(usable, InvalidData, "material {name:?} has an unusable UV set or texture transform");
+        }
+        Ok(())
+    }
+
+    pub(crate) fn convert(&mut self, basis: &crate::math::Basis) {
+        if self.mtoon.outline_mode == OutlineMode::World {
+            self.mtoon.outline_width *= basis.units;
+        }
+        if basis.flips_v {
+            self.textures.values_mut().for_each(TextureBinding::flip_v);
+            self.mtoon.uv_scroll[1] *= -1.0;
+            self.mtoon.uv_rotation_speed *= -1.0;
+        }
+    }
+}

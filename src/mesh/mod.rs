@@ -1,0 +1,20 @@
+//! Vertices, morph targets, materials and textures.
+
+mod geometry;
+mod material;
+mod surface;
+mod texture;
+mod vertex;
+
+pub(crate) use geometry::Geometry;
+pub use geometry::{Mesh, Morph, Submesh};
+pub use material::{AlphaMode, Material, Mtoon, OutlineMode, Shading, TextureBinding, TextureSlot};
+pub(crate) use surface::{mend_normals, mend_tangents};
+pub use texture::{Image, Texture, Wrap};
+pub(crate) use vertex::strongest_influences;
+pub use vertex::{SkinVertex, SkinnedVertex, VertexDelta};
+
+/// A stored range as one that can index a slice.
+pub(crate) fn span(range: &std::ops::Range<u32>) -> std::ops::Range<usize> {
+    range.start as usize..range.end as usize
+}

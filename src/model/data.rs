@@ -1,0 +1,174 @@
+//! A model as plain data, which every source produces and one function validates.
+
+use serde::{Deserialize, Serialize};
+
+use super::{LoadLimits, LoadOptions, Meta};
+use crate::blend::Expression;
+use crate::error::{Result, ensure};
+use crate::math::{Basis, affine_from_rows, affine_rows};
+use crate::mesh::{Geometry, Image, Material, Texture};
+use crate::secondary::{NodeConstraint, Springs};
+use crate::skeleton::{Hierarchy, HumanBone, HumanoidMap, Joint, RestPose, Rig, RigBone, guess_humanoid};
+
+/// Vertices name their joints in 16 bits.
+const MAX_JOINTS: u64 = 1 << 16;
+
+/// A frame visits each of these, and no budget counts them. Real avatars have hundreds.
+const MAX_MORPHS: u64 = 1 << 14;
+const MAX_EXPRESSIONS: u64 = 1 << 12;
+const MAX_BINDS: u64 = 1 << 16;
+
+const MAX_WARNINGS: usize = 64;
+const MAX_NAME_CHARS: usize = 256;
+
+/// A name from a file, cut to a length that can be copied and quoted freely.
+pub(crate) fn short_name(name: &str) -> String {
+    name.chars().take(MAX_NAME_CHARS).collect()
+}
+
+/// Distinct messages, up to a number that a person might read.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Warnings(Vec<String>);
+
+impl Warnings {
+    pub fn add(&mut self, warning: impl std::fmt::Display) {
+        if self.0.len() < MAX_WARNINGS {
+            let warning = warning.to_string();
+            if !self.0.contains(&warning) {
+                self.0.push(warning);
+            }
+        }
+    }
+
+    pub fn list(&self) -> &[String] {
+        &self.0
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct ModelData {
+    pub meta: Meta,
+    pub bones: Vec<RigBone>,
+    pub joints: Vec<Joint>,
+    /// How many of the last joints only carry a rigid mesh, and so are not a skin's bones.
+    pub rigid_joints: u32,
+    /// `None` until validation has guessed one.
+    pub humanoid: Option<HumanoidMap>,
+    pub rest_pose: RestPose,
+    pub geometry: Geometry,
+    pub materials: Vec<Material>,
+    pub textures: Vec<Texture>,
+    pub images: Vec<Image>,
+    pub expressions: Vec<Expression>,
+    pub springs: Springs,
+    pub constraints: Vec<NodeConstraint>,
+    pub warnings: Warnings,
+}
+
+impl LoadLimits {
+    /// The bones as a hierarchy within these limits.
+    pub(crate) fn hierarchy(&self, bones: Vec<RigBone>) -> Result<Hierarchy> {
+        Self::check("nodes", bones.len() as u64, self.nodes)?;
+        let hierarchy = Hierarchy::new(bones)?;
+        Self::check("levels of node depth", hierarchy.depth as u64, self.depth)?;
+        Ok(hierarchy)
+    }
+}
+
+impl ModelData {
+    /// Checks everything, completes the humanoid map and the images' sizes, and returns the rig.
+    pub fn validate(&mut self, options: &LoadOptions<'_>) -> Result<Rig> {
+        let (limits, geometry) = (&options.limits, &self.geometry);
+        for (what, count, limit) in [
+            ("vertices", geometry.vertices.len(), limits.vertices),
+            ("triangles", geometry.indices.len() / 3, limits.triangles),
+            ("morph deltas", geometry.deltas.len(), limits.morph_deltas),
+            ("morph targets", geometry.morphs.len(), MAX_MORPHS),
+            ("joints", self.joints.len(), MAX_JOINTS),
+            ("expressions", self.expressions.len(), MAX_EXPRESSIONS),
+            ("expression binds", self.expressions.iter().map(Expression::bind_count).sum(), MAX_BINDS),
+        ] {
+            LoadLimits::check(what, count as u64, limit)?;
+        }
+        let hierarchy = limits.hierarchy(std::mem::take(&mut self.bones))?;
+        self.bones.clone_from(&hierarchy.bones);
+
+        let drawn = geometry.meshes.iter().filter(|mesh| !mesh.submeshes.is_empty()).count();
+        ensure!(
+            self.rigid_joints as usize <= drawn.min(self.joints.len()),
+            InvalidData,
+            "there are more rigid joints than meshes"
+        );
+        geometry.validate(self.joints.len(), self.materials.len())?;
+        self.materials.iter().try_for_each(|material| material.validate(self.textures.len()))?;
+        self.expressions
+            .iter()
+            .try_for_each(|expression| expression.validate(geometry.morphs.len(), self.materials.len()))?;
+        self.springs.validate(hierarchy.len())?;
+        self.constraints.iter().try_for_each(|constraint| constraint.validate(hierarchy.len()))?;
+        self.validate_images(limits)?;
+
+        let mut map = self.humanoid.unwrap_or_else(|| guess_humanoid(&hierarchy));
+        for &(human, bone) in options.humanoid {
+            // A bone plays one part, so the host's choice takes it from any other.
+            map.0.0.iter_mut().filter(|other| **other == bone).for_each(|other| *other = None);
+            map.0[human] = bone;
+        }
+        self.humanoid = Some(map);
+        let rig = Rig::new(hierarchy, &self.joints, map, self.rest_pose)?;
+        self.warn_about_humanoid(&rig);
+        Ok(rig)
+    }
+
+    fn validate_images(&mut self, limits: &LoadLimits) -> Result<()> {
+        let mut named = self.textures.iter().filter_map(|texture| texture.image).chain(self.meta.thumbnail);
+        ensure!(
+            named.all(|image| (image as usize) < self.images.len()),
+            InvalidData,
+            "a texture or the thumbnail names an absent image"
+        );
+        for (index, image) in self.images.iter_mut().enumerate() {
+            image.read_header();
+            let side = image.size.map_or(0, |[width, height]| width.max(height));
+            LoadLimits::check(&format!("texels along image {index}"), side.into(), limits.image_size)?;
+            if !image.bytes.is_empty() && !image.is_decodable() {
+                let name = short_name(&image.name);
+                self.warnings.add(format_args!(
+                    "image {index} ({name:?}) is not a PNG or JPEG; the host gets its bytes, but previews leave it out"
+                ));
+            }
+        }
+        Ok(())
+    }
+
+    fn warn_about_humanoid(&mut self, rig: &Rig) {
+        if rig.humanoid.is_none() && rig.map.entries().next().is_some() {
+            self.warnings.add("the humanoid has no hips or no head, so trackers and clips cannot move it");
+        }
+        for (human, bone) in rig.map.entries() {
+            let above = human.ancestors().find_map(|above: HumanBone| Some((above, rig.map.get(above)?)));
+            if let Some((above, _)) = above.filter(|above| !rig.hierarchy.is_below(bone, above.1)) {
+                self.warnings.add(format_args!(
+                    "{} does not hang from {}, so it will not follow the body",
+                    human.name(),
+                    above.name()
+                ));
+            }
+        }
+    }
+
+    /// Rewrites all that a host can read in other axes and units.
+    pub fn convert(&mut self, basis: &Basis) {
+        if basis.is_identity() {
+            return;
+        }
+        for bone in &mut self.bones {
+            bone.rest = basis.transform(&bone.rest);
+        }
+        for joint in &mut self.joints {
+            joint.inverse_bind = affine_rows(&basis.affine(&affine_from_rows(&joint.inverse_bind)));
+        }
+        self.geometry.convert(basis);
+        self.materials.iter_mut().for_each(|material| material.convert(basis));
+    }
+}

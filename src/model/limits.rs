@@ -1,0 +1,90 @@
+//! What a load refuses outright, apart from any rating.
+
+use std::cell::Cell;
+
+use crate::error::{Grouped, Result, ensure};
+
+/// Inclusive maxima that protect the host's memory and time. The defaults are well above real avatars.
+///
+/// Each is checked before the memory that it guards is allocated.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct LoadLimits {
+    /// Of the file and the external files given with it. 256 MiB.
+    pub file_bytes: u64,
+    /// Of all that is parsed, decompressed or built from it, counted each time. 640 MiB.
+    pub decoded_bytes: u64,
+    /// Nodes. 16,384.
+    pub nodes: u64,
+    /// Nodes on the longest path from a root. 256.
+    pub depth: u64,
+    /// Vertices, counting a mesh once for each node that draws it. 1,000,000.
+    pub vertices: u64,
+    /// Triangles, counted likewise. 2,000,000.
+    pub triangles: u64,
+    /// Vertices moved, summed over morph targets. 6,000,000.
+    pub morph_deltas: u64,
+    /// Texels along either side of an image. 16,384.
+    pub image_size: u64,
+}
+
+impl Default for LoadLimits {
+    fn default() -> Self {
+        Self {
+            file_bytes: 256 << 20,
+            decoded_bytes: 640 << 20,
+            nodes: 16_384,
+            depth: 256,
+            vertices: 1_000_000,
+            triangles: 2_000_000,
+            morph_deltas: 6_000_000,
+            image_size: 16_384,
+        }
+    }
+}
+
+impl LoadLimits {
+    /// Refuses a count above its limit. `what` follows the number in the message.
+    pub(crate) fn check(what: &str, count: u64, limit: u64) -> Result<()> {
+        // Indices are 32 bits wide, whatever a host allows.
+        let limit = limit.min(u64::from(u32::MAX) / 4);
+        ensure!(
+            count <= limit,
+            LimitExceeded,
+            "{} {what} is past the load limit of {}",
+            Grouped(count),
+            Grouped(limit)
+        );
+        Ok(())
+    }
+}
+
+/// What is left of one load's decoded bytes. Nothing is given back, so it bounds time as well as memory.
+#[derive(Debug)]
+pub(crate) struct Allowance {
+    pub limits: LoadLimits,
+    spent: Cell<u64>,
+}
+
+impl Allowance {
+    pub fn new(limits: LoadLimits) -> Self {
+        Self { limits, spent: Cell::new(0) }
+    }
+
+    pub fn remaining(&self) -> u64 {
+        self.limits.decoded_bytes.saturating_sub(self.spent.get())
+    }
+
+    /// Takes room for `count` items of `size` bytes, on behalf of `what`.
+    pub fn spend(&self, count: usize, size: usize, what: impl std::fmt::Display) -> Result<()> {
+        let (bytes, limit) = ((count as u64).saturating_mul(size as u64), Grouped(self.limits.decoded_bytes));
+        ensure!(
+            bytes <= self.remaining(),
+            LimitExceeded,
+            "{what} needs {} bytes, which passes the load limit of {limit} decoded bytes",
+            Grouped(bytes)
+        );
+        self.spent.set(self.spent.get() + bytes);
+        Ok(())
+    }
+}

@@ -1,0 +1,179 @@
+//! The immutable, validated avatar that any number of instances, worlds and threads share.
+
+mod arrays;
+mod data;
+mod limits;
+mod meta;
+mod options;
+mod stats;
+
+use std::sync::Arc;
+
+pub use arrays::{MeshArrays, MorphArrays};
+pub(crate) use data::{ModelData, Warnings, short_name};
+pub(crate) use limits::Allowance;
+pub use limits::LoadLimits;
+pub use meta::{CommercialUse, LicenseTerms, Meta, Modification, Wearers};
+pub use options::LoadOptions;
+
+use crate::blend::{Expression, Presets};
+use crate::error::Result;
+use crate::math::Space;
+use crate::mesh::{Image, Material, Mesh, Morph, SkinVertex, Submesh, Texture, VertexDelta};
+use crate::rating::{AvatarMeshStats, AvatarRatingBucket, PerformanceBudgetTable, validate_avatar};
+use crate::skeleton::{HumanBone, Joint, Rig, RigBone};
+use crate::skinning::MorphPatches;
+use crate::skinning::cpu::SkinBlocks;
+
+/// A loaded avatar: rig, meshes, materials and expressions, in the space that it was loaded in.
+///
+/// It never changes, and a clone shares its data.
+#[derive(Clone)]
+pub struct Model(pub(crate) Arc<Prepared>);
+
+/// A model's data with what each stage derives from it.
+pub(crate) struct Prepared {
+    pub space: Space,
+    /// What a host can read is in its space. The rest is in the library's.
+    pub data: ModelData,
+    pub rig: Arc<Rig>,
+    pub presets: Presets,
+    pub blocks: SkinBlocks,
+    pub patches: MorphPatches,
+    pub stats: AvatarMeshStats,
+}
+
+impl std::fmt::Debug for Model {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        out.debug_struct("Model").field("name", &self.meta().name).field("stats", self.stats()).finish_non_exhaustive()
+    }
+}
+
+impl Model {
+    /// The one way in: every source's data is validated here, whatever its reader already checked.
+    pub(crate) fn new(mut data: ModelData, options: &LoadOptions<'_>, allowance: &Allowance) -> Result<Self> {
+        let rig = data.validate(options)?;
+        let stats = stats::count(&data);
+        data.convert(&options.space.outward());
+        Ok(Self(Arc::new(Prepared {
+            space: options.space,
+            rig: Arc::new(rig),
+            presets: Presets::new(&data.expressions),
+            patches: MorphPatches::new(&data.geometry, allowance.remaining())?,
+            blocks: SkinBlocks::new(&data.geometry.vertices),
+            stats,
+            data,
+        })))
+    }
+
+    /// The space that it was loaded in.
+    pub fn space(&self) -> Space {
+        self.0.space
+    }
+
+    /// Name, authors and licence.
+    pub fn meta(&self) -> &Meta {
+        &self.0.data.meta
+    }
+
+    /// What was mended, dropped or missing in the file.
+    pub fn warnings(&self) -> &[String] {
+        self.0.data.warnings.list()
+    }
+
+    /// What it costs.
+    pub fn stats(&self) -> &AvatarMeshStats {
+        &self.0.stats
+    }
+
+    /// Its rating under the default budgets. A world rates it again under its own.
+    pub fn rating(&self) -> AvatarRatingBucket {
+        validate_avatar(self.stats(), &PerformanceBudgetTable::default())
+    }
+
+    /// Every bone, in the order of the file's nodes or of the host's array.
+    pub fn bones(&self) -> &[RigBone] {
+        &self.0.data.bones
+    }
+
+    /// The index of the bone that plays a human bone, if any does.
+    pub fn human_bone(&self, bone: HumanBone) -> Option<usize> {
+        self.0.rig.map.get(bone).map(|index| index as usize)
+    }
+
+    /// The entries of the skinning palette.
+    pub fn joints(&self) -> &[Joint] {
+        &self.0.data.joints
+    }
+
+    /// The meshes, which divide the vertices, submeshes and morphs among them.
+    pub fn meshes(&self) -> &[Mesh] {
+        &self.0.data.geometry.meshes
+    }
+
+    /// The draw calls, which divide the indices among them.
+    pub fn submeshes(&self) -> &[Submesh] {
+        &self.0.data.geometry.submeshes
+    }
+
+    /// All meshes' vertices, in the bind pose. A rigid mesh is bound to one joint.
+    pub fn vertices(&self) -> &[SkinVertex] {
+        &self.0.data.geometry.vertices
+    }
+
+    /// Three for each triangle, wound as the model's space expects.
+    pub fn indices(&self) -> &[u32] {
+        &self.0.data.geometry.indices
+    }
+
+    /// One for each vertex.
+    pub fn uvs(&self) -> &[[f32; 2]] {
+        &self.0.data.geometry.uvs
+    }
+
+    /// One for each vertex, or none if no mesh has a second set.
+    pub fn second_uvs(&self) -> &[[f32; 2]] {
+        &self.0.data.geometry.second_uvs
+    }
+
+    /// Linear RGBA: one for each vertex, or none if no mesh has colours.
+    pub fn colors(&self) -> &[[f32; 4]] {
+        &self.0.data.geometry.colors
+    }
+
+    /// All meshes' morph targets.
+    pub fn morphs(&self) -> &[Morph] {
+        &self.0.data.geometry.morphs
+    }
+
+    /// All morph targets' deltas.
+    pub fn morph_deltas(&self) -> &[VertexDelta] {
+        &self.0.data.geometry.deltas
+    }
+
+    /// The materials, in the file's order.
+    pub fn materials(&self) -> &[Material] {
+        &self.0.data.materials
+    }
+
+    /// The textures, in the file's order.
+    pub fn textures(&self) -> &[Texture] {
+        &self.0.data.textures
+    }
+
+    /// The encoded images, in the file's order.
+    pub fn images(&self) -> &[Image] {
+        &self.0.data.images
+    }
+
+    /// The expressions. Their indices are what an avatar takes.
+    pub fn expressions(&self) -> &[Expression] {
+        &self.0.data.expressions
+    }
+
+    /// The index of the expression with this name, or failing that, with this name in another letter case.
+    pub fn find_expression(&self, name: &str) -> Option<usize> {
+        let names = || self.expressions().iter().map(|expression| &expression.name);
+        names().position(|own| own == name).or_else(|| names().position(|own| own.eq_ignore_ascii_case(name)))
+    }
+}

@@ -1,0 +1,27 @@
+//! What a host tells a load.
+
+use super::LoadLimits;
+use crate::math::Space;
+use crate::skeleton::HumanBone;
+
+/// How to load a model.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct LoadOptions<'a> {
+    /// The space of the worlds that will use it.
+    pub space: Space,
+    /// What is refused as too large.
+    pub limits: LoadLimits,
+    /// The files that a `.gltf` refers to, by the names that [`Model::external_files`](crate::Model::external_files)
+    /// gives. The library never opens a file itself.
+    pub files: &'a [(&'a str, &'a [u8])],
+    /// Corrections to the humanoid map, each a bone's index, or `None` to leave that human bone out.
+    pub humanoid: &'a [(HumanBone, Option<u32>)],
+}
+
+impl LoadOptions<'_> {
+    /// The defaults, in `space`.
+    pub fn in_space(space: Space) -> Self {
+        Self { space, ..Self::default() }
+    }
+}

@@ -1,0 +1,58 @@
+//! Decoded images, and sampling them.
+
+use glam::{Vec2, Vec4};
+
+use crate::math::srgb_to_linear;
+use crate::mesh::{Image, Texture, Wrap};
+
+/// Larger images are shrunk to this many texels a side, which is more than a preview shows.
+const MAX_SIDE: u32 = 1024;
+
+pub(crate) struct Texels {
+    image: image::RgbaImage,
+    linear: [f32; 256],
+}
+
+impl Texels {
+    /// `None` if the image is missing, damaged, or not a PNG or JPEG.
+    pub fn decode(encoded: &Image) -> Option<Self> {
+        let mut image =
+            image::load_from_memory(&encoded.bytes).ok().filter(|image| image.width() > 0 && image.height() > 0)?;
+        if image.width().max(image.height()) > MAX_SIDE {
+            image = image.thumbnail_exact(image.width().min(MAX_SIDE), image.height().min(MAX_SIDE));
+        }
+        Some(Self {
+            image: image.into_rgba8(),
+            linear: std::array::from_fn(|level| srgb_to_linear(level as f32 / 255.0)),
+        })
+    }
+
+    /// Linear RGBA.
+    pub fn sample(&self, texture: &Texture, uv: Vec2) -> Vec4 {
+        let size = [self.image.width(), self.image.height()];
+        let texel = |at: Vec2| {
+            let [x, y] = [0, 1].map(|axis| {
+                let (index, count) = (at[axis] as i64, i64::from(size[axis]));
+                match texture.wrap[axis] {
+                    Wrap::Repeat => index.rem_euclid(count),
+                    Wrap::Mirror => index.rem_euclid(2 * count).min(2 * count - 1 - index.rem_euclid(2 * count)),
+                    Wrap::Clamp => index.clamp(0, count - 1),
+                }
+            });
+            let [r, g, b, a] = self.image.get_pixel(x as u32, y as u32).0;
+            Vec4::new(
+                self.linear[usize::from(r)],
+                self.linear[usize::from(g)],
+                self.linear[usize::from(b)],
+                f32::from(a) / 255.0,
+            )
+        };
+        let at = uv * Vec2::new(size[0] as f32, size[1] as f32);
+        if texture.nearest {
+            return texel(at.floor());
+        }
+        let (corner, share) = ((at - 0.5).floor(), (at - 0.5).fract_gl());
+        let row = |down: Vec2| texel(corner + down).lerp(texel(corner + down + Vec2::X), share.x);
+        row(Vec2::ZERO).lerp(row(Vec2::Y), share.y)
+    }
+}

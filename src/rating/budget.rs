@@ -1,0 +1,89 @@
+//! Budgets, and the rating that they give.
+
+use super::{AvatarMeshStats, Metric};
+
+/// A rating. Better ones compare greater, so `rating < minimum` finds the avatars to block.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum AvatarRatingBucket {
+    /// Beyond every budget.
+    OverBudget,
+    /// Poor: world owners may block it.
+    C,
+    /// Medium: may slow a crowded scene.
+    B,
+    /// Good: suits most worlds.
+    A,
+    /// Excellent: runs on all hardware.
+    S,
+}
+
+impl AvatarRatingBucket {
+    /// Worst first.
+    pub(crate) const ALL: [Self; 5] = [Self::OverBudget, Self::C, Self::B, Self::A, Self::S];
+
+    /// The rating one step up, or `None` from `S`.
+    pub fn better(self) -> Option<Self> {
+        Self::ALL.get(self as usize + 1).copied()
+    }
+}
+
+impl std::fmt::Display for AvatarRatingBucket {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        std::fmt::Debug::fmt(self, out)
+    }
+}
+
+/// The most of each metric that each rating allows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct PerformanceBudgetTable([[u64; 4]; Metric::ALL.len()]);
+
+impl Default for PerformanceBudgetTable {
+    fn default() -> Self {
+        Self(std::array::from_fn(|row| match Metric::ALL[row] {
+            Metric::Triangles => [10_000, 25_000, 50_000, 75_000],
+            Metric::Bones => [90, 150, 256, 400],
+            Metric::MaterialSlots => [2, 8, 16, 32],
+            Metric::TextureMib => [18, 40, 75, 150],
+            // Three to a triangle, which is a mesh that shares none.
+            Metric::Vertices => [30_000, 75_000, 150_000, 225_000],
+            Metric::MorphDeltas => [500_000, 1_000_000, 2_000_000, 4_000_000],
+            Metric::CollisionChecks => [4_096, 8_192, 16_384, 32_768],
+            Metric::Constraints => [64, 128, 256, 512],
+            Metric::Nodes => [512, 1_024, 2_048, 4_096],
+            Metric::SizeMib => [64, 128, 192, 256],
+            Metric::SpringJoints => [16, 64, 128, 256],
+        }))
+    }
+}
+
+impl PerformanceBudgetTable {
+    /// The same with one metric's inclusive maxima replaced, for S, A, B and C.
+    #[must_use]
+    pub fn with(mut self, metric: Metric, maxima: [u64; 4]) -> Self {
+        self.0[metric as usize] = maxima;
+        self
+    }
+
+    /// The most of `metric` that still earns `rating`.
+    pub fn limit(&self, metric: Metric, rating: AvatarRatingBucket) -> u64 {
+        let as_good = AvatarRatingBucket::S as usize - rating as usize + 1;
+        // The largest among the better ratings too, so that a table out of order still ranks avatars in order.
+        self.0[metric as usize].get(..as_good).and_then(|maxima| maxima.iter().copied().max()).unwrap_or(u64::MAX)
+    }
+
+    /// The best rating that one count earns.
+    pub fn rate(&self, metric: Metric, count: u64) -> AvatarRatingBucket {
+        let earned = AvatarRatingBucket::ALL.into_iter().rfind(|&rating| count <= self.limit(metric, rating));
+        earned.unwrap_or(AvatarRatingBucket::OverBudget)
+    }
+}
+
+/// The metrics that decide a rating.
+pub(super) fn rated_metrics() -> impl Iterator<Item = Metric> {
+    Metric::ALL.iter().copied().filter(|&metric| metric != Metric::SpringJoints)
+}
+
+/// Rates an avatar. Its worst metric decides.
+pub fn validate_avatar(mesh_stats: &AvatarMeshStats, budget: &PerformanceBudgetTable) -> AvatarRatingBucket {
+    rated_metrics().map(|metric| budget.rate(metric, mesh_stats.get(metric))).fold(AvatarRatingBucket::S, Ord::min)
+}

@@ -1,0 +1,189 @@
+//! Poses that fit any humanoid, and their conversion to and from one rig's bones.
+
+use std::collections::BTreeMap;
+
+use glam::{Affine3A, Quat, Vec3};
+use serde::{Deserialize, Serialize};
+
+use super::{Hierarchy, HumanBone, PerBone, RestPose, Side, t_pose};
+use crate::math::{Transform, bounded};
+
+/// Which of a rig's bones plays each human bone.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(from = "BTreeMap<HumanBone, u32>", into = "BTreeMap<HumanBone, u32>")]
+pub(crate) struct HumanoidMap(pub PerBone<Option<u32>>);
+
+impl HumanoidMap {
+    pub fn get(&self, bone: HumanBone) -> Option<u32> {
+        self.0[bone]
+    }
+
+    pub fn has(&self, bone: HumanBone) -> bool {
+        self.0[bone].is_some()
+    }
+
+    pub fn entries(&self) -> impl Iterator<Item = (HumanBone, u32)> {
+        HumanBone::ALL.iter().filter_map(|&human| Some((human, self.0[human]?)))
+    }
+}
+
+impl From<BTreeMap<HumanBone, u32>> for HumanoidMap {
+    fn from(entries: BTreeMap<HumanBone, u32>) -> Self {
+        Self(PerBone::from_fn(|bone| entries.get(&bone).copied()))
+    }
+}
+
+impl From<HumanoidMap> for BTreeMap<HumanBone, u32> {
+    fn from(map: HumanoidMap) -> Self {
+        map.entries().collect()
+    }
+}
+
+/// A pose that is independent of any rig's bone axes: all rotations are identity in a T-pose facing +Z.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct HumanPose {
+    /// In model space, metres.
+    pub hips: Vec3,
+    /// Each relative to its parent in a complete humanoid.
+    pub rotations: PerBone<Quat>,
+    /// Where to put a hand that has no arm, in model space. `None` leaves it at the end of an imagined arm.
+    pub free_hands: [Option<Vec3>; 2],
+}
+
+impl HumanPose {
+    /// Each bone's rotation away from the T-pose, in model space.
+    pub fn model_rotations(&self) -> PerBone<Quat> {
+        let mut model = self.rotations;
+        for &bone in HumanBone::ALL {
+            if let Some(parent) = bone.parent() {
+                model[bone] = model[parent] * model[bone];
+            }
+        }
+        model
+    }
+}
+
+/// How a rotation `n` of a [`HumanPose`] becomes a local rotation: `before * n * after`.
+#[derive(Clone, Copy, Debug)]
+struct Binding {
+    human: HumanBone,
+    bone: u32,
+    before: Quat,
+    after: Quat,
+}
+
+/// A rig's human bones, measured in its T-pose.
+#[derive(Debug)]
+pub(crate) struct Humanoid {
+    bindings: Vec<Binding>,
+    /// Bones that have a place in `positions`: those mapped, and the imagined arms of a half-body avatar.
+    pub present: PerBone<bool>,
+    /// The nearest present ancestor of each bone. The hips are their own.
+    pub parents: PerBone<HumanBone>,
+    /// In the T-pose, model space, metres.
+    pub positions: PerBone<Vec3>,
+    /// The bone of each hand that has no arm.
+    free_hands: [Option<u32>; 2],
+}
+
+/// An imagined shoulder's distance from the spine, and each imagined arm bone, as shares of hips-to-head length.
+const IMAGINED_SHOULDER: Vec3 = Vec3::new(0.28, -0.25, 0.0);
+const IMAGINED_ARM_BONE: f32 = 0.45;
+
+impl Humanoid {
+    /// `None` unless hips and head are mapped.
+    pub fn new(hierarchy: &Hierarchy, map: &HumanoidMap, rest_pose: RestPose) -> Option<Self> {
+        map.get(HumanBone::Hips).and(map.get(HumanBone::Head))?;
+        let locals = match rest_pose {
+            RestPose::TPose => hierarchy.rest_locals(),
+            RestPose::Unknown => t_pose::straighten(hierarchy, map),
+        };
+        let bindings = map.entries().map(|(human, bone)| Binding {
+            human,
+            bone,
+            before: hierarchy.model_rotation(&locals, hierarchy.parent(bone)).inverse(),
+            after: hierarchy.model_rotation(&locals, Some(bone)),
+        });
+        let mut present = PerBone::from_fn(|bone| map.has(bone));
+        let mut positions = PerBone::from_fn(|bone| hierarchy.model_matrix(&locals, map.get(bone)).translation.into());
+
+        let head: Vec3 = positions[HumanBone::Head];
+        let torso = head.distance(positions[HumanBone::Hips]);
+        let free_hands = Side::BOTH.map(|side| {
+            let [_, upper, lower, hand] = side.arm();
+            let free = map.get(hand).filter(|_| !map.has(upper) || !map.has(lower))?;
+            let mirror = Vec3::new(side.sign(), 1.0, 1.0) * torso;
+            for (step, bone) in [upper, lower, hand].into_iter().enumerate() {
+                positions[bone] = head + (IMAGINED_SHOULDER + Vec3::X * IMAGINED_ARM_BONE * step as f32) * mirror;
+                present[bone] = true;
+            }
+            Some(free)
+        });
+        let parents = PerBone::from_fn(|bone| bone.ancestors().find(|&above| present[above]).unwrap_or(bone));
+        Some(Self { bindings: bindings.collect(), present, parents, positions, free_hands })
+    }
+
+    pub fn t_pose(&self) -> HumanPose {
+        HumanPose { hips: self.positions[HumanBone::Hips], rotations: PerBone::default(), free_hands: [None; 2] }
+    }
+
+    /// From a present bone's parent to itself, in the T-pose.
+    pub fn offset(&self, bone: HumanBone) -> Vec3 {
+        self.positions[bone] - self.positions[self.parents[bone]]
+    }
+
+    /// A present bone's position, given the hips' and each bone's model-space rotation.
+    pub fn position(&self, hips: Vec3, rotations: &PerBone<Quat>, mut bone: HumanBone) -> Vec3 {
+        let mut position = hips;
+        while bone != HumanBone::Hips {
+            position += rotations[self.parents[bone]] * self.offset(bone);
+            bone = self.parents[bone];
+        }
+        position
+    }
+
+    /// Writes `pose` into a rig's local transforms.
+    pub fn apply(&self, pose: &HumanPose, hierarchy: &Hierarchy, locals: &mut [Transform]) {
+        let mut mapped = PerBone::<bool>::default();
+        for &Binding { human, bone, before, after } in &self.bindings {
+            mapped[human] = true;
+            // A bone that the rig lacks hands its rotation down, except in a finger, where it would over-bend.
+            let skipped = human.ancestors().take_while(|&above| !mapped[above] && !above.is_finger());
+            let rotation = skipped.fold(pose.rotations[human], |below, above| pose.rotations[above] * below);
+            locals[bone as usize].rotation = (before * rotation * after).normalize().into();
+        }
+        translate(hierarchy, locals, self.bindings[0].bone, pose.hips);
+        for side in Side::BOTH {
+            if let Some(bone) = self.free_hands[side as usize] {
+                let imagined = || self.position(pose.hips, &pose.model_rotations(), side.arm()[3]);
+                translate(hierarchy, locals, bone, pose.free_hands[side as usize].unwrap_or_else(imagined));
+            }
+        }
+    }
+
+    /// Reads a pose from a rig's local transforms. Bones between the human ones count too.
+    pub fn extract(&self, hierarchy: &Hierarchy, locals: &[Transform]) -> HumanPose {
+        let mut model = PerBone::<Quat>::default();
+        let mut pose = self.t_pose();
+        let mut bindings = self.bindings.iter().peekable();
+        for &human in HumanBone::ALL {
+            let parent = human.parent().map_or(Quat::IDENTITY, |parent| model[parent]);
+            model[human] = match bindings.next_if(|binding| binding.human == human) {
+                Some(binding) => hierarchy.model_rotation(locals, Some(binding.bone)) * binding.after.inverse(),
+                None => parent,
+            };
+            pose.rotations[human] = (parent.inverse() * model[human]).normalize();
+        }
+        pose.hips = hierarchy.model_matrix(locals, Some(self.bindings[0].bone)).translation.into();
+        pose
+    }
+}
+
+/// Moves a bone to a model-space position, unless its parent is scaled to nothing.
+fn translate(hierarchy: &Hierarchy, locals: &mut [Transform], bone: u32, position: Vec3) {
+    let parent: Affine3A = hierarchy.model_matrix(locals, hierarchy.parent(bone));
+    let translation = parent.inverse().transform_point3(position).to_array();
+    if bounded(&translation) {
+        locals[bone as usize].translation = translation;
+    }
+}

@@ -1,0 +1,19 @@
+//! Rigs, the humanoid map, poses and retargeting.
+
+mod bone;
+mod guess;
+mod human_bone;
+mod humanoid;
+mod names;
+mod pose;
+mod rig;
+mod t_pose;
+
+pub use bone::{Bone, Skeleton};
+pub(crate) use guess::guess_humanoid;
+pub use human_bone::HumanBone;
+pub(crate) use human_bone::{PerBone, Side};
+pub(crate) use humanoid::{HumanPose, Humanoid, HumanoidMap};
+pub use pose::SkeletonPose;
+pub(crate) use rig::{Hierarchy, RestPose, Rig};
+pub use rig::{Joint, RigBone};

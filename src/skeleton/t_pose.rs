@@ -1,0 +1,97 @@
+//! Turns a standing rest pose of any kind (A-pose, bent limbs, another heading) into a T-pose facing +Z.
+
+use glam::{Quat, Vec3};
+
+use super::{Hierarchy, HumanBone, HumanoidMap, Side};
+use crate::math::{TINY, Transform, arc, frame};
+
+/// A body within this many radians of an axis is taken to stand along it, so that its own slight lean is kept.
+const SNAP_ANGLE: f32 = 0.6;
+
+/// Legs closer to vertical than this many radians are the rig's natural stance, and stay.
+const STANCE_ANGLE: f32 = 0.14;
+
+struct Straightener<'a> {
+    hierarchy: &'a Hierarchy,
+    map: &'a HumanoidMap,
+    locals: Vec<Transform>,
+}
+
+/// The local transforms of the T-pose.
+pub(super) fn straighten(hierarchy: &Hierarchy, map: &HumanoidMap) -> Vec<Transform> {
+    let mut body = Straightener { hierarchy, map, locals: hierarchy.rest_locals() };
+    body.face_forward();
+    for side in Side::BOTH {
+        body.spread_arm(side);
+        body.close_leg(side);
+    }
+    body.locals
+}
+
+impl Straightener<'_> {
+    fn between(&self, from: HumanBone, to: HumanBone) -> Option<Vec3> {
+        let at = |bone| Some(self.hierarchy.model_matrix(&self.locals, Some(self.map.get(bone)?)).translation);
+        Some(Vec3::from(at(to)? - at(from)?)).filter(|span| span.length() > TINY)
+    }
+
+    /// Turns a bone by a model-space rotation.
+    fn turn(&mut self, human: HumanBone, rotation: Quat) {
+        if let Some(bone) = self.map.get(human) {
+            let parent = self.hierarchy.model_rotation(&self.locals, self.hierarchy.parent(bone));
+            let local = &mut self.locals[bone as usize];
+            local.rotation = (parent.inverse() * rotation * parent * local.quat()).normalize().into();
+        }
+    }
+
+    fn face_forward(&mut self) {
+        use HumanBone::*;
+        let pairs = [(RightUpperLeg, LeftUpperLeg), (RightUpperArm, LeftUpperArm), (RightHand, LeftHand)];
+        let left = pairs.into_iter().find_map(|(right, left)| self.between(right, left));
+        if let (Some(up), Some(left)) = (self.between(Hips, Head).map(snap), left.map(snap)) {
+            self.turn(Hips, frame(up, left.cross(up)).inverse());
+        }
+    }
+
+    fn spread_arm(&mut self, side: Side) {
+        let [_, upper, lower, hand] = side.arm();
+        let outward = Vec3::X * side.sign();
+        for (bone, next) in [(upper, lower), (lower, hand)] {
+            if let Some(along) = self.between(bone, next) {
+                self.turn(bone, arc(along, outward));
+            }
+        }
+        let [index, middle, ring, little] = [1, 2, 3, 4].map(|finger| side.finger(finger)[0]);
+        if let Some(along) = self.between(hand, middle) {
+            // With the palm down, the index finger is in front.
+            let front = self.between(little, index).or_else(|| self.between(ring, index));
+            let level = front.map(|front| frame(outward, Vec3::Z) * frame(along, front).inverse());
+            self.turn(hand, level.unwrap_or_else(|| arc(along, outward)));
+        }
+        for [first, second, third] in (1..5).map(|finger| side.finger(finger)) {
+            for (bone, next) in [(first, second), (second, third)] {
+                if let Some(along) = self.between(bone, next) {
+                    self.turn(bone, arc(along, outward));
+                }
+            }
+        }
+    }
+
+    fn close_leg(&mut self, side: Side) {
+        let [upper, lower, foot, _] = side.leg();
+        let mut turned = Quat::IDENTITY;
+        for (bone, next) in [(upper, lower), (lower, foot)] {
+            if let Some(along) = self.between(bone, next).filter(|along| along.angle_between(-Vec3::Y) > STANCE_ANGLE) {
+                let rotation = arc(along, -Vec3::Y);
+                self.turn(bone, rotation);
+                turned = rotation * turned;
+            }
+        }
+        // The sole was level at rest.
+        self.turn(foot, turned.inverse());
+    }
+}
+
+fn snap(direction: Vec3) -> Vec3 {
+    let axes = Vec3::AXES.into_iter().flat_map(|axis| [axis, -axis]);
+    axes.into_iter().find(|axis| axis.angle_between(direction) < SNAP_ANGLE).unwrap_or(direction)
+}

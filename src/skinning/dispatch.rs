@@ -1,0 +1,92 @@
+//! How a mesh's vertices are divided among GPU workgroups.
+
+use std::ops::Range;
+
+use super::{BoneMatrixPalette, SkinningMethod};
+use crate::error::{Error, Result, ensure};
+
+/// The shape and limits of GPU skinning.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct GpuSkinningConfig {
+    /// Vertices in a workgroup: 16, 32, 64, 128 or 256.
+    pub workgroup_size: u32,
+    /// The most joints that a palette may have. More is an error, never a truncation.
+    pub max_bones: u32,
+    /// The most vertices in a batch, rounded down to whole workgroups. Larger meshes are split.
+    pub max_vertices: u32,
+    /// The method, which the CPU back end follows too.
+    pub method: SkinningMethod,
+}
+
+impl Default for GpuSkinningConfig {
+    fn default() -> Self {
+        // Every batch is dispatched as wide as the widest, so small batches waste least in a mixed crowd.
+        Self { workgroup_size: 128, max_bones: 4096, max_vertices: 4096, method: SkinningMethod::Linear }
+    }
+}
+
+/// The workgroups along one dimension that every device allows.
+pub(super) const MAX_WORKGROUPS: u32 = 65_535;
+
+impl GpuSkinningConfig {
+    pub(crate) fn validate(&self) -> Result<()> {
+        let Self { workgroup_size: size, max_vertices, .. } = *self;
+        ensure!(
+            size.is_power_of_two() && (16..=256).contains(&size),
+            InvalidArgument,
+            "workgroup_size is {size}; use 16, 32, 64, 128 or 256"
+        );
+        ensure!(
+            max_vertices >= size,
+            InvalidArgument,
+            "max_vertices is {max_vertices}, less than one workgroup of {size}"
+        );
+        Ok(())
+    }
+
+    pub(crate) fn admit_joints(&self, joints: usize) -> Result<()> {
+        let most = self.max_bones;
+        ensure!(joints <= most as usize, LimitExceeded, "the palette has {joints} joints, but max_bones is {most}");
+        Ok(())
+    }
+
+    /// Splits `vertices` into batches. The configuration is valid.
+    pub(super) fn batches(&self, vertices: Range<u32>) -> impl Iterator<Item = Range<u32>> + use<> {
+        let size = (self.max_vertices / self.workgroup_size).min(MAX_WORKGROUPS) * self.workgroup_size;
+        let end = vertices.end;
+        vertices.step_by(size as usize).map(move |start| start..start.saturating_add(size).min(end))
+    }
+}
+
+/// The work of skinning one mesh. It needs no device.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct SkinningDispatch {
+    /// Why nothing can be dispatched, if so: an invalid configuration, or more joints than `max_bones`.
+    pub status: Result<(), Error>,
+    /// The vertices of each batch. Empty on an error.
+    pub batches: Vec<Range<u32>>,
+    /// Over all batches.
+    pub workgroup_count: u32,
+    /// Entries in the palette.
+    pub bone_count: u32,
+    /// The configured method, or linear where dual quaternions cannot hold the palette's scale.
+    pub method: SkinningMethod,
+}
+
+impl SkinningDispatch {
+    /// Describes the skinning of `vertex_count` vertices with `palette`.
+    pub fn new(config: &GpuSkinningConfig, vertex_count: u32, palette: &BoneMatrixPalette) -> Self {
+        let status = config.validate().and_then(|()| config.admit_joints(palette.matrices().len()));
+        let batches: Vec<_> = if status.is_ok() { config.batches(0..vertex_count).collect() } else { Vec::new() };
+        let mut prepared = BoneMatrixPalette::default();
+        prepared.fill(palette.matrices().iter().map(crate::math::affine_from_rows), config.method);
+        Self {
+            status,
+            workgroup_count: batches.iter().map(|batch| (batch.len() as u32).div_ceil(config.workgroup_size)).sum(),
+            batches,
+            bone_count: palette.matrices().len() as u32,
+            method: prepared.method(),
+        }
+    }
+}

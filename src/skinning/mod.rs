@@ -1,0 +1,31 @@
+//! Morphing then skinning, on the CPU and on the GPU.
+
+pub(crate) mod cpu;
+mod dispatch;
+#[cfg(feature = "gpu")]
+pub(crate) mod gpu;
+mod layout;
+mod morphs;
+mod palette;
+#[cfg(test)]
+mod tests;
+
+pub use dispatch::{GpuSkinningConfig, SkinningDispatch};
+pub use layout::{VertexAttribute, VertexLayout};
+pub(crate) use morphs::{MorphPatches, MorphWeights};
+pub use palette::{BoneMatrixPalette, SkinningMethod};
+
+/// Vertices that are stored, and on the widest processors skinned, together.
+pub(crate) const BLOCK: usize = 16;
+
+/// One component of each of a block's vertices: a cache line.
+#[derive(Clone, Copy, Debug, Default, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C, align(64))]
+pub(crate) struct Row(pub [f32; BLOCK]);
+
+/// All that deforms one avatar's mesh in one frame.
+#[derive(Clone, Copy)]
+pub(crate) struct Deformation<'a> {
+    pub palette: &'a BoneMatrixPalette,
+    pub morphs: &'a MorphWeights,
+}

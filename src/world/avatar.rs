@@ -1,0 +1,184 @@
+//! One avatar's inputs, and the state that it carries from frame to frame.
+
+use glam::Vec3;
+
+use super::pool::Pool;
+use super::snapshot::AvatarState;
+use crate::error::{Error, Result, ensure, error};
+use crate::ik::{IkTarget, TrackerRole, TrackingFrame, measure_t_pose};
+use crate::lipsync::VisemeWeights;
+use crate::lod::LodTransition;
+use crate::math::{Transform, saturate};
+use crate::model::Model;
+use crate::skeleton::SkeletonPose;
+
+/// An instance of a model in a world. An input holds until it is set again, and shows from the next update on.
+#[derive(Debug)]
+pub struct Avatar {
+    pub(super) model: Model,
+    /// This, and all below, is in the library's space.
+    pub(super) root: Transform,
+    pub(super) tracking: TrackingFrame,
+    /// A bit for each role whose last input was unusable, and for each of those not yet warned about.
+    lost: u32,
+    newly_lost: u32,
+    /// Where the head was last tracked. The body stays there while only the head is lost.
+    last_head: Option<IkTarget>,
+    /// The height of the user's head joint, once calibrated.
+    user_height: Option<f32>,
+    pub(super) viseme_target: VisemeWeights,
+    pub(super) visemes: VisemeWeights,
+    pub(super) expressions: Vec<f32>,
+    /// `None` before the first update, which picks a tier with no fade.
+    pub(super) lod: Option<LodTransition>,
+    pub(super) pose: SkeletonPose,
+    /// Whether the pose is solved and not yet finished.
+    pub(super) is_solved: bool,
+    pub(super) scratch: Scratch,
+    pub(super) states: Pool<AvatarState>,
+}
+
+/// Room that a frame reuses.
+#[derive(Debug, Default)]
+pub(super) struct Scratch {
+    pub expressions: Vec<f32>,
+    pub morphs: Vec<f32>,
+    pub order: Vec<usize>,
+}
+
+impl Avatar {
+    pub(super) fn new(model: &Model) -> Self {
+        Self {
+            model: model.clone(),
+            root: Transform::IDENTITY,
+            tracking: TrackingFrame::default(),
+            lost: 0,
+            newly_lost: 0,
+            last_head: None,
+            user_height: None,
+            viseme_target: VisemeWeights::default(),
+            visemes: VisemeWeights::default(),
+            expressions: vec![0.0; model.expressions().len()],
+            lod: None,
+            pose: SkeletonPose::at_rest(model.0.rig.clone()),
+            is_solved: false,
+            scratch: Scratch::default(),
+            states: Pool::default(),
+        }
+    }
+
+    /// The model that it wears.
+    pub fn model(&self) -> &Model {
+        &self.model
+    }
+
+    /// Places its root in the world. The root is the origin of the play space, on the floor.
+    ///
+    /// # Errors
+    /// A number is not finite, or the rotation is zero.
+    pub fn set_root(&mut self, position: [f32; 3], rotation: [f32; 4]) -> Result<(), Error> {
+        self.root = self.inward(&Transform { translation: position, rotation, scale: [1.0; 3] })?;
+        Ok(())
+    }
+
+    /// Replaces the trackers. With none, the avatar is at rest.
+    ///
+    /// A tracker whose numbers are unusable counts as absent, and raises one [`Warning`](crate::Warning).
+    pub fn set_tracking(&mut self, frame: &TrackingFrame) {
+        let inward = self.model.space().inward();
+        self.tracking = frame.map(|target| target.converted(&inward)).usable();
+        let is_lost = |role: TrackerRole| frame.get(role).is_some() && self.tracking.get(role).is_none();
+        let lost = TrackerRole::ALL.iter().fold(0, |bits, &role| bits | u32::from(is_lost(role)) << role as u32);
+        self.newly_lost |= lost & !self.lost;
+        self.lost = lost;
+        self.last_head =
+            self.tracking.get(TrackerRole::Head).or(self.last_head).filter(|_| *frame != TrackingFrame::default());
+    }
+
+    /// Sizes the avatar to a user who stands in a T-pose in `frame`, so that its head is as high as theirs.
+    ///
+    /// # Errors
+    /// The head or a hand is missing, the pose is no T, or the model is no humanoid. The old size stays.
+    pub fn calibrate(&mut self, frame: &TrackingFrame) -> Result<(), Error> {
+        let inward = self.model.space().inward();
+        let measured =
+            measure_t_pose(&frame.map(|target| target.converted(&inward)), self.model.0.rig.humanoid.as_ref());
+        let [user, _] = measured.map_err(|status| error!(InvalidArgument, "{status}"))?;
+        self.user_height = Some(user.height);
+        Ok(())
+    }
+
+    /// Sets the visemes that the mouth moves toward. They drive VRM's five vowels.
+    pub fn set_visemes(&mut self, weights: &VisemeWeights) {
+        self.viseme_target = *weights;
+    }
+
+    /// Sets the weight of one of [`Model::expressions`], clamped to 0..=1. NaN counts as 0.
+    ///
+    /// # Errors
+    /// The model has no such expression.
+    pub fn set_expression(&mut self, index: usize, weight: f32) -> Result<(), Error> {
+        *entry(&mut self.expressions, index, "expression")? = saturate(weight);
+        Ok(())
+    }
+
+    /// A bone as last solved, relative to the root.
+    ///
+    /// # Errors
+    /// The model has no such bone.
+    pub fn bone(&self, index: usize) -> Result<Transform, Error> {
+        let bone = self.pose.bone(index).ok_or_else(|| absent(index, "bone", self.pose.locals.len()))?;
+        Ok(self.model.space().outward().transform(&bone))
+    }
+
+    /// Moves a bone, with all below it, for this frame: a grip or a ragdoll. Override parents before children.
+    ///
+    /// # Errors
+    /// The call is not between [`World::solve`](crate::World::solve) and [`World::finish`](crate::World::finish),
+    /// the model has no such bone, or a number is unusable.
+    pub fn override_bone(&mut self, index: usize, relative_to_root: &Transform) -> Result<(), Error> {
+        ensure!(self.is_solved, InvalidArgument, "bones can be overridden only between solve and finish");
+        entry(&mut self.pose.locals, index, "bone")?;
+        self.pose.place(index as u32, &self.inward(relative_to_root)?);
+        Ok(())
+    }
+
+    fn inward(&self, transform: &Transform) -> Result<Transform> {
+        let checked = transform
+            .checked()
+            .ok_or_else(|| error!(InvalidArgument, "the transform is NaN or huge, or its rotation is zero"))?;
+        Ok(self.model.space().inward().transform(&checked))
+    }
+
+    pub(super) fn shift_origin(&mut self, offset: Vec3) {
+        self.root.translation = (Vec3::from(self.root.translation) + offset).into();
+    }
+
+    /// The factor by which the model is enlarged.
+    pub(super) fn scale(&self) -> f32 {
+        let own =
+            self.model.0.rig.humanoid.as_ref().map(|humanoid| humanoid.positions[crate::skeleton::HumanBone::Head].y);
+        self.user_height.zip(own.filter(|&own| own > 0.0)).map_or(1.0, |(user, own)| (user / own).clamp(1e-3, 1e3))
+    }
+
+    /// The trackers to solve with, in the model's own size.
+    pub(super) fn targets(&self) -> TrackingFrame {
+        let mut targets = self.tracking;
+        targets.set(TrackerRole::Head, self.last_head);
+        targets.scaled(self.scale().recip())
+    }
+
+    pub(super) fn take_lost_trackers(&mut self) -> impl Iterator<Item = TrackerRole> + use<> {
+        let bits = std::mem::take(&mut self.newly_lost);
+        TrackerRole::ALL.iter().copied().filter(move |&role| bits >> role as u32 & 1 == 1)
+    }
+}
+
+fn absent(index: usize, what: &str, count: usize) -> Error {
+    error!(InvalidArgument, "there is no {what} {index}: the model has {count}")
+}
+
+fn entry<'a, T>(items: &'a mut [T], index: usize, what: &str) -> Result<&'a mut T> {
+    let count = items.len();
+    items.get_mut(index).ok_or_else(|| absent(index, what, count))
+}

@@ -1,0 +1,63 @@
+//! A world's settings.
+
+use crate::error::{Result, ensure};
+use crate::lod::AvatarLodConfig;
+use crate::math::Space;
+use crate::rating::{AvatarRatingBucket, PerformanceBudgetTable};
+use crate::skinning::GpuSkinningConfig;
+
+/// Where vertices are skinned.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Backend {
+    /// On the thread that asks for them, and only then. A host that takes only poses pays for no vertex.
+    #[default]
+    Cpu,
+    /// On the library's own device, for the whole world, at the end of each update.
+    Gpu,
+}
+
+/// What a [`World`](crate::World) is created with.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct WorldConfig {
+    /// The host's space. Models must be loaded in the same one.
+    pub space: Space,
+    /// The back end to try. The CPU by default.
+    pub backend: Backend,
+    /// The method, which is linear by default, the most joints, and the GPU's batches.
+    pub skinning: GpuSkinningConfig,
+    /// Where tiers change. Its distances are metres in every space.
+    pub lod: AvatarLodConfig,
+    /// The budgets that models are rated by on entry.
+    pub budget: PerformanceBudgetTable,
+    /// Models rated below this are refused. `C` by default; `OverBudget` admits all.
+    pub minimum_rating: AvatarRatingBucket,
+    /// Seconds in which the mouth follows a change of visemes. 0.05 by default.
+    pub viseme_smoothing: f32,
+    /// The most morphs that are active on one avatar. No limit by default.
+    pub max_active_morphs: u32,
+}
+
+impl Default for WorldConfig {
+    fn default() -> Self {
+        Self {
+            space: Space::default(),
+            backend: Backend::default(),
+            skinning: GpuSkinningConfig::default(),
+            lod: AvatarLodConfig::default(),
+            budget: PerformanceBudgetTable::default(),
+            minimum_rating: AvatarRatingBucket::C,
+            viseme_smoothing: 0.05,
+            max_active_morphs: u32::MAX,
+        }
+    }
+}
+
+impl WorldConfig {
+    pub(super) fn validate(&self) -> Result<()> {
+        ensure!(self.viseme_smoothing >= 0.0, InvalidArgument, "viseme_smoothing must be 0 or more seconds");
+        self.skinning.validate()?;
+        self.lod.validate()
+    }
+}

@@ -1,0 +1,158 @@
+//! The order of a frame.
+//!
+//! ```text
+//! solve:   LOD -> IK
+//! finish:  expressions, visemes -> palette -> morph, then skin
+//! ```
+
+use std::sync::Arc;
+
+use glam::Vec3;
+use slotmap::DefaultKey;
+
+use super::{Avatar, AvatarId, AvatarState, Snapshot, Warning, World, WorldConfig, warning};
+use crate::blend::limit_active;
+use crate::error::{Error, Result, ensure};
+use crate::ik::{TrackerRole, solve_body};
+use crate::lipsync::{LipSyncFrame, VisemeEvaluator};
+use crate::lod::{AvatarLodTier, LodTransition, select_lod_tier};
+use crate::skeleton::HumanBone;
+
+impl World {
+    /// Advances every avatar by `dt` seconds: [`Self::solve`], then [`Self::finish`].
+    ///
+    /// # Errors
+    /// `dt` is negative or not finite. Nothing changes.
+    pub fn update(&mut self, dt: f32) -> Result<(), Error> {
+        self.solve(dt)?;
+        self.finish();
+        Ok(())
+    }
+
+    /// The first half of an update, up to IK. After it, bones can be read and overridden.
+    ///
+    /// # Errors
+    /// `dt` is negative or not finite. Nothing changes.
+    pub fn solve(&mut self, dt: f32) -> Result<(), Error> {
+        ensure!(dt >= 0.0 && dt.is_finite(), InvalidArgument, "dt is {dt}, but must be 0 or more seconds");
+        self.unfinished += dt;
+        for (key, avatar) in &mut self.avatars {
+            avatar.select_lod(&self.cameras, dt, &self.config);
+            avatar.solve_pose();
+            for role in avatar.take_lost_trackers() {
+                warning::push(&mut self.warnings, Warning::TrackerLost(AvatarId { world: self.id, key }, role));
+            }
+        }
+        Ok(())
+    }
+
+    /// The second half of an update. It publishes a new snapshot, and starts the GPU's work without waiting for it.
+    pub fn finish(&mut self) {
+        let dt = std::mem::take(&mut self.unfinished);
+        self.publish(dt, None);
+    }
+
+    /// Solves and finishes one avatar again with its newest trackers, just before rendering. No time passes, and
+    /// its overridden bones are lost.
+    ///
+    /// # Errors
+    /// The avatar is not in this world, or the call is between [`Self::solve`] and [`Self::finish`].
+    pub fn update_late(&mut self, avatar: AvatarId) -> Result<(), Error> {
+        let own = self.avatar_mut(avatar)?;
+        ensure!(!own.is_solved, InvalidArgument, "a late update comes after finish, not between solve and finish");
+        own.solve_pose();
+        self.publish(0.0, Some(avatar.key));
+        Ok(())
+    }
+
+    /// Finishes every avatar, or `only` one, whose fellows keep their last results.
+    fn publish(&mut self, dt: f32, only: Option<DefaultKey>) {
+        let is_due = |key| only.is_none_or(|only| only == key);
+        // Snapshots that nobody holds let go of their avatars' states, which can then be written again.
+        self.snapshots.idle().for_each(|states| states.clear());
+        let states = self.snapshots.write(Default::default, |states| {
+            for (key, avatar) in &mut self.avatars {
+                let state = if is_due(key) {
+                    Some(avatar.finish(dt, &self.config))
+                } else {
+                    self.published.states.get(key).cloned()
+                };
+                state.into_iter().for_each(|state| drop(states.insert(key, state)));
+            }
+        });
+        self.published = Snapshot { world: self.id, states };
+        self.on_gpu(|gpu, snapshot| gpu.skin(snapshot.iter().filter(|entry| is_due(entry.0)), 1));
+    }
+}
+
+/// Skins a freshly updated world `passes` times in one submit, and waits. Returns the time up to the submit.
+///
+/// # Errors
+/// The world has no GPU, or it fails.
+#[cfg(feature = "cli")]
+pub fn skin_again(world: &mut World, passes: u32) -> Result<std::time::Duration, Error> {
+    let gpu = world.gpu.as_mut().ok_or_else(|| crate::error::error!(Gpu, "the world has no GPU"))?;
+    let start = std::time::Instant::now();
+    gpu.skin(world.published.iter(), passes)?;
+    let submitted = start.elapsed();
+    gpu.wait().map(|()| submitted)
+}
+
+impl Avatar {
+    fn select_lod(&mut self, cameras: &[Vec3], dt: f32, config: &WorldConfig) {
+        let at_rest =
+            || self.model.0.rig.humanoid.as_ref().map_or(Vec3::ZERO, |humanoid| humanoid.positions[HumanBone::Head]);
+        let head = self.targets().get(TrackerRole::Head).map_or_else(at_rest, |head| head.point());
+        let head = self.root.affine().transform_point3(head * self.scale());
+        let distance = cameras.iter().map(|camera| camera.distance(head)).reduce(f32::min).unwrap_or(0.0);
+        let first = || LodTransition::new(select_lod_tier(distance, &AvatarLodTier::Dot, &config.lod));
+        self.lod.get_or_insert_with(first).update(distance, dt, &config.lod);
+    }
+
+    fn solve_pose(&mut self) {
+        let targets = self.targets();
+        self.pose.reset();
+        if let Some(humanoid) = self.model.0.rig.humanoid.as_ref().filter(|_| targets.get(TrackerRole::Head).is_some())
+        {
+            let mut body = humanoid.t_pose();
+            solve_body(humanoid, &targets, &mut body);
+            self.pose.set_human(&body);
+        }
+        self.pose.scale(self.scale());
+        self.pose.refresh();
+        self.is_solved = true;
+    }
+
+    fn finish(&mut self, dt: f32, config: &WorldConfig) -> Arc<AvatarState> {
+        self.is_solved = false;
+        self.blend_face(dt, config);
+        self.states.write(
+            || AvatarState::new(&self.model),
+            |state| {
+                state.root = self.root;
+                state.lod = self.lod.unwrap_or(state.lod);
+                state.pose.copy_from(&self.pose);
+                state.palette.update(&self.pose, &config.space.outward(), config.skinning.method);
+                state.morphs.set(&self.scratch.morphs);
+                state.runs.clear();
+                state.runs.push(0..self.model.vertices().len() as u32);
+            },
+        )
+    }
+
+    /// Leaves the frame's morph weights in the scratch space.
+    fn blend_face(&mut self, dt: f32, config: &WorldConfig) {
+        let step = LipSyncFrame { previous: self.visemes, target: self.viseme_target, elapsed: dt };
+        self.visemes = VisemeEvaluator::new(config.viseme_smoothing).evaluate(&step);
+
+        let (presets, scratch) = (&self.model.0.presets, &mut self.scratch);
+        scratch.expressions.clone_from(&self.expressions);
+        for (expression, weight) in presets.vowels.into_iter().zip(self.visemes.vowels()) {
+            expression.into_iter().for_each(|expression| scratch.expressions[expression] += weight);
+        }
+        scratch.morphs.clear();
+        scratch.morphs.extend(self.model.morphs().iter().map(|morph| morph.default_weight));
+        presets.apply(self.model.expressions(), &scratch.expressions, &mut scratch.morphs);
+        limit_active(&mut scratch.morphs, config.max_active_morphs as usize, &mut scratch.order);
+    }
+}

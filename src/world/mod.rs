@@ -1,0 +1,234 @@
+//! A crowd of avatars, and the order of a frame.
+
+mod avatar;
+mod config;
+mod frame;
+#[cfg(feature = "gpu")]
+mod gpu;
+#[cfg(not(feature = "gpu"))]
+#[path = "no_gpu.rs"]
+mod gpu;
+mod pool;
+mod snapshot;
+mod warning;
+
+use std::collections::VecDeque;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use glam::Vec3;
+use slotmap::{DefaultKey, DenseSlotMap};
+
+pub use self::avatar::Avatar;
+pub use self::config::{Backend, WorldConfig};
+#[cfg(feature = "cli")]
+pub use self::frame::skin_again;
+use self::gpu::GpuCrowd;
+use self::pool::Pool;
+use self::snapshot::States;
+pub use self::snapshot::{AvatarState, Snapshot};
+pub use self::warning::Warning;
+use crate::error::{Error, Result, ensure, error};
+use crate::math::bounded;
+use crate::model::Model;
+use crate::skinning::VertexLayout;
+
+/// Warnings that nobody polls are dropped past this many, oldest first.
+const MAX_WARNINGS: usize = 64;
+
+/// Names one avatar of one world. It is never valid again once that avatar is removed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct AvatarId {
+    world: u64,
+    key: DefaultKey,
+}
+
+impl AvatarId {
+    fn key_in(self, world: u64) -> Result<DefaultKey> {
+        ensure!(self.world == world, UnknownAvatar, "the avatar belongs to another world");
+        Ok(self.key)
+    }
+}
+
+fn removed() -> Error {
+    error!(UnknownAvatar, "the avatar was removed")
+}
+
+/// Avatars that are updated, and skinned, together. All that it takes and gives is in its configuration's space.
+///
+/// Set each avatar's inputs, call [`Self::update`], and read the results from a [`Snapshot`].
+pub struct World {
+    id: u64,
+    config: WorldConfig,
+    avatars: DenseSlotMap<DefaultKey, Avatar>,
+    /// In the library's space.
+    cameras: Vec<Vec3>,
+    /// Seconds that were solved, and are not yet finished.
+    unfinished: f32,
+    gpu: Option<GpuCrowd>,
+    published: Snapshot,
+    snapshots: Pool<States>,
+    warnings: VecDeque<Warning>,
+}
+
+impl std::fmt::Debug for World {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        out.debug_struct("World")
+            .field("config", &self.config)
+            .field("avatars", &self.avatars.len())
+            .finish_non_exhaustive()
+    }
+}
+
+impl World {
+    /// An empty world. If it asks for the GPU and none is usable, it runs on the CPU and queues a [`Warning`].
+    ///
+    /// # Errors
+    /// A setting is out of range.
+    pub fn new(config: WorldConfig) -> Result<Self, Error> {
+        static WORLDS: AtomicU64 = AtomicU64::new(0);
+        config.validate()?;
+        let id = WORLDS.fetch_add(1, Ordering::Relaxed);
+        let mut world = Self {
+            id,
+            config,
+            avatars: DenseSlotMap::new(),
+            cameras: Vec::new(),
+            unfinished: 0.0,
+            gpu: None,
+            published: Snapshot::empty(id),
+            snapshots: Pool::default(),
+            warnings: VecDeque::with_capacity(MAX_WARNINGS),
+        };
+        if config.backend == Backend::Gpu {
+            match GpuCrowd::new(config.skinning) {
+                Ok(gpu) => world.gpu = Some(gpu),
+                Err(cause) => world.fall_back(cause),
+            }
+        }
+        Ok(world)
+    }
+
+    /// The back end in use, which is the CPU once the GPU has failed.
+    pub fn backend(&self) -> Backend {
+        if self.gpu.is_some() { Backend::Gpu } else { Backend::Cpu }
+    }
+
+    /// The GPU's name and API, if one is in use.
+    pub fn adapter(&self) -> Option<&str> {
+        self.gpu.as_ref().map(GpuCrowd::adapter)
+    }
+
+    /// Checks whether a model may enter, without adding it.
+    ///
+    /// # Errors
+    /// It was loaded in another space, is rated below the minimum, or has more joints than `max_bones`.
+    pub fn admit(&self, model: &Model) -> Result<(), Error> {
+        let (loaded, own) = (model.space(), self.config.space);
+        ensure!(
+            loaded == own,
+            SpaceMismatch,
+            "the model was loaded in {loaded:?} space, but the world is in {own:?} space"
+        );
+        self.config.budget.admit(model.stats(), self.config.minimum_rating)?;
+        self.config.skinning.admit_joints(model.joints().len())
+    }
+
+    /// Adds an avatar at the origin, at rest. Snapshots have it from the next update on.
+    ///
+    /// # Errors
+    /// As [`Self::admit`].
+    pub fn add_avatar(&mut self, model: &Model) -> Result<AvatarId, Error> {
+        self.admit(model)?;
+        let key = self.avatars.insert(Avatar::new(model));
+        self.on_gpu(|gpu, _| gpu.add(key, model));
+        Ok(AvatarId { world: self.id, key })
+    }
+
+    /// Removes an avatar. Snapshots that were taken earlier keep it.
+    ///
+    /// # Errors
+    /// The avatar is not in this world.
+    pub fn remove_avatar(&mut self, avatar: AvatarId) -> Result<(), Error> {
+        self.avatars.remove(avatar.key_in(self.id)?).ok_or_else(removed)?;
+        self.gpu.iter_mut().for_each(|gpu| gpu.remove(avatar.key));
+        Ok(())
+    }
+
+    /// An avatar, for reading.
+    ///
+    /// # Errors
+    /// The avatar is not in this world.
+    pub fn avatar(&self, avatar: AvatarId) -> Result<&Avatar, Error> {
+        self.avatars.get(avatar.key_in(self.id)?).ok_or_else(removed)
+    }
+
+    /// An avatar, for setting its inputs.
+    ///
+    /// # Errors
+    /// The avatar is not in this world.
+    pub fn avatar_mut(&mut self, avatar: AvatarId) -> Result<&mut Avatar, Error> {
+        self.avatars.get_mut(avatar.key_in(self.id)?).ok_or_else(removed)
+    }
+
+    /// Sets the positions from which levels of detail are chosen. The nearest counts. With none, all is full detail.
+    ///
+    /// # Errors
+    /// A position is not finite.
+    pub fn set_cameras(&mut self, positions: &[[f32; 3]]) -> Result<(), Error> {
+        ensure!(bounded(positions.as_flattened()), InvalidArgument, "a camera's position is NaN or huge");
+        let inward = self.config.space.inward();
+        self.cameras.clear();
+        self.cameras.extend(positions.iter().map(|&position| Vec3::from(inward.point(position))));
+        Ok(())
+    }
+
+    /// Adds `offset` to every root and camera, as a change of coordinates and not as motion.
+    ///
+    /// # Errors
+    /// The offset is not finite.
+    pub fn shift_origin(&mut self, offset: [f32; 3]) -> Result<(), Error> {
+        ensure!(bounded(&offset), InvalidArgument, "the offset is NaN or huge");
+        let offset = Vec3::from(self.config.space.inward().point(offset));
+        self.cameras.iter_mut().for_each(|camera| *camera += offset);
+        self.avatars.values_mut().for_each(|avatar| avatar.shift_origin(offset));
+        Ok(())
+    }
+
+    /// The results of the last update. It stays valid and unchanged, on any thread, while the world goes on.
+    pub fn snapshot(&self) -> Snapshot {
+        self.published.clone()
+    }
+
+    /// Writes an avatar's vertices as of the last update, and returns the back end that skinned them.
+    ///
+    /// The GPU's are read back, which waits for it. Otherwise they are skinned now, as [`AvatarState::skin`] does.
+    ///
+    /// # Errors
+    /// The avatar has not been through an update, the layout is invalid, or the buffer is too small.
+    pub fn read_vertices(&self, avatar: AvatarId, layout: &VertexLayout, out: &mut [u8]) -> Result<Backend, Error> {
+        let state = self.published.avatar(avatar)?;
+        layout.check(state.model().vertices().len(), out.len())?;
+        // A failure stays with the device, and the next update reports it.
+        if self.gpu.as_ref().is_some_and(|gpu| gpu.read(avatar.key, state, layout, out).is_ok()) {
+            return Ok(Backend::Gpu);
+        }
+        state.skin(layout, out).map(|()| Backend::Cpu)
+    }
+
+    /// Takes the oldest warning that is waiting.
+    pub fn poll_warning(&mut self) -> Option<Warning> {
+        self.warnings.pop_front()
+    }
+
+    fn fall_back(&mut self, cause: Error) {
+        self.gpu = None;
+        warning::push(&mut self.warnings, Warning::GpuUnavailable(cause));
+    }
+
+    /// Runs `work` if there is a GPU, and carries on without one if it fails.
+    fn on_gpu(&mut self, work: impl FnOnce(&mut GpuCrowd, &Snapshot) -> Result<()>) {
+        if let Some(Err(cause)) = self.gpu.as_mut().map(|gpu| work(gpu, &self.published)) {
+            self.fall_back(cause);
+        }
+    }
+}

@@ -1,0 +1,140 @@
+//! A frame's results, which outlive the frame.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use slotmap::{DefaultKey, SecondaryMap};
+
+use super::AvatarId;
+use crate::error::{Error, Result, error};
+use crate::lod::{AvatarLodTier, LodTransition};
+use crate::math::Transform;
+use crate::math::simd::Level;
+use crate::mesh::{SkinnedVertex, span};
+use crate::model::Model;
+use crate::skeleton::SkeletonPose;
+use crate::skinning::cpu::CpuJob;
+use crate::skinning::{BoneMatrixPalette, Deformation, MorphWeights, VertexLayout};
+
+pub(super) type States = SecondaryMap<DefaultKey, Arc<AvatarState>>;
+
+/// Every avatar's results from one update. Cloning it is cheap, and any number of threads may read it.
+#[derive(Clone, Debug)]
+pub struct Snapshot {
+    pub(super) world: u64,
+    pub(super) states: Arc<States>,
+}
+
+impl Snapshot {
+    pub(super) fn empty(world: u64) -> Self {
+        Self { world, states: Arc::default() }
+    }
+
+    pub(super) fn iter(&self) -> impl Iterator<Item = (DefaultKey, &AvatarState)> {
+        self.states.iter().map(|(key, state)| (key, &**state))
+    }
+
+    /// One avatar's results.
+    ///
+    /// # Errors
+    /// The avatar belongs to another world, or was not in this one during the update.
+    pub fn avatar(&self, avatar: AvatarId) -> Result<&AvatarState, Error> {
+        let state = self.states.get(avatar.key_in(self.world)?).map(Arc::as_ref);
+        state.ok_or_else(|| {
+            error!(UnknownAvatar, "the avatar was not in the world during this update; a new one needs an update first")
+        })
+    }
+}
+
+/// One avatar after an update, in the world's space. Bones and vertices are relative to its root.
+#[derive(Debug)]
+pub struct AvatarState {
+    pub(super) model: Model,
+    /// In the library's space, as is the pose.
+    pub(super) root: Transform,
+    pub(super) pose: SkeletonPose,
+    pub(super) palette: BoneMatrixPalette,
+    pub(super) morphs: MorphWeights,
+    pub(super) lod: LodTransition,
+    /// The vertices of the meshes that are on, with neighbours joined.
+    pub(super) runs: Vec<Range<u32>>,
+}
+
+impl AvatarState {
+    pub(super) fn new(model: &Model) -> Self {
+        Self {
+            model: model.clone(),
+            root: Transform::IDENTITY,
+            pose: SkeletonPose::at_rest(model.0.rig.clone()),
+            palette: BoneMatrixPalette::default(),
+            morphs: MorphWeights::default(),
+            lod: LodTransition::new(AvatarLodTier::FullMesh),
+            runs: Vec::new(),
+        }
+    }
+
+    pub(super) fn deformation(&self) -> Deformation<'_> {
+        Deformation { palette: &self.palette, morphs: &self.morphs }
+    }
+
+    /// The model that it wore.
+    pub fn model(&self) -> &Model {
+        &self.model
+    }
+
+    /// Where its root is in the world.
+    pub fn root(&self) -> Transform {
+        self.model.space().outward().transform(&self.root)
+    }
+
+    /// Each of the model's bones, relative to the root.
+    pub fn bones(&self) -> impl ExactSizeIterator<Item = Transform> {
+        let outward = self.model.space().outward();
+        self.pose.model.iter().map(move |matrix| outward.transform(&Transform::from_affine(matrix)))
+    }
+
+    /// Each of the model's bones, relative to its parent.
+    pub fn local_bones(&self) -> impl ExactSizeIterator<Item = Transform> {
+        let outward = self.model.space().outward();
+        self.pose.locals.iter().map(move |local| outward.transform(local))
+    }
+
+    /// A matrix for each of the model's joints.
+    pub fn palette(&self) -> &BoneMatrixPalette {
+        &self.palette
+    }
+
+    /// A weight for each of the model's morphs.
+    pub fn morph_weights(&self) -> &[f32] {
+        &self.morphs.weights
+    }
+
+    /// Its tier, and any fade between tiers.
+    pub fn lod(&self) -> LodTransition {
+        self.lod
+    }
+
+    /// Morphs and skins every vertex into `out`, on this thread, with the processor's widest SIMD.
+    ///
+    /// # Errors
+    /// A stride is too short, or `out` is smaller than [`VertexLayout::size`]. Nothing is written.
+    pub fn skin(&self, layout: &VertexLayout, out: &mut [u8]) -> Result<(), Error> {
+        layout.check(self.model.vertices().len(), out.len())?;
+        let job = CpuJob {
+            blocks: &self.model.0.blocks,
+            patches: &self.model.0.patches,
+            deformation: self.deformation(),
+            layout,
+        };
+        self.runs.iter().for_each(|run| job.run(Level::new(), span(run), out));
+        Ok(())
+    }
+
+    /// As [`Self::skin`], into a new vector.
+    pub fn vertices(&self) -> Vec<SkinnedVertex> {
+        let mut vertices = vec![SkinnedVertex::default(); self.model.vertices().len()];
+        self.skin(&VertexLayout::default(), bytemuck::cast_slice_mut(&mut vertices))
+            .expect("the default layout fits this buffer");
+        vertices
+    }
+}
