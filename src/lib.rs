@@ -54,6 +54,10 @@ mod skeleton;
 mod error;
 mod math;
 
+#[cfg(all(test, feature = "gpu"))]
+#[path = "../tests/suite/support/skip.rs"]
+mod skip;
+
 pub use blend::{BlendShapeSet, BlendShapeTarget, BlendShapeWeights, Expression};
 pub use error::{Error, ErrorKind};
 pub use ik::{

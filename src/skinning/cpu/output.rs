@@ -1,32 +1,59 @@
 //! Turns vectors of one component each into whole vertices.
+//!
+//! Laid end to end, ten vectors of `n` lanes are a 10 by `n` matrix. Moving the even elements before the odd ones
+//! halves each index modulo `10 n - 1`, so doing that log2(n) times transposes it, with whole-vector stores.
 
 use fearless_simd::prelude::*;
 
 use super::blocks::ATTRIBUTE_ROWS;
 use crate::skinning::Row;
-use crate::skinning::layout::VERTEX_BYTES;
 
 /// Room for one block of whole vertices.
 pub(super) type Staged = [Row; ATTRIBUTE_ROWS];
 
+/// One round, given a function that splits two vectors into their even and their odd elements.
+macro_rules! unshuffle {
+    ($split:expr, $v:expr) => {{
+        let v = $v;
+        let (a, b, c, d, e) = ($split(v[0], v[1]), $split(v[2], v[3]), $split(v[4], v[5]), $split(v[6], v[7]), $split(v[8], v[9]));
+        [a.0, b.0, c.0, d.0, e.0, a.1, b.1, c.1, d.1, e.1]
+    }};
+}
+
 /// Writes one `SkinnedVertex` for each lane.
 #[inline(always)]
-pub(super) fn interleave<S: Simd>(_simd: S, components: [S::f32s; 10], out: &mut [u8]) {
-    let [a, b, c, d, e, f, g, h, i, j] = components;
-    let (first, second, (low, high)) = (transpose::<S>([a, b, c, d]), transpose::<S>([e, f, g, h]), i.interleave(j));
-    let (quads, pairs) = (S::f32s::LEN / 4, S::f32s::LEN / 2);
-    for lane in 0..S::f32s::LEN {
-        let out = &mut out[lane * VERTEX_BYTES..][..VERTEX_BYTES];
-        out[..16].copy_from_slice(bytemuck::cast_slice(&first[lane / quads].as_slice()[lane % quads * 4..][..4]));
-        out[16..32].copy_from_slice(bytemuck::cast_slice(&second[lane / quads].as_slice()[lane % quads * 4..][..4]));
-        out[32..].copy_from_slice(bytemuck::cast_slice(&[low, high][lane / pairs].as_slice()[lane % pairs * 2..][..2]));
+pub(super) fn interleave<S: Simd>(simd: S, mut vectors: [S::f32s; ATTRIBUTE_ROWS], out: &mut [u8]) {
+    #[cfg(target_arch = "x86_64")]
+    if let fearless_simd::Level::Avx2(token) = simd.level() {
+        let mut rows = [[0.0; 8]; ATTRIBUTE_ROWS];
+        for index in 0..ATTRIBUTE_ROWS {
+            vectors[index].store_slice(&mut rows[index]);
+        }
+        return interleave_avx2(token, rows, out);
+    }
+    let _ = simd;
+    vectors = unshuffle!(S::f32s::deinterleave, unshuffle!(S::f32s::deinterleave, vectors));
+    if S::f32s::LEN >= 8 {
+        vectors = unshuffle!(S::f32s::deinterleave, vectors);
+    }
+    if S::f32s::LEN >= 16 {
+        vectors = unshuffle!(S::f32s::deinterleave, vectors);
+    }
+    let size = 4 * S::f32s::LEN;
+    for (index, vector) in vectors.iter().enumerate() {
+        out[index * size..][..size].copy_from_slice(bytemuck::cast_slice(vector.as_slice()));
     }
 }
 
-/// Four vectors that hold, end to end, `a b c d` of each lane in turn.
-#[inline(always)]
-fn transpose<S: Simd>([a, b, c, d]: [S::f32s; 4]) -> [S::f32s; 4] {
-    let ((ac_low, ac_high), (bd_low, bd_high)) = (a.interleave(c), b.interleave(d));
-    let ((first, second), (third, fourth)) = (ac_low.interleave(bd_low), ac_high.interleave(bd_high));
-    [first, second, third, fourth]
-}
+// AVX2 shuffles cheaply only within each half of a vector, so the halves are transposed side by side.
+#[cfg(target_arch = "x86_64")]
+fearless_simd::kernel!(
+    #[inline(always)]
+    fn interleave_avx2(_token: Avx2, rows: [[f32; 8]; ATTRIBUTE_ROWS], out: &mut [u8]) {
+        use std::arch::x86_64::{__m256, _mm256_permute2f128_ps, _mm256_shuffle_ps};
+        let split = |a, b| (_mm256_shuffle_ps::<0b10_00_10_00>(a, b), _mm256_shuffle_ps::<0b11_01_11_01>(a, b));
+        let halves = |a, b| (_mm256_permute2f128_ps::<0x20>(a, b), _mm256_permute2f128_ps::<0x31>(a, b));
+        let vectors: [__m256; ATTRIBUTE_ROWS] = bytemuck::cast(rows);
+        out.copy_from_slice(bytemuck::bytes_of(&unshuffle!(halves, unshuffle!(split, unshuffle!(split, vectors)))));
+    }
+);
