@@ -87,10 +87,13 @@ pub unsafe extern "C" fn aether_avatar_set_visemes(
     avatar: AetherAvatar,
     visemes: *const AetherVisemes,
 ) -> AetherStatus {
-    // SAFETY: the header's rules.
     boundary(|| {
-        avatar
-            .write(|avatar| unsafe { read(visemes) }.map(|visemes| avatar.set_visemes(&VisemeWeights(visemes.weights))))
+        // SAFETY: the header's rules.
+        let visemes = VisemeWeights(unsafe { read(visemes) }?.weights);
+        avatar.write(|avatar| {
+            avatar.set_visemes(&visemes);
+            Ok(())
+        })
     })
 }
 
@@ -123,9 +126,10 @@ pub unsafe extern "C" fn aether_avatar_override_bone(
     bone: u32,
     transform: *const AetherTransform,
 ) -> AetherStatus {
-    // SAFETY: the header's rules.
     boundary(|| {
-        avatar.write(|avatar| Ok(avatar.override_bone(bone as usize, &bytemuck::cast(unsafe { read(transform) }?))?))
+        // SAFETY: the header's rules.
+        let transform = bytemuck::cast(unsafe { read(transform) }?);
+        avatar.write(|avatar| Ok(avatar.override_bone(bone as usize, &transform)?))
     })
 }
 

@@ -175,8 +175,8 @@ pub unsafe extern "C" fn aether_model_get_materials(
     stride: usize,
     count: *mut usize,
 ) -> AetherStatus {
-    // SAFETY: the header's rules.
     model.read(|model| {
+        // SAFETY: the header's rules.
         unsafe { OutArray::sized(out, capacity, stride, count) }?.fill(model.materials().iter().map(material))
     })
 }

@@ -107,10 +107,9 @@ impl FabrikSolver {
     }
 }
 
-/// One forward and one backward pass over bare points, which keeps the first point and all distances.
-pub(super) fn reach_once(points: &mut [Vec3], target: Vec3) {
+/// One forward and one backward pass over bare points, which keeps the first point and the lengths of `spans`.
+pub(super) fn reach_once(points: &mut [Vec3], spans: &[Vec3], target: Vec3) {
     let (root, last) = (points[0], points.len() - 1);
-    let spans: Joints<Vec3> = points.windows(2).map(|pair| pair[1] - pair[0]).collect();
     let along = |direction: Vec3, span: Vec3| direction.try_normalize().map_or(span, |unit| unit * span.length());
     points[last] = target;
     for index in (0..last).rev() {
@@ -256,7 +255,7 @@ impl<'a> Chain<'a> {
         while iterations < config.max_iterations.min(MAX_ITERATIONS) && !reached(&best) {
             iterations += 1;
             let mut points = self.points.clone();
-            reach_once(&mut points, target);
+            reach_once(&mut points, &self.spans, target);
             self.follow(&points);
             // What a limit took from one joint, the joints above it make up.
             for joint in (0..self.spans.len()).rev() {

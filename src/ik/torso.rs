@@ -79,8 +79,16 @@ impl Body<'_> {
         // Swinging the whole spine first shares out the bend, which the passes alone would put in the neck.
         let swing = arc(before[before.len() - 1] - before[0], target - before[0]);
         let mut points: Joints<Vec3> = before.iter().map(|&point| before[0] + swing * (point - before[0])).collect();
+        // Passes along one line never leave it, so a spine with length to spare starts as a parabola with a round back.
+        let (span, chord) = (before[before.len() - 1].distance(before[0]), target.distance(before[0]));
+        let sag = swing * self.turns[Hips] * Vec3::NEG_Z * (0.375 * span * (span - chord)).max(0.0).sqrt();
+        for point in &mut points[1..] {
+            let along = saturate(point.distance(before[0]) / span);
+            *point = before[0].lerp(*point, saturate(chord / span)) + sag * 4.0 * along * (1.0 - along);
+        }
+        let spans: Joints<Vec3> = before.windows(2).map(|pair| pair[1] - pair[0]).collect();
         for _ in 0..SPINE_PASSES {
-            reach_once(&mut points, target);
+            reach_once(&mut points, &spans, target);
         }
         for (index, &bone) in bones[..bones.len() - 1].iter().enumerate() {
             self.turns[bone] =

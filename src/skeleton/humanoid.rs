@@ -160,23 +160,6 @@ impl Humanoid {
             }
         }
     }
-
-    /// Reads a pose from a rig's local transforms. Bones between the human ones count too.
-    pub fn extract(&self, hierarchy: &Hierarchy, locals: &[Transform]) -> HumanPose {
-        let mut model = PerBone::<Quat>::default();
-        let mut pose = self.t_pose();
-        let mut bindings = self.bindings.iter().peekable();
-        for &human in HumanBone::ALL {
-            let parent = human.parent().map_or(Quat::IDENTITY, |parent| model[parent]);
-            model[human] = match bindings.next_if(|binding| binding.human == human) {
-                Some(binding) => hierarchy.model_rotation(locals, Some(binding.bone)) * binding.after.inverse(),
-                None => parent,
-            };
-            pose.rotations[human] = (parent.inverse() * model[human]).normalize();
-        }
-        pose.hips = hierarchy.model_matrix(locals, Some(self.bindings[0].bone)).translation.into();
-        pose
-    }
 }
 
 /// Moves a bone to a model-space position, unless its parent is scaled to nothing.

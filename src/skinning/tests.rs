@@ -32,50 +32,90 @@ impl Case {
         for index in 0..count {
             let first = (index / 48 % 50) as u16;
             let choice = [first..first + 1, first..first + 5, 0..60][(index / 48 + count) % 3].clone();
-            let mut influences: Vec<_> = (0..random.usize(1..=4)).map(|_| (random.u16(choice.clone()), random.f32() + 0.01)).collect();
+            let mut influences: Vec<_> =
+                (0..random.usize(1..=4)).map(|_| (random.u16(choice.clone()), random.f32() + 0.01)).collect();
             let (bone_indices, bone_weights) = strongest_influences(&mut influences);
             let tangent = vector(random).normalize().extend(if random.bool() { 1.0 } else { -1.0 }).into();
-            geometry.vertices.push(SkinVertex { position: vector(random).into(), normal: vector(random).normalize().into(), tangent, bone_indices, bone_weights });
+            geometry.vertices.push(SkinVertex {
+                position: vector(random).into(),
+                normal: vector(random).normalize().into(),
+                tangent,
+                bone_indices,
+                bone_weights,
+            });
         }
         for _ in 0..70 {
             let (start, first) = (geometry.deltas.len() as u32, random.usize(..count));
             for vertex in (first..count.min(first + 200)).step_by(random.usize(1..4)) {
-                let [position, normal, tangent] = [3, 6, 9].map(|rows| (vector(random) * if rows <= delta_rows { 0.03 } else { 0.0 }).into());
+                let [position, normal, tangent] =
+                    [3, 6, 9].map(|rows| (vector(random) * if rows <= delta_rows { 0.03 } else { 0.0 }).into());
                 geometry.deltas.push(VertexDelta { vertex: vertex as u32, position, normal, tangent });
             }
-            geometry.morphs.push(Morph { name: String::new(), default_weight: 0.0, deltas: start..geometry.deltas.len() as u32 });
+            geometry.morphs.push(Morph {
+                name: String::new(),
+                default_weight: 0.0,
+                deltas: start..geometry.deltas.len() as u32,
+            });
         }
         // All are near one half turn, so that their quaternions come out of their matrices with mixed signs.
         let half_turn = Quat::from_axis_angle(Vec3::new(1.0, -1.0, 0.0).normalize(), std::f32::consts::PI);
-        let joints = (0..60).map(|_| (0.8 + 0.4 * random.f32(), half_turn * Quat::from_scaled_axis(vector(random) * 0.6), vector(random) * 0.3)).collect();
-        Self { geometry, joints, morph_weights: (0..70).map(|_| if random.bool() { 0.0 } else { random.f32() * 1.5 - 0.5 }).collect() }
+        let joints = (0..60)
+            .map(|_| {
+                (
+                    0.8 + 0.4 * random.f32(),
+                    half_turn * Quat::from_scaled_axis(vector(random) * 0.6),
+                    vector(random) * 0.3,
+                )
+            })
+            .collect();
+        Self {
+            geometry,
+            joints,
+            morph_weights: (0..70).map(|_| if random.bool() { 0.0 } else { random.f32() * 1.5 - 0.5 }).collect(),
+        }
     }
 
     /// A tube of radius 0.1 along X, whose far end is twisted about it.
     fn twisted_limb(degrees: f32) -> Self {
         let vertex = |index: u8| {
-            let (share, around) = (f32::from(index / 8) / 10.0, Quat::from_rotation_x(f32::from(index % 8) * std::f32::consts::FRAC_PI_4));
+            let (share, around) = (
+                f32::from(index / 8) / 10.0,
+                Quat::from_rotation_x(f32::from(index % 8) * std::f32::consts::FRAC_PI_4),
+            );
             let (bone_indices, bone_weights) = strongest_influences(&mut [(0, 1.0 - share), (1, share)]);
             let (position, normal) = ((around * Vec3::new(share, 0.1, 0.0)).into(), (around * Vec3::Y).into());
             SkinVertex { position, normal, tangent: [1.0, 0.0, 0.0, 1.0], bone_indices, bone_weights }
         };
-        let joints = vec![(1.0, Quat::IDENTITY, Vec3::ZERO), (1.0, Quat::from_rotation_x(degrees.to_radians()), Vec3::ZERO)];
-        Self { geometry: Geometry { vertices: (0..88).map(vertex).collect(), ..Geometry::default() }, joints, morph_weights: Vec::new() }
+        let joints =
+            vec![(1.0, Quat::IDENTITY, Vec3::ZERO), (1.0, Quat::from_rotation_x(degrees.to_radians()), Vec3::ZERO)];
+        Self {
+            geometry: Geometry { vertices: (0..88).map(vertex).collect(), ..Geometry::default() },
+            joints,
+            morph_weights: Vec::new(),
+        }
     }
 
     /// The textbook formulas, with each dual quaternion's sign matched to the heaviest's.
     fn reference(&self, method: SkinningMethod) -> Vec<[DVec3; 3]> {
         let wide = |values: &[f32]| Vec3::from_slice(values).as_dvec3();
-        let mut vertices: Vec<_> = self.geometry.vertices.iter().map(|vertex| [wide(&vertex.position), wide(&vertex.normal), wide(&vertex.tangent)]).collect();
+        let mut vertices: Vec<_> = self
+            .geometry
+            .vertices
+            .iter()
+            .map(|vertex| [wide(&vertex.position), wide(&vertex.normal), wide(&vertex.tangent)])
+            .collect();
         for (morph, &weight) in self.geometry.morphs.iter().zip(&self.morph_weights) {
             for delta in &self.geometry.deltas[crate::mesh::span(&morph.deltas)] {
-                for (value, change) in vertices[delta.vertex as usize].iter_mut().zip([delta.position, delta.normal, delta.tangent]) {
+                for (value, change) in
+                    vertices[delta.vertex as usize].iter_mut().zip([delta.position, delta.normal, delta.tangent])
+                {
                     *value += wide(&change) * f64::from(weight);
                 }
             }
         }
         let skin = |(vertex, [position, normal, tangent]): (&SkinVertex, [DVec3; 3])| {
-            let (mut linear, mut offset, mut real, mut dual, mut size) = (DMat3::ZERO, DVec3::ZERO, DVec4::ZERO, DVec4::ZERO, 0.0);
+            let (mut linear, mut offset, mut real, mut dual, mut size) =
+                (DMat3::ZERO, DVec3::ZERO, DVec4::ZERO, DVec4::ZERO, 0.0);
             let heaviest = self.joints[usize::from(vertex.bone_indices[0])].1;
             for (joint, weight) in vertex.bone_indices.into_iter().zip(vertex.bone_weights.map(f64::from)) {
                 let (scale, rotation, translation) = self.joints[usize::from(joint)];
@@ -89,16 +129,29 @@ impl Case {
             let (real, dual) = (DQuat::from_vec4(real.normalize()), DQuat::from_vec4(dual / real.length()));
             let matrix = match method {
                 SkinningMethod::Linear => DAffine3::from_mat3_translation(linear, offset),
-                SkinningMethod::DualQuaternion => DAffine3::from_scale_rotation_translation(DVec3::splat(size), real, (dual * real.conjugate()).xyz() * 2.0),
+                SkinningMethod::DualQuaternion => DAffine3::from_scale_rotation_translation(
+                    DVec3::splat(size),
+                    real,
+                    (dual * real.conjugate()).xyz() * 2.0,
+                ),
             };
-            [matrix.transform_point3(position), matrix.transform_vector3(normal).normalize(), matrix.transform_vector3(tangent).normalize()]
+            [
+                matrix.transform_point3(position),
+                matrix.transform_vector3(normal).normalize(),
+                matrix.transform_vector3(tangent).normalize(),
+            ]
         };
         self.geometry.vertices.iter().zip(vertices).map(skin).collect()
     }
 
     fn prepare(&self, method: SkinningMethod) -> (BoneMatrixPalette, MorphWeights, MorphPatches) {
         let (mut palette, mut morphs) = (BoneMatrixPalette::default(), MorphWeights::default());
-        palette.fill(self.joints.iter().map(|&(scale, rotation, at)| Affine3A::from_scale_rotation_translation(Vec3::splat(scale), rotation, at)), method);
+        palette.fill(
+            self.joints.iter().map(|&(scale, rotation, at)| {
+                Affine3A::from_scale_rotation_translation(Vec3::splat(scale), rotation, at)
+            }),
+            method,
+        );
         assert_eq!(palette.method(), method);
         morphs.set(&self.morph_weights);
         (palette, morphs, MorphPatches::new(&self.geometry, u64::MAX).unwrap())
@@ -106,7 +159,8 @@ impl Case {
 
     fn on_cpu(&self, level: Level, method: SkinningMethod) -> Vec<SkinnedVertex> {
         let ((palette, morphs, patches), count) = (self.prepare(method), self.geometry.vertices.len());
-        let (blocks, deformation) = (&SkinBlocks::new(&self.geometry.vertices), Deformation { palette: &palette, morphs: &morphs });
+        let (blocks, deformation) =
+            (&SkinBlocks::new(&self.geometry.vertices), Deformation { palette: &palette, morphs: &morphs });
         let job = CpuJob { blocks, patches: &patches, deformation, layout: &VertexLayout::default() };
         let mut out = vec![SkinnedVertex::default(); count];
         // In two calls that meet inside a block.
@@ -120,7 +174,9 @@ impl Case {
         assert_eq!(got.len(), expected.len());
         let size = expected.iter().map(|vertex| vertex[0].abs().max_element()).fold(1.0, f64::max);
         for (index, (got, expected)) in got.iter().zip(expected).enumerate() {
-            for ((value, expected), scale) in [&got.position[..], &got.normal, &got.tangent].into_iter().zip(expected).zip([size, 1.0, 1.0]) {
+            for ((value, expected), scale) in
+                [&got.position[..], &got.normal, &got.tangent].into_iter().zip(expected).zip([size, 1.0, 1.0])
+            {
                 let error = Vec3::from_slice(value).as_dvec3().distance(expected);
                 assert!(error < TOLERANCE * scale, "{label:?} {method:?}: vertex {index} is off by {error}");
             }
@@ -131,7 +187,9 @@ impl Case {
 
 /// Most fill no whole block or workgroup.
 fn cases() -> Vec<Case> {
-    [(1, 9), (7, 3), (15, 6), (16, 9), (17, 9), (131, 6), (1001, 9), (4999, 3)].map(|(count, rows)| Case::random(count, rows)).into()
+    [(1, 9), (7, 3), (15, 6), (16, 9), (17, 9), (131, 6), (1001, 9), (4999, 3)]
+        .map(|(count, rows)| Case::random(count, rows))
+        .into()
 }
 
 /// 170 degrees leave cos(85°) of the radius halfway along a linearly skinned limb.
@@ -173,7 +231,10 @@ mod on_the_gpu {
     use crate::skinning::gpu::GpuSkinner;
 
     fn open(config: GpuSkinningConfig) -> Option<GpuSkinner> {
-        GpuSkinner::new(config).inspect(|gpu| println!("adapter: {}", gpu.adapter())).inspect_err(|cause| crate::skip::skip(cause)).ok()
+        GpuSkinner::new(config)
+            .inspect(|gpu| println!("adapter: {}", gpu.adapter()))
+            .inspect_err(|cause| crate::skip::skip(cause))
+            .ok()
     }
 
     /// All of them in one submit.
@@ -189,7 +250,8 @@ mod on_the_gpu {
         gpu.submit(1)?;
         let read = outputs.into_iter().map(|(output, run)| {
             let mut vertices = vec![SkinnedVertex::default(); run.len()];
-            gpu.read(&output, &[run], &VertexLayout::default(), bytemuck::cast_slice_mut(&mut vertices)).map(|()| vertices)
+            gpu.read(&output, &[run], &VertexLayout::default(), bytemuck::cast_slice_mut(&mut vertices))
+                .map(|()| vertices)
         });
         read.collect()
     }
@@ -201,7 +263,11 @@ mod on_the_gpu {
         cases.push(Case::random(110_001, 9));
         let jobs: Vec<_> = cases.iter().flat_map(|case| METHODS.map(|method| (case, method))).collect();
         for (workgroup_size, max_vertices) in [(128, 4096), (64, 65_536), (16, 20), (256, 1000)] {
-            let Some(mut gpu) = open(GpuSkinningConfig { workgroup_size, max_vertices, ..GpuSkinningConfig::default() }) else { return };
+            let Some(mut gpu) =
+                open(GpuSkinningConfig { workgroup_size, max_vertices, ..GpuSkinningConfig::default() })
+            else {
+                return;
+            };
             for ((case, method), vertices) in jobs.iter().zip(skin(&mut gpu, &jobs).unwrap()) {
                 case.assert_matches(*method, &vertices, (workgroup_size, max_vertices));
             }

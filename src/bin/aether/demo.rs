@@ -14,7 +14,6 @@ use crate::stage::{BackendChoice, Stage};
 use crate::{files, terminal};
 
 const SECONDS: u16 = 7;
-const PANEL: [u32; 2] = [320, 360];
 
 /// A PNG gets every so many frames.
 const SHEET_STEP: usize = 12;
@@ -26,6 +25,9 @@ pub struct Options {
     /// Where to skin
     #[arg(long, value_enum, default_value = "auto")]
     backend: BackendChoice,
+    /// Pixels from top to bottom
+    #[arg(long, default_value = "360", value_parser = clap::value_parser!(u32).range(16..=1024))]
+    size: u32,
     /// The .gif file to write, or a .png for a contact sheet
     #[arg(long, value_name = "FILE", default_value = "demo.gif", value_parser = picture::path)]
     out: PathBuf,
@@ -60,10 +62,11 @@ pub fn run(options: &Options) -> Result<()> {
         }
     }
 
-    let (preview, body) = (Preview::new(&model)?, Bounds::EMPTY.including(poses.iter().flatten()).view(0.3, PANEL));
+    let panel = [options.size * 8 / 9, options.size];
+    let (preview, body) = (Preview::new(&model)?, Bounds::EMPTY.including(poses.iter().flatten()).view(0.3, panel));
     let frames = poses.iter().progress_with(terminal::progress("drawing", poses.len())).map(|vertices| {
         Ok(picture::sheet(
-            &[preview.render(vertices, &body)?, preview.render(vertices, &face.view(vertices, -0.08, PANEL))?],
+            &[preview.render(vertices, &body)?, preview.render(vertices, &face.view(vertices, -0.08, panel))?],
             2,
         ))
     });

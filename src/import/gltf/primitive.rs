@@ -71,14 +71,14 @@ impl<'a> Source<'a> {
     }
 
     /// The accessors of the attributes and morph targets. Primitives with the same ones share their vertices.
-    pub fn vertex_key(&self) -> (Vec<(String, usize)>, Vec<[Option<usize>; 3]>) {
+    pub fn vertex_key(&self) -> impl Eq + std::hash::Hash + use<> {
         let attributes =
             self.primitive.attributes.iter().map(|(semantic, accessor)| (semantic.to_string(), accessor.value()));
         let targets = self.primitive.targets.iter().flatten();
         let targets = targets.map(|target| {
             [target.positions, target.normals, target.tangents].map(|index| index.map(|index| index.value()))
         });
-        (attributes.collect(), targets.collect())
+        (attributes.collect::<Vec<_>>(), targets.collect::<Vec<_>>())
     }
 
     fn attribute(

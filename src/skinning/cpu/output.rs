@@ -15,7 +15,8 @@ pub(super) type Staged = [Row; ATTRIBUTE_ROWS];
 macro_rules! unshuffle {
     ($split:expr, $v:expr) => {{
         let v = $v;
-        let (a, b, c, d, e) = ($split(v[0], v[1]), $split(v[2], v[3]), $split(v[4], v[5]), $split(v[6], v[7]), $split(v[8], v[9]));
+        let (a, b, c, d, e) =
+            ($split(v[0], v[1]), $split(v[2], v[3]), $split(v[4], v[5]), $split(v[6], v[7]), $split(v[8], v[9]));
         [a.0, b.0, c.0, d.0, e.0, a.1, b.1, c.1, d.1, e.1]
     }};
 }

@@ -11,5 +11,5 @@ pub fn skip(reason: impl std::fmt::Display) {
 /// Reports a skip that is always allowed.
 pub fn report(reason: impl std::fmt::Display) {
     let test = std::thread::current().name().unwrap_or("a test").to_owned();
-    writeln!(std::io::stderr(), "SKIPPED {test}: {reason}").unwrap();
+    std::io::stderr().write_all(format!("SKIPPED {test}: {reason}\n").as_bytes()).unwrap();
 }

@@ -26,7 +26,7 @@ fn time(world: &mut World) -> Result<[f64; 2]> {
     }
     medians(ROUNDS, || {
         let mut host = 0.0;
-        let once = seconds(|| Ok(host = skin_again(world, 1)?.as_secs_f64()))?;
+        let once = seconds(|| Ok(skin_again(world, 1).map(|time| host = time.as_secs_f64())?))?;
         let many = seconds(|| Ok(skin_again(world, 1 + EXTRA_PASSES).map(drop)?))?;
         Ok([(many - once) / f64::from(EXTRA_PASSES), host])
     })

@@ -1,0 +1,131 @@
+// Every mistake gives a status and a message, writes nothing, and leaves the world working.
+
+#include "harness.h"
+
+static void bad_handles_are_refused(Scene scene, File file) {
+    REFUSED(aether_world_update((AetherWorld){0}, 0.01f), INVALID_HANDLE, "null");
+    REFUSED(aether_avatar_destroy((AetherAvatar){0}), INVALID_HANDLE, "null");
+    REFUSED(aether_world_update((AetherWorld){scene.model.id}, 0.01f), INVALID_HANDLE, "wrong kind");
+    REFUSED(aether_model_destroy((AetherModel){scene.avatar.id}), INVALID_HANDLE, "wrong kind");
+    REFUSED(aether_world_destroy((AetherWorld){0x123456789abcdef0}), INVALID_HANDLE, "never issued");
+
+    AetherAvatar gone, successor;
+    OK(aether_avatar_create(scene.world, scene.model, &gone));
+    OK(aether_avatar_destroy(gone));
+    OK(aether_avatar_create(scene.world, scene.model, &successor));
+    REFUSED(aether_avatar_set_expression(gone, 0, 1), INVALID_HANDLE, "stale");
+    REFUSED(aether_avatar_destroy(gone), INVALID_HANDLE, "stale");
+    OK(aether_avatar_destroy(successor));
+
+    Scene other = open_scene(file, AETHER_SPACE_GLTF);
+    AetherSnapshot snapshot;
+    size_t count;
+    OK(aether_snapshot_acquire(scene.world, &snapshot));
+    REFUSED(aether_snapshot_get_palette(snapshot, other.avatar, NULL, 0, 0, &count), INVALID_HANDLE, "another world");
+    OK(aether_snapshot_release(snapshot));
+    REFUSED(aether_snapshot_release(snapshot), INVALID_HANDLE, "stale");
+    close_scene(other);
+    REFUSED(aether_avatar_set_expression(other.avatar, 0, 1), INVALID_HANDLE, "stale");
+}
+
+static void short_buffers_get_the_needed_size_and_nothing_else(Scene scene) {
+    unsigned char buffer[400], untouched[400];
+    memset(buffer, 0xab, sizeof buffer);
+    memset(untouched, 0xab, sizeof untouched);
+    size_t needed = 0;
+    REFUSED(aether_avatar_read_vertices(scene.avatar, NULL, buffer, sizeof buffer, &needed), BUFFER_TOO_SMALL, "400");
+    REQUIRE(needed == scene.info.vertex_count * sizeof(AetherSkinnedVertex));
+    REFUSED(aether_model_get_attribute(scene.model, AETHER_ATTRIBUTE_UV, buffer, 50, 0, &needed), BUFFER_TOO_SMALL, "50");
+    REQUIRE(needed == scene.info.vertex_count);
+    REFUSED(aether_model_get_text(scene.model, AETHER_TEXT_NAME, 0, (char *)buffer, 3, &needed), BUFFER_TOO_SMALL, "3");
+    REQUIRE(needed == sizeof "Pip");
+    REQUIRE(memcmp(buffer, untouched, sizeof buffer) == 0);
+}
+
+static void truncated_files_are_refused(File file) {
+    AetherModel model = {77};
+    REFUSED(aether_model_load(file.bytes, file.size / 2, NULL, &model), INVALID_DATA, "truncated");
+    REFUSED(aether_model_load(file.bytes, 7, NULL, &model), INVALID_DATA, "truncated");
+    REFUSED(aether_model_load(NULL, 0, NULL, &model), INVALID_DATA, "empty");
+    REFUSED(aether_model_load(NULL, 9, NULL, &model), INVALID_ARGUMENT, "null");
+    REQUIRE(model.id == 77);
+}
+
+static void bad_arguments_are_refused(Scene scene, File file) {
+    REFUSED(aether_world_update(scene.world, NAN), INVALID_ARGUMENT, "dt");
+    REFUSED(aether_world_update(scene.world, -1), INVALID_ARGUMENT, "dt");
+    REFUSED(aether_avatar_set_tracking(scene.avatar, NULL), INVALID_ARGUMENT, "null");
+    REFUSED(aether_avatar_create(scene.world, scene.model, NULL), INVALID_ARGUMENT, "null");
+    REFUSED(aether_avatar_set_expression(scene.avatar, 9999, 1), INVALID_ARGUMENT, "9999");
+    REFUSED(aether_avatar_set_root(scene.avatar, &(AetherPose){{0}, {0}}), INVALID_ARGUMENT, "rotation");
+
+    AetherTrackingFrame never_filled;
+    memset(&never_filled, 0, sizeof never_filled);
+    REFUSED(aether_avatar_set_tracking(scene.avatar, &never_filled), INVALID_ARGUMENT, "_default");
+
+    AetherWorldConfig config;
+    AetherWorld world;
+    OK(aether_world_config_default(&config, sizeof config));
+    config.backend = 99;
+    REFUSED(aether_world_create(&config, &world), INVALID_ARGUMENT, "99");
+
+    Scene unity = open_scene(file, AETHER_SPACE_UNITY);
+    AetherAvatar avatar;
+    REFUSED(aether_avatar_create(scene.world, unity.model, &avatar), SPACE_MISMATCH, "Unity");
+    close_scene(unity);
+}
+
+static void an_older_shorter_struct_is_not_overrun(Scene scene) {
+    AetherModelInfo info;
+    memset(&info, 0xff, sizeof info);
+    OK(aether_model_get_info(scene.model, &info, offsetof(AetherModelInfo, joint_count)));
+    REQUIRE(info.struct_size == 16 && info.bone_count == scene.info.bone_count && info.joint_count == 0xffffffff);
+
+    // What lies past the size would be refused if it were read.
+    AetherWorldConfig config;
+    AetherWorld world;
+    memset(&config, 0xff, sizeof config);
+    OK(aether_world_config_default(&config, offsetof(AetherWorldConfig, backend)));
+    REQUIRE(config.backend == 0xffffffff);
+    OK(aether_world_create(&config, &world));
+    OK(aether_world_destroy(world));
+}
+
+static void nan_tracker_counts_as_lost_with_one_warning(Scene scene) {
+    AetherTrackingFrame frame = head_at(0, 1, 0);
+    frame.tracked |= AETHER_TRACKER_LEFT_HAND;
+    frame.left_hand.position[1] = NAN;
+    for (int i = 0; i < 3; i++) {
+        OK(aether_avatar_set_tracking(scene.avatar, &frame));
+        OK(aether_world_update(scene.world, 0.01f));
+    }
+    AetherWarning warning;
+    OK(aether_world_poll_warning(scene.world, &warning, sizeof warning));
+    REQUIRE(warning.kind == AETHER_WARNING_TRACKER_LOST && warning.avatar.id == scene.avatar.id);
+    REQUIRE(strstr(warning.message, "left_hand") != NULL);
+    OK(aether_world_poll_warning(scene.world, &warning, sizeof warning));
+    REQUIRE(warning.kind == AETHER_WARNING_NONE);
+
+    size_t size = scene.info.vertex_count * sizeof(AetherSkinnedVertex);
+    float *numbers = malloc(size);
+    OK(aether_avatar_read_vertices(scene.avatar, NULL, numbers, size, NULL));
+    for (size_t i = 0; i < size / sizeof *numbers; i++) REQUIRE(isfinite(numbers[i]));
+    free(numbers);
+    NEAR(bone_now(scene, AETHER_BONE_HEAD).translation[1], 1, 1e-4);
+}
+
+int main(int argc, char **argv) {
+    REQUIRE(argc == 2);
+    File file = read_file(argv[1]);
+    Scene scene = open_scene(file, AETHER_SPACE_GLTF);
+    bad_handles_are_refused(scene, file);
+    short_buffers_get_the_needed_size_and_nothing_else(scene);
+    truncated_files_are_refused(file);
+    bad_arguments_are_refused(scene, file);
+    an_older_shorter_struct_is_not_overrun(scene);
+    // Last, so that it also shows the world going on after all of the above.
+    nan_tracker_counts_as_lost_with_one_warning(scene);
+    close_scene(scene);
+    free(file.bytes);
+    return 0;
+}

@@ -1,0 +1,181 @@
+//! Compiles the C programs against the committed header and the shared library, and runs them.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use aether_avatar::*;
+use tempfile::TempDir;
+
+use crate::support::*;
+
+const HEADER: &str = "include/aether_avatar.h";
+
+fn succeed(command: &mut Command) -> (String, String) {
+    let output = command.output().unwrap_or_else(|cause| panic!("cannot run {command:?}: {cause}"));
+    let [out, errors] = [output.stdout, output.stderr].map(|text| String::from_utf8_lossy(&text).into_owned());
+    assert!(output.status.success(), "{command:?} ended with {}:\n{out}{errors}", output.status);
+    (out, errors)
+}
+
+fn compiler(cpp: bool) -> cc::Tool {
+    let mut build = cc::Build::new();
+    build.target(env!("AETHER_TARGET")).host(env!("AETHER_HOST")).opt_level(1).cargo_metadata(false);
+    build.cpp(cpp).std(if cpp { "c++11" } else { "c99" }).include("include").warnings(true).warnings_into_errors(true);
+    build.get_compiler()
+}
+
+/// A compiled program, in a folder that also holds the built-in avatar.
+struct Program(TempDir);
+
+impl Program {
+    fn new(source: &str) -> Self {
+        let program = Self(TempDir::new().unwrap());
+        std::fs::write(program.pip(), &*PIP).unwrap();
+        let (compiler, libraries) = (compiler(false), Self::libraries());
+        let mut command = compiler.to_command();
+        if compiler.is_like_msvc() {
+            command.arg(source).arg(libraries.join("aether_avatar.dll.lib"));
+            command.arg(format!("/Fo{}\\", program.0.path().display())).arg(format!("/Fe{}", program.path().display()));
+        } else {
+            command
+                .args([source, "-pedantic", "-laether_avatar", "-lm", "-L"])
+                .arg(&libraries)
+                .arg("-o")
+                .arg(program.path());
+        }
+        succeed(&mut command);
+        program
+    }
+
+    /// Cargo builds the shared library beside the test program, and puts that folder on the loader's path.
+    fn libraries() -> PathBuf {
+        std::env::current_exe().unwrap().parent().unwrap().to_owned()
+    }
+
+    fn path(&self) -> PathBuf {
+        self.0.path().join("program").with_extension(std::env::consts::EXE_EXTENSION)
+    }
+
+    fn pip(&self) -> PathBuf {
+        self.0.path().join("pip.vrm")
+    }
+
+    fn on(&self, avatar: &Path) -> Command {
+        let mut command = Command::new(self.path());
+        // First, so that a library left by `cargo build` is not taken instead.
+        command.arg(avatar).env("LD_LIBRARY_PATH", Self::libraries()).env("DYLD_LIBRARY_PATH", Self::libraries());
+        command
+    }
+}
+
+fn harness(name: &str) {
+    let program = Program::new(&format!("tests/c/{name}.c"));
+    succeed(&mut program.on(&program.pip()));
+}
+
+#[test]
+fn misuse_gives_a_status_and_a_message() {
+    harness("misuse");
+}
+
+#[test]
+fn frame_works_from_c() {
+    harness("frame");
+}
+
+#[test]
+fn stages_work_from_c() {
+    harness("stages");
+}
+
+fn check_example(program: &Program, avatar: &Path) {
+    let span = |backend: &str| {
+        let (out, _) = succeed(program.on(avatar).arg(backend));
+        assert!(out.contains("the head is 1.200 m high"), "{out}");
+        assert_eq!(out.contains("skinned on the CPU"), backend == "cpu", "{out}");
+        out.lines().find(|line| line.contains("spans")).unwrap().replace("-0.000", "0.000")
+    };
+    let cpu = span("cpu");
+    if has_gpu() {
+        assert_eq!(span("gpu"), cpu);
+    }
+}
+
+#[test]
+fn example_runs_on_both_back_ends() {
+    let program = Program::new("examples/first_avatar.c");
+    check_example(&program, &program.pip());
+}
+
+#[test]
+fn example_runs_on_real_avatars() {
+    let Some(avatars) = data("avatars") else { return };
+    let program = Program::new("examples/first_avatar.c");
+    check_example(&program, &avatars.join("vrm0/godette.vrm"));
+    check_example(&program, &avatars.join("vrm1/godette_reexport.vrm"));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn with_no_adapter_the_world_falls_back_and_says_so() {
+    let program = Program::new("examples/first_avatar.c");
+    let no_drivers = ["VK_DRIVER_FILES", "VK_ICD_FILENAMES"].map(|name| (name, program.0.path().join("absent.json")));
+    let (out, errors) = succeed(program.on(&program.pip()).arg("gpu").envs(no_drivers));
+    assert!(
+        out.contains("skinned on the CPU") && errors.contains("warning: skinning on the CPU, because"),
+        "{out}{errors}"
+    );
+}
+
+#[test]
+fn committed_header_is_current() {
+    let config = cbindgen::Config::from_file("cbindgen.toml").unwrap();
+    let mut generated = Vec::new();
+    cbindgen::Builder::new().with_config(config).with_src("src/ffi/mod.rs").generate().unwrap().write(&mut generated);
+    if std::env::var_os("AETHER_WRITE_HEADER").is_some() {
+        std::fs::write(HEADER, &generated).unwrap();
+    }
+    let committed = std::fs::read_to_string(HEADER).unwrap().replace("\r\n", "\n");
+    assert!(committed.as_bytes() == generated, "{HEADER} is stale: run `AETHER_WRITE_HEADER=1 cargo test header`");
+}
+
+#[test]
+fn header_is_valid_cpp() {
+    let compiler = compiler(true);
+    let flags =
+        if compiler.is_like_msvc() { ["/Zs", "/TP", "/nologo"] } else { ["-fsyntax-only", "-pedantic", "-xc++"] };
+    succeed(compiler.to_command().args(flags).arg(HEADER));
+}
+
+#[test]
+fn constants_are_numbered_as_the_rust_enums() {
+    let header = std::fs::read_to_string(HEADER).unwrap().replace('_', "").to_lowercase();
+    let check = |prefix: &str, variant: &dyn std::fmt::Debug, number: u32| {
+        let line = format!("#define aether{prefix}{variant:?} {number}").to_lowercase();
+        assert!(header.lines().any(|own| own == line), "the header lacks {line}");
+    };
+    macro_rules! check {
+        ($($prefix:literal $kind:ident [$($variant:ident)+])+) => {
+            $($(check($prefix, &$kind::$variant, $kind::$variant as u32);)+)+
+        };
+    }
+    HumanBone::ALL.iter().for_each(|bone| check("bone", bone, *bone as u32));
+    Viseme::ALL.iter().for_each(|viseme| check("viseme", viseme, *viseme as u32));
+    TrackerRole::ALL.iter().for_each(|role| check("tracker", role, 1 << *role as u32));
+    check! {
+        "space" Space [Gltf Unity Unreal OpenXr]
+        "backend" Backend [Cpu Gpu]
+        "skinning" SkinningMethod [Linear DualQuaternion]
+        "tier" AvatarLodTier [FullMesh Simplified Billboard Dot]
+        "rating" AvatarRatingBucket [OverBudget C B A S]
+        "shading" Shading [Pbr Unlit Mtoon]
+        "alpha" AlphaMode [Opaque Mask Blend]
+        "outline" OutlineMode [None World Screen]
+        "wrap" Wrap [Repeat Mirror Clamp]
+        "slot" TextureSlot [BaseColor MetallicRoughness Normal Occlusion Emissive Shade ShadingShift Matcap Rim]
+        "slot" TextureSlot [OutlineWidth UvAnimationMask]
+        "wearers" Wearers [OnlyAuthor Licensed Everyone]
+        "commercialuse" CommercialUse [PersonalNonProfit PersonalProfit Corporation]
+        "modification" Modification [Prohibited Allowed AllowedWithRedistribution]
+    }
+}

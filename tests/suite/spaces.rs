@@ -1,0 +1,65 @@
+//! The same avatar, inputs and results in each host's space.
+
+use aether_avatar::*;
+use glam::{Quat, Vec3};
+
+use crate::support::*;
+
+type Conversion = fn(Vec3) -> Vec3;
+
+const SPACES: [(Space, Conversion); 3] = [
+    (Space::Unity, |p| Vec3::new(-p.x, p.y, p.z)),
+    (Space::Unreal, |p| Vec3::new(p.z, -p.x, p.y) * 100.0),
+    (Space::OpenXr, |p| Vec3::new(-p.x, p.y, -p.z)),
+];
+
+/// A crouch with a turned head, built from converted points alone.
+fn posed(space: Space, convert: Conversion, method: SkinningMethod) -> Solo {
+    let model = Model::load(&PIP, &LoadOptions::in_space(space)).unwrap();
+    let mut solo = Solo::with(&model, |config| config.skinning.method = method);
+    let [head, left, right] =
+        [[0.1, 0.9, 0.0], [0.3, 0.6, 0.2], [-0.2, 1.0, 0.25]].map(|p| convert(p.into()).to_array());
+    let [forward, gaze] = [Vec3::Z, Vec3::new(0.6, -0.3, 1.0)].map(|direction| convert(direction).normalize());
+    let head_target = IkTarget { position: head, rotation: Some(Quat::from_rotation_arc(forward, gaze).into()) };
+    solo.avatar().set_tracking(&three_point(head, left, right).with(TrackerRole::Head, head_target));
+    solo.express("happy", 0.7);
+    solo
+}
+
+#[test]
+fn vertices_and_bones_are_the_converted_ones() {
+    let bitangent = |v: &SkinnedVertex| Vec3::from(v.normal).cross(Vec3::from_slice(&v.tangent)) * v.tangent[3];
+    for method in [SkinningMethod::Linear, SkinningMethod::DualQuaternion] {
+        let mut own = posed(Space::Gltf, |p| p, method);
+        for (space, convert) in SPACES {
+            let (mut host, metre) = (posed(space, convert, method), convert(Vec3::X).length());
+            for (host, own) in host.vertices().iter().zip(own.vertices()) {
+                assert_near(host.position, convert(own.position.into()), 2e-5 * metre);
+                assert_near(host.normal, convert(own.normal.into()) / metre, 1e-3);
+                assert_near(bitangent(host), convert(bitangent(&own)) / metre, 1e-3);
+            }
+            assert_near(
+                host.position(HumanBone::LeftLowerArm),
+                convert(own.position(HumanBone::LeftLowerArm)),
+                2e-5 * metre,
+            );
+        }
+    }
+}
+
+#[test]
+fn winding_and_uv_origin_are_the_hosts() {
+    let own = pip();
+    // A triangle's (b - a) x (c - a) points outward in glTF, Unity and OpenXR, and inward in Unreal.
+    for (space, outward, flipped) in
+        [(Space::Unity, 1.0, true), (Space::Unreal, -1.0, false), (Space::OpenXr, 1.0, false)]
+    {
+        let model = Model::load(&PIP, &LoadOptions::in_space(space)).unwrap();
+        let agreement = model.indices().as_chunks::<3>().0.iter().map(|corners| {
+            let [a, b, c] = corners.map(|corner| Vec3::from(model.vertices()[corner as usize].position));
+            (b - a).cross(c - a).normalize_or_zero().dot(model.vertices()[corners[0] as usize].normal.into())
+        });
+        assert!(agreement.sum::<f32>() * outward > 0.8 * (model.indices().len() / 3) as f32, "{space:?}");
+        assert!(model.uvs().iter().zip(own.uvs()).all(|(uv, &[u, v])| *uv == [u, if flipped { 1.0 - v } else { v }]));
+    }
+}

@@ -1,0 +1,146 @@
+//! Fixtures and assertions that the tests share.
+
+#[path = "../../../src/bin/aether/sample/mod.rs"]
+pub mod sample;
+mod skip;
+
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+
+use aether_avatar::*;
+use glam::Vec3;
+
+pub const IDENTITY: [f32; 4] = [0.0, 0.0, 0.0, 1.0];
+
+/// The built-in avatar's file.
+pub static PIP: LazyLock<Vec<u8>> = LazyLock::new(sample::vrm);
+
+pub fn pip() -> Model {
+    Model::load(&PIP, &LoadOptions::default()).unwrap()
+}
+
+/// A path within the real data, or `None` after reporting the skip.
+pub fn data(path: &str) -> Option<PathBuf> {
+    let found = std::env::var_os("AETHER_DATA").map(|folder| Path::new(&folder).join(path));
+    if found.is_none() {
+        skip::report("AETHER_DATA does not name a folder of real avatars");
+    }
+    found
+}
+
+/// Whether a GPU can be opened. If not, the skip is reported.
+pub fn has_gpu() -> bool {
+    let mut config = WorldConfig::default();
+    config.backend = Backend::Gpu;
+    let warning = World::new(config).unwrap().poll_warning();
+    warning.map(if cfg!(feature = "gpu") { skip::skip } else { skip::report }).is_none()
+}
+
+#[track_caller]
+pub fn assert_near(found: impl Into<Vec3>, expected: impl Into<Vec3>, tolerance: f32) {
+    let (found, expected) = (found.into(), expected.into());
+    assert!(found.distance(expected) <= tolerance, "{found} is not within {tolerance} of {expected}");
+}
+
+#[track_caller]
+pub fn assert_close(found: f32, expected: f32, tolerance: f32) {
+    assert!((found - expected).abs() <= tolerance, "{found} is not within {tolerance} of {expected}");
+}
+
+#[track_caller]
+pub fn assert_refused<T>(outcome: Result<T, Error>, kind: ErrorKind, words: &str) {
+    let Err(error) = outcome else { panic!("accepted, but {words:?} was expected") };
+    assert!(error.kind() == kind && error.to_string().contains(words), "{error:?} is not {kind:?} with {words:?}");
+}
+
+pub fn at(position: impl Into<[f32; 3]>) -> IkTarget {
+    IkTarget { position: position.into(), rotation: Some(IDENTITY) }
+}
+
+pub fn three_point(head: [f32; 3], left: [f32; 3], right: [f32; 3]) -> TrackingFrame {
+    let frame = TrackingFrame::default().with(TrackerRole::Head, at(head));
+    frame.with(TrackerRole::LeftHand, at(left)).with(TrackerRole::RightHand, at(right))
+}
+
+/// A person in a T-pose, with the head joint at 1.55 m and the wrists 1.44 m apart.
+pub fn person() -> Skeleton {
+    let mut skeleton = Skeleton::default();
+    let mut add = |name: String, position: [f32; 3], parent: Option<usize>| {
+        skeleton.bones.push(Bone { position, rotation: IDENTITY, length: 0.1, parent });
+        skeleton.bone_names.push(name);
+        Some(skeleton.bones.len() - 1)
+    };
+    let hips = add("hips".into(), [0.0, 0.95, 0.0], None);
+    let spine = add("spine".into(), [0.0, 1.05, 0.0], hips);
+    let chest = add("chest".into(), [0.0, 1.25, 0.0], spine);
+    let neck = add("neck".into(), [0.0, 1.45, 0.0], chest);
+    add("head".into(), [0.0, 1.55, 0.0], neck);
+    let arm = [("Shoulder", 0.04, 1.4), ("UpperArm", 0.18, 1.4), ("LowerArm", 0.46, 1.4), ("Hand", 0.72, 1.4)];
+    let leg = [("UpperLeg", 0.09, 0.9), ("LowerLeg", 0.09, 0.5), ("Foot", 0.09, 0.08)];
+    for (side, sign) in [("left", 1.0), ("right", -1.0)] {
+        for (limb, mut parent) in [(&arm[..], chest), (&leg[..], hips)] {
+            for (name, x, y) in limb {
+                parent = add(format!("{side}{name}"), [sign * x, *y, 0.0], parent);
+            }
+        }
+    }
+    skeleton
+}
+
+/// One avatar in a world of its own.
+pub struct Solo {
+    pub world: World,
+    pub id: AvatarId,
+}
+
+impl Solo {
+    pub fn new(model: &Model) -> Self {
+        Self::with(model, |_| {})
+    }
+
+    pub fn with(model: &Model, configure: impl FnOnce(&mut WorldConfig)) -> Self {
+        let mut config = WorldConfig::default();
+        config.space = model.space();
+        configure(&mut config);
+        let mut world = World::new(config).unwrap();
+        let id = world.add_avatar(model).unwrap();
+        Self { world, id }
+    }
+
+    pub fn avatar(&mut self) -> &mut Avatar {
+        self.world.avatar_mut(self.id).unwrap()
+    }
+
+    /// Updates, and reads the result.
+    pub fn after<T>(&mut self, dt: f32, read: impl FnOnce(&AvatarState) -> T) -> T {
+        self.world.update(dt).unwrap();
+        read(self.world.snapshot().avatar(self.id).unwrap())
+    }
+
+    /// Updates without passing time, and reads the vertices from the world's back end.
+    pub fn vertices(&mut self) -> Vec<SkinnedVertex> {
+        self.world.update(0.0).unwrap();
+        let mut vertices = vec![SkinnedVertex::default(); self.avatar().model().vertices().len()];
+        let used = self.world.read_vertices(self.id, &VertexLayout::default(), bytemuck::cast_slice_mut(&mut vertices));
+        assert_eq!(used.unwrap(), self.world.backend());
+        vertices
+    }
+
+    /// Updates without passing time, and reads where a bone is.
+    pub fn position(&mut self, bone: HumanBone) -> Vec3 {
+        self.after(0.0, |state| state.bones().nth(state.model().human_bone(bone).unwrap()).unwrap().translation.into())
+    }
+
+    /// Updates, and gives the names and weights of the morphs that are not at zero.
+    pub fn morphs(&mut self, dt: f32) -> Vec<(String, f32)> {
+        self.after(dt, |state| {
+            let named = state.model().morphs().iter().zip(state.morph_weights());
+            named.filter(|entry| *entry.1 != 0.0).map(|(morph, &weight)| (morph.name.clone(), weight)).collect()
+        })
+    }
+
+    pub fn express(&mut self, name: &str, weight: f32) {
+        let index = self.avatar().model().find_expression(name).unwrap();
+        self.avatar().set_expression(index, weight).unwrap();
+    }
+}

@@ -1,0 +1,124 @@
+//! The `aether` tool, run as a user runs it.
+
+use std::process::Command;
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+use crate::support::*;
+
+/// A working folder that holds the built-in avatar as `pip.vrm`.
+pub struct Folder(pub TempDir);
+
+impl Folder {
+    pub fn new() -> Self {
+        let folder = Self(TempDir::new().unwrap());
+        folder.write("pip.vrm", &*PIP);
+        folder
+    }
+
+    pub fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {
+        std::fs::write(self.0.path().join(name), bytes).unwrap();
+    }
+
+    pub fn read(&self, name: &str) -> Vec<u8> {
+        std::fs::read(self.0.path().join(name)).unwrap()
+    }
+
+    /// Checks the exit code, and returns standard output and standard error.
+    #[track_caller]
+    pub fn run(&self, arguments: &str, code: i32) -> (String, String) {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_aether"));
+        let output = command.args(arguments.split(' ')).current_dir(&self.0).output().unwrap();
+        let [out, errors] = [output.stdout, output.stderr].map(|text| String::from_utf8(text).unwrap());
+        assert_eq!(output.status.code(), Some(code), "aether {arguments}: {errors}");
+        (out, errors)
+    }
+
+    #[track_caller]
+    pub fn json(&self, arguments: &str) -> Value {
+        serde_json::from_str(&self.run(&format!("{arguments} --json"), 0).0).unwrap()
+    }
+
+    /// The first and last row of a picture that differ from their own left edge, and its width.
+    fn figure(&self, name: &str) -> (u32, u32, u32) {
+        let picture = image::load_from_memory(&self.read(name)).unwrap().to_rgb8();
+        let drawn = |&y: &u32| (0..picture.width()).any(|x| picture[(x, y)][2].abs_diff(picture[(0, y)][2]) > 40);
+        let rows = || (0..picture.height()).filter(drawn);
+        (rows().next().unwrap(), rows().next_back().unwrap(), picture.width())
+    }
+}
+
+#[test]
+fn sample_is_a_whole_humanoid_with_every_viseme() {
+    let folder = Folder::new();
+    folder.run("sample --out out.vrm", 0);
+    let report = folder.json("inspect out.vrm --minimum S");
+    assert_eq!((&report["rating"], &report["warnings"]), (&"S".into(), &Value::Array(vec![])));
+    assert!(report["humanoid"]["rightLittleDistal"].is_string() && report["humanoid"]["leftEye"].is_string());
+    assert!(report["spring_joints"].as_u64() > Some(0));
+    for name in ["aa", "ih", "ou", "ee", "oh", "blink", "happy", "sad", "angry"] {
+        assert!(report["expressions"].as_array().unwrap().contains(&name.into()), "{name}");
+    }
+    for viseme in aether_avatar::Viseme::ALL {
+        assert!(pip().morphs().iter().any(|morph| morph.name == format!("viseme_{}", viseme.name())));
+    }
+}
+
+#[test]
+fn exit_codes_tell_bad_input_from_bad_usage_and_a_block() {
+    let folder = Folder::new();
+    folder.write("cut.vrm", &PIP[..PIP.len() / 2]);
+    let (out, errors) = folder.run("inspect cut.vrm", 1);
+    assert!(out.is_empty() && errors.contains("cut.vrm") && errors.contains("truncated"), "{errors}");
+    assert!(folder.run("inspect absent.vrm", 1).1.contains("absent.vrm"));
+    folder.run("inspect pip.vrm --minimum Z", 2);
+    folder.run("pose pip.vrm", 2);
+
+    let mut twice = sample::document();
+    let drawn = twice.json["nodes"].as_array().unwrap().iter().find(|node| node["mesh"].is_number()).unwrap().clone();
+    let copy = twice.push("nodes", drawn);
+    twice.json["scenes"][0]["nodes"].as_array_mut().unwrap().push(copy.into());
+    folder.write("twice.vrm", twice.to_bytes());
+    assert!(folder.run("inspect twice.vrm --minimum S", 3).1.contains("triangles to reach S"));
+}
+
+#[test]
+fn pose_writes_every_triangle_and_a_failure_keeps_the_old_file() {
+    let folder = Folder::new();
+    let report = folder.json("pose pip.vrm --backend cpu --expression happy=1 --out pip.obj");
+    assert_eq!(report["backend"], "cpu");
+    assert!(report["bones"]["leftHand"][0].as_f64() > Some(0.3));
+    let written = folder.read("pip.obj");
+    let faces = String::from_utf8_lossy(&written).lines().filter(|line| line.starts_with("f ")).count();
+    assert_eq!(faces, pip().indices().len() / 3);
+    assert!(folder.run("pose pip.vrm --expression smug=1 --out pip.obj", 1).1.contains("\"smug\""));
+    assert!(folder.read("pip.obj") == written);
+}
+
+#[test]
+fn render_frames_the_figure_and_follows_tracking() {
+    let folder = Folder::new();
+    folder.run("render pip.vrm --size 96 --out still.png", 0);
+    let (top, bottom, width) = folder.figure("still.png");
+    assert!(top < 20 && bottom > 76 && width == 96, "{top} {bottom} {width}");
+
+    let line = |time: f32, height: f32| format!(r#"{{"time": {time}, "head": {{"position": [0, {height}, 0]}}}}"#);
+    folder.write("squat.jsonl", [line(0.0, 1.1), line(1.0, 0.7)].join("\n"));
+    folder.run("render pip.vrm --tracking squat.jsonl --frames 2 --size 96 --out squat.png", 0);
+    let picture = image::load_from_memory(&folder.read("squat.png")).unwrap();
+    for (name, left) in [("standing.png", 0), ("crouched.png", 96)] {
+        picture.crop_imm(left, 0, 96, 96).save(folder.0.path().join(name)).unwrap();
+    }
+    assert!(folder.figure("crouched.png").0 > folder.figure("standing.png").0 + 10);
+}
+
+#[test]
+fn demo_writes_an_animation_that_moves() {
+    let folder = Folder::new();
+    folder.run("demo --size 64", 0);
+    let bytes = folder.read("demo.gif");
+    let frames: Vec<_> =
+        gif::DecodeOptions::new().read_info(&bytes[..]).unwrap().into_iter().map(Result::unwrap).collect();
+    assert!(frames.len() > 50 && frames[5].buffer != frames[40].buffer);
+}
