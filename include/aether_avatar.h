@@ -959,7 +959,7 @@ AetherStatus aether_error_message(char *out, size_t capacity, size_t *size);
 // A model rated below the world's minimum is `AETHER_STATUS_BLOCKED`.
 AetherStatus aether_avatar_create(struct AetherWorld world, struct AetherModel model, struct AetherAvatar *out);
 
-// Removes an avatar. Its handle is stale at once, in snapshots too.
+// Removes an avatar. Its handle is stale at once, except in snapshots of earlier updates.
 AetherStatus aether_avatar_destroy(struct AetherAvatar avatar);
 
 // Places the avatar's root in the world. The root is the origin of the play space, on the floor.
@@ -1280,7 +1280,7 @@ AetherStatus aether_snapshot_skin(struct AetherSnapshot snapshot,
                                   size_t *size);
 
 // As `aether_snapshot_skin` on the last update, but from the world's back end: the GPU's vertices are read back,
-// which waits for it.
+// which waits for it. Call it on the thread that updates, since an update that overlaps it is refused as busy.
 AetherStatus aether_avatar_read_vertices(struct AetherAvatar avatar,
                                          const struct AetherVertexLayout *layout,
                                          void *out,
@@ -1297,7 +1297,8 @@ AetherStatus aether_world_config_default(struct AetherWorldConfig *out, size_t s
 // runs on the CPU and queues a warning.
 AetherStatus aether_world_create(const struct AetherWorldConfig *config, struct AetherWorld *out);
 
-// Destroys a world and its avatars. A call that is running on it on another thread finishes first.
+// Destroys a world and its avatars. It does not wait for a call that is running on another thread, which keeps the
+// world alive until it returns.
 AetherStatus aether_world_destroy(struct AetherWorld world);
 
 // Gives the back end in use.
@@ -1318,7 +1319,8 @@ AetherStatus aether_world_update(struct AetherWorld world, float dt);
 // The first half of an update, up to IK. After it, bones can be read and overridden.
 AetherStatus aether_world_solve(struct AetherWorld world, float dt);
 
-// The second half of an update. It publishes a new snapshot, and starts the GPU's work without waiting for it.
+// The second half of an update. It publishes a new snapshot, and starts the GPU's work. It waits only for a GPU
+// that is three frames behind.
 AetherStatus aether_world_finish(struct AetherWorld world);
 
 // Takes the oldest waiting warning. Its kind is `AETHER_WARNING_NONE` once there is none. The latest 64 are kept.

@@ -1,5 +1,7 @@
 //! One avatar's life and inputs.
 
+use std::sync::Arc;
+
 use super::boundary::{AetherStatus, Outcome, boundary};
 use super::face::AetherVisemes;
 use super::handle::{AetherAvatar, AetherModel, AetherWorld, Object, release};
@@ -29,21 +31,21 @@ pub unsafe extern "C" fn aether_avatar_create(
         world.write(|hosted| {
             let avatar = hosted.world.add_avatar(&model)?;
             let handle = AetherAvatar { id: Object::Avatar(world, avatar).register()? };
-            hosted.handles.insert(avatar, handle);
+            Arc::make_mut(&mut hosted.handles).insert(handle.id, avatar);
             out.write(handle);
             Ok(())
         })
     })
 }
 
-/// Removes an avatar. Its handle is stale at once, in snapshots too.
+/// Removes an avatar. Its handle is stale at once, except in snapshots of earlier updates.
 #[unsafe(no_mangle)]
 pub extern "C" fn aether_avatar_destroy(avatar: AetherAvatar) -> AetherStatus {
     boundary(|| {
         let (world, id) = avatar.get()?;
         world.write(|hosted| {
             hosted.world.remove_avatar(id)?;
-            hosted.handles.remove(&id);
+            Arc::make_mut(&mut hosted.handles).remove(&avatar.id);
             release(avatar.id, "avatar")
         })
     })

@@ -7,9 +7,10 @@ use std::sync::{Arc, LazyLock, PoisonError, RwLock};
 use slotmap::{DefaultKey, Key, KeyData, SlotMap};
 
 use super::boundary::{AetherStatus, Failure, Outcome};
+use super::snapshot::Published;
 use super::world::WorldCell;
 use crate::error::ensure;
-use crate::{AvatarId, Model, Snapshot};
+use crate::{AvatarId, Model};
 
 /// A loaded avatar file. It never changes, and any threads and worlds may share it.
 #[derive(Clone, Copy, Debug)]
@@ -48,7 +49,7 @@ pub(super) enum Object {
     Model(Model),
     World(Arc<WorldCell>),
     Avatar(AetherWorld, AvatarId),
-    Snapshot(Snapshot),
+    Snapshot(Published),
 }
 
 static TABLE: LazyLock<RwLock<SlotMap<DefaultKey, Object>>> = LazyLock::new(RwLock::default);
@@ -130,7 +131,7 @@ impl AetherAvatar {
 }
 
 impl AetherSnapshot {
-    pub(super) fn get(self) -> Outcome<Snapshot> {
+    pub(super) fn get(self) -> Outcome<Published> {
         let Object::Snapshot(snapshot) = get(self.id, "snapshot")? else { unreachable!("the kind was checked") };
         Ok(snapshot)
     }

@@ -16,6 +16,9 @@ use crate::error::ensure;
 /// # Safety
 /// It is `repr(C)`, begins with a `u32` size, has no padding, and any bytes are valid for it.
 pub(super) unsafe trait Growable: Copy {
+    /// Its size in the release that introduced it. A struct that has grown since then sets this.
+    const OLDEST_SIZE: usize = size_of::<Self>();
+
     /// What a host's older, shorter struct is completed with.
     fn defaults() -> Self {
         // SAFETY: any bytes are valid for it.
@@ -42,9 +45,9 @@ fn check_extent<T>(pointer: *const T, count: usize, stride: usize) -> Outcome {
 }
 
 /// How many bytes of a `T` a host's struct of `size` bytes shares with ours.
-fn shared_size<T>(size: usize) -> Outcome<usize> {
+fn shared_size<T: Growable>(size: usize) -> Outcome<usize> {
     // A size between alignments could cut a pointer in half.
-    let plausible = size >= size_of::<u32>() && size.is_multiple_of(align_of::<T>()) && size <= 1 << 16;
+    let plausible = size >= T::OLDEST_SIZE && size.is_multiple_of(align_of::<T>()) && size <= 1 << 16;
     ensure!(
         plausible,
         InvalidArgument,
@@ -258,4 +261,32 @@ pub(super) unsafe fn write_text(text: &str, out: *mut c_char, capacity: usize, s
 pub(super) unsafe fn write_defaults<T: Growable>(out: *mut T, size: usize) -> AetherStatus {
     // SAFETY: the module's contract.
     super::boundary::boundary(|| unsafe { Out::sized(out, size) }.map(|out| out.write(T::defaults())))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[derive(Clone, Copy)]
+    #[repr(C)]
+    struct Grown([u32; 3]);
+
+    // SAFETY: only 32-bit numbers, the size first.
+    unsafe impl Growable for Grown {
+        const OLDEST_SIZE: usize = 8;
+
+        fn defaults() -> Self {
+            Self([0, 1, 2])
+        }
+    }
+
+    #[test]
+    fn older_struct_is_completed_with_defaults_and_never_overrun() {
+        let mut host = Grown([9; 3]);
+        // SAFETY: a live value that is longer than the stated size.
+        assert_eq!(unsafe { write_defaults(&mut host, 8) }, AetherStatus::Ok);
+        assert_eq!(host.0, [8, 1, 9]);
+        // SAFETY: as above.
+        assert_eq!(unsafe { read_sized(&host) }.unwrap().0, [8, 1, 2]);
+    }
 }

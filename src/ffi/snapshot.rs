@@ -1,5 +1,8 @@
 //! A frame's results: poses, palettes, morph weights and vertices.
 
+use std::collections::HashMap;
+use std::sync::Arc;
+
 use libc::c_void;
 
 use super::boundary::{AetherStatus, Outcome, boundary, choose};
@@ -7,7 +10,7 @@ use super::crowd::each_item;
 use super::handle::{AetherAvatar, AetherSnapshot, AetherWorld, Object, release};
 use super::pointer::{Growable, Out, OutArray, read_or_default, report, slice, slice_mut, write_defaults};
 use super::space::{AetherMatrix, AetherPose, AetherTransform};
-use crate::{AvatarState, Transform, VertexAttribute, VertexLayout};
+use crate::{AvatarId, AvatarState, Snapshot, Transform, VertexAttribute, VertexLayout};
 
 /// What bones are relative to.
 pub const AETHER_RELATIVE_TO_ROOT: u32 = 0;
@@ -107,9 +110,24 @@ unsafe fn write_vertices(
     }
 }
 
+/// A snapshot with the handles that its avatars had, which it honours after they are destroyed.
+#[derive(Clone)]
+pub(super) struct Published {
+    pub snapshot: Snapshot,
+    pub handles: Arc<HashMap<u64, AvatarId>>,
+}
+
+impl Published {
+    fn avatar(&self, avatar: AetherAvatar) -> Outcome<&AvatarState> {
+        // For any other handle, the table says what is wrong with it.
+        let id = self.handles.get(&avatar.id).map_or_else(|| avatar.get().map(|found| found.1), |&id| Ok(id))?;
+        Ok(self.snapshot.avatar(id)?)
+    }
+}
+
 impl AetherSnapshot {
     pub(super) fn read(self, avatar: AetherAvatar, call: impl FnOnce(&AvatarState) -> Outcome) -> AetherStatus {
-        boundary(|| call(self.get()?.avatar(avatar.get()?.1)?))
+        boundary(|| call(self.get()?.avatar(avatar)?))
     }
 }
 
@@ -153,7 +171,7 @@ pub unsafe extern "C" fn aether_snapshot_get_states(
         let (snapshot, out) = (snapshot.get()?, OutArray::sized(out, count, stride, std::ptr::null_mut())?);
         out.prepare(count)?;
         let items = slice(avatars, count)?.iter().enumerate().map(|(index, avatar)| {
-            let state = snapshot.avatar(avatar.get()?.1)?;
+            let state = snapshot.avatar(*avatar)?;
             let (Transform { translation: position, rotation, .. }, lod) = (state.root(), state.lod());
             let (tier, previous_tier, skinning_method) =
                 (lod.tier as u32, lod.previous as u32, state.palette().method() as u32);
@@ -235,7 +253,7 @@ pub unsafe extern "C" fn aether_snapshot_skin(
 }
 
 /// As `aether_snapshot_skin` on the last update, but from the world's back end: the GPU's vertices are read back,
-/// which waits for it.
+/// which waits for it. Call it on the thread that updates, since an update that overlaps it is refused as busy.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn aether_avatar_read_vertices(
     avatar: AetherAvatar,

@@ -10,8 +10,9 @@ use super::handle::{AetherAvatar, AetherModel, AetherWorld, Object, release};
 use super::lod::{AetherLodConfig, read_lod_config};
 use super::pointer::{Growable, Out, read, read_or_default, slice, write_defaults};
 use super::rating::{AetherBudget, rating, read_budget};
+use super::snapshot::Published;
 use super::space::space;
-use crate::{AvatarId, Backend, GpuSkinningConfig, SkinningMethod, Snapshot, Warning, World, WorldConfig};
+use crate::{AvatarId, Backend, GpuSkinningConfig, SkinningMethod, Warning, World, WorldConfig};
 
 /// Vertices are skinned on the thread that asks for them, and only then.
 pub const AETHER_BACKEND_CPU: u32 = 0;
@@ -118,7 +119,13 @@ fn characters<const N: usize>(text: &str) -> [c_char; N] {
 /// A world with the handles of its avatars.
 pub(super) struct Hosted {
     pub world: World,
-    pub handles: HashMap<AvatarId, AetherAvatar>,
+    pub handles: Arc<HashMap<u64, AvatarId>>,
+}
+
+impl Hosted {
+    fn published(&self) -> Published {
+        Published { snapshot: self.world.snapshot(), handles: self.handles.clone() }
+    }
 }
 
 /// A world that refuses a second writer instead of waiting. A panic while writing poisons the lock, and so this
@@ -126,7 +133,7 @@ pub(super) struct Hosted {
 pub(super) struct WorldCell {
     hosted: RwLock<Hosted>,
     /// Apart from the world, so that a render thread can take it during an update.
-    published: Mutex<Snapshot>,
+    published: Mutex<Published>,
 }
 
 fn poisoned() -> Failure {
@@ -141,7 +148,7 @@ fn refusal<T>(cause: TryLockError<T>) -> Failure {
 }
 
 impl WorldCell {
-    pub fn snapshot(&self) -> Outcome<Snapshot> {
+    pub fn snapshot(&self) -> Outcome<Published> {
         if self.hosted.is_poisoned() {
             Err(poisoned())
         } else {
@@ -162,10 +169,10 @@ impl AetherWorld {
     /// As `write`, for a call that makes a new snapshot.
     pub(super) fn publish(self, call: impl FnOnce(&mut World) -> Outcome) -> Outcome {
         let cell = self.get()?;
-        let world = &mut cell.hosted.try_write().map_err(refusal)?.world;
-        call(world)?;
+        let mut hosted = cell.hosted.try_write().map_err(refusal)?;
+        call(&mut hosted.world)?;
         let previous =
-            std::mem::replace(&mut *cell.published.lock().unwrap_or_else(PoisonError::into_inner), world.snapshot());
+            std::mem::replace(&mut *cell.published.lock().unwrap_or_else(PoisonError::into_inner), hosted.published());
         // Outside the lock, since it may be the last holder of a model.
         drop(previous);
         Ok(())
@@ -203,16 +210,15 @@ pub unsafe extern "C" fn aether_world_create(config: *const AetherWorldConfig, o
             viseme_smoothing,
             max_active_morphs,
         })?;
-        let cell = WorldCell {
-            published: Mutex::new(world.snapshot()),
-            hosted: RwLock::new(Hosted { world, handles: HashMap::new() }),
-        };
+        let hosted = Hosted { world, handles: Arc::default() };
+        let cell = WorldCell { published: Mutex::new(hosted.published()), hosted: RwLock::new(hosted) };
         out.write(AetherWorld { id: Object::World(Arc::new(cell)).register()? });
         Ok(())
     })
 }
 
-/// Destroys a world and its avatars. A call that is running on it on another thread finishes first.
+/// Destroys a world and its avatars. It does not wait for a call that is running on another thread, which keeps the
+/// world alive until it returns.
 #[unsafe(no_mangle)]
 pub extern "C" fn aether_world_destroy(world: AetherWorld) -> AetherStatus {
     boundary(|| release(world.id, "world"))
@@ -274,7 +280,8 @@ pub extern "C" fn aether_world_solve(world: AetherWorld, dt: f32) -> AetherStatu
     boundary(|| world.write(|hosted| Ok(hosted.world.solve(dt)?)))
 }
 
-/// The second half of an update. It publishes a new snapshot, and starts the GPU's work without waiting for it.
+/// The second half of an update. It publishes a new snapshot, and starts the GPU's work. It waits only for a GPU
+/// that is three frames behind.
 #[unsafe(no_mangle)]
 pub extern "C" fn aether_world_finish(world: AetherWorld) -> AetherStatus {
     boundary(|| {
@@ -300,15 +307,16 @@ pub unsafe extern "C" fn aether_world_poll_warning(
             let (kind, avatar) = match &warning {
                 None => (AETHER_WARNING_NONE, None),
                 Some(Warning::GpuUnavailable(_)) => (AETHER_WARNING_GPU_UNAVAILABLE, None),
-                Some(Warning::TrackerLost(avatar, _)) => {
-                    (AETHER_WARNING_TRACKER_LOST, hosted.handles.get(avatar).copied())
-                }
+                Some(Warning::TrackerLost(avatar, _)) => (
+                    AETHER_WARNING_TRACKER_LOST,
+                    hosted.handles.iter().find(|entry| entry.1 == avatar).map(|entry| *entry.0),
+                ),
             };
             let message = characters(&warning.map(|warning| warning.to_string()).unwrap_or_default());
             out.write(AetherWarning {
                 struct_size: 0,
                 kind,
-                avatar: avatar.unwrap_or(AetherAvatar { id: 0 }),
+                avatar: AetherAvatar { id: avatar.unwrap_or(0) },
                 message,
             });
             Ok(())

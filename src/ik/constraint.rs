@@ -8,7 +8,8 @@ use crate::math::{frame, swing_twist};
 ///
 /// Y runs along the bone, and X is the hinge: a positive angle flexes. That is forward (+Z) for most bones, up
 /// for a bone that points forward, and backward for a knee, which is any joint past the first in a chain that
-/// hangs down. Y and Z are mirrored on the avatar's right (-X), so one constraint serves both sides.
+/// hangs down. Y and Z are mirrored on the avatar's right (-X), so one constraint serves both sides. A chain
+/// is on the right if, at rest, it ends more than a fiftieth of its length that way.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct JointConstraint {
     /// The least angle about X, Y and Z.
@@ -50,15 +51,14 @@ pub(super) struct JointFrame {
 const ALONG_AXIS: f32 = 0.87;
 
 impl JointFrame {
-    /// `tip` is where the chain ends, which tells its side.
-    pub fn new(along: Vec3, tip: Vec3, is_first: bool) -> Self {
+    pub fn new(along: Vec3, is_right: bool, is_first: bool) -> Self {
         let along = along.normalize_or(Vec3::Y);
         let flexes_toward = match along {
             Vec3 { z, .. } if z.abs() > ALONG_AXIS => Vec3::Y,
             Vec3 { y, .. } if y < -ALONG_AXIS && !is_first => Vec3::NEG_Z,
             _ => Vec3::Z,
         };
-        Self { axes: frame(along, flexes_toward), mirror: if tip.x < 0.0 { -1.0 } else { 1.0 } }
+        Self { axes: frame(along, flexes_toward), mirror: if is_right { -1.0 } else { 1.0 } }
     }
 
     pub fn hinge(&self) -> Vec3 {

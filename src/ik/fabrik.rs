@@ -14,6 +14,9 @@ pub(super) type Joints<T> = SmallVec<[T; 16]>;
 /// More passes than this are never run, so that no configuration can hang a frame.
 const MAX_ITERATIONS: u32 = 1000;
 
+/// A chain that ends within this share of its length of x = 0 is a spine or a tail, whose limits are not mirrored.
+const CENTRE_LINE: f32 = 0.02;
+
 /// When to stop iterating.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct FabrikConfig {
@@ -85,7 +88,9 @@ impl FabrikSolver {
         target: &IkTarget,
         constraints: &ConstraintSet,
     ) -> FabrikResult {
-        let Some(mut links) = Chain::new(chain, rest, constraints).filter(|_| target.is_usable()) else {
+        let Some(mut links) =
+            Chain::new(chain, rest, constraints).filter(|_| target.is_usable() && self.config.tolerance >= 0.0)
+        else {
             return FabrikResult { status: IkStatus::InvalidInput, iterations: 0, distance: f32::INFINITY };
         };
         let iterations = links.reach(target.point(), &self.config);
@@ -137,7 +142,10 @@ struct Chain<'a> {
 impl<'a> Chain<'a> {
     fn new(chain: &[Bone], rest: &[Bone], constraints: &'a ConstraintSet) -> Option<Self> {
         let count = chain.len();
-        if count < 2 || rest.len() != count || constraints.constraints.iter().any(|entry| !entry.1.is_usable()) {
+        if count < 2
+            || rest.len() != count
+            || constraints.constraints.iter().any(|entry| entry.0 >= count || !entry.1.is_usable())
+        {
             return None;
         }
         let mut turns = Joints::new();
@@ -149,7 +157,8 @@ impl<'a> Chain<'a> {
         }
         let at_rest = |index: usize| Vec3::from(rest[index].position);
         let spans: Joints<Vec3> = (1..count).map(|index| at_rest(index) - at_rest(index - 1)).collect();
-        let frame = |index: usize| JointFrame::new(spans[index.min(count - 2)], at_rest(count - 1), index == 0);
+        let is_right = at_rest(count - 1).x < -CENTRE_LINE * spans.iter().map(|span| span.length()).sum::<f32>();
+        let frame = |index: usize| JointFrame::new(spans[index.min(count - 2)], is_right, index == 0);
         let frames = (0..count).map(frame).collect();
         let limits = (0..count).map(|index| constraints.get(index)).collect();
         let points: Joints<Vec3> = chain.iter().map(|bone| bone.position.into()).collect();

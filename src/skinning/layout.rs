@@ -41,6 +41,16 @@ impl Default for VertexLayout {
     }
 }
 
+/// Whether two attributes lie one after the other, or are interleaved at one stride with no byte in common.
+fn are_apart(mut pair: [&(VertexAttribute, Range<usize>); 2], vertex_count: usize) -> bool {
+    pair.sort_by_key(|attribute| attribute.0.offset);
+    let [(first, first_size), (second, second_size)] = pair.map(|(place, floats)| (place, 4 * floats.len()));
+    let gap = second.offset - first.offset;
+    let interleaved =
+        first.stride == second.stride && (first_size..=first.stride - second_size).contains(&(gap % first.stride));
+    interleaved || gap >= first.stride.saturating_mul(vertex_count.saturating_sub(1)).saturating_add(first_size)
+}
+
 impl VertexLayout {
     fn attributes(&self) -> impl Iterator<Item = (VertexAttribute, Range<usize>)> {
         let attributes = [self.position, self.normal, self.tangent].into_iter().zip(ATTRIBUTE_FLOATS);
@@ -60,6 +70,10 @@ impl VertexLayout {
         for (VertexAttribute { stride, .. }, floats) in self.attributes() {
             let size = 4 * floats.len();
             ensure!(stride >= size, InvalidArgument, "a stride of {stride} bytes is less than its attribute's {size}");
+        }
+        for (index, first) in self.attributes().enumerate() {
+            let apart = self.attributes().skip(index + 1).all(|second| are_apart([&first, &second], vertex_count));
+            ensure!(apart, InvalidArgument, "two attributes of the vertex layout overlap");
         }
         let (needed, given) = (self.size(vertex_count) as u64, buffer_bytes as u64);
         ensure!(

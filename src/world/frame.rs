@@ -35,7 +35,7 @@ impl World {
     /// `dt` is negative or not finite. Nothing changes.
     pub fn solve(&mut self, dt: f32) -> Result<(), Error> {
         ensure!(dt >= 0.0 && dt.is_finite(), InvalidArgument, "dt is {dt}, but must be 0 or more seconds");
-        self.unfinished += dt;
+        *self.unfinished.get_or_insert(0.0) += dt;
         for (key, avatar) in &mut self.avatars {
             avatar.select_lod(&self.cameras, dt, &self.config);
             avatar.solve_pose();
@@ -46,9 +46,10 @@ impl World {
         Ok(())
     }
 
-    /// The second half of an update. It publishes a new snapshot, and starts the GPU's work without waiting for it.
+    /// The second half of an update. It publishes a new snapshot, and starts the GPU's work. It waits only for a
+    /// GPU that is three frames behind.
     pub fn finish(&mut self) {
-        let dt = std::mem::take(&mut self.unfinished);
+        let dt = self.unfinished.take().unwrap_or(0.0);
         self.publish(dt, None);
     }
 
@@ -58,9 +59,12 @@ impl World {
     /// # Errors
     /// The avatar is not in this world, or the call is between [`Self::solve`] and [`Self::finish`].
     pub fn update_late(&mut self, avatar: AvatarId) -> Result<(), Error> {
-        let own = self.avatar_mut(avatar)?;
-        ensure!(!own.is_solved, InvalidArgument, "a late update comes after finish, not between solve and finish");
-        own.solve_pose();
+        ensure!(
+            self.unfinished.is_none(),
+            InvalidArgument,
+            "a late update comes after finish, not between solve and finish"
+        );
+        self.avatar_mut(avatar)?.solve_pose();
         self.publish(0.0, Some(avatar.key));
         Ok(())
     }

@@ -62,8 +62,8 @@ pub struct World {
     avatars: DenseSlotMap<DefaultKey, Avatar>,
     /// In the library's space.
     cameras: Vec<Vec3>,
-    /// Seconds that were solved, and are not yet finished.
-    unfinished: f32,
+    /// Between the two phases, the seconds that were solved.
+    unfinished: Option<f32>,
     gpu: Option<GpuCrowd>,
     published: Snapshot,
     snapshots: Pool<States>,
@@ -93,7 +93,7 @@ impl World {
             config,
             avatars: DenseSlotMap::new(),
             cameras: Vec::new(),
-            unfinished: 0.0,
+            unfinished: None,
             gpu: None,
             published: Snapshot::empty(id),
             snapshots: Pool::default(),

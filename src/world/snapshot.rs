@@ -117,7 +117,7 @@ impl AvatarState {
     /// Morphs and skins every vertex into `out`, on this thread, with the processor's widest SIMD.
     ///
     /// # Errors
-    /// A stride is too short, or `out` is smaller than [`VertexLayout::size`]. Nothing is written.
+    /// A stride is too short, attributes overlap, or `out` is smaller than [`VertexLayout::size`]. Nothing is written.
     pub fn skin(&self, layout: &VertexLayout, out: &mut [u8]) -> Result<(), Error> {
         layout.check(self.model.vertices().len(), out.len())?;
         let job = CpuJob {

@@ -117,14 +117,22 @@ static void unreal_is_z_up_in_centimetres_with_left_at_minus_y(File file) {
     close_scene(scene);
 }
 
-static void an_avatar_outlives_its_models_handle(File file) {
+static void what_is_in_use_outlives_its_handle(File file) {
     Scene scene = open_scene(file, AETHER_SPACE_GLTF);
     size_t size = 0;
     OK(aether_model_destroy(scene.model));
     OK(aether_world_update(scene.world, 0.01f));
     OK(aether_avatar_read_vertices(scene.avatar, NULL, NULL, 0, &size));
     REQUIRE(size == scene.info.vertex_count * sizeof(AetherSkinnedVertex));
+
+    AetherSnapshot snapshot;
+    OK(aether_snapshot_acquire(scene.world, &snapshot));
+    OK(aether_avatar_destroy(scene.avatar));
+    OK(aether_world_update(scene.world, 0.01f));
     OK(aether_world_destroy(scene.world));
+    OK(aether_snapshot_get_palette(snapshot, scene.avatar, NULL, 0, 0, &size));
+    REQUIRE(size == scene.info.joint_count);
+    OK(aether_snapshot_release(snapshot));
 }
 
 int main(int argc, char **argv) {
@@ -138,7 +146,7 @@ int main(int argc, char **argv) {
     a_batch_does_what_it_can_and_gives_a_status_each(scene);
     close_scene(scene);
     unreal_is_z_up_in_centimetres_with_left_at_minus_y(file);
-    an_avatar_outlives_its_models_handle(file);
+    what_is_in_use_outlives_its_handle(file);
     free(file.bytes);
     return 0;
 }

@@ -63,6 +63,11 @@ static void bad_arguments_are_refused(Scene scene, File file) {
     memset(&never_filled, 0, sizeof never_filled);
     REFUSED(aether_avatar_set_tracking(scene.avatar, &never_filled), INVALID_ARGUMENT, "_default");
 
+    AetherVertexLayout layout;
+    OK(aether_vertex_layout_default(&layout, sizeof layout));
+    layout.position_stride = 12;
+    REFUSED(aether_avatar_read_vertices(scene.avatar, &layout, file.bytes, file.size, NULL), INVALID_ARGUMENT, "overlap");
+
     AetherWorldConfig config;
     AetherWorld world;
     OK(aether_world_config_default(&config, sizeof config));
@@ -75,20 +80,16 @@ static void bad_arguments_are_refused(Scene scene, File file) {
     close_scene(unity);
 }
 
-static void an_older_shorter_struct_is_not_overrun(Scene scene) {
-    AetherModelInfo info;
-    memset(&info, 0xff, sizeof info);
-    OK(aether_model_get_info(scene.model, &info, offsetof(AetherModelInfo, joint_count)));
-    REQUIRE(info.struct_size == 16 && info.bone_count == scene.info.bone_count && info.joint_count == 0xffffffff);
-
-    // What lies past the size would be refused if it were read.
+static void a_size_that_no_release_had_is_refused_and_a_newer_one_is_served(Scene scene) {
     AetherWorldConfig config;
-    AetherWorld world;
-    memset(&config, 0xff, sizeof config);
-    OK(aether_world_config_default(&config, offsetof(AetherWorldConfig, backend)));
-    REQUIRE(config.backend == 0xffffffff);
-    OK(aether_world_create(&config, &world));
-    OK(aether_world_destroy(world));
+    REFUSED(aether_world_config_default(&config, sizeof &config), INVALID_ARGUMENT, "sizeof");
+
+    struct {
+        AetherModelInfo info;
+        uint32_t from_a_later_header;
+    } newer = {.from_a_later_header = 77};
+    OK(aether_model_get_info(scene.model, &newer.info, sizeof newer));
+    REQUIRE(newer.info.struct_size == sizeof newer.info && newer.from_a_later_header == 77);
 }
 
 static void nan_tracker_counts_as_lost_with_one_warning(Scene scene) {
@@ -122,7 +123,7 @@ int main(int argc, char **argv) {
     short_buffers_get_the_needed_size_and_nothing_else(scene);
     truncated_files_are_refused(file);
     bad_arguments_are_refused(scene, file);
-    an_older_shorter_struct_is_not_overrun(scene);
+    a_size_that_no_release_had_is_refused_and_a_newer_one_is_served(scene);
     // Last, so that it also shows the world going on after all of the above.
     nan_tracker_counts_as_lost_with_one_warning(scene);
     close_scene(scene);

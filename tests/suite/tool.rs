@@ -73,7 +73,7 @@ fn exit_codes_tell_bad_input_from_bad_usage_and_a_block() {
     assert!(out.is_empty() && errors.contains("cut.vrm") && errors.contains("truncated"), "{errors}");
     assert!(folder.run("inspect absent.vrm", 1).1.contains("absent.vrm"));
     folder.run("inspect pip.vrm --minimum Z", 2);
-    folder.run("pose pip.vrm", 2);
+    folder.run("pose pip.vrm --out pip.vrm", 2);
 
     let mut twice = sample::document();
     let drawn = twice.json["nodes"].as_array().unwrap().iter().find(|node| node["mesh"].is_number()).unwrap().clone();

@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::io::{Read, Write};
-use std::path::{Component, Path};
+use std::path::{Component, Path, PathBuf};
 
 use aether_avatar::{LoadLimits, LoadOptions, Model};
 use anyhow::{Context, Result, ensure};
@@ -70,6 +70,15 @@ pub fn model(path: &Path) -> Result<Model> {
 
 pub fn model_or_sample(path: Option<&Path>) -> Result<Model> {
     path.map_or_else(|| Ok(Model::load(&sample::vrm(), &LoadOptions::default())?), model)
+}
+
+/// Parses an output's path. Another extension is most likely a slip that would overwrite an input.
+pub fn ending_in(wanted: &'static str) -> impl Fn(&str) -> Result<PathBuf> + Clone {
+    move |path| {
+        let fits = Path::new(path).extension().is_none_or(|own| own.eq_ignore_ascii_case(wanted));
+        ensure!(fits, "give a name that ends in .{wanted}");
+        Ok(path.into())
+    }
 }
 
 fn folder(path: &Path) -> &Path {

@@ -10,6 +10,7 @@ use crate::{files, terminal};
 
 #[derive(clap::Args)]
 pub struct Options {
+    /// The avatar's file
     model: PathBuf,
     /// Exit with 3 if the model is rated below this
     #[arg(long, value_name = "S|A|B|C", value_parser = rating)]

@@ -30,7 +30,7 @@ enum Command {
     /// Write the built-in avatar as a VRM 1.0 file
     Sample {
         /// The .vrm file to write
-        #[arg(long, value_name = "FILE")]
+        #[arg(long, value_name = "FILE", value_parser = files::ending_in("vrm"))]
         out: PathBuf,
     },
     /// Show a model's contents, licence, warnings and rating, and what to cut for a better one

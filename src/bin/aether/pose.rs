@@ -12,6 +12,7 @@ use crate::{files, terminal};
 
 #[derive(clap::Args)]
 pub struct Options {
+    /// The avatar's file
     model: PathBuf,
     #[command(flatten)]
     posing: Posing,
@@ -19,7 +20,7 @@ pub struct Options {
     #[arg(long, value_enum, default_value = "auto")]
     backend: BackendChoice,
     /// The .obj file to write
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = files::ending_in("obj"))]
     out: PathBuf,
     /// Print the back end that ran and the human bones' positions
     #[arg(long)]

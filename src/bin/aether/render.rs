@@ -16,6 +16,7 @@ const MAX_PIXELS: usize = 1 << 28;
 
 #[derive(clap::Args)]
 pub struct Options {
+    /// The avatar's file
     model: PathBuf,
     #[command(flatten)]
     posing: Posing,
