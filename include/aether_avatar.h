@@ -166,26 +166,28 @@
 
 #define AETHER_TEXT_EXPRESSION_NAME 6
 
-#define AETHER_TEXT_WARNING 7
+#define AETHER_TEXT_CLIP_NAME 7
 
-#define AETHER_TEXT_AUTHOR 8
+#define AETHER_TEXT_WARNING 8
 
-#define AETHER_TEXT_REFERENCE 9
+#define AETHER_TEXT_AUTHOR 9
 
-#define AETHER_TEXT_OTHER_LICENSE_URL 10
+#define AETHER_TEXT_REFERENCE 10
+
+#define AETHER_TEXT_OTHER_LICENSE_URL 11
 
 // Texts of the model itself, for which the index is not read. One that is absent is empty.
-#define AETHER_TEXT_NAME 11
+#define AETHER_TEXT_NAME 12
 
-#define AETHER_TEXT_VERSION 12
+#define AETHER_TEXT_VERSION 13
 
-#define AETHER_TEXT_COPYRIGHT 13
+#define AETHER_TEXT_COPYRIGHT 14
 
-#define AETHER_TEXT_CONTACT 14
+#define AETHER_TEXT_CONTACT 15
 
-#define AETHER_TEXT_LICENSE_URL 15
+#define AETHER_TEXT_LICENSE_URL 16
 
-#define AETHER_TEXT_THIRD_PARTY_LICENSES 16
+#define AETHER_TEXT_THIRD_PARTY_LICENSES 17
 
 // Who may wear an avatar.
 #define AETHER_WEARERS_ONLY_AUTHOR 0
@@ -481,6 +483,13 @@ typedef struct AetherTransform {
     // Along each axis.
     float scale[3];
 } AetherTransform;
+
+// An animation that a model holds.
+typedef struct AetherClip {
+    uint32_t struct_size;
+    // The time of its last key.
+    float duration;
+} AetherClip;
 
 // A joint and the bone that starts at it.
 typedef struct AetherIkBone {
@@ -813,6 +822,7 @@ typedef struct AetherModelInfo {
     uint32_t texture_count;
     uint32_t image_count;
     uint32_t expression_count;
+    uint32_t clip_count;
     uint32_t warning_count;
 } AetherModelInfo;
 
@@ -890,6 +900,8 @@ typedef struct AetherAvatarState {
     float tier_blend;
     // The `AETHER_SKINNING_` that this pose is skinned with.
     uint32_t skinning_method;
+    // The calls of `aether_avatar_set_model` before this update, which tell a render thread which model it has.
+    uint32_t model_swaps;
 } AetherAvatarState;
 
 // What a world is created with.
@@ -962,6 +974,11 @@ AetherStatus aether_avatar_create(struct AetherWorld world, struct AetherModel m
 // Removes an avatar. Its handle is stale at once, except in snapshots of earlier updates.
 AetherStatus aether_avatar_destroy(struct AetherAvatar avatar);
 
+// Changes the model that an avatar wears, if the world admits it. The avatar keeps its root, trackers, calibration
+// and visemes, and the expressions and the clip that the new model can show. Its meshes are all on, and its morphs at
+// their defaults. Snapshots show it from the next update on, with `model_swaps` one higher.
+AetherStatus aether_avatar_set_model(struct AetherAvatar avatar, struct AetherModel model);
+
 // Places the avatar's root in the world. The root is the origin of the play space, on the floor.
 AetherStatus aether_avatar_set_root(struct AetherAvatar avatar, const struct AetherPose *root);
 
@@ -973,11 +990,17 @@ AetherStatus aether_avatar_set_tracking(struct AetherAvatar avatar, const struct
 // is no T is `AETHER_STATUS_INVALID_ARGUMENT`, and the old size stays.
 AetherStatus aether_avatar_calibrate(struct AetherAvatar avatar, const struct AetherTrackingFrame *frame);
 
-// Sets the visemes that the mouth moves toward. They drive VRM's five vowels.
+// Sets the visemes that the mouth moves toward. They drive morphs that are named for them, or else VRM's vowels.
 AetherStatus aether_avatar_set_visemes(struct AetherAvatar avatar, const struct AetherVisemes *visemes);
 
 // Sets the weight of one of the model's expressions, clamped to 0 to 1.
 AetherStatus aether_avatar_set_expression(struct AetherAvatar avatar, uint32_t expression, float weight);
+
+// Sets the weight of one of the model's morphs, in place of its default. Expressions and visemes add to it.
+AetherStatus aether_avatar_set_morph(struct AetherAvatar avatar, uint32_t morph, float weight);
+
+// Switches one of the model's meshes off with 0, or on. One that is off is not skinned, so do not draw its submeshes.
+AetherStatus aether_avatar_set_mesh_shown(struct AetherAvatar avatar, uint32_t mesh, uint32_t shown);
 
 // Gives a bone as last solved, relative to the root. It is for use between solve and finish; results are in snapshots.
 AetherStatus aether_avatar_get_bone(struct AetherAvatar avatar, uint32_t bone, struct AetherTransform *out);
@@ -991,6 +1014,20 @@ AetherStatus aether_avatar_override_bone(struct AetherAvatar avatar,
 // Solves and finishes one avatar again with its newest trackers, after an update and just before rendering. No
 // time passes, and its overridden bones are lost. It publishes a new snapshot.
 AetherStatus aether_avatar_update_late(struct AetherAvatar avatar);
+
+// Gives the clips. A VRMA or BVH file loads as a model that has clips and no meshes.
+AetherStatus aether_model_get_clips(struct AetherModel model,
+                                    struct AetherClip *out,
+                                    size_t capacity,
+                                    size_t stride,
+                                    size_t *count);
+
+// Holds the avatar at `time` in a clip of `source`, which is its own model or any humanoid, loaded in any space.
+// Call it each frame to play the clip. While the head is tracked, the trackers pose trunk and limbs instead.
+AetherStatus aether_avatar_set_clip(struct AetherAvatar avatar, struct AetherModel source, uint32_t clip, float time);
+
+// Takes the avatar out of its clip.
+AetherStatus aether_avatar_clear_clip(struct AetherAvatar avatar);
 
 // `aether_avatar_set_root` for `count` avatars of one world.
 //
@@ -1078,8 +1115,14 @@ AetherStatus aether_file_list_external(const void *bytes,
                                        size_t capacity,
                                        size_t *size);
 
-// Loads and rates a VRM 0.x, VRM 1.0, `.glb` or `.gltf` file, recognised by its content. A null `options` is the
-// default. It touches no world, so it can run on a worker thread while frames go on.
+// Gives a model as an `.aavatar` file, which loads into any space. To replace a file safely, write beside it and rename.
+AetherStatus aether_model_save(struct AetherModel model,
+                               void *out,
+                               size_t capacity,
+                               size_t *size);
+
+// Loads and rates a VRM 0.x, VRM 1.0, `.glb`, `.gltf`, `.aavatar`, VRMA or BVH file, recognised by its content. A null
+// `options` is the default. It touches no world, so it can run on a worker thread while frames go on.
 AetherStatus aether_model_load(const void *bytes,
                                size_t byte_count,
                                const struct AetherLoadOptions *options,
@@ -1269,6 +1312,14 @@ AetherStatus aether_snapshot_get_morph_weights(struct AetherSnapshot snapshot,
                                                size_t capacity,
                                                size_t stride,
                                                size_t *count);
+
+// Gives 1 for each of the model's meshes that is on, and 0 for each that is off.
+AetherStatus aether_snapshot_get_shown_meshes(struct AetherSnapshot snapshot,
+                                              struct AetherAvatar avatar,
+                                              uint8_t *out,
+                                              size_t capacity,
+                                              size_t stride,
+                                              size_t *count);
 
 // Morphs and skins an avatar into `capacity` bytes, on this thread, whatever the back end. A null `layout` is the
 // default. With a null `out`, only the size is written.

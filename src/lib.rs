@@ -38,6 +38,7 @@ mod world;
 
 mod model;
 
+mod animation;
 mod blend;
 mod ik;
 mod lipsync;
@@ -58,6 +59,7 @@ mod math;
 #[path = "../tests/suite/support/skip.rs"]
 mod skip;
 
+pub use animation::Clip;
 pub use blend::{BlendShapeSet, BlendShapeTarget, BlendShapeWeights, Expression};
 pub use error::{Error, ErrorKind};
 pub use ik::{

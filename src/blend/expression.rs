@@ -1,9 +1,12 @@
 //! VRM expressions: named mixes of morphs, some of which hold others back.
 
+use std::collections::HashMap;
+
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Result, ensure};
 use crate::math::{bounded, saturate};
+use crate::mesh::Morph;
 
 /// What an active expression does to the mouth, blink or gaze presets.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -87,6 +90,22 @@ impl Expression {
         Ok(())
     }
 
+    /// For a model that declares no expressions: one for each name that its morphs have, up to `most`.
+    pub(crate) fn from_morph_names(morphs: &[Morph], most: usize) -> Vec<Self> {
+        let (mut places, mut expressions) = (HashMap::new(), Vec::<Self>::new());
+        // A morph with no name of its own has its index as one.
+        for (morph, Morph { name, .. }) in
+            (0..).zip(morphs).filter(|entry| entry.1.name.contains(|c: char| !c.is_ascii_digit()))
+        {
+            let place = *places.entry(name).or_insert(expressions.len());
+            if place == expressions.len() && place < most {
+                expressions.push(Self { name: name.clone(), ..Self::default() });
+            }
+            expressions.get_mut(place).into_iter().for_each(|own| own.morphs.push(MorphBind { morph, weight: 1.0 }));
+        }
+        expressions
+    }
+
     pub(crate) fn bind_count(&self) -> usize {
         self.morphs.len() + self.colors.len() + self.uvs.len()
     }
@@ -114,7 +133,9 @@ impl Presets {
     }
 
     /// Adds the same list's expressions, at one weight each, to the morph weights.
-    pub fn apply(&self, list: &[Expression], weights: &[f32], morph_weights: &mut [f32]) {
+    ///
+    /// Returns the share of the mouth's movement that their overrides allow.
+    pub fn apply(&self, list: &[Expression], weights: &[f32], morph_weights: &mut [f32]) -> f32 {
         let mut allowed = [1.0_f32; 3];
         for ((expression, &weight), &own_group) in list.iter().zip(weights).zip(&self.groups) {
             let strength = expression.strength(weight);
@@ -134,5 +155,6 @@ impl Presets {
                 expression.morphs.iter().for_each(|bind| morph_weights[bind.morph as usize] += bind.weight * strength);
             }
         }
+        saturate(allowed[0])
     }
 }

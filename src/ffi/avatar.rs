@@ -51,6 +51,17 @@ pub extern "C" fn aether_avatar_destroy(avatar: AetherAvatar) -> AetherStatus {
     })
 }
 
+/// Changes the model that an avatar wears, if the world admits it. The avatar keeps its root, trackers, calibration
+/// and visemes, and the expressions and the clip that the new model can show. Its meshes are all on, and its morphs at
+/// their defaults. Snapshots show it from the next update on, with `model_swaps` one higher.
+#[unsafe(no_mangle)]
+pub extern "C" fn aether_avatar_set_model(avatar: AetherAvatar, model: AetherModel) -> AetherStatus {
+    boundary(|| {
+        let (world, avatar) = avatar.get()?;
+        world.write(|hosted| Ok(hosted.world.set_model(avatar, &model.get()?)?))
+    })
+}
+
 /// Places the avatar's root in the world. The root is the origin of the play space, on the floor.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn aether_avatar_set_root(avatar: AetherAvatar, root: *const AetherPose) -> AetherStatus {
@@ -83,7 +94,7 @@ pub unsafe extern "C" fn aether_avatar_calibrate(
     boundary(|| avatar.write(|avatar| Ok(avatar.calibrate(&unsafe { read_sized(frame) }?.frame()?)?)))
 }
 
-/// Sets the visemes that the mouth moves toward. They drive VRM's five vowels.
+/// Sets the visemes that the mouth moves toward. They drive morphs that are named for them, or else VRM's vowels.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn aether_avatar_set_visemes(
     avatar: AetherAvatar,
@@ -103,6 +114,18 @@ pub unsafe extern "C" fn aether_avatar_set_visemes(
 #[unsafe(no_mangle)]
 pub extern "C" fn aether_avatar_set_expression(avatar: AetherAvatar, expression: u32, weight: f32) -> AetherStatus {
     boundary(|| avatar.write(|avatar| Ok(avatar.set_expression(expression as usize, weight)?)))
+}
+
+/// Sets the weight of one of the model's morphs, in place of its default. Expressions and visemes add to it.
+#[unsafe(no_mangle)]
+pub extern "C" fn aether_avatar_set_morph(avatar: AetherAvatar, morph: u32, weight: f32) -> AetherStatus {
+    boundary(|| avatar.write(|avatar| Ok(avatar.set_morph(morph as usize, weight)?)))
+}
+
+/// Switches one of the model's meshes off with 0, or on. One that is off is not skinned, so do not draw its submeshes.
+#[unsafe(no_mangle)]
+pub extern "C" fn aether_avatar_set_mesh_shown(avatar: AetherAvatar, mesh: u32, shown: u32) -> AetherStatus {
+    boundary(|| avatar.write(|avatar| Ok(avatar.set_mesh_shown(mesh as usize, shown != 0)?)))
 }
 
 /// Gives a bone as last solved, relative to the root. It is for use between solve and finish; results are in snapshots.

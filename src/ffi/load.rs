@@ -7,7 +7,7 @@ use super::handle::{AetherModel, Object, optional_index};
 use super::mesh::AetherVertexDelta;
 use super::model::{AetherBone, AetherJoint, human_bone};
 use super::pointer::{
-    Growable, Out, read_or_default, read_sized, read_strided, slice, text, write_defaults, write_text,
+    Growable, Out, read_or_default, read_sized, read_strided, slice, text, write_bytes, write_defaults, write_text,
 };
 use super::space::space;
 use crate::{Joint, LoadLimits, LoadOptions, MeshArrays, Model, MorphArrays, RigBone, SkinVertex};
@@ -224,8 +224,20 @@ pub unsafe extern "C" fn aether_file_list_external(
     })
 }
 
-/// Loads and rates a VRM 0.x, VRM 1.0, `.glb` or `.gltf` file, recognised by its content. A null `options` is the
-/// default. It touches no world, so it can run on a worker thread while frames go on.
+/// Gives a model as an `.aavatar` file, which loads into any space. To replace a file safely, write beside it and rename.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn aether_model_save(
+    model: AetherModel,
+    out: *mut c_void,
+    capacity: usize,
+    size: *mut usize,
+) -> AetherStatus {
+    // SAFETY: the header's rules.
+    model.read(|model| unsafe { write_bytes(&model.to_aavatar(), out.cast(), capacity, size) })
+}
+
+/// Loads and rates a VRM 0.x, VRM 1.0, `.glb`, `.gltf`, `.aavatar`, VRMA or BVH file, recognised by its content. A null
+/// `options` is the default. It touches no world, so it can run on a worker thread while frames go on.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn aether_model_load(
     bytes: *const c_void,

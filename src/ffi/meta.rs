@@ -16,17 +16,18 @@ pub const AETHER_TEXT_MATERIAL_NAME: u32 = 3;
 pub const AETHER_TEXT_IMAGE_NAME: u32 = 4;
 pub const AETHER_TEXT_IMAGE_MIME_TYPE: u32 = 5;
 pub const AETHER_TEXT_EXPRESSION_NAME: u32 = 6;
-pub const AETHER_TEXT_WARNING: u32 = 7;
-pub const AETHER_TEXT_AUTHOR: u32 = 8;
-pub const AETHER_TEXT_REFERENCE: u32 = 9;
-pub const AETHER_TEXT_OTHER_LICENSE_URL: u32 = 10;
+pub const AETHER_TEXT_CLIP_NAME: u32 = 7;
+pub const AETHER_TEXT_WARNING: u32 = 8;
+pub const AETHER_TEXT_AUTHOR: u32 = 9;
+pub const AETHER_TEXT_REFERENCE: u32 = 10;
+pub const AETHER_TEXT_OTHER_LICENSE_URL: u32 = 11;
 /// Texts of the model itself, for which the index is not read. One that is absent is empty.
-pub const AETHER_TEXT_NAME: u32 = 11;
-pub const AETHER_TEXT_VERSION: u32 = 12;
-pub const AETHER_TEXT_COPYRIGHT: u32 = 13;
-pub const AETHER_TEXT_CONTACT: u32 = 14;
-pub const AETHER_TEXT_LICENSE_URL: u32 = 15;
-pub const AETHER_TEXT_THIRD_PARTY_LICENSES: u32 = 16;
+pub const AETHER_TEXT_NAME: u32 = 12;
+pub const AETHER_TEXT_VERSION: u32 = 13;
+pub const AETHER_TEXT_COPYRIGHT: u32 = 14;
+pub const AETHER_TEXT_CONTACT: u32 = 15;
+pub const AETHER_TEXT_LICENSE_URL: u32 = 16;
+pub const AETHER_TEXT_THIRD_PARTY_LICENSES: u32 = 17;
 
 /// Who may wear an avatar.
 pub const AETHER_WEARERS_ONLY_AUTHOR: u32 = 0;
@@ -82,6 +83,7 @@ fn text(model: &Model, kind: u32, index: u32) -> Outcome<&str> {
         AETHER_TEXT_IMAGE_NAME => &indexed(model.images(), index, "image")?.name,
         AETHER_TEXT_IMAGE_MIME_TYPE => &indexed(model.images(), index, "image")?.mime_type,
         AETHER_TEXT_EXPRESSION_NAME => &indexed(model.expressions(), index, "expression")?.name,
+        AETHER_TEXT_CLIP_NAME => &indexed(model.clips(), index, "clip")?.name,
         AETHER_TEXT_WARNING => indexed(model.warnings(), index, "warning")?,
         AETHER_TEXT_AUTHOR => indexed(&meta.authors, index, "author")?,
         AETHER_TEXT_REFERENCE => indexed(&meta.references, index, "reference")?,

@@ -10,6 +10,7 @@ mod handle;
 mod pointer;
 
 mod avatar;
+mod clip;
 mod crowd;
 mod face;
 mod ik;

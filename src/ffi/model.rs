@@ -89,6 +89,7 @@ pub struct AetherModelInfo {
     pub texture_count: u32,
     pub image_count: u32,
     pub expression_count: u32,
+    pub clip_count: u32,
     pub warning_count: u32,
 }
 
@@ -151,6 +152,7 @@ pub unsafe extern "C" fn aether_model_get_info(
             texture_count: model.textures().len() as u32,
             image_count: model.images().len() as u32,
             expression_count: model.expressions().len() as u32,
+            clip_count: model.clips().len() as u32,
             warning_count: model.warnings().len() as u32,
         });
         Ok(())

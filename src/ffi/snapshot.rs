@@ -58,6 +58,8 @@ pub struct AetherAvatarState {
     pub tier_blend: f32,
     /// The `AETHER_SKINNING_` that this pose is skinned with.
     pub skinning_method: u32,
+    /// The calls of `aether_avatar_set_model` before this update, which tell a render thread which model it has.
+    pub model_swaps: u32,
 }
 
 // SAFETY: only 32-bit numbers, the size first.
@@ -178,7 +180,15 @@ pub unsafe extern "C" fn aether_snapshot_get_states(
             let root = AetherPose { position, rotation };
             out.set(
                 index,
-                AetherAvatarState { struct_size: 0, root, tier, previous_tier, tier_blend: lod.blend, skinning_method },
+                AetherAvatarState {
+                    struct_size: 0,
+                    root,
+                    tier,
+                    previous_tier,
+                    tier_blend: lod.blend,
+                    skinning_method,
+                    model_swaps: state.swaps,
+                },
             );
             Ok(())
         });
@@ -233,6 +243,21 @@ pub unsafe extern "C" fn aether_snapshot_get_morph_weights(
     // SAFETY: the header's rules.
     let out = unsafe { OutArray::new(out, capacity, stride, count) };
     snapshot.read(avatar, |state| out.fill(state.morph_weights().iter().copied()))
+}
+
+/// Gives 1 for each of the model's meshes that is on, and 0 for each that is off.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn aether_snapshot_get_shown_meshes(
+    snapshot: AetherSnapshot,
+    avatar: AetherAvatar,
+    out: *mut u8,
+    capacity: usize,
+    stride: usize,
+    count: *mut usize,
+) -> AetherStatus {
+    // SAFETY: the header's rules.
+    let out = unsafe { OutArray::new(out, capacity, stride, count) };
+    snapshot.read(avatar, |state| out.fill(state.shown_meshes().iter().map(|&shown| shown.into())))
 }
 
 /// Morphs and skins an avatar into `capacity` bytes, on this thread, whatever the back end. A null `layout` is the

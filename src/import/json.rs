@@ -10,10 +10,6 @@ use crate::model::{Allowance, short_name};
 const OBJECT_BYTES: usize = 1400;
 const VALUE_BYTES: usize = 96;
 
-pub(super) fn without_bom(text: &[u8]) -> &[u8] {
-    text.strip_prefix(b"\xef\xbb\xbf").unwrap_or(text)
-}
-
 /// Takes from the allowance what parsing `text` may need.
 pub(super) fn reserve(text: &[u8], allowance: &Allowance) -> Result<()> {
     // Punctuation inside strings counts too, which errs on the safe side.
@@ -26,10 +22,8 @@ pub(super) fn reserve(text: &[u8], allowance: &Allowance) -> Result<()> {
 /// serde_json refuses nesting deeper than 128, so neither parsing nor dropping can overflow the stack.
 pub(super) fn parse(text: &[u8], allowance: &Allowance) -> Result<Value> {
     reserve(text, allowance)?;
-    // Exporters pad with NULs, and write names in their system's code page.
-    let text = String::from_utf8_lossy(without_bom(text));
-    let text = text.trim_end_matches('\0');
-    serde_json::from_str(text).map_err(|cause| {
+    let text = super::text::decode(text, allowance)?;
+    serde_json::from_str(&text).map_err(|cause| {
         let line = text.lines().nth(cause.line().saturating_sub(1)).unwrap_or("").as_bytes();
         let rest = line.get(cause.column().saturating_sub(1)..).unwrap_or(&[]);
         if cause.is_eof() {

@@ -1,15 +1,19 @@
 //! Bytes to a [`Model`]. Every file is taken to come from a stranger.
 
+mod bvh;
 mod gltf;
 mod json;
+mod native;
+mod text;
 mod vrm;
 
 use self::gltf::Document;
 use crate::error::{Error, Result};
-use crate::model::{Allowance, LoadLimits, LoadOptions, Model};
+use crate::model::{Allowance, Caches, LoadLimits, LoadOptions, Model};
 
 impl Model {
-    /// Loads a VRM 0.x, VRM 1.0, `.glb` or `.gltf` file, which is recognised by its content, and rates it.
+    /// Loads a VRM 0.x, VRM 1.0, `.glb`, `.gltf` or `.aavatar` file, which is recognised by its content, and rates it.
+    /// A VRMA or BVH file loads as a skeleton with clips.
     ///
     /// It needs no world or GPU and decodes no texture, so any thread may call it.
     ///
@@ -17,8 +21,15 @@ impl Model {
     /// The file is damaged, needs an extension that is not supported, or passes a load limit.
     pub fn load(bytes: &[u8], options: &LoadOptions<'_>) -> Result<Self, Error> {
         let allowance = begin(bytes, options)?;
-        let data = vrm::read(&Document::parse(bytes, options.files, &allowance)?)?;
-        Self::new(data, options, &allowance)
+        let bytes = &*text::narrowed(bytes, &allowance)?;
+        let (data, caches) = if native::recognises(bytes) {
+            native::read(bytes, &allowance)?
+        } else if bvh::recognises(bytes) {
+            (bvh::read(bytes, &allowance)?, Caches::default())
+        } else {
+            (vrm::read(&Document::parse(bytes, options.files, &allowance)?)?, Caches::default())
+        };
+        Self::new(data, caches, options, &allowance)
     }
 
     /// The names of the buffers and images that a file keeps outside itself, to be given in [`LoadOptions::files`].
@@ -27,9 +38,15 @@ impl Model {
     /// checking where it leads.
     ///
     /// # Errors
-    /// The file is not glTF, or passes a load limit.
+    /// The file is damaged, or passes a load limit.
     pub fn external_files(bytes: &[u8], options: &LoadOptions<'_>) -> Result<Vec<String>, Error> {
-        gltf::external_files(bytes, &begin(bytes, options)?)
+        let allowance = begin(bytes, options)?;
+        let bytes = &*text::narrowed(bytes, &allowance)?;
+        if native::recognises(bytes) || bvh::recognises(bytes) {
+            Ok(Vec::new())
+        } else {
+            gltf::external_files(bytes, &allowance)
+        }
     }
 }
 

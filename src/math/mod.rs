@@ -20,7 +20,8 @@ pub(crate) const TINY: f32 = 1e-6;
 /// Whether every value is a number within [`MAX_MAGNITUDE`].
 pub(crate) fn bounded(values: &[f32]) -> bool {
     // No early exit, so that the loop vectorises over whole vertex buffers.
-    values.iter().fold(true, |all, value| all & (value.abs() <= MAX_MAGNITUDE))
+    // Magnitudes order as their bits do, with NaN above all.
+    values.iter().fold(0, |over, value| over | (MAX_MAGNITUDE.to_bits() as i32 - value.abs().to_bits() as i32)) >= 0
 }
 
 /// Clamps to 0..=1, with NaN as 0.

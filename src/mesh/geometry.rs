@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 
-use glam::Vec3;
+use glam::{Mat4, Vec3, Vec3A, Vec4};
 use serde::{Deserialize, Serialize};
 
 use super::{SkinVertex, VertexDelta, span};
 use crate::error::{Result, ensure, error};
-use crate::math::{Basis, bounded};
+use crate::math::{Basis, MAX_MAGNITUDE, bounded};
 
 /// A part of the model that can be switched on and off: one glTF node's mesh.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -68,7 +68,7 @@ pub(crate) struct Geometry {
 }
 
 /// How far a stored sum of weights, or squared length of a direction, may be from 1.
-const UNIT_TOLERANCE: f32 = 1e-3;
+const UNIT_TOLERANCE: Vec4 = Vec4::splat(1e-3);
 
 /// The largest magnitude of a morph weight. Some files overdrive a shape, but none by this much.
 const MAX_MORPH_WEIGHT: f32 = 100.0;
@@ -112,18 +112,19 @@ impl Geometry {
     }
 
     fn validate_vertices(&self, Mesh { name, vertices, .. }: &Mesh, joints: usize) -> Result<()> {
-        let near_one = |value: f32| (value - 1.0).abs() < UNIT_TOLERANCE;
         for (index, vertex) in self.vertices[span(vertices)].iter().enumerate() {
-            let fault = if !bounded(&vertex.position) {
+            let [normal, tangent] = [Vec3::from(vertex.normal).extend(0.0), Vec4::from(vertex.tangent).with_w(0.0)];
+            let weights = Vec4::from(vertex.bone_weights);
+            let sums = Mat4::from_cols(weights, normal * normal, tangent * tangent, Vec4::X * vertex.tangent[3].abs())
+                .transpose();
+            let near_one = (sums.x_axis + sums.y_axis + sums.z_axis + sums.w_axis - 1.0).abs().cmplt(UNIT_TOLERANCE);
+            let fault = if !Vec3A::from(vertex.position).abs().cmple(Vec3A::splat(MAX_MAGNITUDE)).all() {
                 "a NaN or huge position"
-            } else if vertex.bone_indices.iter().any(|&joint| usize::from(joint) >= joints) {
+            } else if usize::from(vertex.bone_indices.into_iter().fold(0, u16::max)) >= joints {
                 "a joint index past the last joint"
-            } else if !(near_one(vertex.bone_weights.iter().sum()) && vertex.bone_weights.iter().all(|&w| w >= 0.0)) {
+            } else if !(near_one.test(0) && weights.cmpge(Vec4::ZERO).all()) {
                 "skin weights that are negative or do not sum to 1"
-            } else if !(near_one(Vec3::from(vertex.normal).length_squared())
-                && near_one(Vec3::from_slice(&vertex.tangent).length_squared())
-                && vertex.tangent[3].abs() == 1.0)
-            {
+            } else if !near_one.all() {
                 "a normal or tangent that is not of unit length"
             } else {
                 continue;
@@ -151,16 +152,15 @@ impl Geometry {
         for Morph { name, default_weight, deltas } in &self.morphs[span(&mesh.morphs)] {
             let usable = Morph::usable_weight(*default_weight) == *default_weight;
             ensure!(usable, InvalidData, "morph {name:?} has the default weight {default_weight}");
-            let mut allowed = mesh.vertices.clone();
-            for delta in &self.deltas[span(deltas)] {
-                ensure!(
-                    allowed.contains(&delta.vertex),
-                    InvalidData,
-                    "morph {name:?} names a vertex out of order or outside its mesh"
-                );
-                ensure!(bounded(delta.values()), InvalidData, "morph {name:?} has a NaN or huge delta");
-                allowed.start = delta.vertex + 1;
+            let (deltas, mut next, mut rising) = (&self.deltas[span(deltas)], mesh.vertices.start, true);
+            for delta in deltas {
+                rising &= delta.vertex >= next;
+                next = delta.vertex.saturating_add(1);
             }
+            let inside = rising && next <= mesh.vertices.end;
+            ensure!(inside, InvalidData, "morph {name:?} names a vertex out of order or outside its mesh");
+            // The bits of an index within the load limits are a small float too.
+            ensure!(bounded(bytemuck::cast_slice(deltas)), InvalidData, "morph {name:?} has a NaN or huge delta");
         }
         Ok(())
     }

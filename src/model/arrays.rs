@@ -1,7 +1,6 @@
 //! A model from a host's own skeleton and meshes.
 
-use super::{Allowance, LoadLimits, LoadOptions, Model, ModelData, short_name};
-use crate::blend::{Expression, MorphBind};
+use super::{Allowance, Caches, LoadLimits, LoadOptions, Model, ModelData, short_name};
 use crate::error::{Error, Result, ensure};
 use crate::math::bounded;
 use crate::mesh::{
@@ -84,8 +83,8 @@ impl Model {
         let Geometry { vertices, uvs, indices, .. } = &mut data.geometry;
         mend_normals(vertices, indices.as_chunks().0);
         mend_tangents(vertices, uvs, indices.as_chunks().0);
-        data.expressions = expressions(&data.geometry.morphs);
-        Self::new(data, options, &allowance)
+        data.express_morphs();
+        Self::new(data, Caches::default(), options, &allowance)
     }
 }
 
@@ -139,18 +138,4 @@ fn append(geometry: &mut Geometry, mesh: &MeshArrays<'_>) -> Result<()> {
     let (vertices, morphs) = (first..geometry.vertices.len() as u32, first_morph..geometry.morphs.len() as u32);
     geometry.meshes.push(Mesh { name, vertices, submeshes: submesh..submesh + 1, morphs });
     Ok(())
-}
-
-/// One expression for each distinct name, in order of first use.
-fn expressions(morphs: &[Morph]) -> Vec<Expression> {
-    let mut places = std::collections::HashMap::new();
-    let mut expressions = Vec::new();
-    for (index, Morph { name, .. }) in morphs.iter().enumerate().filter(|entry| !entry.1.name.is_empty()) {
-        let place = *places.entry(name).or_insert_with(|| {
-            expressions.push(Expression { name: name.clone(), ..Expression::default() });
-            expressions.len() - 1
-        });
-        expressions[place].morphs.push(MorphBind { morph: index as u32, weight: 1.0 });
-    }
-    expressions
 }

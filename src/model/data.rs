@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{LoadLimits, LoadOptions, Meta};
+use crate::animation::Clip;
 use crate::blend::Expression;
 use crate::error::{Result, ensure};
 use crate::math::{Basis, affine_from_rows, affine_rows};
@@ -18,6 +19,7 @@ const MAX_MORPHS: u64 = 1 << 14;
 const MAX_EXPRESSIONS: u64 = 1 << 12;
 const MAX_BINDS: u64 = 1 << 16;
 
+const MAX_TRACKS: u64 = 1 << 16;
 const MAX_WARNINGS: usize = 64;
 const MAX_NAME_CHARS: usize = 256;
 
@@ -46,6 +48,7 @@ impl Warnings {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub(crate) struct ModelData {
     pub meta: Meta,
     pub bones: Vec<RigBone>,
@@ -62,6 +65,7 @@ pub(crate) struct ModelData {
     pub expressions: Vec<Expression>,
     pub springs: Springs,
     pub constraints: Vec<NodeConstraint>,
+    pub clips: Vec<Clip>,
     pub warnings: Warnings,
 }
 
@@ -76,6 +80,11 @@ impl LoadLimits {
 }
 
 impl ModelData {
+    /// Makes an expression of each morph's name, for a source that has no expressions of its own.
+    pub fn express_morphs(&mut self) {
+        self.expressions = Expression::from_morph_names(&self.geometry.morphs, MAX_EXPRESSIONS as usize);
+    }
+
     /// Checks everything, completes the humanoid map and the images' sizes, and returns the rig.
     pub fn validate(&mut self, options: &LoadOptions<'_>) -> Result<Rig> {
         let (limits, geometry) = (&options.limits, &self.geometry);
@@ -87,6 +96,12 @@ impl ModelData {
             ("joints", self.joints.len(), MAX_JOINTS),
             ("expressions", self.expressions.len(), MAX_EXPRESSIONS),
             ("expression binds", self.expressions.iter().map(Expression::bind_count).sum(), MAX_BINDS),
+            ("tracks in one clip", self.clips.iter().map(|clip| clip.tracks.len()).max().unwrap_or(0), MAX_TRACKS),
+            (
+                "expression tracks in one clip",
+                self.clips.iter().map(|clip| clip.expression_names().count()).max().unwrap_or(0),
+                MAX_EXPRESSIONS,
+            ),
         ] {
             LoadLimits::check(what, count as u64, limit)?;
         }
@@ -106,6 +121,7 @@ impl ModelData {
             .try_for_each(|expression| expression.validate(geometry.morphs.len(), self.materials.len()))?;
         self.springs.validate(hierarchy.len())?;
         self.constraints.iter().try_for_each(|constraint| constraint.validate(hierarchy.len()))?;
+        self.clips.iter_mut().try_for_each(|clip| clip.validate(hierarchy.len(), geometry.morphs.len()))?;
         self.validate_images(limits)?;
 
         let mut map = self.humanoid.unwrap_or_else(|| guess_humanoid(&hierarchy));

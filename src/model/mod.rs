@@ -16,8 +16,10 @@ pub use limits::LoadLimits;
 pub use meta::{CommercialUse, LicenseTerms, Meta, Modification, Wearers};
 pub use options::LoadOptions;
 
+use crate::animation::Clip;
 use crate::blend::{Expression, Presets};
 use crate::error::Result;
+use crate::lipsync::Mouth;
 use crate::math::Space;
 use crate::mesh::{Image, Material, Mesh, Morph, SkinVertex, Submesh, Texture, VertexDelta};
 use crate::rating::{AvatarMeshStats, AvatarRatingBucket, PerformanceBudgetTable, validate_avatar};
@@ -38,9 +40,16 @@ pub(crate) struct Prepared {
     pub data: ModelData,
     pub rig: Arc<Rig>,
     pub presets: Presets,
+    pub mouth: Mouth,
     pub blocks: SkinBlocks,
     pub patches: MorphPatches,
     pub stats: AvatarMeshStats,
+}
+
+/// What an `.aavatar` stored to save work. Each is used only as far as it agrees with the data, and may be empty.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Caches<'a> {
+    pub block_joints: &'a [u8],
 }
 
 impl std::fmt::Debug for Model {
@@ -51,16 +60,25 @@ impl std::fmt::Debug for Model {
 
 impl Model {
     /// The one way in: every source's data is validated here, whatever its reader already checked.
-    pub(crate) fn new(mut data: ModelData, options: &LoadOptions<'_>, allowance: &Allowance) -> Result<Self> {
+    pub(crate) fn new(
+        mut data: ModelData,
+        caches: Caches<'_>,
+        options: &LoadOptions<'_>,
+        allowance: &Allowance,
+    ) -> Result<Self> {
         let rig = data.validate(options)?;
         let stats = stats::count(&data);
         data.convert(&options.space.outward());
+        let presets = Presets::new(&data.expressions);
+        let has_vowels = presets.vowels.iter().flatten().any(|&vowel| data.expressions[vowel].bind_count() > 0);
+        allowance.spend(data.geometry.vertices.len(), SkinBlocks::MAX_VERTEX_BYTES, "the skinning blocks")?;
         Ok(Self(Arc::new(Prepared {
             space: options.space,
             rig: Arc::new(rig),
-            presets: Presets::new(&data.expressions),
+            presets,
+            mouth: Mouth::new(&data.geometry.morphs, has_vowels),
             patches: MorphPatches::new(&data.geometry, allowance.remaining())?,
-            blocks: SkinBlocks::new(&data.geometry.vertices),
+            blocks: SkinBlocks::new(&data.geometry.vertices, caches.block_joints),
             stats,
             data,
         })))
@@ -164,6 +182,11 @@ impl Model {
     /// The encoded images, in the file's order.
     pub fn images(&self) -> &[Image] {
         &self.0.data.images
+    }
+
+    /// The clips, in the file's order.
+    pub fn clips(&self) -> &[Clip] {
+        &self.0.data.clips
     }
 
     /// The expressions. Their indices are what an avatar takes.

@@ -19,6 +19,7 @@ pub(super) fn count(data: &ModelData) -> AvatarMeshStats {
         + size_of_val(&geometry.colors[..])
         + size_of_val(&geometry.indices[..])
         + size_of_val(&geometry.deltas[..]);
+    let clips: usize = data.clips.iter().map(|clip| size_of_val(&clip.numbers[..])).sum();
     let images: usize = data.images.iter().map(|image| image.bytes.len()).sum();
     AvatarMeshStats::default()
         .with(Metric::Triangles, geometry.indices.len() as u64 / 3)
@@ -30,7 +31,7 @@ pub(super) fn count(data: &ModelData) -> AvatarMeshStats {
         .with(Metric::CollisionChecks, data.springs.collision_checks())
         .with(Metric::Constraints, data.constraints.len() as u64)
         .with(Metric::Nodes, data.bones.len() as u64)
-        .with(Metric::SizeMib, ((arrays + images) as u64).div_ceil(MIB))
+        .with(Metric::SizeMib, ((arrays + images + clips) as u64).div_ceil(MIB))
         .with(Metric::SpringJoints, data.springs.joint_count())
 }
 

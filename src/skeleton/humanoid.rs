@@ -6,7 +6,7 @@ use glam::{Affine3A, Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
 use super::{Hierarchy, HumanBone, PerBone, RestPose, Side, t_pose};
-use crate::math::{Transform, bounded};
+use crate::math::{TINY, Transform, bounded};
 
 /// Which of a rig's bones plays each human bone.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -159,6 +159,36 @@ impl Humanoid {
                 translate(hierarchy, locals, bone, pose.free_hands[side as usize].unwrap_or_else(imagined));
             }
         }
+    }
+
+    /// Reads a pose from a rig's local transforms. Bones between the human ones count too.
+    pub fn extract(&self, hierarchy: &Hierarchy, locals: &[Transform]) -> HumanPose {
+        let mut model = PerBone::<Quat>::default();
+        let mut pose = self.t_pose();
+        let mut bindings = self.bindings.iter().peekable();
+        for &human in HumanBone::ALL {
+            let parent = human.parent().map_or(Quat::IDENTITY, |parent| model[parent]);
+            model[human] = match bindings.next_if(|binding| binding.human == human) {
+                Some(binding) => hierarchy.model_rotation(locals, Some(binding.bone)) * binding.after.inverse(),
+                None => parent,
+            };
+            pose.rotations[human] = (parent.inverse() * model[human]).normalize();
+        }
+        pose.hips = hierarchy.model_matrix(locals, Some(self.bindings[0].bone)).translation.into();
+        pose
+    }
+
+    /// Where these hips go when a performer's are at `position`: scaled by the ratio of their resting heights.
+    pub fn hips_from(&self, performer: &Self, position: Vec3) -> Vec3 {
+        let [own, theirs] = [self, performer].map(|body| body.positions[HumanBone::Hips]);
+        let torso = |body: &Self| body.positions[HumanBone::Head].distance(body.positions[HumanBone::Hips]);
+        let stands =
+            |body: &Self| body.present[HumanBone::LeftFoot] && body.positions[HumanBone::Hips].y > 0.05 * torso(body);
+        if stands(self) && stands(performer) {
+            return position * (own.y / theirs.y);
+        }
+        // A half-body avatar, or a rig with its hips at the origin, has no such height.
+        own + (position - theirs) * (torso(self) / torso(performer).max(TINY))
     }
 }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{Affine3A, Vec3};
 
 use super::{HumanPose, Rig};
-use crate::math::Transform;
+use crate::math::{Transform, bounded};
 
 /// The transform of every bone of a rig. It knows its rig, and so its inverse bind matrices.
 #[derive(Clone, Debug)]
@@ -41,6 +41,11 @@ impl SkeletonPose {
     /// Brings the model-space transforms up to date with the local ones.
     pub(crate) fn refresh(&mut self) {
         self.rig.hierarchy.to_model(&self.locals, &mut self.model);
+    }
+
+    /// Whether every model-space transform is within range. A clip's scales can multiply out of it.
+    pub(crate) fn is_bounded(&self) -> bool {
+        self.model.iter().all(|matrix| bounded(&matrix.to_cols_array()))
     }
 
     /// Poses the humanoid bones, if the rig has any.

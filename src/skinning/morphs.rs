@@ -4,7 +4,7 @@ use bytemuck::{Pod, Zeroable};
 
 use super::{BLOCK, Row};
 use crate::error::{Grouped, Result, ensure};
-use crate::mesh::{Geometry, Morph, span};
+use crate::mesh::{Geometry, Morph, VertexDelta, span};
 
 /// The morphs among 32 consecutive ones that move some vertex of one block.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
@@ -32,39 +32,27 @@ pub(crate) struct MorphPatches {
 impl MorphPatches {
     /// Refuses to take more than `max_bytes`, which a few widely scattered deltas could ask for.
     pub fn new(geometry: &Geometry, max_bytes: u64) -> Result<Self> {
-        let block_of = |delta: &crate::mesh::VertexDelta| delta.vertex as usize / BLOCK;
-        let patches =
-            |morph: &Morph| geometry.deltas[span(&morph.deltas)].chunk_by(move |a, b| block_of(a) == block_of(b));
-        let blocks = geometry.vertices.len().div_ceil(BLOCK);
-
-        let mut next_patch = vec![0_u32; blocks];
-        let mut groups = vec![Vec::<PatchGroup>::new(); blocks];
-        let (mut normals, mut tangents) = (false, false);
-        for (index, morph) in geometry.morphs.iter().enumerate() {
-            let (word, bit) = (index as u32 / 32, 1 << (index % 32));
-            for patch in patches(morph) {
-                let block = block_of(&patch[0]);
-                match groups[block].last_mut() {
-                    Some(group) if group.word == word => group.mask |= bit,
-                    _ => groups[block].push(PatchGroup { word, mask: bit, first_patch: next_patch[block] }),
+        // Each patch's morph, block and deltas.
+        let mut patches = Vec::new();
+        let mut next_patch = vec![0_u32; geometry.vertices.len().div_ceil(BLOCK)];
+        let (mut normals, mut tangents) = (0, 0);
+        // Without the sign, so that -0 counts as no movement.
+        let bits = |[x, y, z]: [f32; 3]| (x.to_bits() | y.to_bits() | z.to_bits()) << 1;
+        for (index, morph) in (0_u32..).zip(&geometry.morphs) {
+            let mut rest = &geometry.deltas[span(&morph.deltas)];
+            while let Some(block) = rest.first().map(|first| first.vertex as usize / BLOCK) {
+                let own = rest.iter().take_while(|delta| delta.vertex as usize / BLOCK == block);
+                let mut count = 0;
+                for delta in own {
+                    (normals, tangents, count) =
+                        (normals | bits(delta.normal), tangents | bits(delta.tangent), count + 1);
                 }
+                patches.push((index, block as u32, rest.split_off(..count).unwrap_or(&[])));
                 next_patch[block] += 1;
-                normals = normals || patch.iter().any(|delta| delta.normal != [0.0; 3]);
-                tangents = tangents || patch.iter().any(|delta| delta.tangent != [0.0; 3]);
             }
         }
-
-        let patch_rows = if tangents { 9 } else { 3 + 3 * usize::from(normals) };
-        let mut built = Self { starts: vec![0], patch_rows, ..Self::default() };
-        let mut total = 0;
-        for (groups, next) in groups.iter().zip(&mut next_patch) {
-            built
-                .groups
-                .extend(groups.iter().map(|group| PatchGroup { first_patch: total + group.first_patch, ..*group }));
-            built.starts.push(built.groups.len() as u32);
-            total += std::mem::replace(next, total);
-        }
-        let bytes = u64::from(total) * (patch_rows * size_of::<Row>()) as u64;
+        let patch_rows = if tangents != 0 { 9 } else { 3 + 3 * usize::from(normals != 0) };
+        let bytes = patches.len() as u64 * (patch_rows * size_of::<Row>()) as u64;
         ensure!(
             bytes <= max_bytes,
             LimitExceeded,
@@ -72,18 +60,39 @@ impl MorphPatches {
             Grouped(bytes)
         );
 
-        built.rows = bytemuck::zeroed_vec(total as usize * patch_rows);
-        for patch in geometry.morphs.iter().flat_map(patches) {
-            let next = &mut next_patch[block_of(&patch[0])];
-            let rows = &mut built.rows[*next as usize * patch_rows..][..patch_rows];
-            *next += 1;
-            for delta in patch {
-                rows.iter_mut()
-                    .zip(delta.values())
-                    .for_each(|(row, &value)| row.0[delta.vertex as usize % BLOCK] = value);
+        // A counting sort by block, which keeps each block's morphs in order.
+        next_patch.iter_mut().fold(0, |total, next| total + std::mem::replace(next, total));
+        let mut order = vec![0_u32; patches.len()];
+        for (index, &(_, block, _)) in (0..).zip(&patches) {
+            order[next_patch[block as usize] as usize] = index;
+            next_patch[block as usize] += 1;
+        }
+        let mut built = Self { patch_rows, rows: Vec::with_capacity(patches.len() * patch_rows), ..Self::default() };
+        for (first_patch, index) in (0..).zip(order) {
+            let (morph, block, deltas) = patches[index as usize];
+            let (word, bit, is_first) = (morph / 32, 1 << (morph % 32), built.starts.len() <= block as usize);
+            built.starts.resize(block as usize + 1, built.groups.len() as u32);
+            match built.groups.last_mut() {
+                Some(group) if !is_first && group.word == word => group.mask |= bit,
+                _ => built.groups.push(PatchGroup { word, mask: bit, first_patch }),
+            }
+            match patch_rows {
+                3 => built.push_rows::<3>(deltas),
+                6 => built.push_rows::<6>(deltas),
+                _ => built.push_rows::<9>(deltas),
             }
         }
+        built.starts.resize(next_patch.len() + 1, built.groups.len() as u32);
         Ok(built)
+    }
+
+    fn push_rows<const ROWS: usize>(&mut self, deltas: &[VertexDelta]) {
+        let first = self.rows.len();
+        self.rows.extend_from_slice(&[Row::default(); ROWS]);
+        let rows = &mut self.rows[first..][..ROWS];
+        for delta in deltas {
+            rows.iter_mut().zip(delta.values()).for_each(|(row, &value)| row.0[delta.vertex as usize % BLOCK] = value);
+        }
     }
 
     /// Calls `apply` with the weight and rows of each active morph that moves `block`.

@@ -160,7 +160,7 @@ impl Case {
     fn on_cpu(&self, level: Level, method: SkinningMethod) -> Vec<SkinnedVertex> {
         let ((palette, morphs, patches), count) = (self.prepare(method), self.geometry.vertices.len());
         let (blocks, deformation) =
-            (&SkinBlocks::new(&self.geometry.vertices), Deformation { palette: &palette, morphs: &morphs });
+            (&SkinBlocks::new(&self.geometry.vertices, &[]), Deformation { palette: &palette, morphs: &morphs });
         let job = CpuJob { blocks, patches: &patches, deformation, layout: &VertexLayout::default() };
         let mut out = vec![SkinnedVertex::default(); count];
         // In two calls that meet inside a block.

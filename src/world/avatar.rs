@@ -1,7 +1,10 @@
 //! One avatar's inputs, and the state that it carries from frame to frame.
 
+use std::sync::Arc;
+
 use glam::Vec3;
 
+use super::playing::Playing;
 use super::pool::Pool;
 use super::snapshot::AvatarState;
 use crate::error::{Error, Result, ensure, error};
@@ -9,6 +12,7 @@ use crate::ik::{IkTarget, TrackerRole, TrackingFrame, measure_t_pose};
 use crate::lipsync::VisemeWeights;
 use crate::lod::LodTransition;
 use crate::math::{Transform, saturate};
+use crate::mesh::Morph;
 use crate::model::Model;
 use crate::skeleton::SkeletonPose;
 
@@ -29,6 +33,12 @@ pub struct Avatar {
     pub(super) viseme_target: VisemeWeights,
     pub(super) visemes: VisemeWeights,
     pub(super) expressions: Vec<f32>,
+    /// The weights that expressions add to.
+    pub(super) morphs: Vec<f32>,
+    pub(super) shown_meshes: Vec<bool>,
+    pub(super) playing: Option<Playing>,
+    /// How often its model has changed.
+    pub(super) swaps: u32,
     /// `None` before the first update, which picks a tier with no fade.
     pub(super) lod: Option<LodTransition>,
     pub(super) pose: SkeletonPose,
@@ -59,11 +69,33 @@ impl Avatar {
             viseme_target: VisemeWeights::default(),
             visemes: VisemeWeights::default(),
             expressions: vec![0.0; model.expressions().len()],
+            morphs: model.morphs().iter().map(|morph| morph.default_weight).collect(),
+            shown_meshes: vec![true; model.meshes().len()],
+            playing: None,
+            swaps: 0,
             lod: None,
             pose: SkeletonPose::at_rest(model.0.rig.clone()),
             is_solved: false,
             scratch: Scratch::default(),
             states: Pool::default(),
+        }
+    }
+
+    /// Starts afresh with all that depends on the model.
+    pub(super) fn wear(&mut self, model: &Model) {
+        let Self { mut expressions, morphs, shown_meshes, pose, states, .. } = Self::new(model);
+        for (expression, &weight) in
+            self.model.expressions().iter().zip(&self.expressions).filter(|entry| *entry.1 > 0.0)
+        {
+            model.find_expression(&expression.name).into_iter().for_each(|index| expressions[index] = weight);
+        }
+        (self.expressions, self.morphs, self.shown_meshes, self.pose, self.states) =
+            (expressions, morphs, shown_meshes, pose, states);
+        self.playing = self.playing.take().and_then(|old| Playing::new(&old.source, old.index, old.time, model).ok());
+        self.swaps = self.swaps.wrapping_add(1);
+        self.model = model.clone();
+        if self.is_solved {
+            self.solve_pose();
         }
     }
 
@@ -108,7 +140,7 @@ impl Avatar {
         Ok(())
     }
 
-    /// Sets the visemes that the mouth moves toward. They drive VRM's five vowels.
+    /// Sets the visemes that the mouth moves toward. They drive morphs that are named for them, or else VRM's vowels.
     pub fn set_visemes(&mut self, weights: &VisemeWeights) {
         self.viseme_target = *weights;
     }
@@ -120,6 +152,46 @@ impl Avatar {
     pub fn set_expression(&mut self, index: usize, weight: f32) -> Result<(), Error> {
         *entry(&mut self.expressions, index, "expression")? = saturate(weight);
         Ok(())
+    }
+
+    /// Sets the weight of one of [`Model::morphs`], in place of its default. Expressions and visemes add to it.
+    ///
+    /// It is clamped to -100..=100, and NaN counts as 0.
+    ///
+    /// # Errors
+    /// The model has no such morph.
+    pub fn set_morph(&mut self, index: usize, weight: f32) -> Result<(), Error> {
+        *entry(&mut self.morphs, index, "morph")? = Morph::usable_weight(weight);
+        Ok(())
+    }
+
+    /// Switches one of [`Model::meshes`] on or off. One that is off is not skinned, so its submeshes must not be drawn.
+    ///
+    /// # Errors
+    /// The model has no such mesh.
+    pub fn set_mesh_shown(&mut self, index: usize, shown: bool) -> Result<(), Error> {
+        *entry(&mut self.shown_meshes, index, "mesh")? = shown;
+        Ok(())
+    }
+
+    /// Holds it at `time` seconds in one of the clips of `source`: its own model, or any humanoid in any space.
+    ///
+    /// Call it each frame to play the clip. While the head is tracked, the trackers pose trunk and limbs instead.
+    ///
+    /// # Errors
+    /// There is no such clip, the time is not finite, or the clip is another model's and either is no humanoid.
+    pub fn set_clip(&mut self, source: &Model, index: usize, time: f32) -> Result<(), Error> {
+        ensure!(time.is_finite(), InvalidArgument, "the clip's time is {time}");
+        match &mut self.playing {
+            Some(playing) if Arc::ptr_eq(&playing.source.0, &source.0) && playing.index == index => playing.time = time,
+            other => *other = Some(Playing::new(source, index, time, &self.model)?),
+        }
+        Ok(())
+    }
+
+    /// Takes it out of its clip.
+    pub fn clear_clip(&mut self) {
+        self.playing = None;
     }
 
     /// A bone as last solved, relative to the root.

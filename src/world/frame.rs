@@ -1,7 +1,7 @@
 //! The order of a frame.
 //!
 //! ```text
-//! solve:   LOD -> IK
+//! solve:   LOD -> clip -> IK
 //! finish:  expressions, visemes -> palette -> morph, then skin
 //! ```
 
@@ -113,17 +113,21 @@ impl Avatar {
         self.lod.get_or_insert_with(first).update(distance, dt, &config.lod);
     }
 
-    fn solve_pose(&mut self) {
-        let targets = self.targets();
+    pub(super) fn solve_pose(&mut self) {
+        let (targets, rig) = (self.targets(), &self.model.0.rig);
         self.pose.reset();
-        if let Some(humanoid) = self.model.0.rig.humanoid.as_ref().filter(|_| targets.get(TrackerRole::Head).is_some())
-        {
-            let mut body = humanoid.t_pose();
-            solve_body(humanoid, &targets, &mut body);
-            self.pose.set_human(&body);
+        let mut body = self.playing.as_mut().and_then(|playing| playing.pose(&mut self.pose));
+        if let Some(humanoid) = rig.humanoid.as_ref().filter(|_| targets.get(TrackerRole::Head).is_some()) {
+            let animated = || self.playing.as_ref().map(|_| humanoid.extract(&rig.hierarchy, &self.pose.locals));
+            solve_body(humanoid, &targets, body.insert(body.or_else(animated).unwrap_or_else(|| humanoid.t_pose())));
         }
+        body.iter().for_each(|body| self.pose.set_human(body));
         self.pose.scale(self.scale());
         self.pose.refresh();
+        if self.playing.is_some() && !self.pose.is_bounded() {
+            self.pose.reset();
+            self.pose.refresh();
+        }
         self.is_solved = true;
     }
 
@@ -138,8 +142,8 @@ impl Avatar {
                 state.pose.copy_from(&self.pose);
                 state.palette.update(&self.pose, &config.space.outward(), config.skinning.method);
                 state.morphs.set(&self.scratch.morphs);
-                state.runs.clear();
-                state.runs.push(0..self.model.vertices().len() as u32);
+                state.swaps = self.swaps;
+                state.show_meshes(&self.shown_meshes);
             },
         )
     }
@@ -149,14 +153,15 @@ impl Avatar {
         let step = LipSyncFrame { previous: self.visemes, target: self.viseme_target, elapsed: dt };
         self.visemes = VisemeEvaluator::new(config.viseme_smoothing).evaluate(&step);
 
-        let (presets, scratch) = (&self.model.0.presets, &mut self.scratch);
+        let (presets, mouth, scratch) = (&self.model.0.presets, &self.model.0.mouth, &mut self.scratch);
         scratch.expressions.clone_from(&self.expressions);
-        for (expression, weight) in presets.vowels.into_iter().zip(self.visemes.vowels()) {
+        scratch.morphs.clone_from(&self.morphs);
+        self.playing.iter().for_each(|playing| playing.face(&mut scratch.expressions, &mut scratch.morphs));
+        for (expression, weight) in presets.vowels.into_iter().zip(mouth.vowel_expressions(&self.visemes)) {
             expression.into_iter().for_each(|expression| scratch.expressions[expression] += weight);
         }
-        scratch.morphs.clear();
-        scratch.morphs.extend(self.model.morphs().iter().map(|morph| morph.default_weight));
-        presets.apply(self.model.expressions(), &scratch.expressions, &mut scratch.morphs);
+        let free = presets.apply(self.model.expressions(), &scratch.expressions, &mut scratch.morphs);
+        mouth.add_morphs(&self.visemes, free, &mut scratch.morphs);
         limit_active(&mut scratch.morphs, config.max_active_morphs as usize, &mut scratch.order);
     }
 }

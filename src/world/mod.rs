@@ -8,6 +8,7 @@ mod gpu;
 #[cfg(not(feature = "gpu"))]
 #[path = "no_gpu.rs"]
 mod gpu;
+mod playing;
 mod pool;
 mod snapshot;
 mod warning;
@@ -151,6 +152,23 @@ impl World {
     pub fn remove_avatar(&mut self, avatar: AvatarId) -> Result<(), Error> {
         self.avatars.remove(avatar.key_in(self.id)?).ok_or_else(removed)?;
         self.gpu.iter_mut().for_each(|gpu| gpu.remove(avatar.key));
+        Ok(())
+    }
+
+    /// Changes the model that an avatar wears. Snapshots show it from the next update on.
+    ///
+    /// The avatar keeps its root, trackers, calibration and visemes, and the expressions and the clip that the new
+    /// model can show. Its meshes are all on, and its morphs at their defaults.
+    ///
+    /// # Errors
+    /// The avatar is not in this world, or [`Self::admit`] refuses the model. The avatar stays as it was.
+    pub fn set_model(&mut self, avatar: AvatarId, model: &Model) -> Result<(), Error> {
+        self.admit(model)?;
+        self.avatar_mut(avatar)?.wear(model);
+        self.on_gpu(|gpu, _| {
+            gpu.remove(avatar.key);
+            gpu.add(avatar.key, model)
+        });
         Ok(())
     }
 

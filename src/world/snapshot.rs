@@ -56,6 +56,9 @@ pub struct AvatarState {
     pub(super) palette: BoneMatrixPalette,
     pub(super) morphs: MorphWeights,
     pub(super) lod: LodTransition,
+    /// How often the avatar's model had changed.
+    pub(crate) swaps: u32,
+    shown_meshes: Vec<bool>,
     /// The vertices of the meshes that are on, with neighbours joined.
     pub(super) runs: Vec<Range<u32>>,
 }
@@ -69,7 +72,20 @@ impl AvatarState {
             palette: BoneMatrixPalette::default(),
             morphs: MorphWeights::default(),
             lod: LodTransition::new(AvatarLodTier::FullMesh),
-            runs: Vec::new(),
+            swaps: 0,
+            shown_meshes: Vec::new(),
+            runs: Vec::with_capacity(model.meshes().len().div_ceil(2)),
+        }
+    }
+
+    pub(super) fn show_meshes(&mut self, shown: &[bool]) {
+        shown.clone_into(&mut self.shown_meshes);
+        self.runs.clear();
+        for (mesh, _) in self.model.meshes().iter().zip(shown).filter(|entry| *entry.1) {
+            match self.runs.last_mut() {
+                Some(run) if run.end == mesh.vertices.start => run.end = mesh.vertices.end,
+                _ => self.runs.push(mesh.vertices.clone()),
+            }
         }
     }
 
@@ -109,12 +125,17 @@ impl AvatarState {
         &self.morphs.weights
     }
 
+    /// Whether each of the model's meshes is on. Skinning leaves the others' part of a buffer as it was.
+    pub fn shown_meshes(&self) -> &[bool] {
+        &self.shown_meshes
+    }
+
     /// Its tier, and any fade between tiers.
     pub fn lod(&self) -> LodTransition {
         self.lod
     }
 
-    /// Morphs and skins every vertex into `out`, on this thread, with the processor's widest SIMD.
+    /// Morphs and skins the meshes that are on into `out`, on this thread, with the processor's widest SIMD.
     ///
     /// # Errors
     /// A stride is too short, attributes overlap, or `out` is smaller than [`VertexLayout::size`]. Nothing is written.

@@ -1,35 +1,8 @@
-//! A steady frame never touches the heap.
-#![allow(unsafe_code)]
-
-use std::alloc::{GlobalAlloc, Layout, System};
-use std::cell::Cell;
+//! What frames and loads ask of the heap.
 
 use aether_avatar::*;
 
 use crate::support::*;
-
-thread_local! {
-    static ALLOCATIONS: Cell<u64> = const { Cell::new(0) };
-}
-
-struct Counting;
-
-// SAFETY: every call goes on to the system's allocator unchanged.
-unsafe impl GlobalAlloc for Counting {
-    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        ALLOCATIONS.set(ALLOCATIONS.get() + 1);
-        // SAFETY: the caller's contract.
-        unsafe { System.alloc(layout) }
-    }
-
-    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
-        // SAFETY: the caller's contract.
-        unsafe { System.dealloc(pointer, layout) }
-    }
-}
-
-#[global_allocator]
-static ALLOCATOR: Counting = Counting;
 
 #[test]
 fn steady_frame_allocates_nothing() {
@@ -52,8 +25,20 @@ fn steady_frame_allocates_nothing() {
         held.avatar(solo.id).unwrap().skin(&VertexLayout::default(), &mut out).unwrap();
     };
     (0..5).for_each(&mut frame);
-    let before = ALLOCATIONS.get();
+    let before = heap::allocations();
     (5..30).for_each(&mut frame);
     assert!(before > 0);
-    assert_eq!(ALLOCATIONS.get(), before);
+    assert_eq!(heap::allocations(), before);
+}
+
+#[test]
+fn ten_times_the_avatar_takes_at_most_twelve_times_the_memory() {
+    let [small, large] = [1, 10].map(|scale| {
+        let file = sample::large::vrm(scale);
+        let (model, source) = heap::peak(|| load(&file).unwrap());
+        let file = model.to_aavatar();
+        [source, heap::peak(|| load(&file).unwrap()).1].map(|bytes| bytes as f32 / 1e6)
+    });
+    println!("peak MB from VRM and from .aavatar: {small:?}, and at ten times the size {large:?}");
+    assert!(small[0] > 10.0 && large[0] <= 12.0 * small[0] && large[1] <= 12.0 * small[1]);
 }

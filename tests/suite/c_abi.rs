@@ -11,9 +11,10 @@ use crate::support::*;
 const HEADER: &str = "include/aether_avatar.h";
 
 fn succeed(command: &mut Command) -> (String, String) {
-    let output = command.output().unwrap_or_else(|cause| panic!("cannot run {command:?}: {cause}"));
+    let name = command.get_program().to_owned();
+    let output = command.output().unwrap_or_else(|cause| panic!("cannot run {name:?}: {cause}"));
     let [out, errors] = [output.stdout, output.stderr].map(|text| String::from_utf8_lossy(&text).into_owned());
-    assert!(output.status.success(), "{command:?} ended with {}:\n{out}{errors}", output.status);
+    assert!(output.status.success(), "{name:?} ended with {}:\n{out}{errors}", output.status);
     (out, errors)
 }
 
@@ -81,6 +82,11 @@ fn misuse_gives_a_status_and_a_message() {
 #[test]
 fn frame_works_from_c() {
     harness("frame");
+}
+
+#[test]
+fn content_is_read_built_and_saved_from_c() {
+    harness("content");
 }
 
 #[test]

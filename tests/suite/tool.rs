@@ -122,3 +122,56 @@ fn demo_writes_an_animation_that_moves() {
         gif::DecodeOptions::new().read_info(&bytes[..]).unwrap().into_iter().map(Result::unwrap).collect();
     assert!(frames.len() > 50 && frames[5].buffer != frames[40].buffer);
 }
+
+#[test]
+fn converted_avatar_poses_as_its_source_does() {
+    let folder = Folder::new();
+    folder.write("wave.bvh", crate::clips::BVH);
+    folder.run("convert pip.vrm --out pip.aavatar", 0);
+    let hands = ["pip.vrm", "pip.aavatar"].map(|model| {
+        folder.json(&format!("pose {model} --backend cpu --clip wave.bvh --time 1 --out {model}.obj"))["bones"].take()
+    });
+    assert!(hands[0]["leftHand"][1].as_f64() > hands[0]["head"][1].as_f64());
+    assert!(folder.read("pip.vrm.obj") == folder.read("pip.aavatar.obj"));
+
+    let converted = folder.read("pip.aavatar");
+    folder.write("cut.vrm", &PIP[..100]);
+    folder.run("convert cut.vrm --out pip.aavatar", 1);
+    assert!(folder.read("pip.aavatar") == converted);
+}
+
+#[test]
+fn gltf_reaches_only_files_inside_its_folder() {
+    let (folder, file) = (Folder::new(), figure());
+    let outside = folder.0.path().join("secret.bin");
+    std::fs::create_dir_all(folder.0.path().join("upload/data")).unwrap();
+    folder.write("secret.bin", &file.binary);
+    folder.write("upload/data/body.bin", &file.binary);
+    let inspect = |uri: &str, code| {
+        folder.write("upload/model.gltf", file.to_text(uri));
+        folder.run("inspect upload/model.gltf", code).1
+    };
+    assert_eq!(inspect("data/body.bin", 0), "");
+    for uri in ["../secret.bin", "%2e%2e/secret.bin", "data\\..\\..\\secret.bin", outside.to_str().unwrap()] {
+        assert!(inspect(uri, 1).contains("outside the model's folder"), "{uri}");
+    }
+    #[cfg(unix)]
+    {
+        std::os::unix::fs::symlink(outside, folder.0.path().join("upload/link.bin")).unwrap();
+        assert!(inspect("link.bin", 1).contains("outside the model's folder"));
+    }
+}
+
+#[test]
+fn untidy_tracking_reads_like_clean_tracking() {
+    let folder = Folder::new();
+    let picture = |text: &[u8]| {
+        folder.write("take.jsonl", text);
+        folder.run("render pip.vrm --tracking take.jsonl --frames 2 --size 32 --out take.png", 0);
+        folder.read("take.png")
+    };
+    let clean =
+        "{\"time\": 0, \"head\": {\"position\": [0, 1, 0]}}\n{\"time\": 1, \"head\": {\"position\": [0, 0.6, 0]}}\n";
+    let expected = picture(clean.as_bytes());
+    assert!(untidy(clean).iter().all(|variant| picture(variant) == expected));
+}

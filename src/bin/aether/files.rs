@@ -41,10 +41,7 @@ fn read_inside(folder: &Path, name: &str, limit: u64) -> Result<Vec<u8>> {
 }
 
 /// Hands a file's bytes to `load`, with the files that it names.
-pub fn load<T>(
-    path: &Path,
-    load: impl FnOnce(&[u8], &LoadOptions<'_>) -> Result<T, aether_avatar::Error>,
-) -> Result<T> {
+pub fn load<T>(path: &Path, load: impl FnOnce(&[u8], &LoadOptions<'_>) -> Result<T>) -> Result<T> {
     let bytes = read(path)?;
     let mut options = LoadOptions::default();
     let mut allowed = options.limits.file_bytes - bytes.len() as u64;
@@ -65,7 +62,7 @@ pub fn load<T>(
 }
 
 pub fn model(path: &Path) -> Result<Model> {
-    load(path, Model::load)
+    load(path, |bytes, options| Ok(Model::load(bytes, options)?))
 }
 
 pub fn model_or_sample(path: Option<&Path>) -> Result<Model> {

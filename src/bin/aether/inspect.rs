@@ -66,7 +66,8 @@ fn report(model: &Model) -> Value {
         "spring_joints": count(Metric::SpringJoints),
         "humanoid": humanoid(model),
         "expressions": expressions(model),
-        "rating": model.rating().to_string(),
+        "clips": model.clips().iter().map(|clip| json!({"name": clip.name, "duration": clip.duration})).collect::<Value>(),
+    "rating": model.rating().to_string(),
         "spring_rating": PerformanceBudgetTable::default().rate(Metric::SpringJoints, count(Metric::SpringJoints)).to_string(),
         "advice": advice(model),
         "meta": model.meta(),
@@ -101,6 +102,11 @@ fn describe(model: &Model) -> String {
         [&meta.license_url].into_iter().chain(&meta.other_license_urls).map(String::as_str).collect();
     let (meshes, morphs, materials, images) =
         (model.meshes().len(), model.morphs().len(), model.materials().len(), model.images().len());
+    let clips = model
+        .clips()
+        .iter()
+        .enumerate()
+        .map(|(index, clip)| format!("{index} {:?} ({:.2} s)", clip.name, clip.duration));
     let mut rows = vec![
         ("name", meta.name.clone()),
         ("authors", meta.authors.join(", ")),
@@ -110,6 +116,7 @@ fn describe(model: &Model) -> String {
         ("contents", format!("meshes: {meshes}, morph targets: {morphs}, materials: {materials}, images: {images}")),
         ("humanoid", if human_bones == 0 { "no".to_owned() } else { format!("{human_bones} bones") }),
         ("expressions", expressions(model).join(", ")),
+        ("clips", clips.collect::<Vec<_>>().join(", ")),
         ("rating", model.rating().to_string()),
     ];
     for &metric in Metric::ALL {

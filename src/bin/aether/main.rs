@@ -1,6 +1,7 @@
 //! `aether`: inspects, poses, draws and benchmarks avatars.
 
 mod bench;
+mod clip;
 mod demo;
 mod files;
 mod inspect;
@@ -20,7 +21,7 @@ use clap::Parser;
 
 /// Inspects, poses, draws and benchmarks avatars.
 ///
-/// MODEL is a .vrm, .glb or .gltf file. Coordinates are glTF's: metres, Y up, facing +Z.
+/// MODEL is a .vrm, .glb, .gltf or .aavatar file. Coordinates are glTF's: metres, Y up, facing +Z.
 /// Exit codes: 0 done, 1 bad input, 2 wrong usage, 3 blocked by --minimum.
 #[derive(Parser)]
 #[command(name = "aether", version, verbatim_doc_comment)]
@@ -35,6 +36,14 @@ enum Command {
     },
     /// Show a model's contents, licence, warnings and rating, and what to cut for a better one
     Inspect(inspect::Options),
+    /// Write a model, a VRMA or a BVH in the native format, which loads fastest
+    Convert {
+        /// The avatar's file
+        model: PathBuf,
+        /// The .aavatar file to write
+        #[arg(long, value_name = "FILE", value_parser = files::ending_in("aavatar"))]
+        out: PathBuf,
+    },
     /// Write the deformed mesh as an OBJ file
     Pose(pose::Options),
     /// Draw a textured picture, with no GPU or display
@@ -52,6 +61,9 @@ fn main() -> ExitCode {
         Command::Demo(options) => demo::run(&options),
         Command::Sample { out } => files::write(&out, &sample::vrm()),
         Command::Inspect(options) => inspect::run(&options),
+        Command::Convert { model, out } => {
+            files::model(&model).and_then(|model| files::write(&out, &model.to_aavatar()))
+        }
         Command::Pose(options) => pose::run(&options),
         Command::Render(options) => render::run(&options),
         Command::Bench(options) => bench::run(&options),

@@ -6,8 +6,9 @@ use aether_avatar::tool::Preview;
 use anyhow::{Context, Result, ensure};
 use indicatif::ProgressIterator;
 
+use crate::clip::ChosenClip;
 use crate::picture::{self, Bounds, FRAME_RATE, FaceCamera};
-use crate::stage::{BackendChoice, Posing, seconds};
+use crate::stage::{BackendChoice, Posing};
 use crate::tracking::Recording;
 use crate::{files, terminal};
 
@@ -23,9 +24,7 @@ pub struct Options {
     /// Drive the body from recorded joint poses, one JSON object a line
     #[arg(long, value_name = "FILE")]
     tracking: Option<PathBuf>,
-    /// The second to draw, or to start from
-    #[arg(long, value_name = "S", default_value = "0", value_parser = seconds)]
-    time: f32,
+
     /// Frames to draw. A PNG spreads them to the motion's end, side by side [default: 1, or for a GIF, all]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..))]
     frames: Option<u16>,
@@ -49,14 +48,14 @@ pub struct Options {
 impl Options {
     /// The second that each frame shows.
     fn times(&self, duration: f32) -> Result<Vec<f32>> {
-        let (left, rate) = ((duration - self.time).max(0.0), f32::from(FRAME_RATE));
+        let (left, rate) = ((duration - self.posing.time).max(0.0), f32::from(FRAME_RATE));
         let is_animated = picture::is_animated(&self.out);
         let count =
             self.frames.map_or(if is_animated { ((left * rate).round() as usize).max(1) } else { 1 }, usize::from);
         let fits = count.saturating_mul(self.size.pow(2) as usize) <= MAX_PIXELS;
         ensure!(fits, "{count} frames of {} pixels a side are too much; lower --frames or --size", self.size);
         let step = if is_animated { rate.recip() } else { left / (count - 1).max(1) as f32 };
-        Ok((0..count).map(|frame| self.time + step * frame as f32).collect())
+        Ok((0..count).map(|frame| self.posing.time + step * frame as f32).collect())
     }
 }
 
@@ -67,11 +66,14 @@ pub fn run(options: &Options) -> Result<()> {
     let recording = options.tracking.as_deref().map(Recording::read).transpose()?;
     let mut stage = options.posing.stage(&model, options.backend).with_context(named)?;
     let face = options.face.then_some(FaceCamera::new(&stage, &stage.vertices()?.0));
-    let times = options.times(recording.as_ref().map_or(0.0, Recording::duration))?;
+    let times = options.times(
+        recording.as_ref().map_or(0.0, Recording::duration).max(stage.clip.as_ref().map_or(0.0, ChosenClip::duration)),
+    )?;
     let mut vertices_at = |time: f32| {
         if let Some(recording) = &recording {
             stage.avatar().set_tracking(recording.at(time));
         }
+        stage.seek(time)?;
         stage.advance(0.0)?;
         anyhow::Ok(stage.vertices()?.0)
     };

@@ -8,6 +8,7 @@ use anyhow::{Context, Result, bail, ensure};
 use clap::{Args, ValueEnum};
 use glam::Vec3;
 
+use crate::clip::ChosenClip;
 use crate::terminal;
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -26,6 +27,12 @@ pub fn backend_name(backend: Backend) -> &'static str {
 /// What `pose` and `render` share.
 #[derive(Args)]
 pub struct Posing {
+    /// Play one of the model's own clips, by index or name, or the first in a VRMA, BVH or other file
+    #[arg(long, value_name = "INDEX|NAME|FILE")]
+    clip: Option<String>,
+    /// The second to show, or to start from
+    #[arg(long, value_name = "S", default_value = "0", value_parser = seconds)]
+    pub time: f32,
     /// Set an expression's weight, from 0 to 1; may be repeated
     #[arg(long, value_name = "NAME=W", value_parser = weighted)]
     expression: Vec<(String, f32)>,
@@ -49,12 +56,12 @@ fn weighted_viseme(text: &str) -> Result<(Viseme, f32)> {
     Ok((viseme.with_context(|| format!("the visemes are {}", Viseme::ALL.map(Viseme::name).join(" ")))?, weight))
 }
 
-pub fn seconds(text: &str) -> Result<f32> {
+fn seconds(text: &str) -> Result<f32> {
     text.parse().ok().filter(|time: &f32| time.is_finite() && *time >= 0.0).context("give 0 or more seconds")
 }
 
 impl Posing {
-    /// A stage on which the face is already as asked.
+    /// A stage on which the face and the clip are already as asked.
     pub fn stage(&self, model: &Model, backend: BackendChoice) -> Result<Stage> {
         let mut config = WorldConfig::default();
         config.viseme_smoothing = 0.0;
@@ -62,6 +69,8 @@ impl Posing {
             config.skinning.method = SkinningMethod::DualQuaternion;
         }
         let mut stage = Stage::new(model, backend, config)?;
+        stage.clip = self.clip.as_ref().map(|choice| ChosenClip::find(choice, model)).transpose()?;
+        stage.seek(self.time)?;
         for (name, weight) in &self.expression {
             let names = || model.expressions().iter().map(|expression| expression.name.as_str()).collect::<Vec<_>>();
             let index = model
@@ -78,6 +87,7 @@ impl Posing {
 
 pub struct Stage {
     pub model: Model,
+    pub clip: Option<ChosenClip>,
     world: World,
     avatar: AvatarId,
     needs_gpu: bool,
@@ -91,12 +101,19 @@ impl Stage {
         config.skinning.max_bones = u32::MAX;
         let mut world = World::new(config)?;
         let avatar = world.add_avatar(model)?;
-        let mut stage = Self { model: model.clone(), world, avatar, needs_gpu: backend == BackendChoice::Gpu };
+        let mut stage =
+            Self { model: model.clone(), clip: None, world, avatar, needs_gpu: backend == BackendChoice::Gpu };
         stage.advance(0.0).map(|()| stage)
     }
 
     pub fn avatar(&mut self) -> &mut Avatar {
         self.world.avatar_mut(self.avatar).expect("the stage never removes its avatar")
+    }
+
+    /// Moves to a second of the clip, if there is one.
+    pub fn seek(&mut self, time: f32) -> Result<()> {
+        let Some(ChosenClip { source, index }) = &self.clip else { return Ok(()) };
+        Ok(self.world.avatar_mut(self.avatar)?.set_clip(source, *index, time)?)
     }
 
     pub fn advance(&mut self, dt: f32) -> Result<()> {

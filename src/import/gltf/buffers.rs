@@ -1,6 +1,7 @@
 //! The bytes behind buffers, buffer views and URIs.
 
 use std::borrow::Cow;
+use std::cell::OnceCell;
 use std::collections::{BTreeSet, HashMap};
 use std::fmt::Display;
 
@@ -9,7 +10,7 @@ use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 use gltf::json::buffer::View;
 use serde_json::Value;
 
-use super::{container, item};
+use super::{compression, container, item};
 use crate::error::{Grouped, Result, ensure, error};
 use crate::import::json::{Loose, section};
 use crate::model::{Allowance, short_name};
@@ -23,6 +24,8 @@ pub(super) struct Buffers<'a> {
     /// A buffer that could not be had is an error only for whoever needs it.
     buffers: Vec<Result<Cow<'a, [u8]>>>,
     views: Vec<View>,
+    /// For each view that is compressed, its extension, and its bytes once they are asked for.
+    compressed: HashMap<usize, (Value, OnceCell<Result<Vec<u8>>>)>,
     files: HashMap<&'a str, &'a [u8]>,
     allowance: &'a Allowance,
 }
@@ -46,7 +49,17 @@ impl<'a> Buffers<'a> {
         allowance: &'a Allowance,
     ) -> Result<Self> {
         let files = files.iter().copied().collect();
-        let mut all = Self { buffers: Vec::new(), views: section(json, "bufferViews")?, files, allowance };
+        let compressed = json["bufferViews"].list().iter().enumerate().filter_map(|(index, view)| {
+            let extension = compression::EXTENSIONS.iter().find_map(|name| view["extensions"].get(name))?;
+            Some((index, (extension.clone(), OnceCell::new())))
+        });
+        let mut all = Self {
+            buffers: Vec::new(),
+            compressed: compressed.collect(),
+            views: section(json, "bufferViews")?,
+            files,
+            allowance,
+        };
         for (index, buffer) in json["buffers"].list().iter().enumerate() {
             all.buffers.push(match (buffer["uri"].as_str(), binary) {
                 (Some(uri), _) => all.uri(uri, format_args!("buffer {index}")),
@@ -92,8 +105,23 @@ impl<'a> Buffers<'a> {
     /// A view's bytes and its stride.
     pub fn view(&self, index: usize, user: impl Display) -> Result<(&[u8], Option<usize>)> {
         let view = item(&self.views, index, "buffer view", format_args!("the data of {user}"))?;
-        let bytes =
-            self.slice(view.buffer.value(), view.byte_offset.map_or(0, |offset| offset.0), view.byte_length.0, index)?;
+        let bytes = match self.compressed.get(&index) {
+            Some((extension, decoded)) => {
+                let [buffer, offset, length] =
+                    ["buffer", "byteOffset", "byteLength"].map(|key| extension[key].as_u64().unwrap_or(0));
+                let encoded = self.slice(buffer as usize, offset, length, index)?;
+                decoded
+                    .get_or_init(|| compression::decode(extension, encoded, index, self.allowance))
+                    .as_deref()
+                    .map_err(Clone::clone)?
+            }
+            None => self.slice(
+                view.buffer.value(),
+                view.byte_offset.map_or(0, |offset| offset.0),
+                view.byte_length.0,
+                index,
+            )?,
+        };
         Ok((bytes, view.byte_stride.map(|stride| stride.0).filter(|&stride| stride != 0)))
     }
 }

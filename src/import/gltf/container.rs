@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use serde_json::Value;
 
+use super::compression;
 use crate::error::{Grouped, Result, ensure, error};
 use crate::import::json::{self, Loose};
 use crate::model::{Allowance, short_name};
@@ -14,7 +15,8 @@ const CHUNK_HEADER_BYTES: usize = 8;
 /// Required extensions that may be ignored, or are read: those about looks, and these.
 const KNOWN_PREFIXES: [&str; 6] =
     ["VRM", "KHR_materials_", "KHR_texture_", "EXT_texture_", "MSFT_texture_", "KHR_lights_"];
-const KNOWN_EXTENSIONS: [&str; 1] = ["KHR_mesh_quantization"];
+const KNOWN_EXTENSIONS: [&str; 4] =
+    ["KHR_mesh_quantization", "KHR_animation_pointer", compression::EXTENSIONS[0], compression::EXTENSIONS[1]];
 
 /// The JSON, and the binary chunk if there is one.
 pub(super) fn open<'a>(bytes: &'a [u8], allowance: &Allowance) -> Result<(Value, Option<&'a [u8]>)> {
@@ -22,8 +24,8 @@ pub(super) fn open<'a>(bytes: &'a [u8], allowance: &Allowance) -> Result<(Value,
     let (text, binary) = if b"glTF".starts_with(&bytes[..bytes.len().min(4)]) {
         split(bytes)?
     } else {
-        let is_json = json::without_bom(bytes).trim_ascii_start().starts_with(b"{");
-        ensure!(is_json, InvalidData, "the file is not in a known format: it starts with neither \"glTF\" nor JSON");
+        let is_json = crate::import::text::without_bom(bytes).trim_ascii_start().starts_with(b"{");
+        ensure!(is_json, InvalidData, "the file is not in a known format: it is not VRM, glTF, BVH or .aavatar");
         (bytes, None)
     };
     let mut json = json::parse(text, allowance)?;

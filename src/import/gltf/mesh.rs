@@ -13,8 +13,8 @@ use crate::mesh::{Geometry, Mesh, Morph, SkinVertex, Submesh, VertexDelta, mend_
 use crate::model::{LoadLimits, ModelData, Warnings, short_name};
 use crate::skeleton::{Hierarchy, Joint};
 
-/// What a vertex and a triangle cost beyond their accessors: the model's copy, and the skinning blocks.
-const VERTEX_BYTES: usize = 192;
+/// What a vertex and a triangle cost beyond their accessors: the model's copy.
+const VERTEX_BYTES: usize = 96;
 const TRIANGLE_BYTES: usize = 36;
 
 /// What a morph costs, with the longest name.

@@ -1,7 +1,9 @@
 //! glTF 2.0. The `gltf` crate gives the container and the schema; every index and byte is checked here.
 
 mod accessor;
+mod animation;
 mod buffers;
+mod compression;
 mod container;
 mod material;
 mod mesh;
@@ -14,6 +16,7 @@ mod texture;
 use gltf::json as schema;
 use serde_json::Value;
 
+pub(super) use self::animation::read as read_clips;
 use self::buffers::Buffers;
 pub(super) use self::buffers::external_files;
 pub(super) use self::scene::Scene;

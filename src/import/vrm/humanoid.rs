@@ -13,7 +13,7 @@ pub(super) fn read_v0(json: &Value, nodes: usize, warnings: &mut Warnings) -> Op
 }
 
 /// `None` if it names no bone.
-pub(in crate::import) fn read_v1(json: &Value, nodes: usize, warnings: &mut Warnings) -> Option<HumanoidMap> {
+pub(super) fn read_v1(json: &Value, nodes: usize, warnings: &mut Warnings) -> Option<HumanoidMap> {
     let entries = || json["humanBones"].members().map(|(name, entry)| (name.as_str(), &entry["node"]));
     // Some 1.0-beta files keep the old names.
     read(entries(), entries().any(|entry| entry.0.ends_with("ThumbIntermediate")), nodes, warnings)

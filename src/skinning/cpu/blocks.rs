@@ -3,6 +3,8 @@
 //! Neighbouring vertices share bones, so a block lists the few that any of its vertices use, with a dense row of
 //! weights for each. The kernel then broadcasts each bone once, and never gathers.
 
+use glam::{Mat4, Vec4};
+
 use crate::mesh::SkinVertex;
 use crate::skinning::{BLOCK, Row};
 
@@ -44,45 +46,134 @@ impl SkinVertex {
 }
 
 impl SkinBlocks {
-    pub fn new(vertices: &[SkinVertex]) -> Self {
+    /// The most memory that a vertex can need.
+    pub const MAX_VERTEX_BYTES: usize = 4 * (ATTRIBUTE_ROWS + MAX_SHARED_JOINTS) + 8;
+
+    /// `cached` is what [`Self::joint_lists`] gave, or anything else: from the first list that is wrong, it is ignored.
+    pub fn new(vertices: &[SkinVertex], cached: &[u8]) -> Self {
         let mut built = Self::default();
-        built.rows.reserve(vertices.len().div_ceil(BLOCK) * (ATTRIBUTE_ROWS + 4));
-        let mut shared = Vec::new();
+        let count = vertices.len().div_ceil(BLOCK);
+        built.blocks.reserve_exact(count);
+        built.rows.reserve(count * (ATTRIBUTE_ROWS + 4));
+        let mut cached = cached.as_chunks().0.iter().map(|&bytes| u16::from_le_bytes(bytes));
+        let (mut trusted, mut shared) = (true, Vec::new());
         for block in vertices.chunks(BLOCK) {
             // The last block repeats its last vertex, so that every lane holds ordinary numbers.
             let lanes: [&SkinVertex; BLOCK] = std::array::from_fn(|lane| &block[lane.min(block.len() - 1)]);
+            let components = transposed(&lanes);
+            let influences = Influences::new(&components);
+            let (first_row, first_joint) = (built.rows.len(), built.joints.len());
             shared.clear();
-            for (joint, weight) in
-                block.iter().flat_map(|vertex| vertex.bone_indices.into_iter().zip(vertex.bone_weights))
-            {
-                if weight > 0.0 && !shared.contains(&joint) {
-                    shared.push(joint);
+            let listed = cached.next().filter(|_| trusted).map_or(0, usize::from);
+            shared.extend(cached.by_ref().take(listed));
+            if !built.push_shared(&influences, &shared) {
+                trusted &= listed == 0;
+                influences.list_joints(&mut shared);
+                if !built.push_shared(&influences, &shared) {
+                    built.push_scattered(&lanes);
                 }
             }
-            shared.sort_unstable();
-            built.push(&lanes, &shared);
+            built.rows.extend_from_slice(&components[..ATTRIBUTE_ROWS]);
+            let joints = (built.joints.len() - first_joint) as u32;
+            built.blocks.push(Block { first_row: first_row as u32, first_joint: first_joint as u32, joints });
         }
         built
     }
 
-    fn push(&mut self, lanes: &[&SkinVertex; BLOCK], shared: &[u16]) {
-        let (first_row, first_joint) = (self.rows.len(), self.joints.len());
-        if shared.len() > MAX_SHARED_JOINTS {
-            let influences = lanes.map(SkinVertex::influences_by_joint);
-            self.joints.extend(influences.as_flattened().iter().map(|influence| influence.0));
-            self.rows.extend((0..4).map(|place| Row(influences.map(|vertex| vertex[place].1))));
-        } else {
-            self.joints.extend(shared);
-            for &joint in shared.iter().filter(|_| shared.len() > 1) {
-                let weight = |vertex: &SkinVertex| {
-                    (0..4).map(|k| if vertex.bone_indices[k] == joint { vertex.bone_weights[k] } else { 0.0 }).sum()
-                };
-                self.rows.push(Row(lanes.map(weight)));
+    /// For each block, the number of its shared joints and then those joints. A scattered block has none.
+    pub fn joint_lists(&self) -> Vec<u16> {
+        let lists = self.blocks.iter().flat_map(|block| {
+            let count = if block.joints as usize == SCATTERED_JOINTS { 0 } else { block.joints as usize };
+            [count as u16].into_iter().chain(self.joints[block.first_joint as usize..][..count].iter().copied())
+        });
+        lists.collect()
+    }
+
+    /// Adds a block's weights by joint, provided that these few rising joints are exactly those that it uses.
+    fn push_shared(&mut self, influences: &Influences, shared: &[u16]) -> bool {
+        if !(1..=MAX_SHARED_JOINTS).contains(&shared.len()) || !shared.is_sorted_by(|a, b| a < b) {
+            return false;
+        }
+        let (first_row, mut unclaimed, mut all_used) = (self.rows.len(), influences.used, true);
+        for &joint in shared {
+            let (row, uses) = influences.row(joint);
+            self.rows.push(row);
+            all_used &= uses > 0;
+            unclaimed -= uses;
+        }
+        let exact = all_used && unclaimed == 0;
+        if !exact || shared.len() == 1 {
+            self.rows.truncate(first_row);
+        }
+        self.joints.extend(if exact { shared } else { &[] });
+        exact
+    }
+
+    fn push_scattered(&mut self, lanes: &[&SkinVertex; BLOCK]) {
+        let influences = lanes.map(SkinVertex::influences_by_joint);
+        self.joints.extend(influences.as_flattened().iter().map(|influence| influence.0));
+        self.rows.extend((0..4).map(|place| Row(influences.map(|vertex| vertex[place].1))));
+    }
+}
+
+/// A row for each of a vertex's 16 words: its attributes, two pairs of joints, and four weights.
+fn transposed(lanes: &[&SkinVertex; BLOCK]) -> [Row; 16] {
+    let mut rows = [Row::default(); 16];
+    for (quarter, vertices) in lanes.as_chunks::<4>().0.iter().enumerate() {
+        for (part, rows) in rows.as_chunks_mut::<4>().0.iter_mut().enumerate() {
+            let words = |lane: usize| Vec4::from(bytemuck::cast_ref::<SkinVertex, [[f32; 4]; 4]>(vertices[lane])[part]);
+            let square = Mat4::from_cols(words(0), words(1), words(2), words(3)).transpose();
+            rows.iter_mut()
+                .enumerate()
+                .for_each(|(index, row)| square.col(index).write_to_slice(&mut row.0[4 * quarter..]));
+        }
+    }
+    rows
+}
+
+/// A block's influences by place and lane, a form in which the compiler vectorises the search for a joint.
+struct Influences {
+    /// [`Self::UNUSED`] where the weight is zero.
+    joints: [[u32; BLOCK]; 4],
+    weights: [[f32; BLOCK]; 4],
+    used: u32,
+}
+
+impl Influences {
+    const UNUSED: u32 = u32::MAX;
+
+    fn new(components: &[Row; 16]) -> Self {
+        let mut own = Self { joints: [[0; BLOCK]; 4], weights: [[0.0; BLOCK]; 4], used: 0 };
+        for place in 0..4 {
+            own.weights[place] = components[ATTRIBUTE_ROWS + 2 + place].0;
+            let pairs = &components[ATTRIBUTE_ROWS + place / 2].0;
+            for ((joint, pair), weight) in own.joints[place].iter_mut().zip(pairs).zip(own.weights[place]) {
+                *joint = if weight > 0.0 { pair.to_bits() >> (16 * (place % 2)) & 0xffff } else { Self::UNUSED };
+                own.used += u32::from(weight > 0.0);
             }
         }
-        let floats = lanes.map(bytemuck::cast_ref::<SkinVertex, [f32; 16]>);
-        self.rows.extend((0..ATTRIBUTE_ROWS).map(|component| Row(floats.map(|vertex| vertex[component]))));
-        let joints = (self.joints.len() - first_joint) as u32;
-        self.blocks.push(Block { first_row: first_row as u32, first_joint: first_joint as u32, joints });
+        own
+    }
+
+    /// Each lane's weight for `joint`, and how many influences name it.
+    fn row(&self, joint: u16) -> (Row, u32) {
+        let (mut row, mut uses) = (Row::default(), 0);
+        for (joints, weights) in self.joints.iter().zip(&self.weights) {
+            for ((sum, &own), &weight) in row.0.iter_mut().zip(joints).zip(weights) {
+                *sum += if own == u32::from(joint) { weight } else { 0.0 };
+                uses += u32::from(own == u32::from(joint));
+            }
+        }
+        (row, uses)
+    }
+
+    fn list_joints(&self, out: &mut Vec<u16>) {
+        out.clear();
+        for joint in self.joints.as_flattened().iter().filter_map(|&joint| u16::try_from(joint).ok()) {
+            if !out.contains(&joint) {
+                out.push(joint);
+            }
+        }
+        out.sort_unstable();
     }
 }

@@ -1,5 +1,7 @@
 //! Fixtures and assertions that the tests share.
 
+mod figure;
+pub mod heap;
 #[path = "../../../src/bin/aether/sample/mod.rs"]
 pub mod sample;
 mod skip;
@@ -8,15 +10,27 @@ use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use aether_avatar::*;
-use glam::Vec3;
+use glam::{Affine3A, Quat, Vec3};
+
+pub use self::figure::*;
+pub use self::sample::glb::Glb;
 
 pub const IDENTITY: [f32; 4] = [0.0, 0.0, 0.0, 1.0];
 
 /// The built-in avatar's file.
 pub static PIP: LazyLock<Vec<u8>> = LazyLock::new(sample::vrm);
 
+pub fn load(bytes: &[u8]) -> Result<Model, Error> {
+    Model::load(bytes, &LoadOptions::default())
+}
+
 pub fn pip() -> Model {
-    Model::load(&PIP, &LoadOptions::default()).unwrap()
+    load(&PIP).unwrap()
+}
+
+/// The JSON of a model's `.aavatar`, which shows what the API does not.
+pub fn manifest(model: &Model) -> serde_json::Value {
+    serde_json::Deserializer::from_slice(&model.to_aavatar()[48..]).into_iter().next().unwrap().unwrap()
 }
 
 /// A path within the real data, or `None` after reporting the skip.
@@ -143,4 +157,17 @@ impl Solo {
         let index = self.avatar().model().find_expression(name).unwrap();
         self.avatar().set_expression(index, weight).unwrap();
     }
+}
+
+/// The same bones, each relative to its parent.
+pub fn rig_bones(skeleton: &Skeleton) -> Vec<RigBone> {
+    let matrix =
+        |bone: &Bone| Affine3A::from_rotation_translation(Quat::from_array(bone.rotation), bone.position.into());
+    let bones = skeleton.bones.iter().zip(&skeleton.bone_names).map(|(bone, name)| {
+        let parent = bone.parent.map_or(Affine3A::IDENTITY, |parent| matrix(&skeleton.bones[parent]));
+        let (_, rotation, translation) = (parent.inverse() * matrix(bone)).to_scale_rotation_translation();
+        let rest = Transform { translation: translation.into(), rotation: rotation.into(), scale: [1.0; 3] };
+        RigBone { name: name.clone(), parent: bone.parent.map(|parent| parent as u32), rest }
+    });
+    bones.collect()
 }

@@ -2,11 +2,13 @@
 
 mod cpu;
 mod gpu;
+mod load;
 mod workload;
 
 use std::path::PathBuf;
 use std::time::Instant;
 
+use aether_avatar::Model;
 use anyhow::Result;
 use serde_json::{Map, Value};
 
@@ -19,6 +21,14 @@ pub enum Options {
     Cpu(Models),
     /// Skinning a crowd on the GPU
     Gpu(Models),
+    /// Loading a model from memory, in its own format and as .aavatar
+    Load {
+        /// [default: a generated avatar of VRoid Studio's size, and one ten times that]
+        model: Option<PathBuf>,
+        /// Print JSON
+        #[arg(long)]
+        json: bool,
+    },
 }
 
 #[derive(clap::Args)]
@@ -31,6 +41,15 @@ pub struct Models {
     json: bool,
 }
 
+impl Models {
+    fn load(&self) -> Result<Vec<Model>> {
+        match &self.models[..] {
+            [] => Ok(vec![files::model_or_sample(None)?]),
+            paths => paths.iter().map(|path| files::model(path)).collect(),
+        }
+    }
+}
+
 /// A key, its value, and what it means.
 type Figure = (&'static str, Value, &'static str);
 
@@ -38,17 +57,12 @@ pub fn run(options: &Options) -> Result<()> {
     if cfg!(debug_assertions) {
         terminal::note("warning: this is not a release build, so the figures mean little");
     }
-    let (Options::Cpu(common) | Options::Gpu(common)) = options;
-    let models = match &common.models[..] {
-        [] => vec![files::model_or_sample(None)?],
-        paths => paths.iter().map(|path| files::model(path)).collect::<Result<_>>()?,
+    let (figures, json) = match options {
+        Options::Cpu(own) => (cpu::run(&Workload::new(&own.load()?)?)?, own.json),
+        Options::Gpu(own) => (gpu::run(&Workload::new(&own.load()?)?)?, own.json),
+        Options::Load { model, json } => (load::run(model.as_deref())?, *json),
     };
-    let workload = Workload::new(&models)?;
-    let figures = match options {
-        Options::Cpu(_) => cpu::run(&workload)?,
-        Options::Gpu(_) => gpu::run(&workload)?,
-    };
-    if common.json {
+    if json {
         return terminal::print(Value::from(
             figures.into_iter().map(|(key, value, _)| (key.to_owned(), value)).collect::<Map<_, _>>(),
         ));

@@ -4,6 +4,7 @@ mod body;
 mod face;
 pub mod glb;
 mod head;
+pub mod large;
 mod paint;
 mod shape;
 mod skeleton;

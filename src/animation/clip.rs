@@ -1,0 +1,93 @@
+//! A clip: tracks that refer to one model's bones and morphs.
+
+use serde::{Deserialize, Serialize};
+
+use super::track::Sample;
+use super::{Interpolation, Target, Track};
+use crate::error::{Result, ensure};
+use crate::math::{Basis, bounded};
+
+/// An animation of a model's own bones and morphs. It plays on any other humanoid too.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Clip {
+    /// May be empty.
+    pub name: String,
+    /// The time of its last key, in seconds.
+    #[serde(skip)]
+    pub duration: f32,
+    pub(crate) tracks: Vec<Track>,
+    /// The tracks' numbers, end to end, in the library's space.
+    #[serde(skip)]
+    pub(crate) numbers: Vec<f32>,
+}
+
+impl Clip {
+    pub(crate) fn push(&mut self, target: Target, interpolation: Interpolation, times: &[f32], values: &[f32]) {
+        self.tracks.push(Track { target, interpolation, keys: times.len() as u32 });
+        self.numbers.extend(times.iter().chain(values));
+    }
+
+    fn with_numbers(&self) -> impl Iterator<Item = (&Track, &[f32])> {
+        let mut rest = &self.numbers[..];
+        self.tracks.iter().map_while(move |track| Some((track, rest.split_off(..track.len())?)))
+    }
+
+    /// The tracks for which `pick` gives something, at `time`.
+    pub(super) fn sample<'a, T>(
+        &'a self,
+        time: f32,
+        mut pick: impl FnMut(&'a Target) -> Option<T>,
+    ) -> impl Iterator<Item = (T, Sample<'a>)> {
+        self.with_numbers().filter_map(move |(track, numbers)| Some((pick(&track.target)?, track.at(numbers, time))))
+    }
+
+    /// The names of its expression tracks, in order.
+    pub(crate) fn expression_names(&self) -> impl Iterator<Item = &str> {
+        self.tracks.iter().filter_map(|track| match &track.target {
+            Target::Expression(name) => Some(name.as_str()),
+            _ => None,
+        })
+    }
+
+    /// The weights of those tracks at `time`.
+    pub(crate) fn expression_weights(&self, time: f32) -> impl Iterator<Item = f32> {
+        self.sample(time, |target| matches!(target, Target::Expression(_)).then_some(())).map(|(_, at)| at.number(0))
+    }
+
+    /// Checks every index and number, and fills in the duration.
+    pub(crate) fn validate(&mut self, bones: usize, morphs: usize) -> Result<()> {
+        let (name, needed) = (&self.name, self.tracks.iter().map(Track::len).fold(0, usize::saturating_add));
+        ensure!(needed == self.numbers.len(), InvalidData, "the keys of clip {name:?} do not fit its tracks");
+        ensure!(bounded(&self.numbers), InvalidData, "clip {name:?} has a NaN or huge key");
+        let mut duration = 0.0_f32;
+        for (index, (track, numbers)) in self.with_numbers().enumerate() {
+            let exists = match &track.target {
+                Target::Translation(bone) | Target::Rotation(bone) | Target::Scale(bone) => (*bone as usize) < bones,
+                Target::Morphs(run) => !run.is_empty() && run.end as usize <= morphs,
+                Target::Expression(_) => true,
+            };
+            ensure!(exists, InvalidData, "track {index} of clip {name:?} animates an absent node or morph");
+            let times = &numbers[..track.keys as usize];
+            let rising = !times.is_empty() && times.is_sorted();
+            ensure!(rising, InvalidData, "track {index} of clip {name:?} has no keys, or times that go backward");
+            duration = duration.max(times[times.len() - 1]);
+        }
+        self.duration = duration;
+        Ok(())
+    }
+
+    /// Rewrites translations and rotations in other axes, which differ from these only in sign.
+    pub(crate) fn turn(&mut self, basis: &Basis) {
+        let mut rest = &mut self.numbers[..];
+        for track in &self.tracks {
+            let Some(numbers) = rest.split_off_mut(..track.len()) else { return };
+            let values = &mut numbers[track.keys as usize..];
+            match track.target {
+                Target::Translation(_) => values.as_chunks_mut().0.iter_mut().for_each(|key| *key = basis.point(*key)),
+                Target::Rotation(_) => values.as_chunks_mut().0.iter_mut().for_each(|key| *key = basis.rotation(*key)),
+                _ => {}
+            }
+        }
+    }
+}

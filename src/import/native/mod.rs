@@ -1,0 +1,101 @@
+//! `.aavatar`: a model's data as the library holds it. docs/aavatar.md describes the format.
+
+mod container;
+
+use std::borrow::Cow;
+
+use bytemuck::{Pod, cast_slice};
+
+use self::container::{Chunks, MAGIC, Tag};
+use super::json;
+use crate::error::{Result, ensure, error};
+use crate::math::Space;
+use crate::model::{Allowance, Caches, LoadLimits, Model, ModelData, short_name};
+
+const MANIFEST: Tag = *b"JSON";
+const VERTICES: Tag = *b"VERT";
+const UVS: Tag = *b"UV_0";
+const SECOND_UVS: Tag = *b"UV_1";
+const COLORS: Tag = *b"COLR";
+const INDICES: Tag = *b"INDX";
+const DELTAS: Tag = *b"DLTA";
+const IMAGE: Tag = *b"IMAG";
+const KEYS: Tag = *b"KEYS";
+const BLOCK_JOINTS: Tag = *b"blk1";
+
+pub(super) fn recognises(bytes: &[u8]) -> bool {
+    // The first byte alone is also PNG's.
+    !bytes.is_empty() && bytes.iter().zip(MAGIC).all(|(&own, wanted)| own == wanted)
+}
+
+impl Model {
+    /// The model as an `.aavatar` file, which [`Self::load`] reads into any space.
+    ///
+    /// To replace a file safely, write these bytes beside it and rename.
+    pub fn to_aavatar(&self) -> Vec<u8> {
+        let mut data = Cow::Borrowed(&self.0.data);
+        if self.space() != Space::Gltf {
+            data.to_mut().convert(&self.space().inward());
+        }
+        let manifest = serde_json::to_vec(&data).expect("the manifest has only strings as keys");
+        let (geometry, block_joints) = (&data.geometry, self.0.blocks.joint_lists());
+        let mut chunks = vec![
+            (MANIFEST, &manifest[..]),
+            (VERTICES, cast_slice(&geometry.vertices)),
+            (UVS, cast_slice(&geometry.uvs)),
+            (SECOND_UVS, cast_slice(&geometry.second_uvs)),
+            (COLORS, cast_slice(&geometry.colors)),
+            (INDICES, cast_slice(&geometry.indices)),
+            (DELTAS, cast_slice(&geometry.deltas)),
+        ];
+        chunks.extend(data.images.iter().map(|image| (IMAGE, &image.bytes[..])));
+        chunks.extend(data.clips.iter().map(|clip| (KEYS, cast_slice(&clip.numbers))));
+        chunks.push((BLOCK_JOINTS, cast_slice(&block_joints)));
+        container::write(&chunks)
+    }
+}
+
+/// Nothing here is trusted yet: the caller validates it as it does any upload.
+pub(super) fn read<'a>(bytes: &'a [u8], allowance: &Allowance) -> Result<(ModelData, Caches<'a>)> {
+    let mut reader = Reader { chunks: Chunks::open(bytes)?, allowance };
+    let contents = contents(&mut reader);
+    // Damage is the better explanation of any other fault.
+    reader.chunks.verify().and(contents)
+}
+
+fn contents<'a>(reader: &mut Reader<'a, '_>) -> Result<(ModelData, Caches<'a>)> {
+    let (manifest, allowance) = (reader.chunks.take(MANIFEST)?, reader.allowance);
+    json::reserve(manifest, allowance)?;
+    let mut data: ModelData = serde_json::from_slice(manifest)
+        .map_err(|cause| error!(InvalidData, "the manifest is malformed: {}", short_name(&cause.to_string())))?;
+    let (geometry, limits) = (&mut data.geometry, &allowance.limits);
+    geometry.vertices = reader.array(VERTICES, "vertices", limits.vertices)?;
+    geometry.uvs = reader.array(UVS, "UVs", limits.vertices)?;
+    geometry.second_uvs = reader.array(SECOND_UVS, "UVs", limits.vertices)?;
+    geometry.colors = reader.array(COLORS, "colours", limits.vertices)?;
+    geometry.indices = reader.array::<[u32; 3]>(INDICES, "triangles", limits.triangles)?.into_flattened();
+    geometry.deltas = reader.array(DELTAS, "morph deltas", limits.morph_deltas)?;
+    for image in &mut data.images {
+        image.bytes = reader.array(IMAGE, "bytes of an image", limits.file_bytes)?;
+    }
+    for clip in &mut data.clips {
+        clip.numbers = reader.array(KEYS, "numbers of a clip", limits.file_bytes)?;
+    }
+    Ok((data, Caches { block_joints: reader.chunks.cache(BLOCK_JOINTS)?.unwrap_or(&[]) }))
+}
+
+struct Reader<'a, 'b> {
+    chunks: Chunks<'a>,
+    allowance: &'b Allowance,
+}
+
+impl Reader<'_, '_> {
+    fn array<T: Pod>(&mut self, tag: Tag, what: &str, limit: u64) -> Result<Vec<T>> {
+        let bytes = self.chunks.take(tag)?;
+        let (count, name) = (bytes.len() / size_of::<T>(), tag.escape_ascii());
+        ensure!(count * size_of::<T>() == bytes.len(), InvalidData, "the chunk {name} does not hold whole {what}");
+        LoadLimits::check(what, count as u64, limit)?;
+        self.allowance.spend(count, size_of::<T>(), format_args!("the chunk {name}"))?;
+        Ok(self.chunks.copy(bytes))
+    }
+}
