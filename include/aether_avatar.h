@@ -976,7 +976,7 @@ AetherStatus aether_avatar_destroy(struct AetherAvatar avatar);
 
 // Changes the model that an avatar wears, if the world admits it. The avatar keeps its root, trackers, calibration
 // and visemes, and the expressions and the clip that the new model can show. Its meshes are all on, and its morphs at
-// their defaults. Snapshots show it from the next update on, with `model_swaps` one higher.
+// their defaults. Snapshots and vertices show it from the next update on, with `model_swaps` one higher.
 AetherStatus aether_avatar_set_model(struct AetherAvatar avatar, struct AetherModel model);
 
 // Places the avatar's root in the world. The root is the origin of the play space, on the floor.
@@ -996,7 +996,8 @@ AetherStatus aether_avatar_set_visemes(struct AetherAvatar avatar, const struct 
 // Sets the weight of one of the model's expressions, clamped to 0 to 1.
 AetherStatus aether_avatar_set_expression(struct AetherAvatar avatar, uint32_t expression, float weight);
 
-// Sets the weight of one of the model's morphs, in place of its default. Expressions and visemes add to it.
+// Sets the weight of one of the model's morphs, within -100 to 100, in place of its default. Expressions and visemes
+// add to it, and a clip that animates it replaces it.
 AetherStatus aether_avatar_set_morph(struct AetherAvatar avatar, uint32_t morph, float weight);
 
 // Switches one of the model's meshes off with 0, or on. One that is off is not skinned, so do not draw its submeshes.

@@ -1,5 +1,7 @@
 //! A clip: tracks that refer to one model's bones and morphs.
 
+use std::collections::HashSet;
+
 use serde::{Deserialize, Serialize};
 
 use super::track::Sample;
@@ -50,6 +52,15 @@ impl Clip {
         })
     }
 
+    /// Its own name and those.
+    pub(crate) fn names_mut(&mut self) -> impl Iterator<Item = &mut String> {
+        let expressions = self.tracks.iter_mut().filter_map(|track| match &mut track.target {
+            Target::Expression(name) => Some(name),
+            _ => None,
+        });
+        expressions.chain([&mut self.name])
+    }
+
     /// The weights of those tracks at `time`.
     pub(crate) fn expression_weights(&self, time: f32) -> impl Iterator<Item = f32> {
         self.sample(time, |target| matches!(target, Target::Expression(_)).then_some(())).map(|(_, at)| at.number(0))
@@ -60,6 +71,11 @@ impl Clip {
         let (name, needed) = (&self.name, self.tracks.iter().map(Track::len).fold(0, usize::saturating_add));
         ensure!(needed == self.numbers.len(), InvalidData, "the keys of clip {name:?} do not fit its tracks");
         ensure!(bounded(&self.numbers), InvalidData, "clip {name:?} has a NaN or huge key");
+        // No budget counts tracks, so they are held to one for each thing that a budget does count.
+        let targets: HashSet<&Target> = self.tracks.iter().map(|track| &track.target).collect();
+        let weights = targets.iter().filter(|target| matches!(target, Target::Morphs(_))).map(|target| target.width());
+        let once = targets.len() == self.tracks.len() && weights.fold(0, usize::saturating_add) <= morphs;
+        ensure!(once, InvalidData, "clip {name:?} animates something twice");
         let mut duration = 0.0_f32;
         for (index, (track, numbers)) in self.with_numbers().enumerate() {
             let exists = match &track.target {

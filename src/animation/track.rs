@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::math::unit_quat;
 
 /// What a track animates.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Target {
     /// Of a bone, relative to its parent.

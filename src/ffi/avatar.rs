@@ -53,7 +53,7 @@ pub extern "C" fn aether_avatar_destroy(avatar: AetherAvatar) -> AetherStatus {
 
 /// Changes the model that an avatar wears, if the world admits it. The avatar keeps its root, trackers, calibration
 /// and visemes, and the expressions and the clip that the new model can show. Its meshes are all on, and its morphs at
-/// their defaults. Snapshots show it from the next update on, with `model_swaps` one higher.
+/// their defaults. Snapshots and vertices show it from the next update on, with `model_swaps` one higher.
 #[unsafe(no_mangle)]
 pub extern "C" fn aether_avatar_set_model(avatar: AetherAvatar, model: AetherModel) -> AetherStatus {
     boundary(|| {
@@ -116,7 +116,8 @@ pub extern "C" fn aether_avatar_set_expression(avatar: AetherAvatar, expression:
     boundary(|| avatar.write(|avatar| Ok(avatar.set_expression(expression as usize, weight)?)))
 }
 
-/// Sets the weight of one of the model's morphs, in place of its default. Expressions and visemes add to it.
+/// Sets the weight of one of the model's morphs, within -100 to 100, in place of its default. Expressions and visemes
+/// add to it, and a clip that animates it replaces it.
 #[unsafe(no_mangle)]
 pub extern "C" fn aether_avatar_set_morph(avatar: AetherAvatar, morph: u32, weight: f32) -> AetherStatus {
     boundary(|| avatar.write(|avatar| Ok(avatar.set_morph(morph as usize, weight)?)))

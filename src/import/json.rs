@@ -4,19 +4,40 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use crate::error::{Result, error};
-use crate::model::{Allowance, short_name};
+use crate::model::{Allowance, LoadLimits, short_name};
 
 /// Generous costs of parsed JSON, with the typed copy that is made of it. An object is a B-tree node.
 const OBJECT_BYTES: usize = 1400;
-const VALUE_BYTES: usize = 96;
+const VALUE_BYTES: usize = 192;
+/// Bounds the time to parse. A large real avatar has about 100,000.
+const MAX_ITEMS: u64 = 1_000_000;
 
 /// Takes from the allowance what parsing `text` may need.
 pub(super) fn reserve(text: &[u8], allowance: &Allowance) -> Result<()> {
     // Punctuation inside strings counts too, which errs on the safe side.
-    let count = |marks: [u8; 2]| text.iter().filter(|byte| marks.contains(byte)).count();
-    allowance.spend(count([b'{'; 2]), OBJECT_BYTES, "the JSON")?;
-    allowance.spend(count([b',', b'[']), VALUE_BYTES, "the JSON")?;
-    allowance.spend(text.len(), 1, "the JSON")
+    let count = |mark: u8| {
+        let in_piece = |piece: &[u8]| piece.iter().fold(0, |count, &byte| count + u8::from(byte == mark));
+        text.chunks(128).map(|piece| usize::from(in_piece(piece))).sum::<usize>()
+    };
+    let values = count(b',') + count(b'[');
+    LoadLimits::check("JSON keys and values", (values + count(b':')) as u64, MAX_ITEMS)?;
+    allowance.spend(count(b'{'), OBJECT_BYTES, "the JSON")?;
+    allowance.spend(values, VALUE_BYTES, "the JSON")?;
+    allowance.spend(text.len(), 2, "the JSON")
+}
+
+/// The bytes of the longest string in `text`.
+pub(super) fn longest_string(text: &[u8]) -> usize {
+    let (mut longest, mut opened, mut bytes) = (0, None, text.iter().enumerate());
+    while let Some((at, byte)) = bytes.next() {
+        match (byte, opened) {
+            (b'\\', Some(_)) => _ = bytes.next(),
+            (b'"', Some(start)) => (longest, opened) = (longest.max(at - start), None),
+            (b'"', None) => opened = Some(at),
+            _ => {}
+        }
+    }
+    longest
 }
 
 /// serde_json refuses nesting deeper than 128, so neither parsing nor dropping can overflow the stack.

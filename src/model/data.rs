@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{LoadLimits, LoadOptions, Meta};
+use super::{LoadLimits, LoadOptions, Meta, Warnings, short_name};
 use crate::animation::Clip;
 use crate::blend::Expression;
 use crate::error::{Result, ensure};
@@ -18,34 +18,6 @@ const MAX_JOINTS: u64 = 1 << 16;
 const MAX_MORPHS: u64 = 1 << 14;
 const MAX_EXPRESSIONS: u64 = 1 << 12;
 const MAX_BINDS: u64 = 1 << 16;
-
-const MAX_TRACKS: u64 = 1 << 16;
-const MAX_WARNINGS: usize = 64;
-const MAX_NAME_CHARS: usize = 256;
-
-/// A name from a file, cut to a length that can be copied and quoted freely.
-pub(crate) fn short_name(name: &str) -> String {
-    name.chars().take(MAX_NAME_CHARS).collect()
-}
-
-/// Distinct messages, up to a number that a person might read.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Warnings(Vec<String>);
-
-impl Warnings {
-    pub fn add(&mut self, warning: impl std::fmt::Display) {
-        if self.0.len() < MAX_WARNINGS {
-            let warning = warning.to_string();
-            if !self.0.contains(&warning) {
-                self.0.push(warning);
-            }
-        }
-    }
-
-    pub fn list(&self) -> &[String] {
-        &self.0
-    }
-}
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -87,6 +59,7 @@ impl ModelData {
 
     /// Checks everything, completes the humanoid map and the images' sizes, and returns the rig.
     pub fn validate(&mut self, options: &LoadOptions<'_>) -> Result<Rig> {
+        self.shorten_texts();
         let (limits, geometry) = (&options.limits, &self.geometry);
         for (what, count, limit) in [
             ("vertices", geometry.vertices.len(), limits.vertices),
@@ -96,7 +69,6 @@ impl ModelData {
             ("joints", self.joints.len(), MAX_JOINTS),
             ("expressions", self.expressions.len(), MAX_EXPRESSIONS),
             ("expression binds", self.expressions.iter().map(Expression::bind_count).sum(), MAX_BINDS),
-            ("tracks in one clip", self.clips.iter().map(|clip| clip.tracks.len()).max().unwrap_or(0), MAX_TRACKS),
             (
                 "expression tracks in one clip",
                 self.clips.iter().map(|clip| clip.expression_names().count()).max().unwrap_or(0),

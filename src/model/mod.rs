@@ -6,15 +6,18 @@ mod limits;
 mod meta;
 mod options;
 mod stats;
+mod text;
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 pub use arrays::{MeshArrays, MorphArrays};
-pub(crate) use data::{ModelData, Warnings, short_name};
+pub(crate) use data::ModelData;
 pub(crate) use limits::Allowance;
 pub use limits::LoadLimits;
 pub use meta::{CommercialUse, LicenseTerms, Meta, Modification, Wearers};
 pub use options::LoadOptions;
+pub(crate) use text::{MAX_NAME_CHARS, Warnings, short_name, shorten};
 
 use crate::animation::Clip;
 use crate::blend::{Expression, Presets};
@@ -39,6 +42,8 @@ pub(crate) struct Prepared {
     /// What a host can read is in its space. The rest is in the library's.
     pub data: ModelData,
     pub rig: Arc<Rig>,
+    /// Expressions by exact name, and by lower-case name.
+    expression_names: [HashMap<String, usize>; 2],
     pub presets: Presets,
     pub mouth: Mouth,
     pub blocks: SkinBlocks,
@@ -75,6 +80,14 @@ impl Model {
         Ok(Self(Arc::new(Prepared {
             space: options.space,
             rig: Arc::new(rig),
+            expression_names: [str::to_owned, str::to_ascii_lowercase].map(|key| {
+                data.expressions
+                    .iter()
+                    .enumerate()
+                    .rev()
+                    .map(|(index, expression)| (key(&expression.name), index))
+                    .collect()
+            }),
             presets,
             mouth: Mouth::new(&data.geometry.morphs, has_vowels),
             patches: MorphPatches::new(&data.geometry, allowance.remaining())?,
@@ -196,7 +209,7 @@ impl Model {
 
     /// The index of the expression with this name, or failing that, with this name in another letter case.
     pub fn find_expression(&self, name: &str) -> Option<usize> {
-        let names = || self.expressions().iter().map(|expression| &expression.name);
-        names().position(|own| own == name).or_else(|| names().position(|own| own.eq_ignore_ascii_case(name)))
+        let [exact, lower] = &self.0.expression_names;
+        exact.get(name).or_else(|| lower.get(&name.to_ascii_lowercase())).copied()
     }
 }

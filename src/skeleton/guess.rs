@@ -16,9 +16,22 @@ struct Guesser<'a> {
 
 /// The map, which is empty unless hips, a head and two of a kind of limb were found.
 pub(crate) fn guess_humanoid(hierarchy: &Hierarchy) -> HumanoidMap {
-    let labels = hierarchy.bones.iter().map(|bone| label(&bone.name)).collect();
+    let prefix = prefix(hierarchy);
+    let labels =
+        hierarchy.bones.iter().map(|bone| label(bone.name.strip_prefix(prefix).unwrap_or(&bone.name))).collect();
     let mut guesser = Guesser { hierarchy, labels, map: HumanoidMap::default() };
     guesser.run().map(|()| guesser.map).unwrap_or_default()
+}
+
+/// What stands before the hips' name. It is the character's own, and may look like a side or a part.
+fn prefix(hierarchy: &Hierarchy) -> &str {
+    let prefixes = (0..).zip(&hierarchy.bones).filter_map(|(index, bone)| {
+        let lower = bone.name.to_ascii_lowercase();
+        let prefix = lower.strip_suffix("hips").or_else(|| lower.strip_suffix("pelvis"))?;
+        Some((hierarchy.subtree(index).len(), &bone.name[..prefix.len()]))
+    });
+    // Hips carry a whole body. A side's own pelvis bone does not.
+    prefixes.max().filter(|found| found.0 > 3).map_or("", |found| found.1)
 }
 
 impl Guesser<'_> {

@@ -154,7 +154,8 @@ impl Avatar {
         Ok(())
     }
 
-    /// Sets the weight of one of [`Model::morphs`], in place of its default. Expressions and visemes add to it.
+    /// Sets the weight of one of [`Model::morphs`], in place of its default. Expressions and visemes add to it,
+    /// and a clip that animates it replaces it.
     ///
     /// It is clamped to -100..=100, and NaN counts as 0.
     ///

@@ -136,10 +136,28 @@ fn forged_file_is_validated_like_any_upload() {
     refused("joint 0 is node 9999", |manifest, _| manifest["joints"][0]["bone"] = json!(9999));
     refused("hips is node 9999", |manifest, _| manifest["humanoid"]["hips"] = json!(9999));
     refused("material 99", |manifest, _| manifest["geometry"]["submeshes"][0]["material"] = json!(99));
+    refused("twice", |manifest, chunks| {
+        let track = json!({"target": {"scale": 0}, "interpolation": "step", "keys": 1});
+        manifest["clips"] = json!([{"name": "", "tracks": [track, track]}]);
+        chunks.insert(chunks.len() - 1, (*b"KEYS", vec![0; 32]));
+    });
     refused("rigid joints", |manifest, _| manifest["rigid_joints"] = json!(50));
     refused("NaN", |_, chunks| chunks[1].1[..4].fill(0xff));
     refused("joint index", |_, chunks| chunks[1].1[40..42].fill(0xff));
     refused("index outside", |_, chunks| chunks[5].1[..4].fill(0xff));
     refused("outside its mesh", |_, chunks| chunks[6].1[..4].fill(0xff));
     refused("UV_0 is missing", |_, chunks| _ = chunks.remove(2));
+}
+
+#[test]
+fn forged_texts_are_cut_or_refused() {
+    let model = forged(|manifest, _| {
+        (manifest["bones"][0]["name"], manifest["warnings"]) = ("é".repeat(999).into(), vec![""; 999].into())
+    });
+    assert_eq!(model.map(|model| (model.bones()[0].name.chars().count(), model.warnings().len())), Ok((256, 64)));
+    assert_refused(
+        forged(|manifest, _| manifest["rigid_joints"] = "\"".repeat(1 << 20).into()),
+        ErrorKind::LimitExceeded,
+        "one string",
+    );
 }

@@ -112,6 +112,9 @@ fn untidy_bvh_reads_like_a_clean_one() {
     for variant in untidy(BVH).into_iter().chain([BVH.replace(' ', "\t").into(), BVH.replace('\n', "\r").into()]) {
         assert!(load(&variant).unwrap().to_aavatar() == load(BVH.as_bytes()).unwrap().to_aavatar());
     }
+    let counted = |frames: &str| load(BVH.replace("Frames: 2", frames).as_bytes());
+    assert_eq!(counted("Frames: 1").unwrap().clips()[0].duration, 1.0);
+    assert_refused(counted("Frames: 0"), ErrorKind::InvalidData, "the end of the last frame");
     assert_refused(
         load(BVH.replace("90 30", "90 nan").as_bytes()),
         ErrorKind::InvalidData,

@@ -185,3 +185,14 @@ fn whatever_survives_changed_bytes_can_be_played_and_skinned() {
         assert!(loaded > 100);
     }
 }
+
+#[test]
+fn json_that_would_take_long_or_be_quoted_whole_is_refused() {
+    refused(LimitExceeded, "JSON keys and values", |file| file.json["extras"] = vec![0; 1_000_000].into());
+    let file = vrm1().with(|file| file.json["nodes"][FACE]["mesh"] = "\x7f".repeat(1 << 20).into()).to_bytes();
+    let (outcome, peak) = heap::peak(|| load(&file));
+    assert!(outcome.is_err() && peak < 3 * file.len());
+    let images = (0..2_000).map(|index| json!({"uri": index.to_string()}));
+    let file = figure().with(|file| file.json["images"] = images.collect()).to_bytes();
+    assert_refused(Model::external_files(&file, &LoadOptions::default()), LimitExceeded, "2,000 external files");
+}

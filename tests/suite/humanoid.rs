@@ -39,8 +39,11 @@ fn each_convention_is_mapped_in_any_case_and_under_any_prefix() {
         ("Hips Chest Chest2 Neck Head %Collar %Shoulder %Elbow %Wrist %Hip %Knee %Ankle", words),
         ("hip abdomen chest neck head %Collar %Shldr %ForeArm %Hand %Thigh %Shin %Foot", ["l", "r"]),
     ];
-    let styles: [fn(&str) -> String; 6] = [
+    let styles: [fn(&str) -> String; 9] = [
         str::to_owned,
+        |name| format!("R2D2_{name}"),
+        |name| format!("Bright_{name}"),
+        |name| format!("Top_L_{name}"),
         str::to_uppercase,
         str::to_lowercase,
         |name| format!("mixamorig7:{name}"),
@@ -48,6 +51,12 @@ fn each_convention_is_mapped_in_any_case_and_under_any_prefix() {
         |name| format!("Character1_{name}"),
     ];
     for ((names, sides), style) in conventions.into_iter().flat_map(|names| styles.map(|style| (names, style))) {
+        // A prefix that reads as a side is told from one only by the hips' name.
+        if !["hips", "pelvis"].iter().any(|hips| names.to_lowercase().starts_with(hips))
+            && style("").starts_with(['R', 'B', 'T'])
+        {
+            continue;
+        }
         let model = renamed(names, sides, style).model();
         for (node, name) in person().bone_names.iter().enumerate() {
             assert_eq!(model.human_bone(HumanBone::from_name(name).unwrap()), Some(node), "{name} in {}", style(names));

@@ -46,8 +46,7 @@ pub fn load<T>(path: &Path, load: impl FnOnce(&[u8], &LoadOptions<'_>) -> Result
     let mut options = LoadOptions::default();
     let mut allowed = options.limits.file_bytes - bytes.len() as u64;
     let mut external = Vec::new();
-    // A file that cannot be listed cannot be loaded either, and that error says why.
-    for name in Model::external_files(&bytes, &options).unwrap_or_default() {
+    for name in Model::external_files(&bytes, &options).with_context(|| path.display().to_string())? {
         match read_inside(folder(path), &name, allowed) {
             Ok(bytes) => {
                 allowed -= bytes.len() as u64;

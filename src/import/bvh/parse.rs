@@ -53,7 +53,8 @@ impl<'a> Words<'a> {
 
     fn unexpected(&self, found: Option<&str>, wanted: &str) -> crate::Error {
         let read = &self.whole[..self.whole.len() - self.rest.len()];
-        let line = 1 + read.matches('\n').count().max(read.matches('\r').count());
+        let count = |end: u8| read.bytes().filter(|&byte| byte == end).count();
+        let line = 1 + count(b'\n').max(count(b'\r'));
         match found.map(short_name) {
             Some(found) => error!(InvalidData, "line {line} of the BVH has {found:?} where {wanted} should be"),
             None => error!(InvalidData, "the BVH is truncated: it ends at line {line}, where {wanted} should be"),
@@ -108,15 +109,16 @@ impl Bvh {
         ensure!(fits, InvalidData, "the BVH is truncated: it is too short for its {} frames", Grouped(frames as u64));
         // A channel alone in its joint becomes a time and a quaternion, in a vector that grows by doubling.
         allowance.spend(count, 48, "the BVH's frames")?;
-        let values = (0..count).map(|_| words.number()).collect::<Result<_>>()?;
-        match words.next() {
-            // Some writers count one frame too few. A part of a frame means that the channels are miscounted.
-            Some(word)
-                if count == 0 || !(1 + words.rest.split_ascii_whitespace().count()).is_multiple_of(count / frames) =>
-            {
-                Err(words.unexpected(Some(word), "the end of the last frame"))
+        let mut values = (0..count).map(|_| words.number()).collect::<Result<Vec<_>>>()?;
+        // Some writers count one frame too few.
+        if !words.rest.trim_ascii().is_empty() {
+            for _ in 0..count / frames.max(1) {
+                values.push(words.number()?);
             }
-            _ => Ok(Self { joints, frame_time, values }),
+        }
+        match words.next() {
+            None => Ok(Self { joints, frame_time, values }),
+            word => Err(words.unexpected(word, "the end of the last frame")),
         }
     }
 

@@ -1,5 +1,7 @@
 //! glTF animations, as clips.
 
+use std::collections::HashSet;
+
 use gltf::json::Index;
 use serde_json::Value;
 
@@ -18,9 +20,14 @@ pub(in crate::import) fn read(
 ) -> Result<()> {
     for (index, json) in document.json["animations"].list().iter().enumerate() {
         let mut clip = Clip { name: short_name(json["name"].text()), ..Clip::default() };
+        let mut animated = HashSet::new();
         for (number, channel) in json["channels"].list().iter().enumerate() {
             let user = format!("channel {number} of animation {index}");
             let Some(target) = target(&channel["target"], document, scene, &user)?.and_then(&meaning) else { continue };
+            if !animated.insert(target.clone()) {
+                scene.data.warnings.add(format_args!("{user} repeats an earlier channel's target, and is left out"));
+                continue;
+            }
             let sampler = channel["sampler"].index_below(usize::MAX).unwrap_or(u32::MAX) as usize;
             let sampler = item(json["samplers"].list(), sampler, "sampler", format_args!("the curve of {user}"))?;
             let interpolation = match sampler["interpolation"].text() {

@@ -1,7 +1,6 @@
 //! The bytes behind buffers, buffer views and URIs.
 
 use std::borrow::Cow;
-use std::cell::OnceCell;
 use std::collections::{BTreeSet, HashMap};
 use std::fmt::Display;
 
@@ -10,10 +9,11 @@ use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 use gltf::json::buffer::View;
 use serde_json::Value;
 
-use super::{compression, container, item};
+use super::compression::Compressed;
+use super::{container, item};
 use crate::error::{Grouped, Result, ensure, error};
 use crate::import::json::{Loose, section};
-use crate::model::{Allowance, short_name};
+use crate::model::{Allowance, LoadLimits, short_name};
 
 const BASE64: GeneralPurpose = GeneralPurpose::new(
     &base64::alphabet::STANDARD,
@@ -24,21 +24,32 @@ pub(super) struct Buffers<'a> {
     /// A buffer that could not be had is an error only for whoever needs it.
     buffers: Vec<Result<Cow<'a, [u8]>>>,
     views: Vec<View>,
-    /// For each view that is compressed, its extension, and its bytes once they are asked for.
-    compressed: HashMap<usize, (Value, OnceCell<Result<Vec<u8>>>)>,
+    /// By view.
+    compressed: HashMap<usize, Compressed>,
     files: HashMap<&'a str, &'a [u8]>,
     allowance: &'a Allowance,
 }
 
-fn file_name(uri: &str) -> Option<Cow<'_, str>> {
-    (!uri.starts_with("data:")).then(|| percent_encoding::percent_decode_str(uri).decode_utf8_lossy())
+/// A host looks each one up, so they are held to what a real model might have.
+const MAX_FILES: u64 = 1 << 10;
+const MAX_NAME_BYTES: u64 = 1 << 12;
+
+/// `None` for a data URI.
+fn file_name(uri: &str) -> Result<Option<Cow<'_, str>>> {
+    if uri.starts_with("data:") {
+        return Ok(None);
+    }
+    LoadLimits::check("bytes in an external file's name", uri.len() as u64, MAX_NAME_BYTES)?;
+    Ok(Some(percent_encoding::percent_decode_str(uri).decode_utf8_lossy()))
 }
 
 pub(in crate::import) fn external_files(bytes: &[u8], allowance: &Allowance) -> Result<Vec<String>> {
     let (json, _) = container::open(bytes, allowance)?;
     let uris =
         ["buffers", "images"].into_iter().flat_map(|key| json[key].list()).filter_map(|entry| entry["uri"].as_str());
-    Ok(uris.filter_map(file_name).map(Cow::into_owned).collect::<BTreeSet<_>>().into_iter().collect())
+    let names = uris.filter_map(|uri| file_name(uri).transpose()).collect::<Result<BTreeSet<_>>>()?;
+    LoadLimits::check("external files", names.len() as u64, MAX_FILES)?;
+    Ok(names.into_iter().map(Cow::into_owned).collect())
 }
 
 impl<'a> Buffers<'a> {
@@ -49,10 +60,11 @@ impl<'a> Buffers<'a> {
         allowance: &'a Allowance,
     ) -> Result<Self> {
         let files = files.iter().copied().collect();
-        let compressed = json["bufferViews"].list().iter().enumerate().filter_map(|(index, view)| {
-            let extension = compression::EXTENSIONS.iter().find_map(|name| view["extensions"].get(name))?;
-            Some((index, (extension.clone(), OnceCell::new())))
-        });
+        let compressed = json["bufferViews"]
+            .list()
+            .iter()
+            .enumerate()
+            .filter_map(|(index, view)| Some((index, Compressed::of(view)?)));
         let mut all = Self {
             buffers: Vec::new(),
             compressed: compressed.collect(),
@@ -72,7 +84,7 @@ impl<'a> Buffers<'a> {
 
     /// The bytes of a data URI, or of a file that the host gave.
     pub fn uri(&self, uri: &str, user: impl Display) -> Result<Cow<'a, [u8]>> {
-        if let Some(name) = file_name(uri) {
+        if let Some(name) = file_name(uri)? {
             let bytes = self.files.get(&*name).map(|bytes| Cow::Borrowed(*bytes));
             return bytes.ok_or_else(|| {
                 error!(InvalidData, "{user} is the external file {:?}, which is missing", short_name(&name))
@@ -106,14 +118,9 @@ impl<'a> Buffers<'a> {
     pub fn view(&self, index: usize, user: impl Display) -> Result<(&[u8], Option<usize>)> {
         let view = item(&self.views, index, "buffer view", format_args!("the data of {user}"))?;
         let bytes = match self.compressed.get(&index) {
-            Some((extension, decoded)) => {
-                let [buffer, offset, length] =
-                    ["buffer", "byteOffset", "byteLength"].map(|key| extension[key].as_u64().unwrap_or(0));
-                let encoded = self.slice(buffer as usize, offset, length, index)?;
-                decoded
-                    .get_or_init(|| compression::decode(extension, encoded, index, self.allowance))
-                    .as_deref()
-                    .map_err(Clone::clone)?
+            Some(compressed) => {
+                let [buffer, offset, length] = compressed.source;
+                compressed.bytes(self.slice(buffer as usize, offset, length, index)?, index, self.allowance)?
             }
             None => self.slice(
                 view.buffer.value(),

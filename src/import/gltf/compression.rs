@@ -1,5 +1,7 @@
 //! Buffer views that meshoptimizer compressed.
 
+use std::cell::OnceCell;
+
 use serde_json::Value;
 
 use crate::error::{Result, ensure};
@@ -24,11 +26,36 @@ enum Mode {
     Indices,
 }
 
-/// Decompresses the bytes that `extension` describes, on behalf of buffer view `view`.
-pub(super) fn decode(extension: &Value, encoded: &[u8], view: usize, allowance: &Allowance) -> Result<Vec<u8>> {
-    let [count, stride] =
-        ["count", "byteStride"].map(|key| extension[key].index_below(usize::MAX).unwrap_or(0) as usize);
-    let (mode, filter) = (extension["mode"].text(), extension["filter"].text());
+/// A compressed view, as its extension describes it.
+pub(super) struct Compressed {
+    /// The buffer, offset and length of the encoded bytes.
+    pub source: [u64; 3],
+    /// The count and stride of the elements.
+    shape: [usize; 2],
+    /// The mode and the filter.
+    method: [String; 2],
+    decoded: OnceCell<Result<Vec<u8>>>,
+}
+
+impl Compressed {
+    pub fn of(view: &Value) -> Option<Self> {
+        let json = EXTENSIONS.iter().find_map(|name| view["extensions"].get(name))?;
+        Some(Self {
+            source: ["buffer", "byteOffset", "byteLength"].map(|key| json[key].as_u64().unwrap_or(0)),
+            shape: ["count", "byteStride"].map(|key| json[key].index_below(usize::MAX).unwrap_or(0) as usize),
+            method: ["mode", "filter"].map(|key| short_name(json[key].text())),
+            decoded: OnceCell::new(),
+        })
+    }
+
+    /// Decodes on first use, on behalf of buffer view `view`.
+    pub fn bytes(&self, encoded: &[u8], view: usize, allowance: &Allowance) -> Result<&[u8]> {
+        self.decoded.get_or_init(|| decode(self, encoded, view, allowance)).as_deref().map_err(Clone::clone)
+    }
+}
+
+fn decode(compressed: &Compressed, encoded: &[u8], view: usize, allowance: &Allowance) -> Result<Vec<u8>> {
+    let ([count, stride], [mode, filter]) = (compressed.shape, compressed.method.each_ref().map(String::as_str));
     // The decoders assert these, which would abort the host.
     let checked = match (mode, filter, stride) {
         ("TRIANGLES", _, 2 | 4) if count.is_multiple_of(3) => Some(Mode::Triangles),

@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::compression;
 use crate::error::{Grouped, Result, ensure, error};
 use crate::import::json::{self, Loose};
-use crate::model::{Allowance, short_name};
+use crate::model::{Allowance, MAX_NAME_CHARS, short_name, shorten};
 
 const HEADER_BYTES: usize = 12;
 const CHUNK_HEADER_BYTES: usize = 8;
@@ -72,7 +72,8 @@ fn split(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>)> {
     Ok((borrowed(glb.json), glb.bin.map(borrowed)))
 }
 
-/// Drops the members that exporters set to -1 or null to mean "none", which the schema's types refuse.
+/// Drops the members that exporters set to -1 or null to mean "none", which the schema's types refuse. Cuts long
+/// strings, which its messages would quote whole.
 fn mend(json: &mut Value) {
     let sections = json.as_object_mut().into_iter().flatten();
     let typed =
@@ -80,7 +81,8 @@ fn mend(json: &mut Value) {
     let mut pending: Vec<&mut Value> = typed.map(|(_, section)| section).collect();
     while let Some(value) = pending.pop() {
         match value {
-            Value::Array(items) => pending.extend(items.iter_mut().filter(|item| item.is_object())),
+            Value::String(text) => shorten(text, MAX_NAME_CHARS),
+            Value::Array(items) => pending.extend(items.iter_mut().filter(|item| !item.is_number())),
             Value::Object(members) => {
                 members.retain(|_, member| !member.is_null() && member.as_i64() != Some(-1));
                 pending.extend(members.values_mut());

@@ -23,6 +23,9 @@ const IMAGE: Tag = *b"IMAG";
 const KEYS: Tag = *b"KEYS";
 const BLOCK_JOINTS: Tag = *b"blk1";
 
+/// Above any text that a model keeps. A parser's message would quote a longer one whole.
+const MAX_STRING_BYTES: u64 = 1 << 17;
+
 pub(super) fn recognises(bytes: &[u8]) -> bool {
     // The first byte alone is also PNG's.
     !bytes.is_empty() && bytes.iter().zip(MAGIC).all(|(&own, wanted)| own == wanted)
@@ -66,6 +69,7 @@ pub(super) fn read<'a>(bytes: &'a [u8], allowance: &Allowance) -> Result<(ModelD
 fn contents<'a>(reader: &mut Reader<'a, '_>) -> Result<(ModelData, Caches<'a>)> {
     let (manifest, allowance) = (reader.chunks.take(MANIFEST)?, reader.allowance);
     json::reserve(manifest, allowance)?;
+    LoadLimits::check("bytes in one string", json::longest_string(manifest) as u64, MAX_STRING_BYTES)?;
     let mut data: ModelData = serde_json::from_slice(manifest)
         .map_err(|cause| error!(InvalidData, "the manifest is malformed: {}", short_name(&cause.to_string())))?;
     let (geometry, limits) = (&mut data.geometry, &allowance.limits);

@@ -1,0 +1,77 @@
+//! Names, credits and warnings, held to lengths that can be copied and quoted freely.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Meta, ModelData};
+
+const MAX_CREDIT_CHARS: usize = 16_384;
+const MAX_WARNING_CHARS: usize = 2_048;
+/// Of authors, of references and of licence addresses.
+const MAX_CREDITS: usize = 256;
+const MAX_WARNINGS: usize = 64;
+pub(crate) const MAX_NAME_CHARS: usize = 256;
+
+pub(crate) fn short_name(name: &str) -> String {
+    name.chars().take(MAX_NAME_CHARS).collect()
+}
+
+/// Distinct messages, up to a number that a person might read.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Warnings(Vec<String>);
+
+impl Warnings {
+    pub fn add(&mut self, warning: impl std::fmt::Display) {
+        if self.0.len() < MAX_WARNINGS {
+            let warning = warning.to_string();
+            if !self.0.contains(&warning) {
+                self.0.push(warning);
+            }
+        }
+    }
+
+    pub fn list(&self) -> &[String] {
+        &self.0
+    }
+}
+
+pub(crate) fn shorten(text: &mut String, chars: usize) {
+    if let Some((end, _)) = text.char_indices().nth(chars) {
+        *text = text[..end].to_owned();
+    }
+}
+
+impl ModelData {
+    pub(super) fn shorten_texts(&mut self) {
+        let Meta {
+            name,
+            version,
+            authors,
+            copyright,
+            contact,
+            references,
+            third_party_licenses,
+            license_url,
+            other_license_urls,
+            ..
+        } = &mut self.meta;
+        let lists = [authors, references, other_license_urls].into_iter().flat_map(|list| {
+            list.truncate(MAX_CREDITS);
+            list
+        });
+        lists
+            .chain([copyright, contact, third_party_licenses, license_url])
+            .for_each(|text| shorten(text, MAX_CREDIT_CHARS));
+        self.warnings.0.truncate(MAX_WARNINGS);
+        self.warnings.0.iter_mut().for_each(|warning| shorten(warning, MAX_WARNING_CHARS));
+        [name, version]
+            .into_iter()
+            .chain(self.bones.iter_mut().map(|bone| &mut bone.name))
+            .chain(self.geometry.meshes.iter_mut().map(|mesh| &mut mesh.name))
+            .chain(self.geometry.morphs.iter_mut().map(|morph| &mut morph.name))
+            .chain(self.materials.iter_mut().map(|material| &mut material.name))
+            .chain(self.images.iter_mut().flat_map(|image| [&mut image.name, &mut image.mime_type]))
+            .chain(self.expressions.iter_mut().map(|expression| &mut expression.name))
+            .chain(self.clips.iter_mut().flat_map(crate::animation::Clip::names_mut))
+            .for_each(|name| shorten(name, MAX_NAME_CHARS));
+    }
+}
