@@ -9,8 +9,9 @@ use crate::model::{Allowance, LoadLimits, short_name};
 /// Generous costs of parsed JSON, with the typed copy that is made of it. An object is a B-tree node.
 const OBJECT_BYTES: usize = 1400;
 const VALUE_BYTES: usize = 192;
-/// Bounds the time to parse. A large real avatar has about 100,000.
+/// These bound the time to parse, and are several times what a large avatar has.
 const MAX_ITEMS: u64 = 1_000_000;
+const MAX_OBJECTS: u64 = 150_000;
 
 /// Takes from the allowance what parsing `text` may need.
 pub(super) fn reserve(text: &[u8], allowance: &Allowance) -> Result<()> {
@@ -19,9 +20,10 @@ pub(super) fn reserve(text: &[u8], allowance: &Allowance) -> Result<()> {
         let in_piece = |piece: &[u8]| piece.iter().fold(0, |count, &byte| count + u8::from(byte == mark));
         text.chunks(128).map(|piece| usize::from(in_piece(piece))).sum::<usize>()
     };
-    let values = count(b',') + count(b'[');
+    let (objects, values) = (count(b'{'), count(b',') + count(b'['));
+    LoadLimits::check("JSON objects", objects as u64, MAX_OBJECTS)?;
     LoadLimits::check("JSON keys and values", (values + count(b':')) as u64, MAX_ITEMS)?;
-    allowance.spend(count(b'{'), OBJECT_BYTES, "the JSON")?;
+    allowance.spend(objects, OBJECT_BYTES, "the JSON")?;
     allowance.spend(values, VALUE_BYTES, "the JSON")?;
     allowance.spend(text.len(), 2, "the JSON")
 }
