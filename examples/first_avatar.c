@@ -76,7 +76,7 @@ int main(int argc, char **argv) {
 
     // 4. One T-pose sizes the avatar to its user.
     AetherTrackingFrame t_pose = trackers(0);
-    check(aether_avatar_calibrate(avatar, &t_pose));
+    check(aether_avatar_calibrate(avatar, &t_pose, AETHER_CALIBRATION_HEIGHT));
 
     // 5. Each frame: set the inputs, then update.
     for (int frame = 1; frame <= 90; frame++) {
@@ -103,9 +103,11 @@ int main(int argc, char **argv) {
     AetherTransform *bones = malloc(info.bone_count * sizeof *bones);
     check(aether_snapshot_get_bones(snapshot, avatar, AETHER_RELATIVE_TO_ROOT, bones, info.bone_count, 0, NULL));
     check(aether_snapshot_release(snapshot));
-    uint32_t head;
-    check(aether_model_find_human_bone(model, AETHER_BONE_HEAD, &head));
-    printf("the head is %.3f m high\n", bones[head].translation[1]);
+    uint32_t hand;
+    check(aether_model_find_human_bone(model, AETHER_BONE_RIGHT_HAND, &hand));
+    AetherViewpoint view;
+    check(aether_avatar_get_viewpoint(avatar, &view, sizeof view));
+    printf("the eyes are %.3f m high, and the right hand %.3f m\n", view.position[1], bones[hand].translation[1]);
 
     // 7. Vertices go into your own buffer. A null layout is AetherSkinnedVertex's.
     size_t size = info.vertex_count * sizeof(AetherSkinnedVertex);

@@ -26,6 +26,27 @@
 // An index that names nothing.
 #define AETHER_NONE 4294967295
 
+// The avatar's own left and right.
+#define AETHER_SIDE_LEFT 0
+
+#define AETHER_SIDE_RIGHT 1
+
+// Where the torso cannot span head and hips: the hips give way, the head gives way, or the spine stretches.
+#define AETHER_LOCK_HEAD 0
+
+#define AETHER_LOCK_HIPS 1
+
+#define AETHER_LOCK_BOTH 2
+
+// The avatar's eyes are as high as the user's, so the floor is where it feels to be.
+#define AETHER_CALIBRATION_HEIGHT 0
+
+// Its arms are as long as the user's. The view is raised or lowered to fit.
+#define AETHER_CALIBRATION_ARM_SPAN 1
+
+// By arm span, for a user who sits and an avatar that stands. Trackers below the chest are not followed.
+#define AETHER_CALIBRATION_SEATED 2
+
 // The 15 Oculus visemes, as indices into `AetherVisemes.weights`.
 #define AETHER_VISEME_SIL 0
 
@@ -362,6 +383,16 @@
 
 #define AETHER_TRACKER_RIGHT_FOOT 32
 
+#define AETHER_TRACKER_CHEST 64
+
+#define AETHER_TRACKER_LEFT_ELBOW 128
+
+#define AETHER_TRACKER_RIGHT_ELBOW 256
+
+#define AETHER_TRACKER_LEFT_KNEE 512
+
+#define AETHER_TRACKER_RIGHT_KNEE 1024
+
 // Vertices are skinned on the thread that asks for them, and only then.
 #define AETHER_BACKEND_CPU 0
 
@@ -452,7 +483,8 @@ typedef struct AetherPose {
 
 // The trackers at one instant, in the play space: relative to the avatar's root, with the floor at height 0.
 //
-// Each pose is a joint's own. Its rotation is identity in a T-pose that faces the space's forward, palms down.
+// Until the avatar is calibrated, each pose is a joint's own, and its rotation is identity in a T-pose that faces the
+// space's forward, palms down. After that they are the devices' poses: the headset, the grips and the body trackers.
 typedef struct AetherTrackingFrame {
     uint32_t struct_size;
     // The `AETHER_TRACKER_` bits of the poses that are present. None by default. The body needs the head.
@@ -466,6 +498,14 @@ typedef struct AetherTrackingFrame {
     // The ankles.
     struct AetherPose left_foot;
     struct AetherPose right_foot;
+    // The highest joint of the spine below the neck.
+    struct AetherPose chest;
+    // They turn with the forearms.
+    struct AetherPose left_elbow;
+    struct AetherPose right_elbow;
+    // They turn with the shins.
+    struct AetherPose left_knee;
+    struct AetherPose right_knee;
 } AetherTrackingFrame;
 
 // A mouth's shape. All zeros is a closed mouth.
@@ -484,6 +524,72 @@ typedef struct AetherTransform {
     float scale[3];
 } AetherTransform;
 
+// How a body follows its trackers.
+typedef struct AetherBodyConfig {
+    uint32_t struct_size;
+    // An `AETHER_LOCK_`. The head by default.
+    uint32_t lock;
+    // 1, the default, lets the learned model correct the posture. With 0, rules alone decide.
+    uint32_t learned;
+} AetherBodyConfig;
+
+// How far a joint may turn from its rest pose, whatever the space. X is the hinge, and a positive angle flexes; Y
+// runs along the bone. Y and Z are mirrored on the avatar's right.
+typedef struct AetherJointConstraint {
+    // An index into the chain, or into an avatar's bones.
+    uint32_t bone;
+    float min_angle[3];
+    float max_angle[3];
+    // The greatest twist either way. The tighter of this and the Y range holds.
+    float twist_limit;
+} AetherJointConstraint;
+
+// The ground under a foot, relative to the avatar's root.
+typedef struct AetherGround {
+    // Any point of it.
+    float point[3];
+    // Up from it, within 75 degrees of the vertical.
+    float normal[3];
+} AetherGround;
+
+// A foot that has come down, tracked or not.
+typedef struct AetherFootstep {
+    uint32_t struct_size;
+    // An `AETHER_SIDE_`.
+    uint32_t side;
+    // Null if no footstep was waiting.
+    struct AetherAvatar avatar;
+    // On the ground under the ankle, in the world.
+    float position[3];
+    // Zero.
+    uint32_t reserved;
+} AetherFootstep;
+
+// What a calibration found.
+typedef struct AetherCalibrationInfo {
+    uint32_t struct_size;
+    // The headset's height above the floor.
+    float eye_height;
+    // From wrist to wrist.
+    float arm_span;
+    // For each pose of a frame, in order, the `AETHER_TRACKER_` bit of the joint that it is worn on, or 0.
+    uint32_t roles[11];
+} AetherCalibrationInfo;
+
+// What a host needs to place its camera rig. A tracked point, raised by `play_lift` and then multiplied by
+// `play_scale`, is relative to the avatar's root.
+typedef struct AetherViewpoint {
+    uint32_t struct_size;
+    // Between the avatar's eyes as last solved, relative to the root.
+    float position[3];
+    // The height of that point when the avatar stands.
+    float eye_height;
+    // 1 unless the avatar has been resized.
+    float play_scale;
+    // 0 unless the calibration is by arm span or seated.
+    float play_lift;
+} AetherViewpoint;
+
 // An animation that a model holds.
 typedef struct AetherClip {
     uint32_t struct_size;
@@ -500,17 +606,6 @@ typedef struct AetherIkBone {
     // An index into the same array, or `AETHER_NONE`. A chain does not read it.
     uint32_t parent;
 } AetherIkBone;
-
-// How far a joint may turn from its rest pose, whatever the space. X is the hinge, and a positive angle flexes; Y
-// runs along the bone. Y and Z are mirrored on the avatar's right.
-typedef struct AetherJointConstraint {
-    // An index into the chain.
-    uint32_t bone;
-    float min_angle[3];
-    float max_angle[3];
-    // The greatest twist either way. The tighter of this and the Y range holds.
-    float twist_limit;
-} AetherJointConstraint;
 
 // How to solve a chain.
 typedef struct AetherFabrikConfig {
@@ -979,16 +1074,13 @@ AetherStatus aether_avatar_destroy(struct AetherAvatar avatar);
 // their defaults. Snapshots and vertices show it from the next update on, with `model_swaps` one higher.
 AetherStatus aether_avatar_set_model(struct AetherAvatar avatar, struct AetherModel model);
 
-// Places the avatar's root in the world. The root is the origin of the play space, on the floor.
+// Places the avatar's root in the world. The root is the origin of the play space, on the floor. The whole body is
+// carried along, as by a teleport or a moving platform.
 AetherStatus aether_avatar_set_root(struct AetherAvatar avatar, const struct AetherPose *root);
 
-// Replaces the trackers that drive the avatar from the next update on. With none, it is at rest. A tracker that is
-// NaN or has a zero rotation counts as absent, and raises one warning.
+// Replaces the trackers that drive the avatar from the next update on. A tracker that goes fades out within a
+// second, but the head stays where it was. One that is NaN or has a zero rotation counts as absent, with one warning.
 AetherStatus aether_avatar_set_tracking(struct AetherAvatar avatar, const struct AetherTrackingFrame *frame);
-
-// Sizes the avatar to a user who stands in a T-pose in `frame`, so that its head is as high as theirs. A pose that
-// is no T is `AETHER_STATUS_INVALID_ARGUMENT`, and the old size stays.
-AetherStatus aether_avatar_calibrate(struct AetherAvatar avatar, const struct AetherTrackingFrame *frame);
 
 // Sets the visemes that the mouth moves toward. They drive morphs that are named for them, or else VRM's vowels.
 AetherStatus aether_avatar_set_visemes(struct AetherAvatar avatar, const struct AetherVisemes *visemes);
@@ -1003,7 +1095,7 @@ AetherStatus aether_avatar_set_morph(struct AetherAvatar avatar, uint32_t morph,
 // Switches one of the model's meshes off with 0, or on. One that is off is not skinned, so do not draw its submeshes.
 AetherStatus aether_avatar_set_mesh_shown(struct AetherAvatar avatar, uint32_t mesh, uint32_t shown);
 
-// Gives a bone as last solved, relative to the root. It is for use between solve and finish; results are in snapshots.
+// Gives a bone as last solved, relative to the root. Use it for an attachment, or between solve and finish.
 AetherStatus aether_avatar_get_bone(struct AetherAvatar avatar, uint32_t bone, struct AetherTransform *out);
 
 // Moves a bone, with all below it, to a transform relative to the root, for this frame: a grip or a ragdoll. Call
@@ -1015,6 +1107,62 @@ AetherStatus aether_avatar_override_bone(struct AetherAvatar avatar,
 // Solves and finishes one avatar again with its newest trackers, after an update and just before rendering. No
 // time passes, and its overridden bones are lost. It publishes a new snapshot.
 AetherStatus aether_avatar_update_late(struct AetherAvatar avatar);
+
+// Fills in the defaults.
+AetherStatus aether_body_config_default(struct AetherBodyConfig *out, size_t size);
+
+// Changes how the body follows its trackers.
+AetherStatus aether_avatar_set_body_config(struct AetherAvatar avatar, const struct AetherBodyConfig *config);
+
+// Limits `count` joints of the trunk and limbs, in place of any earlier limits and of the built-in ones on those
+// joints. Angles are from the T-pose, and a limit wins over reach.
+AetherStatus aether_avatar_set_constraints(struct AetherAvatar avatar,
+                                           const struct AetherJointConstraint *constraints,
+                                           size_t count);
+
+// Lets go of trackers and fingers at once. The avatar returns to its clip, or to rest.
+AetherStatus aether_avatar_clear_tracking(struct AetherAvatar avatar);
+
+// As `aether_avatar_set_root`, but the avatar walks there: its feet stay on the ground and step. For stick locomotion.
+AetherStatus aether_avatar_move_root(struct AetherAvatar avatar, const struct AetherPose *root);
+
+// Sets the ground under each foot. Both may be the same. At first it is level, at the root's height.
+AetherStatus aether_avatar_set_ground(struct AetherAvatar avatar,
+                                      const struct AetherGround *left,
+                                      const struct AetherGround *right);
+
+// Curls the fingers of an `AETHER_SIDE_`: five floats, from the thumb on, with 0 for straight and 1 for a fist.
+AetherStatus aether_avatar_set_finger_curls(struct AetherAvatar avatar, uint32_t side, const float *curls);
+
+// Poses a hand from OpenXR's 26 joints, in its order: three floats of position each, in the play space. The wrist takes
+// the place of that hand's tracker until curls are set.
+AetherStatus aether_avatar_set_hand_joints(struct AetherAvatar avatar, uint32_t side, const float *positions);
+
+// Takes the oldest waiting footstep of an avatar that still exists. The latest 256 are kept.
+AetherStatus aether_world_poll_footstep(struct AetherWorld world, struct AetherFootstep *out, size_t size);
+
+// Calibrates by an `AETHER_CALIBRATION_` from the devices of a user who stands in a T-pose with the feet under the
+// hips, and forgets any earlier calibration. From now on, trackers are those devices. Body trackers may be in any of
+// the frame's other poses, if each keeps its place. A pose that is no T is `AETHER_STATUS_INVALID_ARGUMENT`.
+AetherStatus aether_avatar_calibrate(struct AetherAvatar avatar,
+                                     const struct AetherTrackingFrame *frame,
+                                     uint32_t mode);
+
+// Gives what the calibration in use found.
+AetherStatus aether_avatar_get_calibration(struct AetherAvatar avatar, struct AetherCalibrationInfo *out, size_t size);
+
+// Gives the calibration in use as bytes, which serve any avatar and space, in this or any later release.
+AetherStatus aether_avatar_save_calibration(struct AetherAvatar avatar, void *out, size_t capacity, size_t *size);
+
+// Restores a saved calibration. With null and 0 there is none, and trackers are joints again.
+AetherStatus aether_avatar_load_calibration(struct AetherAvatar avatar, const void *bytes, size_t byte_count);
+
+// Resizes the avatar, and the play space with it, so that its eyes are this high when it stands. With 0 it has its
+// user's size once calibrated, and else its own.
+AetherStatus aether_avatar_set_eye_height(struct AetherAvatar avatar, float height);
+
+// Gives where a humanoid sees from, and how its play space lies in the world.
+AetherStatus aether_avatar_get_viewpoint(struct AetherAvatar avatar, struct AetherViewpoint *out, size_t size);
 
 // Gives the clips. A VRMA or BVH file loads as a model that has clips and no meshes.
 AetherStatus aether_model_get_clips(struct AetherModel model,

@@ -63,8 +63,9 @@ pub use animation::Clip;
 pub use blend::{BlendShapeSet, BlendShapeTarget, BlendShapeWeights, Expression};
 pub use error::{Error, ErrorKind};
 pub use ik::{
-    CalibrationData, CalibrationStatus, ConstraintSet, FabrikConfig, FabrikResult, FabrikSolver, IkResult, IkStatus,
-    IkTarget, JointConstraint, TrackerRole, TrackingFrame, calibrate_from_tpose, solve_six_point, solve_three_point,
+    BodyConfig, Calibration, CalibrationData, CalibrationMode, CalibrationStatus, ConstraintSet, FabrikConfig,
+    FabrikResult, FabrikSolver, Ground, IkResult, IkStatus, IkTarget, JointConstraint, SpineLock, TrackerRole,
+    TrackingFrame, calibrate_from_tpose, solve_six_point, solve_three_point,
 };
 pub use lipsync::{LipSyncFrame, Viseme, VisemeEvaluator, VisemeWeights};
 pub use lod::{AvatarLodConfig, AvatarLodTier, LodTransition, select_lod_tier};
@@ -77,11 +78,11 @@ pub use model::{
     CommercialUse, LicenseTerms, LoadLimits, LoadOptions, MeshArrays, Meta, Model, Modification, MorphArrays, Wearers,
 };
 pub use rating::{AvatarMeshStats, AvatarRatingBucket, Metric, PerformanceBudgetTable, RatingAdvice, validate_avatar};
-pub use skeleton::{Bone, HumanBone, Joint, RigBone, Skeleton, SkeletonPose};
+pub use skeleton::{Bone, HumanBone, Joint, RigBone, Side, Skeleton, SkeletonPose};
 pub use skinning::{
     BoneMatrixPalette, GpuSkinningConfig, SkinningDispatch, SkinningMethod, VertexAttribute, VertexLayout,
 };
-pub use world::{Avatar, AvatarId, AvatarState, Backend, Snapshot, Warning, World, WorldConfig};
+pub use world::{Avatar, AvatarId, AvatarState, Backend, Footstep, Snapshot, Viewpoint, Warning, World, WorldConfig};
 
 /// What the `aether` tool needs beyond the API. Any release may change it.
 #[cfg(feature = "cli")]

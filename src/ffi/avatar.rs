@@ -11,6 +11,19 @@ use super::tracking::AetherTrackingFrame;
 use crate::{Avatar, VisemeWeights};
 
 impl AetherAvatar {
+    pub(super) fn read<T>(self, call: impl FnOnce(&Avatar) -> Outcome<T>) -> Outcome<T> {
+        let (world, avatar) = self.get()?;
+        world.read(|world| call(world.avatar(avatar)?))
+    }
+
+    /// The whole of an export that cannot fail once it has its avatar.
+    pub(super) fn change(self, call: impl FnOnce(&mut Avatar)) -> Outcome {
+        self.write(|avatar| {
+            call(avatar);
+            Ok(())
+        })
+    }
+
     pub(super) fn write<T>(self, call: impl FnOnce(&mut Avatar) -> Outcome<T>) -> Outcome<T> {
         let (world, avatar) = self.get()?;
         world.write(|hosted| call(hosted.world.avatar_mut(avatar)?))
@@ -62,7 +75,8 @@ pub extern "C" fn aether_avatar_set_model(avatar: AetherAvatar, model: AetherMod
     })
 }
 
-/// Places the avatar's root in the world. The root is the origin of the play space, on the floor.
+/// Places the avatar's root in the world. The root is the origin of the play space, on the floor. The whole body is
+/// carried along, as by a teleport or a moving platform.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn aether_avatar_set_root(avatar: AetherAvatar, root: *const AetherPose) -> AetherStatus {
     boundary(|| {
@@ -72,8 +86,8 @@ pub unsafe extern "C" fn aether_avatar_set_root(avatar: AetherAvatar, root: *con
     })
 }
 
-/// Replaces the trackers that drive the avatar from the next update on. With none, it is at rest. A tracker that is
-/// NaN or has a zero rotation counts as absent, and raises one warning.
+/// Replaces the trackers that drive the avatar from the next update on. A tracker that goes fades out within a
+/// second, but the head stays where it was. One that is NaN or has a zero rotation counts as absent, with one warning.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn aether_avatar_set_tracking(
     avatar: AetherAvatar,
@@ -81,17 +95,6 @@ pub unsafe extern "C" fn aether_avatar_set_tracking(
 ) -> AetherStatus {
     // SAFETY: the header's rules.
     boundary(|| avatar.write(|avatar| unsafe { read_sized(frame) }?.frame().map(|frame| avatar.set_tracking(&frame))))
-}
-
-/// Sizes the avatar to a user who stands in a T-pose in `frame`, so that its head is as high as theirs. A pose that
-/// is no T is `AETHER_STATUS_INVALID_ARGUMENT`, and the old size stays.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn aether_avatar_calibrate(
-    avatar: AetherAvatar,
-    frame: *const AetherTrackingFrame,
-) -> AetherStatus {
-    // SAFETY: the header's rules.
-    boundary(|| avatar.write(|avatar| Ok(avatar.calibrate(&unsafe { read_sized(frame) }?.frame()?)?)))
 }
 
 /// Sets the visemes that the mouth moves toward. They drive morphs that are named for them, or else VRM's vowels.
@@ -103,10 +106,7 @@ pub unsafe extern "C" fn aether_avatar_set_visemes(
     boundary(|| {
         // SAFETY: the header's rules.
         let visemes = VisemeWeights(unsafe { read(visemes) }?.weights);
-        avatar.write(|avatar| {
-            avatar.set_visemes(&visemes);
-            Ok(())
-        })
+        avatar.change(|avatar| avatar.set_visemes(&visemes))
     })
 }
 
@@ -129,7 +129,7 @@ pub extern "C" fn aether_avatar_set_mesh_shown(avatar: AetherAvatar, mesh: u32, 
     boundary(|| avatar.write(|avatar| Ok(avatar.set_mesh_shown(mesh as usize, shown != 0)?)))
 }
 
-/// Gives a bone as last solved, relative to the root. It is for use between solve and finish; results are in snapshots.
+/// Gives a bone as last solved, relative to the root. Use it for an attachment, or between solve and finish.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn aether_avatar_get_bone(
     avatar: AetherAvatar,
@@ -137,8 +137,7 @@ pub unsafe extern "C" fn aether_avatar_get_bone(
     out: *mut AetherTransform,
 ) -> AetherStatus {
     boundary(|| {
-        let (world, avatar) = avatar.get()?;
-        let transform = world.read(|world| Ok(world.avatar(avatar)?.bone(bone as usize)?))?;
+        let transform = avatar.read(|avatar| Ok(avatar.bone(bone as usize)?))?;
         // SAFETY: the header's rules.
         unsafe { Out::new(out) }.map(|out| out.write(bytemuck::cast(transform)))
     })

@@ -47,10 +47,5 @@ pub extern "C" fn aether_avatar_set_clip(
 /// Takes the avatar out of its clip.
 #[unsafe(no_mangle)]
 pub extern "C" fn aether_avatar_clear_clip(avatar: AetherAvatar) -> AetherStatus {
-    boundary(|| {
-        avatar.write(|avatar| {
-            avatar.clear_clip();
-            Ok(())
-        })
-    })
+    boundary(|| avatar.change(crate::Avatar::clear_clip))
 }

@@ -33,7 +33,7 @@ pub struct AetherIkBone {
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
 pub struct AetherJointConstraint {
-    /// An index into the chain.
+    /// An index into the chain, or into an avatar's bones.
     pub bone: u32,
     pub min_angle: [f32; 3],
     pub max_angle: [f32; 3],
@@ -105,6 +105,13 @@ unsafe impl Growable for AetherIkResult {}
 // SAFETY: only 32-bit numbers, the size first.
 unsafe impl Growable for AetherProportions {}
 
+pub(super) fn constraint_set(limits: &[AetherJointConstraint]) -> ConstraintSet {
+    let convert = |&AetherJointConstraint { bone, min_angle, max_angle, twist_limit }| {
+        (bone as usize, JointConstraint { min_angle, max_angle, twist_limit })
+    };
+    ConstraintSet { constraints: limits.iter().map(convert).collect() }
+}
+
 fn inward(bones: &[AetherIkBone], basis: &Basis) -> Vec<Bone> {
     let convert = |bone: &AetherIkBone| Bone {
         position: basis.point(bone.pose.position),
@@ -175,17 +182,7 @@ pub unsafe extern "C" fn aether_fabrik_solve(
         let target = IkTarget { position: read(target.cast())?, rotation: read(rotation.cast()).ok() }
             .converted(&space.inward());
         let rest = inward(slice(if config.rest.is_null() { chain } else { config.rest }, count)?, &space.inward());
-        let constraints = slice(config.constraints, config.constraint_count)?.iter().map(|limit| {
-            (
-                limit.bone as usize,
-                JointConstraint {
-                    min_angle: limit.min_angle,
-                    max_angle: limit.max_angle,
-                    twist_limit: limit.twist_limit,
-                },
-            )
-        });
-        let constraints = ConstraintSet { constraints: constraints.collect() };
+        let constraints = constraint_set(slice(config.constraints, config.constraint_count)?);
         let chain = slice_mut(chain, count)?;
         let mut bones = inward(chain, &space.inward());
         let solver =

@@ -10,6 +10,8 @@ mod handle;
 mod pointer;
 
 mod avatar;
+mod body;
+mod calibration;
 mod clip;
 mod crowd;
 mod face;

@@ -123,6 +123,11 @@ pub(super) struct Hosted {
 }
 
 impl Hosted {
+    /// Null once the avatar is destroyed.
+    pub fn handle(&self, avatar: AvatarId) -> AetherAvatar {
+        AetherAvatar { id: self.handles.iter().find(|entry| *entry.1 == avatar).map_or(0, |entry| *entry.0) }
+    }
+
     fn published(&self) -> Published {
         Published { snapshot: self.world.snapshot(), handles: self.handles.clone() }
     }
@@ -307,16 +312,13 @@ pub unsafe extern "C" fn aether_world_poll_warning(
             let (kind, avatar) = match &warning {
                 None => (AETHER_WARNING_NONE, None),
                 Some(Warning::GpuUnavailable(_)) => (AETHER_WARNING_GPU_UNAVAILABLE, None),
-                Some(Warning::TrackerLost(avatar, _)) => (
-                    AETHER_WARNING_TRACKER_LOST,
-                    hosted.handles.iter().find(|entry| entry.1 == avatar).map(|entry| *entry.0),
-                ),
+                Some(Warning::TrackerLost(avatar, _)) => (AETHER_WARNING_TRACKER_LOST, Some(hosted.handle(*avatar))),
             };
             let message = characters(&warning.map(|warning| warning.to_string()).unwrap_or_default());
             out.write(AetherWarning {
                 struct_size: 0,
                 kind,
-                avatar: AetherAvatar { id: avatar.unwrap_or(0) },
+                avatar: avatar.unwrap_or(AetherAvatar { id: 0 }),
                 message,
             });
             Ok(())

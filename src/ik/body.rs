@@ -1,45 +1,62 @@
-//! A whole body from a head and any of hands, hips and feet.
+//! A body while it is being solved, from the hips outward.
 
 use glam::{Quat, Vec3};
 
-use super::{TrackerRole, TrackingFrame};
-use crate::skeleton::{HumanBone, HumanPose, Humanoid, PerBone, Side};
+use super::JointConstraint;
+use super::constraint::JointFrame;
+use super::posture::Posture;
+use super::solver::Scene;
+use crate::skeleton::HumanBone::*;
+use crate::skeleton::{HumanBone, HumanPose, PerBone};
 
-/// A body while it is being solved, from the hips outward.
 pub(super) struct Body<'a> {
-    pub humanoid: &'a Humanoid,
+    pub scene: &'a Scene<'a>,
+    pub posture: &'a Posture,
     pub hips: Vec3,
+    /// As [`HumanPose::stretch`].
+    pub stretch: Vec3,
     /// Each bone's turn away from the T-pose, in model space.
     pub turns: PerBone<Quat>,
 }
 
 impl Body<'_> {
     pub fn position(&self, bone: HumanBone) -> Vec3 {
-        self.humanoid.position(self.hips, &self.turns, bone)
+        self.scene.humanoid.position(self.hips, self.stretch, &self.turns, bone)
     }
 
     pub fn has(&self, bones: &[HumanBone]) -> bool {
-        bones.iter().all(|&bone| self.humanoid.present[bone])
+        bones.iter().all(|&bone| self.scene.humanoid.present[bone])
     }
-}
 
-/// Poses trunk and limbs, and leaves the face and fingers as they are. Without a head it changes nothing.
-///
-/// The trackers are usable, in model space and metres. The head always reaches its own.
-pub(crate) fn solve_body(humanoid: &Humanoid, tracking: &TrackingFrame, pose: &mut HumanPose) {
-    use HumanBone::*;
-    let Some(head) = tracking.get(TrackerRole::Head) else { return };
-    let mut body = Body { humanoid, hips: Vec3::ZERO, turns: PerBone::default() };
-    let stance = body.solve_torso(&head, tracking.get(TrackerRole::Hips));
-    for side in Side::BOTH {
-        let hand = tracking.get(TrackerRole::hand(side));
-        body.solve_arm(side, hand);
-        body.solve_leg(side, tracking.get(TrackerRole::foot(side)), &stance);
-        pose.free_hands[side as usize] = hand.map(|hand| hand.point());
+    pub fn constraint(&self, bone: HumanBone) -> Option<&JointConstraint> {
+        self.scene.constraints.iter().find(|entry| entry.0 == bone).map(|entry| &entry.1)
     }
-    pose.hips = body.hips;
-    for &bone in HumanBone::ALL.iter().filter(|bone| !bone.is_finger() && !matches!(bone, LeftEye | RightEye | Jaw)) {
-        let parent = bone.parent().map_or(Quat::IDENTITY, |parent| body.turns[parent]);
-        pose.rotations[bone] = (parent.inverse() * body.turns[bone]).normalize();
+
+    /// Holds these bones, parents first, to the host's limits. The bones below keep their turns.
+    pub fn constrain(&mut self, bones: &[HumanBone]) {
+        let humanoid = self.scene.humanoid;
+        for &bone in bones.iter().filter(|&&bone| bone != Hips) {
+            let Some(limits) = self.constraint(bone) else { continue };
+            let next = HumanBone::ALL.iter().find(|&&next| humanoid.present[next] && humanoid.parents[next] == bone);
+            let along = match bone {
+                Head => Vec3::Y,
+                LeftFoot | RightFoot | LeftToes | RightToes => Vec3::Z,
+                LeftHand | RightHand => humanoid.offset(bone),
+                _ => humanoid.offset(next.copied().unwrap_or(bone)),
+            };
+            let frame =
+                JointFrame::new(along, bone.name().starts_with("right"), !matches!(bone, LeftLowerLeg | RightLowerLeg));
+            let parent = self.turns[humanoid.parents[bone]];
+            self.turns[bone] = parent * frame.clamp(parent.inverse() * self.turns[bone], limits);
+        }
+    }
+
+    /// Writes trunk and limbs, and leaves the face and fingers as they are.
+    pub fn write(&self, pose: &mut HumanPose) {
+        (pose.hips, pose.stretch) = (self.hips, self.stretch);
+        for &bone in HumanBone::ALL.iter().filter(|bone| bone.is_trunk_or_limb()) {
+            let parent = bone.parent().map_or(Quat::IDENTITY, |parent| self.turns[parent]);
+            pose.rotations[bone] = (parent.inverse() * self.turns[bone]).normalize();
+        }
     }
 }

@@ -1,123 +1,188 @@
-//! A user's proportions, from one T-pose.
+//! A user's devices in one T-pose, which fits any avatar to them.
 
-use glam::Vec3;
+use glam::{Quat, Vec3, vec3};
+use serde::{Deserialize, Serialize};
 
+use super::proportions::measure_t_pose;
 use super::{TrackerRole, TrackingFrame};
-use crate::math::TINY;
-use crate::skeleton::{HumanBone, Humanoid, Side, Skeleton};
+use crate::error::{Error, Result, ensure, error};
+use crate::math::{bounded, unit_quat, yaw};
 
-/// Whether a calibration can be used.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+const VERSION: u32 = 1;
+/// A calibration is about 2 KB.
+const MAX_BYTES: usize = 1 << 16;
+/// From the wrist to a grip, as a share of the span from grip to grip.
+const GRIP_SHARE: f32 = 0.05;
+/// Where each body tracker is worn, in eye heights to the left and up.
+const WORN_AT: [(TrackerRole, f32, f32); 8] = [
+    (TrackerRole::Hips, 0.0, 0.6),
+    (TrackerRole::Chest, 0.0, 0.8),
+    (TrackerRole::LeftFoot, 0.07, 0.05),
+    (TrackerRole::RightFoot, -0.07, 0.05),
+    (TrackerRole::LeftKnee, 0.07, 0.32),
+    (TrackerRole::RightKnee, -0.07, 0.32),
+    (TrackerRole::LeftElbow, 0.26, 0.87),
+    (TrackerRole::RightElbow, -0.26, 0.87),
+];
+
+/// The measure in which an avatar is made to match its user.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 #[non_exhaustive]
-pub enum CalibrationStatus {
-    /// The user was measured.
-    Calibrated,
-    /// The head or a hand was absent or not finite.
-    MissingTracker,
-    /// The hands were not spread wide and level, to either side and just below the head.
-    NotTPose,
-    /// The skeleton is not a valid tree, or has no head above the floor and two hands.
-    NotHumanoid,
+pub enum CalibrationMode {
+    /// The eyes' height, so that the floor is where it feels to be.
+    #[default]
+    Height,
+    /// The arms' span, so that the arms straighten when the user's do. The view is raised or lowered to fit.
+    ArmSpan,
+    /// As `ArmSpan`, for a user who sits and an avatar that stands. Trackers below the chest are not followed.
+    Seated,
 }
 
-impl std::fmt::Display for CalibrationStatus {
-    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        out.write_str(match self {
-            Self::Calibrated => "calibrated",
-            Self::MissingTracker => "calibration needs the head and both hands to be tracked",
-            Self::NotTPose => "the pose is no T: stand upright with both arms straight out to the sides",
-            Self::NotHumanoid => "calibration needs a humanoid with a head above the floor and two hands",
-        })
+/// A device in the T-pose, with the headset above the origin and the user facing +Z.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Device {
+    /// Its place in the host's frames, and the joint that it is worn on.
+    pub slot: TrackerRole,
+    pub role: TrackerRole,
+    pub position: [f32; 3],
+    pub rotation: Option<[f32; 4]>,
+}
+
+/// What one T-pose showed about a user. It holds nothing of an avatar or a host's space, so it serves any.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Calibration {
+    aether_calibration: u32,
+    pub(super) mode: CalibrationMode,
+    /// The headset, the left grip, the right grip, and then any others.
+    pub(super) devices: Vec<Device>,
+}
+
+impl Calibration {
+    /// `frame` is in the library's space.
+    pub(crate) fn new(frame: &TrackingFrame, mode: CalibrationMode) -> Result<Self> {
+        let (frame, is_seated) = (frame.usable(), mode == CalibrationMode::Seated);
+        let [head, left, right] =
+            measure_t_pose(&frame, is_seated).map_err(|status| error!(InvalidArgument, "{status}"))?;
+        let inward = Quat::from_rotation_y(-yaw((left - right).cross(Vec3::Y)));
+        let mut devices: Vec<_> = TrackerRole::ALL
+            .iter()
+            .filter_map(|&slot| {
+                let pose = frame.get(slot)?;
+                let position = (inward * (pose.point() - head.with_y(0.0))).into();
+                Some(Device { slot, role: slot, position, rotation: pose.quat().map(|turn| (inward * turn).into()) })
+            })
+            .collect();
+        let looks = devices[0].rotation.map_or(Quat::IDENTITY, Quat::from_array);
+        ensure!(
+            (looks * Vec3::Y).y < 0.85 || (looks * Vec3::Z).z > -0.5,
+            InvalidArgument,
+            "the pose is no T: the left and right controllers are in each other's hands"
+        );
+
+        // Seated, the body's places count down from the head.
+        let stature = if is_seated { 1.05 * left.distance(right) } else { head.y };
+        assign_roles(&mut devices[3..], |position| (position - Vec3::Y * head.y) / stature + Vec3::Y);
+        devices.retain(|device| !is_seated || !device.role.is_below_chest());
+        let calibration = Self { aether_calibration: VERSION, mode, devices };
+        calibration
+            .validate()
+            .map_err(|_| error!(InvalidArgument, "the pose is no T: it is not of a person's size"))?;
+        Ok(calibration)
+    }
+
+    /// The headset's height above the floor, in metres.
+    pub fn eye_height(&self) -> f32 {
+        self.devices[0].position[1]
+    }
+
+    /// From wrist to wrist, in metres.
+    pub fn arm_span(&self) -> f32 {
+        self.wrist(0).distance(self.wrist(1))
+    }
+
+    /// The joint that the tracker in this place of the frame was found to be worn on. `None` if it is not followed.
+    pub fn role_of(&self, slot: TrackerRole) -> Option<TrackerRole> {
+        self.devices.iter().find(|device| device.slot == slot).map(|device| device.role)
+    }
+
+    /// Of the left or the right hand. A grip is in the palm, a little below the line of the arm.
+    pub(super) fn wrist(&self, side: usize) -> Vec3 {
+        let [own, other] = [1 + side, 2 - side].map(|index| Vec3::from(self.devices[index].position));
+        own.lerp(other, GRIP_SHARE) + vec3(0.0, 0.25 * GRIP_SHARE * own.distance(other), 0.0)
+    }
+
+    /// As versioned JSON, for [`Self::from_bytes`] of this or any later release.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        serde_json::to_vec(self).expect("a calibration has only strings as keys")
+    }
+
+    /// Reads what [`Self::to_bytes`] wrote.
+    ///
+    /// # Errors
+    /// The bytes are damaged, or come from a later release.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
+        #[derive(Deserialize)]
+        struct Header {
+            aether_calibration: u32,
+        }
+        ensure!(bytes.len() <= MAX_BYTES, InvalidData, "{} bytes are too many for a calibration", bytes.len());
+        let bytes = bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes);
+        let damaged = |cause: serde_json::Error| error!(InvalidData, "the calibration is damaged: {cause:.200}");
+        let version = serde_json::from_slice::<Header>(bytes).map_err(damaged)?.aether_calibration;
+        ensure!(
+            version == VERSION,
+            Unsupported,
+            "the calibration is version {version}, but this library reads version {VERSION}"
+        );
+        let calibration: Self = serde_json::from_slice(bytes).map_err(damaged)?;
+        calibration.validate().map(|()| calibration)
+    }
+
+    fn validate(&self) -> Result<()> {
+        let first = self.devices.iter().take(3).map(|device| (device.slot, device.role));
+        ensure!(
+            first.eq(TrackerRole::ALL[..3].iter().map(|&role| (role, role))),
+            InvalidData,
+            "the calibration lacks the head or a hand"
+        );
+        for (index, device) in self.devices.iter().enumerate() {
+            let is_usable = bounded(&device.position) && device.rotation.is_none_or(|turn| unit_quat(turn).is_some());
+            let is_new =
+                self.devices[..index].iter().all(|other| other.slot != device.slot && other.role != device.role);
+            ensure!(
+                is_usable && is_new,
+                InvalidData,
+                "the calibration's {} is unusable or repeated",
+                device.role.name()
+            );
+        }
+        let is_person = [self.eye_height(), self.arm_span()].iter().all(|metres| (0.05..50.0).contains(metres));
+        ensure!(is_person, InvalidData, "the calibration's height or arm span is not a person's");
+        Ok(())
     }
 }
 
-/// A user's measurements, and a skeleton's bone lengths scaled to them.
-///
-/// Unless the status is `Calibrated`, the figures are the reference skeleton's own.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct CalibrationData {
-    /// Whether the user was measured.
-    pub status: CalibrationStatus,
-    /// Of the head joint above the floor at y = 0, metres.
-    pub height: f32,
-    /// From wrist to wrist, metres.
-    pub arm_span: f32,
-    /// For each bone, the distance to the joint that continues it, or a leaf's `length`. The shoulders, arms and
-    /// hands are scaled by arm span, and the rest by height.
-    pub bone_lengths: Vec<f32>,
-}
-
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Proportions {
-    pub height: f32,
-    pub arm_span: f32,
-}
-
-/// Wrist-to-wrist over head height, for people with their arms out.
-const SPAN_RANGE: std::ops::Range<f32> = 0.55..1.6;
-
-/// How far the hands may differ in height, and their midpoint lie from under the head, in arm spans.
-const LEVEL_TOLERANCE: f32 = 0.12;
-const CENTRE_TOLERANCE: f32 = 0.16;
-
-/// How far the hands may be below the head, in head heights.
-const DROP_RANGE: std::ops::Range<f32> = -0.04..0.26;
-
-fn reference(humanoid: Option<&Humanoid>) -> Option<Proportions> {
-    let [left, right] = Side::BOTH.map(|side| side.arm()[3]);
-    let at = &humanoid.filter(|humanoid| humanoid.present[left] && humanoid.present[right])?.positions;
-    Some(Proportions { height: at[HumanBone::Head].y, arm_span: at[left].distance(at[right]) })
-        .filter(|own| own.height > TINY && own.arm_span > TINY)
-}
-
-/// The user's proportions and the humanoid's own.
-pub(crate) fn measure_t_pose(
-    frame: &TrackingFrame,
-    humanoid: Option<&Humanoid>,
-) -> Result<[Proportions; 2], CalibrationStatus> {
-    let own = reference(humanoid).ok_or(CalibrationStatus::NotHumanoid)?;
-    let frame = frame.usable();
-    let tracker = |role| frame.get(role).map(|target| target.point()).ok_or(CalibrationStatus::MissingTracker);
-    let (head, left, right) =
-        (tracker(TrackerRole::Head)?, tracker(TrackerRole::LeftHand)?, tracker(TrackerRole::RightHand)?);
-    let user = Proportions { height: head.y, arm_span: left.distance(right) };
-    let below: Vec3 = head - left.midpoint(right);
-    let is_t = SPAN_RANGE.contains(&(user.arm_span / user.height))
-        && (left.y - right.y).abs() < LEVEL_TOLERANCE * user.arm_span
-        && below.with_y(0.0).length() < CENTRE_TOLERANCE * user.arm_span
-        && DROP_RANGE.contains(&(below.y / user.height));
-    if is_t { Ok([user, own]) } else { Err(CalibrationStatus::NotTPose) }
-}
-
-/// Measures a user who stands in a T-pose, facing any way, and scales the reference skeleton's bones to match.
-pub fn calibrate_from_tpose(tracking_frame: &TrackingFrame, reference_skeleton: &Skeleton) -> CalibrationData {
-    let bones = &reference_skeleton.bones;
-    let Ok(pose) = reference_skeleton.rest_pose() else {
-        let bone_lengths = bones.iter().map(|bone| bone.length).collect();
-        return CalibrationData { status: CalibrationStatus::NotHumanoid, height: 0.0, arm_span: 0.0, bone_lengths };
-    };
-    let (rig, hierarchy) = (&pose.rig, &pose.rig.hierarchy);
-    let (status, [user, own]) = match measure_t_pose(tracking_frame, rig.humanoid.as_ref()) {
-        Ok(measured) => (CalibrationStatus::Calibrated, measured),
-        Err(status) => (status, [reference(rig.humanoid.as_ref()).unwrap_or_default(); 2]),
-    };
-    let arms = Side::BOTH.map(|side| side.arm().into_iter().find_map(|bone| rig.map.get(bone)));
-    let head = rig.map.get(HumanBone::Head);
-    let length = |bone: u32| {
-        let within = |top: &u32, bone: u32| *top == bone || hierarchy.is_below(bone, *top);
-        // Where the body forks, the way to the head continues the bone.
-        let next = hierarchy.children(bone).min_by_key(|child| !head.is_some_and(|head| within(child, head)));
-        let at = |bone: u32| Vec3::from(bones[bone as usize].position);
-        let scale = match status {
-            CalibrationStatus::Calibrated if arms.iter().flatten().any(|arm| within(arm, bone)) => {
-                user.arm_span / own.arm_span
+/// Gives each body tracker its own role, so that all together are nearest to where such trackers are worn.
+fn assign_roles(devices: &mut [Device], in_eye_heights: impl Fn(Vec3) -> Vec3) {
+    // For each set of roles, the cheapest way to give them to as many of the first devices.
+    let mut best = vec![(f32::INFINITY, [0; WORN_AT.len()]); 1 << WORN_AT.len()];
+    best[0].0 = 0.0;
+    for taken in 0..best.len() {
+        let next = taken.count_ones() as usize;
+        let Some(device) = devices.get(next) else { continue };
+        let at = in_eye_heights(device.position.into());
+        for (index, &(role, left, up)) in WORN_AT.iter().enumerate().filter(|entry| taken >> entry.0 & 1 == 0) {
+            // The host's own label settles a close call.
+            let cost = (at.x - left).powi(2) + (at.y - up).powi(2) + if role == device.slot { 0.0 } else { 0.005 };
+            let (total, mut roles) = best[taken];
+            roles[next] = index;
+            if total + cost < best[taken | 1 << index].0 {
+                best[taken | 1 << index] = (total + cost, roles);
             }
-            CalibrationStatus::Calibrated => user.height / own.height,
-            _ => 1.0,
-        };
-        next.map_or(bones[bone as usize].length, |next| at(next).distance(at(bone))) * scale
-    };
-    let bone_lengths = (0..bones.len() as u32).map(length).collect();
-    CalibrationData { status, height: user.height, arm_span: user.arm_span, bone_lengths }
+        }
+    }
+    let whole = best.iter().enumerate().filter(|entry| entry.0.count_ones() as usize == devices.len());
+    let roles = whole.min_by(|a, b| a.1.0.total_cmp(&b.1.0)).map_or([0; WORN_AT.len()], |entry| entry.1.1);
+    devices.iter_mut().zip(roles).for_each(|(device, role)| device.role = WORN_AT[role].0);
 }

@@ -34,7 +34,7 @@ impl ConstraintSet {
 }
 
 impl JointConstraint {
-    pub(super) fn is_usable(&self) -> bool {
+    pub(crate) fn is_usable(&self) -> bool {
         (0..3).all(|axis| self.min_angle[axis] <= self.max_angle[axis]) && self.twist_limit >= 0.0
     }
 }

@@ -9,7 +9,7 @@ use crate::math::{TINY, arc, perpendicular};
 use crate::skeleton::Bone;
 
 /// One value for each joint of a chain, on the stack for any chain that a body has.
-pub(super) type Joints<T> = SmallVec<[T; 16]>;
+type Joints<T> = SmallVec<[T; 16]>;
 
 /// More passes than this are never run, so that no configuration can hang a frame.
 const MAX_ITERATIONS: u32 = 1000;
@@ -113,7 +113,7 @@ impl FabrikSolver {
 }
 
 /// One forward and one backward pass over bare points, which keeps the first point and the lengths of `spans`.
-pub(super) fn reach_once(points: &mut [Vec3], spans: &[Vec3], target: Vec3) {
+fn reach_once(points: &mut [Vec3], spans: &[Vec3], target: Vec3) {
     let (root, last) = (points[0], points.len() - 1);
     let along = |direction: Vec3, span: Vec3| direction.try_normalize().map_or(span, |unit| unit * span.length());
     points[last] = target;

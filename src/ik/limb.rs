@@ -1,109 +1,126 @@
-//! Arms and legs.
+//! What arms and legs share.
 
 use glam::{Quat, Vec3};
 
 use super::body::Body;
-use super::torso::Stance;
-use super::{IkTarget, two_bone};
-use crate::math::{TINY, arc, frame, perpendicular, smoothstep, swing_twist};
+use super::{TrackerRole, two_bone};
+use crate::math::{TINY, approach, arc, frame, perpendicular, smoothstep};
 use crate::skeleton::{HumanBone, Side};
 
-/// A typical direction of a left limb, and where its middle joint then points, in the trunk's axes.
+/// How a kind of limb bends.
 ///
-/// Other directions carry the pole along the shortest arc from this one. That is smooth everywhere except
+/// It has a typical direction, and a pole toward which its middle joint then points, both for the left side in the
+/// trunk's axes. Other directions carry the pole along the shortest arc from that one. This is smooth everywhere except
 /// straight opposite, which lies through the body, so the joint cannot flip in any pose that a person can take.
-struct Posture {
-    direction: Vec3,
-    pole: Vec3,
+pub(super) struct Limb {
+    pub direction: Vec3,
+    pub pole: Vec3,
+    /// Where its end goes as it flexes in the T-pose.
+    pub flexes_toward: Vec3,
+    /// Radians.
+    pub max_flex: f32,
+    /// The last share of its reach, over which it eases into being straight.
+    pub softness: f32,
+    /// The share of its reach by which its end may miss, and the seconds for which, to keep its middle joint steady.
+    pub tolerance: f32,
+    pub steadying: f32,
 }
 
-const ARM: Posture = Posture { direction: Vec3::new(0.55, -0.25, 0.8), pole: Vec3::new(0.35, -0.8, -0.5) };
-const LEG: Posture = Posture { direction: Vec3::new(0.1, -0.85, 0.5), pole: Vec3::new(0.12, 0.5, 0.85) };
-
-/// How strongly the hand's or foot's rotation pulls the pole. Under 1, so that it can never cancel the posture.
-const ELBOW_FOLLOWS_HAND: f32 = 0.45;
-const KNEE_FOLLOWS_FOOT: f32 = 0.7;
-
-/// The shoulder's share of the turn toward a raised or outstretched hand.
-const SHOULDER_FOLLOWS: f32 = 0.22;
-
-/// The forearm's share of the wrist's twist.
-const FOREARM_TWIST: f32 = 0.5;
-
-/// An untracked left wrist, relative to the upper arm's joint, in arm lengths.
-const RELAXED_WRIST: Vec3 = Vec3::new(0.26, -0.93, 0.1);
-
-impl Posture {
-    fn pole(&self, side: Side, trunk: Quat, reach: Vec3, pull: Vec3) -> Vec3 {
+impl Limb {
+    /// The natural side of the middle joint, for a limb along the unit vector `axis`.
+    pub fn pole(&self, side: Side, trunk: Quat, axis: Vec3) -> Vec3 {
         let mirror = Vec3::new(side.sign(), 1.0, 1.0);
-        let pole = arc(trunk * (self.direction * mirror), reach) * (trunk * (self.pole * mirror));
-        perpendicular(reach.normalize_or(Vec3::NEG_Y), pole) + pull
+        perpendicular(axis, arc(trunk * (self.direction * mirror), axis) * (trunk * (self.pole * mirror)))
+    }
+}
+
+/// A share of full reach, which nears 1 smoothly over the last `softness` and never passes it.
+pub(super) fn eased(share: f32, softness: f32) -> f32 {
+    let over = share - (1.0 - softness);
+    if over > 0.0 { 1.0 - softness * (-over / softness).exp() } else { share }
+}
+
+/// What a limb remembers.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Flex {
+    /// The sine of half its flex.
+    bend: Option<f32>,
+    /// The radians by which a tracker swings its middle joint.
+    swivel: f32,
+}
+
+impl Flex {
+    /// Near straight, a millimetre of reach is a centimetre at the middle joint. So there the bend is smoothed, as far
+    /// as a small error at the end allows. Shares are of the full reach. `slack`, up to 1, allows much more.
+    fn steadied(&mut self, limb: &Limb, share: f32, slack: f32, dt: f32) -> f32 {
+        let other = |value: f32| (1.0 - value * value).max(0.0).sqrt();
+        let (wanted, tolerance) = (other(share), limb.tolerance + 0.05 * slack);
+        let before = self.bend.unwrap_or(wanted);
+        let seconds = (limb.steadying + 0.06 * slack) * smoothstep(0.5, 0.1, before.min(wanted));
+        let bend = (before + (wanted - before) * approach(dt, seconds))
+            .clamp(other((share + tolerance).min(1.0)), other((share - tolerance).max(0.0)));
+        other(*self.bend.insert(bend))
     }
 }
 
 impl Body<'_> {
-    /// The turn of the nearest bone above that the avatar has.
-    fn turn_above(&self, bone: HumanBone) -> Quat {
-        self.turns[self.humanoid.parents[bone]]
-    }
+    /// Bends a limb so that it spans `reach`, with its middle joint toward `pole` unless its own tracker says otherwise.
+    pub(super) fn bend_limb(
+        &mut self,
+        limb: &Limb,
+        [upper, lower, end]: [HumanBone; 3],
+        reach: Vec3,
+        pole: Vec3,
+        flex: &mut Flex,
+    ) {
+        let spans = [lower, end].map(|bone| self.scene.humanoid.offset(bone));
+        let [first, second] = spans.map(Vec3::length);
+        let (full, axis) = ((first + second).max(TINY), reach.normalize_or(Vec3::NEG_Y));
 
-    /// Bends a limb so that it spans `reach`. At rest it flexes toward `flexes_toward`.
-    fn bend_limb(&mut self, [upper, lower, end]: [HumanBone; 3], reach: Vec3, pole: Vec3, flexes_toward: Vec3) {
-        let spans = [self.humanoid.offset(lower), self.humanoid.offset(end)];
-        let bend = two_bone::bend(spans.map(Vec3::length), reach, pole);
+        let share = eased(reach.length() / full, limb.softness);
+        let [least, most] =
+            self.constraint(lower).map_or([0.0, limb.max_flex], |own| [own.min_angle[0], own.max_angle[0]]);
+        let length_at = |angle: f32| {
+            (first * first + second * second + 2.0 * first * second * angle.clamp(0.0, 3.1).cos()).max(0.0).sqrt()
+        };
+        // While its tracker fades, nobody knows where the end should be.
+        let own = TrackerRole::of(end).map(|role| self.scene.trackers[role]).unwrap_or_default();
+        let slack = (4.0 * own.weight * (1.0 - own.weight)).max(own.staleness * own.weight);
+        let length =
+            (flex.steadied(limb, share, slack, self.scene.dt) * full).min(length_at(least)).max(length_at(most));
+
+        let pole = self.tracked_pole(limb, [upper, lower, end], axis, perpendicular(axis, pole), flex);
+        let bend = two_bone::bend([first, second], axis * length, pole);
         for (bone, rest, now) in [(upper, spans[0], bend.middle), (lower, spans[1], bend.end - bend.middle)] {
-            self.turns[bone] = frame(now, bend.hinge) * frame(rest, rest.cross(flexes_toward)).inverse();
+            self.turns[bone] = frame(now, bend.hinge) * frame(rest, rest.cross(limb.flexes_toward)).inverse();
         }
     }
 
-    pub(super) fn solve_arm(&mut self, side: Side, target: Option<IkTarget>) {
-        let [shoulder, upper, lower, hand] = side.arm();
-        let chest = self.turn_above(shoulder);
-        for bone in side.arm() {
-            self.turns[bone] = chest;
+    fn tracked_pole(
+        &self,
+        limb: &Limb,
+        [upper, lower, end]: [HumanBone; 3],
+        axis: Vec3,
+        pole: Vec3,
+        flex: &mut Flex,
+    ) -> Vec3 {
+        let tracker = TrackerRole::of(lower).map(|role| self.scene.trackers[role]).unwrap_or_default();
+        if tracker.weight == 0.0 {
+            flex.swivel = 0.0;
+            return pole;
         }
-        if !self.has(&[upper, lower, hand]) {
-            return;
-        }
-        let forearm = self.humanoid.offset(hand);
-        let length = self.humanoid.offset(lower).length() + forearm.length();
-        let relaxed = || self.position(upper) + chest * (RELAXED_WRIST * Vec3::new(side.sign(), 1.0, 1.0)) * length;
-        let wrist = target.map_or_else(relaxed, |target| target.point());
-
-        let reach = chest.inverse() * (wrist - self.position(upper)) / length.max(TINY);
-        let wanted = Vec3::new(side.sign() * reach.x.abs().max(0.5), reach.y.max(0.0), reach.z);
-        let share = SHOULDER_FOLLOWS * smoothstep(0.3, 1.1, reach.length());
-        self.turns[shoulder] = chest * Quat::IDENTITY.slerp(arc(Vec3::X * side.sign(), wanted), share);
-
-        let reach = wrist - self.position(upper);
-        let hand_turn = target.and_then(|target| target.quat());
-        let pull = hand_turn.map_or(Vec3::ZERO, |turn| turn * Vec3::NEG_X * side.sign() * ELBOW_FOLLOWS_HAND);
-        self.bend_limb([upper, lower, hand], reach, ARM.pole(side, chest, reach, pull), Vec3::Z);
-        self.turns[hand] = hand_turn.unwrap_or(self.turns[lower]);
-
-        let axis = forearm.normalize_or(Vec3::X);
-        let (_, twist) = swing_twist(self.turns[lower].inverse() * self.turns[hand], axis);
-        // The share fades near half a turn, where the twist's sign changes and the forearm would spin.
-        let share = FOREARM_TWIST * smoothstep(std::f32::consts::PI, 2.2, twist.abs());
-        self.turns[lower] *= Quat::from_axis_angle(axis, twist * share);
-    }
-
-    pub(super) fn solve_leg(&mut self, side: Side, target: Option<IkTarget>, stance: &Stance) {
-        let [upper, lower, foot, toes] = side.leg();
-        let hips = self.turns[HumanBone::Hips];
-        for bone in side.leg() {
-            self.turns[bone] = hips;
-        }
-        if !self.has(&[upper, lower, foot]) {
-            return;
-        }
-        let standing = stance.origin + stance.heading * self.humanoid.positions[foot];
-        let reach = target.map_or(standing, |target| target.point()) - self.position(upper);
-        let foot_turn = target.and_then(|target| target.quat()).unwrap_or(stance.heading);
-        // The foot's sideways axis lies along the knee's hinge however far the toes are pointed.
-        let pull = reach.normalize_or_zero().cross(foot_turn * Vec3::X) * KNEE_FOLLOWS_FOOT;
-        self.bend_limb([upper, lower, foot], reach, LEG.pole(side, hips, reach, pull), Vec3::NEG_Z);
-        self.turns[foot] = foot_turn;
-        self.turns[toes] = foot_turn;
+        let rest = self.scene.humanoid.offset(end);
+        // Its place says little while the limb is straight, so its hinge has a say too.
+        let hinge =
+            tracker.rotation.map_or(Vec3::ZERO, |turn| turn * rest.cross(limb.flexes_toward).normalize_or_zero());
+        let toward = (tracker.position - self.position(upper)) / rest.length().max(TINY)
+            + 0.04 * axis.cross(hinge)
+            + 0.01 * pole;
+        // Counted on from the last frame, and held to what a shoulder or a hip can do, it cannot flip.
+        let angle = toward.dot(axis.cross(pole)).atan2(toward.dot(pole));
+        let angle = (flex.swivel + crate::math::wrapped(angle - flex.swivel)).clamp(-2.0, 2.0);
+        let most = if self.scene.is_first { f32::INFINITY } else { 15.0 * self.scene.dt };
+        flex.swivel += (angle - flex.swivel).clamp(-most, most);
+        Quat::from_axis_angle(axis, flex.swivel * tracker.weight) * pole
     }
 }

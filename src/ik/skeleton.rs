@@ -1,6 +1,6 @@
 //! The body solver for a bare [`Skeleton`].
 
-use super::{FabrikConfig, IkStatus, IkTarget, TrackerRole, TrackingFrame, solve_body};
+use super::{BodyConfig, BodyInput, BodySolver, FabrikConfig, Ground, IkStatus, IkTarget, TrackerRole, TrackingFrame};
 use crate::skeleton::{Bone, Skeleton, SkeletonPose};
 
 /// A solved body.
@@ -57,7 +57,11 @@ pub(crate) fn solve_skeleton(skeleton: &Skeleton, tracking: &TrackingFrame) -> I
     let Some(humanoid) = &rig.humanoid else { return at_rest(IkStatus::NotHumanoid, pose) };
 
     let mut human = humanoid.t_pose();
-    solve_body(humanoid, tracking, &mut human);
+    // One frame gives the learned model no motion to go by.
+    let config = BodyConfig { learned: false, ..BodyConfig::default() };
+    let input =
+        BodyInput { humanoid, tracking, config, constraints: &[], ground: [Ground::LEVEL; 2], walked: None, dt: 0.0 };
+    BodySolver::solve(&mut None, &input, &mut human);
     pose.set_human(&human);
     pose.refresh();
 

@@ -1,98 +1,140 @@
 //! Hips, spine and head.
 
-use glam::{Quat, Vec3};
+use glam::{FloatExt, Mat3, Quat, Vec3};
+use smallvec::SmallVec;
 
-use super::IkTarget;
 use super::body::Body;
-use super::fabrik::{Joints, reach_once};
-use crate::math::{TINY, arc, saturate};
+use super::{SpineLock, TrackerRole};
+use crate::math::{approach, arc};
 use crate::skeleton::HumanBone::{self, *};
+use crate::skeleton::PerBone;
 
-/// Each spine bone's share of the turn from the hips to the head.
-const SPINE: [(HumanBone, f32); 4] = [(Spine, 0.1), (Chest, 0.2), (UpperChest, 0.3), (Neck, 0.6)];
+const SPINE: [HumanBone; 4] = [Spine, Chest, UpperChest, Neck];
+/// How much of a chest tracker's correction each of those takes, and untracked hips.
+const CHEST_SHARES: [f32; 4] = [0.5, 0.8, 1.0, 0.5];
+const HIPS_FOLLOW_CHEST: f32 = 0.6;
+/// The pitch of each in a rounded back.
+const ROUND_BACK: [f32; 4] = [-0.45, -0.1, 0.25, 0.5];
+/// The share of its length that a spine takes up by bending before an unlocked end gives way.
+const MAX_SLACK: f32 = 0.14;
 
-/// Radians of forward lean for each hip height that the head has dropped, and the most that crouching causes.
-const CROUCH_LEAN: f32 = 1.3;
-const MAX_CROUCH_LEAN: f32 = 0.75;
-
-/// The lowest that untracked hips go, as a share of their standing height. Below that the body tips over.
-const LOWEST_HIPS: f32 = 0.18;
-
-/// Where between the hips and the head the body's weight lies.
-const BALANCE_POINT: f32 = 0.45;
-
-const SPINE_PASSES: usize = 8;
-
-/// Where untracked feet stand.
-pub(super) struct Stance {
-    /// What the T-pose's origin becomes, on the floor.
-    pub origin: Vec3,
-    pub heading: Quat,
-}
-
-/// The turn about the vertical. Looking straight down or up, the top of the head gives it.
-fn heading(rotation: Quat) -> Quat {
-    let (forward, up) = (rotation * Vec3::Z, rotation * Vec3::Y);
-    let ahead = forward - up * forward.y * forward.y.abs() * 2.0;
-    Quat::from_rotation_y(ahead.x.atan2(ahead.z))
-}
+/// The share of the torso by which the spine's length may lag, and the seconds for which.
+const CHORD_TOLERANCE: f32 = 0.015;
+const CHORD_SECONDS: f32 = 0.04;
+/// How readily the neck bends, beside the spine.
+const NECK_FREEDOM: f32 = 0.5;
+/// In torsos. With much less, a straight spine shakes.
+const DAMPING: f32 = 0.06;
+const PASSES: usize = 10;
 
 impl Body<'_> {
-    pub(super) fn solve_torso(&mut self, head: &IkTarget, hips: Option<IkTarget>) -> Stance {
-        let hips_turn = hips.and_then(|hips| hips.quat());
-        let head_turn = head.quat().or(hips_turn).unwrap_or(Quat::IDENTITY);
-        let heading = heading(hips_turn.unwrap_or(head_turn));
-        let lean = if hips.is_some() { 0.0 } else { self.lean(head.point().y) };
-        self.turns[Hips] = hips_turn.unwrap_or(heading * Quat::from_rotation_x(lean));
-        self.turns[Head] = head_turn;
-        for (bone, share) in SPINE {
-            self.turns[bone] = self.turns[Hips].slerp(head_turn, share);
+    pub(super) fn solve_torso(&mut self, chord: &mut Option<f32>) {
+        let trackers = self.scene.trackers;
+        let (head, hips) = (trackers[TrackerRole::Head].position, trackers[TrackerRole::Hips]);
+        self.turns[Hips] = hips.turn(self.posture.hips);
+        self.turns[Head] = self.scene.head_turn();
+        // Fewer bones cover the same length, and the last of them carries the shoulders.
+        let [low, middle, high, neck] = self.posture.spine;
+        let spine = match self.scene.humanoid.chest() {
+            UpperChest => self.posture.spine,
+            Chest => [low.midpoint(middle), high, high, neck],
+            _ => [middle.midpoint(high), high, high, neck],
+        };
+        for (bone, turn) in SPINE.into_iter().zip(spine) {
+            self.turns[bone] = self.turns[Hips] * Quat::from_scaled_axis(turn);
         }
-        if let Some(hips) = hips {
-            self.hips = hips.point();
-            self.bend_spine(head.point());
-        }
-        // The wearer sees from the head, so the hips give way when both cannot be met.
-        self.hips += head.point() - self.position(Head);
+        self.follow_chest(head);
 
-        let rest = &self.humanoid.positions;
-        let weight = self.hips.lerp(head.point(), BALANCE_POINT) - heading * rest[Hips].lerp(rest[Head], BALANCE_POINT);
-        Stance { origin: weight.with_y(0.0), heading }
+        let hanging = head - self.position(Head);
+        self.hips = hips.place(hanging);
+        if hips.weight > 0.0 {
+            self.bend_spine(head, chord);
+        } else {
+            *chord = None;
+        }
+        self.constrain(&[Spine, Chest, UpperChest, Neck, Head]);
+
+        let gap = head - self.position(Head);
+        let kept = if self.scene.config.lock == SpineLock::Head { 0.0 } else { hips.weight };
+        self.hips += gap * (1.0 - kept);
+        if self.scene.config.lock == SpineLock::Both {
+            self.stretch = gap * kept;
+        }
     }
 
-    /// The forward lean of a body whose head is at this height.
-    fn lean(&self, head_height: f32) -> f32 {
-        let (hips, head) = (self.humanoid.positions[Hips], self.humanoid.positions[Head]);
-        if !self.has(&[LeftFoot]) && !self.has(&[RightFoot]) {
-            return 0.0;
+    fn follow_chest(&mut self, head: Vec3) {
+        let (chest, humanoid) = (self.scene.trackers[TrackerRole::Chest], self.scene.humanoid);
+        if chest.weight == 0.0 {
+            return;
         }
-        let crouch = saturate((head.y - head_height) / hips.y.max(TINY));
-        let room = saturate((head_height - LOWEST_HIPS * hips.y) / head.distance(hips).max(TINY));
-        (crouch * CROUCH_LEAN).min(MAX_CROUCH_LEAN).max(room.acos())
+        let bone = humanoid.chest();
+        let correction = chest.turn(self.turns[bone]) * self.turns[bone].inverse();
+        let hips_share = HIPS_FOLLOW_CHEST * (1.0 - self.scene.trackers[TrackerRole::Hips].weight);
+        for (own, share) in SPINE.into_iter().zip(CHEST_SHARES).chain([(Hips, hips_share)]) {
+            let share = if own == bone { 1.0 } else { share.max(hips_share * f32::from(own != Neck)) };
+            self.turns[own] = Quat::IDENTITY.slerp(correction, share) * self.turns[own];
+        }
+        if self.has(&[Neck]) {
+            let neck = self.turns[Neck] * humanoid.offset(Head);
+            let wanted = head - chest.position - self.turns[bone] * humanoid.offset(Neck);
+            self.turns[Neck] = arc(neck, neck.lerp(wanted + 0.2 * neck, chest.weight)) * self.turns[Neck];
+        }
     }
 
-    /// Bends the spine, from hips that stay, until the head meets `target`.
-    fn bend_spine(&mut self, target: Vec3) {
-        let bones: Joints<HumanBone> =
-            [Spine, Chest, UpperChest, Neck, Head].into_iter().filter(|&bone| self.has(&[bone])).collect();
-        let before: Joints<Vec3> = bones.iter().map(|&bone| self.position(bone)).collect();
-        // Swinging the whole spine first shares out the bend, which the passes alone would put in the neck.
-        let swing = arc(before[before.len() - 1] - before[0], target - before[0]);
-        let mut points: Joints<Vec3> = before.iter().map(|&point| before[0] + swing * (point - before[0])).collect();
-        // Passes along one line never leave it, so a spine with length to spare starts as a parabola with a round back.
-        let (span, chord) = (before[before.len() - 1].distance(before[0]), target.distance(before[0]));
-        let sag = swing * self.turns[Hips] * Vec3::NEG_Z * (0.375 * span * (span - chord)).max(0.0).sqrt();
-        for point in &mut points[1..] {
-            let along = saturate(point.distance(before[0]) / span);
-            *point = before[0].lerp(*point, saturate(chord / span)) + sag * 4.0 * along * (1.0 - along);
+    /// Bends the spine as little as will bring the head to `target`, from hips that stay. `chord` is its last length.
+    fn bend_spine(&mut self, target: Vec3, chord: &mut Option<f32>) {
+        let (humanoid, torso) = (self.scene.humanoid, self.scene.build.torso);
+        // Each bone, from the top down, with what it spans at rest and how freely it turns.
+        let mut bones = SmallVec::<[(HumanBone, Vec3, f32); 4]>::new();
+        let mut above = Head;
+        while humanoid.parents[above] != Hips {
+            let bone = humanoid.parents[above];
+            let freedom = match bone {
+                Neck => NECK_FREEDOM,
+                _ if bone == humanoid.chest() => 1.0 - 0.95 * self.scene.trackers[TrackerRole::Chest].weight,
+                _ => 1.0,
+            };
+            bones.push((bone, humanoid.offset(above), freedom));
+            above = bone;
         }
-        let spans: Joints<Vec3> = before.windows(2).map(|pair| pair[1] - pair[0]).collect();
-        for _ in 0..SPINE_PASSES {
-            reach_once(&mut points, &spans, target);
+        let base = self.position(above);
+        let span = |turns: &PerBone<Quat>| bones.iter().map(|&(bone, rest, _)| turns[bone] * rest).sum::<Vec3>();
+
+        let (length, mut goal) = (span(&self.turns).length(), target - base);
+        let longest = 0.9995 * bones.iter().map(|bone| bone.1.length()).sum::<f32>();
+        let shortest = if self.scene.config.lock == SpineLock::Both { 0.5 } else { 1.0 - MAX_SLACK };
+        // A nearly straight spine would turn noise in this distance into much larger bends.
+        let (wanted, most) = (goal.length(), CHORD_TOLERANCE * torso);
+        let steadied = chord
+            .unwrap_or(wanted)
+            .lerp(wanted, approach(self.scene.dt, CHORD_SECONDS))
+            .clamp(wanted - most, wanted + most);
+        goal = goal.normalize_or(Vec3::Y) * chord.insert(steadied).min(longest).max(shortest * length);
+        // A straight spine would not know which way to give, so one with length to spare rounds its back.
+        let slack = (1.0 - goal.length() / length.max(0.01 * torso) - 0.01).max(0.0);
+        let rounding = (slack + 0.01).sqrt() - 0.1;
+        for &(bone, _, freedom) in bones.iter().filter(|_| rounding > 0.0) {
+            self.turns[bone] *= Quat::from_rotation_x(ROUND_BACK[bone as usize - 1] * rounding * freedom.min(1.0));
         }
-        for (index, &bone) in bones[..bones.len() - 1].iter().enumerate() {
-            self.turns[bone] =
-                arc(before[index + 1] - before[index], points[index + 1] - points[index]) * self.turns[bone];
+
+        // Damped least squares. A bone that turns by `w` moves the head by `w × span`.
+        for _ in 0..PASSES {
+            let gap = goal - span(&self.turns);
+            if gap.length() < 2e-4 * torso {
+                break;
+            }
+            let mut normal = Mat3::from_diagonal(Vec3::splat((DAMPING * torso).powi(2)));
+            for &(bone, rest, freedom) in &bones {
+                let own = self.turns[bone] * rest;
+                normal += (Mat3::from_diagonal(Vec3::splat(own.length_squared()))
+                    - Mat3::from_cols(own * own.x, own * own.y, own * own.z))
+                    * freedom;
+            }
+            let push = (normal * torso.powi(-2)).inverse() * gap * torso.powi(-2);
+            for &(bone, rest, freedom) in &bones {
+                let turn = ((self.turns[bone] * rest).cross(push) * freedom).clamp_length_max(0.5);
+                self.turns[bone] = Quat::from_scaled_axis(turn) * self.turns[bone];
+            }
         }
     }
 }

@@ -35,7 +35,8 @@ impl IkTarget {
 }
 
 /// The joint that a tracker follows.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum TrackerRole {
     /// The head joint, at the base of the skull.
@@ -50,21 +51,83 @@ pub enum TrackerRole {
     LeftFoot,
     /// The right ankle.
     RightFoot,
+    /// The highest joint of the spine below the neck.
+    Chest,
+    /// The left elbow, turning with the forearm.
+    LeftElbow,
+    /// The right elbow.
+    RightElbow,
+    /// The left knee, turning with the shin.
+    LeftKnee,
+    /// The right knee.
+    RightKnee,
 }
 
 impl TrackerRole {
     /// Every role.
-    pub const ALL: &[Self] =
-        &[Self::Head, Self::LeftHand, Self::RightHand, Self::Hips, Self::LeftFoot, Self::RightFoot];
+    pub const ALL: &[Self] = &[
+        Self::Head,
+        Self::LeftHand,
+        Self::RightHand,
+        Self::Hips,
+        Self::LeftFoot,
+        Self::RightFoot,
+        Self::Chest,
+        Self::LeftElbow,
+        Self::RightElbow,
+        Self::LeftKnee,
+        Self::RightKnee,
+    ];
+    pub(crate) const COUNT: usize = Self::ALL.len();
 
     /// The role's name in tracking files, such as `left_hand`.
     pub fn name(self) -> &'static str {
-        ["head", "left_hand", "right_hand", "hips", "left_foot", "right_foot"][self as usize]
+        [
+            "head",
+            "left_hand",
+            "right_hand",
+            "hips",
+            "left_foot",
+            "right_foot",
+            "chest",
+            "left_elbow",
+            "right_elbow",
+            "left_knee",
+            "right_knee",
+        ][self as usize]
     }
 
     pub(crate) fn bone(self) -> HumanBone {
         use HumanBone::*;
-        [Head, LeftHand, RightHand, Hips, LeftFoot, RightFoot][self as usize]
+        [
+            Head,
+            LeftHand,
+            RightHand,
+            Hips,
+            LeftFoot,
+            RightFoot,
+            UpperChest,
+            LeftLowerArm,
+            RightLowerArm,
+            LeftLowerLeg,
+            RightLowerLeg,
+        ][self as usize]
+    }
+
+    pub(super) fn of(bone: HumanBone) -> Option<Self> {
+        Self::ALL.iter().copied().find(|role| role.bone() == bone)
+    }
+
+    pub(super) fn is_below_chest(self) -> bool {
+        matches!(self, Self::Hips | Self::LeftFoot | Self::RightFoot | Self::LeftKnee | Self::RightKnee)
+    }
+
+    pub(super) fn elbow(side: Side) -> Self {
+        [Self::LeftElbow, Self::RightElbow][side as usize]
+    }
+
+    pub(super) fn knee(side: Side) -> Self {
+        [Self::LeftKnee, Self::RightKnee][side as usize]
     }
 
     pub(crate) fn hand(side: Side) -> Self {
@@ -79,7 +142,7 @@ impl TrackerRole {
 /// The trackers at one instant, in the play space: relative to the avatar's root, with the floor at height 0.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct TrackingFrame {
-    targets: [Option<IkTarget>; TrackerRole::ALL.len()],
+    targets: [Option<IkTarget>; TrackerRole::COUNT],
 }
 
 impl TrackingFrame {
@@ -107,9 +170,5 @@ impl TrackingFrame {
     /// The same frame without the trackers whose numbers are unusable.
     pub(crate) fn usable(&self) -> Self {
         Self { targets: self.targets.map(|target| target.filter(IkTarget::is_usable)) }
-    }
-
-    pub(crate) fn scaled(&self, factor: f32) -> Self {
-        self.map(|target| IkTarget { position: (target.point() * factor).into(), ..target })
     }
 }

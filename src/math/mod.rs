@@ -1,13 +1,16 @@
 //! Spaces, transforms and the small pieces of geometry that several stages share.
 
+pub(crate) mod dense;
 mod rotation;
 pub(crate) mod simd;
 mod space;
+mod spring;
 mod transform;
 
-pub(crate) use rotation::{arc, frame, perpendicular, swing_twist, unit_quat};
+pub(crate) use rotation::{ahead, arc, frame, perpendicular, swing_twist, unit_quat, wrapped, yaw};
 pub(crate) use space::Basis;
 pub use space::Space;
+pub(crate) use spring::Spring;
 pub use transform::Transform;
 pub(crate) use transform::{affine_from_rows, affine_rows};
 

@@ -43,6 +43,22 @@ pub(crate) fn swing_twist(rotation: Quat, axis: Vec3) -> (Quat, f32) {
     (rotation * Quat::from_axis_angle(axis, -twist), twist)
 }
 
+/// The level direction of a rotation's twist about the vertical. It is 2 long when upright, and 0 upside down.
+pub(crate) fn ahead(rotation: Quat) -> Vec3 {
+    let [_, y, _, w] = rotation.to_array();
+    Vec3::new(4.0 * y * w, 0.0, 2.0 * (w * w - y * y))
+}
+
+/// The angle about Y that takes +Z toward `direction`.
+pub(crate) fn yaw(direction: Vec3) -> f32 {
+    direction.x.atan2(direction.z)
+}
+
+/// The same angle, within half a turn of zero.
+pub(crate) fn wrapped(angle: f32) -> f32 {
+    angle - std::f32::consts::TAU * (angle / std::f32::consts::TAU).round()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -30,6 +30,8 @@ pub(crate) struct ModelData {
     /// `None` until validation has guessed one.
     pub humanoid: Option<HumanoidMap>,
     pub rest_pose: RestPose,
+    /// In the head's own frame, and always in the library's space.
+    pub viewpoint: Option<[f32; 3]>,
     pub geometry: Geometry,
     pub materials: Vec<Material>,
     pub textures: Vec<Texture>,
@@ -95,6 +97,7 @@ impl ModelData {
         self.constraints.iter().try_for_each(|constraint| constraint.validate(hierarchy.len()))?;
         self.clips.iter_mut().try_for_each(|clip| clip.validate(hierarchy.len(), geometry.morphs.len()))?;
         self.validate_images(limits)?;
+        self.viewpoint = self.viewpoint.filter(|offset| crate::math::bounded(offset));
 
         let mut map = self.humanoid.unwrap_or_else(|| guess_humanoid(&hierarchy));
         for &(human, bone) in options.humanoid {
@@ -103,7 +106,7 @@ impl ModelData {
             map.0[human] = bone;
         }
         self.humanoid = Some(map);
-        let rig = Rig::new(hierarchy, &self.joints, map, self.rest_pose)?;
+        let rig = Rig::new(hierarchy, &self.joints, map, self.rest_pose, self.viewpoint)?;
         self.warn_about_humanoid(&rig);
         Ok(rig)
     }

@@ -61,7 +61,7 @@ impl Skeleton {
         });
         let hierarchy = Hierarchy::new(bones.collect::<Result<_>>()?)?;
         let (joints, map) = (hierarchy.joints_at_rest(), guess_humanoid(&hierarchy));
-        Ok(SkeletonPose::at_rest(Arc::new(Rig::new(hierarchy, &joints, map, RestPose::Unknown)?)))
+        Ok(SkeletonPose::at_rest(Arc::new(Rig::new(hierarchy, &joints, map, RestPose::Unknown, None)?)))
     }
 
     /// The same bones, moved to `pose`.

@@ -102,6 +102,10 @@ impl HumanBone {
         std::iter::successors(self.parent(), |bone| bone.parent())
     }
 
+    pub(crate) fn is_trunk_or_limb(self) -> bool {
+        !self.is_finger() && !matches!(self, Self::LeftEye | Self::RightEye | Self::Jaw)
+    }
+
     pub(crate) fn is_finger(self) -> bool {
         self >= Self::LeftThumbMetacarpal
     }
@@ -109,35 +113,37 @@ impl HumanBone {
 
 /// One half of the body.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Side {
+pub enum Side {
+    /// The avatar's own left.
     Left,
+    /// Its right.
     Right,
 }
 
 impl Side {
-    pub const BOTH: [Self; 2] = [Self::Left, Self::Right];
+    pub(crate) const BOTH: [Self; 2] = [Self::Left, Self::Right];
 
     /// The sign of X on this side.
-    pub fn sign(self) -> f32 {
+    pub(crate) fn sign(self) -> f32 {
         [1.0, -1.0][self as usize]
     }
 
     /// Shoulder, upper arm, lower arm and hand.
-    pub fn arm(self) -> [HumanBone; 4] {
+    pub(crate) fn arm(self) -> [HumanBone; 4] {
         run([HumanBone::LeftShoulder, HumanBone::RightShoulder][self as usize] as usize)
     }
 
     /// Upper leg, lower leg, foot and toes.
-    pub fn leg(self) -> [HumanBone; 4] {
+    pub(crate) fn leg(self) -> [HumanBone; 4] {
         run([HumanBone::LeftUpperLeg, HumanBone::RightUpperLeg][self as usize] as usize)
     }
 
     /// The three bones of a finger, from 0 for the thumb to 4 for the little finger.
-    pub fn finger(self, finger: usize) -> [HumanBone; 3] {
+    pub(crate) fn finger(self, finger: usize) -> [HumanBone; 3] {
         run([HumanBone::LeftThumbMetacarpal, HumanBone::RightThumbMetacarpal][self as usize] as usize + 3 * finger)
     }
 
-    pub fn eye(self) -> HumanBone {
+    pub(crate) fn eye(self) -> HumanBone {
         [HumanBone::LeftEye, HumanBone::RightEye][self as usize]
     }
 }

@@ -46,6 +46,8 @@ pub(crate) struct HumanPose {
     pub hips: Vec3,
     /// Each relative to its parent in a complete humanoid.
     pub rotations: PerBone<Quat>,
+    /// How far the head is moved from where the rotations put it. The spine shares that out along its length.
+    pub stretch: Vec3,
     /// Where to put a hand that has no arm, in model space. `None` leaves it at the end of an imagined arm.
     pub free_hands: [Option<Vec3>; 2],
 }
@@ -82,6 +84,8 @@ pub(crate) struct Humanoid {
     pub parents: PerBone<HumanBone>,
     /// In the T-pose, model space, metres.
     pub positions: PerBone<Vec3>,
+    /// From the head to the viewpoint, in the T-pose.
+    pub view: Vec3,
     /// The bone of each hand that has no arm.
     free_hands: [Option<u32>; 2],
 }
@@ -89,10 +93,17 @@ pub(crate) struct Humanoid {
 /// An imagined shoulder's distance from the spine, and each imagined arm bone, as shares of hips-to-head length.
 const IMAGINED_SHOULDER: Vec3 = Vec3::new(0.28, -0.25, 0.0);
 const IMAGINED_ARM_BONE: f32 = 0.45;
+/// From the head joint to a person's eyes, in the same measure.
+const IMAGINED_VIEW: Vec3 = Vec3::new(0.0, 0.13, 0.15);
 
 impl Humanoid {
-    /// `None` unless hips and head are mapped.
-    pub fn new(hierarchy: &Hierarchy, map: &HumanoidMap, rest_pose: RestPose) -> Option<Self> {
+    /// `None` unless hips and head are mapped. `viewpoint` is in the head's own frame.
+    pub fn new(
+        hierarchy: &Hierarchy,
+        map: &HumanoidMap,
+        rest_pose: RestPose,
+        viewpoint: Option<[f32; 3]>,
+    ) -> Option<Self> {
         map.get(HumanBone::Hips).and(map.get(HumanBone::Head))?;
         let locals = match rest_pose {
             RestPose::TPose => hierarchy.rest_locals(),
@@ -120,11 +131,24 @@ impl Humanoid {
             Some(free)
         });
         let parents = PerBone::from_fn(|bone| bone.ancestors().find(|&above| present[above]).unwrap_or(bone));
-        Some(Self { bindings: bindings.collect(), present, parents, positions, free_hands })
+        let declared = viewpoint
+            .map(|offset| hierarchy.model_matrix(&locals, map.get(HumanBone::Head)).transform_vector3(offset.into()));
+        let [left, right] = Side::BOTH.map(Side::eye);
+        let eyes = (present[left] && present[right]).then(|| positions[left].midpoint(positions[right]) - head);
+        // Exporters leave it at zero, or write it in centimetres.
+        let mut views =
+            declared.into_iter().chain(eyes).filter(|view| (0.01 * torso..3.0 * torso).contains(&view.length()));
+        let view = views.next().unwrap_or(IMAGINED_VIEW * torso);
+        Some(Self { bindings: bindings.collect(), present, parents, positions, view, free_hands })
     }
 
     pub fn t_pose(&self) -> HumanPose {
-        HumanPose { hips: self.positions[HumanBone::Hips], rotations: PerBone::default(), free_hands: [None; 2] }
+        HumanPose {
+            hips: self.positions[HumanBone::Hips],
+            rotations: PerBone::default(),
+            stretch: Vec3::ZERO,
+            free_hands: [None; 2],
+        }
     }
 
     /// From a present bone's parent to itself, in the T-pose.
@@ -132,10 +156,29 @@ impl Humanoid {
         self.positions[bone] - self.positions[self.parents[bone]]
     }
 
-    /// A present bone's position, given the hips' and each bone's model-space rotation.
-    pub fn position(&self, hips: Vec3, rotations: &PerBone<Quat>, mut bone: HumanBone) -> Vec3 {
+    /// The highest bone of the trunk below the neck.
+    pub fn chest(&self) -> HumanBone {
+        self.parents[HumanBone::Neck]
+    }
+
+    /// A mapped bone's turn away from the T-pose, given its rotation in model space.
+    pub fn turn_of(&self, bone: HumanBone, rotation: Quat) -> Quat {
+        rotation
+            * self
+                .bindings
+                .iter()
+                .find(|binding| binding.human == bone)
+                .map_or(Quat::IDENTITY, |binding| binding.after.inverse())
+    }
+
+    /// A present bone's position, given the hips', the stretch and each bone's model-space rotation.
+    pub fn position(&self, hips: Vec3, stretch: Vec3, rotations: &PerBone<Quat>, mut bone: HumanBone) -> Vec3 {
         let mut position = hips;
         while bone != HumanBone::Hips {
+            if stretch != Vec3::ZERO && bone <= HumanBone::Head {
+                let height = self.positions[HumanBone::Head].y - self.positions[HumanBone::Hips].y;
+                position += stretch * self.offset(bone).y / height.max(TINY);
+            }
             position += rotations[self.parents[bone]] * self.offset(bone);
             bone = self.parents[bone];
         }
@@ -153,9 +196,20 @@ impl Humanoid {
             locals[bone as usize].rotation = (before * rotation * after).normalize().into();
         }
         translate(hierarchy, locals, self.bindings[0].bone, pose.hips);
+        if pose.stretch != Vec3::ZERO {
+            let turns = pose.model_rotations();
+            for binding in self.bindings[1..].iter().take_while(|binding| binding.human <= HumanBone::Head) {
+                translate(
+                    hierarchy,
+                    locals,
+                    binding.bone,
+                    self.position(pose.hips, pose.stretch, &turns, binding.human),
+                );
+            }
+        }
         for side in Side::BOTH {
             if let Some(bone) = self.free_hands[side as usize] {
-                let imagined = || self.position(pose.hips, &pose.model_rotations(), side.arm()[3]);
+                let imagined = || self.position(pose.hips, pose.stretch, &pose.model_rotations(), side.arm()[3]);
                 translate(hierarchy, locals, bone, pose.free_hands[side as usize].unwrap_or_else(imagined));
             }
         }

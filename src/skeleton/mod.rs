@@ -11,8 +11,8 @@ mod t_pose;
 
 pub use bone::{Bone, Skeleton};
 pub(crate) use guess::guess_humanoid;
-pub use human_bone::HumanBone;
-pub(crate) use human_bone::{PerBone, Side};
+pub(crate) use human_bone::PerBone;
+pub use human_bone::{HumanBone, Side};
 pub(crate) use humanoid::{HumanPose, Humanoid, HumanoidMap};
 pub use pose::SkeletonPose;
 pub(crate) use rig::{Hierarchy, RestPose, Rig};

@@ -100,7 +100,9 @@ pub(super) fn label(name: &str) -> Label {
     // A namespace is the character's name, which may hold any word.
     let name = name.rsplit([':', '|', '/']).next().unwrap_or(name);
     let mut label = Label { side: None, part: None };
-    for found in tokens(name).iter().map(|token| read_token(token)) {
+    // "Back" alone is where hair or a ribbon hangs.
+    let name = name.replace("LowerBack", "Lowerback").replace("lower_back", "lowerback");
+    for found in tokens(&name).iter().map(|token| read_token(token)) {
         label.side = found.side.or(label.side);
         if label.part != Some(Part::Helper) {
             label.part = found.part.or(label.part);

@@ -186,7 +186,13 @@ pub(crate) struct Rig {
 }
 
 impl Rig {
-    pub fn new(hierarchy: Hierarchy, joints: &[Joint], map: HumanoidMap, rest_pose: RestPose) -> Result<Self> {
+    pub fn new(
+        hierarchy: Hierarchy,
+        joints: &[Joint],
+        map: HumanoidMap,
+        rest_pose: RestPose,
+        viewpoint: Option<[f32; 3]>,
+    ) -> Result<Self> {
         let count = hierarchy.len();
         for (index, Joint { bone, inverse_bind }) in joints.iter().enumerate() {
             ensure!((*bone as usize) < count, InvalidData, "joint {index} is node {bone} of {count} nodes");
@@ -196,7 +202,7 @@ impl Rig {
             ensure!((bone as usize) < count, InvalidData, "{} is node {bone} of {count} nodes", human.name());
         }
         let joints = joints.iter().map(|joint| (joint.bone, affine_from_rows(&joint.inverse_bind))).collect();
-        let humanoid = Humanoid::new(&hierarchy, &map, rest_pose);
+        let humanoid = Humanoid::new(&hierarchy, &map, rest_pose, viewpoint);
         Ok(Self { hierarchy, joints, map, humanoid })
     }
 }

@@ -7,8 +7,8 @@ use glam::Vec3;
 use super::playing::Playing;
 use super::pool::Pool;
 use super::snapshot::AvatarState;
+use super::wearer::Wearer;
 use crate::error::{Error, Result, ensure, error};
-use crate::ik::{IkTarget, TrackerRole, TrackingFrame, measure_t_pose};
 use crate::lipsync::VisemeWeights;
 use crate::lod::LodTransition;
 use crate::math::{Transform, saturate};
@@ -22,14 +22,7 @@ pub struct Avatar {
     pub(super) model: Model,
     /// This, and all below, is in the library's space.
     pub(super) root: Transform,
-    pub(super) tracking: TrackingFrame,
-    /// A bit for each role whose last input was unusable, and for each of those not yet warned about.
-    lost: u32,
-    newly_lost: u32,
-    /// Where the head was last tracked. The body stays there while only the head is lost.
-    last_head: Option<IkTarget>,
-    /// The height of the user's head joint, once calibrated.
-    user_height: Option<f32>,
+    pub(super) wearer: Wearer,
     pub(super) viseme_target: VisemeWeights,
     pub(super) visemes: VisemeWeights,
     pub(super) expressions: Vec<f32>,
@@ -61,11 +54,7 @@ impl Avatar {
         Self {
             model: model.clone(),
             root: Transform::IDENTITY,
-            tracking: TrackingFrame::default(),
-            lost: 0,
-            newly_lost: 0,
-            last_head: None,
-            user_height: None,
+            wearer: Wearer::default(),
             viseme_target: VisemeWeights::default(),
             visemes: VisemeWeights::default(),
             expressions: vec![0.0; model.expressions().len()],
@@ -94,8 +83,9 @@ impl Avatar {
         self.playing = self.playing.take().and_then(|old| Playing::new(&old.source, old.index, old.time, model).ok());
         self.swaps = self.swaps.wrapping_add(1);
         self.model = model.clone();
+        self.wearer.refit(model.0.rig.humanoid.as_ref());
         if self.is_solved {
-            self.solve_pose();
+            self.solve_pose(0.0);
         }
     }
 
@@ -106,37 +96,12 @@ impl Avatar {
 
     /// Places its root in the world. The root is the origin of the play space, on the floor.
     ///
+    /// The whole body is carried along, as by a teleport or a moving platform.
+    ///
     /// # Errors
     /// A number is not finite, or the rotation is zero.
     pub fn set_root(&mut self, position: [f32; 3], rotation: [f32; 4]) -> Result<(), Error> {
         self.root = self.inward(&Transform { translation: position, rotation, scale: [1.0; 3] })?;
-        Ok(())
-    }
-
-    /// Replaces the trackers. With none, the avatar is at rest.
-    ///
-    /// A tracker whose numbers are unusable counts as absent, and raises one [`Warning`](crate::Warning).
-    pub fn set_tracking(&mut self, frame: &TrackingFrame) {
-        let inward = self.model.space().inward();
-        self.tracking = frame.map(|target| target.converted(&inward)).usable();
-        let is_lost = |role: TrackerRole| frame.get(role).is_some() && self.tracking.get(role).is_none();
-        let lost = TrackerRole::ALL.iter().fold(0, |bits, &role| bits | u32::from(is_lost(role)) << role as u32);
-        self.newly_lost |= lost & !self.lost;
-        self.lost = lost;
-        self.last_head =
-            self.tracking.get(TrackerRole::Head).or(self.last_head).filter(|_| *frame != TrackingFrame::default());
-    }
-
-    /// Sizes the avatar to a user who stands in a T-pose in `frame`, so that its head is as high as theirs.
-    ///
-    /// # Errors
-    /// The head or a hand is missing, the pose is no T, or the model is no humanoid. The old size stays.
-    pub fn calibrate(&mut self, frame: &TrackingFrame) -> Result<(), Error> {
-        let inward = self.model.space().inward();
-        let measured =
-            measure_t_pose(&frame.map(|target| target.converted(&inward)), self.model.0.rig.humanoid.as_ref());
-        let [user, _] = measured.map_err(|status| error!(InvalidArgument, "{status}"))?;
-        self.user_height = Some(user.height);
         Ok(())
     }
 
@@ -229,21 +194,7 @@ impl Avatar {
 
     /// The factor by which the model is enlarged.
     pub(super) fn scale(&self) -> f32 {
-        let own =
-            self.model.0.rig.humanoid.as_ref().map(|humanoid| humanoid.positions[crate::skeleton::HumanBone::Head].y);
-        self.user_height.zip(own.filter(|&own| own > 0.0)).map_or(1.0, |(user, own)| (user / own).clamp(1e-3, 1e3))
-    }
-
-    /// The trackers to solve with, in the model's own size.
-    pub(super) fn targets(&self) -> TrackingFrame {
-        let mut targets = self.tracking;
-        targets.set(TrackerRole::Head, self.last_head);
-        targets.scaled(self.scale().recip())
-    }
-
-    pub(super) fn take_lost_trackers(&mut self) -> impl Iterator<Item = TrackerRole> + use<> {
-        let bits = std::mem::take(&mut self.newly_lost);
-        TrackerRole::ALL.iter().copied().filter(move |&role| bits >> role as u32 & 1 == 1)
+        self.wearer.scale(self.model.0.rig.humanoid.as_ref())
     }
 }
 

@@ -10,13 +10,13 @@ use std::sync::Arc;
 use glam::Vec3;
 use slotmap::DefaultKey;
 
-use super::{Avatar, AvatarId, AvatarState, Snapshot, Warning, World, WorldConfig, warning};
+use super::{Avatar, AvatarId, AvatarState, Footstep, MAX_FOOTSTEPS, Snapshot, Warning, World, WorldConfig, warning};
 use crate::blend::limit_active;
 use crate::error::{Error, Result, ensure};
-use crate::ik::{TrackerRole, solve_body};
+use crate::ik::TrackerRole;
 use crate::lipsync::{LipSyncFrame, VisemeEvaluator};
 use crate::lod::{AvatarLodTier, LodTransition, select_lod_tier};
-use crate::skeleton::HumanBone;
+use crate::skeleton::{HumanBone, Side};
 
 impl World {
     /// Advances every avatar by `dt` seconds: [`Self::solve`], then [`Self::finish`].
@@ -38,8 +38,16 @@ impl World {
         *self.unfinished.get_or_insert(0.0) += dt;
         for (key, avatar) in &mut self.avatars {
             avatar.select_lod(&self.cameras, dt, &self.config);
-            avatar.solve_pose();
-            for role in avatar.take_lost_trackers() {
+            avatar.solve_pose(dt);
+            for (side, place) in Side::BOTH.into_iter().zip(std::mem::take(&mut avatar.wearer.landings)) {
+                let Some(place) = place else { continue };
+                let position = self.config.space.outward().point(avatar.root.affine().transform_point3(place).into());
+                if self.footsteps.len() == MAX_FOOTSTEPS {
+                    self.footsteps.pop_front();
+                }
+                self.footsteps.push_back(Footstep { avatar: AvatarId { world: self.id, key }, side, position });
+            }
+            for role in avatar.wearer.take_lost_trackers() {
                 warning::push(&mut self.warnings, Warning::TrackerLost(AvatarId { world: self.id, key }, role));
             }
         }
@@ -64,7 +72,7 @@ impl World {
             InvalidArgument,
             "a late update comes after finish, not between solve and finish"
         );
-        self.avatar_mut(avatar)?.solve_pose();
+        self.avatar_mut(avatar)?.solve_pose(0.0);
         self.publish(0.0, Some(avatar.key));
         Ok(())
     }
@@ -106,20 +114,20 @@ impl Avatar {
     fn select_lod(&mut self, cameras: &[Vec3], dt: f32, config: &WorldConfig) {
         let at_rest =
             || self.model.0.rig.humanoid.as_ref().map_or(Vec3::ZERO, |humanoid| humanoid.positions[HumanBone::Head]);
-        let head = self.targets().get(TrackerRole::Head).map_or_else(at_rest, |head| head.point());
+        let head = self.wearer.targets().get(TrackerRole::Head).map_or_else(at_rest, |head| head.point());
         let head = self.root.affine().transform_point3(head * self.scale());
         let distance = cameras.iter().map(|camera| camera.distance(head)).reduce(f32::min).unwrap_or(0.0);
         let first = || LodTransition::new(select_lod_tier(distance, &AvatarLodTier::Dot, &config.lod));
         self.lod.get_or_insert_with(first).update(distance, dt, &config.lod);
     }
 
-    pub(super) fn solve_pose(&mut self) {
-        let (targets, rig) = (self.targets(), &self.model.0.rig);
+    pub(super) fn solve_pose(&mut self, dt: f32) {
+        let rig = &self.model.0.rig;
         self.pose.reset();
         let mut body = self.playing.as_mut().and_then(|playing| playing.pose(&mut self.pose));
-        if let Some(humanoid) = rig.humanoid.as_ref().filter(|_| targets.get(TrackerRole::Head).is_some()) {
+        if let Some(humanoid) = rig.humanoid.as_ref().filter(|_| self.wearer.is_active()) {
             let animated = || self.playing.as_ref().map(|_| humanoid.extract(&rig.hierarchy, &self.pose.locals));
-            solve_body(humanoid, &targets, body.insert(body.or_else(animated).unwrap_or_else(|| humanoid.t_pose())));
+            self.wearer.pose(humanoid, dt, body.insert(body.or_else(animated).unwrap_or_else(|| humanoid.t_pose())));
         }
         body.iter().for_each(|body| self.pose.set_human(body));
         self.pose.scale(self.scale());

@@ -12,6 +12,7 @@ mod playing;
 mod pool;
 mod snapshot;
 mod warning;
+mod wearer;
 
 use std::collections::VecDeque;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -28,13 +29,15 @@ use self::pool::Pool;
 use self::snapshot::States;
 pub use self::snapshot::{AvatarState, Snapshot};
 pub use self::warning::Warning;
+pub use self::wearer::{Footstep, Viewpoint};
 use crate::error::{Error, Result, ensure, error};
 use crate::math::bounded;
 use crate::model::Model;
 use crate::skinning::VertexLayout;
 
-/// Warnings that nobody polls are dropped past this many, oldest first.
+/// Warnings and footsteps that nobody polls are dropped past this many, oldest first.
 const MAX_WARNINGS: usize = 64;
+const MAX_FOOTSTEPS: usize = 256;
 
 /// Names one avatar of one world. It is never valid again once that avatar is removed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -69,6 +72,7 @@ pub struct World {
     published: Snapshot,
     snapshots: Pool<States>,
     warnings: VecDeque<Warning>,
+    footsteps: VecDeque<Footstep>,
 }
 
 impl std::fmt::Debug for World {
@@ -88,6 +92,7 @@ impl World {
     pub fn new(config: WorldConfig) -> Result<Self, Error> {
         static WORLDS: AtomicU64 = AtomicU64::new(0);
         config.validate()?;
+        crate::ik::prepare_body_model();
         let id = WORLDS.fetch_add(1, Ordering::Relaxed);
         let mut world = Self {
             id,
@@ -99,6 +104,7 @@ impl World {
             published: Snapshot::empty(id),
             snapshots: Pool::default(),
             warnings: VecDeque::with_capacity(MAX_WARNINGS),
+            footsteps: VecDeque::with_capacity(MAX_FOOTSTEPS),
         };
         if config.backend == Backend::Gpu {
             match GpuCrowd::new(config.skinning) {
@@ -236,6 +242,11 @@ impl World {
     /// Takes the oldest warning that is waiting.
     pub fn poll_warning(&mut self) -> Option<Warning> {
         self.warnings.pop_front()
+    }
+
+    /// Takes the oldest footstep that is waiting. The latest 256 are kept.
+    pub fn poll_footstep(&mut self) -> Option<Footstep> {
+        self.footsteps.pop_front()
     }
 
     fn fall_back(&mut self, cause: Error) {

@@ -90,6 +90,11 @@ fn content_is_read_built_and_saved_from_c() {
 }
 
 #[test]
+fn body_works_from_c() {
+    harness("body");
+}
+
+#[test]
 fn stages_work_from_c() {
     harness("stages");
 }
@@ -97,7 +102,7 @@ fn stages_work_from_c() {
 fn check_example(program: &Program, avatar: &Path) {
     let span = |backend: &str| {
         let (out, _) = succeed(program.on(avatar).arg(backend));
-        assert!(out.contains("the head is 1.200 m high"), "{out}");
+        assert!(out.contains("the eyes are 1.200 m high"), "{out}");
         assert_eq!(out.contains("skinned on the CPU"), backend == "cpu", "{out}");
         out.lines().find(|line| line.contains("spans")).unwrap().replace("-0.000", "0.000")
     };
@@ -172,6 +177,9 @@ fn constants_are_numbered_as_the_rust_enums() {
         "space" Space [Gltf Unity Unreal OpenXr]
         "backend" Backend [Cpu Gpu]
         "skinning" SkinningMethod [Linear DualQuaternion]
+        "side" Side [Left Right]
+        "lock" SpineLock [Head Hips Both]
+        "calibration" CalibrationMode [Height ArmSpan Seated]
         "tier" AvatarLodTier [FullMesh Simplified Billboard Dot]
         "rating" AvatarRatingBucket [OverBudget C B A S]
         "shading" Shading [Pbr Unlit Mtoon]

@@ -36,6 +36,7 @@ fn each_convention_is_mapped_in_any_case_and_under_any_prefix() {
             "J_Bip_C_Hips J_Bip_C_Spine J_Bip_C_Chest J_Bip_C_Neck J_Bip_C_Head J_Bip_%_Shoulder J_Bip_%_UpperArm J_Bip_%_LowerArm J_Bip_%_Hand J_Bip_%_UpperLeg J_Bip_%_LowerLeg J_Bip_%_Foot",
             letters,
         ),
+        ("Hips LowerBack Spine1 Neck Head %Shoulder %Arm %ForeArm %Hand %UpLeg %Leg %Foot", words),
         ("Hips Chest Chest2 Neck Head %Collar %Shoulder %Elbow %Wrist %Hip %Knee %Ankle", words),
         ("hip abdomen chest neck head %Collar %Shldr %ForeArm %Hand %Thigh %Shin %Foot", ["l", "r"]),
     ];

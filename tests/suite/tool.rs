@@ -175,3 +175,37 @@ fn untidy_tracking_reads_like_clean_tracking() {
     let expected = picture(clean.as_bytes());
     assert!(untidy(clean).iter().all(|variant| picture(variant) == expected));
 }
+
+#[test]
+fn solve_keeps_the_skeleton_in_its_unit_and_writes_a_frame_a_line() {
+    let folder = Folder::new();
+    folder.write("rest.bvh", crate::clips::BVH);
+    for (skeleton, unit, metres, height) in
+        [("rest.bvh", "cm", 0.01, 0.8), ("rest.bvh", "in", 0.0254, 2.0), ("pip.vrm", "cm", 0.01, 1.0)]
+    {
+        let line = |frame: u8| {
+            format!(
+                r#"{{"time": {}, "head": {{"position": [0.{frame}, {height}, 0]}}}}"#,
+                7.0 + 0.25 * f32::from(frame)
+            )
+        };
+        folder.write("take.jsonl", [0, 1, 2].map(line).join("\n"));
+        folder.run(&format!("solve {skeleton} --tracking take.jsonl --unit {unit} --out out.bvh"), 0);
+        let (solved, source) = (load(&folder.read("out.bvh")).unwrap(), load(&folder.read(skeleton)).unwrap());
+        let names = |model: &aether_avatar::Model| {
+            model
+                .bones()
+                .iter()
+                .map(|bone| bone.name.clone())
+                .filter(|name| name.contains("eft"))
+                .collect::<std::collections::BTreeSet<_>>()
+        };
+        assert_eq!((names(&solved), solved.clips()[0].duration), (names(&source), 0.5));
+        let mut solo = Solo::new(&solved);
+        solo.avatar().set_clip(&solved, 0, 0.5).unwrap();
+        assert_near(solo.position(aether_avatar::HumanBone::Head) * metres / 0.01, [0.2, height, 0.0], 1e-3);
+    }
+    assert!(
+        folder.run("solve pip.vrm --tracking take.jsonl --trackers devices --out out.bvh", 1).1.contains("both hands")
+    );
+}

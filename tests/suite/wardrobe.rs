@@ -41,9 +41,9 @@ fn raw_weight_replaces_the_default_and_expressions_add_to_it() {
 fn swap_keeps_trackers_calibration_and_voice() {
     let talker = figure().with(|file| file.json["meshes"][0]["extras"]["targetNames"][0] = "viseme_aa".into()).model();
     on_each_back_end(&pip(), |mut solo| {
-        // Twice the size of the figure.
-        let t_pose = three_point([0.0, 3.1, 0.0], [1.44, 2.8, 0.0], [-1.44, 2.8, 0.0]);
-        solo.avatar().calibrate(&t_pose).unwrap();
+        // Twice the size of the figure, whose eyes are taken to be 7.8 cm above its head joint and 9 cm in front.
+        let t_pose = three_point([0.0, 3.256, 0.18], [1.6, 2.76, 0.0], [-1.6, 2.76, 0.0]);
+        solo.avatar().calibrate(&t_pose, CalibrationMode::Height).unwrap();
         solo.avatar().set_tracking(&t_pose);
         solo.avatar().set_visemes(&Viseme::Aa.into());
         solo.world.update(10.0).unwrap();

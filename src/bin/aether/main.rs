@@ -1,6 +1,7 @@
 //! `aether`: inspects, poses, draws and benchmarks avatars.
 
 mod bench;
+mod bvh;
 mod clip;
 mod demo;
 mod files;
@@ -9,6 +10,7 @@ mod picture;
 mod pose;
 mod render;
 mod sample;
+mod solve;
 mod stage;
 mod terminal;
 mod tracking;
@@ -46,6 +48,8 @@ enum Command {
     },
     /// Write the deformed mesh as an OBJ file
     Pose(pose::Options),
+    /// Turn recorded tracking into full-body motion, as BVH
+    Solve(solve::Options),
     /// Draw a textured picture, with no GPU or display
     Render(render::Options),
     /// Measure speed on this hardware
@@ -65,6 +69,7 @@ fn main() -> ExitCode {
             files::model(&model).and_then(|model| files::write(&out, &model.to_aavatar()))
         }
         Command::Pose(options) => pose::run(&options),
+        Command::Solve(options) => solve::run(&options),
         Command::Render(options) => render::run(&options),
         Command::Bench(options) => bench::run(&options),
     };

@@ -3,13 +3,14 @@
 use std::path::PathBuf;
 
 use aether_avatar::tool::Preview;
+use aether_avatar::{SkinnedVertex, TrackingFrame};
 use anyhow::{Context, Result, ensure};
 use indicatif::ProgressIterator;
 
 use crate::clip::ChosenClip;
 use crate::picture::{self, Bounds, FRAME_RATE, FaceCamera};
-use crate::stage::{BackendChoice, Posing};
-use crate::tracking::Recording;
+use crate::stage::{BackendChoice, Posing, Stage};
+use crate::tracking::{Following, Recording};
 use crate::{files, terminal};
 
 /// Frames are held in memory until they are written.
@@ -21,9 +22,11 @@ pub struct Options {
     model: PathBuf,
     #[command(flatten)]
     posing: Posing,
-    /// Drive the body from recorded joint poses, one JSON object a line
+    /// Drive the body from recorded trackers, one JSON object a line
     #[arg(long, value_name = "FILE")]
     tracking: Option<PathBuf>,
+    #[command(flatten)]
+    following: Following,
 
     /// Frames to draw. A PNG spreads them to the motion's end, side by side [default: 1, or for a GIF, all]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..))]
@@ -59,30 +62,54 @@ impl Options {
     }
 }
 
+/// A stage that goes through every recorded frame, since the body remembers them.
+struct Playback<'a> {
+    stage: Stage,
+    steps: Vec<(f32, &'a TrackingFrame)>,
+    next: usize,
+    time: f32,
+}
+
+impl Playback<'_> {
+    /// Times must not go back.
+    fn vertices_at(&mut self, time: f32) -> Result<Vec<SkinnedVertex>> {
+        while let Some(&(dt, frame)) = self.steps.get(self.next).filter(|step| self.time + step.0 <= time + 1e-3) {
+            self.stage.avatar().set_tracking(frame);
+            self.stage.advance(dt)?;
+            (self.next, self.time) = (self.next + 1, self.time + dt);
+        }
+        self.stage.seek(time)?;
+        self.stage.advance(0.0)?;
+        Ok(self.stage.vertices()?.0)
+    }
+}
+
 pub fn run(options: &Options) -> Result<()> {
     let named = || options.model.display().to_string();
     let model = files::model(&options.model)?;
     ensure!(!model.indices().is_empty(), "{}: the model has no triangles to draw", named());
     let recording = options.tracking.as_deref().map(Recording::read).transpose()?;
-    let mut stage = options.posing.stage(&model, options.backend).with_context(named)?;
-    let face = options.face.then_some(FaceCamera::new(&stage, &stage.vertices()?.0));
+    let start = || {
+        let mut stage = options.posing.stage(&model, options.backend).with_context(named)?;
+        if let Some((recording, path)) = recording.as_ref().zip(options.tracking.as_ref()) {
+            options.following.prepare(stage.avatar(), recording).with_context(|| path.display().to_string())?;
+        }
+        stage.advance(0.0)?;
+        anyhow::Ok(Playback { stage, steps: recording.iter().flat_map(Recording::steps).collect(), next: 0, time: 0.0 })
+    };
+    let mut playback = start()?;
+    let stage = &playback.stage;
+    let face = options.face.then_some(FaceCamera::new(stage, &stage.vertices()?.0));
     let times = options.times(
         recording.as_ref().map_or(0.0, Recording::duration).max(stage.clip.as_ref().map_or(0.0, ChosenClip::duration)),
     )?;
-    let mut vertices_at = |time: f32| {
-        if let Some(recording) = &recording {
-            stage.avatar().set_tracking(recording.at(time));
-        }
-        stage.seek(time)?;
-        stage.advance(0.0)?;
-        anyhow::Ok(stage.vertices()?.0)
-    };
-
-    let bounds =
-        times.iter().try_fold(Bounds::EMPTY, |bounds, &time| anyhow::Ok(bounds.including(&vertices_at(time)?)))?;
+    let bounds = times
+        .iter()
+        .try_fold(Bounds::EMPTY, |bounds, &time| anyhow::Ok(bounds.including(&playback.vertices_at(time)?)))?;
+    playback = start()?;
     let (preview, yaw, size) = (Preview::new(&model)?, f32::from(options.yaw).to_radians(), [options.size; 2]);
     let frames = times.iter().progress_with(terminal::progress("drawing", times.len())).map(|&time| {
-        let vertices = vertices_at(time)?;
+        let vertices = playback.vertices_at(time)?;
         let view = face.as_ref().map_or_else(|| bounds.view(yaw, size), |face| face.view(&vertices, yaw, size));
         preview.render(&vertices, &view).with_context(named)
     });

@@ -138,6 +138,11 @@ impl Stage {
         Ok((vertices, backend))
     }
 
+    /// Every bone as of the last advance, in model space.
+    pub fn bones(&self) -> Result<Vec<aether_avatar::Transform>> {
+        Ok(self.world.snapshot().avatar(self.avatar)?.bones().collect())
+    }
+
     /// Where a human bone is, if the model has it.
     pub fn position(&self, bone: HumanBone) -> Option<Vec3> {
         Some(self.world.avatar(self.avatar).ok()?.bone(self.model.human_bone(bone)?).ok()?.translation.into())

@@ -2,15 +2,65 @@
 
 use std::path::Path;
 
-use aether_avatar::{IkTarget, TrackerRole, TrackingFrame};
+use aether_avatar::{Avatar, BodyConfig, CalibrationMode, IkTarget, SpineLock, TrackerRole, TrackingFrame};
 use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
-use crate::{files, terminal};
+use crate::files;
 
-/// Roles of the format that the solver does not follow.
-const UNUSED_ROLES: [&str; 5] = ["chest", "left_elbow", "right_elbow", "left_knee", "right_knee"];
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Trackers {
+    /// Headset, grips and body trackers. The first line is a T-pose, which calibrates them
+    Devices,
+    /// The joints' own poses, unturned in a T-pose
+    Joints,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Fit {
+    Height,
+    ArmSpan,
+    Seated,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Lock {
+    Head,
+    Hips,
+    Both,
+}
+
+/// How a recording is followed.
+#[derive(clap::Args)]
+pub struct Following {
+    /// What the recorded poses are
+    #[arg(long, value_enum, default_value = "joints")]
+    trackers: Trackers,
+    /// How the avatar is sized to the devices
+    #[arg(long, value_enum, default_value = "height")]
+    fit: Fit,
+    /// Which end of the spine stays on its tracker
+    #[arg(long, value_enum, default_value = "head")]
+    lock: Lock,
+    /// Pose by rules alone, without the learned model
+    #[arg(long)]
+    no_learned: bool,
+}
+
+impl Following {
+    pub fn prepare(&self, avatar: &mut Avatar, recording: &Recording) -> Result<()> {
+        let mut config = BodyConfig::default();
+        config.lock = [SpineLock::Head, SpineLock::Hips, SpineLock::Both][self.lock as usize];
+        config.learned = !self.no_learned;
+        avatar.set_body_config(config);
+        if self.trackers == Trackers::Devices {
+            let mode = [CalibrationMode::Height, CalibrationMode::ArmSpan, CalibrationMode::Seated][self.fit as usize];
+            avatar.calibrate(&recording.0[0].1, mode).context("the first line cannot calibrate the devices")?;
+        }
+        Ok(())
+    }
+}
 
 #[derive(Deserialize)]
 struct Tracker {
@@ -19,7 +69,7 @@ struct Tracker {
 }
 
 /// Frames with their seconds since the first.
-pub struct Recording(Vec<(f32, TrackingFrame)>);
+pub struct Recording(Vec<(f64, TrackingFrame)>);
 
 impl Recording {
     pub fn read(path: &Path) -> Result<Self> {
@@ -28,11 +78,11 @@ impl Recording {
 
     fn parse(bytes: &[u8]) -> Result<Self> {
         let text = std::str::from_utf8(bytes).context("the file is not UTF-8 text")?;
-        let (mut frames, mut unused) = (Vec::<(f64, TrackingFrame)>::new(), Vec::new());
+        let mut frames = Vec::<(f64, TrackingFrame)>::new();
         for (number, line) in (1..).zip(text.trim_start_matches('\u{feff}').split('\n')) {
             // A carriage return alone ends a line too.
             for line in line.split('\r').map(str::trim).filter(|line| !line.is_empty()) {
-                let (time, frame) = parse_line(line, &mut unused).with_context(|| format!("line {number}"))?;
+                let (time, frame) = parse_line(line).with_context(|| format!("line {number}"))?;
                 ensure!(
                     frames.last().is_none_or(|last| last.0 <= time),
                     "line {number}: the time {time} is earlier than the line before"
@@ -40,24 +90,24 @@ impl Recording {
                 frames.push((time, frame));
             }
         }
-        if !unused.is_empty() {
-            terminal::note(format_args!("warning: these trackers are not followed: {}", unused.join(", ")));
-        }
         let start = frames.first().context("the file has no tracking lines")?.0;
-        Ok(Self(frames.into_iter().map(|(time, frame)| ((time - start) as f32, frame)).collect()))
+        Ok(Self(frames.into_iter().map(|(time, frame)| ((time - start).min(1e9), frame)).collect()))
     }
 
     pub fn duration(&self) -> f32 {
-        self.0.last().map_or(0.0, |last| last.0)
+        self.0.last().map_or(0.0, |last| last.0 as f32)
     }
 
-    /// The last frame at or before `time`.
-    pub fn at(&self, time: f32) -> &TrackingFrame {
-        &self.0[self.0.partition_point(|frame| frame.0 <= time + 1e-4).saturating_sub(1)].1
+    /// Each frame, with the seconds since the one before.
+    pub fn steps(&self) -> impl ExactSizeIterator<Item = (f32, &TrackingFrame)> {
+        self.0
+            .iter()
+            .enumerate()
+            .map(|(index, (time, frame))| ((time - self.0[index.saturating_sub(1)].0) as f32, frame))
     }
 }
 
-fn parse_line(line: &str, unused: &mut Vec<String>) -> Result<(f64, TrackingFrame)> {
+fn parse_line(line: &str) -> Result<(f64, TrackingFrame)> {
     let mut members: Map<String, Value> = serde_json::from_str(line).context("not a JSON object")?;
     let time =
         members.remove("time").as_ref().and_then(Value::as_f64).context("\"time\" is missing or not a number")?;
@@ -68,8 +118,6 @@ fn parse_line(line: &str, unused: &mut Vec<String>) -> Result<(f64, TrackingFram
                 let Tracker { position, rotation } = serde_json::from_value(tracker).context(name)?;
                 frame.set(role, Some(IkTarget { position, rotation }));
             }
-            None if unused.contains(&name) => {}
-            None if UNUSED_ROLES.contains(&name.as_str()) => unused.push(name),
             None => bail!(
                 "{name:?} is not a tracker role; use {:?}",
                 TrackerRole::ALL.iter().map(|role| role.name()).collect::<Vec<_>>()

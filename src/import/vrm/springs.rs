@@ -25,7 +25,7 @@ fn gravity(direction: [f32; 3], power: &Value) -> [f32; 3] {
 }
 
 /// The vectors of 0.x's extension are left-handed, unlike the rest of its file.
-fn vector_v0(json: &Value, default: [f32; 3]) -> [f32; 3] {
+pub(super) fn vector_v0(json: &Value, default: [f32; 3]) -> [f32; 3] {
     [json["x"].float_or(default[0]), json["y"].float_or(default[1]), -json["z"].float_or(default[2])]
 }
 

@@ -71,6 +71,30 @@ pub fn at(position: impl Into<[f32; 3]>) -> IkTarget {
     IkTarget { position: position.into(), rotation: Some(IDENTITY) }
 }
 
+pub fn turned(position: impl Into<[f32; 3]>, rotation: Quat) -> IkTarget {
+    IkTarget { position: position.into(), rotation: Some(rotation.into()) }
+}
+
+/// The head and hanging hands of [`person`], moved and turned.
+pub fn standing(offset: Vec3, yaw: f32) -> TrackingFrame {
+    let heading = Quat::from_rotation_y(yaw);
+    let hand = |side: f32| {
+        turned(offset + heading * Vec3::new(0.25 * side, 0.89, 0.05), heading * Quat::from_rotation_z(-1.45 * side))
+    };
+    let frame = TrackingFrame::default().with(TrackerRole::Head, turned(offset + Vec3::Y * 1.54, heading));
+    frame.with(TrackerRole::LeftHand, hand(1.0)).with(TrackerRole::RightHand, hand(-1.0))
+}
+
+/// The figure, without the learned model and with it.
+pub fn both_solvers() -> [Solo; 2] {
+    [false, true].map(|learned| {
+        let (mut solo, mut config) = (Solo::new(&figure().model()), BodyConfig::default());
+        config.learned = learned;
+        solo.avatar().set_body_config(config);
+        solo
+    })
+}
+
 pub fn three_point(head: [f32; 3], left: [f32; 3], right: [f32; 3]) -> TrackingFrame {
     let frame = TrackingFrame::default().with(TrackerRole::Head, at(head));
     frame.with(TrackerRole::LeftHand, at(left)).with(TrackerRole::RightHand, at(right))
@@ -140,9 +164,25 @@ impl Solo {
         vertices
     }
 
-    /// Updates without passing time, and reads where a bone is.
+    /// Updates without passing time, and reads a bone.
+    fn bone(&mut self, bone: HumanBone) -> Transform {
+        self.after(0.0, |state| state.bones().nth(state.model().human_bone(bone).unwrap()).unwrap())
+    }
+
     pub fn position(&mut self, bone: HumanBone) -> Vec3 {
-        self.after(0.0, |state| state.bones().nth(state.model().human_bone(bone).unwrap()).unwrap().translation.into())
+        self.bone(bone).translation.into()
+    }
+
+    pub fn rotation(&mut self, bone: HumanBone) -> Quat {
+        Quat::from_array(self.bone(bone).rotation)
+    }
+
+    /// Follows trackers at 90 Hz.
+    pub fn perform(&mut self, seconds: f32, trackers: impl Fn(f32) -> TrackingFrame) {
+        for frame in 1..=(seconds * 90.0).round() as usize {
+            self.avatar().set_tracking(&trackers(frame as f32 / 90.0));
+            self.world.update(1.0 / 90.0).unwrap();
+        }
     }
 
     /// Updates, and gives the names and weights of the morphs that are not at zero.

@@ -1,0 +1,186 @@
+//! How an avatar's body moves: its settings, ground, fingers and footsteps.
+
+use super::boundary::{AetherStatus, Outcome, boundary, choose};
+use super::handle::{AetherAvatar, AetherWorld};
+use super::ik::{AetherJointConstraint, constraint_set};
+use super::pointer::{Growable, Out, read, read_sized, slice, write_defaults};
+use super::space::AetherPose;
+use crate::{Avatar, BodyConfig, Ground, Side, SpineLock};
+
+/// The avatar's own left and right.
+pub const AETHER_SIDE_LEFT: u32 = 0;
+pub const AETHER_SIDE_RIGHT: u32 = 1;
+
+/// Where the torso cannot span head and hips: the hips give way, the head gives way, or the spine stretches.
+pub const AETHER_LOCK_HEAD: u32 = 0;
+pub const AETHER_LOCK_HIPS: u32 = 1;
+pub const AETHER_LOCK_BOTH: u32 = 2;
+
+/// How a body follows its trackers.
+#[derive(Clone, Copy, Debug)]
+#[repr(C)]
+pub struct AetherBodyConfig {
+    pub struct_size: u32,
+    /// An `AETHER_LOCK_`. The head by default.
+    pub lock: u32,
+    /// 1, the default, lets the learned model correct the posture. With 0, rules alone decide.
+    pub learned: u32,
+}
+
+/// The ground under a foot, relative to the avatar's root.
+#[derive(Clone, Copy, Debug)]
+#[repr(C)]
+pub struct AetherGround {
+    /// Any point of it.
+    pub point: [f32; 3],
+    /// Up from it, within 75 degrees of the vertical.
+    pub normal: [f32; 3],
+}
+
+/// A foot that has come down, tracked or not.
+#[derive(Clone, Copy, Debug)]
+#[repr(C)]
+pub struct AetherFootstep {
+    pub struct_size: u32,
+    /// An `AETHER_SIDE_`.
+    pub side: u32,
+    /// Null if no footstep was waiting.
+    pub avatar: AetherAvatar,
+    /// On the ground under the ankle, in the world.
+    pub position: [f32; 3],
+    /// Zero.
+    pub reserved: u32,
+}
+
+// SAFETY: only 32-bit numbers, the size first.
+unsafe impl Growable for AetherBodyConfig {
+    fn defaults() -> Self {
+        let BodyConfig { lock, learned } = BodyConfig::default();
+        Self { struct_size: 0, lock: lock as u32, learned: learned.into() }
+    }
+}
+// SAFETY: two 32-bit numbers, the size first, a handle, and four more.
+unsafe impl Growable for AetherFootstep {}
+
+fn side(constant: u32) -> Outcome<Side> {
+    choose(&Side::BOTH, constant, "AETHER_SIDE")
+}
+
+/// Fills in the defaults.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn aether_body_config_default(out: *mut AetherBodyConfig, size: usize) -> AetherStatus {
+    // SAFETY: the header's rules.
+    unsafe { write_defaults(out, size) }
+}
+
+/// Changes how the body follows its trackers.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn aether_avatar_set_body_config(
+    avatar: AetherAvatar,
+    config: *const AetherBodyConfig,
+) -> AetherStatus {
+    boundary(|| {
+        // SAFETY: the header's rules.
+        let config = unsafe { read_sized(config) }?;
+        let lock = choose(&[SpineLock::Head, SpineLock::Hips, SpineLock::Both], config.lock, "AETHER_LOCK")?;
+        avatar.change(|avatar| avatar.set_body_config(BodyConfig { lock, learned: config.learned != 0 }))
+    })
+}
+
+/// Limits `count` joints of the trunk and limbs, in place of any earlier limits and of the built-in ones on those
+/// joints. Angles are from the T-pose, and a limit wins over reach.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn aether_avatar_set_constraints(
+    avatar: AetherAvatar,
+    constraints: *const AetherJointConstraint,
+    count: usize,
+) -> AetherStatus {
+    // SAFETY: the header's rules.
+    let set = || unsafe { slice(constraints, count) }.map(constraint_set);
+    boundary(|| avatar.write(|avatar| Ok(avatar.set_constraints(&set()?)?)))
+}
+
+/// Lets go of trackers and fingers at once. The avatar returns to its clip, or to rest.
+#[unsafe(no_mangle)]
+pub extern "C" fn aether_avatar_clear_tracking(avatar: AetherAvatar) -> AetherStatus {
+    boundary(|| avatar.change(Avatar::clear_tracking))
+}
+
+/// As `aether_avatar_set_root`, but the avatar walks there: its feet stay on the ground and step. For stick locomotion.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn aether_avatar_move_root(avatar: AetherAvatar, root: *const AetherPose) -> AetherStatus {
+    boundary(|| {
+        // SAFETY: the header's rules.
+        let root = unsafe { read(root) }?;
+        avatar.write(|avatar| Ok(avatar.move_root(root.position, root.rotation)?))
+    })
+}
+
+/// Sets the ground under each foot. Both may be the same. At first it is level, at the root's height.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn aether_avatar_set_ground(
+    avatar: AetherAvatar,
+    left: *const AetherGround,
+    right: *const AetherGround,
+) -> AetherStatus {
+    boundary(|| {
+        // SAFETY: the header's rules.
+        let ground =
+            unsafe { [read(left)?, read(right)?] }.map(|AetherGround { point, normal }| Ground { point, normal });
+        avatar.write(|avatar| Ok(avatar.set_ground(ground)?))
+    })
+}
+
+/// Curls the fingers of an `AETHER_SIDE_`: five floats, from the thumb on, with 0 for straight and 1 for a fist.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn aether_avatar_set_finger_curls(
+    avatar: AetherAvatar,
+    side: u32,
+    curls: *const f32,
+) -> AetherStatus {
+    boundary(|| {
+        // SAFETY: the header's rules.
+        let (side, curls) = (self::side(side)?, unsafe { read(curls.cast()) }?);
+        avatar.change(|avatar| avatar.set_finger_curls(side, curls))
+    })
+}
+
+/// Poses a hand from OpenXR's 26 joints, in its order: three floats of position each, in the play space. The wrist takes
+/// the place of that hand's tracker until curls are set.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn aether_avatar_set_hand_joints(
+    avatar: AetherAvatar,
+    side: u32,
+    positions: *const f32,
+) -> AetherStatus {
+    boundary(|| {
+        // SAFETY: the header's rules.
+        let (side, positions) = (self::side(side)?, unsafe { read(positions.cast()) }?);
+        avatar.write(|avatar| Ok(avatar.set_hand_joints(side, &positions)?))
+    })
+}
+
+/// Takes the oldest waiting footstep of an avatar that still exists. The latest 256 are kept.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn aether_world_poll_footstep(
+    world: AetherWorld,
+    out: *mut AetherFootstep,
+    size: usize,
+) -> AetherStatus {
+    boundary(|| {
+        // SAFETY: the header's rules.
+        let out = unsafe { Out::sized(out, size) }?;
+        world.write(|hosted| {
+            let mut found = AetherFootstep::defaults();
+            while let Some(step) = hosted.world.poll_footstep() {
+                let avatar = hosted.handle(step.avatar);
+                if avatar.id != 0 {
+                    found = AetherFootstep { side: step.side as u32, avatar, position: step.position, ..found };
+                    break;
+                }
+            }
+            out.write(found);
+            Ok(())
+        })
+    })
+}

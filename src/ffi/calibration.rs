@@ -1,0 +1,154 @@
+//! Fitting an avatar to its user, and the user's view to the avatar.
+
+use libc::c_void;
+
+use super::boundary::{AetherStatus, Outcome, boundary, choose};
+use super::handle::AetherAvatar;
+use super::pointer::{Growable, Out, read_sized, slice, write_bytes};
+use super::tracking::AetherTrackingFrame;
+use crate::error::error;
+use crate::{Avatar, Calibration, CalibrationMode, TrackerRole, Viewpoint};
+
+/// The avatar's eyes are as high as the user's, so the floor is where it feels to be.
+pub const AETHER_CALIBRATION_HEIGHT: u32 = 0;
+/// Its arms are as long as the user's. The view is raised or lowered to fit.
+pub const AETHER_CALIBRATION_ARM_SPAN: u32 = 1;
+/// By arm span, for a user who sits and an avatar that stands. Trackers below the chest are not followed.
+pub const AETHER_CALIBRATION_SEATED: u32 = 2;
+
+/// What a calibration found.
+#[derive(Clone, Copy, Debug)]
+#[repr(C)]
+pub struct AetherCalibrationInfo {
+    pub struct_size: u32,
+    /// The headset's height above the floor.
+    pub eye_height: f32,
+    /// From wrist to wrist.
+    pub arm_span: f32,
+    /// For each pose of a frame, in order, the `AETHER_TRACKER_` bit of the joint that it is worn on, or 0.
+    pub roles: [u32; 11],
+}
+
+/// What a host needs to place its camera rig. A tracked point, raised by `play_lift` and then multiplied by
+/// `play_scale`, is relative to the avatar's root.
+#[derive(Clone, Copy, Debug)]
+#[repr(C)]
+pub struct AetherViewpoint {
+    pub struct_size: u32,
+    /// Between the avatar's eyes as last solved, relative to the root.
+    pub position: [f32; 3],
+    /// The height of that point when the avatar stands.
+    pub eye_height: f32,
+    /// 1 unless the avatar has been resized.
+    pub play_scale: f32,
+    /// 0 unless the calibration is by arm span or seated.
+    pub play_lift: f32,
+}
+
+// SAFETY: only 32-bit numbers, the size first.
+unsafe impl Growable for AetherCalibrationInfo {}
+// SAFETY: only 32-bit numbers, the size first.
+unsafe impl Growable for AetherViewpoint {}
+
+fn calibration(avatar: &Avatar) -> Outcome<&Calibration> {
+    Ok(avatar.calibration().ok_or_else(|| error!(InvalidArgument, "the avatar is not calibrated"))?)
+}
+
+/// Calibrates by an `AETHER_CALIBRATION_` from the devices of a user who stands in a T-pose with the feet under the
+/// hips, and forgets any earlier calibration. From now on, trackers are those devices. Body trackers may be in any of
+/// the frame's other poses, if each keeps its place. A pose that is no T is `AETHER_STATUS_INVALID_ARGUMENT`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn aether_avatar_calibrate(
+    avatar: AetherAvatar,
+    frame: *const AetherTrackingFrame,
+    mode: u32,
+) -> AetherStatus {
+    boundary(|| {
+        let mode = choose(
+            &[CalibrationMode::Height, CalibrationMode::ArmSpan, CalibrationMode::Seated],
+            mode,
+            "AETHER_CALIBRATION",
+        )?;
+        // SAFETY: the header's rules.
+        avatar.write(|avatar| Ok(avatar.calibrate(&unsafe { read_sized(frame) }?.frame()?, mode)?))
+    })
+}
+
+/// Gives what the calibration in use found.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn aether_avatar_get_calibration(
+    avatar: AetherAvatar,
+    out: *mut AetherCalibrationInfo,
+    size: usize,
+) -> AetherStatus {
+    boundary(|| {
+        avatar.read(|avatar| {
+            let (found, units) = (calibration(avatar)?, avatar.model().space().outward().units);
+            let roles =
+                std::array::from_fn(|slot| found.role_of(TrackerRole::ALL[slot]).map_or(0, |role| 1 << role as u32));
+            let info = AetherCalibrationInfo {
+                struct_size: 0,
+                eye_height: found.eye_height() * units,
+                arm_span: found.arm_span() * units,
+                roles,
+            };
+            // SAFETY: the header's rules.
+            unsafe { Out::sized(out, size) }.map(|out| out.write(info))
+        })
+    })
+}
+
+/// Gives the calibration in use as bytes, which serve any avatar and space, in this or any later release.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn aether_avatar_save_calibration(
+    avatar: AetherAvatar,
+    out: *mut c_void,
+    capacity: usize,
+    size: *mut usize,
+) -> AetherStatus {
+    boundary(|| {
+        let bytes = avatar.read(|avatar| Ok(calibration(avatar)?.to_bytes()))?;
+        // SAFETY: the header's rules.
+        unsafe { write_bytes(&bytes, out.cast(), capacity, size) }
+    })
+}
+
+/// Restores a saved calibration. With null and 0 there is none, and trackers are joints again.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn aether_avatar_load_calibration(
+    avatar: AetherAvatar,
+    bytes: *const c_void,
+    byte_count: usize,
+) -> AetherStatus {
+    boundary(|| {
+        // SAFETY: the header's rules.
+        let saved = unsafe { slice(bytes.cast(), byte_count) }?;
+        let calibration = (!bytes.is_null()).then(|| Calibration::from_bytes(saved)).transpose()?;
+        avatar.change(|avatar| avatar.set_calibration(calibration))
+    })
+}
+
+/// Resizes the avatar, and the play space with it, so that its eyes are this high when it stands. With 0 it has its
+/// user's size once calibrated, and else its own.
+#[unsafe(no_mangle)]
+pub extern "C" fn aether_avatar_set_eye_height(avatar: AetherAvatar, height: f32) -> AetherStatus {
+    boundary(|| avatar.write(|avatar| Ok(avatar.set_eye_height((height != 0.0).then_some(height))?)))
+}
+
+/// Gives where a humanoid sees from, and how its play space lies in the world.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn aether_avatar_get_viewpoint(
+    avatar: AetherAvatar,
+    out: *mut AetherViewpoint,
+    size: usize,
+) -> AetherStatus {
+    boundary(|| {
+        let found = avatar.read(|avatar| {
+            Ok(avatar.viewpoint().ok_or_else(|| error!(InvalidArgument, "the avatar is no humanoid"))?)
+        })?;
+        let Viewpoint { position, eye_height, play_scale, play_lift } = found;
+        // SAFETY: the header's rules.
+        unsafe { Out::sized(out, size) }
+            .map(|out| out.write(AetherViewpoint { struct_size: 0, position, eye_height, play_scale, play_lift }))
+    })
+}

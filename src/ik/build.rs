@@ -1,0 +1,55 @@
+//! The measures of a humanoid that the solver scales its distances by.
+
+use glam::{Vec3, vec3};
+
+use crate::math::TINY;
+use crate::skeleton::HumanBone::*;
+use crate::skeleton::{Humanoid, Side};
+
+/// The hips' height in torsos, for a body that has no legs.
+const IMAGINED_LEG: f32 = 1.6;
+/// From the ankle to the ball of a foot that has no toes, in legs.
+const IMAGINED_FOOT: f32 = 0.12;
+
+/// In the T-pose, model space.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Build {
+    pub has_legs: bool,
+    /// The hips' height above the soles.
+    pub leg: f32,
+    /// From the hips to the head.
+    pub torso: f32,
+    /// The height of the soles, which is 0 unless the rig floats or is sunk.
+    pub sole: f32,
+    /// From each ankle to where its foot bends.
+    pub balls: [Vec3; 2],
+}
+
+impl Build {
+    pub fn of(humanoid: &Humanoid) -> Self {
+        let at = &humanoid.positions;
+        let torso = at[Head].distance(at[Hips]).max(1000.0 * TINY);
+        let feet = [LeftFoot, RightFoot, LeftToes, RightToes].into_iter().filter(|&bone| humanoid.present[bone]);
+        let lowest = feet.map(|bone| at[bone].y).fold(at[Hips].y, f32::min);
+        let drop = at[Hips].y - lowest;
+        let has_legs = drop > 0.05 * torso;
+        let sole = match has_legs {
+            true if (-0.03 * drop..drop).contains(&lowest) => 0.0,
+            true => lowest - 0.03 * drop,
+            false => at[Hips].y - IMAGINED_LEG * torso,
+        };
+        let leg = at[Hips].y - sole;
+        let balls = Side::BOTH.map(|side| {
+            let [.., foot, toes] = side.leg();
+            let own = Some(at[toes] - at[foot]).filter(|ball| humanoid.present[toes] && ball.z > 0.02 * leg);
+            own.unwrap_or(vec3(0.0, 0.7 * (sole - at[foot].y), IMAGINED_FOOT * leg))
+        });
+        Self { has_legs, leg, torso, sole, balls }
+    }
+}
+
+/// The height of a humanoid's viewpoint above its soles, real or imagined.
+pub(crate) fn eye_height(humanoid: &Humanoid) -> f32 {
+    let build = Build::of(humanoid);
+    (humanoid.positions[Head].y + humanoid.view.y - build.sole).max(build.leg)
+}

@@ -1,0 +1,281 @@
+//! The body solver: a head and any other trackers, frame after frame.
+//!
+//! ```text
+//! fade lost trackers -> posture (rule, corrected by the learned model) -> steps -> torso -> arms, legs
+//! ```
+
+use glam::{Affine3A, Quat, Vec3};
+
+use super::body::Body;
+use super::build::Build;
+use super::fade::Trackers;
+use super::gait::{Footing, Gait, Stride};
+use super::learned::Learned;
+use super::limb::Flex;
+use super::rule::Rule;
+use super::trust::{Situation, Trust};
+use super::{JointConstraint, TrackerRole, TrackingFrame};
+use crate::math::{Spring, ahead, approach, yaw};
+use crate::skeleton::{HumanBone, HumanPose, Humanoid, PerBone, Side};
+
+/// After a longer frame, or a longer move of the head in legs, the body starts afresh.
+const MAX_SECONDS: f32 = 0.5;
+const MAX_JUMP: f32 = 0.5;
+/// The fastest that a head goes on its own legs, in legs a second.
+const MAX_SPEED: f32 = 15.0;
+/// Seconds over which the body's velocity is averaged.
+const VELOCITY_SECONDS: f32 = 0.12;
+/// The stiffness with which a foot follows a change of ground.
+const GROUND_RATE: f32 = 35.0;
+/// A tracked foot is in the air above the first of these heights, in legs, and lands below the second.
+const LIFT_HEIGHTS: [f32; 2] = [0.045, 0.02];
+
+/// Which end of the spine stays on its tracker when the avatar's torso cannot span both.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum SpineLock {
+    /// The hips give way, so the view never leaves the head.
+    #[default]
+    Head,
+    /// The head gives way.
+    Hips,
+    /// The spine bends further, or stretches.
+    Both,
+}
+
+/// How an avatar's body follows its trackers.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct BodyConfig {
+    /// It matters only while the hips are tracked.
+    pub lock: SpineLock,
+    /// Whether the learned model corrects the posture. It does by default. Without it, rules alone decide.
+    pub learned: bool,
+}
+
+impl Default for BodyConfig {
+    fn default() -> Self {
+        Self { lock: SpineLock::Head, learned: true }
+    }
+}
+
+/// The ground under a foot, relative to the avatar's root.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Ground {
+    /// Any point of it.
+    pub point: [f32; 3],
+    /// Up from it, of any length.
+    pub normal: [f32; 3],
+}
+
+impl Ground {
+    pub(crate) const LEVEL: Self = Self { point: [0.0; 3], normal: [0.0, 1.0, 0.0] };
+
+    /// The normal is a unit vector that points up.
+    fn height_at(&self, place: Vec3) -> f32 {
+        self.point[1] - (place - Vec3::from(self.point)).with_y(0.0).dot(self.normal.into()) / self.normal[1]
+    }
+}
+
+/// The ground as a foot has followed it.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Slope {
+    pub height: f32,
+    pub normal: Vec3,
+    climb: f32,
+}
+
+/// One frame's inputs, in the model's space and size.
+pub(crate) struct BodyInput<'a> {
+    pub humanoid: &'a Humanoid,
+    /// Joints' poses, all usable.
+    pub tracking: &'a TrackingFrame,
+    pub config: BodyConfig,
+    pub constraints: &'a [(HumanBone, JointConstraint)],
+    pub ground: [Ground; 2],
+    /// Takes a point of the world from the last frame's play space to this one's, if the root has walked.
+    pub walked: Option<Affine3A>,
+    pub dt: f32,
+}
+
+/// What the solver's parts share during a frame.
+pub(super) struct Scene<'a> {
+    pub humanoid: &'a Humanoid,
+    pub build: &'a Build,
+    pub trackers: &'a Trackers,
+    pub config: BodyConfig,
+    pub constraints: &'a [(HumanBone, JointConstraint)],
+    /// The ground's height under the body.
+    pub floor: f32,
+    pub is_first: bool,
+    pub dt: f32,
+}
+
+impl Scene<'_> {
+    pub fn head_turn(&self) -> Quat {
+        self.trackers[TrackerRole::Head].rotation.or(self.trackers[TrackerRole::Hips].rotation).unwrap_or_default()
+    }
+}
+
+/// Where a foot has just come down.
+pub(crate) type Landings = [Option<Vec3>; 2];
+
+/// All that a body carries from frame to frame.
+#[derive(Clone, Debug)]
+pub(crate) struct BodySolver {
+    build: Build,
+    trackers: Trackers,
+    rule: Rule,
+    learned: Option<Learned>,
+    gait: Gait,
+    slopes: [Slope; 2],
+    floor: Spring<f32>,
+    /// Of the head within the play space, and of the play space over the ground.
+    velocities: [Vec3; 2],
+    /// Where the head was when time last passed.
+    last_head: Vec3,
+    trust: Trust,
+    chord: Option<f32>,
+    arms: [Flex; 2],
+    legs: [Flex; 2],
+    airborne: [bool; 2],
+}
+
+impl BodySolver {
+    /// Poses trunk and limbs. A solver is made when the head is first seen, and until then nothing changes.
+    pub fn solve(solver: &mut Option<Self>, input: &BodyInput<'_>, pose: &mut HumanPose) -> Landings {
+        let head = input.tracking.get(TrackerRole::Head).map(|head| head.point());
+        let is_first = head.is_some_and(|head| solver.as_ref().is_none_or(|solver| solver.has_jumped(head, input)));
+        if let Some(head) = head.filter(|_| is_first) {
+            *solver = Some(Self {
+                build: Build::of(input.humanoid),
+                trackers: Trackers::new(input.tracking),
+                rule: Rule::default(),
+                learned: None,
+                gait: Gait::default(),
+                slopes: Default::default(),
+                floor: Spring::at(0.5 * (input.ground[0].height_at(head) + input.ground[1].height_at(head))),
+                velocities: Default::default(),
+                last_head: head,
+                trust: Trust::default(),
+                chord: None,
+                arms: Default::default(),
+                legs: Default::default(),
+                airborne: [false; 2],
+            });
+        }
+        solver.as_mut().map_or([None; 2], |solver| solver.advance(input, is_first, pose))
+    }
+
+    fn has_jumped(&self, head: Vec3, input: &BodyInput<'_>) -> bool {
+        let (known, most) = (self.trackers[TrackerRole::Head], self.build.leg * (MAX_JUMP + MAX_SPEED * input.dt));
+        let walked = input.walked.map_or(0.0, |walked| walked.transform_point3(head).distance(head));
+        input.dt > MAX_SECONDS || walked > most || (known.is_live && known.position.distance(head) > most)
+    }
+
+    fn advance(&mut self, input: &BodyInput<'_>, is_first: bool, pose: &mut HumanPose) -> Landings {
+        let dt = if is_first { 0.0 } else { input.dt.min(MAX_SECONDS) };
+        self.trackers.update(input.tracking, dt);
+        self.follow_motion(input, is_first, dt);
+        let Self { build, trackers, rule, learned, gait, slopes, velocities, .. } = self;
+        let BodyInput { humanoid, config, constraints, .. } = *input;
+        let scene = Scene { humanoid, build, trackers, config, constraints, floor: self.floor.value, is_first, dt };
+
+        let velocity = velocities[0] + velocities[1];
+        let mut posture = rule.update(&scene, velocity);
+        let on_floor = rule.on_floor();
+        let mut feet_trust = 0.0;
+        if config.learned {
+            let estimate = learned.get_or_insert_with(|| Learned::new(&scene)).update(&scene);
+            let [speed, gliding] = [velocity, velocities[1]].map(|velocity| velocity.length() / build.leg);
+            let situation = Situation {
+                speed,
+                gliding,
+                on_floor: on_floor[0] + on_floor[1],
+                crouch: rule.crouch,
+                is_head_lost: input.tracking.get(TrackerRole::Head).is_none(),
+                feet_behind: gait.behind(&estimate.feet) / build.leg,
+            };
+            let trust = self.trust.update(&estimate, &situation, dt);
+            posture.blend(&estimate, trust.0, trust.1);
+            feet_trust = trust.1;
+        } else {
+            *learned = None;
+        }
+
+        for side in Side::BOTH {
+            let (foot, wish) = (trackers[TrackerRole::foot(side)], posture.feet[side as usize]);
+            if foot.is_live {
+                gait.plant(side, foot.position.with_y(0.0), foot.rotation.map_or(wish.yaw, |turn| yaw(ahead(turn))));
+            } else if is_first {
+                gait.plant(side, wish.place, wish.yaw);
+            }
+        }
+        let stride = Stride {
+            wishes: posture.feet,
+            velocity,
+            unrehearsed: 1.0 - feet_trust,
+            crouch: rule.crouch,
+            leg: build.leg,
+            dt,
+        };
+        let footings = gait.update(&stride);
+        for ((slope, ground), (footing, _)) in slopes.iter_mut().zip(&input.ground).zip(&footings) {
+            slope.follow(ground, footing, is_first, dt);
+        }
+
+        let mut body =
+            Body { scene: &scene, posture: &posture, hips: Vec3::ZERO, stretch: Vec3::ZERO, turns: PerBone::default() };
+        body.solve_torso(&mut self.chord);
+        for (index, side) in Side::BOTH.into_iter().enumerate() {
+            pose.free_hands[index] = body.solve_arm(side, &mut self.arms[index]);
+            body.solve_leg(side, &footings[index].0, &slopes[index], on_floor, &mut self.legs[index]);
+        }
+        body.write(pose);
+
+        Side::BOTH.map(|side| {
+            let (index, bone) = (side as usize, side.leg()[2]);
+            let (tracker, ground) = (trackers[TrackerRole::foot(side)], slopes[index].height);
+            let ball = build.balls[index];
+            let lift = tracker.position.y + ((body.turns[bone] * ball).y - ball.y).min(0.0)
+                - (humanoid.positions[bone].y - build.sole)
+                - ground;
+            let was_airborne = self.airborne[index];
+            self.airborne[index] = tracker.is_live && lift > LIFT_HEIGHTS[usize::from(was_airborne)] * build.leg;
+            let landed = if tracker.is_live {
+                was_airborne && !self.airborne[index]
+            } else {
+                footings[index].1 && tracker.weight < 0.5
+            };
+            (landed && body.has(&[bone]) && on_floor[0] + on_floor[1] < 0.5).then(|| body.position(bone).with_y(ground))
+        })
+    }
+
+    /// Keeps what is on the ground where it is, and measures how fast the body goes.
+    fn follow_motion(&mut self, input: &BodyInput<'_>, is_first: bool, dt: f32) {
+        let head = self.trackers[TrackerRole::Head].position;
+        let mut walked = Vec3::ZERO;
+        if let Some(change) = input.walked.filter(|_| !is_first) {
+            walked = head - change.transform_point3(head);
+            self.gait.shift(&change);
+            self.slopes.iter_mut().for_each(|slope| slope.height -= walked.y);
+        }
+        if dt > 0.0 {
+            for (velocity, moved) in self.velocities.iter_mut().zip([head - self.last_head, walked]) {
+                *velocity = velocity.lerp(moved.with_y(0.0) / dt.max(1e-4), approach(dt, VELOCITY_SECONDS));
+            }
+            self.last_head = head;
+            self.floor.follow(0.5 * (self.slopes[0].height + self.slopes[1].height), 0.4 * GROUND_RATE, dt);
+        }
+    }
+}
+
+impl Slope {
+    fn follow(&mut self, ground: &Ground, footing: &Footing, at_once: bool, dt: f32) {
+        let (goal, mut height) = (ground.height_at(footing.place), Spring { value: self.height, velocity: self.climb });
+        self.height = if at_once { goal } else { height.follow(goal, GROUND_RATE, dt) };
+        self.climb = height.velocity;
+        self.normal =
+            self.normal.lerp(ground.normal.into(), if at_once { 1.0 } else { approach(dt, 2.0 / GROUND_RATE) });
+    }
+}

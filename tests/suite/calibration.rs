@@ -1,0 +1,164 @@
+//! Devices, calibration and size.
+
+use aether_avatar::HumanBone::*;
+use aether_avatar::*;
+use glam::{Affine3A, Quat, Vec3, vec3};
+
+use crate::support::*;
+
+/// The joint of each of [`TrackerRole::ALL`].
+const WORN_ON: [HumanBone; 11] = [
+    Head,
+    LeftHand,
+    RightHand,
+    Hips,
+    LeftFoot,
+    RightFoot,
+    Chest,
+    LeftLowerArm,
+    RightLowerArm,
+    LeftLowerLeg,
+    RightLowerLeg,
+];
+const EYES: Vec3 = vec3(0.0, 0.07, 0.09);
+
+/// The figure, whose eyes are 1.62 m high.
+fn model() -> Model {
+    vrm1()
+        .with(|file| file.json["extensions"]["VRMC_vrm"]["lookAt"]["offsetFromHeadBone"] = EYES.to_array().into())
+        .model()
+}
+
+/// A user of the figure's build and `size` times its size, with devices strapped on anyhow and listed in any order.
+struct User {
+    body: Solo,
+    size: f32,
+    mounts: [(TrackerRole, Affine3A); 11],
+}
+
+impl User {
+    fn new(size: f32, seed: u64) -> Self {
+        let (mut random, mut slots) = (fastrand::Rng::with_seed(seed), TrackerRole::ALL.to_vec());
+        random.shuffle(&mut slots[3..]);
+        let mounts = std::array::from_fn(|index| {
+            let [x, y, z, w] = [(); 4].map(|()| random.f32() - 0.5);
+            let (rotation, offset) = match index {
+                0 => (Quat::IDENTITY, EYES),
+                1 | 2 => (Quat::from_xyzw(x, y, z, w), vec3([0.08, -0.08][index - 1], -0.02, 0.0)),
+                _ => (Quat::from_xyzw(w, z, x, y), vec3(0.1 * x, 0.1 * y, 0.3 * z)),
+            };
+            (slots[index], Affine3A::from_rotation_translation(rotation.normalize(), offset))
+        });
+        Self { body: Solo::new(&model()), size, mounts }
+    }
+
+    fn devices(&mut self, place: Affine3A) -> TrackingFrame {
+        let mut frame = TrackingFrame::default();
+        for (bone, (slot, mount)) in WORN_ON.into_iter().zip(self.mounts) {
+            let joint = Affine3A::from_rotation_translation(self.body.rotation(bone), self.body.position(bone));
+            let (_, rotation, position) = (place * joint * mount).to_scale_rotation_translation();
+            frame.set(slot, Some(turned(position * self.size, rotation)));
+        }
+        frame
+    }
+
+    fn lunge(&mut self) {
+        let limbs = standing(vec3(0.1, -0.25, 0.2), 0.4)
+            .with(TrackerRole::LeftHand, turned([0.5, 1.3, 0.3], Quat::from_rotation_x(1.0)));
+        let foot = turned([0.15, 0.3, 0.3], Quat::from_rotation_y(0.5));
+        self.body.perform(0.5, |_| limbs.with(TrackerRole::LeftFoot, foot));
+    }
+}
+
+#[test]
+fn any_mountings_in_any_order_are_recovered_and_recalibrating_forgets() {
+    let mut solo = Solo::new(&model());
+    for seed in 0..20 {
+        let mut user = User::new(0.6 + 0.04 * seed as f32, seed);
+        let somewhere = Affine3A::from_rotation_translation(Quat::from_rotation_y(seed as f32), vec3(1.0, 0.0, -2.0));
+        solo.avatar()
+            .calibrate(&user.devices(somewhere), [CalibrationMode::Height, CalibrationMode::ArmSpan][seed as usize % 2])
+            .unwrap();
+        let found = solo.avatar().calibration().unwrap();
+        assert_close(found.eye_height(), 1.62 * user.size, 1e-4);
+        assert_close(found.arm_span(), 1.44 * user.size, 1e-4);
+        assert!(user.mounts.iter().zip(TrackerRole::ALL).all(|(mount, &role)| found.role_of(mount.0) == Some(role)));
+
+        user.lunge();
+        let devices = user.devices(Affine3A::IDENTITY);
+        solo.perform(0.5, |_| devices);
+        for (index, bone) in WORN_ON.into_iter().enumerate() {
+            assert_near(solo.position(bone) / user.size, user.body.position(bone), if index < 6 { 3e-3 } else { 0.02 });
+            assert!(index >= 6 || solo.rotation(bone).angle_between(user.body.rotation(bone)) < 2e-3, "{bone:?}");
+        }
+        assert_near(
+            solo.avatar().viewpoint().unwrap().position,
+            devices.get(TrackerRole::Head).unwrap().position,
+            1e-4,
+        );
+    }
+}
+
+fn t_pose(eyes: f32, span: f32) -> TrackingFrame {
+    three_point([0.0, eyes, 0.09], [span / 1.8, eyes - 0.22, 0.0], [-span / 1.8, eyes - 0.22, 0.0])
+}
+
+#[test]
+fn each_mode_sizes_the_avatar_and_stands_it_on_the_floor() {
+    for (mode, eyes, scale) in [
+        (CalibrationMode::Height, 1.458, 0.9),
+        (CalibrationMode::ArmSpan, 1.458, 1.1),
+        (CalibrationMode::Seated, 1.0, 1.1),
+    ] {
+        let (mut solo, pose) = (Solo::new(&model()), t_pose(eyes, 1.584));
+        solo.avatar().calibrate(&pose, mode).unwrap();
+        solo.perform(1.0, |_| pose);
+        let view = solo.avatar().viewpoint().unwrap();
+        assert_near([view.eye_height, view.play_lift, view.play_scale], [1.62 * scale, 1.62 * scale - eyes, 1.0], 1e-4);
+        assert_close(view.position[1], 1.62 * scale, 1e-4);
+        assert_close(solo.position(LeftFoot).y, 0.08 * scale, 0.015);
+    }
+}
+
+#[test]
+fn resizing_scales_the_play_space_with_the_avatar() {
+    let (mut solo, pose) = (Solo::new(&model()), t_pose(1.8, 1.6));
+    solo.avatar().calibrate(&pose, CalibrationMode::Height).unwrap();
+    solo.perform(0.5, |_| pose);
+    let hand = solo.position(LeftHand);
+    solo.avatar().set_eye_height(Some(0.45)).unwrap();
+    assert_near(solo.position(LeftHand), hand / 4.0, 1e-4);
+    assert_close(solo.avatar().viewpoint().unwrap().play_scale, 0.25, 1e-5);
+    assert_refused(solo.avatar().set_eye_height(Some(f32::NAN)), ErrorKind::InvalidArgument, "above 0");
+}
+
+#[test]
+fn pose_that_is_no_t_keeps_the_old_calibration() {
+    let mut solo = Solo::new(&model());
+    solo.avatar().calibrate(&t_pose(1.7, 1.5), CalibrationMode::Height).unwrap();
+    for (pose, words) in [
+        (standing(Vec3::ZERO, 0.0), "no T"),
+        (t_pose(1.7, -1.5), "each other's hands"),
+        (TrackingFrame::default(), "both hands"),
+    ] {
+        assert_refused(solo.avatar().calibrate(&pose, CalibrationMode::Height), ErrorKind::InvalidArgument, words);
+    }
+    assert_eq!(solo.avatar().calibration().unwrap().eye_height(), 1.7);
+}
+
+#[test]
+fn saved_calibration_is_restored_whole_or_refused() {
+    let mut solo = Solo::new(&model());
+    solo.avatar().calibrate(&User::new(1.0, 1).devices(Affine3A::IDENTITY), CalibrationMode::ArmSpan).unwrap();
+    let text = String::from_utf8(solo.avatar().calibration().unwrap().to_bytes()).unwrap();
+    assert_eq!(Calibration::from_bytes(text.as_bytes()).ok().as_ref(), solo.avatar().calibration());
+    (0..text.len()).for_each(|length| {
+        assert_refused(Calibration::from_bytes(&text.as_bytes()[..length]), ErrorKind::InvalidData, "damaged")
+    });
+    assert_refused(Calibration::from_bytes(br#"{"aether_calibration": 2}"#), ErrorKind::Unsupported, "version 2");
+    assert_refused(
+        Calibration::from_bytes(text.replace("right_hand", "hips").as_bytes()),
+        ErrorKind::InvalidData,
+        "lacks the head or a hand",
+    );
+}
