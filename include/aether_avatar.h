@@ -78,6 +78,32 @@
 
 #define AETHER_VISEME_OU 14
 
+// Straight on, or where the clip or the face tracking says. No numbers are read.
+#define AETHER_GAZE_AHEAD 0
+
+// At a point of the world: three floats.
+#define AETHER_GAZE_TARGET 1
+
+// Along the left eye's direction and the right's, in the head's axes: six floats. There are then no saccades.
+#define AETHER_GAZE_EYES 2
+
+// Linear RGBA.
+#define AETHER_PROPERTY_BASE_COLOR 0
+
+// Linear RGB and a 1, as are the four after it.
+#define AETHER_PROPERTY_EMISSIVE 1
+
+#define AETHER_PROPERTY_SHADE_COLOR 2
+
+#define AETHER_PROPERTY_MATCAP_COLOR 3
+
+#define AETHER_PROPERTY_RIM_COLOR 4
+
+#define AETHER_PROPERTY_OUTLINE_COLOR 5
+
+// The scale along U and V and then the offset, of every texture but the matcap.
+#define AETHER_PROPERTY_UV_TRANSFORM 6
+
 // The tiers, from most detail to least.
 #define AETHER_TIER_FULL_MESH 0
 
@@ -643,6 +669,43 @@ typedef struct AetherProportions {
     float arm_span;
 } AetherProportions;
 
+// What an avatar does by itself. Each switch is 1 by default.
+typedef struct AetherBehavior {
+    uint32_t struct_size;
+    // It blinks every few seconds.
+    uint32_t blinks;
+    // Its eyes dart a little around where it looks.
+    uint32_t saccades;
+    // Its node constraints apply.
+    uint32_t constraints;
+    // Its spring bones swing, unless there are more of them than the world's minimum rating allows.
+    uint32_t springs;
+    // Other avatars' hands push its spring bones.
+    uint32_t touchable;
+    // For blinks and saccades. With 0, the world gives each avatar its own.
+    uint64_t seed;
+} AetherBehavior;
+
+// The results of one update of a world.
+typedef struct AetherSnapshot {
+    // Opaque. Zero is null.
+    uint64_t id;
+} AetherSnapshot;
+
+// The value that a part of a material has now.
+typedef struct AetherMaterialValue {
+    uint32_t material;
+    // An `AETHER_PROPERTY_`.
+    uint32_t property;
+    float value[4];
+} AetherMaterialValue;
+
+// An affine matrix.
+typedef struct AetherMatrix {
+    // Three rows of four, each ending with its translation: x' = rows[0] x + rows[1] y + rows[2] z + rows[3].
+    float rows[12];
+} AetherMatrix;
+
 // A buffer or an image that a `.gltf` keeps outside itself.
 typedef struct AetherFile {
     // As `aether_file_list_external` gives it.
@@ -736,12 +799,6 @@ typedef struct AetherBone {
     // Relative to the parent.
     struct AetherTransform rest;
 } AetherBone;
-
-// An affine matrix.
-typedef struct AetherMatrix {
-    // Three rows of four, each ending with its translation: x' = rows[0] x + rows[1] y + rows[2] z + rows[3].
-    float rows[12];
-} AetherMatrix;
 
 // An entry of the skinning palette. A bone bound in two ways has two.
 typedef struct AetherJoint {
@@ -864,6 +921,10 @@ typedef struct AetherSubmesh {
     uint32_t index_count;
     // `AETHER_NONE` asks for glTF's default material.
     uint32_t material;
+    // How many of the first indices the wearer sees: as the file says, or else all that the head does not move.
+    uint32_t first_person_count;
+    // How many others see, which is all or none.
+    uint32_t third_person_count;
 } AetherSubmesh;
 
 // A morph target.
@@ -976,12 +1037,6 @@ typedef struct AetherVertexLayout {
     uint32_t tangent_stride;
 } AetherVertexLayout;
 
-// The results of one update of a world.
-typedef struct AetherSnapshot {
-    // Opaque. Zero is null.
-    uint64_t id;
-} AetherSnapshot;
-
 // An avatar after an update.
 typedef struct AetherAvatarState {
     uint32_t struct_size;
@@ -998,6 +1053,12 @@ typedef struct AetherAvatarState {
     // The calls of `aether_avatar_set_model` before this update, which tell a render thread which model it has.
     uint32_t model_swaps;
 } AetherAvatarState;
+
+// One speaker's audio, which any number of avatars in any worlds can follow.
+typedef struct AetherVoice {
+    // Opaque. Zero is null.
+    uint64_t id;
+} AetherVoice;
 
 // What a world is created with.
 typedef struct AetherWorldConfig {
@@ -1070,7 +1131,7 @@ AetherStatus aether_avatar_create(struct AetherWorld world, struct AetherModel m
 AetherStatus aether_avatar_destroy(struct AetherAvatar avatar);
 
 // Changes the model that an avatar wears, if the world admits it. The avatar keeps its root, trackers, calibration
-// and visemes, and the expressions and the clip that the new model can show. Its meshes are all on, and its morphs at
+// and voice, and the expressions and the clip that the new model can show. Its meshes are all on, and its morphs at
 // their defaults. Snapshots and vertices show it from the next update on, with `model_swaps` one higher.
 AetherStatus aether_avatar_set_model(struct AetherAvatar avatar, struct AetherModel model);
 
@@ -1082,7 +1143,7 @@ AetherStatus aether_avatar_set_root(struct AetherAvatar avatar, const struct Aet
 // second, but the head stays where it was. One that is NaN or has a zero rotation counts as absent, with one warning.
 AetherStatus aether_avatar_set_tracking(struct AetherAvatar avatar, const struct AetherTrackingFrame *frame);
 
-// Sets the visemes that the mouth moves toward. They drive morphs that are named for them, or else VRM's vowels.
+// Sets the visemes that the mouth moves toward while it has no voice.
 AetherStatus aether_avatar_set_visemes(struct AetherAvatar avatar, const struct AetherVisemes *visemes);
 
 // Sets the weight of one of the model's expressions, clamped to 0 to 1.
@@ -1135,7 +1196,7 @@ AetherStatus aether_avatar_set_ground(struct AetherAvatar avatar,
 AetherStatus aether_avatar_set_finger_curls(struct AetherAvatar avatar, uint32_t side, const float *curls);
 
 // Poses a hand from OpenXR's 26 joints, in its order: three floats of position each, in the play space. The wrist takes
-// the place of that hand's tracker until curls are set.
+// the place of that hand's tracker until curls are set or the hand is lost, which null and NaN both say.
 AetherStatus aether_avatar_set_hand_joints(struct AetherAvatar avatar, uint32_t side, const float *positions);
 
 // Takes the oldest waiting footstep of an avatar that still exists. The latest 256 are kept.
@@ -1245,6 +1306,52 @@ AetherStatus aether_skeleton_calibrate(uint32_t space,
                                        float *lengths,
                                        struct AetherProportions *out,
                                        size_t size);
+
+// Fills in the defaults.
+AetherStatus aether_behavior_default(struct AetherBehavior *out, size_t size);
+
+// Changes what an avatar does by itself.
+AetherStatus aether_avatar_set_behavior(struct AetherAvatar avatar, const struct AetherBehavior *behavior);
+
+// Sets where an avatar looks, by an `AETHER_GAZE_` and its numbers. The eyes turn as far as the model's author allows.
+AetherStatus aether_avatar_set_gaze(struct AetherAvatar avatar, uint32_t kind, const float *numbers);
+
+// Sets ARKit's 52 weights, from 0 to 1, in the alphabetical order of their names, from browDownLeft to tongueOut. That
+// stops blinks and saccades until null is set. A model that lacks the shapes still blinks, looks and opens its mouth.
+AetherStatus aether_avatar_set_face_tracking(struct AetherAvatar avatar, const float *weights);
+
+// Sets the wind on all spring bones: three floats, which act as a spring's gravity does. A metre's worth is a fresh breeze.
+AetherStatus aether_world_set_wind(struct AetherWorld world,
+                                   const float *wind);
+
+// Gives the visemes that the mouth shows, after smoothing.
+AetherStatus aether_snapshot_get_visemes(struct AetherSnapshot snapshot,
+                                         struct AetherAvatar avatar,
+                                         struct AetherVisemes *out);
+
+// Gives a weight for each of the model's expressions, after `isBinary` and overrides.
+AetherStatus aether_snapshot_get_expression_weights(struct AetherSnapshot snapshot,
+                                                    struct AetherAvatar avatar,
+                                                    float *out,
+                                                    size_t capacity,
+                                                    size_t stride,
+                                                    size_t *count);
+
+// Gives each part of a material that some expression binds. A model always has the same ones, in the same order.
+AetherStatus aether_snapshot_get_material_values(struct AetherSnapshot snapshot,
+                                                 struct AetherAvatar avatar,
+                                                 struct AetherMaterialValue *out,
+                                                 size_t capacity,
+                                                 size_t stride,
+                                                 size_t *count);
+
+// As `aether_snapshot_get_palette`, with the head and all that hangs from it shrunk away, for the wearer's own view.
+AetherStatus aether_snapshot_get_first_person_palette(struct AetherSnapshot snapshot,
+                                                      struct AetherAvatar avatar,
+                                                      struct AetherMatrix *out,
+                                                      size_t capacity,
+                                                      size_t stride,
+                                                      size_t *count);
 
 // Fills in the defaults.
 AetherStatus aether_load_options_default(struct AetherLoadOptions *out, size_t size);
@@ -1489,6 +1596,23 @@ AetherStatus aether_avatar_read_vertices(struct AetherAvatar avatar,
 
 // Fills a frame with no trackers and identity poses.
 AetherStatus aether_tracking_frame_default(struct AetherTrackingFrame *out, size_t size);
+
+// Creates a voice for audio of 8,000 to 192,000 samples a second, with 1 to 8 interleaved channels. There may be 4,096.
+AetherStatus aether_voice_create(uint32_t sample_rate, uint32_t channels, struct AetherVoice *out);
+
+// Destroys a voice, once any push that is running has returned. The mouths that followed it close.
+AetherStatus aether_voice_destroy(struct AetherVoice voice);
+
+// Takes `count` samples from -1 to 1, counting every channel's, as they are captured or played. It never blocks or
+// allocates, so call it on the audio thread. Avatars play a chunk out over its own length, up to two seconds.
+AetherStatus aether_voice_push(struct AetherVoice voice, const float *samples, size_t count);
+
+// As `aether_voice_push`, for 16-bit samples.
+AetherStatus aether_voice_push_i16(struct AetherVoice voice, const int16_t *samples, size_t count);
+
+// Makes the mouth follow what a voice hears from now on, 30 ms behind it. With a null voice it follows the visemes that
+// were set.
+AetherStatus aether_avatar_set_voice(struct AetherAvatar avatar, struct AetherVoice voice);
 
 // Fills in the defaults.
 AetherStatus aether_world_config_default(struct AetherWorldConfig *out, size_t size);

@@ -60,14 +60,16 @@ mod math;
 mod skip;
 
 pub use animation::Clip;
-pub use blend::{BlendShapeSet, BlendShapeTarget, BlendShapeWeights, Expression};
+pub use blend::{
+    ARKIT_SHAPES, BlendShapeSet, BlendShapeTarget, BlendShapeWeights, Expression, MaterialProperty, MaterialValue,
+};
 pub use error::{Error, ErrorKind};
 pub use ik::{
     BodyConfig, Calibration, CalibrationData, CalibrationMode, CalibrationStatus, ConstraintSet, FabrikConfig,
     FabrikResult, FabrikSolver, Ground, IkResult, IkStatus, IkTarget, JointConstraint, SpineLock, TrackerRole,
     TrackingFrame, calibrate_from_tpose, solve_six_point, solve_three_point,
 };
-pub use lipsync::{LipSyncFrame, Viseme, VisemeEvaluator, VisemeWeights};
+pub use lipsync::{LipSyncFrame, Viseme, VisemeEvaluator, VisemeWeights, Voice};
 pub use lod::{AvatarLodConfig, AvatarLodTier, LodTransition, select_lod_tier};
 pub use math::{Space, Transform};
 pub use mesh::{
@@ -82,7 +84,9 @@ pub use skeleton::{Bone, HumanBone, Joint, RigBone, Side, Skeleton, SkeletonPose
 pub use skinning::{
     BoneMatrixPalette, GpuSkinningConfig, SkinningDispatch, SkinningMethod, VertexAttribute, VertexLayout,
 };
-pub use world::{Avatar, AvatarId, AvatarState, Backend, Footstep, Snapshot, Viewpoint, Warning, World, WorldConfig};
+pub use world::{
+    Avatar, AvatarId, AvatarState, Backend, Behavior, Footstep, Gaze, Snapshot, Viewpoint, Warning, World, WorldConfig,
+};
 
 /// What the `aether` tool needs beyond the API. Any release may change it.
 #[cfg(feature = "cli")]

@@ -41,7 +41,12 @@ def main() -> None:
     for fold, performers in FOLDS.items():
         weights = options.folds / f"{fold}.weights"
         if not weights.exists():
-            training: list[str | Path] = [sys.executable, TOOLS / "train_body.py", options.motion / "train.tar.xz", weights]
+            training: list[str | Path] = [
+                sys.executable,
+                TOOLS / "train_body.py",
+                options.motion / "train.tar.xz",
+                weights,
+            ]
             subprocess.run([*training, "--hold-out", *performers], check=True)
         tool = tool_with(options.tool, weights)
         for path in (options.motion / "clips").glob("*.bvh"):

@@ -66,6 +66,10 @@ impl Clip {
         self.sample(time, |target| matches!(target, Target::Expression(_)).then_some(())).map(|(_, at)| at.number(0))
     }
 
+    pub(crate) fn gaze(&self, time: f32) -> Option<glam::Quat> {
+        self.sample(time, |target| (*target == Target::Gaze).then_some(())).next().map(|(_, at)| at.rotation())
+    }
+
     /// Checks every index and number, and fills in the duration.
     pub(crate) fn validate(&mut self, bones: usize, morphs: usize) -> Result<()> {
         let (name, needed) = (&self.name, self.tracks.iter().map(Track::len).fold(0, usize::saturating_add));
@@ -81,7 +85,7 @@ impl Clip {
             let exists = match &track.target {
                 Target::Translation(bone) | Target::Rotation(bone) | Target::Scale(bone) => (*bone as usize) < bones,
                 Target::Morphs(run) => !run.is_empty() && run.end as usize <= morphs,
-                Target::Expression(_) => true,
+                Target::Expression(_) | Target::Gaze => true,
             };
             ensure!(exists, InvalidData, "track {index} of clip {name:?} animates an absent node or morph");
             let times = &numbers[..track.keys as usize];

@@ -19,6 +19,8 @@ pub(crate) enum Target {
     Morphs(Range<u32>),
     /// The weight of whichever model's expression has this name.
     Expression(String),
+    /// The turn of the line of sight, in the head's axes.
+    Gaze,
 }
 
 impl Target {
@@ -26,7 +28,7 @@ impl Target {
     pub fn width(&self) -> usize {
         match self {
             Self::Translation(_) | Self::Scale(_) => 3,
-            Self::Rotation(_) => 4,
+            Self::Rotation(_) | Self::Gaze => 4,
             Self::Morphs(morphs) => morphs.len(),
             Self::Expression(_) => 1,
         }

@@ -2,6 +2,7 @@
 
 use glam::{Quat, Vec2, Vec3, Vec4};
 
+use crate::blend::{MaterialProperty, MaterialValue};
 use crate::error::{Error, Result, ensure};
 use crate::math::{Space, smoothstep};
 use crate::mesh::{AlphaMode, Material, SkinnedVertex, Submesh, span};
@@ -38,6 +39,7 @@ pub struct View {
 /// A model with its textures decoded.
 pub struct Preview {
     model: Model,
+    materials: Vec<Material>,
     images: Vec<Option<Texels>>,
 }
 
@@ -80,7 +82,23 @@ impl Preview {
             texels_left = texels_left.checked_sub(u64::from(width) * u64::from(height))?;
             Texels::decode(image)
         });
-        Ok(Self { images: images.collect(), model: model.clone() })
+        Ok(Self { images: images.collect(), model: model.clone(), materials: model.materials().to_vec() })
+    }
+
+    /// Takes on what expressions have done to the materials.
+    pub fn recolor(&mut self, values: &[MaterialValue]) {
+        for &MaterialValue { material, property, value: [r, g, b, a] } in values {
+            let Some(material) = self.materials.get_mut(material as usize) else { continue };
+            match property {
+                MaterialProperty::BaseColor => material.base_color = [r, g, b, a],
+                MaterialProperty::Emissive => material.emissive = [r, g, b],
+                MaterialProperty::ShadeColor => material.mtoon.shade_color = [r, g, b],
+                MaterialProperty::UvTransform => {
+                    material.textures.values_mut().for_each(|own| (own.scale, own.offset) = ([r, g], [b, a]))
+                }
+                _ => {}
+            }
+        }
     }
 
     /// Draws the model's skinned vertices on a floor at y = 0.
@@ -99,9 +117,8 @@ impl Preview {
         self.draw_backdrop(&mut canvas, &camera, vertices)?;
 
         let default = Material::default();
-        let material = |submesh: &Submesh| {
-            submesh.material.map_or(&default, |material| &self.model.materials()[material as usize])
-        };
+        let material =
+            |submesh: &Submesh| submesh.material.map_or(&default, |material| &self.materials[material as usize]);
         let mut submeshes: Vec<_> = self.model.submeshes().iter().map(|submesh| (submesh, material(submesh))).collect();
         submeshes.sort_by_key(|(_, material)| {
             (material.alpha_mode as u8, !material.mtoon.transparent_with_z_write, material.mtoon.render_queue_offset)
@@ -109,7 +126,7 @@ impl Preview {
         let projected: Vec<Vec3> = vertices.iter().map(|vertex| camera.project(vertex.position.into())).collect();
         for (submesh, material) in submeshes {
             let surface = Surface { material, textures: self.model.textures(), images: &self.images };
-            for triangle in self.model.indices()[span(&submesh.indices)].as_chunks::<3>().0 {
+            for triangle in self.model.indices()[span(&submesh.third_person)].as_chunks::<3>().0 {
                 let corners = triangle.map(|corner| corner as usize);
                 let normals = corners.map(|corner| camera.into_view * Vec3::from(vertices[corner].normal));
                 canvas.fill(corners.map(|corner| projected[corner]), material.double_sided, |pixel| {

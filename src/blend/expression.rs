@@ -1,9 +1,11 @@
 //! VRM expressions: named mixes of morphs, some of which hold others back.
 
+use std::array::from_fn;
 use std::collections::HashMap;
 
 use serde::{Deserialize, Serialize};
 
+use super::MaterialProperty;
 use crate::error::{Result, ensure};
 use crate::math::{bounded, saturate};
 use crate::mesh::Morph;
@@ -24,22 +26,11 @@ pub(crate) struct MorphBind {
     pub weight: f32,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub(crate) enum ColorTarget {
-    Base,
-    Emissive,
-    Shade,
-    Matcap,
-    Rim,
-    Outline,
-}
-
 /// A material's colour at weight 1. Linear RGBA.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct ColorBind {
     pub material: u32,
-    pub target: ColorTarget,
+    pub target: MaterialProperty,
     pub value: [f32; 4],
 }
 
@@ -120,24 +111,34 @@ impl Expression {
 pub(crate) struct Presets {
     /// The entry of [`GROUPS`] that each belongs to.
     groups: Vec<Option<usize>>,
-    /// The expressions `aa`, `ih`, `ou`, `ee` and `oh`.
+    /// Each group's expressions, in its order. One that moves nothing counts as absent.
     pub vowels: [Option<usize>; 5],
+    pub blinks: [Option<usize>; 3],
+    pub looks: [Option<usize>; 4],
 }
 
 impl Presets {
     pub fn new(list: &[Expression]) -> Self {
         let group = |expression: &Expression| GROUPS.iter().position(|names| names.contains(&expression.name.as_str()));
-        let vowels =
-            std::array::from_fn(|vowel| list.iter().position(|expression| expression.name == GROUPS[0][vowel]));
-        Self { groups: list.iter().map(group).collect(), vowels }
+        let find = |group: usize, member: usize| {
+            list.iter().position(|own| own.name.eq_ignore_ascii_case(GROUPS[group][member]) && own.bind_count() > 0)
+        };
+        Self {
+            groups: list.iter().map(group).collect(),
+            vowels: from_fn(|member| find(0, member)),
+            blinks: from_fn(|member| find(1, member)),
+            looks: from_fn(|member| find(2, member)),
+        }
     }
 
-    /// Adds the same list's expressions, at one weight each, to the morph weights.
+    /// Adds the same list's expressions, at one weight each, to the morph weights. Leaves the weights as they took effect.
     ///
     /// Returns the share of the mouth's movement that their overrides allow.
-    pub fn apply(&self, list: &[Expression], weights: &[f32], morph_weights: &mut [f32]) -> f32 {
+    pub fn apply(&self, list: &[Expression], weights: &mut [f32], morph_weights: &mut [f32]) -> f32 {
         let mut allowed = [1.0_f32; 3];
-        for ((expression, &weight), &own_group) in list.iter().zip(weights).zip(&self.groups) {
+        for ((expression, &weight), &own_group) in
+            list.iter().zip(&*weights).zip(&self.groups).filter(|entry| *entry.0.1 > 0.0)
+        {
             let strength = expression.strength(weight);
             for (group, kind) in expression.overrides.iter().enumerate().filter(|entry| Some(entry.0) != own_group) {
                 allowed[group] -= match kind {
@@ -147,10 +148,13 @@ impl Presets {
                 };
             }
         }
-        for ((expression, &weight), &group) in list.iter().zip(weights).zip(&self.groups) {
+        for ((expression, weight), &group) in
+            list.iter().zip(weights).zip(&self.groups).filter(|entry| *entry.0.1 != 0.0)
+        {
             let allowed = group.map_or(1.0, |group| saturate(allowed[group]));
             let strength =
-                if expression.is_binary && allowed < 1.0 { 0.0 } else { expression.strength(weight) * allowed };
+                if expression.is_binary && allowed < 1.0 { 0.0 } else { expression.strength(*weight) * allowed };
+            *weight = strength;
             if strength > 0.0 {
                 expression.morphs.iter().for_each(|bind| morph_weights[bind.morph as usize] += bind.weight * strength);
             }

@@ -1,9 +1,19 @@
-//! Blend shapes, and the expressions that drive them.
+//! Blend shapes, the expressions that drive them, and gaze.
 
+mod arkit;
 mod expression;
+mod gaze;
+mod idle;
 mod shapes;
+mod tint;
 
+pub use arkit::ARKIT_SHAPES;
+pub(crate) use arkit::{ArkitMap, shape};
 pub use expression::Expression;
-pub(crate) use expression::{ColorBind, ColorTarget, MorphBind, Override, Presets, UvBind};
+pub(crate) use expression::{ColorBind, MorphBind, Override, Presets, UvBind};
+pub(crate) use gaze::{HUMAN_GAZE, LookAt, RangeMap, gaze_angles};
+pub(crate) use idle::Idle;
 pub(crate) use shapes::limit_active;
 pub use shapes::{BlendShapeSet, BlendShapeTarget, BlendShapeWeights};
+pub(crate) use tint::Tints;
+pub use tint::{MaterialProperty, MaterialValue};

@@ -65,7 +65,7 @@ pub extern "C" fn aether_avatar_destroy(avatar: AetherAvatar) -> AetherStatus {
 }
 
 /// Changes the model that an avatar wears, if the world admits it. The avatar keeps its root, trackers, calibration
-/// and visemes, and the expressions and the clip that the new model can show. Its meshes are all on, and its morphs at
+/// and voice, and the expressions and the clip that the new model can show. Its meshes are all on, and its morphs at
 /// their defaults. Snapshots and vertices show it from the next update on, with `model_swaps` one higher.
 #[unsafe(no_mangle)]
 pub extern "C" fn aether_avatar_set_model(avatar: AetherAvatar, model: AetherModel) -> AetherStatus {
@@ -97,7 +97,7 @@ pub unsafe extern "C" fn aether_avatar_set_tracking(
     boundary(|| avatar.write(|avatar| unsafe { read_sized(frame) }?.frame().map(|frame| avatar.set_tracking(&frame))))
 }
 
-/// Sets the visemes that the mouth moves toward. They drive morphs that are named for them, or else VRM's vowels.
+/// Sets the visemes that the mouth moves toward while it has no voice.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn aether_avatar_set_visemes(
     avatar: AetherAvatar,

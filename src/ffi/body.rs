@@ -146,7 +146,7 @@ pub unsafe extern "C" fn aether_avatar_set_finger_curls(
 }
 
 /// Poses a hand from OpenXR's 26 joints, in its order: three floats of position each, in the play space. The wrist takes
-/// the place of that hand's tracker until curls are set.
+/// the place of that hand's tracker until curls are set or the hand is lost, which null and NaN both say.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn aether_avatar_set_hand_joints(
     avatar: AetherAvatar,
@@ -155,8 +155,8 @@ pub unsafe extern "C" fn aether_avatar_set_hand_joints(
 ) -> AetherStatus {
     boundary(|| {
         // SAFETY: the header's rules.
-        let (side, positions) = (self::side(side)?, unsafe { read(positions.cast()) }?);
-        avatar.write(|avatar| Ok(avatar.set_hand_joints(side, &positions)?))
+        let (side, positions) = (self::side(side)?, unsafe { read(positions.cast()) }.ok());
+        avatar.change(|avatar| avatar.set_hand_joints(side, positions.as_ref()))
     })
 }
 

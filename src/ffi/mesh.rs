@@ -48,6 +48,10 @@ pub struct AetherSubmesh {
     pub index_count: u32,
     /// `AETHER_NONE` asks for glTF's default material.
     pub material: u32,
+    /// How many of the first indices the wearer sees: as the file says, or else all that the head does not move.
+    pub first_person_count: u32,
+    /// How many others see, which is all or none.
+    pub third_person_count: u32,
 }
 
 /// A morph target.
@@ -169,6 +173,8 @@ pub unsafe extern "C" fn aether_model_get_submeshes(
                 first_index: submesh.indices.start,
                 index_count: submesh.indices.len() as u32,
                 material: index_or_none(submesh.material),
+                first_person_count: submesh.first_person.len() as u32,
+                third_person_count: submesh.third_person.len() as u32,
             }
         }))
     })

@@ -13,6 +13,10 @@ const VERSION: u32 = 1;
 const MAX_BYTES: usize = 1 << 16;
 /// From the wrist to a grip, as a share of the span from grip to grip.
 const GRIP_SHARE: f32 = 0.05;
+/// A head is level enough within 32 degrees.
+const UPRIGHT_COSINE: f32 = 0.85;
+/// A tracker that is further than this from all the places below is lying about, and is not followed.
+const WORN_WITHIN: f32 = 0.25;
 /// Where each body tracker is worn, in eye heights to the left and up.
 const WORN_AT: [(TrackerRole, f32, f32); 8] = [
     (TrackerRole::Hips, 0.0, 0.6),
@@ -74,15 +78,19 @@ impl Calibration {
             })
             .collect();
         let looks = devices[0].rotation.map_or(Quat::IDENTITY, Quat::from_array);
+        ensure!((looks * Vec3::Y).y > UPRIGHT_COSINE, InvalidArgument, "the pose is no T: look straight ahead");
         ensure!(
-            (looks * Vec3::Y).y < 0.85 || (looks * Vec3::Z).z > -0.5,
+            (looks * Vec3::Z).z > -0.5,
             InvalidArgument,
             "the pose is no T: the left and right controllers are in each other's hands"
         );
 
         // Seated, the body's places count down from the head.
         let stature = if is_seated { 1.05 * left.distance(right) } else { head.y };
-        assign_roles(&mut devices[3..], |position| (position - Vec3::Y * head.y) / stature + Vec3::Y);
+        let in_eye_heights = |position: Vec3| (position - Vec3::Y * head.y) / stature + Vec3::Y;
+        let is_worn = |at: Vec3| WORN_AT.iter().any(|&(_, left, up)| at.distance(vec3(left, up, 0.0)) < WORN_WITHIN);
+        devices.retain(|device| (device.slot as usize) < 3 || is_worn(in_eye_heights(device.position.into())));
+        assign_roles(&mut devices[3..], in_eye_heights);
         devices.retain(|device| !is_seated || !device.role.is_below_chest());
         let calibration = Self { aether_calibration: VERSION, mode, devices };
         calibration

@@ -11,6 +11,10 @@ const OVERSHOOT: f32 = 0.15;
 /// Seconds in which a lost tracker coasts to a stop, and in which one that returns takes over from where it stopped.
 const COAST: f32 = 0.08;
 const RETURN: f32 = 0.5;
+/// After a loss of less than these seconds it returns sooner, so that a flickering tracker does not lag.
+const FLICKER: f32 = 0.1;
+/// Metres a second. A tracker often gives a wild pose just as it is lost.
+const MAX_COASTING: f32 = 8.0;
 /// Seconds for which it may be lost before it starts to fade.
 const GRACE: f32 = 0.15;
 
@@ -52,26 +56,40 @@ struct Fade {
     ghost_velocity: Vec3,
     /// Seconds until it has taken over from the ghost.
     returning: f32,
+    return_seconds: f32,
     was_seen: bool,
     /// Seconds since it was.
     unseen: f32,
 }
 
 impl Fade {
+    /// Leaves a ghost where it is, from which it will take `seconds` to return.
+    fn interrupt(&mut self, seconds: f32) {
+        (self.ghost, self.ghost_velocity) =
+            ((self.shown.position, self.shown.rotation), self.velocity.clamp_length_max(MAX_COASTING));
+        (self.returning, self.return_seconds) = (seconds, seconds);
+    }
+
     fn update(&mut self, seen: Option<IkTarget>, anchor: Vec3, stays: bool, dt: f32) -> Followed {
         if seen.is_none() && self.presence.value <= 0.0 {
             return Followed::default();
         }
         if seen.is_none() && self.was_seen {
-            (self.ghost, self.ghost_velocity) = ((self.shown.position, self.shown.rotation), self.velocity);
+            self.interrupt(self.returning);
         }
-        self.returning = if seen.is_some() { (self.returning - dt).max(0.0) } else { RETURN };
+        self.unseen = if seen.is_some() { 0.0 } else { self.unseen + dt };
+        if seen.is_some() {
+            self.returning = (self.returning - dt).max(0.0);
+        } else {
+            self.return_seconds = self.return_seconds.max(RETURN * smoothstep(0.0, FLICKER, self.unseen)).max(1e-3);
+            self.returning = self.return_seconds;
+        }
         if self.presence.value <= 0.0 {
             self.returning = 0.0;
         }
         let (mut position, mut rotation) = seen.map_or(self.ghost, |seen| (seen.point() - anchor, seen.quat()));
         if self.returning > 0.0 {
-            let (left, share) = ((-dt / COAST).exp(), smoothstep(0.0, RETURN, self.returning));
+            let (left, share) = ((-dt / COAST).exp(), smoothstep(0.0, self.return_seconds, self.returning));
             self.ghost.0 += self.ghost_velocity * COAST * (1.0 - left);
             self.ghost_velocity *= left;
             position = position.lerp(self.ghost.0, share);
@@ -82,7 +100,6 @@ impl Fade {
                 if self.presence.value > 0.0 { (position - self.shown.position) / dt.max(1e-3) } else { Vec3::ZERO };
         }
 
-        self.unseen = if seen.is_some() { 0.0 } else { self.unseen + dt };
         let is_wanted = self.unseen < GRACE || stays;
         if !is_wanted || self.presence.value < 1.0 {
             self.presence.follow(if is_wanted { 1.0 + OVERSHOOT } else { -OVERSHOOT }, FADE_RATE, dt);
@@ -119,6 +136,11 @@ impl Trackers {
         let mut trackers = Self { fades, now: Default::default() };
         trackers.update(frame, 0.0);
         trackers
+    }
+
+    /// Eases over to a role's next pose, which comes from another device.
+    pub fn hand_over(&mut self, role: TrackerRole) {
+        self.fades[role as usize].interrupt(RETURN);
     }
 
     /// The body has no untracked solution for the head, so a lost one stays where it stops.

@@ -20,8 +20,8 @@ const KNUCKLES: [usize; 5] = [2, 7, 12, 17, 22];
 pub(crate) enum Fingers {
     /// From the thumb on, 0 for straight and 1 for a fist.
     Curls([f32; 5]),
-    /// The wrist in the play space, and each finger bone's direction in the hand's own axes.
-    Tracked(IkTarget, [[Vec3; 3]; 5]),
+    /// The wrist in the play space until the hand is lost, and each finger bone's direction in the hand's own axes.
+    Tracked(Option<IkTarget>, [[Vec3; 3]; 5]),
 }
 
 impl Fingers {
@@ -31,7 +31,7 @@ impl Fingers {
         let hand = frame(middle - joints[WRIST], index - little) * frame(Vec3::X * side.sign(), Vec3::Z).inverse();
         let bones = KNUCKLES
             .map(|first| [0, 1, 2].map(|bone| hand.inverse() * (joints[first + bone + 1] - joints[first + bone])));
-        Self::Tracked(IkTarget { position: joints[WRIST].into(), rotation: Some(hand.into()) }, bones)
+        Self::Tracked(Some(IkTarget { position: joints[WRIST].into(), rotation: Some(hand.into()) }), bones)
     }
 
     pub fn pose(&self, side: Side, humanoid: &Humanoid, pose: &mut HumanPose) {

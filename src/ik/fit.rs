@@ -3,12 +3,12 @@
 use glam::{Quat, Vec3};
 
 use super::{Calibration, CalibrationMode, IkTarget, TrackerRole, TrackingFrame, eye_height};
-use crate::math::unit_quat;
+use crate::math::{ahead, unit_quat};
 use crate::skeleton::HumanBone::{Head, LeftHand, RightHand};
 use crate::skeleton::Humanoid;
 
-/// A headset whose up is this near the vertical is on straight, and its owner was just not looking dead ahead.
-const UPRIGHT_COSINE: f32 = 0.85;
+/// The furthest that a person's eyes are from their head joint along any axis, in eye heights.
+const HUMAN_VIEW: f32 = 0.06;
 
 /// How a device sits on a joint.
 #[derive(Clone, Copy, Debug)]
@@ -17,6 +17,8 @@ struct Mount {
     role: TrackerRole,
     /// From the device to the joint, in the joint's axes and the user's metres.
     offset: Vec3,
+    /// The rest of the way, for an avatar with a large head. It follows only the heading, or a nod would lift the body.
+    level_offset: Vec3,
     /// Takes the device's rotation to the joint's. `None` if it had none.
     turn: Option<Quat>,
 }
@@ -52,10 +54,14 @@ impl Fit {
                 TrackerRole::RightHand => calibration.wrist(1),
                 _ => headset + (rest[bone] - rest[Head] - humanoid.view) * scale,
             };
+            let whole = joint - Vec3::from(device.position);
+            let mut offset = whole;
             if device.role == TrackerRole::Head {
-                turn = turn.map(|turn| if (turn * Vec3::Y).y > UPRIGHT_COSINE { Quat::IDENTITY } else { turn });
+                // A headset is on straight, wherever its owner was looking.
+                turn = turn.map(|_| Quat::IDENTITY);
+                offset = whole.clamp(Vec3::splat(-HUMAN_VIEW * eyes * scale), Vec3::splat(HUMAN_VIEW * eyes * scale));
             }
-            Mount { slot: device.slot, role: device.role, offset: joint - Vec3::from(device.position), turn }
+            Mount { slot: device.slot, role: device.role, offset, level_offset: whole - offset, turn }
         });
         Self { scale, lift: eyes * scale - calibration.eye_height(), mounts: mounts.collect() }
     }
@@ -66,7 +72,9 @@ impl Fit {
         for mount in &self.mounts {
             let Some(device) = devices.get(mount.slot) else { continue };
             let rotation = device.quat().zip(mount.turn).map(|(own, turn)| own * turn);
-            let offset = rotation.map_or(Vec3::Y * mount.offset.y, |rotation| rotation * mount.offset);
+            let offset = rotation.map_or(Vec3::Y * mount.offset.y, |rotation| {
+                rotation * mount.offset + ahead(rotation).clamp_length_max(1.0) * mount.level_offset.z
+            }) + Vec3::Y * mount.level_offset.y;
             joints.set(
                 mount.role,
                 Some(IkTarget { position: (device.point() + offset).into(), rotation: rotation.map(Into::into) }),

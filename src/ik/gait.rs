@@ -174,8 +174,11 @@ impl Gait {
             let own_time = self.feet[side].step.map_or(0.0, |own| own.time);
             let other_must_go =
                 self.feet[1 - side].step.map_or(strains[1 - side] > WAITING_STRAIN, |other| other.time < own_time);
-            let landed =
-                self.feet[side].advance(&wishes[side], other_must_go && stride.speed() < WALKING_SPEED, stride.dt);
+            // The rule's foot makes for where the body will be when it lands, and so arrives at rest.
+            let left = self.feet[side].step.map_or(0.0, |own| (own.duration - own.time - stride.dt).max(0.0));
+            let wish =
+                FootWish { place: wishes[side].place + stride.velocity * left * stride.unrehearsed, ..wishes[side] };
+            let landed = self.feet[side].advance(&wish, other_must_go && stride.speed() < WALKING_SPEED, stride.dt);
             (Footing { haste: stride.speed().min(2.0), ..self.feet[side].now }, landed)
         })
     }

@@ -24,6 +24,8 @@ const PLACE_GAINS: [f32; TRACKERS] = [5.0, 2.0, 2.0, 5.0, 3.0, 3.0];
 const MAX_INPUT: f32 = 6.0;
 const LEAST_AGILITY: f32 = 0.1;
 const AGILITY_GROWTH: f32 = 1.25;
+/// In legs. Unsure which foot bears the weight, the network draws both toward the middle.
+const STANCE_WIDENING: f32 = 0.025;
 const CELLS: usize = 128;
 const OUTPUTS: usize = 37;
 
@@ -194,9 +196,9 @@ impl Learned {
         let vector = |index: usize| Vec3::from_slice(&out[3 * index..]);
         let facing = yaw(self.last_frame.ahead);
         let (heading, head) = (Quat::from_rotation_y(facing), scene.trackers[TrackerRole::Head].position);
-        let feet = [&out[25..], &out[31..]].map(|foot| FootWish {
+        let feet = [(&out[25..], STANCE_WIDENING), (&out[31..], -STANCE_WIDENING)].map(|(foot, outward)| FootWish {
             place: head.with_y(0.0)
-                + heading * vec3(1.3 * foot[0], 0.8 * foot[2].max(0.0), 1.3 * foot[1]) * scene.build.leg,
+                + heading * vec3(1.3 * foot[0] + outward, 0.8 * foot[2].max(0.0), 1.3 * foot[1]) * scene.build.leg,
             yaw: facing + 1.6 * foot[3],
             pitch: 1.5 * foot[4],
             contact: 0.5 + 0.5 * tanh(4.0 * foot[5]),

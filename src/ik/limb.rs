@@ -56,7 +56,7 @@ impl Flex {
         let other = |value: f32| (1.0 - value * value).max(0.0).sqrt();
         let (wanted, tolerance) = (other(share), limb.tolerance + 0.05 * slack);
         let before = self.bend.unwrap_or(wanted);
-        let seconds = (limb.steadying + 0.06 * slack) * smoothstep(0.5, 0.1, before.min(wanted));
+        let seconds = (limb.steadying + 0.04 * slack) * smoothstep(0.5 + 0.3 * slack, 0.1, before.min(wanted));
         let bend = (before + (wanted - before) * approach(dt, seconds))
             .clamp(other((share + tolerance).min(1.0)), other((share - tolerance).max(0.0)));
         other(*self.bend.insert(bend))
@@ -77,15 +77,17 @@ impl Body<'_> {
         let [first, second] = spans.map(Vec3::length);
         let (full, axis) = ((first + second).max(TINY), reach.normalize_or(Vec3::NEG_Y));
 
-        let share = eased(reach.length() / full, limb.softness);
         let [least, most] =
             self.constraint(lower).map_or([0.0, limb.max_flex], |own| [own.min_angle[0], own.max_angle[0]]);
         let length_at = |angle: f32| {
             (first * first + second * second + 2.0 * first * second * angle.clamp(0.0, 3.1).cos()).max(0.0).sqrt()
         };
-        // While its tracker fades, nobody knows where the end should be.
+        // While its tracker fades, or the head is lost, nobody knows where the end should be.
         let own = TrackerRole::of(end).map(|role| self.scene.trackers[role]).unwrap_or_default();
-        let slack = (4.0 * own.weight * (1.0 - own.weight)).max(own.staleness * own.weight);
+        let slack = (4.0 * own.weight * (1.0 - own.weight))
+            .max(own.staleness * own.weight)
+            .max(self.scene.trackers[TrackerRole::Head].staleness);
+        let share = eased(reach.length() / full, limb.softness + 0.1 * slack);
         let length =
             (flex.steadied(limb, share, slack, self.scene.dt) * full).min(length_at(least)).max(length_at(most));
 

@@ -30,7 +30,7 @@ const SHOULDER_FOLLOWS: f32 = 0.22;
 /// Radians by which the hand's rotation can swing the elbow.
 const ELBOW_FOLLOWS_HAND: f32 = 0.5;
 /// The stiffness with which the body lies down, sits down and gets up.
-const SETTLE_RATE: f32 = 9.0;
+const SETTLE_RATE: f32 = 6.0;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Rule {
@@ -94,8 +94,10 @@ impl Rule {
         }
         let firm = trackers[TrackerRole::Hips].weight.max(trackers[TrackerRole::Chest].weight).max(self.on_floor()[0]);
         let gap = wrapped(yaw(wanted) - self.facing);
-        let excess = gap - gap.clamp(-GLANCE, GLANCE);
-        let rate = IDLE_TURN + MOVING_TURN * (speed - 0.15).max(0.0) + 15.0 * firm;
+        // On the floor, turning the body means swinging the legs round.
+        let free = 1.0 - self.on_floor()[1];
+        let excess = gap - gap.clamp(-GLANCE * (2.0 - free), GLANCE * (2.0 - free));
+        let rate = (IDLE_TURN + MOVING_TURN * (speed - 0.15).max(0.0)) * free + 15.0 * firm + 1e-3;
         // Upside down, a head says little about where the body faces.
         let dt = scene.dt * saturate(wanted.length());
         self.facing = wrapped(self.facing + excess * approach(dt, 0.08) + (gap - excess) * approach(dt, rate.recip()));

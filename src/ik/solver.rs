@@ -83,6 +83,9 @@ pub(super) struct Slope {
     pub height: f32,
     pub normal: Vec3,
     climb: f32,
+    /// The height that it was last given, and how far the root has risen since.
+    goal: f32,
+    sunk: f32,
 }
 
 /// One frame's inputs, in the model's space and size.
@@ -167,10 +170,15 @@ impl BodySolver {
         solver.as_mut().map_or([None; 2], |solver| solver.advance(input, is_first, pose))
     }
 
+    /// As [`Trackers::hand_over`].
+    pub fn hand_over(&mut self, role: TrackerRole) {
+        self.trackers.hand_over(role);
+    }
+
     fn has_jumped(&self, head: Vec3, input: &BodyInput<'_>) -> bool {
         let (known, most) = (self.trackers[TrackerRole::Head], self.build.leg * (MAX_JUMP + MAX_SPEED * input.dt));
         let walked = input.walked.map_or(0.0, |walked| walked.transform_point3(head).distance(head));
-        input.dt > MAX_SECONDS || walked > most || (known.is_live && known.position.distance(head) > most)
+        input.dt > MAX_SECONDS || walked > 5.0 * most || (known.is_live && known.position.distance(head) > most)
     }
 
     fn advance(&mut self, input: &BodyInput<'_>, is_first: bool, pose: &mut HumanPose) -> Landings {
@@ -258,7 +266,7 @@ impl BodySolver {
         if let Some(change) = input.walked.filter(|_| !is_first) {
             walked = head - change.transform_point3(head);
             self.gait.shift(&change);
-            self.slopes.iter_mut().for_each(|slope| slope.height -= walked.y);
+            self.slopes.iter_mut().for_each(|slope| slope.sunk = walked.y);
         }
         if dt > 0.0 {
             for (velocity, moved) in self.velocities.iter_mut().zip([head - self.last_head, walked]) {
@@ -272,7 +280,11 @@ impl BodySolver {
 
 impl Slope {
     fn follow(&mut self, ground: &Ground, footing: &Footing, at_once: bool, dt: f32) {
-        let (goal, mut height) = (ground.height_at(footing.place), Spring { value: self.height, velocity: self.climb });
+        let (goal, sunk) = (ground.height_at(footing.place), std::mem::take(&mut self.sunk));
+        // A stair stays behind as the root rises. Ground that keeps its height goes with the root, as in a fall.
+        let left_behind = (self.goal - goal).clamp(sunk.min(0.0), sunk.max(0.0));
+        let mut height = Spring { value: self.height - left_behind, velocity: self.climb };
+        self.goal = goal;
         self.height = if at_once { goal } else { height.follow(goal, GROUND_RATE, dt) };
         self.climb = height.velocity;
         self.normal =

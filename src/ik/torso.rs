@@ -21,6 +21,8 @@ const MAX_SLACK: f32 = 0.14;
 /// The share of the torso by which the spine's length may lag, and the seconds for which.
 const CHORD_TOLERANCE: f32 = 0.015;
 const CHORD_SECONDS: f32 = 0.04;
+/// The least height of untracked hips, in legs.
+const HIPS_CLEARANCE: f32 = 0.08;
 /// How readily the neck bends, beside the spine.
 const NECK_FREEDOM: f32 = 0.5;
 /// In torsos. With much less, a straight spine shakes.
@@ -44,6 +46,7 @@ impl Body<'_> {
             self.turns[bone] = self.turns[Hips] * Quat::from_scaled_axis(turn);
         }
         self.follow_chest(head);
+        self.clear_floor(head, 1.0 - hips.weight);
 
         let hanging = head - self.position(Head);
         self.hips = hips.place(hanging);
@@ -60,6 +63,21 @@ impl Body<'_> {
         if self.scene.config.lock == SpineLock::Both {
             self.stretch = gap * kept;
         }
+    }
+
+    /// Swings the trunk about the head, by `share` of what would keep the hips out of the floor.
+    fn clear_floor(&mut self, head: Vec3, share: f32) {
+        let (build, hanging) = (self.scene.build, -self.position(Head));
+        let drop = (head.y - self.scene.floor - HIPS_CLEARANCE * build.leg).max(0.0);
+        if !build.has_legs || -hanging.y <= drop {
+            return;
+        }
+        let level = hanging.with_y(0.0);
+        // A trunk that is nearly upright has no side to go to.
+        let outward =
+            level / level.length().max(0.3 * build.torso) * (hanging.length_squared() - drop * drop).max(0.0).sqrt();
+        let swing = Quat::IDENTITY.slerp(arc(hanging, outward.with_y(-drop)), share);
+        [Hips].into_iter().chain(SPINE).for_each(|bone| self.turns[bone] = swing * self.turns[bone]);
     }
 
     fn follow_chest(&mut self, head: Vec3) {

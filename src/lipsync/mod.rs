@@ -1,8 +1,15 @@
-//! Visemes, and the mouth shapes that they become.
+//! Audio to visemes, and the mouth shapes that they become.
 
+mod arkit;
+mod feed;
 mod mouth;
+mod recogniser;
+mod spectrum;
 mod viseme;
+mod voice;
 mod vowels;
 
+pub(crate) use feed::{Feed, Listener};
 pub(crate) use mouth::Mouth;
 pub use viseme::{LipSyncFrame, Viseme, VisemeEvaluator, VisemeWeights};
+pub use voice::Voice;

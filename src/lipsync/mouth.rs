@@ -1,5 +1,6 @@
-//! How visemes reach a model: through morphs that are named for them, or else through VRM's vowels.
+//! How visemes reach a model: through morphs named for them, VRM's vowels, ARKit's shapes or a jaw bone.
 
+use super::arkit::{JAW_OPENING, MIXES};
 use super::{Viseme, VisemeWeights};
 use crate::mesh::Morph;
 
@@ -12,32 +13,46 @@ fn named_viseme(name: &str) -> Option<Viseme> {
     let (last, marker) = (words.next()?, words.next()?);
     let others = [("a", Viseme::Aa), ("i", Viseme::Ih), ("u", Viseme::Ou), ("ee", Viseme::E), ("o", Viseme::Oh)];
     let mut names = Viseme::ALL.into_iter().map(|viseme| (viseme.name(), viseme)).chain(others);
-    let is_marked = marker.eq_ignore_ascii_case("v") || marker.eq_ignore_ascii_case("viseme");
+    let is_marked = ["v", "viseme", "mth"].iter().any(|own| marker.eq_ignore_ascii_case(own));
     names.find(|entry| is_marked && entry.0.eq_ignore_ascii_case(last)).map(|entry| entry.1)
 }
 
 /// What a model has to speak with, found once.
 #[derive(Debug)]
 pub(crate) struct Mouth {
-    /// Empty if the vowel expressions do the work. Several meshes may each have a morph for one viseme.
-    morphs: Vec<(Viseme, u32)>,
+    /// Empty if the vowel expressions do the work. Each has its weight at a full viseme.
+    morphs: Vec<(Viseme, u32, f32)>,
+    /// Whether it has nothing else to speak with.
+    uses_jaw: bool,
     /// Whether each viseme has a morph of its own. The others are mixed from vowels.
     direct: [bool; 15],
 }
 
 impl Mouth {
-    /// `has_vowels` says whether the vowel expressions move anything.
-    pub fn new(morphs: &[Morph], has_vowels: bool) -> Self {
+    /// `has_vowels` says whether the vowel expressions move anything, and `arkit` gives the morphs of a shape.
+    pub fn new(morphs: &[Morph], has_vowels: bool, arkit: impl Fn(&str) -> Vec<u32>) -> Self {
         let named = (0..).zip(morphs).filter(|entry| !entry.1.deltas.is_empty());
         // Silence is the face at rest, so that a quiet avatar costs no morph.
-        let named = named.filter_map(|(index, morph)| Some((named_viseme(&morph.name)?, index)));
+        let named = named.filter_map(|(index, morph)| Some((named_viseme(&morph.name)?, index, 1.0)));
         let mut morphs: Vec<_> = named.filter(|entry| entry.0 != Viseme::Sil).collect();
         let has = |viseme: &Viseme| morphs.iter().any(|entry| entry.0 == *viseme);
         // The author's own vowels win, unless the morphs can say all of those and more.
         if has_vowels && !(VOWELS.iter().all(has) && morphs.iter().any(|entry| !VOWELS.contains(&entry.0))) {
             morphs.clear();
         }
-        Self { direct: Viseme::ALL.map(|viseme| morphs.iter().any(|entry| entry.0 == viseme)), morphs }
+        let uses_jaw = !has_vowels && morphs.is_empty() && arkit("jawOpen").is_empty();
+        if !has_vowels && morphs.is_empty() && !uses_jaw {
+            for (viseme, &(name, weight)) in
+                MIXES.iter().flat_map(|(viseme, mix)| mix.iter().map(|part| (*viseme, part)))
+            {
+                let shapes = name.strip_suffix('*').map_or_else(
+                    || arkit(name),
+                    |name| ["Left", "Right"].map(|side| arkit(&format!("{name}{side}"))).concat(),
+                );
+                morphs.extend(shapes.into_iter().map(|morph| (viseme, morph, weight)));
+            }
+        }
+        Self { uses_jaw, direct: Viseme::ALL.map(|viseme| morphs.iter().any(|entry| entry.0 == viseme)), morphs }
     }
 
     /// The weights to add to the expressions `aa`, `ih`, `ou`, `ee` and `oh`.
@@ -45,15 +60,23 @@ impl Mouth {
         if self.morphs.is_empty() { visemes.vowels() } else { [0.0; 5] }
     }
 
-    /// Adds the visemes to the morphs that are named for them, at `strength`.
+    /// The radians by which to open the jaw bone.
+    pub fn jaw(&self, visemes: &VisemeWeights) -> f32 {
+        let opening = |(viseme, mix): &(Viseme, &[(&str, f32)])| {
+            if mix[0].0 == "jawOpen" { visemes[*viseme] * mix[0].1 } else { 0.0 }
+        };
+        if self.uses_jaw { MIXES.iter().map(opening).sum::<f32>().min(1.0) * JAW_OPENING } else { 0.0 }
+    }
+
+    /// Adds the visemes to their morphs, at `strength`.
     pub fn add_morphs(&self, visemes: &VisemeWeights, strength: f32, weights: &mut [f32]) {
         let mut shown = *visemes;
         let lacking =
             VisemeWeights(std::array::from_fn(|index| if self.direct[index] { 0.0 } else { visemes.0[index] }));
         VOWELS.into_iter().zip(lacking.vowels()).for_each(|(vowel, weight)| shown.0[vowel as usize] += weight);
         let total: f32 = shown.0.iter().zip(self.direct).filter(|entry| entry.1).map(|entry| entry.0).sum();
-        for &(viseme, morph) in &self.morphs {
-            weights[morph as usize] += shown[viseme] * strength / total.max(1.0);
+        for &(viseme, morph, weight) in &self.morphs {
+            weights[morph as usize] += shown[viseme] * weight * strength / total.max(1.0);
         }
     }
 }

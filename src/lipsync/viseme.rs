@@ -97,6 +97,9 @@ const TIME_CONSTANTS: f32 = 3.0;
 
 /// A weight this near its target takes it, so that finished shapes stop costing anything.
 const SETTLED: f32 = 1e-4;
+/// Lips meet for so short a time that smoothing would miss it. From this weight of `PP` they close this much faster.
+const CLOSURE: f32 = 0.3;
+const CLOSING_HASTE: f32 = 5.0;
 
 impl VisemeEvaluator {
     /// `interpolation_time` is the seconds in which 95% of a change is done. At 0 there is no smoothing.
@@ -104,9 +107,13 @@ impl VisemeEvaluator {
         Self { interpolation_time }
     }
 
-    /// The weights to show now. Inputs are clamped to 0..=1, and NaN counts as 0.
+    /// The weights to show now. Lips that close do so faster. Inputs are clamped to 0..=1, and NaN counts as 0.
     pub fn evaluate(&self, frame: &LipSyncFrame) -> VisemeWeights {
-        let step = approach(frame.elapsed, self.interpolation_time / TIME_CONSTANTS);
+        let is_closing = frame.target[Viseme::Pp] > frame.previous[Viseme::Pp].max(CLOSURE);
+        let step = approach(
+            frame.elapsed,
+            self.interpolation_time / TIME_CONSTANTS / if is_closing { CLOSING_HASTE } else { 1.0 },
+        );
         VisemeWeights(std::array::from_fn(|index| {
             let (previous, target) = (saturate(frame.previous.0[index]), saturate(frame.target.0[index]));
             let gap = (previous - target) * (1.0 - step);

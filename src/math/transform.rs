@@ -40,6 +40,18 @@ impl Transform {
         Affine3A::from_scale_rotation_translation(self.scale.into(), self.quat(), self.translation.into())
     }
 
+    /// Takes a fixed point from the frame of `before` to this one's. Both are rigid, and may be far from the origin.
+    pub(crate) fn change_since(&self, before: &Self) -> Affine3A {
+        if self == before {
+            return Affine3A::IDENTITY;
+        }
+        let inward = self.quat().inverse();
+        Affine3A::from_rotation_translation(
+            inward * before.quat(),
+            inward * (Vec3::from(before.translation) - Vec3::from(self.translation)),
+        )
+    }
+
     /// Drops any shear. A flattened matrix still gives a unit rotation.
     pub(crate) fn from_affine(matrix: &Affine3A) -> Self {
         let Mat3A { x_axis: x, y_axis: y, z_axis: z } = matrix.matrix3;

@@ -5,7 +5,7 @@ use std::ops::Range;
 use glam::{Mat4, Vec3, Vec3A, Vec4};
 use serde::{Deserialize, Serialize};
 
-use super::{SkinVertex, VertexDelta, span};
+use super::{Audience, SkinVertex, VertexDelta, span};
 use crate::error::{Result, ensure, error};
 use crate::math::{Basis, MAX_MAGNITUDE, bounded};
 
@@ -21,6 +21,7 @@ pub struct Mesh {
     pub submeshes: Range<u32>,
     /// Its part of the model's morphs.
     pub morphs: Range<u32>,
+    pub(crate) audience: Audience,
 }
 
 /// Triangles that share a material: one draw call.
@@ -31,6 +32,19 @@ pub struct Submesh {
     pub indices: Range<u32>,
     /// An index into the model's materials. `None` asks for glTF's default material.
     pub material: Option<u32>,
+    /// The part of those indices that the wearer sees: as the file says, or else all that the head does not move.
+    #[serde(skip)]
+    pub first_person: Range<u32>,
+    /// The part that others see, which is all or none.
+    #[serde(skip)]
+    pub third_person: Range<u32>,
+}
+
+impl Submesh {
+    /// The views are filled in once the model is whole.
+    pub(crate) fn new(indices: Range<u32>, material: Option<u32>) -> Self {
+        Self { indices, material, first_person: 0..0, third_person: 0..0 }
+    }
 }
 
 /// A morph target of one mesh.
@@ -136,7 +150,7 @@ impl Geometry {
 
     fn validate_submeshes(&self, mesh: &Mesh, materials: usize) -> Result<()> {
         let name = &mesh.name;
-        for Submesh { indices, material } in &self.submeshes[span(&mesh.submeshes)] {
+        for Submesh { indices, material, .. } in &self.submeshes[span(&mesh.submeshes)] {
             ensure!(indices.len() % 3 == 0, InvalidData, "mesh {name:?} has {} indices, not threes", indices.len());
             let inside =
                 self.indices[span(indices)].iter().fold(true, |all, index| all & mesh.vertices.contains(index));

@@ -1,11 +1,13 @@
 //! Vertices, morph targets, materials and textures.
 
+mod first_person;
 mod geometry;
 mod material;
 mod surface;
 mod texture;
 mod vertex;
 
+pub(crate) use first_person::Audience;
 pub(crate) use geometry::Geometry;
 pub use geometry::{Mesh, Morph, Submesh};
 pub use material::{AlphaMode, Material, Mtoon, OutlineMode, Shading, TextureBinding, TextureSlot};

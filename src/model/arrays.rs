@@ -134,8 +134,14 @@ fn append(geometry: &mut Geometry, mesh: &MeshArrays<'_>) -> Result<()> {
         geometry.morphs.push(Morph { name, default_weight: 0.0, deltas });
     }
     let submesh = geometry.submeshes.len() as u32;
-    geometry.submeshes.push(Submesh { indices: first_index..geometry.indices.len() as u32, material: None });
+    geometry.submeshes.push(Submesh::new(first_index..geometry.indices.len() as u32, None));
     let (vertices, morphs) = (first..geometry.vertices.len() as u32, first_morph..geometry.morphs.len() as u32);
-    geometry.meshes.push(Mesh { name, vertices, submeshes: submesh..submesh + 1, morphs });
+    geometry.meshes.push(Mesh {
+        name,
+        vertices,
+        submeshes: submesh..submesh + 1,
+        morphs,
+        audience: Default::default(),
+    });
     Ok(())
 }

@@ -4,11 +4,11 @@ use serde::{Deserialize, Serialize};
 
 use super::{LoadLimits, LoadOptions, Meta, Warnings, short_name};
 use crate::animation::Clip;
-use crate::blend::Expression;
+use crate::blend::{Expression, LookAt};
 use crate::error::{Result, ensure};
 use crate::math::{Basis, affine_from_rows, affine_rows};
 use crate::mesh::{Geometry, Image, Material, Texture};
-use crate::secondary::{NodeConstraint, Springs};
+use crate::secondary::{NodeConstraint, Springs, sort_constraints};
 use crate::skeleton::{Hierarchy, HumanBone, HumanoidMap, Joint, RestPose, Rig, RigBone, guess_humanoid};
 
 /// Vertices name their joints in 16 bits.
@@ -18,6 +18,9 @@ const MAX_JOINTS: u64 = 1 << 16;
 const MAX_MORPHS: u64 = 1 << 14;
 const MAX_EXPRESSIONS: u64 = 1 << 12;
 const MAX_BINDS: u64 = 1 << 16;
+/// Ordering these, and listing each spring's colliders, would take long. No default rating allows nearly as many.
+const MAX_CONSTRAINTS: u64 = 1 << 12;
+const MAX_COLLISION_CHECKS: u64 = 1 << 22;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -32,6 +35,7 @@ pub(crate) struct ModelData {
     pub rest_pose: RestPose,
     /// In the head's own frame, and always in the library's space.
     pub viewpoint: Option<[f32; 3]>,
+    pub look_at: LookAt,
     pub geometry: Geometry,
     pub materials: Vec<Material>,
     pub textures: Vec<Texture>,
@@ -69,6 +73,7 @@ impl ModelData {
             ("morph deltas", geometry.deltas.len(), limits.morph_deltas),
             ("morph targets", geometry.morphs.len(), MAX_MORPHS),
             ("joints", self.joints.len(), MAX_JOINTS),
+            ("node constraints", self.constraints.len(), MAX_CONSTRAINTS),
             ("expressions", self.expressions.len(), MAX_EXPRESSIONS),
             ("expression binds", self.expressions.iter().map(Expression::bind_count).sum(), MAX_BINDS),
             (
@@ -94,9 +99,11 @@ impl ModelData {
             .iter()
             .try_for_each(|expression| expression.validate(geometry.morphs.len(), self.materials.len()))?;
         self.springs.validate(hierarchy.len())?;
+        LoadLimits::check("spring collision checks", self.springs.collision_checks(), MAX_COLLISION_CHECKS)?;
         self.constraints.iter().try_for_each(|constraint| constraint.validate(hierarchy.len()))?;
         self.clips.iter_mut().try_for_each(|clip| clip.validate(hierarchy.len(), geometry.morphs.len()))?;
         self.validate_images(limits)?;
+        ensure!(self.look_at.is_usable(), InvalidData, "a range of the gaze is NaN or huge");
         self.viewpoint = self.viewpoint.filter(|offset| crate::math::bounded(offset));
 
         let mut map = self.humanoid.unwrap_or_else(|| guess_humanoid(&hierarchy));
@@ -108,6 +115,10 @@ impl ModelData {
         self.humanoid = Some(map);
         let rig = Rig::new(hierarchy, &self.joints, map, self.rest_pose, self.viewpoint)?;
         self.warn_about_humanoid(&rig);
+        self.geometry.split_by_view(&rig.head_joints);
+        if sort_constraints(&mut self.constraints, &rig.hierarchy) > 0 {
+            self.warnings.add("node constraints that depend on a cycle are left out");
+        }
         Ok(rig)
     }
 

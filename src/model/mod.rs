@@ -2,6 +2,7 @@
 
 mod arrays;
 mod data;
+mod face;
 mod limits;
 mod meta;
 mod options;
@@ -13,6 +14,7 @@ use std::sync::Arc;
 
 pub use arrays::{MeshArrays, MorphArrays};
 pub(crate) use data::ModelData;
+use face::FaceRig;
 pub(crate) use limits::Allowance;
 pub use limits::LoadLimits;
 pub use meta::{CommercialUse, LicenseTerms, Meta, Modification, Wearers};
@@ -20,12 +22,12 @@ pub use options::LoadOptions;
 pub(crate) use text::{MAX_NAME_CHARS, Warnings, short_name, shorten};
 
 use crate::animation::Clip;
-use crate::blend::{Expression, Presets};
+use crate::blend::Expression;
 use crate::error::Result;
-use crate::lipsync::Mouth;
 use crate::math::Space;
 use crate::mesh::{Image, Material, Mesh, Morph, SkinVertex, Submesh, Texture, VertexDelta};
 use crate::rating::{AvatarMeshStats, AvatarRatingBucket, PerformanceBudgetTable, validate_avatar};
+use crate::secondary::SpringPlan;
 use crate::skeleton::{HumanBone, Joint, Rig, RigBone};
 use crate::skinning::MorphPatches;
 use crate::skinning::cpu::SkinBlocks;
@@ -44,8 +46,8 @@ pub(crate) struct Prepared {
     pub rig: Arc<Rig>,
     /// Expressions by exact name, and by lower-case name.
     expression_names: [HashMap<String, usize>; 2],
-    pub presets: Presets,
-    pub mouth: Mouth,
+    pub face: FaceRig,
+    pub springs: SpringPlan,
     pub blocks: SkinBlocks,
     pub patches: MorphPatches,
     pub stats: AvatarMeshStats,
@@ -74,11 +76,11 @@ impl Model {
         let rig = data.validate(options)?;
         let stats = stats::count(&data);
         data.convert(&options.space.outward());
-        let presets = Presets::new(&data.expressions);
-        let has_vowels = presets.vowels.iter().flatten().any(|&vowel| data.expressions[vowel].bind_count() > 0);
+
         allowance.spend(data.geometry.vertices.len(), SkinBlocks::MAX_VERTEX_BYTES, "the skinning blocks")?;
         Ok(Self(Arc::new(Prepared {
             space: options.space,
+            springs: SpringPlan::new(&data.springs, &rig.hierarchy),
             rig: Arc::new(rig),
             expression_names: [str::to_owned, str::to_ascii_lowercase].map(|key| {
                 data.expressions
@@ -88,8 +90,7 @@ impl Model {
                     .map(|(index, expression)| (key(&expression.name), index))
                     .collect()
             }),
-            presets,
-            mouth: Mouth::new(&data.geometry.morphs, has_vowels),
+            face: FaceRig::new(&data, options.space),
             patches: MorphPatches::new(&data.geometry, allowance.remaining())?,
             blocks: SkinBlocks::new(&data.geometry.vertices, caches.block_joints),
             stats,

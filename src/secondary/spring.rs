@@ -68,7 +68,7 @@ impl Springs {
             |spring: &Spring| spring.groups.iter().map(|&group| self.groups[group as usize].len() as u64).sum::<u64>();
         self.springs
             .iter()
-            .map(|spring| colliders(spring).saturating_mul(spring.joints.len() as u64))
+            .map(|spring| colliders(spring).saturating_mul(spring.joints.len().max(1) as u64))
             .fold(0, u64::saturating_add)
     }
 

@@ -161,6 +161,15 @@ impl Humanoid {
         self.parents[HumanBone::Neck]
     }
 
+    /// Turns one bone, and returns its index.
+    pub fn turn(&self, human: HumanBone, turn: Quat, afresh: bool, locals: &mut [Transform]) -> Option<u32> {
+        let &Binding { bone, before, after, .. } = self.bindings.iter().find(|binding| binding.human == human)?;
+        let local = &mut locals[bone as usize];
+        local.rotation =
+            (before * turn * if afresh { after } else { before.inverse() * local.quat() }).normalize().into();
+        Some(bone)
+    }
+
     /// A mapped bone's turn away from the T-pose, given its rotation in model space.
     pub fn turn_of(&self, bone: HumanBone, rotation: Quat) -> Quat {
         rotation

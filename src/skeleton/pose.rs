@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use glam::{Affine3A, Vec3};
+use glam::{Affine3A, Quat, Vec3};
 
-use super::{HumanPose, Rig};
+use super::{HumanBone, HumanPose, Rig};
 use crate::math::{Transform, bounded};
 
 /// The transform of every bone of a rig. It knows its rig, and so its inverse bind matrices.
@@ -43,6 +43,20 @@ impl SkeletonPose {
         self.rig.hierarchy.to_model(&self.locals, &mut self.model);
     }
 
+    /// The same for one bone and all that hangs from it.
+    pub(crate) fn refresh_from(&mut self, bone: u32) {
+        self.rig.hierarchy.subtree_to_model(bone, &self.locals, &mut self.model);
+    }
+
+    /// Turns a human bone, if the rig has it, in the axes of the T-pose: from there if `afresh`, else from how it is.
+    pub(crate) fn turn_human(&mut self, human: HumanBone, turn: Quat, afresh: bool) {
+        if let Some(bone) =
+            self.rig.humanoid.as_ref().and_then(|humanoid| humanoid.turn(human, turn, afresh, &mut self.locals))
+        {
+            self.refresh_from(bone);
+        }
+    }
+
     /// Whether every model-space transform is within range. A clip's scales can multiply out of it.
     pub(crate) fn is_bounded(&self) -> bool {
         self.model.iter().all(|matrix| bounded(&matrix.to_cols_array()))
@@ -71,7 +85,7 @@ impl SkeletonPose {
         let parent = self.rig.hierarchy.parent(bone).map_or(Affine3A::IDENTITY, |parent| self.model[parent as usize]);
         if let Some(local) = Transform::from_affine(&(parent.inverse() * transform.affine())).checked() {
             self.locals[bone as usize] = local;
-            self.refresh();
+            self.refresh_from(bone);
         }
     }
 

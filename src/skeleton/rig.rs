@@ -3,7 +3,7 @@
 use glam::{Affine3A, Quat};
 use serde::{Deserialize, Serialize};
 
-use super::{Humanoid, HumanoidMap};
+use super::{HumanBone, Humanoid, HumanoidMap};
 use crate::error::{Result, ensure, error};
 use crate::math::{Transform, affine_from_rows, affine_rows, bounded};
 
@@ -102,6 +102,10 @@ impl Hierarchy {
         std::iter::successors(self.parent(bone), |&bone| self.parent(bone))
     }
 
+    pub fn parents_first(&self) -> impl Iterator<Item = u32> {
+        self.order.iter().map(|entry| entry.0)
+    }
+
     /// `bone` and all that hangs from it, parents first.
     pub fn subtree(&self, bone: u32) -> impl ExactSizeIterator<Item = u32> {
         let (start, end) = self.subtrees[bone as usize];
@@ -126,7 +130,16 @@ impl Hierarchy {
 
     /// Forward kinematics.
     pub fn to_model(&self, locals: &[Transform], model: &mut [Affine3A]) {
-        for &(bone, parent) in &self.order {
+        self.to_model_within((0, self.len() as u32), locals, model);
+    }
+
+    /// The same for one bone and all that hangs from it.
+    pub fn subtree_to_model(&self, bone: u32, locals: &[Transform], model: &mut [Affine3A]) {
+        self.to_model_within(self.subtrees[bone as usize], locals, model);
+    }
+
+    fn to_model_within(&self, (start, end): (u32, u32), locals: &[Transform], model: &mut [Affine3A]) {
+        for &(bone, parent) in &self.order[start as usize..end as usize] {
             let local = locals[bone as usize].affine();
             model[bone as usize] = parent.map_or(local, |parent| model[parent as usize] * local);
         }
@@ -181,6 +194,8 @@ pub(crate) struct Rig {
     /// `(bone, inverse bind matrix)` for each palette entry.
     pub joints: Vec<(u32, Affine3A)>,
     pub map: HumanoidMap,
+    /// For each joint, whether it is the head or hangs from it.
+    pub head_joints: Vec<bool>,
     /// `None` unless the map has hips and a head.
     pub humanoid: Option<Humanoid>,
 }
@@ -201,8 +216,12 @@ impl Rig {
         for (human, bone) in map.entries() {
             ensure!((bone as usize) < count, InvalidData, "{} is node {bone} of {count} nodes", human.name());
         }
+        let on_head = |joint: &Joint| {
+            map.get(HumanBone::Head).is_some_and(|head| joint.bone == head || hierarchy.is_below(joint.bone, head))
+        };
+        let head_joints = joints.iter().map(on_head).collect();
         let joints = joints.iter().map(|joint| (joint.bone, affine_from_rows(&joint.inverse_bind))).collect();
         let humanoid = Humanoid::new(&hierarchy, &map, rest_pose, viewpoint);
-        Ok(Self { hierarchy, joints, map, humanoid })
+        Ok(Self { hierarchy, joints, map, head_joints, humanoid })
     }
 }

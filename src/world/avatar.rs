@@ -4,16 +4,18 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
+use super::Behavior;
+use super::face::Face;
 use super::playing::Playing;
 use super::pool::Pool;
 use super::snapshot::AvatarState;
 use super::wearer::Wearer;
 use crate::error::{Error, Result, ensure, error};
-use crate::lipsync::VisemeWeights;
 use crate::lod::LodTransition;
 use crate::math::{Transform, saturate};
 use crate::mesh::Morph;
 use crate::model::Model;
+use crate::secondary::SpringState;
 use crate::skeleton::SkeletonPose;
 
 /// An instance of a model in a world. An input holds until it is set again, and shows from the next update on.
@@ -23,8 +25,13 @@ pub struct Avatar {
     /// This, and all below, is in the library's space.
     pub(super) root: Transform,
     pub(super) wearer: Wearer,
-    pub(super) viseme_target: VisemeWeights,
-    pub(super) visemes: VisemeWeights,
+    /// Where the root was when the springs last moved.
+    pub(super) last_root: Transform,
+    pub(super) face: Face,
+    pub(super) behavior: Behavior,
+    /// Its place in the order in which its world's avatars were added, from 1.
+    pub(super) serial: u64,
+    pub(super) springs: SpringState,
     pub(super) expressions: Vec<f32>,
     /// The weights that expressions add to.
     pub(super) morphs: Vec<f32>,
@@ -35,28 +42,24 @@ pub struct Avatar {
     /// `None` before the first update, which picks a tier with no fade.
     pub(super) lod: Option<LodTransition>,
     pub(super) pose: SkeletonPose,
+    /// The scale that the pose was solved at.
+    pub(super) posed_scale: f32,
     /// Whether the pose is solved and not yet finished.
     pub(super) is_solved: bool,
-    pub(super) scratch: Scratch,
     pub(super) states: Pool<AvatarState>,
 }
 
-/// Room that a frame reuses.
-#[derive(Debug, Default)]
-pub(super) struct Scratch {
-    pub expressions: Vec<f32>,
-    pub morphs: Vec<f32>,
-    pub order: Vec<usize>,
-}
-
 impl Avatar {
-    pub(super) fn new(model: &Model) -> Self {
+    pub(super) fn new(model: &Model, serial: u64) -> Self {
         Self {
             model: model.clone(),
             root: Transform::IDENTITY,
             wearer: Wearer::default(),
-            viseme_target: VisemeWeights::default(),
-            visemes: VisemeWeights::default(),
+            last_root: Transform::IDENTITY,
+            face: Face::default(),
+            behavior: Behavior::default(),
+            serial,
+            springs: SpringState::default(),
             expressions: vec![0.0; model.expressions().len()],
             morphs: model.morphs().iter().map(|morph| morph.default_weight).collect(),
             shown_meshes: vec![true; model.meshes().len()],
@@ -64,15 +67,16 @@ impl Avatar {
             swaps: 0,
             lod: None,
             pose: SkeletonPose::at_rest(model.0.rig.clone()),
+            posed_scale: 1.0,
             is_solved: false,
-            scratch: Scratch::default(),
             states: Pool::default(),
         }
     }
 
     /// Starts afresh with all that depends on the model.
     pub(super) fn wear(&mut self, model: &Model) {
-        let Self { mut expressions, morphs, shown_meshes, pose, states, .. } = Self::new(model);
+        let Self { mut expressions, morphs, shown_meshes, pose, states, .. } = Self::new(model, self.serial);
+        self.springs = SpringState::default();
         for (expression, &weight) in
             self.model.expressions().iter().zip(&self.expressions).filter(|entry| *entry.1 > 0.0)
         {
@@ -103,11 +107,6 @@ impl Avatar {
     pub fn set_root(&mut self, position: [f32; 3], rotation: [f32; 4]) -> Result<(), Error> {
         self.root = self.inward(&Transform { translation: position, rotation, scale: [1.0; 3] })?;
         Ok(())
-    }
-
-    /// Sets the visemes that the mouth moves toward. They drive morphs that are named for them, or else VRM's vowels.
-    pub fn set_visemes(&mut self, weights: &VisemeWeights) {
-        self.viseme_target = *weights;
     }
 
     /// Sets the weight of one of [`Model::expressions`], clamped to 0..=1. NaN counts as 0.
@@ -189,7 +188,10 @@ impl Avatar {
     }
 
     pub(super) fn shift_origin(&mut self, offset: Vec3) {
-        self.root.translation = (Vec3::from(self.root.translation) + offset).into();
+        for root in [&mut self.root, &mut self.last_root] {
+            root.translation = (Vec3::from(root.translation) + offset).into();
+        }
+        self.shift_gaze(offset);
     }
 
     /// The factor by which the model is enlarged.

@@ -2,7 +2,7 @@
 //!
 //! ```text
 //! solve:   LOD -> clip -> IK
-//! finish:  expressions, visemes -> palette -> morph, then skin
+//! finish:  gaze -> expressions, visemes -> node constraints -> springs -> palette -> morph, then skin
 //! ```
 
 use std::sync::Arc;
@@ -10,11 +10,10 @@ use std::sync::Arc;
 use glam::Vec3;
 use slotmap::DefaultKey;
 
+use super::secondary::Hands;
 use super::{Avatar, AvatarId, AvatarState, Footstep, MAX_FOOTSTEPS, Snapshot, Warning, World, WorldConfig, warning};
-use crate::blend::limit_active;
 use crate::error::{Error, Result, ensure};
 use crate::ik::TrackerRole;
-use crate::lipsync::{LipSyncFrame, VisemeEvaluator};
 use crate::lod::{AvatarLodTier, LodTransition, select_lod_tier};
 use crate::skeleton::{HumanBone, Side};
 
@@ -80,12 +79,13 @@ impl World {
     /// Finishes every avatar, or `only` one, whose fellows keep their last results.
     fn publish(&mut self, dt: f32, only: Option<DefaultKey>) {
         let is_due = |key| only.is_none_or(|only| only == key);
+        self.hands.gather(self.avatars.iter());
         // Snapshots that nobody holds let go of their avatars' states, which can then be written again.
         self.snapshots.idle().for_each(|states| states.clear());
         let states = self.snapshots.write(Default::default, |states| {
             for (key, avatar) in &mut self.avatars {
                 let state = if is_due(key) {
-                    Some(avatar.finish(dt, &self.config))
+                    Some(avatar.finish(key, dt, &self.config, self.wind, &self.hands))
                 } else {
                     self.published.states.get(key).cloned()
                 };
@@ -130,7 +130,8 @@ impl Avatar {
             self.wearer.pose(humanoid, dt, body.insert(body.or_else(animated).unwrap_or_else(|| humanoid.t_pose())));
         }
         body.iter().for_each(|body| self.pose.set_human(body));
-        self.pose.scale(self.scale());
+        self.posed_scale = self.scale();
+        self.pose.scale(self.posed_scale);
         self.pose.refresh();
         if self.playing.is_some() && !self.pose.is_bounded() {
             self.pose.reset();
@@ -139,9 +140,17 @@ impl Avatar {
         self.is_solved = true;
     }
 
-    fn finish(&mut self, dt: f32, config: &WorldConfig) -> Arc<AvatarState> {
+    fn finish(
+        &mut self,
+        key: DefaultKey,
+        dt: f32,
+        config: &WorldConfig,
+        wind: Vec3,
+        hands: &Hands,
+    ) -> Arc<AvatarState> {
         self.is_solved = false;
-        self.blend_face(dt, config);
+        self.pose_face(dt, config);
+        self.follow_through(key, dt, config, wind, hands);
         self.states.write(
             || AvatarState::new(&self.model),
             |state| {
@@ -149,27 +158,13 @@ impl Avatar {
                 state.lod = self.lod.unwrap_or(state.lod);
                 state.pose.copy_from(&self.pose);
                 state.palette.update(&self.pose, &config.space.outward(), config.skinning.method);
-                state.morphs.set(&self.scratch.morphs);
+                state.morphs.set(&self.face.morphs);
+                state.visemes = self.face.visemes;
+                state.expressions.clone_from(&self.face.expressions);
+                self.model.0.face.tints.evaluate(&self.face.expressions, &mut state.materials);
                 state.swaps = self.swaps;
                 state.show_meshes(&self.shown_meshes);
             },
         )
-    }
-
-    /// Leaves the frame's morph weights in the scratch space.
-    fn blend_face(&mut self, dt: f32, config: &WorldConfig) {
-        let step = LipSyncFrame { previous: self.visemes, target: self.viseme_target, elapsed: dt };
-        self.visemes = VisemeEvaluator::new(config.viseme_smoothing).evaluate(&step);
-
-        let (presets, mouth, scratch) = (&self.model.0.presets, &self.model.0.mouth, &mut self.scratch);
-        scratch.expressions.clone_from(&self.expressions);
-        scratch.morphs.clone_from(&self.morphs);
-        self.playing.iter().for_each(|playing| playing.face(&mut scratch.expressions, &mut scratch.morphs));
-        for (expression, weight) in presets.vowels.into_iter().zip(mouth.vowel_expressions(&self.visemes)) {
-            expression.into_iter().for_each(|expression| scratch.expressions[expression] += weight);
-        }
-        let free = presets.apply(self.model.expressions(), &scratch.expressions, &mut scratch.morphs);
-        mouth.add_morphs(&self.visemes, free, &mut scratch.morphs);
-        limit_active(&mut scratch.morphs, config.max_active_morphs as usize, &mut scratch.order);
     }
 }

@@ -2,6 +2,7 @@
 
 mod avatar;
 mod config;
+mod face;
 mod frame;
 #[cfg(feature = "gpu")]
 mod gpu;
@@ -10,6 +11,7 @@ mod gpu;
 mod gpu;
 mod playing;
 mod pool;
+mod secondary;
 mod snapshot;
 mod warning;
 mod wearer;
@@ -22,10 +24,13 @@ use slotmap::{DefaultKey, DenseSlotMap};
 
 pub use self::avatar::Avatar;
 pub use self::config::{Backend, WorldConfig};
+pub use self::face::Gaze;
 #[cfg(feature = "cli")]
 pub use self::frame::skin_again;
 use self::gpu::GpuCrowd;
 use self::pool::Pool;
+pub use self::secondary::Behavior;
+use self::secondary::Hands;
 use self::snapshot::States;
 pub use self::snapshot::{AvatarState, Snapshot};
 pub use self::warning::Warning;
@@ -66,6 +71,10 @@ pub struct World {
     avatars: DenseSlotMap<DefaultKey, Avatar>,
     /// In the library's space.
     cameras: Vec<Vec3>,
+    wind: Vec3,
+    hands: Hands,
+    /// How many avatars have ever been added.
+    added: u64,
     /// Between the two phases, the seconds that were solved.
     unfinished: Option<f32>,
     gpu: Option<GpuCrowd>,
@@ -99,6 +108,9 @@ impl World {
             config,
             avatars: DenseSlotMap::new(),
             cameras: Vec::new(),
+            wind: Vec3::ZERO,
+            hands: Hands::default(),
+            added: 0,
             unfinished: None,
             gpu: None,
             published: Snapshot::empty(id),
@@ -146,7 +158,9 @@ impl World {
     /// As [`Self::admit`].
     pub fn add_avatar(&mut self, model: &Model) -> Result<AvatarId, Error> {
         self.admit(model)?;
-        let key = self.avatars.insert(Avatar::new(model));
+        self.added += 1;
+        let key = self.avatars.insert(Avatar::new(model, self.added));
+        self.avatars[key].set_behavior(Behavior::default());
         self.on_gpu(|gpu, _| gpu.add(key, model));
         Ok(AvatarId { world: self.id, key })
     }
@@ -163,7 +177,7 @@ impl World {
 
     /// Changes the model that an avatar wears. Snapshots show it from the next update on.
     ///
-    /// The avatar keeps its root, trackers, calibration and visemes, and the expressions and the clip that the new
+    /// The avatar keeps its root, trackers, calibration and voice, and the expressions and the clip that the new
     /// model can show. Its meshes are all on, and its morphs at their defaults.
     ///
     /// # Errors
@@ -206,7 +220,17 @@ impl World {
         Ok(())
     }
 
-    /// Adds `offset` to every root and camera, as a change of coordinates and not as motion.
+    /// Sets the wind on all spring bones. It acts as a spring's gravity does, and a metre's worth is a fresh breeze.
+    ///
+    /// # Errors
+    /// A number is not finite.
+    pub fn set_wind(&mut self, wind: [f32; 3]) -> Result<(), Error> {
+        ensure!(bounded(&wind), InvalidArgument, "the wind is NaN or huge");
+        self.wind = self.config.space.inward().point(wind).into();
+        Ok(())
+    }
+
+    /// Adds `offset` to every root, gaze target and camera, as a change of coordinates and not as motion.
     ///
     /// # Errors
     /// The offset is not finite.

@@ -49,6 +49,10 @@ impl Playing {
         animation::retarget(clip, self.time, &self.source.0.rig, pose.rig.humanoid.as_ref()?, &mut self.source_locals)
     }
 
+    pub fn gaze(&self) -> Option<glam::Quat> {
+        self.clip().gaze(self.time)
+    }
+
     /// Adds to the expressions' weights, and replaces the morphs'.
     pub fn face(&self, expressions: &mut [f32], morphs: &mut [f32]) {
         for (expression, weight) in self.expressions.iter().zip(self.clip().expression_weights(self.time)) {

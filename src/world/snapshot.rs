@@ -6,13 +6,15 @@ use std::sync::Arc;
 use slotmap::{DefaultKey, SecondaryMap};
 
 use super::AvatarId;
+use crate::blend::MaterialValue;
 use crate::error::{Error, Result, error};
+use crate::lipsync::VisemeWeights;
 use crate::lod::{AvatarLodTier, LodTransition};
 use crate::math::Transform;
 use crate::math::simd::Level;
 use crate::mesh::{SkinnedVertex, span};
 use crate::model::Model;
-use crate::skeleton::SkeletonPose;
+use crate::skeleton::{HumanBone, SkeletonPose};
 use crate::skinning::cpu::CpuJob;
 use crate::skinning::{BoneMatrixPalette, Deformation, MorphWeights, VertexLayout};
 
@@ -55,6 +57,9 @@ pub struct AvatarState {
     pub(super) pose: SkeletonPose,
     pub(super) palette: BoneMatrixPalette,
     pub(super) morphs: MorphWeights,
+    pub(super) visemes: VisemeWeights,
+    pub(super) expressions: Vec<f32>,
+    pub(super) materials: Vec<MaterialValue>,
     pub(super) lod: LodTransition,
     /// How often the avatar's model had changed.
     pub(crate) swaps: u32,
@@ -72,6 +77,9 @@ impl AvatarState {
             palette: BoneMatrixPalette::default(),
             morphs: MorphWeights::default(),
             lod: LodTransition::new(AvatarLodTier::FullMesh),
+            visemes: VisemeWeights::default(),
+            expressions: Vec::new(),
+            materials: Vec::new(),
             swaps: 0,
             shown_meshes: Vec::new(),
             runs: Vec::with_capacity(model.meshes().len().div_ceil(2)),
@@ -118,6 +126,36 @@ impl AvatarState {
     /// A matrix for each of the model's joints.
     pub fn palette(&self) -> &BoneMatrixPalette {
         &self.palette
+    }
+
+    /// The same matrices with the head and all that hangs from it shrunk away, for the wearer's own view.
+    pub fn first_person_palette(&self) -> impl ExactSizeIterator<Item = [f32; 12]> {
+        /// Not zero, so that normals can still be normalised.
+        const SHRUNK: f32 = 1e-4;
+        let head =
+            self.model.human_bone(HumanBone::Head).map_or([0.0; 3], |head| self.pose.model[head].translation.into());
+        let head = self.model.space().outward().point(head);
+        self.palette.matrices().iter().zip(&self.model.0.rig.head_joints).map(move |(rows, &on_head)| {
+            let shrunk = |index: usize| {
+                rows[index] * SHRUNK + if index % 4 == 3 { head[index / 4] * (1.0 - SHRUNK) } else { 0.0 }
+            };
+            if on_head { std::array::from_fn(shrunk) } else { *rows }
+        })
+    }
+
+    /// The visemes that its mouth shows, after smoothing.
+    pub fn visemes(&self) -> VisemeWeights {
+        self.visemes
+    }
+
+    /// A weight for each of the model's expressions, after `isBinary` and overrides.
+    pub fn expression_weights(&self) -> &[f32] {
+        &self.expressions
+    }
+
+    /// Each part of a material that some expression binds. A model always has the same ones, in the same order.
+    pub fn material_values(&self) -> &[MaterialValue] {
+        &self.materials
     }
 
     /// A weight for each of the model's morphs.

@@ -8,7 +8,7 @@ use crate::ik::{
     BodyConfig, BodyInput, BodySolver, Calibration, CalibrationMode, ConstraintSet, Fingers, Fit, Ground, IkTarget,
     JointConstraint, Landings, TrackerRole, TrackingFrame, eye_height,
 };
-use crate::math::{Transform, bounded};
+use crate::math::bounded;
 use crate::skeleton::{HumanBone, HumanPose, Humanoid, Side};
 
 /// The cosine of the steepest ground, 75 degrees.
@@ -89,7 +89,7 @@ impl Wearer {
     pub fn targets(&self) -> TrackingFrame {
         let mut joints = self.fit.as_ref().map_or(self.devices, |fit| fit.joints(&self.devices));
         for side in Side::BOTH {
-            if let Some(Fingers::Tracked(wrist, _)) = self.fingers[side as usize] {
+            if let Some(Fingers::Tracked(Some(wrist), _)) = self.fingers[side as usize] {
                 joints.set(TrackerRole::hand(side), Some(wrist));
             }
         }
@@ -126,6 +126,17 @@ impl Wearer {
         }
     }
 
+    fn set_fingers(&mut self, side: Side, fingers: Fingers) {
+        let has_wrist = |fingers| matches!(fingers, Some(Fingers::Tracked(Some(_), _)));
+        let changes_source = has_wrist(self.fingers[side as usize].replace(fingers)) != has_wrist(Some(fingers));
+        let role = TrackerRole::hand(side);
+        if let Some(solver) =
+            self.solver.as_mut().as_mut().filter(|_| changes_source && self.devices.get(role).is_some())
+        {
+            solver.hand_over(role);
+        }
+    }
+
     pub fn take_lost_trackers(&mut self) -> impl Iterator<Item = TrackerRole> + use<> {
         let bits = std::mem::take(&mut self.newly_lost);
         TrackerRole::ALL.iter().copied().filter(move |&role| bits >> role as u32 & 1 == 1)
@@ -159,9 +170,7 @@ impl Avatar {
     pub fn move_root(&mut self, position: [f32; 3], rotation: [f32; 4]) -> Result<(), Error> {
         let before = self.root;
         self.set_root(position, rotation)?;
-        let (inward, moved) =
-            (self.root.quat().inverse(), Vec3::from(before.translation) - Vec3::from(self.root.translation));
-        let change = Affine3A::from_rotation_translation(inward * before.quat(), inward * moved);
+        let change = self.root.change_since(&before);
         self.wearer.walked = self.wearer.solver.is_some().then(|| change * self.wearer.walked.unwrap_or_default());
         Ok(())
     }
@@ -246,35 +255,30 @@ impl Avatar {
 
     /// Where it sees from, and how its play space lies in the world. `None` if the model is no humanoid.
     pub fn viewpoint(&self) -> Option<Viewpoint> {
-        let (rig, outward) = (&self.model.0.rig, self.model.space().outward());
-        let (humanoid, head) = (rig.humanoid.as_ref()?, rig.map.get(HumanBone::Head)?);
-        let (scale, (fitted, lift)) = (self.wearer.scale(Some(humanoid)), self.wearer.play_space());
-        let head = Transform::from_affine(&self.pose.model[head as usize]);
-        let position =
-            Vec3::from(head.translation) + humanoid.turn_of(HumanBone::Head, head.quat()) * humanoid.view * scale;
+        let (outward, (fitted, lift)) = (self.model.space().outward(), self.wearer.play_space());
         Some(Viewpoint {
-            position: outward.point(position.into()),
-            eye_height: eye_height(humanoid) * scale * outward.units,
-            play_scale: scale / fitted,
+            position: outward.point((self.eyes()?.0 * self.scale() / self.posed_scale).into()),
+            eye_height: self.eye_height()? * outward.units,
+            play_scale: self.scale() / fitted,
             play_lift: lift * outward.units,
         })
     }
 
     /// Curls a hand's fingers, from the thumb on: 0 is straight and 1 a fist. NaN counts as 0.
     pub fn set_finger_curls(&mut self, side: Side, curls: [f32; 5]) {
-        self.wearer.fingers[side as usize] = Some(Fingers::Curls(curls));
+        self.wearer.set_fingers(side, Fingers::Curls(curls));
     }
 
-    /// Poses a hand from the positions of OpenXR's 26 joints, in its order, in the play space. The wrist takes the place
-    /// of that hand's tracker until curls are set.
-    ///
-    /// # Errors
-    /// A position is not finite.
-    pub fn set_hand_joints(&mut self, side: Side, positions: &[[f32; 3]; 26]) -> Result<(), Error> {
-        ensure!(bounded(positions.as_flattened()), InvalidArgument, "a hand joint is NaN or huge");
+    /// Poses a hand from the positions of OpenXR's 26 joints, in its order, in the play space. The wrist takes the place of
+    /// that hand's tracker until curls are set or the hand is lost, which `None` and NaN both say. Its fingers then stay.
+    pub fn set_hand_joints(&mut self, side: Side, positions: Option<&[[f32; 3]; 26]>) {
         let inward = self.model.space().inward();
-        self.wearer.fingers[side as usize] =
-            Some(Fingers::tracked(side, &positions.map(|joint| inward.point(joint).into())));
-        Ok(())
+        let seen = positions.filter(|joints| bounded(joints.as_flattened()) && joints[1] != joints[12]);
+        let fingers = match (seen, self.wearer.fingers[side as usize]) {
+            (Some(joints), _) => Fingers::tracked(side, &joints.map(|joint| inward.point(joint).into())),
+            (None, Some(Fingers::Tracked(_, bones))) => Fingers::Tracked(None, bones),
+            (None, _) => return,
+        };
+        self.wearer.set_fingers(side, fingers);
     }
 }

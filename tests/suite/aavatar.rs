@@ -123,7 +123,7 @@ fn rating_is_counted_again() {
         let geometry = &mut manifest["geometry"];
         geometry["submeshes"].as_array_mut().unwrap().truncate(1);
         let whole = |count: usize| json!({"start": 0, "end": count});
-        geometry["meshes"] = json!([{"name": "", "vertices": whole(pip().vertices().len()), "submeshes": whole(1), "morphs": whole(pip().morphs().len())}]);
+        geometry["meshes"] = json!([{"name": "", "audience": "auto", "vertices": whole(pip().vertices().len()), "submeshes": whole(1), "morphs": whole(pip().morphs().len())}]);
     });
     assert_eq!(model.unwrap().rating(), AvatarRatingBucket::OverBudget);
 }

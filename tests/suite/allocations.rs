@@ -14,7 +14,11 @@ fn steady_frame_allocates_nothing() {
     let mut out = vec![0; VertexLayout::default().size(model.vertices().len())];
     // As a render thread does, this holds the last frame while the next one is made.
     let mut held = solo.world.snapshot();
+    let (mut voice, speech) = (Voice::new(44_100, 1).unwrap(), sample::voice::speak("mama", 44_100));
+    solo.avatar().set_voice(Some(&voice));
+    solo.avatar().set_behavior(Behavior::default());
     let mut frame = |step: usize| {
+        voice.push(&speech[step * 500..][..500]);
         let tracking = three_point([0.0, 1.0 - 0.01 * step as f32, 0.0], [0.3, 0.7, 0.2], [-0.3, 0.7, 0.2]);
         solo.avatar().set_tracking(&tracking.with(TrackerRole::Hips, at([0.0, 0.5, 0.0])));
         solo.avatar().set_visemes(&Viseme::ALL[step % 15].into());

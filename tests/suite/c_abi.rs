@@ -95,6 +95,11 @@ fn body_works_from_c() {
 }
 
 #[test]
+fn face_works_from_c() {
+    harness("face");
+}
+
+#[test]
 fn stages_work_from_c() {
     harness("stages");
 }
@@ -180,6 +185,7 @@ fn constants_are_numbered_as_the_rust_enums() {
         "side" Side [Left Right]
         "lock" SpineLock [Head Hips Both]
         "calibration" CalibrationMode [Height ArmSpan Seated]
+        "property" MaterialProperty [BaseColor Emissive ShadeColor MatcapColor RimColor OutlineColor UvTransform]
         "tier" AvatarLodTier [FullMesh Simplified Billboard Dot]
         "rating" AvatarRatingBucket [OverBudget C B A S]
         "shading" Shading [Pbr Unlit Mtoon]

@@ -162,3 +162,20 @@ fn saved_calibration_is_restored_whole_or_refused() {
         "lacks the head or a hand",
     );
 }
+
+#[test]
+fn nod_does_not_lift_a_large_headed_avatar_and_a_stray_tracker_is_ignored() {
+    let (mut solo, pose) = (Solo::new(&pip()), t_pose(1.65, 1.5));
+    solo.avatar().calibrate(&pose.with(TrackerRole::Hips, at([2.0, 0.8, 2.0])), CalibrationMode::Height).unwrap();
+    assert_eq!(solo.avatar().calibration().unwrap().role_of(TrackerRole::Hips), None);
+    solo.perform(1.0, |_| pose);
+    let (foot, down) = (solo.position(LeftFoot), Quat::from_rotation_x(1.1));
+    let nodding = pose.with(TrackerRole::Head, turned(vec3(0.0, 1.56, 0.0) + down * vec3(0.0, 0.09, 0.09), down));
+    solo.perform(1.0, |_| nodding);
+    assert_close(solo.position(LeftFoot).y, foot.y, 0.025);
+    assert_refused(
+        solo.avatar().calibrate(&nodding, CalibrationMode::Height),
+        ErrorKind::InvalidArgument,
+        "look straight ahead",
+    );
+}

@@ -239,10 +239,25 @@ fn fingers_follow_curls_or_a_tracked_hand() {
                 (wrist + vec3(0.04 - 0.02 * finger as f32, -0.03 * past, 0.09 + 0.03 * (step as f32 - past))).into();
         }
     }
-    solo.avatar().set_hand_joints(Side::Right, &joints).unwrap();
+    solo.avatar().set_hand_joints(Side::Right, Some(&joints));
     solo.perform(0.1, |_| head([0.0, 1.1, 0.0], Quat::IDENTITY));
     assert_near(solo.position(RightHand), wrist, 1e-3);
     let [first, second, third] = index.map(|bone| solo.position(bone));
     assert_near((second - first).normalize(), Vec3::Z, 1e-3);
     assert_near((third - second).normalize(), Vec3::NEG_Y, 1e-3);
+    solo.avatar().set_hand_joints(Side::Right, None);
+    solo.perform(1.0, |_| head([0.0, 1.1, 0.0], Quat::IDENTITY));
+    assert!(solo.position(RightHand).z < 0.1 && bend(&mut solo, index) > 1.5);
+}
+
+#[test]
+fn flickering_tracker_does_not_lag() {
+    let (mut solo, hand) = (Solo::new(&figure().model()), |time: f32| vec3(0.3, 1.3 + 0.2 * (6.0 * time).sin(), 0.3));
+    for frame in 0..200 {
+        let wanted = hand(frame as f32 / 90.0);
+        solo.perform(0.011, |_| {
+            standing(Vec3::ZERO, 0.0).with(Role::LeftHand, at(if frame % 10 == 9 { Vec3::NAN } else { wanted }))
+        });
+        assert_near(solo.position(LeftHand), wanted, 0.01);
+    }
 }

@@ -117,3 +117,14 @@ fn tracked_foot_reports_its_landing() {
     assert_eq!(steps.iter().map(|step| step.side).collect::<Vec<_>>(), [Side::Right]);
     assert_near(steps[0].position, [-0.1, 0.0, 0.1], 1e-3);
 }
+
+#[test]
+fn running_by_stick_plants_the_feet_and_falling_does_not_lift_them() {
+    let mut solo = Solo::new(&figure().model());
+    solo.perform(1.0, |_| standing(CROUCH, 0.0));
+    let (ankles, steps) =
+        record(&mut solo, 4.0, |avatar, time| avatar.move_root([0.0, 0.0, 3.0 * time], IDENTITY).unwrap());
+    assert!(sliding(&ankles) < 0.5 && (10..20).contains(&steps.len()), "{} {}", sliding(&ankles), steps.len());
+    record(&mut solo, 3.0, |avatar, time| avatar.move_root([0.0, -8.0 * time, 12.0], IDENTITY).unwrap());
+    assert_close(solo.position(LeftFoot).y, 0.08, 0.01);
+}

@@ -209,3 +209,28 @@ fn solve_keeps_the_skeleton_in_its_unit_and_writes_a_frame_a_line() {
         folder.run("solve pip.vrm --tracking take.jsonl --trackers devices --out out.bvh", 1).1.contains("both hands")
     );
 }
+
+#[test]
+fn lipsync_writes_a_row_each_hundredth_and_refuses_a_cut_file() {
+    let folder = Folder::new();
+    let format = hound::WavSpec {
+        channels: 2,
+        sample_rate: 44_100,
+        bits_per_sample: 24,
+        sample_format: hound::SampleFormat::Int,
+    };
+    let mut writer = hound::WavWriter::create(folder.0.path().join("ah.wav"), format).unwrap();
+    sample::voice::speak("  aaa", 44_100)
+        .into_iter()
+        .flat_map(|sample| [(sample * 8e6) as i32; 2])
+        .for_each(|sample| writer.write_sample(sample).unwrap());
+    writer.finalize().unwrap();
+    folder.run("lipsync ah.wav --out ah.tsv", 0);
+    let table = String::from_utf8(folder.read("ah.tsv")).unwrap();
+    let rows: Vec<Vec<&str>> = table.lines().map(|line| line.split('\t').collect()).collect();
+    assert_eq!((rows.len(), rows[0][11], rows[10][0]), (51, "aa", "0.10"));
+    assert!(rows[10][1].parse::<f32>().unwrap() > 0.95);
+    assert!(rows[45][11].parse::<f32>().unwrap() > 0.5);
+    folder.write("cut.wav", &folder.read("ah.wav")[..999]);
+    assert!(folder.run("lipsync cut.wav --out ah.tsv", 1).1.contains("cut.wav: the samples are truncated"));
+}

@@ -1,19 +1,23 @@
-//! `aether demo`: three made-up trackers and a made-up voice drive the whole pipeline.
+//! `aether demo`: three made-up trackers and a synthetic voice drive the whole pipeline.
 
 use std::f32::consts::{FRAC_PI_2, TAU};
 use std::path::PathBuf;
 
 use aether_avatar::tool::Preview;
-use aether_avatar::{HumanBone, IkTarget, TrackerRole, TrackingFrame, Viseme, WorldConfig};
+use aether_avatar::{Gaze, HumanBone, IkTarget, TrackerRole, TrackingFrame, WorldConfig};
 use anyhow::{Result, ensure};
 use glam::{Quat, Vec3, vec3};
 use indicatif::ProgressIterator;
 
+use crate::audio::Audio;
 use crate::picture::{self, Bounds, FRAME_RATE, FaceCamera};
 use crate::stage::{BackendChoice, Stage};
-use crate::{files, terminal};
+use crate::{files, sample, terminal};
 
 const SECONDS: u16 = 7;
+/// "Hello, I'm Pip. Nice to meet you."
+const SPEECH: &str = "   eeloou aaim piip    naais tumiit iuu";
+const VOICE_RATE: u32 = 24_000;
 
 /// A PNG gets every so many frames.
 const SHEET_STEP: usize = 12;
@@ -45,6 +49,9 @@ pub fn run(options: &Options) -> Result<()> {
     let face = FaceCamera::new(&stage, &stage.vertices()?.0);
 
     let (count, dt) = (usize::from(SECONDS * FRAME_RATE), f32::from(FRAME_RATE).recip());
+    let audio = Audio { samples: sample::voice::speak(SPEECH, VOICE_RATE), rate: VOICE_RATE, channels: 1 };
+    let (mut speaker, viewer) = (audio.speaker()?, stage.position(HumanBone::Head).unwrap_or_default() + Vec3::Z * 3.0);
+    stage.avatar().set_voice(Some(&speaker.voice));
     let mut poses = Vec::new();
     for frame in 0..count {
         let time = frame as f32 * dt;
@@ -52,7 +59,9 @@ pub fn run(options: &Options) -> Result<()> {
         avatar.set_tracking(
             &performer.as_ref().map_or_else(TrackingFrame::default, |performer| performer.trackers(time)),
         );
-        avatar.set_visemes(&speech(time).into());
+        speaker.speak_until(time.into());
+        // It meets the viewer's eye, and glances at its own outstretched hand.
+        avatar.set_gaze(Gaze::Target(viewer.lerp(vec3(3.0, 0.0, 1.0), beat(time, 2.6, 3.6, 0.1)).into()))?;
         for (name, weight) in moods(time) {
             model.find_expression(name).map(|expression| avatar.set_expression(expression, weight)).transpose()?;
         }
@@ -86,23 +95,8 @@ fn beat(time: f32, start: f32, end: f32, ease: f32) -> f32 {
     t * t * (3.0 - 2.0 * t)
 }
 
-fn speech(time: f32) -> Viseme {
-    use Viseme::*;
-    // "Hello, I'm Pip", then "Nice to meet you".
-    let lines: [(f32, &[Viseme]); 2] = [
-        (0.3, &[Kk, E, Nn, Oh, Oh, Ou, Sil, Aa, Aa, Ih, Pp, Ih, Ih, Pp]),
-        (2.3, &[Nn, Aa, Aa, Ih, Ss, Dd, Ou, Pp, E, Ih, Dd, Ih, Ou, Ou]),
-    ];
-    lines
-        .into_iter()
-        .filter(|line| time >= line.0)
-        .find_map(|(start, line)| line.get(((time - start) / 0.11) as usize).copied())
-        .unwrap_or(Sil)
-}
-
-fn moods(time: f32) -> [(&'static str, f32); 3] {
-    let blink = beat(time, 1.95, 2.15, 0.1) + beat(time, 3.9, 4.1, 0.1);
-    [("blink", blink), ("surprised", beat(time, 4.2, 5.3, 0.25)), ("happy", beat(time, 5.45, 6.8, 0.2))]
+fn moods(time: f32) -> [(&'static str, f32); 2] {
+    [("surprised", beat(time, 4.2, 5.3, 0.25)), ("happy", beat(time, 5.45, 6.8, 0.2))]
 }
 
 /// A pretend user with the avatar's own proportions.

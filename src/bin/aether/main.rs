@@ -1,11 +1,13 @@
 //! `aether`: inspects, poses, draws and benchmarks avatars.
 
+mod audio;
 mod bench;
 mod bvh;
 mod clip;
 mod demo;
 mod files;
 mod inspect;
+mod lipsync;
 mod picture;
 mod pose;
 mod render;
@@ -50,6 +52,8 @@ enum Command {
     Pose(pose::Options),
     /// Turn recorded tracking into full-body motion, as BVH
     Solve(solve::Options),
+    /// Turn speech into visemes
+    Lipsync(lipsync::Options),
     /// Draw a textured picture, with no GPU or display
     Render(render::Options),
     /// Measure speed on this hardware
@@ -70,6 +74,7 @@ fn main() -> ExitCode {
         }
         Command::Pose(options) => pose::run(&options),
         Command::Solve(options) => solve::run(&options),
+        Command::Lipsync(options) => lipsync::run(&options),
         Command::Render(options) => render::run(&options),
         Command::Bench(options) => bench::run(&options),
     };

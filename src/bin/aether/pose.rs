@@ -30,7 +30,8 @@ pub struct Options {
 pub fn run(options: &Options) -> Result<()> {
     let model = files::model(&options.model)?;
     let mut stage =
-        options.posing.stage(&model, options.backend).with_context(|| options.model.display().to_string())?;
+        options.posing.stage(&model, options.backend, false).with_context(|| options.model.display().to_string())?;
+    stage.hold_still();
     stage.advance(0.0)?;
     let (vertices, backend) = stage.vertices()?;
     files::write(&options.out, obj(&model, &vertices)?.as_bytes())?;

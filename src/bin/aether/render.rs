@@ -3,10 +3,11 @@
 use std::path::PathBuf;
 
 use aether_avatar::tool::Preview;
-use aether_avatar::{SkinnedVertex, TrackingFrame};
+use aether_avatar::{Gaze, SkinnedVertex, TrackingFrame};
 use anyhow::{Context, Result, ensure};
 use indicatif::ProgressIterator;
 
+use crate::audio::{Audio, Speaker};
 use crate::clip::ChosenClip;
 use crate::picture::{self, Bounds, FRAME_RATE, FaceCamera};
 use crate::stage::{BackendChoice, Posing, Stage};
@@ -15,6 +16,9 @@ use crate::{files, terminal};
 
 /// Frames are held in memory until they are written.
 const MAX_PIXELS: usize = 1 << 28;
+/// The seconds of a frame where no recording sets them, and those before a picture that are played in such frames.
+const STEP: f32 = 1.0 / 60.0;
+const MEMORY: f32 = 3.0;
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -27,6 +31,12 @@ pub struct Options {
     tracking: Option<PathBuf>,
     #[command(flatten)]
     following: Following,
+    /// Speak a WAV file
+    #[arg(long, value_name = "FILE")]
+    audio: Option<PathBuf>,
+    /// Look at a point, in metres
+    #[arg(long, value_name = "X,Y,Z", value_delimiter = ',', allow_hyphen_values = true)]
+    look_at: Option<Vec<f32>>,
 
     /// Frames to draw. A PNG spreads them to the motion's end, side by side [default: 1, or for a GIF, all]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..))]
@@ -62,21 +72,27 @@ impl Options {
     }
 }
 
-/// A stage that goes through every recorded frame, since the body remembers them.
+/// A stage that lives through all the time up to each picture, since body and springs remember it.
 struct Playback<'a> {
     stage: Stage,
+    /// The recorded frames that are still to come, last first.
     steps: Vec<(f32, &'a TrackingFrame)>,
-    next: usize,
+    speaker: Option<Speaker<'a>>,
     time: f32,
 }
 
 impl Playback<'_> {
     /// Times must not go back.
     fn vertices_at(&mut self, time: f32) -> Result<Vec<SkinnedVertex>> {
-        while let Some(&(dt, frame)) = self.steps.get(self.next).filter(|step| self.time + step.0 <= time + 1e-3) {
-            self.stage.avatar().set_tracking(frame);
+        while self.steps.last().map_or(self.time < time, |step| self.time + step.0 <= time + 1e-3) {
+            let (dt, frame) = self.steps.pop().unzip();
+            frame.into_iter().for_each(|frame| self.stage.avatar().set_tracking(frame));
+            // Long ago does not matter, so that is crossed in one step.
+            let dt = dt.unwrap_or((time - self.time - MEMORY).max(STEP).min(time - self.time));
+            self.time = (self.time + dt).max(self.time.next_up());
+            self.speaker.iter_mut().for_each(|speaker| speaker.speak_until(self.time.into()));
+            self.stage.seek(self.time)?;
             self.stage.advance(dt)?;
-            (self.next, self.time) = (self.next + 1, self.time + dt);
         }
         self.stage.seek(time)?;
         self.stage.advance(0.0)?;
@@ -89,27 +105,40 @@ pub fn run(options: &Options) -> Result<()> {
     let model = files::model(&options.model)?;
     ensure!(!model.indices().is_empty(), "{}: the model has no triangles to draw", named());
     let recording = options.tracking.as_deref().map(Recording::read).transpose()?;
+    let audio = options.audio.as_deref().map(Audio::read).transpose()?;
     let start = || {
-        let mut stage = options.posing.stage(&model, options.backend).with_context(named)?;
+        let mut stage = options.posing.stage(&model, options.backend, audio.is_some()).with_context(named)?;
+        let speaker = audio.as_ref().map(Audio::speaker).transpose()?;
+        stage.avatar().set_voice(speaker.as_ref().map(|speaker| &speaker.voice));
+        if let Some(point) = &options.look_at {
+            stage.avatar().set_gaze(Gaze::Target(point[..].try_into().context("--look-at takes three numbers")?))?;
+        }
         if let Some((recording, path)) = recording.as_ref().zip(options.tracking.as_ref()) {
             options.following.prepare(stage.avatar(), recording).with_context(|| path.display().to_string())?;
         }
         stage.advance(0.0)?;
-        anyhow::Ok(Playback { stage, steps: recording.iter().flat_map(Recording::steps).collect(), next: 0, time: 0.0 })
+        let mut steps: Vec<_> = recording.iter().flat_map(Recording::steps).collect();
+        steps.reverse();
+        anyhow::Ok(Playback { stage, steps, speaker, time: 0.0 })
     };
     let mut playback = start()?;
     let stage = &playback.stage;
     let face = options.face.then_some(FaceCamera::new(stage, &stage.vertices()?.0));
     let times = options.times(
-        recording.as_ref().map_or(0.0, Recording::duration).max(stage.clip.as_ref().map_or(0.0, ChosenClip::duration)),
+        recording
+            .as_ref()
+            .map_or(0.0, Recording::duration)
+            .max(audio.as_ref().map_or(0.0, Audio::duration))
+            .max(stage.clip.as_ref().map_or(0.0, ChosenClip::duration)),
     )?;
     let bounds = times
         .iter()
         .try_fold(Bounds::EMPTY, |bounds, &time| anyhow::Ok(bounds.including(&playback.vertices_at(time)?)))?;
     playback = start()?;
-    let (preview, yaw, size) = (Preview::new(&model)?, f32::from(options.yaw).to_radians(), [options.size; 2]);
+    let (mut preview, yaw, size) = (Preview::new(&model)?, f32::from(options.yaw).to_radians(), [options.size; 2]);
     let frames = times.iter().progress_with(terminal::progress("drawing", times.len())).map(|&time| {
         let vertices = playback.vertices_at(time)?;
+        playback.stage.read(|state| preview.recolor(state.material_values()))?;
         let view = face.as_ref().map_or_else(|| bounds.view(yaw, size), |face| face.view(&vertices, yaw, size));
         preview.render(&vertices, &view).with_context(named)
     });

@@ -55,6 +55,7 @@ pub fn run(options: &Options) -> Result<()> {
     let recording = Recording::read(&options.tracking)?;
 
     let mut stage = Stage::new(&model, BackendChoice::Cpu, WorldConfig::default())?;
+    stage.hold_still();
     options.following.prepare(stage.avatar(), &recording).with_context(|| options.tracking.display().to_string())?;
     stage.advance(0.0)?;
     let mut motion = Motion::new(&model, hips, &stage.bones()?);

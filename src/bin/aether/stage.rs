@@ -1,8 +1,8 @@
 //! One avatar in a world of its own, and the flags that pose it.
 
 use aether_avatar::{
-    Avatar, AvatarId, AvatarRatingBucket, Backend, HumanBone, Model, SkinnedVertex, SkinningMethod, VertexLayout,
-    Viseme, VisemeWeights, World, WorldConfig,
+    Avatar, AvatarId, AvatarRatingBucket, AvatarState, Backend, Behavior, HumanBone, Model, SkinnedVertex,
+    SkinningMethod, VertexLayout, Viseme, VisemeWeights, World, WorldConfig,
 };
 use anyhow::{Context, Result, bail, ensure};
 use clap::{Args, ValueEnum};
@@ -56,15 +56,17 @@ fn weighted_viseme(text: &str) -> Result<(Viseme, f32)> {
     Ok((viseme.with_context(|| format!("the visemes are {}", Viseme::ALL.map(Viseme::name).join(" ")))?, weight))
 }
 
-fn seconds(text: &str) -> Result<f32> {
+pub fn seconds(text: &str) -> Result<f32> {
     text.parse().ok().filter(|time: &f32| time.is_finite() && *time >= 0.0).context("give 0 or more seconds")
 }
 
 impl Posing {
     /// A stage on which the face and the clip are already as asked.
-    pub fn stage(&self, model: &Model, backend: BackendChoice) -> Result<Stage> {
+    pub fn stage(&self, model: &Model, backend: BackendChoice, speaks: bool) -> Result<Stage> {
         let mut config = WorldConfig::default();
-        config.viseme_smoothing = 0.0;
+        if !speaks {
+            config.viseme_smoothing = 0.0;
+        }
         if self.dual_quaternion {
             config.skinning.method = SkinningMethod::DualQuaternion;
         }
@@ -138,9 +140,21 @@ impl Stage {
         Ok((vertices, backend))
     }
 
+    /// Reads the results of the last advance.
+    pub fn read<T>(&self, read: impl FnOnce(&AvatarState) -> T) -> Result<T> {
+        Ok(read(self.world.snapshot().avatar(self.avatar)?))
+    }
+
+    /// Switches off all that the avatar does by itself.
+    pub fn hold_still(&mut self) {
+        let mut still = Behavior::default();
+        (still.blinks, still.saccades, still.constraints, still.springs) = (false, false, false, false);
+        self.avatar().set_behavior(still);
+    }
+
     /// Every bone as of the last advance, in model space.
     pub fn bones(&self) -> Result<Vec<aether_avatar::Transform>> {
-        Ok(self.world.snapshot().avatar(self.avatar)?.bones().collect())
+        self.read(|state| state.bones().collect())
     }
 
     /// Where a human bone is, if the model has it.

@@ -37,7 +37,7 @@ pub struct Following {
     /// What the recorded poses are
     #[arg(long, value_enum, default_value = "joints")]
     trackers: Trackers,
-    /// How the avatar is sized to the devices
+    /// How the avatar is sized to the user, with --trackers devices
     #[arg(long, value_enum, default_value = "height")]
     fit: Fit,
     /// Which end of the spine stays on its tracker
@@ -90,6 +90,10 @@ impl Recording {
                 frames.push((time, frame));
             }
         }
+        ensure!(
+            frames.is_empty() || frames.iter().any(|frame| frame.1.get(TrackerRole::Head).is_some()),
+            "no line has a head"
+        );
         let start = frames.first().context("the file has no tracking lines")?.0;
         Ok(Self(frames.into_iter().map(|(time, frame)| ((time - start).min(1e9), frame)).collect()))
     }

@@ -76,7 +76,7 @@ fn keys(document: &Document<'_>, sampler: &Value, target: &Target, user: &str) -
     };
     let values = match target {
         Target::Translation(_) | Target::Scale(_) => open("output", 3, FLOAT)?.read::<f32, 3>()?.into_flattened(),
-        Target::Rotation(_) => open("output", 4, FLOAT_OR_SMALL)?.read::<f32, 4>()?.into_flattened(),
+        Target::Rotation(_) | Target::Gaze => open("output", 4, FLOAT_OR_SMALL)?.read::<f32, 4>()?.into_flattened(),
         Target::Morphs(_) => open("output", 1, FLOAT_OR_SMALL)?.read::<f32, 1>()?.into_flattened(),
         Target::Expression(_) => open("output", 3, FLOAT)?.read::<f32, 1>()?.into_flattened(),
     };

@@ -142,7 +142,7 @@ impl<'a> Plan<'a> {
         for (material, indices) in by_material {
             let start = geometry.indices.len() as u32;
             geometry.indices.extend(indices);
-            geometry.submeshes.push(Submesh { indices: start..geometry.indices.len() as u32, material });
+            geometry.submeshes.push(Submesh::new(start..geometry.indices.len() as u32, material));
         }
         self.read_morphs(&placements, geometry)?;
         for (source, &(first, placement)) in self.vertex_sets().zip(&placements) {
@@ -157,6 +157,7 @@ impl<'a> Plan<'a> {
             vertices: first_vertex as u32..geometry.vertices.len() as u32,
             submeshes: first_submesh as u32..geometry.submeshes.len() as u32,
             morphs: first_morph as u32..geometry.morphs.len() as u32,
+            audience: Default::default(),
         });
         Ok(())
     }

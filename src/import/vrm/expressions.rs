@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use serde_json::Value;
 
 use super::materials::{linear, uv_offset};
-use crate::blend::{ColorBind, ColorTarget, Expression, MorphBind, Override, UvBind};
+use crate::blend::{ColorBind, Expression, MaterialProperty, MorphBind, Override, UvBind};
 use crate::error::Result;
 use crate::import::gltf::{Document, Scene};
 use crate::import::json::Loose;
@@ -34,13 +34,13 @@ const PRESETS: [(&str, &str); 18] = [
 ];
 
 /// Each colour's name in 0.x and in 1.0.
-const COLORS: [(&str, &str, ColorTarget); 6] = [
-    ("_Color", "color", ColorTarget::Base),
-    ("_EmissionColor", "emissionColor", ColorTarget::Emissive),
-    ("_ShadeColor", "shadeColor", ColorTarget::Shade),
-    ("_MatcapColor", "matcapColor", ColorTarget::Matcap),
-    ("_RimColor", "rimColor", ColorTarget::Rim),
-    ("_OutlineColor", "outlineColor", ColorTarget::Outline),
+const COLORS: [(&str, &str, MaterialProperty); 6] = [
+    ("_Color", "color", MaterialProperty::BaseColor),
+    ("_EmissionColor", "emissionColor", MaterialProperty::Emissive),
+    ("_ShadeColor", "shadeColor", MaterialProperty::ShadeColor),
+    ("_MatcapColor", "matcapColor", MaterialProperty::MatcapColor),
+    ("_RimColor", "rimColor", MaterialProperty::RimColor),
+    ("_OutlineColor", "outlineColor", MaterialProperty::OutlineColor),
 ];
 
 fn preset(name: &str) -> Option<&'static str> {
@@ -154,7 +154,7 @@ fn read_material_value(bind: &Value, material: u32, expression: &mut Expression)
         expression.colors.push(ColorBind {
             material,
             target,
-            value: if target == ColorTarget::Emissive { value } else { linear(value) },
+            value: if target == MaterialProperty::Emissive { value } else { linear(value) },
         });
     }
 }

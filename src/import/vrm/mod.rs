@@ -7,10 +7,10 @@ mod humanoid;
 mod materials;
 mod meta;
 mod springs;
+mod view;
 
 use super::gltf::{Document, Scene, read_clips};
 
-use super::json::Loose;
 use crate::error::Result;
 use crate::math::Space;
 use crate::model::ModelData;
@@ -36,18 +36,18 @@ pub(super) fn read(document: &Document<'_>) -> Result<ModelData> {
         materials::migrate(&v0["materialProperties"], &mut scene.data);
         scene.data.expressions = expressions::read_v0(&v0["blendShapeMaster"], document, &mut scene)?;
         scene.data.springs = springs::read_v0(&v0["secondaryAnimation"], &scene.hierarchy, document.allowance)?;
+        view::read_v0(&v0["firstPerson"], document, &mut scene);
         // 0.x faces -Z, as OpenXR does.
         let half_turn = Space::OpenXr.inward();
         scene.data.convert(&half_turn);
         scene.data.springs.turn(&half_turn);
-        scene.data.viewpoint =
-            Some(half_turn.point(springs::vector_v0(&v0["firstPerson"]["firstPersonBoneOffset"], [0.0; 3])));
+        scene.data.viewpoint = scene.data.viewpoint.map(|offset| half_turn.point(offset));
         scene.data.clips.iter_mut().for_each(|clip| clip.turn(&half_turn));
     } else {
         if v1.is_object() {
             scene.data.humanoid = humanoid::read_v1(&v1["humanoid"], document.nodes.len(), &mut scene.data.warnings);
             scene.data.meta = meta::read_v1(&v1["meta"], &scene.data);
-            scene.data.viewpoint = Some(v1["lookAt"]["offsetFromHeadBone"].floats_or([0.0; 3]));
+            view::read_v1(v1, &mut scene);
             scene.data.expressions = expressions::read_v1(&v1["expressions"], &mut scene);
         } else {
             scene.data.express_morphs();

@@ -142,6 +142,10 @@ impl Solo {
         configure(&mut config);
         let mut world = World::new(config).unwrap();
         let id = world.add_avatar(model).unwrap();
+        // Blinks and saccades are left to the tests that ask for them.
+        let mut behavior = Behavior::default();
+        (behavior.blinks, behavior.saccades) = (false, false);
+        world.avatar_mut(id).unwrap().set_behavior(behavior);
         Self { world, id }
     }
 
@@ -210,4 +214,21 @@ pub fn rig_bones(skeleton: &Skeleton) -> Vec<RigBone> {
         RigBone { name: name.clone(), parent: bone.parent.map(|parent| parent as u32), rest }
     });
     bones.collect()
+}
+
+/// A file with those that it names.
+pub fn load_path(path: &Path) -> Model {
+    let (bytes, mut options) = (std::fs::read(path).unwrap(), LoadOptions::default());
+    let names = Model::external_files(&bytes, &options).unwrap();
+    let contents: Vec<_> = names.iter().map(|name| std::fs::read(path.with_file_name(name)).unwrap()).collect();
+    let files: Vec<_> = names.iter().zip(&contents).map(|(name, bytes)| (&name[..], &bytes[..])).collect();
+    options.files = &files;
+    Model::load(&bytes, &options).unwrap()
+}
+
+/// The figure with one morph of each name, all of which move the square's first corner.
+pub fn with_morphs(mut file: Glb, names: &[&str]) -> Glb {
+    file.primitive()["targets"] = vec![file.primitive()["targets"][0].clone(); names.len()].into();
+    file.json["meshes"][0]["extras"]["targetNames"] = names.into();
+    file
 }

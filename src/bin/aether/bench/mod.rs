@@ -2,6 +2,7 @@
 
 mod cpu;
 mod gpu;
+mod lipsync;
 mod load;
 mod workload;
 
@@ -21,6 +22,14 @@ pub enum Options {
     Cpu(Models),
     /// Skinning a crowd on the GPU
     Gpu(Models),
+    /// Turning one speaker's audio into visemes
+    Lipsync {
+        /// A WAV file [default: ten seconds of the built-in voice, as 48 kHz stereo]
+        audio: Option<PathBuf>,
+        /// Print JSON
+        #[arg(long)]
+        json: bool,
+    },
     /// Loading a model from memory, in its own format and as .aavatar
     Load {
         /// [default: a generated avatar of VRoid Studio's size, and one ten times that]
@@ -60,6 +69,7 @@ pub fn run(options: &Options) -> Result<()> {
     let (figures, json) = match options {
         Options::Cpu(own) => (cpu::run(&Workload::new(&own.load()?)?)?, own.json),
         Options::Gpu(own) => (gpu::run(&Workload::new(&own.load()?)?)?, own.json),
+        Options::Lipsync { audio, json } => (lipsync::run(audio.as_deref())?, *json),
         Options::Load { model, json } => (load::run(model.as_deref())?, *json),
     };
     if json {

@@ -8,6 +8,7 @@ pub mod large;
 mod paint;
 mod shape;
 mod skeleton;
+pub mod voice;
 mod vrm;
 
 /// The bytes of the `.vrm` file.

@@ -1,0 +1,74 @@
+//! A WAV file, fed to a voice as it would arrive live.
+
+use std::path::Path;
+
+use aether_avatar::Voice;
+use anyhow::{Context, Result};
+use hound::{SampleFormat, WavReader};
+
+use crate::files;
+
+#[derive(Clone)]
+pub struct Audio {
+    /// Interleaved.
+    pub samples: Vec<f32>,
+    pub rate: u32,
+    pub channels: u32,
+}
+
+impl Audio {
+    pub fn read(path: &Path) -> Result<Self> {
+        Self::parse(files::read(path)?).with_context(|| path.display().to_string())
+    }
+
+    fn parse(mut bytes: Vec<u8>) -> Result<Self> {
+        mend_length(&mut bytes);
+        let reader = WavReader::new(&bytes[..]).context("the file is not a WAV of integers or 32-bit floats")?;
+        let format = reader.spec();
+        let unit = 0.5_f32.powi(i32::from(format.bits_per_sample) - 1);
+        let mut samples = Vec::new();
+        match format.sample_format {
+            SampleFormat::Float => {
+                reader.into_samples().try_for_each(|sample| sample.map(|sample| samples.push(sample)))
+            }
+            SampleFormat::Int => reader
+                .into_samples()
+                .try_for_each(|sample| sample.map(|sample: i32| samples.push(sample as f32 * unit))),
+        }
+        .context("the samples are truncated or damaged")?;
+        let audio = Self { samples, rate: format.sample_rate, channels: format.channels.into() };
+        audio.speaker().map(drop).map(|()| audio)
+    }
+
+    pub fn duration(&self) -> f32 {
+        self.samples.len() as f32 / (self.rate * self.channels) as f32
+    }
+
+    pub fn speaker(&self) -> Result<Speaker<'_>> {
+        Ok(Speaker { voice: Voice::new(self.rate, self.channels)?, audio: self, pushed: 0 })
+    }
+}
+
+/// A writer to a pipe cannot go back to fill in the length of its data, and leaves a huge one.
+fn mend_length(bytes: &mut [u8]) {
+    let Some(start) = bytes.windows(4).take(1 << 12).position(|tag| tag == b"data").map(|tag| tag + 8) else { return };
+    let whole = (bytes.len().saturating_sub(start) / 96 * 96) as u32;
+    if let Some(length) = bytes.get_mut(start - 4..start).filter(|length| length[3] >= 0x7f) {
+        length.copy_from_slice(&whole.to_le_bytes());
+    }
+}
+
+pub struct Speaker<'a> {
+    pub voice: Voice,
+    audio: &'a Audio,
+    pushed: usize,
+}
+
+impl Speaker<'_> {
+    /// Pushes what is left up to this second.
+    pub fn speak_until(&mut self, time: f64) {
+        let end = ((time * f64::from(self.audio.rate) + 1e-3) as usize * self.audio.channels as usize)
+            .clamp(self.pushed, self.audio.samples.len());
+        self.voice.push(&self.audio.samples[std::mem::replace(&mut self.pushed, end)..end]);
+    }
+}

@@ -1,0 +1,56 @@
+//! From mel bands to visemes, 30 ms behind them. `tools/train_lipsync.py` makes the weights, and mirrors this file.
+
+use std::sync::LazyLock;
+
+use super::VisemeWeights;
+use super::spectrum::BANDS;
+use crate::math::dense::{Dense, Gru, rectified};
+
+const POWER_FLOOR: f32 = 1e-12;
+/// Frames that the network sees at once, each a shape and a level.
+const CONTEXT: usize = 3;
+const CELLS: usize = 128;
+
+struct Network {
+    first: Dense,
+    memories: [Gru; 2],
+    last: Dense,
+}
+
+static NETWORK: LazyLock<Network> = LazyLock::new(|| {
+    let bytes = &mut &include_bytes!("speech.weights")[..];
+    Network { first: Dense::read(bytes), memories: [Gru::read(bytes), Gru::read(bytes)], last: Dense::read(bytes) }
+});
+
+pub(super) struct Recogniser {
+    network: &'static Network,
+    /// Oldest first.
+    frames: [[f32; BANDS + 1]; CONTEXT],
+    memories: [[f32; CELLS]; 2],
+}
+
+impl Recogniser {
+    /// The first call unpacks the weights, so that the audio thread never has to.
+    pub fn new() -> Self {
+        Self { network: &NETWORK, frames: [[0.0; BANDS + 1]; CONTEXT], memories: [[0.0; CELLS]; 2] }
+    }
+
+    /// How likely each viseme is, after 10 ms more.
+    pub fn hear(&mut self, bands: &[f32; BANDS]) -> VisemeWeights {
+        let logs = bands.map(|power| (power.max(0.0) + POWER_FLOOR).ln());
+        let level = logs.iter().sum::<f32>() / BANDS as f32;
+        self.frames.rotate_left(1);
+        self.frames[CONTEXT - 1] =
+            std::array::from_fn(|index| logs.get(index).map_or(level + 16.0, |log| log - level) / 2.5);
+
+        let (network, [lower, upper]) = (self.network, &mut self.memories);
+        let seen: [f32; CELLS] = rectified(network.first.apply(self.frames.as_flattened()));
+        network.memories[0].step::<CELLS, { 3 * CELLS }>(&seen, lower);
+        network.memories[1].step::<CELLS, { 3 * CELLS }>(lower, upper);
+        let scores: [f32; 15] = network.last.apply(self.memories.as_flattened());
+        let best = scores.into_iter().fold(f32::MIN, f32::max);
+        let odds = scores.map(|score| (score - best).exp());
+        let total: f32 = odds.iter().sum();
+        VisemeWeights(odds.map(|odds| odds / total))
+    }
+}

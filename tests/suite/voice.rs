@@ -1,0 +1,93 @@
+//! Audio to visemes, on the built-in voice.
+
+use aether_avatar::*;
+
+use crate::support::sample::voice::speak;
+use crate::support::*;
+
+fn listening(voice: &Voice, smoothing: f32) -> Solo {
+    let mut solo = Solo::with(&figure().model(), |config| config.viseme_smoothing = smoothing);
+    solo.avatar().set_voice(Some(voice));
+    solo
+}
+
+/// What the mouth shows after each 10 ms, when the audio comes that fast in chunks of up to `chunk`.
+fn live(samples: &[f32], (rate, channels): (u32, u32), chunk: usize, smoothing: f32) -> Vec<VisemeWeights> {
+    let mut voice = Voice::new(rate, channels).unwrap();
+    let mut solo = listening(&voice, smoothing);
+    let end = |frame: usize| frame * rate as usize / 100 * channels as usize;
+    let frames = (0..).take_while(|&frame| end(frame + 1) <= samples.len()).map(|frame| {
+        samples[end(frame)..end(frame + 1)].chunks(chunk).for_each(|chunk| voice.push(chunk));
+        solo.after(0.01, AvatarState::visemes)
+    });
+    frames.collect()
+}
+
+fn leader(weights: &VisemeWeights) -> Viseme {
+    Viseme::ALL.into_iter().max_by(|&a, &b| weights[a].total_cmp(&weights[b])).unwrap()
+}
+
+#[test]
+fn vowels_and_a_hiss_are_recognised_at_every_common_rate() {
+    for rate in [8_000, 11_025, 16_000, 22_050, 24_000, 32_000, 44_100, 48_000, 96_000, 192_000] {
+        let frames = live(&speak("   aaa   iii   ooo   aasss", rate), (rate, 1), 512, 0.0);
+        let heard = [25, 50, 110, 170, 245].map(|frame| leader(&frames[frame]));
+        // A telephone's band has no room for a hiss.
+        let count = if rate < 16_000 { 4 } else { 5 };
+        assert_eq!(heard[..count], [Viseme::Sil, Viseme::Aa, Viseme::Ih, Viseme::Oh, Viseme::Ss][..count], "{rate} Hz");
+    }
+}
+
+#[test]
+fn chunks_channels_and_sample_types_make_no_difference() {
+    let mono: Vec<f32> =
+        speak(" mamisu ", 22_050).into_iter().map(|sample| (sample * 32_768.0).round() / 32_768.0).collect();
+    let expected = live(&mono, (22_050, 1), 4_096, 0.0);
+    for (channels, chunk) in [(1, 1), (2, 7), (2, 64), (4, 101)] {
+        let spread: Vec<f32> = mono.iter().flat_map(|&sample| vec![sample; channels as usize]).collect();
+        assert!(live(&spread, (22_050, channels), chunk, 0.0) == expected, "{channels} {chunk}");
+    }
+    // One push, which two avatars then play out.
+    let mut voice = Voice::new(22_050, 1).unwrap();
+    let mut both = [listening(&voice, 0.0), listening(&voice, 0.0)];
+    voice.push_i16(&mono.iter().map(|sample| (sample * 32_768.0) as i16).collect::<Vec<_>>());
+    assert!(expected.iter().all(|frame| both.iter_mut().all(|solo| solo.after(0.01, AvatarState::visemes) == *frame)));
+}
+
+#[test]
+fn held_vowel_stays_and_opens_with_its_loudness() {
+    let opening = |gain: f32| {
+        let samples: Vec<f32> =
+            speak(&format!("  {}", "a".repeat(80)), 16_000).into_iter().map(|sample| sample * gain).collect();
+        let frames = live(&samples, (16_000, 1), 160, 0.05);
+        frames[40..].iter().map(|frame| 1.0 - frame[Viseme::Sil]).fold(1.0, f32::min)
+    };
+    let [loud, quiet] = [1.0, 0.05].map(opening);
+    assert!(loud > 0.85 && (0.2..0.6).contains(&quiet), "{loud} {quiet}");
+}
+
+#[test]
+fn smoothing_keeps_a_short_lip_closure() {
+    let step = LipSyncFrame { previous: Viseme::Aa.into(), target: Viseme::Pp.into(), elapsed: 0.01 };
+    let closed = VisemeEvaluator::new(0.05).evaluate(&step);
+    assert!(closed[Viseme::Pp] > 0.9 && closed[Viseme::Aa] < 0.1);
+}
+
+#[test]
+fn mouth_closes_when_audio_stops_and_wakes_from_a_long_silence() {
+    let (mut voice, vowel) = (Voice::new(48_000, 1).unwrap(), speak("aaa", 48_000));
+    let mut solo = listening(&voice, 0.05);
+    for silence in [0, 48_000 * 30] {
+        voice.push(&vec![f32::NAN; silence]);
+        solo.world.update(3.0).unwrap();
+        for chunk in vowel.chunks(533) {
+            voice.push(chunk);
+            solo.world.update(1.0 / 90.0).unwrap();
+        }
+        assert!(solo.after(0.05, AvatarState::visemes)[Viseme::Sil] < 0.3);
+        (0..27).for_each(|_| solo.world.update(1.0 / 90.0).unwrap());
+        assert!(solo.after(0.0, AvatarState::visemes)[Viseme::Sil] > 0.99);
+    }
+    assert_refused(Voice::new(4_000, 1), ErrorKind::InvalidArgument, "4000 Hz");
+    assert_refused(Voice::new(48_000, 0), ErrorKind::InvalidArgument, "0 channels");
+}
