@@ -368,6 +368,25 @@
 
 #define AETHER_BONE_RIGHT_LITTLE_DISTAL 54
 
+// Body and root in 48 bytes, and in 64 with toes. With fingers too, in 96 and in 128.
+#define AETHER_QUALITY_LOWEST 0
+
+#define AETHER_QUALITY_LOW 1
+
+#define AETHER_QUALITY_MEDIUM 2
+
+#define AETHER_QUALITY_TOP 3
+
+// The optional parts of a packet, as bits: about 4 bytes, 3 for each of up to 15 expressions that are on, and 39.
+#define AETHER_PART_GAZE 1
+
+#define AETHER_PART_EXPRESSIONS 2
+
+#define AETHER_PART_FACE_TRACKING 4
+
+// No packet is longer.
+#define AETHER_PACKET_CAPACITY 256
+
 // The ratings. Better ones are greater.
 #define AETHER_RATING_OVER_BUDGET 0
 
@@ -557,6 +576,12 @@ typedef struct AetherBodyConfig {
     uint32_t lock;
     // 1, the default, lets the learned model correct the posture. With 0, rules alone decide.
     uint32_t learned;
+    // How far the trunk and head follow their trackers and not the animation, from 0 to 1. These are all 1 by default.
+    float trunk_weight;
+    // The same for the left and the right arm. An arm with no tracker follows the animation anyway.
+    float arm_weights[2];
+    // The same for each leg. At 0 the animation's feet are set down under the tracked body.
+    float leg_weights[2];
 } AetherBodyConfig;
 
 // How far a joint may turn from its rest pose, whatever the space. X is the hinge, and a positive angle flexes; Y
@@ -622,6 +647,36 @@ typedef struct AetherClip {
     // The time of its last key.
     float duration;
 } AetherClip;
+
+// A clip, under the name by which a graph's JSON knows it.
+typedef struct AetherNamedClip {
+    const char *name;
+    struct AetherModel model;
+    // An index into that model's clips.
+    size_t clip;
+} AetherNamedClip;
+
+// States, transitions and clips. It never changes, and any avatars may share it.
+typedef struct AetherGraph {
+    // Opaque. Zero is null.
+    uint64_t id;
+} AetherGraph;
+
+// A state that is playing.
+typedef struct AetherStateWeight {
+    // Its place in its layer's JSON.
+    uint32_t state;
+    float weight;
+} AetherStateWeight;
+
+// An event of a graph that an avatar has passed.
+typedef struct AetherAnimationEvent {
+    uint32_t struct_size;
+    // As `aether_graph_find_event` numbers them.
+    uint32_t event;
+    // Null if no event was waiting.
+    struct AetherAvatar avatar;
+} AetherAnimationEvent;
 
 // A joint and the bone that starts at it.
 typedef struct AetherIkBone {
@@ -982,6 +1037,12 @@ typedef struct AetherModelInfo {
     uint32_t warning_count;
 } AetherModelInfo;
 
+// A packet as it arrived.
+typedef struct AetherPacket {
+    const void *bytes;
+    size_t size;
+} AetherPacket;
+
 // What an avatar costs.
 typedef struct AetherStats {
     uint32_t struct_size;
@@ -1181,7 +1242,7 @@ AetherStatus aether_avatar_set_constraints(struct AetherAvatar avatar,
                                            const struct AetherJointConstraint *constraints,
                                            size_t count);
 
-// Lets go of trackers and fingers at once. The avatar returns to its clip, or to rest.
+// Lets go of trackers and fingers at once. The avatar returns to its animation, or to rest.
 AetherStatus aether_avatar_clear_tracking(struct AetherAvatar avatar);
 
 // As `aether_avatar_set_root`, but the avatar walks there: its feet stay on the ground and step. For stick locomotion.
@@ -1233,11 +1294,11 @@ AetherStatus aether_model_get_clips(struct AetherModel model,
                                     size_t *count);
 
 // Holds the avatar at `time` in a clip of `source`, which is its own model or any humanoid, loaded in any space.
-// Call it each frame to play the clip. While the head is tracked, the trackers pose trunk and limbs instead.
+// Call it each frame to play the clip. Trackers apply on top, by the weights of `AetherBodyConfig`.
 AetherStatus aether_avatar_set_clip(struct AetherAvatar avatar, struct AetherModel source, uint32_t clip, float time);
 
-// Takes the avatar out of its clip.
-AetherStatus aether_avatar_clear_clip(struct AetherAvatar avatar);
+// Takes the avatar out of its clip, graph, base pose or packets.
+AetherStatus aether_avatar_clear_animation(struct AetherAvatar avatar);
 
 // `aether_avatar_set_root` for `count` avatars of one world.
 //
@@ -1273,6 +1334,47 @@ AetherStatus aether_visemes_smooth(const struct AetherVisemes *previous,
 
 // Zeroes all but the `max_active` largest weights, in place. The last one in fades as the first one out nears it.
 AetherStatus aether_morph_weights_limit(uint32_t max_active, float *weights, size_t count);
+
+// Builds a graph from its JSON and the clips that it names, which need not outlive it. A fault's message names the state
+// or the transition. With null and 0 for the JSON, it is the built-in graph, which walks as `aether_avatar_move_root` does.
+AetherStatus aether_graph_create(const void *json,
+                                 size_t json_size,
+                                 const struct AetherNamedClip *clips,
+                                 size_t clip_count,
+                                 struct AetherGraph *out);
+
+// Gives up a graph. Avatars that play it keep it alive.
+AetherStatus aether_graph_destroy(struct AetherGraph graph);
+
+// Gives the index of a parameter, or `AETHER_NONE`.
+AetherStatus aether_graph_find_parameter(struct AetherGraph graph, const char *name, uint32_t *parameter);
+
+// Gives the index of an event, or `AETHER_NONE`.
+AetherStatus aether_graph_find_event(struct AetherGraph graph, const char *name, uint32_t *event);
+
+// Plays a graph from its start, in place of any clip, base pose or packets.
+AetherStatus aether_avatar_set_graph(struct AetherAvatar avatar, struct AetherGraph graph);
+
+// Sets a parameter of the avatar's graph. Any value but 0 is true, and fires a trigger. `speed`, `velocity_x` and
+// `velocity_z` follow `aether_avatar_move_root` until one of them is set.
+AetherStatus aether_avatar_set_parameter(struct AetherAvatar avatar, uint32_t parameter, float value);
+
+// Gives the states that are playing in a layer of the avatar's graph. Their weights sum to 1.
+AetherStatus aether_avatar_get_state_weights(struct AetherAvatar avatar,
+                                             uint32_t layer,
+                                             struct AetherStateWeight *out,
+                                             size_t capacity,
+                                             size_t stride,
+                                             size_t *count);
+
+// Gives how far states with root motion have moved the avatar since the last call, relative to its root.
+AetherStatus aether_avatar_take_root_motion(struct AetherAvatar avatar, struct AetherTransform *out);
+
+// Takes the pose of the host's own animator: each of the model's `count` bones, relative to its parent.
+AetherStatus aether_avatar_set_base_pose(struct AetherAvatar avatar, const struct AetherTransform *bones, size_t count);
+
+// Takes the oldest waiting event of an avatar that still exists. The latest 256 are kept.
+AetherStatus aether_world_poll_animation_event(struct AetherWorld world, struct AetherAnimationEvent *out, size_t size);
 
 // Fills in the defaults.
 AetherStatus aether_fabrik_config_default(struct AetherFabrikConfig *out, size_t size);
@@ -1317,12 +1419,12 @@ AetherStatus aether_avatar_set_behavior(struct AetherAvatar avatar, const struct
 AetherStatus aether_avatar_set_gaze(struct AetherAvatar avatar, uint32_t kind, const float *numbers);
 
 // Sets ARKit's 52 weights, from 0 to 1, in the alphabetical order of their names, from browDownLeft to tongueOut. That
-// stops blinks and saccades until null is set. A model that lacks the shapes still blinks, looks and opens its mouth.
+// stops blinks and saccades until null is set. docs/face.md lists them.
 AetherStatus aether_avatar_set_face_tracking(struct AetherAvatar avatar, const float *weights);
 
-// Sets the wind on all spring bones: three floats, which act as a spring's gravity does. A metre's worth is a fresh breeze.
-AetherStatus aether_world_set_wind(struct AetherWorld world,
-                                   const float *wind);
+// Sets the wind on all spring bones: three floats, added to each spring's gravity direction times its power.
+// A length of 0.2 m, in the world's unit, is a breeze, and 1 m a gale.
+AetherStatus aether_world_set_wind(struct AetherWorld world, const float *wind);
 
 // Gives the visemes that the mouth shows, after smoothing.
 AetherStatus aether_snapshot_get_visemes(struct AetherSnapshot snapshot,
@@ -1504,6 +1606,31 @@ AetherStatus aether_model_find_human_bone(struct AetherModel model, uint32_t hum
 
 // Gives the index of an expression such as "happy" or "blink", in any letter case, or `AETHER_NONE`.
 AetherStatus aether_model_find_expression(struct AetherModel model, const char *name, uint32_t *expression);
+
+// Gives the avatar's pose as of the last update as a packet that stands alone, at an `AETHER_QUALITY_` and with any
+// `AETHER_PART_` bits. Any humanoid in any space can play it.
+AetherStatus aether_avatar_write_packet(struct AetherAvatar avatar,
+                                        uint32_t quality,
+                                        uint32_t parts,
+                                        void *out,
+                                        size_t capacity,
+                                        size_t *size);
+
+// Takes a packet as it arrives, in any order. From the first on, packets set the avatar's root, size and pose. Garbage is
+// `AETHER_STATUS_INVALID_DATA`, and playback goes on without it.
+AetherStatus aether_avatar_receive_packet(struct AetherAvatar avatar,
+                                          const void *bytes,
+                                          size_t size);
+
+// `aether_avatar_receive_packet` for `count` avatars of one world, as a batch. An avatar may be listed more than once.
+AetherStatus aether_world_receive_packets(struct AetherWorld world,
+                                          const struct AetherAvatar *avatars,
+                                          const struct AetherPacket *packets,
+                                          size_t count,
+                                          AetherStatus *statuses);
+
+// Gives the seconds by which what the avatar shows is older than its newest packet: how long to hold its audio back.
+AetherStatus aether_avatar_get_packet_delay(struct AetherAvatar avatar, float *seconds);
 
 // Fills in zeros.
 AetherStatus aether_stats_default(struct AetherStats *out, size_t size);

@@ -46,6 +46,7 @@ mod lod;
 #[cfg(feature = "cli")]
 mod raster;
 mod rating;
+mod replication;
 mod secondary;
 mod skinning;
 
@@ -59,7 +60,10 @@ mod math;
 #[path = "../tests/suite/support/skip.rs"]
 mod skip;
 
-pub use animation::Clip;
+pub use animation::{
+    AnimationGraph, AnimationInput, AnimationStateMachine, BlendCurve, Clip, GraphDefinition, LayerDefinition,
+    ParameterKind, StateDefinition, TransitionDefinition,
+};
 pub use blend::{
     ARKIT_SHAPES, BlendShapeSet, BlendShapeTarget, BlendShapeWeights, Expression, MaterialProperty, MaterialValue,
 };
@@ -80,12 +84,14 @@ pub use model::{
     CommercialUse, LicenseTerms, LoadLimits, LoadOptions, MeshArrays, Meta, Model, Modification, MorphArrays, Wearers,
 };
 pub use rating::{AvatarMeshStats, AvatarRatingBucket, Metric, PerformanceBudgetTable, RatingAdvice, validate_avatar};
+pub use replication::{PacketOptions, PacketQuality};
 pub use skeleton::{Bone, HumanBone, Joint, RigBone, Side, Skeleton, SkeletonPose};
 pub use skinning::{
     BoneMatrixPalette, GpuSkinningConfig, SkinningDispatch, SkinningMethod, VertexAttribute, VertexLayout,
 };
 pub use world::{
-    Avatar, AvatarId, AvatarState, Backend, Behavior, Footstep, Gaze, Snapshot, Viewpoint, Warning, World, WorldConfig,
+    AnimationEvent, Avatar, AvatarId, AvatarState, Backend, Behavior, Footstep, Gaze, Snapshot, Viewpoint, Warning,
+    World, WorldConfig,
 };
 
 /// What the `aether` tool needs beyond the API. Any release may change it.

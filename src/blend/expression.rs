@@ -119,7 +119,9 @@ pub(crate) struct Presets {
 
 impl Presets {
     pub fn new(list: &[Expression]) -> Self {
-        let group = |expression: &Expression| GROUPS.iter().position(|names| names.contains(&expression.name.as_str()));
+        let group = |expression: &Expression| {
+            GROUPS.iter().position(|names| names.iter().any(|name| name.eq_ignore_ascii_case(&expression.name)))
+        };
         let find = |group: usize, member: usize| {
             list.iter().position(|own| own.name.eq_ignore_ascii_case(GROUPS[group][member]) && own.bind_count() > 0)
         };

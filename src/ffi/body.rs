@@ -3,7 +3,7 @@
 use super::boundary::{AetherStatus, Outcome, boundary, choose};
 use super::handle::{AetherAvatar, AetherWorld};
 use super::ik::{AetherJointConstraint, constraint_set};
-use super::pointer::{Growable, Out, read, read_sized, slice, write_defaults};
+use super::pointer::{Growable, Out, read, read_optional, read_sized, slice, write_defaults};
 use super::space::AetherPose;
 use crate::{Avatar, BodyConfig, Ground, Side, SpineLock};
 
@@ -25,6 +25,12 @@ pub struct AetherBodyConfig {
     pub lock: u32,
     /// 1, the default, lets the learned model correct the posture. With 0, rules alone decide.
     pub learned: u32,
+    /// How far the trunk and head follow their trackers and not the animation, from 0 to 1. These are all 1 by default.
+    pub trunk_weight: f32,
+    /// The same for the left and the right arm. An arm with no tracker follows the animation anyway.
+    pub arm_weights: [f32; 2],
+    /// The same for each leg. At 0 the animation's feet are set down under the tracked body.
+    pub leg_weights: [f32; 2],
 }
 
 /// The ground under a foot, relative to the avatar's root.
@@ -55,8 +61,8 @@ pub struct AetherFootstep {
 // SAFETY: only 32-bit numbers, the size first.
 unsafe impl Growable for AetherBodyConfig {
     fn defaults() -> Self {
-        let BodyConfig { lock, learned } = BodyConfig::default();
-        Self { struct_size: 0, lock: lock as u32, learned: learned.into() }
+        let BodyConfig { lock, learned, trunk_weight, arm_weights, leg_weights } = BodyConfig::default();
+        Self { struct_size: 0, lock: lock as u32, learned: learned.into(), trunk_weight, arm_weights, leg_weights }
     }
 }
 // SAFETY: two 32-bit numbers, the size first, a handle, and four more.
@@ -83,7 +89,16 @@ pub unsafe extern "C" fn aether_avatar_set_body_config(
         // SAFETY: the header's rules.
         let config = unsafe { read_sized(config) }?;
         let lock = choose(&[SpineLock::Head, SpineLock::Hips, SpineLock::Both], config.lock, "AETHER_LOCK")?;
-        avatar.change(|avatar| avatar.set_body_config(BodyConfig { lock, learned: config.learned != 0 }))
+        let AetherBodyConfig { trunk_weight, arm_weights, leg_weights, .. } = config;
+        avatar.change(|avatar| {
+            avatar.set_body_config(BodyConfig {
+                lock,
+                learned: config.learned != 0,
+                trunk_weight,
+                arm_weights,
+                leg_weights,
+            })
+        })
     })
 }
 
@@ -100,7 +115,7 @@ pub unsafe extern "C" fn aether_avatar_set_constraints(
     boundary(|| avatar.write(|avatar| Ok(avatar.set_constraints(&set()?)?)))
 }
 
-/// Lets go of trackers and fingers at once. The avatar returns to its clip, or to rest.
+/// Lets go of trackers and fingers at once. The avatar returns to its animation, or to rest.
 #[unsafe(no_mangle)]
 pub extern "C" fn aether_avatar_clear_tracking(avatar: AetherAvatar) -> AetherStatus {
     boundary(|| avatar.change(Avatar::clear_tracking))
@@ -155,7 +170,7 @@ pub unsafe extern "C" fn aether_avatar_set_hand_joints(
 ) -> AetherStatus {
     boundary(|| {
         // SAFETY: the header's rules.
-        let (side, positions) = (self::side(side)?, unsafe { read(positions.cast()) }.ok());
+        let (side, positions) = (self::side(side)?, unsafe { read_optional(positions.cast()) }?);
         avatar.change(|avatar| avatar.set_hand_joints(side, positions.as_ref()))
     })
 }
@@ -171,15 +186,14 @@ pub unsafe extern "C" fn aether_world_poll_footstep(
         // SAFETY: the header's rules.
         let out = unsafe { Out::sized(out, size) }?;
         world.write(|hosted| {
-            let mut found = AetherFootstep::defaults();
-            while let Some(step) = hosted.world.poll_footstep() {
-                let avatar = hosted.handle(step.avatar);
-                if avatar.id != 0 {
-                    found = AetherFootstep { side: step.side as u32, avatar, position: step.position, ..found };
-                    break;
-                }
-            }
-            out.write(found);
+            let (found, none) =
+                (hosted.poll(crate::World::poll_footstep, |step| step.avatar), AetherFootstep::defaults());
+            out.write(found.map_or(none, |(avatar, step)| AetherFootstep {
+                side: step.side as u32,
+                avatar,
+                position: step.position,
+                ..none
+            }));
             Ok(())
         })
     })

@@ -33,7 +33,7 @@ pub unsafe extern "C" fn aether_model_get_clips(
 }
 
 /// Holds the avatar at `time` in a clip of `source`, which is its own model or any humanoid, loaded in any space.
-/// Call it each frame to play the clip. While the head is tracked, the trackers pose trunk and limbs instead.
+/// Call it each frame to play the clip. Trackers apply on top, by the weights of `AetherBodyConfig`.
 #[unsafe(no_mangle)]
 pub extern "C" fn aether_avatar_set_clip(
     avatar: AetherAvatar,
@@ -44,8 +44,8 @@ pub extern "C" fn aether_avatar_set_clip(
     boundary(|| avatar.write(|avatar| Ok(avatar.set_clip(&source.get()?, clip as usize, time)?)))
 }
 
-/// Takes the avatar out of its clip.
+/// Takes the avatar out of its clip, graph, base pose or packets.
 #[unsafe(no_mangle)]
-pub extern "C" fn aether_avatar_clear_clip(avatar: AetherAvatar) -> AetherStatus {
-    boundary(|| avatar.change(crate::Avatar::clear_clip))
+pub extern "C" fn aether_avatar_clear_animation(avatar: AetherAvatar) -> AetherStatus {
+    boundary(|| avatar.change(crate::Avatar::clear_animation))
 }

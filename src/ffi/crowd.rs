@@ -28,7 +28,7 @@ pub(super) unsafe fn each_item(
     first
 }
 
-unsafe fn set_each<T>(
+pub(super) unsafe fn set_each<T>(
     world: AetherWorld,
     avatars: *const AetherAvatar,
     values: impl Iterator<Item = T>,

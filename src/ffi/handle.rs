@@ -36,6 +36,14 @@ pub struct AetherAvatar {
     pub id: u64,
 }
 
+/// States, transitions and clips. It never changes, and any avatars may share it.
+#[derive(Clone, Copy, Debug)]
+#[repr(C)]
+pub struct AetherGraph {
+    /// Opaque. Zero is null.
+    pub id: u64,
+}
+
 /// The results of one update of a world.
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
@@ -50,6 +58,7 @@ pub(super) enum Object {
     World(Arc<WorldCell>),
     Avatar(AetherWorld, AvatarId),
     Snapshot(Published),
+    Graph(crate::AnimationGraph),
 }
 
 static TABLE: LazyLock<RwLock<SlotMap<DefaultKey, Object>>> = LazyLock::new(RwLock::default);
@@ -61,6 +70,7 @@ impl Object {
             Self::World(_) => "world",
             Self::Avatar(..) => "avatar",
             Self::Snapshot(_) => "snapshot",
+            Self::Graph(_) => "graph",
         }
     }
 
@@ -127,6 +137,13 @@ impl AetherAvatar {
     pub(super) fn get(self) -> Outcome<(AetherWorld, AvatarId)> {
         let Object::Avatar(world, avatar) = get(self.id, "avatar")? else { unreachable!("the kind was checked") };
         Ok((world, avatar))
+    }
+}
+
+impl AetherGraph {
+    pub(super) fn get(self) -> Outcome<crate::AnimationGraph> {
+        let Object::Graph(graph) = get(self.id, "graph")? else { unreachable!("the kind was checked") };
+        Ok(graph)
     }
 }
 

@@ -5,7 +5,7 @@ use libc::c_char;
 use super::boundary::{AetherStatus, Outcome, boundary};
 use super::handle::optional_index;
 use super::pointer::{
-    Growable, Out, OutArray, read, read_or_default, read_sized, slice, slice_mut, text, write_defaults,
+    Growable, Out, OutArray, read, read_optional, read_or_default, read_sized, slice, slice_mut, text, write_defaults,
 };
 use super::space::{AetherPose, space};
 use super::tracking::AetherTrackingFrame;
@@ -179,7 +179,7 @@ pub unsafe extern "C" fn aether_fabrik_solve(
     boundary(|| unsafe {
         let (config, out) = (read_or_default(config)?, Out::sized(out, size)?);
         let space = space(config.space)?;
-        let target = IkTarget { position: read(target.cast())?, rotation: read(rotation.cast()).ok() }
+        let target = IkTarget { position: read(target.cast())?, rotation: read_optional(rotation.cast())? }
             .converted(&space.inward());
         let rest = inward(slice(if config.rest.is_null() { chain } else { config.rest }, count)?, &space.inward());
         let constraints = constraint_set(slice(config.constraints, config.constraint_count)?);

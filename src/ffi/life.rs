@@ -3,7 +3,7 @@
 use super::boundary::{AetherStatus, boundary, choose};
 use super::face::AetherVisemes;
 use super::handle::{AetherAvatar, AetherSnapshot, AetherWorld};
-use super::pointer::{Growable, Out, OutArray, read, read_sized, write_defaults};
+use super::pointer::{Growable, Out, OutArray, read, read_optional, read_sized, write_defaults};
 use super::space::AetherMatrix;
 use crate::{Behavior, Gaze};
 
@@ -103,14 +103,16 @@ pub unsafe extern "C" fn aether_avatar_set_gaze(avatar: AetherAvatar, kind: u32,
 }
 
 /// Sets ARKit's 52 weights, from 0 to 1, in the alphabetical order of their names, from browDownLeft to tongueOut. That
-/// stops blinks and saccades until null is set. A model that lacks the shapes still blinks, looks and opens its mouth.
+/// stops blinks and saccades until null is set. docs/face.md lists them.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn aether_avatar_set_face_tracking(avatar: AetherAvatar, weights: *const f32) -> AetherStatus {
     // SAFETY: the header's rules.
-    boundary(|| avatar.change(|avatar| avatar.set_face_tracking(unsafe { read(weights.cast()) }.ok().as_ref())))
+    let weights = unsafe { read_optional(weights.cast()) };
+    boundary(|| weights.and_then(|weights| avatar.change(|avatar| avatar.set_face_tracking(weights.as_ref()))))
 }
 
-/// Sets the wind on all spring bones: three floats, which act as a spring's gravity does. A metre's worth is a fresh breeze.
+/// Sets the wind on all spring bones: three floats, added to each spring's gravity direction times its power.
+/// A length of 0.2 m, in the world's unit, is a breeze, and 1 m a gale.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn aether_world_set_wind(world: AetherWorld, wind: *const f32) -> AetherStatus {
     // SAFETY: the header's rules.

@@ -63,6 +63,12 @@ pub(super) unsafe fn read<T: Copy>(pointer: *const T) -> Outcome<T> {
     Ok(unsafe { pointer.read_unaligned() })
 }
 
+/// As [`read`], where null means none.
+pub(super) unsafe fn read_optional<T: Copy>(pointer: *const T) -> Outcome<Option<T>> {
+    // SAFETY: the caller's contract.
+    (!pointer.is_null()).then(|| unsafe { read(pointer) }).transpose()
+}
+
 pub(super) unsafe fn slice<'a, T>(pointer: *const T, count: usize) -> Outcome<&'a [T]> {
     check_extent(pointer, count, size_of::<T>())?;
     ensure!(count == 0 || pointer.is_aligned(), InvalidArgument, "a pointer to {} is misaligned", name::<T>());

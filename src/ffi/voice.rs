@@ -19,8 +19,10 @@ pub struct AetherVoice {
     pub id: u64,
 }
 
+type Place = Mutex<Option<(u64, Box<Voice>)>>;
+
 /// For the audio thread, each voice with its handle.
-static VOICES: [Mutex<Option<(u64, Box<Voice>)>>; MAX_VOICES] = [const { Mutex::new(None) }; MAX_VOICES];
+static VOICES: [Place; MAX_VOICES] = [const { Mutex::new(None) }; MAX_VOICES];
 /// For other threads, each place's last handle, and its feed while that is live.
 static FEEDS: Mutex<Vec<(u64, Option<Arc<Feed>>)>> = Mutex::new(Vec::new());
 /// The high half of a handle counts up in twos. That of every other kind of handle is odd.

@@ -123,6 +123,21 @@ pub(super) struct Hosted {
 }
 
 impl Hosted {
+    /// The next item of a queue whose avatar still exists.
+    pub fn poll<T>(
+        &mut self,
+        poll: fn(&mut World) -> Option<T>,
+        avatar: fn(&T) -> AvatarId,
+    ) -> Option<(AetherAvatar, T)> {
+        loop {
+            let item = poll(&mut self.world)?;
+            let handle = self.handle(avatar(&item));
+            if handle.id != 0 {
+                return Some((handle, item));
+            }
+        }
+    }
+
     /// Null once the avatar is destroyed.
     pub fn handle(&self, avatar: AvatarId) -> AetherAvatar {
         AetherAvatar { id: self.handles.iter().find(|entry| *entry.1 == avatar).map_or(0, |entry| *entry.0) }

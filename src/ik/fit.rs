@@ -2,7 +2,7 @@
 
 use glam::{Quat, Vec3};
 
-use super::{Calibration, CalibrationMode, IkTarget, TrackerRole, TrackingFrame, eye_height};
+use super::{Calibration, CalibrationMode, IkTarget, TrackerRole, TrackingFrame};
 use crate::math::{ahead, unit_quat};
 use crate::skeleton::HumanBone::{Head, LeftHand, RightHand};
 use crate::skeleton::Humanoid;
@@ -34,7 +34,7 @@ pub(crate) struct Fit {
 
 impl Fit {
     pub fn new(calibration: &Calibration, humanoid: &Humanoid) -> Self {
-        let (rest, eyes) = (&humanoid.positions, eye_height(humanoid));
+        let (rest, eyes) = (&humanoid.positions, humanoid.eye_height());
         let span = rest[LeftHand].distance(rest[RightHand]);
         let has_span = humanoid.present[LeftHand] && humanoid.present[RightHand] && span > 0.05 * eyes;
         let scale = match calibration.mode {

@@ -175,7 +175,7 @@ impl Gait {
             let other_must_go =
                 self.feet[1 - side].step.map_or(strains[1 - side] > WAITING_STRAIN, |other| other.time < own_time);
             // The rule's foot makes for where the body will be when it lands, and so arrives at rest.
-            let left = self.feet[side].step.map_or(0.0, |own| (own.duration - own.time - stride.dt).max(0.0));
+            let left = self.feet[side].step.map_or(0.0, |own| own.duration - own.time - stride.dt);
             let wish =
                 FootWish { place: wishes[side].place + stride.velocity * left * stride.unrehearsed, ..wishes[side] };
             let landed = self.feet[side].advance(&wish, other_must_go && stride.speed() < WALKING_SPEED, stride.dt);
@@ -192,7 +192,10 @@ impl Gait {
         let (outward, apart) = (Vec3::new(cos, 0.0, -sin) * side.sign(), wish.place - other.now.place);
         // One foot may go in front of the other, as in a turn.
         let abreast = smoothstep(0.5, 0.2, (apart.x * sin + apart.z * cos).abs() / stride.leg);
-        wish.place += outward * (LEAST_GAP * stride.leg - apart.dot(outward)).max(0.0) * abreast;
+        // The push sets in gently, since the other foot may be swinging past.
+        let overlap = LEAST_GAP - apart.dot(outward) / stride.leg;
+        let onset = (overlap + LEAST_GAP).clamp(0.0, 2.0 * LEAST_GAP).powi(2) / (4.0 * LEAST_GAP);
+        wish.place += outward * onset.max(overlap).min(MAX_LEAD) * stride.leg * abreast;
         wish
     }
 }

@@ -6,6 +6,7 @@ use super::TrackerRole;
 use super::body::Body;
 use super::gait::Footing;
 use super::limb::{Flex, Limb, eased};
+use super::mix::AnimatedFoot;
 use super::solver::Slope;
 use crate::math::dense::tanh;
 use crate::math::{TINY, arc, smoothstep};
@@ -37,6 +38,7 @@ impl Body<'_> {
         footing: &Footing,
         slope: &Slope,
         on_floor: [f32; 2],
+        animated: Option<AnimatedFoot>,
         flex: &mut Flex,
     ) {
         let (humanoid, [upper, lower, foot, toes]) = (self.scene.humanoid, side.leg());
@@ -66,7 +68,12 @@ impl Body<'_> {
         self.turns[foot] = tracker.turn(turn);
         self.turns[toes] = tracker.turn(toes_turn);
 
-        let reach = tracker.place(ankle) - root;
+        let mut reach = tracker.place(ankle) - root;
+        let solved = 1.0 - animated.map_or(0.0, |animated| animated.share);
+        if let Some(animated) = animated.filter(|_| solved < 1.0) {
+            reach = (animated.ankle - root).lerp(reach, solved);
+            [foot, toes].into_iter().for_each(|bone| self.turns[bone] = animated.turn.slerp(self.turns[bone], solved));
+        }
         let axis = reach.normalize_or(Vec3::NEG_Y);
         let pole = NATURAL.pole(side, hips, axis);
         // The foot's sideways axis lies along the knee's hinge however far the toes are pointed.
@@ -77,7 +84,7 @@ impl Body<'_> {
         // A knee that swings over a rolled foot lets the ankle be straight. The less it is bent, the further it must go.
         let bend = (1.0 - reach.length_squared() / (length * length).max(TINY * TINY)).max(0.0).sqrt();
         let roll = -self.posture.knee_roll * tanh(hinge.dot(axis) * (4.4 - 4.1 * bend)) * tracker.weight;
-        let swivel = self.posture.knees[side as usize] * side.sign() * (1.0 - down * tracker.weight)
+        let swivel = self.posture.knees[side as usize] * side.sign() * (1.0 - down * tracker.weight) * solved
             + (KNEE_FOLLOWS_FOOT - 0.3 * down) * toe_in
             + roll;
         self.bend_limb(&NATURAL, [upper, lower, foot], reach, Quat::from_axis_angle(axis, swivel) * pole, flex);

@@ -2,7 +2,6 @@
 
 mod arm;
 mod body;
-mod build;
 mod calibration;
 mod constraint;
 mod fabrik;
@@ -13,6 +12,7 @@ mod gait;
 mod learned;
 mod leg;
 mod limb;
+mod mix;
 mod posture;
 mod proportions;
 mod rule;
@@ -23,7 +23,6 @@ mod tracking;
 mod trust;
 mod two_bone;
 
-pub(crate) use build::eye_height;
 pub use calibration::{Calibration, CalibrationMode};
 pub use constraint::{ConstraintSet, JointConstraint};
 pub use fabrik::{FabrikConfig, FabrikResult, FabrikSolver, IkStatus};

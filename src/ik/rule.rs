@@ -34,7 +34,7 @@ const SETTLE_RATE: f32 = 6.0;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Rule {
-    facing: f32,
+    pub facing: f32,
     /// Level, from the hips toward the head of a body that lies.
     lengthwise: Spring<Vec3>,
     lying: Spring<f32>,

@@ -59,8 +59,16 @@ pub(crate) fn solve_skeleton(skeleton: &Skeleton, tracking: &TrackingFrame) -> I
     let mut human = humanoid.t_pose();
     // One frame gives the learned model no motion to go by.
     let config = BodyConfig { learned: false, ..BodyConfig::default() };
-    let input =
-        BodyInput { humanoid, tracking, config, constraints: &[], ground: [Ground::LEVEL; 2], walked: None, dt: 0.0 };
+    let input = BodyInput {
+        humanoid,
+        tracking,
+        config,
+        constraints: &[],
+        ground: [Ground::LEVEL; 2],
+        walked: None,
+        is_animated: false,
+        dt: 0.0,
+    };
     BodySolver::solve(&mut None, &input, &mut human);
     pose.set_human(&human);
     pose.refresh();

@@ -7,16 +7,16 @@
 use glam::{Affine3A, Quat, Vec3};
 
 use super::body::Body;
-use super::build::Build;
 use super::fade::Trackers;
 use super::gait::{Footing, Gait, Stride};
 use super::learned::Learned;
 use super::limb::Flex;
+use super::mix::Base;
 use super::rule::Rule;
 use super::trust::{Situation, Trust};
 use super::{JointConstraint, TrackerRole, TrackingFrame};
 use crate::math::{Spring, ahead, approach, yaw};
-use crate::skeleton::{HumanBone, HumanPose, Humanoid, PerBone, Side};
+use crate::skeleton::{Build, HumanBone, HumanPose, Humanoid, PerBone, Side};
 
 /// After a longer frame, or a longer move of the head in legs, the body starts afresh.
 const MAX_SECONDS: f32 = 0.5;
@@ -51,11 +51,17 @@ pub struct BodyConfig {
     pub lock: SpineLock,
     /// Whether the learned model corrects the posture. It does by default. Without it, rules alone decide.
     pub learned: bool,
+    /// How far the trunk and head follow their trackers and not the animation, from 0 to 1. These are all 1 by default.
+    pub trunk_weight: f32,
+    /// The same for the left and the right arm. An arm with no tracker follows the animation anyway.
+    pub arm_weights: [f32; 2],
+    /// The same for each leg. At 0 the animation's feet are set down under the tracked body.
+    pub leg_weights: [f32; 2],
 }
 
 impl Default for BodyConfig {
     fn default() -> Self {
-        Self { lock: SpineLock::Head, learned: true }
+        Self { lock: SpineLock::Head, learned: true, trunk_weight: 1.0, arm_weights: [1.0; 2], leg_weights: [1.0; 2] }
     }
 }
 
@@ -98,6 +104,8 @@ pub(crate) struct BodyInput<'a> {
     pub ground: [Ground; 2],
     /// Takes a point of the world from the last frame's play space to this one's, if the root has walked.
     pub walked: Option<Affine3A>,
+    /// Whether the pose that it is given is an animation, and not just the T-pose.
+    pub is_animated: bool,
     pub dt: f32,
 }
 
@@ -151,7 +159,7 @@ impl BodySolver {
         let is_first = head.is_some_and(|head| solver.as_ref().is_none_or(|solver| solver.has_jumped(head, input)));
         if let Some(head) = head.filter(|_| is_first) {
             *solver = Some(Self {
-                build: Build::of(input.humanoid),
+                build: input.humanoid.build,
                 trackers: Trackers::new(input.tracking),
                 rule: Rule::default(),
                 learned: None,
@@ -168,6 +176,10 @@ impl BodySolver {
             });
         }
         solver.as_mut().map_or([None; 2], |solver| solver.advance(input, is_first, pose))
+    }
+
+    pub fn facing(&self) -> f32 {
+        self.rule.facing
     }
 
     /// As [`Trackers::hand_over`].
@@ -235,9 +247,19 @@ impl BodySolver {
         let mut body =
             Body { scene: &scene, posture: &posture, hips: Vec3::ZERO, stretch: Vec3::ZERO, turns: PerBone::default() };
         body.solve_torso(&mut self.chord);
+        let is_mixed = input.is_animated
+            || [config.trunk_weight]
+                .iter()
+                .chain(&config.arm_weights)
+                .chain(&config.leg_weights)
+                .any(|&weight| weight != 1.0);
+        let base = is_mixed.then(|| Base::new(pose, rule.facing, input.is_animated));
+        base.iter().for_each(|base| body.mix_trunk(base));
         for (index, side) in Side::BOTH.into_iter().enumerate() {
             pose.free_hands[index] = body.solve_arm(side, &mut self.arms[index]);
-            body.solve_leg(side, &footings[index].0, &slopes[index], on_floor, &mut self.legs[index]);
+            let animated = base.as_ref().map(|base| body.animated_foot(base, side, slopes[index].height));
+            body.solve_leg(side, &footings[index].0, &slopes[index], on_floor, animated, &mut self.legs[index]);
+            base.iter().for_each(|base| body.mix_limbs(base, side));
         }
         body.write(pose);
 
@@ -255,7 +277,8 @@ impl BodySolver {
             } else {
                 footings[index].1 && tracker.weight < 0.5
             };
-            (landed && body.has(&[bone]) && on_floor[0] + on_floor[1] < 0.5).then(|| body.position(bone).with_y(ground))
+            (landed && config.leg_weights[index] > 0.5 && body.has(&[bone]) && on_floor[0] + on_floor[1] < 0.5)
+                .then(|| body.position(bone).with_y(ground))
         })
     }
 

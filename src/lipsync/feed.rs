@@ -1,7 +1,7 @@
 //! What a voice has heard, passed from the audio thread to any number of avatars with no lock.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU16, AtomicU32, AtomicU64, Ordering};
+use std::sync::atomic::{AtomicU16, AtomicU64, Ordering};
 
 use super::{LipSyncFrame, Viseme, VisemeEvaluator, VisemeWeights};
 use crate::math::{saturate, smoothstep};
@@ -24,17 +24,11 @@ type Heard = [f32; 16];
 pub(crate) struct Feed {
     frames: Box<[[AtomicU16; 16]]>,
     written: AtomicU64,
-    /// The frames that the last push brought.
-    burst: AtomicU32,
 }
 
 impl Feed {
     pub(super) fn new() -> Arc<Self> {
-        Arc::new(Self {
-            frames: (0..CAPACITY).map(|_| Default::default()).collect(),
-            written: 0.into(),
-            burst: 1.into(),
-        })
+        Arc::new(Self { frames: (0..CAPACITY).map(|_| Default::default()).collect(), written: 0.into() })
     }
 
     /// For the one writer.
@@ -44,10 +38,6 @@ impl Feed {
             slot.store((saturate(value) * f32::from(u16::MAX)).round() as u16, Ordering::Relaxed);
         }
         self.written.store(index + 1, Ordering::Release);
-    }
-
-    pub(super) fn expect_bursts_of(&self, frames: u32) {
-        self.burst.store(frames, Ordering::Relaxed);
     }
 
     fn read(&self, index: u64) -> Heard {
@@ -66,18 +56,29 @@ pub(crate) struct Listener {
     due: f32,
     /// Seconds since a frame was played.
     starved: f32,
+    /// The frames written as of the last update, and how many came in each of the last two updates that had any.
+    seen: u64,
+    bursts: [u64; 2],
 }
 
 impl Listener {
     pub fn new(feed: Arc<Feed>) -> Self {
-        Self { next: feed.written.load(Ordering::Acquire), feed, due: 0.0, starved: 0.0 }
+        let next = feed.written.load(Ordering::Acquire);
+        Self { next, feed, due: 0.0, starved: 0.0, seen: next, bursts: [1; 2] }
+    }
+
+    pub fn shares_feed(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.feed, &other.feed)
     }
 
     /// Moves `shown` on by `dt`. With no smoothing it is the recogniser's own answer.
     pub fn advance(&mut self, shown: &mut VisemeWeights, smoothing: f32, dt: f32) {
         let written = self.feed.written.load(Ordering::Acquire);
         self.next = self.next.max(written.saturating_sub(MAX_BACKLOG));
-        let (waiting, burst) = (written - self.next, u64::from(self.feed.burst.load(Ordering::Relaxed)));
+        if written > self.seen {
+            self.bursts = [written - std::mem::replace(&mut self.seen, written), self.bursts[0]];
+        }
+        let (waiting, burst) = (written - self.next, self.bursts[0].max(self.bursts[1]));
         self.due += (dt / HOP).min(MAX_BACKLOG as f32);
         let due = (self.due + 1e-3) as u64;
         self.due -= due as f32;

@@ -97,10 +97,7 @@ impl Voice {
 
     fn take<T: Copy>(&mut self, mut input: &[T], convert: impl Fn(T) -> f32 + Copy) {
         let (channels, share) = (self.channels, (self.channels as f32).recip());
-        if !input.is_empty() {
-            self.feed
-                .expect_bursts_of((input.len() / channels).div_ceil((self.rate / FRAMES_A_SECOND) as usize) as u32);
-        }
+
         while let Some(&first) = input.first() {
             let whole = (input.len() / channels).min(self.full - self.samples.len());
             if self.partial.1 > 0 || whole == 0 {

@@ -11,6 +11,8 @@ pub(crate) struct FaceRig {
     pub arkit: ArkitMap,
     pub mouth: Mouth,
     pub tints: Tints,
+    /// What packets call each expression.
+    pub hashes: Vec<u16>,
 }
 
 impl FaceRig {
@@ -19,6 +21,7 @@ impl FaceRig {
         let (expressions, morphs) = (&data.expressions, &data.geometry.morphs);
         let (presets, arkit) = (Presets::new(expressions), ArkitMap::new(expressions, morphs));
         let mouth = Mouth::new(morphs, presets.vowels.iter().any(Option::is_some), |shape| arkit.morphs_of(shape));
-        Self { presets, arkit, mouth, tints: Tints::new(expressions, &data.materials, space.outward().flips_v) }
+        let hashes = expressions.iter().map(|expression| crate::replication::name_hash(&expression.name)).collect();
+        Self { hashes, presets, arkit, mouth, tints: Tints::new(expressions, &data.materials, space.outward().flips_v) }
     }
 }

@@ -3,6 +3,7 @@
 mod arrays;
 mod data;
 mod face;
+mod graph;
 mod limits;
 mod meta;
 mod options;
@@ -74,7 +75,7 @@ impl Model {
         allowance: &Allowance,
     ) -> Result<Self> {
         let rig = data.validate(options)?;
-        let stats = stats::count(&data);
+        let stats = stats::count(&data, &rig.hierarchy);
         data.convert(&options.space.outward());
 
         allowance.spend(data.geometry.vertices.len(), SkinBlocks::MAX_VERTEX_BYTES, "the skinning blocks")?;

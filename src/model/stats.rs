@@ -4,13 +4,14 @@ use std::collections::BTreeSet;
 
 use super::ModelData;
 use crate::rating::{AvatarMeshStats, Metric};
+use crate::skeleton::Hierarchy;
 
 const MIB: u64 = 1 << 20;
 
 /// An image whose size cannot be read is taken to be this many texels a byte, which is a well compressed one.
 const UNKNOWN_TEXELS_PER_BYTE: u64 = 8;
 
-pub(super) fn count(data: &ModelData) -> AvatarMeshStats {
+pub(super) fn count(data: &ModelData, hierarchy: &Hierarchy) -> AvatarMeshStats {
     let geometry = &data.geometry;
     let skin_joints = &data.joints[..data.joints.len() - data.rigid_joints as usize];
     let arrays = size_of_val(&geometry.vertices[..])
@@ -29,7 +30,7 @@ pub(super) fn count(data: &ModelData) -> AvatarMeshStats {
         .with(Metric::Vertices, geometry.vertices.len() as u64)
         .with(Metric::MorphDeltas, geometry.deltas.len() as u64)
         .with(Metric::CollisionChecks, data.springs.collision_checks())
-        .with(Metric::Constraints, data.constraints.len() as u64)
+        .with(Metric::Constraints, data.constraints.iter().map(|constraint| constraint.cost(hierarchy)).sum())
         .with(Metric::Nodes, data.bones.len() as u64)
         .with(Metric::SizeMib, ((arrays + images + clips) as u64).div_ceil(MIB))
         .with(Metric::SpringJoints, data.springs.joint_count())

@@ -27,6 +27,13 @@ pub(crate) struct NodeConstraint {
 }
 
 impl NodeConstraint {
+    /// What it counts as. Aiming walks up from both of its bones.
+    pub fn cost(&self, hierarchy: &Hierarchy) -> u64 {
+        const BONES_A_CONSTRAINT: usize = 32;
+        let ends = [self.bone, self.source].into_iter().filter(|_| matches!(self.kind, ConstraintKind::Aim { .. }));
+        1 + (ends.flat_map(|bone| hierarchy.ancestors(bone)).count() / BONES_A_CONSTRAINT) as u64
+    }
+
     pub fn validate(&self, bones: usize) -> Result<()> {
         let Self { bone, source, kind, weight } = *self;
         let axis = match kind {

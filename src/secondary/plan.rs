@@ -1,8 +1,10 @@
 //! A model's springs, laid out for simulation.
 
+use std::collections::BTreeSet;
+
 use glam::Vec3A;
 
-use super::{ColliderShape, SpringJoint, Springs};
+use super::{ColliderShape, Spring, SpringJoint, Springs};
 use crate::skeleton::Hierarchy;
 
 /// A bone at or below a spring joint, whose matrix the simulation has to work out.
@@ -41,7 +43,7 @@ pub(crate) struct SpringPlan {
 }
 
 impl SpringPlan {
-    pub fn new(springs: &Springs, hierarchy: &Hierarchy) -> Self {
+    pub fn new<'a>(springs: &'a Springs, hierarchy: &Hierarchy) -> Self {
         let mut joints = vec![None; hierarchy.len()];
         for (index, spring) in springs.springs.iter().enumerate() {
             for joint in spring.joints.iter().filter(|joint| Vec3A::from(joint.tail).try_normalize().is_some()) {
@@ -54,11 +56,13 @@ impl SpringPlan {
             swings[bone as usize] =
                 joints[bone as usize].is_some() || hierarchy.parent(bone).is_some_and(|parent| swings[parent as usize]);
         }
-        let used = springs
-            .colliders
-            .iter()
-            .map(|collider| collider.bone)
-            .chain(springs.springs.iter().filter_map(|spring| spring.center));
+        let colliders_of = |spring: &'a Spring| spring.groups.iter().flat_map(|&group| &springs.groups[group as usize]);
+        // The rating counts only the colliders that some spring names.
+        let named: Vec<u32> =
+            BTreeSet::from_iter(springs.springs.iter().flat_map(colliders_of).copied()).into_iter().collect();
+        let colliders = || named.iter().map(|&collider| &springs.colliders[collider as usize]);
+        let used =
+            colliders().map(|collider| collider.bone).chain(springs.springs.iter().filter_map(|spring| spring.center));
         used.for_each(|bone| needed[bone as usize] = true);
         for &bone in order.iter().rev().filter(|&&bone| swings[bone as usize]) {
             needed[bone as usize] |= joints[bone as usize].is_some();
@@ -82,13 +86,11 @@ impl SpringPlan {
         let obstacles = springs
             .springs
             .iter()
-            .map(|spring| spring.groups.iter().flat_map(|&group| &springs.groups[group as usize]).copied().collect());
+            .map(|spring| colliders_of(spring).map(|own| named.partition_point(|other| other < own) as u32).collect());
         Self {
             anchors: [None].into_iter().chain(anchored.into_iter().map(Some)).collect(),
             links: links.collect(),
-            colliders: springs
-                .colliders
-                .iter()
+            colliders: colliders()
                 .map(|collider| (slot(collider.bone), collider.offset.into(), collider.shape))
                 .collect(),
             obstacles: obstacles.collect(),

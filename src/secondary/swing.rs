@@ -14,11 +14,13 @@ use crate::skeleton::SkeletonPose;
 const STEP: f32 = 1.0 / 60.0;
 /// After a longer frame, springs carry on from how they hung.
 const MAX_SECONDS: f32 = 0.11;
-/// So they do if something that holds them goes further than the first of these plus the second for each second: in
-/// metres of the model, and in radians.
+/// So they do if a bone that holds them goes further from the root than the first of these plus the second for each
+/// second: in metres of the model, and in radians.
 const MAX_TRAVEL: [f32; 2] = [0.25, 18.0];
 const MAX_TURN: [f32; 2] = [0.25, 20.0];
 
+/// And if the root ends up this far from where its last speed would have taken it: a teleport, or a snap turn.
+const ROOT_SURPRISE: [[f32; 2]; 2] = [[0.1, 4.0], [0.12, 2.5]];
 /// The most frames by which a trial step looks ahead.
 const MAX_FORESIGHT: f32 = 3.0;
 
@@ -55,6 +57,9 @@ pub(crate) struct SpringState {
     obstacles: Vec<Obstacle>,
     /// Steps since the last whole one.
     phase: f32,
+    /// The root's last travel and turn in a second, and the avatar's last scale.
+    root_speeds: [Vec3A; 2],
+    scale: f32,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -81,20 +86,22 @@ impl SpringState {
             self.slots.resize(plan.anchors.len() + plan.links.len(), Affine3A::IDENTITY);
             self.obstacles.reserve_exact(plan.colliders.len());
         }
-        if around.moved != Affine3A::IDENTITY {
-            self.last_anchors.iter_mut().for_each(|anchor| *anchor = around.moved * *anchor);
+        let growth = around.scale / std::mem::replace(&mut self.scale, around.scale);
+        let has_jumped = self.root_has_jumped(around) || is_first || self.has_jumped(plan, pose, growth, around);
+        let moved = around.moved * Affine3A::from_scale(glam::Vec3::splat(growth));
+        if moved != Affine3A::IDENTITY && !is_first {
+            self.last_anchors.iter_mut().for_each(|anchor| *anchor = moved * *anchor);
             for (tail, _) in self
                 .tails
                 .iter_mut()
                 .zip(&plan.links)
                 .filter(|pair| pair.1.joint.as_ref().is_some_and(|joint| joint.center.is_none()))
             {
-                (tail.now, tail.before) =
-                    (around.moved.transform_point3a(tail.now), around.moved.transform_point3a(tail.before));
+                (tail.now, tail.before) = (moved.transform_point3a(tail.now), moved.transform_point3a(tail.before));
             }
         }
         let mut steps = around.dt / STEP;
-        if is_first || around.dt > MAX_SECONDS || self.has_jumped(plan, pose, around) {
+        if has_jumped || around.dt > MAX_SECONDS {
             self.remember_anchors(plan, pose);
             self.pass(Pass::Resume, 1.0, plan, pose, around);
             steps = steps.min(1.0);
@@ -130,12 +137,27 @@ impl SpringState {
         self.last_anchors.iter_mut().zip(&plan.anchors).for_each(|(last, &bone)| *last = anchor(pose, bone));
     }
 
-    fn has_jumped(&self, plan: &SpringPlan, pose: &SkeletonPose, around: &Surroundings<'_>) -> bool {
+    fn root_has_jumped(&mut self, around: &Surroundings<'_>) -> bool {
+        let Affine3A { matrix3, translation } = around.moved;
+        let change = [translation / around.scale, Quat::from_mat3a(&matrix3).to_scaled_axis().into()];
+        let is_surprise = |part: usize| {
+            let [least, rate] = ROOT_SURPRISE[part];
+            change[part].distance(self.root_speeds[part] * around.dt) > least + rate * around.dt
+        };
+        let has_jumped = is_surprise(0) || is_surprise(1);
+        if around.dt > TINY {
+            self.root_speeds = change.map(|change| change / around.dt);
+        }
+        has_jumped
+    }
+
+    fn has_jumped(&self, plan: &SpringPlan, pose: &SkeletonPose, growth: f32, around: &Surroundings<'_>) -> bool {
         let [travel, turn] = [MAX_TRAVEL, MAX_TURN].map(|[least, rate]| least + rate * around.dt);
-        self.last_anchors.iter().zip(&plan.anchors).any(|(last, &bone)| {
+        self.last_anchors.iter().zip(&plan.anchors).skip(1).any(|(last, &bone)| {
             let now = anchor(pose, bone);
-            let turned = |last: Vec3A, now: Vec3A| last.distance_squared(now) > turn * turn * now.length_squared();
-            last.translation.distance(now.translation) > travel * around.scale
+            let turned =
+                |last: Vec3A, now: Vec3A| (last * growth).distance_squared(now) > turn * turn * now.length_squared();
+            (last.translation * growth).distance(now.translation) > travel * around.scale
                 || turned(last.x_axis, now.x_axis)
                 || turned(last.z_axis, now.z_axis)
         })
@@ -166,7 +188,8 @@ impl SpringState {
                 let mut swing = tail.swing;
                 let slot = joint.center.unwrap_or(0);
                 if slot != center.0 {
-                    center = (slot, slots[slot], slots[slot].inverse());
+                    let frame = joint.center.map_or(Affine3A::IDENTITY, |slot| slots[slot]);
+                    center = (slot, frame, frame.inverse());
                 }
                 if pass == Pass::Resume {
                     let point = center

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use glam::{Affine3A, Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
-use super::{Hierarchy, HumanBone, PerBone, RestPose, Side, t_pose};
+use super::{Build, Hierarchy, HumanBone, PerBone, RestPose, Side, t_pose};
 use crate::math::{TINY, Transform, bounded};
 
 /// Which of a rig's bones plays each human bone.
@@ -86,6 +86,7 @@ pub(crate) struct Humanoid {
     pub positions: PerBone<Vec3>,
     /// From the head to the viewpoint, in the T-pose.
     pub view: Vec3,
+    pub build: Build,
     /// The bone of each hand that has no arm.
     free_hands: [Option<u32>; 2],
 }
@@ -139,7 +140,16 @@ impl Humanoid {
         let mut views =
             declared.into_iter().chain(eyes).filter(|view| (0.01 * torso..3.0 * torso).contains(&view.length()));
         let view = views.next().unwrap_or(IMAGINED_VIEW * torso);
-        Some(Self { bindings: bindings.collect(), present, parents, positions, view, free_hands })
+        let humanoid = Self {
+            bindings: bindings.collect(),
+            present,
+            parents,
+            positions,
+            view,
+            build: Build::default(),
+            free_hands,
+        };
+        Some(Self { build: Build::of(&humanoid), ..humanoid })
     }
 
     pub fn t_pose(&self) -> HumanPose {

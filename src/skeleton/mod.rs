@@ -1,6 +1,7 @@
 //! Rigs, the humanoid map, poses and retargeting.
 
 mod bone;
+mod build;
 mod guess;
 mod human_bone;
 mod humanoid;
@@ -10,6 +11,7 @@ mod rig;
 mod t_pose;
 
 pub use bone::{Bone, Skeleton};
+pub(crate) use build::Build;
 pub(crate) use guess::guess_humanoid;
 pub(crate) use human_bone::PerBone;
 pub use human_bone::{HumanBone, Side};

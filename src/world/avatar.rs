@@ -1,14 +1,12 @@
 //! One avatar's inputs, and the state that it carries from frame to frame.
 
-use std::sync::Arc;
-
-use glam::Vec3;
+use glam::{DVec3, Vec3};
 
 use super::Behavior;
 use super::face::Face;
-use super::playing::Playing;
 use super::pool::Pool;
 use super::snapshot::AvatarState;
+use super::source::Source;
 use super::wearer::Wearer;
 use crate::error::{Error, Result, ensure, error};
 use crate::lod::LodTransition;
@@ -16,7 +14,7 @@ use crate::math::{Transform, saturate};
 use crate::mesh::Morph;
 use crate::model::Model;
 use crate::secondary::SpringState;
-use crate::skeleton::SkeletonPose;
+use crate::skeleton::{HumanPose, SkeletonPose};
 
 /// An instance of a model in a world. An input holds until it is set again, and shows from the next update on.
 #[derive(Debug)]
@@ -36,7 +34,11 @@ pub struct Avatar {
     /// The weights that expressions add to.
     pub(super) morphs: Vec<f32>,
     pub(super) shown_meshes: Vec<bool>,
-    pub(super) playing: Option<Playing>,
+    pub(super) source: Source,
+    /// The humanoid pose that was last solved, unless the bones were set directly.
+    pub(super) human: Option<HumanPose>,
+    /// The sum of its world's shifts of origin, which packets leave out.
+    pub(super) origin: DVec3,
     /// How often its model has changed.
     pub(super) swaps: u32,
     /// `None` before the first update, which picks a tier with no fade.
@@ -63,7 +65,9 @@ impl Avatar {
             expressions: vec![0.0; model.expressions().len()],
             morphs: model.morphs().iter().map(|morph| morph.default_weight).collect(),
             shown_meshes: vec![true; model.meshes().len()],
-            playing: None,
+            source: Source::Rest,
+            human: None,
+            origin: DVec3::ZERO,
             swaps: 0,
             lod: None,
             pose: SkeletonPose::at_rest(model.0.rig.clone()),
@@ -84,7 +88,9 @@ impl Avatar {
         }
         (self.expressions, self.morphs, self.shown_meshes, self.pose, self.states) =
             (expressions, morphs, shown_meshes, pose, states);
-        self.playing = self.playing.take().and_then(|old| Playing::new(&old.source, old.index, old.time, model).ok());
+        self.source.refit(model);
+        self.human = None;
+        self.face.chosen.clear();
         self.swaps = self.swaps.wrapping_add(1);
         self.model = model.clone();
         self.wearer.refit(model.0.rig.humanoid.as_ref());
@@ -139,26 +145,6 @@ impl Avatar {
         Ok(())
     }
 
-    /// Holds it at `time` seconds in one of the clips of `source`: its own model, or any humanoid in any space.
-    ///
-    /// Call it each frame to play the clip. While the head is tracked, the trackers pose trunk and limbs instead.
-    ///
-    /// # Errors
-    /// There is no such clip, the time is not finite, or the clip is another model's and either is no humanoid.
-    pub fn set_clip(&mut self, source: &Model, index: usize, time: f32) -> Result<(), Error> {
-        ensure!(time.is_finite(), InvalidArgument, "the clip's time is {time}");
-        match &mut self.playing {
-            Some(playing) if Arc::ptr_eq(&playing.source.0, &source.0) && playing.index == index => playing.time = time,
-            other => *other = Some(Playing::new(source, index, time, &self.model)?),
-        }
-        Ok(())
-    }
-
-    /// Takes it out of its clip.
-    pub fn clear_clip(&mut self) {
-        self.playing = None;
-    }
-
     /// A bone as last solved, relative to the root.
     ///
     /// # Errors
@@ -177,6 +163,7 @@ impl Avatar {
         ensure!(self.is_solved, InvalidArgument, "bones can be overridden only between solve and finish");
         entry(&mut self.pose.locals, index, "bone")?;
         self.pose.place(index as u32, &self.inward(relative_to_root)?);
+        self.human = None;
         Ok(())
     }
 
@@ -192,6 +179,7 @@ impl Avatar {
             root.translation = (Vec3::from(root.translation) + offset).into();
         }
         self.shift_gaze(offset);
+        self.origin += offset.as_dvec3();
     }
 
     /// The factor by which the model is enlarged.

@@ -2,6 +2,7 @@
 
 use glam::{Quat, Vec2, Vec3};
 
+use super::source::Source;
 use super::{Avatar, WorldConfig};
 use crate::blend::{HUMAN_GAZE, Idle, gaze_angles, limit_active, shape};
 use crate::error::{Error, ensure};
@@ -34,6 +35,8 @@ pub(super) struct Face {
     /// This frame's results, and room to work them out.
     pub expressions: Vec<f32>,
     pub morphs: Vec<f32>,
+    /// The expressions before speech, blinks and gaze joined them.
+    pub chosen: Vec<f32>,
     order: Vec<usize>,
 }
 
@@ -49,7 +52,9 @@ impl Avatar {
     }
 
     pub(crate) fn listen(&mut self, listener: Option<Listener>) {
-        self.face.voice = listener;
+        if !listener.as_ref().zip(self.face.voice.as_ref()).is_some_and(|(new, old)| new.shares_feed(old)) {
+            self.face.voice = listener;
+        }
     }
 
     /// Sets where it looks. The eyes turn as far as the model's author allows.
@@ -71,7 +76,7 @@ impl Avatar {
     }
 
     /// Sets a weight from 0 to 1 for each of [`ARKIT_SHAPES`](crate::ARKIT_SHAPES), which stops blinks and saccades until
-    /// `None` is set. A model that lacks the shapes still blinks, looks and opens its mouth.
+    /// `None` is set. A model that lacks the shapes uses the blinks, gaze and vowels that it has.
     pub fn set_face_tracking(&mut self, weights: Option<&[f32; 52]>) {
         self.face.tracking = weights.map(|weights| weights.map(saturate));
     }
@@ -87,10 +92,12 @@ impl Avatar {
         self.face.idle.time += f64::from(dt.min(60.0));
         self.face.expressions.clone_from(&self.expressions);
         self.face.morphs.clone_from(&self.morphs);
-        self.playing.iter().for_each(|playing| playing.face(&mut self.face.expressions, &mut self.face.morphs));
-        let mut shapes = self.face.tracking.unwrap_or([0.0; 52]);
-        self.look(&mut shapes);
-        self.blink(&mut shapes);
+        self.source.add_face(&self.model, &mut self.face.expressions, &mut self.face.morphs);
+        self.face.chosen.clone_from(&self.face.expressions);
+        let tracked = self.face_tracking();
+        let mut shapes = tracked.unwrap_or([0.0; 52]);
+        self.look(tracked.is_some(), &mut shapes);
+        self.blink(tracked.is_some(), &mut shapes);
         let visemes = self.speak(&shapes, dt, config);
 
         let (rig, face) = (&self.model.0.face, &mut self.face);
@@ -105,8 +112,12 @@ impl Avatar {
         }
     }
 
+    pub(super) fn face_tracking(&self) -> Option<[f32; 52]> {
+        self.face.tracking.or_else(|| if let Source::Remote(receiver) = &self.source { receiver.face() } else { None })
+    }
+
     /// Each eye's angles, if anything says where to look.
-    fn gaze(&self) -> Option<[Vec2; 2]> {
+    pub(super) fn gaze(&self) -> Option<[Vec2; 2]> {
         match self.face.gaze {
             Gaze::Eyes(directions) => Some(directions.map(|direction| gaze_angles(direction.into()))),
             Gaze::Target(point) => {
@@ -114,7 +125,10 @@ impl Avatar {
                 let point = self.root.quat().inverse() * (Vec3::from(point) - Vec3::from(self.root.translation));
                 Some([gaze_angles(head.inverse() * (point - eyes)); 2])
             }
-            Gaze::Ahead => match self.face.tracking.filter(|_| !self.model.0.face.arkit.has(shape::LOOK_OUT)) {
+            Gaze::Ahead if matches!(self.source, Source::Remote(_)) && self.source.gaze().is_some() => {
+                self.source.gaze()
+            }
+            Gaze::Ahead => match self.face_tracking().filter(|_| !self.model.0.face.arkit.has(shape::LOOK_OUT)) {
                 Some(weights) => Some(Side::BOTH.map(|side| {
                     let weight = |shape: usize| weights[shape + side as usize];
                     Vec2::new(
@@ -122,7 +136,7 @@ impl Avatar {
                         weight(shape::LOOK_DOWN) - weight(shape::LOOK_UP),
                     ) * HUMAN_GAZE
                 })),
-                None => self.playing.as_ref()?.gaze().map(|turn| [gaze_angles(turn * Vec3::Z); 2]),
+                None => self.source.gaze(),
             },
         }
     }
@@ -136,8 +150,8 @@ impl Avatar {
         Some((Vec3::from(head.translation) + turn * humanoid.view * self.posed_scale, turn))
     }
 
-    fn look(&mut self, shapes: &mut [f32; 52]) {
-        let darts = self.behavior.saccades && self.face.tracking.is_none() && !matches!(self.face.gaze, Gaze::Eyes(_));
+    fn look(&mut self, is_tracked: bool, shapes: &mut [f32; 52]) {
+        let darts = self.behavior.saccades && !is_tracked && !matches!(self.face.gaze, Gaze::Eyes(_));
         let (aimed, saccade) = (self.gaze(), if darts { self.face.idle.saccade() } else { Vec2::ZERO });
         if aimed.is_none() && saccade == Vec2::ZERO {
             return;
@@ -154,6 +168,10 @@ impl Avatar {
         for (side, gaze) in Side::BOTH.into_iter().zip(angles) {
             if model.rig.map.has(side.eye()) {
                 self.pose.turn_human(side.eye(), look_at.turn(side, gaze), aimed.is_some());
+                // Tracked shapes would turn the eye a second time.
+                [shape::LOOK_OUT, shape::LOOK_IN, shape::LOOK_DOWN, shape::LOOK_UP]
+                    .into_iter()
+                    .for_each(|shape| shapes[shape + side as usize] = 0.0);
             } else {
                 let outward = gaze.x * side.sign();
                 for (shape, angle) in [
@@ -168,18 +186,18 @@ impl Avatar {
         }
     }
 
-    fn blink(&mut self, shapes: &mut [f32; 52]) {
+    fn blink(&mut self, is_tracked: bool, shapes: &mut [f32; 52]) {
         let (rig, face) = (&self.model.0.face, &mut self.face);
         let ([both, left, right], weights) = (rig.presets.blinks, &mut face.expressions);
-        let lids = match face.tracking {
-            Some(_) if rig.arkit.has(shape::BLINK) => return,
-            Some(tracked) => [tracked[shape::BLINK], tracked[shape::BLINK + 1]],
-            None if self.behavior.blinks => {
+        let lids = match is_tracked {
+            true if rig.arkit.has(shape::BLINK) => return,
+            true => [shapes[shape::BLINK], shapes[shape::BLINK + 1]],
+            false if self.behavior.blinks => {
                 // Lids that the host has closed must not close twice.
                 let closed = rig.presets.blinks.iter().flatten().map(|&own| weights[own]).fold(0.0, f32::max);
                 [face.idle.blink() * saturate(1.0 - closed); 2]
             }
-            None => return,
+            false => return,
         };
         if left.is_some() && right.is_some() && (both.is_none() || lids[0] != lids[1]) {
             add(weights, [left, right], lids);
@@ -201,7 +219,10 @@ impl Avatar {
             }
         }
         let mut visemes = face.visemes;
-        if !self.model.0.face.arkit.has(shape::JAW_OPEN) {
+        if self.model.0.face.arkit.has(shape::JAW_OPEN) {
+            // Speech has what a tracked jaw leaves.
+            visemes.0[1..].iter_mut().for_each(|weight| *weight *= 1.0 - shapes[shape::JAW_OPEN]);
+        } else {
             for (viseme, shape) in
                 [(Viseme::Aa, shape::JAW_OPEN), (Viseme::Oh, shape::FUNNEL), (Viseme::Ou, shape::PUCKER)]
             {

@@ -1,7 +1,7 @@
 //! The order of a frame.
 //!
 //! ```text
-//! solve:   LOD -> clip -> IK
+//! solve:   LOD -> clip, graph or packets -> IK
 //! finish:  gaze -> expressions, visemes -> node constraints -> springs -> palette -> morph, then skin
 //! ```
 
@@ -11,7 +11,10 @@ use glam::Vec3;
 use slotmap::DefaultKey;
 
 use super::secondary::Hands;
-use super::{Avatar, AvatarId, AvatarState, Footstep, MAX_FOOTSTEPS, Snapshot, Warning, World, WorldConfig, warning};
+use super::source::Source;
+use super::{
+    AnimationEvent, Avatar, AvatarId, AvatarState, Footstep, MAX_EVENTS, Snapshot, Warning, World, WorldConfig, warning,
+};
 use crate::error::{Error, Result, ensure};
 use crate::ik::TrackerRole;
 use crate::lod::{AvatarLodTier, LodTransition, select_lod_tier};
@@ -36,15 +39,16 @@ impl World {
         ensure!(dt >= 0.0 && dt.is_finite(), InvalidArgument, "dt is {dt}, but must be 0 or more seconds");
         *self.unfinished.get_or_insert(0.0) += dt;
         for (key, avatar) in &mut self.avatars {
+            avatar.advance_source(dt);
+            for &event in avatar.state_machine().map_or(&[][..], |machine| machine.events()) {
+                enqueue(&mut self.events, AnimationEvent { avatar: AvatarId { world: self.id, key }, event });
+            }
             avatar.select_lod(&self.cameras, dt, &self.config);
             avatar.solve_pose(dt);
             for (side, place) in Side::BOTH.into_iter().zip(std::mem::take(&mut avatar.wearer.landings)) {
                 let Some(place) = place else { continue };
                 let position = self.config.space.outward().point(avatar.root.affine().transform_point3(place).into());
-                if self.footsteps.len() == MAX_FOOTSTEPS {
-                    self.footsteps.pop_front();
-                }
-                self.footsteps.push_back(Footstep { avatar: AvatarId { world: self.id, key }, side, position });
+                enqueue(&mut self.footsteps, Footstep { avatar: AvatarId { world: self.id, key }, side, position });
             }
             for role in avatar.wearer.take_lost_trackers() {
                 warning::push(&mut self.warnings, Warning::TrackerLost(AvatarId { world: self.id, key }, role));
@@ -97,6 +101,13 @@ impl World {
     }
 }
 
+fn enqueue<T>(queue: &mut std::collections::VecDeque<T>, item: T) {
+    if queue.len() == MAX_EVENTS {
+        queue.pop_front();
+    }
+    queue.push_back(item);
+}
+
 /// Skins a freshly updated world `passes` times in one submit, and waits. Returns the time up to the submit.
 ///
 /// # Errors
@@ -122,18 +133,23 @@ impl Avatar {
     }
 
     pub(super) fn solve_pose(&mut self, dt: f32) {
-        let rig = &self.model.0.rig;
-        self.pose.reset();
-        let mut body = self.playing.as_mut().and_then(|playing| playing.pose(&mut self.pose));
+        self.posed_scale = self.scale();
+        let (mut body, rig, is_animated) =
+            (self.pose_from_source(dt), &self.model.0.rig, !matches!(self.source, Source::Rest));
         if let Some(humanoid) = rig.humanoid.as_ref().filter(|_| self.wearer.is_active()) {
-            let animated = || self.playing.as_ref().map(|_| humanoid.extract(&rig.hierarchy, &self.pose.locals));
-            self.wearer.pose(humanoid, dt, body.insert(body.or_else(animated).unwrap_or_else(|| humanoid.t_pose())));
+            let extracted = || is_animated.then(|| humanoid.extract(&rig.hierarchy, &self.pose.locals));
+            self.wearer.pose(
+                humanoid,
+                dt,
+                is_animated,
+                body.insert(body.or_else(extracted).unwrap_or_else(|| humanoid.t_pose())),
+            );
         }
         body.iter().for_each(|body| self.pose.set_human(body));
-        self.posed_scale = self.scale();
+        self.human = body;
         self.pose.scale(self.posed_scale);
         self.pose.refresh();
-        if self.playing.is_some() && !self.pose.is_bounded() {
+        if matches!(self.source, Source::Clip(_) | Source::Host(_)) && !self.pose.is_bounded() {
             self.pose.reset();
             self.pose.refresh();
         }

@@ -11,8 +11,10 @@ mod gpu;
 mod gpu;
 mod playing;
 mod pool;
+mod remote;
 mod secondary;
 mod snapshot;
+mod source;
 mod warning;
 mod wearer;
 
@@ -33,6 +35,7 @@ pub use self::secondary::Behavior;
 use self::secondary::Hands;
 use self::snapshot::States;
 pub use self::snapshot::{AvatarState, Snapshot};
+pub use self::source::AnimationEvent;
 pub use self::warning::Warning;
 pub use self::wearer::{Footstep, Viewpoint};
 use crate::error::{Error, Result, ensure, error};
@@ -40,9 +43,9 @@ use crate::math::bounded;
 use crate::model::Model;
 use crate::skinning::VertexLayout;
 
-/// Warnings and footsteps that nobody polls are dropped past this many, oldest first.
+/// Warnings and events that nobody polls are dropped past this many, oldest first.
 const MAX_WARNINGS: usize = 64;
-const MAX_FOOTSTEPS: usize = 256;
+const MAX_EVENTS: usize = 256;
 
 /// Names one avatar of one world. It is never valid again once that avatar is removed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -82,6 +85,9 @@ pub struct World {
     snapshots: Pool<States>,
     warnings: VecDeque<Warning>,
     footsteps: VecDeque<Footstep>,
+    events: VecDeque<AnimationEvent>,
+    /// The sum of all shifts of origin.
+    origin: glam::DVec3,
 }
 
 impl std::fmt::Debug for World {
@@ -116,7 +122,9 @@ impl World {
             published: Snapshot::empty(id),
             snapshots: Pool::default(),
             warnings: VecDeque::with_capacity(MAX_WARNINGS),
-            footsteps: VecDeque::with_capacity(MAX_FOOTSTEPS),
+            footsteps: VecDeque::with_capacity(MAX_EVENTS),
+            events: VecDeque::with_capacity(MAX_EVENTS),
+            origin: glam::DVec3::ZERO,
         };
         if config.backend == Backend::Gpu {
             match GpuCrowd::new(config.skinning) {
@@ -161,6 +169,7 @@ impl World {
         self.added += 1;
         let key = self.avatars.insert(Avatar::new(model, self.added));
         self.avatars[key].set_behavior(Behavior::default());
+        self.avatars[key].origin = self.origin;
         self.on_gpu(|gpu, _| gpu.add(key, model));
         Ok(AvatarId { world: self.id, key })
     }
@@ -220,7 +229,8 @@ impl World {
         Ok(())
     }
 
-    /// Sets the wind on all spring bones. It acts as a spring's gravity does, and a metre's worth is a fresh breeze.
+    /// Sets the wind on all spring bones. It is added to each spring's gravity direction times its power.
+    /// A length of 0.2 m, in the world's unit, is a breeze, and 1 m a gale.
     ///
     /// # Errors
     /// A number is not finite.
@@ -237,6 +247,7 @@ impl World {
     pub fn shift_origin(&mut self, offset: [f32; 3]) -> Result<(), Error> {
         ensure!(bounded(&offset), InvalidArgument, "the offset is NaN or huge");
         let offset = Vec3::from(self.config.space.inward().point(offset));
+        self.origin += offset.as_dvec3();
         self.cameras.iter_mut().for_each(|camera| *camera += offset);
         self.avatars.values_mut().for_each(|avatar| avatar.shift_origin(offset));
         Ok(())
@@ -271,6 +282,11 @@ impl World {
     /// Takes the oldest footstep that is waiting. The latest 256 are kept.
     pub fn poll_footstep(&mut self) -> Option<Footstep> {
         self.footsteps.pop_front()
+    }
+
+    /// Takes the oldest event of a graph that is waiting. The latest 256 are kept.
+    pub fn poll_animation_event(&mut self) -> Option<AnimationEvent> {
+        self.events.pop_front()
     }
 
     fn fall_back(&mut self, cause: Error) {

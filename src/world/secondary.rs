@@ -5,7 +5,6 @@ use slotmap::DefaultKey;
 use smallvec::SmallVec;
 
 use super::{Avatar, WorldConfig};
-use crate::ik::eye_height;
 use crate::lod::AvatarLodTier;
 use crate::rating::Metric;
 use crate::secondary::{Obstacle, Surroundings, apply_constraints};
@@ -62,7 +61,7 @@ impl Hands {
         self.0.sort_unstable_by(|a, b| a.0.x.total_cmp(&b.0.x));
     }
 
-    /// Those of others that are within reach, relative to the avatar's root.
+    /// The nearest of those of others that are within reach, relative to the avatar's root.
     fn near(&self, avatar: &Avatar, key: DefaultKey) -> SmallVec<[Obstacle; MAX_HANDS]> {
         let (Some(height), Some(head)) = (avatar.eye_height(), avatar.model.human_bone(HumanBone::Head)) else {
             return SmallVec::new();
@@ -75,7 +74,12 @@ impl Hands {
         let local =
             |point: Vec3| Vec3A::from(avatar.root.quat().inverse() * (point - Vec3::from(avatar.root.translation)));
         let near = slab.filter(|hand| hand.2 != key && hand.0.distance(centre) < reach);
-        near.take(MAX_HANDS).map(|hand| Obstacle::sphere(local(hand.0), hand.1)).collect()
+        let mut nearest = SmallVec::<[&(Vec3, f32, DefaultKey); MAX_HANDS + 1]>::new();
+        for hand in near {
+            nearest.insert(nearest.partition_point(|other| other.0.distance(centre) <= hand.0.distance(centre)), hand);
+            nearest.truncate(MAX_HANDS);
+        }
+        nearest.into_iter().map(|hand| Obstacle::sphere(local(hand.0), hand.1)).collect()
     }
 }
 
@@ -88,7 +92,7 @@ impl Avatar {
 
     /// As it stands in the world. `None` if it is no humanoid.
     pub(super) fn eye_height(&self) -> Option<f32> {
-        self.model.0.rig.humanoid.as_ref().map(|humanoid| eye_height(humanoid) * self.scale())
+        self.model.0.rig.humanoid.as_ref().map(|humanoid| humanoid.eye_height() * self.scale())
     }
 
     pub(super) fn follow_through(&mut self, key: DefaultKey, dt: f32, config: &WorldConfig, wind: Vec3, hands: &Hands) {

@@ -6,7 +6,7 @@ use super::{Avatar, AvatarId};
 use crate::error::{Error, ensure, error};
 use crate::ik::{
     BodyConfig, BodyInput, BodySolver, Calibration, CalibrationMode, ConstraintSet, Fingers, Fit, Ground, IkTarget,
-    JointConstraint, Landings, TrackerRole, TrackingFrame, eye_height,
+    JointConstraint, Landings, TrackerRole, TrackingFrame,
 };
 use crate::math::bounded;
 use crate::skeleton::{HumanBone, HumanPose, Humanoid, Side};
@@ -54,7 +54,7 @@ pub(super) struct Wearer {
     newly_lost: u32,
     calibration: Option<Calibration>,
     fit: Option<Fit>,
-    eye_height: Option<f32>,
+    pub eye_height: Option<f32>,
     config: BodyConfig,
     constraints: Vec<(HumanBone, JointConstraint)>,
     ground: Option<[Ground; 2]>,
@@ -76,7 +76,7 @@ impl Wearer {
 
     /// The factor by which the model is enlarged.
     pub fn scale(&self, humanoid: Option<&Humanoid>) -> f32 {
-        let chosen = self.eye_height.zip(humanoid).map(|(height, humanoid)| height / eye_height(humanoid));
+        let chosen = self.eye_height.zip(humanoid).map(|(height, humanoid)| height / humanoid.eye_height());
         chosen.unwrap_or(self.fit.as_ref().map_or(1.0, |fit| fit.scale)).clamp(*SCALES.start(), *SCALES.end())
     }
 
@@ -97,6 +97,11 @@ impl Wearer {
         joints.map(|joint| IkTarget { position: ((joint.point() + Vec3::Y * lift) / scale).into(), ..joint })
     }
 
+    /// The heading of the tracked body within the play space.
+    pub fn facing(&self) -> f32 {
+        self.solver.as_ref().as_ref().map_or(0.0, BodySolver::facing)
+    }
+
     /// Whether [`Self::pose`] would change anything.
     pub fn is_active(&self) -> bool {
         self.solver.is_some()
@@ -104,7 +109,7 @@ impl Wearer {
             || self.fingers.iter().any(Option::is_some)
     }
 
-    pub fn pose(&mut self, humanoid: &Humanoid, dt: f32, pose: &mut HumanPose) {
+    pub fn pose(&mut self, humanoid: &Humanoid, dt: f32, is_animated: bool, pose: &mut HumanPose) {
         let scale = self.scale(Some(humanoid));
         let shrunk = |ground: Ground| Ground { point: ground.point.map(|length| length / scale), ..ground };
         let walked = self
@@ -118,6 +123,7 @@ impl Wearer {
             constraints: &self.constraints,
             ground: self.ground.map_or([Ground::LEVEL; 2], |ground| ground.map(shrunk)),
             walked,
+            is_animated,
             dt,
         };
         self.landings = BodySolver::solve(&mut self.solver, &input, pose).map(|place| Some(place? * scale));
@@ -157,7 +163,7 @@ impl Avatar {
         wearer.lost = lost;
     }
 
-    /// Lets go of trackers and fingers at once. The avatar returns to its clip, or to rest.
+    /// Lets go of trackers and fingers at once. The avatar returns to its animation, or to rest.
     pub fn clear_tracking(&mut self) {
         self.set_tracking(&TrackingFrame::default());
         (*self.wearer.solver, self.wearer.fingers) = (None, [None; 2]);
@@ -171,6 +177,7 @@ impl Avatar {
         let before = self.root;
         self.set_root(position, rotation)?;
         let change = self.root.change_since(&before);
+        self.source.note_walk(Vec3::from(self.root.translation) - Vec3::from(before.translation));
         self.wearer.walked = self.wearer.solver.is_some().then(|| change * self.wearer.walked.unwrap_or_default());
         Ok(())
     }

@@ -129,7 +129,7 @@ static void bvh_moves_the_avatar(Scene scene) {
     OK(aether_model_destroy(source));
     OK(aether_world_update(scene.world, 0.01f));
     NEAR(bone_now(scene, AETHER_BONE_LEFT_HAND).translation[2], -reach, 1e-4);
-    OK(aether_avatar_clear_clip(scene.avatar));
+    OK(aether_avatar_clear_animation(scene.avatar));
     OK(aether_world_update(scene.world, 0.01f));
     NEAR(bone_now(scene, AETHER_BONE_LEFT_HAND).translation[0], reach, 1e-6);
 }

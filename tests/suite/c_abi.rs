@@ -100,6 +100,19 @@ fn face_works_from_c() {
 }
 
 #[test]
+fn graphs_and_packets_work_from_c() {
+    harness("animation");
+}
+
+#[test]
+fn two_worlds_stay_together_over_a_lossy_link() {
+    let program = Program::new("examples/two_worlds.c");
+    let (out, _) = succeed(&mut program.on(&program.pip()));
+    let numbers: Vec<f32> = out.split(' ').filter_map(|word| word.parse().ok()).collect();
+    assert!(numbers[0] >= 6.0 && numbers[1] <= 128.0 && (0.05..0.4).contains(&numbers[2]), "{out}");
+}
+
+#[test]
 fn stages_work_from_c() {
     harness("stages");
 }
@@ -183,6 +196,7 @@ fn constants_are_numbered_as_the_rust_enums() {
         "backend" Backend [Cpu Gpu]
         "skinning" SkinningMethod [Linear DualQuaternion]
         "side" Side [Left Right]
+        "quality" PacketQuality [Lowest Low Medium Top]
         "lock" SpineLock [Head Hips Both]
         "calibration" CalibrationMode [Height ArmSpan Seated]
         "property" MaterialProperty [BaseColor Emissive ShadeColor MatcapColor RimColor OutlineColor UvTransform]

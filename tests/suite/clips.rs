@@ -64,7 +64,7 @@ fn own_clip_moves_morphs_until_it_is_cleared() {
         figure().with(|file| file.animate((FACE, "weights"), "LINEAR", &[0.0, 1.0], &[[0.0_f32], [0.5]])).model();
     let mut solo = playing(&model, &model, 0.5);
     assert_eq!(solo.morphs(0.0), [("open".to_owned(), 0.25)]);
-    solo.avatar().clear_clip();
+    solo.avatar().clear_animation();
     assert_eq!(solo.morphs(0.0), []);
 }
 

@@ -85,6 +85,29 @@ fn nothing_jumps_on_a_first_frame_a_teleport_or_a_hitch() {
 }
 
 #[test]
+fn small_snaps_and_resizing_throw_nothing_and_a_vehicle_is_no_teleport() {
+    for dt in [1.0 / 30.0, 1.0 / 72.0, 1.0 / 144.0] {
+        let mut solo = settled(|_| {});
+        let hanging = tips(&mut solo);
+        for (x, degrees, scale) in [(0.3, 0.0_f32, 1.0), (0.3, 15.0, 1.0), (0.3, -30.0, 1.0), (0.3, -30.0, 0.8)] {
+            solo.avatar().set_root([x, 0.0, 0.0], Quat::from_rotation_y(degrees.to_radians()).into()).unwrap();
+            let height = solo.avatar().viewpoint().unwrap().eye_height;
+            solo.avatar().set_eye_height(Some(height * scale)).unwrap();
+            for _ in 0..5 {
+                solo.world.update(dt).unwrap();
+                assert!(gap(tips(&mut solo).map(|tip| tip / scale), hanging) < 3e-3, "{dt} {x} {degrees} {scale}");
+            }
+        }
+        let mut solo = settled(|_| {});
+        for frame in 0..20 {
+            solo.avatar().set_root([0.0, 0.0, 35.0 * dt * frame as f32], IDENTITY).unwrap();
+            solo.world.update(dt).unwrap();
+        }
+        assert!(gap(tips(&mut solo), hanging) > 0.1, "{dt}");
+    }
+}
+
+#[test]
 fn wind_blows_along_the_worlds_axes() {
     let mut solo = settled(|_| {});
     let hanging = tips(&mut solo);

@@ -231,6 +231,17 @@ fn lipsync_writes_a_row_each_hundredth_and_refuses_a_cut_file() {
     assert_eq!((rows.len(), rows[0][11], rows[10][0]), (51, "aa", "0.10"));
     assert!(rows[10][1].parse::<f32>().unwrap() > 0.95);
     assert!(rows[45][11].parse::<f32>().unwrap() > 0.5);
+    let whole = folder.read("ah.wav");
+    let data = whole.windows(4).position(|tag| tag == b"data").unwrap();
+    // As a pipe leaves it, after a padded chunk that has the word in it.
+    for length in [[0; 4], [0xff; 4]] {
+        folder.write(
+            "piped.wav",
+            [&whole[..data], b"LIST\x09\0\0\0 metadata\0data", &length, &whole[data + 8..]].concat(),
+        );
+        folder.run("lipsync piped.wav --out piped.tsv", 0);
+        assert!(folder.read("piped.tsv") == table.as_bytes());
+    }
     folder.write("cut.wav", &folder.read("ah.wav")[..999]);
     assert!(folder.run("lipsync cut.wav --out ah.tsv", 1).1.contains("cut.wav: the samples are truncated"));
 }

@@ -91,3 +91,25 @@ fn mouth_closes_when_audio_stops_and_wakes_from_a_long_silence() {
     assert_refused(Voice::new(4_000, 1), ErrorKind::InvalidArgument, "4000 Hz");
     assert_refused(Voice::new(48_000, 0), ErrorKind::InvalidArgument, "0 channels");
 }
+
+#[test]
+fn chunk_in_two_parts_and_a_voice_set_every_frame_change_nothing() {
+    let speech = speak(" mamisu ao ", 16_000);
+    let play = |first_part: usize, sets_again: bool| {
+        let mut voice = Voice::new(16_000, 1).unwrap();
+        let (mut solo, mut shown) = (listening(&voice, 0.05), Vec::new());
+        for chunk in speech.as_chunks::<1_600>().0 {
+            chunk.chunks(first_part).for_each(|part| voice.push(part));
+            for _ in 0..10 {
+                if sets_again {
+                    solo.avatar().set_voice(Some(&voice));
+                }
+                shown.push(solo.after(0.01, AvatarState::visemes));
+            }
+        }
+        shown
+    };
+    let plain = play(1_600, false);
+    assert!(plain.iter().any(|frame| frame[Viseme::Sil] < 0.3));
+    assert!(play(1_500, false) == plain && play(1_600, true) == plain);
+}

@@ -21,8 +21,8 @@ impl Audio {
         Self::parse(files::read(path)?).with_context(|| path.display().to_string())
     }
 
-    fn parse(mut bytes: Vec<u8>) -> Result<Self> {
-        mend_length(&mut bytes);
+    fn parse(bytes: Vec<u8>) -> Result<Self> {
+        let bytes = tidy(&bytes).unwrap_or(bytes);
         let reader = WavReader::new(&bytes[..]).context("the file is not a WAV of integers or 32-bit floats")?;
         let format = reader.spec();
         let unit = 0.5_f32.powi(i32::from(format.bits_per_sample) - 1);
@@ -49,12 +49,21 @@ impl Audio {
     }
 }
 
-/// A writer to a pipe cannot go back to fill in the length of its data, and leaves a huge one.
-fn mend_length(bytes: &mut [u8]) {
-    let Some(start) = bytes.windows(4).take(1 << 12).position(|tag| tag == b"data").map(|tag| tag + 8) else { return };
-    let whole = (bytes.len().saturating_sub(start) / 96 * 96) as u32;
-    if let Some(length) = bytes.get_mut(start - 4..start).filter(|length| length[3] >= 0x7f) {
-        length.copy_from_slice(&whole.to_le_bytes());
+/// Leaves only the format and the data, since the reader trips over the padding of other chunks. A writer to a pipe cannot
+/// go back to fill in the length of its data, and leaves a huge one or zero.
+fn tidy(bytes: &[u8]) -> Option<Vec<u8>> {
+    let (header, mut rest) = bytes.split_at_checked(12)?;
+    let mut format: &[u8] = &[];
+    loop {
+        let length = u32::from_le_bytes(*rest.get(4..)?.first_chunk()?);
+        if rest.starts_with(b"data") {
+            let (data, block) = (&rest[8..], u16::from_le_bytes(*format.get(20..)?.first_chunk()?).max(1));
+            let is_unknown = length >= 0x7f00_0000 || length == 0 && !data.starts_with(b"LIST");
+            let length = if is_unknown { data.len() as u32 / u32::from(block) * u32::from(block) } else { length };
+            return Some([header, format, b"data", &length.to_le_bytes(), data].concat());
+        }
+        let (chunk, later) = rest.split_at_checked((length as usize).checked_add(8 + length as usize % 2)?)?;
+        (format, rest) = (if chunk.starts_with(b"fmt ") { chunk } else { format }, later);
     }
 }
 

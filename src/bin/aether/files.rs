@@ -64,6 +64,11 @@ pub fn model(path: &Path) -> Result<Model> {
     load(path, |bytes, options| Ok(Model::load(bytes, options)?))
 }
 
+/// A file that another names, within that one's folder.
+pub fn model_beside(path: &Path, name: &str) -> Result<Model> {
+    Ok(Model::load(&read_inside(folder(path), name, LoadLimits::default().file_bytes)?, &LoadOptions::default())?)
+}
+
 pub fn model_or_sample(path: Option<&Path>) -> Result<Model> {
     path.map_or_else(|| Ok(Model::load(&sample::vrm(), &LoadOptions::default())?), model)
 }

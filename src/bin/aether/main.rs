@@ -6,6 +6,7 @@ mod bvh;
 mod clip;
 mod demo;
 mod files;
+mod graph;
 mod inspect;
 mod lipsync;
 mod picture;

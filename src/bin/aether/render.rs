@@ -31,6 +31,11 @@ pub struct Options {
     tracking: Option<PathBuf>,
     #[command(flatten)]
     following: Following,
+    #[command(flatten)]
+    animating: crate::graph::Animating,
+    /// The second at which to stop [default: the end of the clip, tracking or audio]
+    #[arg(long, value_name = "S", value_parser = crate::stage::seconds)]
+    until: Option<f32>,
     /// Speak a WAV file
     #[arg(long, value_name = "FILE")]
     audio: Option<PathBuf>,
@@ -61,7 +66,7 @@ pub struct Options {
 impl Options {
     /// The second that each frame shows.
     fn times(&self, duration: f32) -> Result<Vec<f32>> {
-        let (left, rate) = ((duration - self.posing.time).max(0.0), f32::from(FRAME_RATE));
+        let (left, rate) = ((self.until.unwrap_or(duration) - self.posing.time).max(0.0), f32::from(FRAME_RATE));
         let is_animated = picture::is_animated(&self.out);
         let count =
             self.frames.map_or(if is_animated { ((left * rate).round() as usize).max(1) } else { 1 }, usize::from);
@@ -116,6 +121,7 @@ pub fn run(options: &Options) -> Result<()> {
         if let Some((recording, path)) = recording.as_ref().zip(options.tracking.as_ref()) {
             options.following.prepare(stage.avatar(), recording).with_context(|| path.display().to_string())?;
         }
+        options.animating.prepare(stage.avatar(), &mut options.following.config())?;
         stage.advance(0.0)?;
         let mut steps: Vec<_> = recording.iter().flat_map(Recording::steps).collect();
         steps.reverse();

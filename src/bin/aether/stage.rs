@@ -44,7 +44,7 @@ pub struct Posing {
     dual_quaternion: bool,
 }
 
-fn weighted(text: &str) -> Result<(String, f32)> {
+pub fn weighted(text: &str) -> Result<(String, f32)> {
     let (name, weight) = text.rsplit_once('=').context("write it as NAME=WEIGHT")?;
     let weight = weight.parse().ok().filter(|weight: &f32| weight.is_finite()).context("the weight is not a number")?;
     Ok((name.to_owned(), weight))

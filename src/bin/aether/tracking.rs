@@ -49,11 +49,15 @@ pub struct Following {
 }
 
 impl Following {
-    pub fn prepare(&self, avatar: &mut Avatar, recording: &Recording) -> Result<()> {
+    pub fn config(&self) -> BodyConfig {
         let mut config = BodyConfig::default();
         config.lock = [SpineLock::Head, SpineLock::Hips, SpineLock::Both][self.lock as usize];
         config.learned = !self.no_learned;
-        avatar.set_body_config(config);
+        config
+    }
+
+    pub fn prepare(&self, avatar: &mut Avatar, recording: &Recording) -> Result<()> {
+        avatar.set_body_config(self.config());
         if self.trackers == Trackers::Devices {
             let mode = [CalibrationMode::Height, CalibrationMode::ArmSpan, CalibrationMode::Seated][self.fit as usize];
             avatar.calibrate(&recording.0[0].1, mode).context("the first line cannot calibrate the devices")?;

@@ -4,6 +4,7 @@ mod cpu;
 mod gpu;
 mod lipsync;
 mod load;
+mod replication;
 mod workload;
 
 use std::path::PathBuf;
@@ -26,6 +27,15 @@ pub enum Options {
     Lipsync {
         /// A WAV file [default: ten seconds of the built-in voice, as 48 kHz stereo]
         audio: Option<PathBuf>,
+        /// Print JSON
+        #[arg(long)]
+        json: bool,
+    },
+    /// Packet size against pose error, and playback over a bad link
+    Replication {
+        /// BVH or VRMA files
+        #[arg(value_name = "CLIP", required = true)]
+        clips: Vec<PathBuf>,
         /// Print JSON
         #[arg(long)]
         json: bool,
@@ -70,6 +80,7 @@ pub fn run(options: &Options) -> Result<()> {
         Options::Cpu(own) => (cpu::run(&Workload::new(&own.load()?)?)?, own.json),
         Options::Gpu(own) => (gpu::run(&Workload::new(&own.load()?)?)?, own.json),
         Options::Lipsync { audio, json } => (lipsync::run(audio.as_deref())?, *json),
+        Options::Replication { clips, json } => (replication::run(clips)?, *json),
         Options::Load { model, json } => (load::run(model.as_deref())?, *json),
     };
     if json {

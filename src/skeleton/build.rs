@@ -1,10 +1,10 @@
-//! The measures of a humanoid that the solver scales its distances by.
+//! The measures of a humanoid by which motion is scaled to it.
 
 use glam::{Vec3, vec3};
 
+use super::HumanBone::*;
+use super::{Humanoid, Side};
 use crate::math::TINY;
-use crate::skeleton::HumanBone::*;
-use crate::skeleton::{Humanoid, Side};
 
 /// The hips' height in torsos, for a body that has no legs.
 const IMAGINED_LEG: f32 = 1.6;
@@ -12,8 +12,8 @@ const IMAGINED_LEG: f32 = 1.6;
 const IMAGINED_FOOT: f32 = 0.12;
 
 /// In the T-pose, model space.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Build {
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Build {
     pub has_legs: bool,
     /// The hips' height above the soles.
     pub leg: f32,
@@ -48,8 +48,9 @@ impl Build {
     }
 }
 
-/// The height of a humanoid's viewpoint above its soles, real or imagined.
-pub(crate) fn eye_height(humanoid: &Humanoid) -> f32 {
-    let build = Build::of(humanoid);
-    (humanoid.positions[Head].y + humanoid.view.y - build.sole).max(build.leg)
+impl Humanoid {
+    /// The height of its viewpoint above its soles, real or imagined.
+    pub fn eye_height(&self) -> f32 {
+        (self.positions[Head].y + self.view.y - self.build.sole).max(self.build.leg)
+    }
 }

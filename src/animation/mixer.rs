@@ -1,0 +1,65 @@
+//! From a state machine's weights to one pose.
+
+use glam::{FloatExt, Quat, Vec3, Vec4};
+
+use super::AnimationStateMachine;
+use super::motion::Frame;
+use crate::skeleton::{HumanBone, HumanPose, Humanoid, PerBone};
+
+impl AnimationStateMachine {
+    /// The pose, and what its clips have the root do in a second: travel in the model's metres, and radians of turn.
+    pub(crate) fn pose(&self, humanoid: &Humanoid) -> (HumanPose, (Vec3, f32)) {
+        let (mut pose, mut hips, mut travel) = (humanoid.t_pose(), Vec3::ZERO, Vec4::ZERO);
+        for (layer, playing) in self.graph.0.layers.iter().zip(&self.layers).filter(|pair| pair.1.weight > 0.0) {
+            let mut sum = Frame { rotations: PerBone([Quat::from_vec4(Vec4::ZERO); _]), hips: Vec3::ZERO };
+            let (mut total, mut own_travel) = (0.0, Vec4::ZERO);
+            for (index, weight) in playing.weights() {
+                let (state, head) = (&layer.states[index], &playing.heads[index]);
+                for (child, share) in state.shares(head.blend.value) {
+                    let (place, rate) = state.place(child, head);
+                    child.motion.add(place, weight * share, layer.additive, &mut sum);
+                    own_travel += child.motion.travel.0.extend(child.motion.travel.1)
+                        * (weight * share * rate * f32::from(state.root_motion));
+                    total += weight * share;
+                }
+            }
+            if total < 1e-6 {
+                continue;
+            }
+            let weight = playing.weight * total;
+            for ((below, own), _) in
+                pose.rotations.0.iter_mut().zip(sum.rotations.0).zip(layer.mask.0).filter(|entry| entry.1)
+            {
+                let own = own.normalize();
+                *below = match layer.additive {
+                    true => *below * Quat::IDENTITY.lerp(own, weight),
+                    false if weight > 0.9999 => own,
+                    false => below.lerp(own, weight),
+                };
+            }
+            if layer.mask[HumanBone::Hips] {
+                let kept = if layer.additive { 1.0 } else { 1.0 - weight };
+                (hips, travel) = (hips * kept + sum.hips * playing.weight, travel * kept + own_travel * playing.weight);
+            }
+        }
+        pose.hips += hips * humanoid.build.leg;
+        (pose, (travel.truncate() * humanoid.build.leg, travel.w))
+    }
+
+    /// Calls `add` with a place among the graph's expressions and a weight, for each track that is playing.
+    pub(crate) fn expressions(&self, mut add: impl FnMut(usize, f32)) {
+        for (layer, playing) in
+            self.graph.0.layers.iter().zip(&self.layers).filter(|_| !self.graph.0.expressions.is_empty())
+        {
+            for (index, weight) in playing.weights() {
+                let (state, head) = (&layer.states[index], &playing.heads[index]);
+                for (child, share) in state.shares(head.blend.value) {
+                    let (frame, along) = child.motion.locate(state.place(child, head).0);
+                    for (&place, (_, track)) in child.expressions.iter().zip(&child.motion.expressions) {
+                        add(place, track[frame].lerp(track[frame + 1], along) * share * weight * playing.weight);
+                    }
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,193 @@
+//! One pose as bytes that stand alone.
+
+use glam::{Quat, Vec2, Vec3};
+use smallvec::SmallVec;
+
+use super::bits::{Reader, Writer};
+use super::rotations::{self, Detail};
+use crate::error::{Result, ensure, error};
+use crate::math::saturate;
+use crate::skeleton::{HumanBone, PerBone};
+
+const VERSION: u32 = 1;
+const CHECK_BYTES: usize = 2;
+/// The clock counts half milliseconds, and comes round every 35 minutes.
+pub(super) const TICKS_A_SECOND: f64 = 2_000.0;
+pub(super) const CLOCK_BITS: u32 = 22;
+/// The eyes' height is a power of two, in steps of this share of an octave from 1.6 m.
+const SIZE_STEPS: f32 = 1_024.0;
+const ROOT_TURN_STEP: f32 = 6e-5;
+const ROOT_TURN_ORDERS: [u32; 3] = [0, 13, 0];
+const GAZE_STEP: f32 = 0.01;
+const MAX_EXPRESSIONS: usize = 15;
+const MAX_COARSENESS: u32 = 63;
+
+/// How many bytes body, fingers and root may take. Each packet is as exact as its pose lets it be in that many.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum PacketQuality {
+    /// 48 bytes, with no fingers or toes.
+    Lowest,
+    /// 64 bytes, with no fingers.
+    Low,
+    /// 96 bytes.
+    Medium,
+    /// 128 bytes.
+    #[default]
+    Top,
+}
+
+/// What goes into a packet. The optional parts are off by default, and come on top of the quality's bytes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct PacketOptions {
+    /// Of body, fingers and root.
+    pub quality: PacketQuality,
+    /// Where the eyes look: about 4 bytes.
+    pub gaze: bool,
+    /// The first 15 expressions that the host or a clip has on: 3 bytes each.
+    pub expressions: bool,
+    /// ARKit's weights, while they are being set: 39 bytes.
+    pub face_tracking: bool,
+}
+
+impl PacketOptions {
+    /// No packet is longer, whatever its options.
+    pub const MAX_BYTES: usize = 256;
+}
+
+/// In the library's space.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Packet {
+    /// Seconds on the sender's clock. Once read, they are within one round of it.
+    pub time: f64,
+    pub root: (Vec3, Quat),
+    pub eye_height: f32,
+    /// Away from where they rest: level in eye heights, so that a stand-in is in the same place, and up in legs.
+    pub hips: Vec3,
+    pub rotations: PerBone<Quat>,
+    pub gaze: Option<[Vec2; 2]>,
+    /// By [`name_hash`].
+    pub expressions: SmallVec<[(u16, f32); MAX_EXPRESSIONS]>,
+    pub face: Option<[f32; 52]>,
+}
+
+/// The low half of the CRC-32 of an expression's name in small letters.
+pub(crate) fn name_hash(name: &str) -> u16 {
+    crc32fast::hash(name.to_ascii_lowercase().as_bytes()) as u16
+}
+
+/// Metres of the root, and shares of the hips' units.
+fn position_step(coarseness: u32) -> f32 {
+    0.0005 * (1 << (coarseness / 8).min(3)) as f32
+}
+
+impl Packet {
+    /// Returns the length.
+    pub fn write(&self, quality: PacketQuality, out: &mut [u8; PacketOptions::MAX_BYTES]) -> usize {
+        let has_fingers = HumanBone::ALL.iter().any(|&bone| bone.is_finger() && self.rotations[bone].w.abs() < 0.9999);
+        let (toes, fingers) = (
+            quality != PacketQuality::Lowest,
+            has_fingers && matches!(quality, PacketQuality::Medium | PacketQuality::Top),
+        );
+        let room = 8 * ([48, 64, 96, 128][quality as usize] - CHECK_BYTES);
+        // The finest steps that fit, by bisection.
+        let (mut low, mut high) = (0, MAX_COARSENESS);
+        while low < high {
+            let (mut trial, middle) = (Writer::new(&mut []), (low + high) / 2);
+            self.write_body(&mut trial, Detail { coarseness: middle, toes, fingers });
+            (low, high) = if trial.length <= room { (low, middle) } else { (middle + 1, high) };
+        }
+        let mut writer = Writer::new(out);
+        self.write_body(&mut writer, Detail { coarseness: low, toes, fingers });
+        self.write_face(&mut writer);
+        let length = writer.length.div_ceil(8);
+        let check = (crc32fast::hash(&out[..length]) as u16).to_le_bytes();
+        out[length..][..CHECK_BYTES].copy_from_slice(&check);
+        length + CHECK_BYTES
+    }
+
+    fn write_body(&self, out: &mut Writer<'_>, detail: Detail) {
+        out.fixed(VERSION, 4);
+        out.fixed(detail.coarseness, 6);
+        let flags =
+            [detail.toes, detail.fingers, self.gaze.is_some(), !self.expressions.is_empty(), self.face.is_some()];
+        flags.into_iter().for_each(|flag| out.fixed(flag.into(), 1));
+        out.fixed((self.time * TICKS_A_SECOND).round() as u64 as u32, CLOCK_BITS);
+        out.fixed(((self.eye_height / 1.6).log2() * SIZE_STEPS + 8_192.0).round().clamp(0.0, 16_383.0) as u32, 14);
+        // Three numbers share a width, which suits places both near and far.
+        for place in [self.root.0, self.hips] {
+            let steps = (place.as_dvec3() / f64::from(position_step(detail.coarseness)))
+                .round()
+                .as_ivec3()
+                .clamp(glam::IVec3::splat(-(1 << 29)), glam::IVec3::splat(1 << 29));
+            let order = (2 * steps.x.abs().max(steps.z.abs()) + 1).ilog2() + 1;
+            out.fixed(order.min(30), 5);
+            steps
+                .to_array()
+                .into_iter()
+                .zip([order.min(30), order.clamp(0, 8), order.min(30)])
+                .for_each(|(steps, order)| out.signed(steps, order));
+        }
+        rotations::write_one(out, self.root.1, ROOT_TURN_STEP, ROOT_TURN_ORDERS);
+        rotations::write(out, &self.rotations, detail);
+    }
+
+    fn write_face(&self, out: &mut Writer<'_>) {
+        self.gaze
+            .iter()
+            .flatten()
+            .flat_map(Vec2::to_array)
+            .for_each(|angle| out.signed((angle / GAZE_STEP).round() as i32, 6));
+        if !self.expressions.is_empty() {
+            out.fixed(self.expressions.len().min(MAX_EXPRESSIONS) as u32, 4);
+        }
+        for &(name, weight) in self.expressions.iter().take(MAX_EXPRESSIONS) {
+            out.fixed(name.into(), 16);
+            out.fixed((saturate(weight) * 255.0).round() as u32, 8);
+        }
+        self.face.iter().flatten().for_each(|&weight| out.fixed((saturate(weight) * 63.0).round() as u32, 6));
+    }
+
+    pub fn read(bytes: &[u8]) -> Result<Self> {
+        let damaged = || error!(InvalidData, "the packet is damaged, or is no pose");
+        let (body, check) =
+            bytes.split_last_chunk().filter(|_| bytes.len() <= PacketOptions::MAX_BYTES).ok_or_else(damaged)?;
+        if body.is_empty() || crc32fast::hash(body) as u16 != u16::from_le_bytes(*check) {
+            return Err(damaged());
+        }
+        let input = &mut Reader::new(body);
+        let version = input.fixed(4);
+        ensure!(
+            version == VERSION,
+            Unsupported,
+            "the packet is version {version}, but this library reads version {VERSION}"
+        );
+        let coarseness = input.fixed(6);
+        let [toes, fingers, has_gaze, has_expressions, has_face] = [(); 5].map(|()| input.fixed(1) == 1);
+        let time = f64::from(input.fixed(CLOCK_BITS)) / TICKS_A_SECOND;
+        let eye_height = 1.6 * ((input.fixed(14) as f32 - 8_192.0) / SIZE_STEPS).exp2();
+        let [root, hips] = [(); 2].map(|()| {
+            let order = input.fixed(5).min(30);
+            Vec3::from(
+                [order, order.min(8), order]
+                    .map(|order| (f64::from(input.signed(order)) * f64::from(position_step(coarseness))) as f32),
+            )
+        });
+        let packet = Self {
+            time,
+            eye_height,
+            hips,
+            root: (root, rotations::read_one(input, ROOT_TURN_STEP, ROOT_TURN_ORDERS)),
+            rotations: rotations::read(input, Detail { coarseness, toes, fingers }),
+            gaze: has_gaze.then(|| {
+                [(); 2].map(|()| Vec2::from([(); 2].map(|()| (input.signed(6) as f32 * GAZE_STEP).clamp(-3.2, 3.2))))
+            }),
+            expressions: (0..if has_expressions { input.fixed(4) } else { 0 })
+                .map(|_| (input.fixed(16) as u16, input.fixed(8) as f32 / 255.0))
+                .collect(),
+            face: has_face.then(|| std::array::from_fn(|_| input.fixed(6) as f32 / 63.0)),
+        };
+        if input.is_finished() { Ok(packet) } else { Err(damaged()) }
+    }
+}
