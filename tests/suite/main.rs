@@ -30,6 +30,7 @@ mod posture;
 mod project;
 mod quirks;
 mod rating;
+mod recorded;
 mod shaders;
 mod skinning;
 mod spaces;
