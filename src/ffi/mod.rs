@@ -11,6 +11,8 @@ mod handle;
 #[cfg(all(test, target_pointer_width = "64"))]
 mod layouts;
 mod pointer;
+/// cbindgen:ignore
+mod sizes;
 mod version;
 
 mod avatar;

@@ -11,20 +11,28 @@ use libc::c_char;
 use super::boundary::{AetherStatus, Failure, Outcome};
 use crate::error::ensure;
 
+/// The sizes with which hosts have been compiled. `sizes.rs` lists them for every struct.
+pub(super) trait Released {
+    /// In bytes, oldest first.
+    const SIZES: &[usize];
+}
+
 /// A struct that later releases may lengthen.
 ///
 /// # Safety
 /// It is `repr(C)`, begins with a `u32` size, has no padding, and any bytes are valid for it.
-pub(super) unsafe trait Growable: Copy {
-    /// Its size in the release that introduced it. A struct that has grown since then sets this.
-    const OLDEST_SIZE: usize = size_of::<Self>();
-
+pub(super) unsafe trait Growable: Copy + Released {
     /// What a host's older, shorter struct is completed with.
     fn defaults() -> Self {
         // SAFETY: any bytes are valid for it.
         unsafe { std::mem::zeroed() }
     }
 }
+
+/// Far above any struct's size. A greater one is most likely uninitialised memory.
+///
+/// cbindgen:ignore
+const MAX_STRUCT_SIZE: usize = 1 << 16;
 
 fn name<T>() -> &'static str {
     std::any::type_name::<T>().rsplit("::").next().unwrap_or("value")
@@ -48,10 +56,12 @@ fn check_extent<T>(pointer: *const T, count: usize, stride: usize) -> Outcome {
 
 /// How many bytes of a `T` a host's struct of `size` bytes shares with ours.
 fn shared_size<T: Growable>(size: usize) -> Outcome<usize> {
-    // A size between alignments could cut a pointer in half.
-    let plausible = size >= T::OLDEST_SIZE && size.is_multiple_of(align_of::<T>()) && size <= 1 << 16;
+    // A released size ends between two fields, even if a later field has raised the alignment. Any other size
+    // must be aligned, or it could cut a pointer in half.
+    let is_released = T::SIZES.contains(&size);
+    let is_plausible = (T::SIZES[0]..=MAX_STRUCT_SIZE).contains(&size) && size.is_multiple_of(align_of::<T>());
     ensure!(
-        plausible,
+        is_released || is_plausible,
         InvalidArgument,
         "{size} is not a size of {}; pass its sizeof, and fill an input with its _default",
         name::<T>()
@@ -284,26 +294,76 @@ pub(super) unsafe fn write_defaults<T: Growable>(out: *mut T, size: usize) -> Ae
 mod tests {
     use super::*;
 
-    #[derive(Clone, Copy)]
+    /// A struct as it was released: 12 bytes, aligned to 4.
+    #[derive(Clone, Copy, Debug, PartialEq)]
     #[repr(C)]
-    struct Grown([u32; 3]);
+    struct First {
+        struct_size: u32,
+        values: [u32; 2],
+    }
 
-    // SAFETY: only 32-bit numbers, the size first.
+    /// The same after it has gained a pointer, which on 64-bit targets aligns it to 8.
+    #[derive(Clone, Copy, Debug, PartialEq)]
+    #[repr(C)]
+    struct Grown {
+        first: First,
+        reserved: u32,
+        name: *const c_char,
+    }
+
+    const FIRST_SIZE: usize = size_of::<First>();
+    const DEFAULT_NAME: &CStr = c"default";
+    /// What lies in the host's memory before the library writes.
+    const UNTOUCHED: First = First { struct_size: 9, values: [9; 2] };
+
+    impl Released for Grown {
+        const SIZES: &[usize] = &[FIRST_SIZE];
+    }
+
+    // SAFETY: `repr(C)`, with the size first and no padding, and any bytes make numbers and a raw pointer.
     unsafe impl Growable for Grown {
-        const OLDEST_SIZE: usize = 8;
-
         fn defaults() -> Self {
-            Self([0, 1, 2])
+            Self { first: First { struct_size: 0, values: [1, 2] }, reserved: 0, name: DEFAULT_NAME.as_ptr() }
         }
     }
 
+    fn first(values: [u32; 2]) -> First {
+        First { struct_size: FIRST_SIZE as u32, values }
+    }
+
     #[test]
-    fn older_struct_is_completed_with_defaults_and_never_overrun() {
-        let mut host = Grown([9; 3]);
-        // SAFETY: a live value that is longer than the stated size.
-        assert_eq!(unsafe { write_defaults(&mut host, 8) }, AetherStatus::Ok);
-        assert_eq!(host.0, [8, 1, 9]);
-        // SAFETY: as above.
-        assert_eq!(unsafe { read_sized(&host) }.unwrap().0, [8, 1, 2]);
+    fn older_inputs_are_completed_with_defaults() {
+        let host = [first([3, 4]), first([5, 6])];
+        let expected = host.map(|first| Grown { first, ..Grown::defaults() });
+        // SAFETY: a live array whose elements have the stated size.
+        let read = unsafe { read_strided(host.as_ptr().cast::<Grown>(), host.len(), FIRST_SIZE) }.unwrap();
+        assert_eq!(read.map(Result::unwrap).collect::<Vec<_>>(), expected);
+    }
+
+    #[test]
+    fn older_output_is_never_overrun() {
+        let mut host = [UNTOUCHED; 2];
+        // SAFETY: a live array that is longer than the stated size.
+        assert_eq!(unsafe { write_defaults(host.as_mut_ptr().cast::<Grown>(), FIRST_SIZE) }, AetherStatus::Ok);
+        assert_eq!(host, [first([1, 2]), UNTOUCHED]);
+    }
+
+    #[test]
+    fn older_output_array_is_never_overrun() {
+        let mut host = [UNTOUCHED; 3];
+        // SAFETY: a live array that is longer than the stated capacity.
+        let out = unsafe { OutArray::sized(host.as_mut_ptr().cast::<Grown>(), 2, FIRST_SIZE, std::ptr::null_mut()) };
+        out.unwrap().fill([Grown::defaults(); 2].into_iter()).unwrap();
+        assert_eq!(host, [first([1, 2]), first([1, 2]), UNTOUCHED]);
+    }
+
+    #[test]
+    fn size_that_is_too_small_too_great_or_inside_a_pointer_is_refused() {
+        let inside_the_pointer = size_of::<Grown>() - size_of::<usize>() / 2;
+        for size in [0, FIRST_SIZE - 4, inside_the_pointer, 2 * MAX_STRUCT_SIZE] {
+            assert!(shared_size::<Grown>(size).is_err(), "{size}");
+        }
+        let later = size_of::<Grown>() + 8;
+        assert_eq!(shared_size::<Grown>(later).unwrap(), size_of::<Grown>());
     }
 }

@@ -1,0 +1,74 @@
+//! The size of each growable struct in each release, oldest first.
+//!
+//! A release that lengthens a struct appends its size. No size is ever changed or removed.
+//! `cargo test frozen` holds this table to what a C compiler gives for the released header.
+
+use super::pointer::Released;
+use super::{
+    body::*, calibration::*, clip::*, distant::*, gpu::*, graph::*, ik::*, life::*, load::*, lod::*, material::*,
+    mesh::*, meta::*, model::*, rating::*, skinner::*, snapshot::*, tracking::*, vertices::*, world::*,
+};
+
+/// The size of a pointer or a `size_t`.
+const POINTER: usize = size_of::<usize>();
+
+/// Whether there is a size, each is greater than the one before, and none is greater than `present`.
+const fn has_only_grown(sizes: &[usize], present: usize) -> bool {
+    match sizes {
+        [] => false,
+        [latest] => *latest <= present,
+        [earlier @ .., latest] => *latest <= present && has_only_grown(earlier, *latest - 1),
+    }
+}
+
+macro_rules! released_sizes {
+    ($($name:ident: $sizes:expr,)+) => {$(
+        impl Released for $name {
+            const SIZES: &[usize] = &$sizes;
+        }
+        const _: () = assert!(
+            has_only_grown($name::SIZES, size_of::<$name>()),
+            concat!(stringify!($name), " is smaller than in an earlier release"),
+        );
+    )+};
+}
+
+released_sizes! {
+    AetherAnimationEvent: [16],
+    AetherAvatarState: [88],
+    AetherBehavior: [32],
+    AetherBillboard: [72],
+    AetherBodyConfig: [32],
+    AetherBudget: [180],
+    AetherCalibrationInfo: [56],
+    AetherClip: [8],
+    AetherDot: [48],
+    AetherFabrikConfig: [16 + 3 * POINTER],
+    AetherFootstep: [32],
+    AetherGpuDispatch: [80],
+    AetherGpuLayout: [40],
+    AetherGpuTarget: [56],
+    AetherIkResult: [16],
+    AetherLoadOptions: [80 + 4 * POINTER],
+    AetherLodConfig: [24],
+    AetherMaterial: [160],
+    AetherMesh: [28],
+    AetherMeshArrays: [16 + 5 * POINTER],
+    AetherMeta: [60],
+    AetherModelArrays: [16 + 5 * POINTER],
+    AetherModelInfo: [64],
+    AetherMorph: [12],
+    AetherProportions: [12],
+    AetherSkinnerConfig: [16 + POINTER],
+    AetherStats: [48],
+    AetherSubmesh: [24],
+    AetherTexture: [28],
+    AetherTextureBinding: [40],
+    AetherTrackingFrame: [316],
+    AetherVertexLayout: [28],
+    AetherViewpoint: [28],
+    AetherVulkanDevice: [8 + 5 * POINTER],
+    AetherWarning: [272],
+    AetherWorldConfig: [56 + 2 * POINTER],
+    AetherWorldInfo: [136],
+}
