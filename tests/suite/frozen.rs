@@ -1,5 +1,7 @@
 //! What was released stays as it was: the header, a program built against it, and what its users stored.
 
+mod sizes;
+
 use aether_avatar::*;
 
 use crate::support::*;
