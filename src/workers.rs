@@ -1,41 +1,114 @@
 //! Who does a frame's work: the calling thread, with a pool or the host's own jobs.
 //!
-//! Avatars are independent within a phase, so the results are the same whoever takes which.
+//! Jobs are independent, so the results are the same whoever takes which. Sharing them out allocates nothing.
 
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Condvar, Mutex, PoisonError, RwLock};
 use std::thread::JoinHandle;
 
 use crate::error::{Result, error};
 
-type Runner = dyn Fn(&(dyn Fn() + Sync)) + Send + Sync;
+/// Takes jobs until none is left. It never unwinds.
+type Work<'a> = &'a (dyn Fn() + Sync);
+type Runner = dyn Fn(Work<'_>) + Send + Sync;
+
+/// Work that is on one thread's stack, lent to others.
+#[derive(Default)]
+pub(crate) struct SharedWork(RwLock<Option<Work<'static>>>);
+
+/// Ends a loan when it is dropped, by unwinding too.
+struct Loan<'a>(&'a SharedWork);
+
+impl Drop for Loan<'_> {
+    fn drop(&mut self) {
+        *self.0.0.write().unwrap_or_else(PoisonError::into_inner) = None;
+    }
+}
+
+impl SharedWork {
+    /// Offers the work, calls `invite` to wake helpers, and works too. Returns once every helper has left the work.
+    #[allow(unsafe_code)]
+    pub fn share(&self, work: Work<'_>, invite: impl FnOnce()) {
+        let _loan = Loan(self);
+        // SAFETY: helpers call the work only under the read lock, and `_loan` takes it back under the write lock before
+        // this function ends, so no call outlives the borrow.
+        let lent = unsafe { std::mem::transmute::<Work<'_>, Work<'static>>(work) };
+        *self.0.write().unwrap_or_else(PoisonError::into_inner) = Some(lent);
+        invite();
+        work();
+    }
+
+    /// Joins in any work that is on offer.
+    pub fn help(&self) {
+        // The lock is refused only while work is being offered or taken back.
+        if let Ok(offer) = self.0.try_read()
+            && let Some(work) = *offer
+        {
+            work();
+        }
+    }
+}
 
 #[derive(Default)]
-pub(crate) struct Workers(Option<Box<Runner>>);
+struct Invitations {
+    count: u64,
+    is_closed: bool,
+}
+
+#[derive(Default)]
+struct PoolState {
+    work: SharedWork,
+    invitations: Mutex<Invitations>,
+    invited: Condvar,
+}
+
+impl PoolState {
+    fn announce(&self, change: impl FnOnce(&mut Invitations)) {
+        change(&mut self.invitations.lock().unwrap_or_else(PoisonError::into_inner));
+        self.invited.notify_all();
+    }
+
+    /// The whole life of one of the pool's threads.
+    fn serve(&self) {
+        let mut answered = 0;
+        loop {
+            let invitations = self.invitations.lock().unwrap_or_else(PoisonError::into_inner);
+            let invitations = self.invited.wait_while(invitations, |now| now.count == answered && !now.is_closed);
+            let invitations = invitations.unwrap_or_else(PoisonError::into_inner);
+            if invitations.is_closed {
+                return;
+            }
+            answered = invitations.count;
+            drop(invitations);
+            self.work.help();
+        }
+    }
+}
 
 /// Its threads have ended by the time that it is gone, so the host may then unload the library.
-struct Pool {
-    pool: Option<rayon_core::ThreadPool>,
+#[derive(Default)]
+struct ThreadPool {
+    state: Arc<PoolState>,
     threads: Vec<JoinHandle<()>>,
 }
 
-impl Pool {
-    fn run(&self, work: &(dyn Fn() + Sync)) {
-        self.pool.iter().for_each(|pool| {
-            pool.in_place_scope(|scope| {
-                self.threads.iter().for_each(|_| scope.spawn(|_| work()));
-                work();
-            })
-        });
+impl ThreadPool {
+    fn run(&self, work: Work<'_>) {
+        self.state.work.share(work, || self.state.announce(|invitations| invitations.count += 1));
     }
 }
 
-impl Drop for Pool {
+impl Drop for ThreadPool {
     fn drop(&mut self) {
-        self.pool = None;
-        self.threads.drain(..).for_each(|thread| drop(thread.join()));
+        self.state.announce(|invitations| invitations.is_closed = true);
+        for thread in self.threads.drain(..) {
+            drop(thread.join());
+        }
     }
 }
+
+#[derive(Default)]
+pub(crate) struct Workers(Option<Box<Runner>>);
 
 impl Workers {
     /// The calling thread and a pool of `helpers` more.
@@ -43,19 +116,17 @@ impl Workers {
         if helpers == 0 {
             return Ok(Self(None));
         }
-        let mut own = Pool { pool: None, threads: Vec::new() };
-        let built = rayon_core::ThreadPoolBuilder::new().num_threads(helpers).spawn_handler(|thread| {
-            std::thread::Builder::new()
-                .name("aether".into())
-                .spawn(|| thread.run())
-                .map(|thread| own.threads.push(thread))
-        });
-        own.pool =
-            Some(built.build().map_err(|cause| error!(LimitExceeded, "the threads could not be started: {cause}"))?);
-        Ok(Self::with_runner(move |work| own.run(work)))
+        let mut pool = ThreadPool::default();
+        for _ in 0..helpers {
+            let state = pool.state.clone();
+            let thread = std::thread::Builder::new().name("aether".into()).spawn(move || state.serve());
+            pool.threads
+                .push(thread.map_err(|cause| error!(LimitExceeded, "the threads could not be started: {cause}"))?);
+        }
+        Ok(Self::with_runner(move |work| pool.run(work)))
     }
 
-    pub fn with_runner(runner: impl Fn(&(dyn Fn() + Sync)) + Send + Sync + 'static) -> Self {
+    pub fn with_runner(runner: impl Fn(Work<'_>) + Send + Sync + 'static) -> Self {
         Self(Some(Box::new(runner)))
     }
 
@@ -70,6 +141,7 @@ impl Workers {
             }
         };
         runner(&work);
+        // A host's runner may have done none of it.
         work();
         if let Some(panic) = fault.into_inner().unwrap_or_else(PoisonError::into_inner) {
             resume_unwind(panic);

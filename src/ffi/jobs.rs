@@ -1,18 +1,19 @@
 //! Running a frame's work on the host's own job system.
 
-use std::sync::{Arc, PoisonError, RwLock};
+use std::sync::Arc;
 
 use libc::c_void;
 
 use super::boundary::{AetherStatus, boundary};
 use super::handle::{AetherJobs, AetherWorld, Object, release};
+use crate::workers::SharedWork;
 
 /// Called when there is work to share, on each thread that updates or calls `aether_world_skin`. It hands `jobs` to any number of the host's threads,
 /// which each call `aether_jobs_run`, and need not wait for them. It must not call the world, or unwind.
 pub type AetherJobDispatcher = Option<unsafe extern "C" fn(user: *mut c_void, jobs: AetherJobs)>;
 
 /// The work at hand, while it lasts.
-pub(super) type Work = Arc<RwLock<Option<&'static (dyn Fn() + Sync)>>>;
+pub(super) type Work = Arc<SharedWork>;
 
 /// Has the host's threads share a world's updates and `aether_world_skin`, in place of any pool. With null, the calling
 /// thread does all the work. The results are the same either way.
@@ -26,15 +27,8 @@ pub unsafe extern "C" fn aether_world_set_job_dispatcher(
     let runner = move |work: &(dyn Fn() + Sync)| {
         let Some(dispatch) = dispatcher else { return };
         let Ok(id) = Object::Jobs(slot.clone()).register() else { return };
-        let lend = |work| *slot.write().unwrap_or_else(PoisonError::into_inner) = work;
-        // SAFETY: the work is called only under the read lock, and is taken back under the write lock before this
-        // returns. Nothing between unwinds: the work catches its own panics, and the host has promised.
-        unsafe {
-            lend(Some(std::mem::transmute::<&(dyn Fn() + Sync), &'static (dyn Fn() + Sync)>(work)));
-            dispatch(std::ptr::with_exposed_provenance_mut(user), AetherJobs { id });
-        }
-        work();
-        lend(None);
+        // SAFETY: the host has promised that its dispatcher can be called with `user`, and does not unwind.
+        slot.share(work, || unsafe { dispatch(std::ptr::with_exposed_provenance_mut(user), AetherJobs { id }) });
         drop(release(id, "jobs"));
     };
     boundary(|| {
@@ -49,6 +43,5 @@ pub unsafe extern "C" fn aether_world_set_job_dispatcher(
 /// harmless.
 #[unsafe(no_mangle)]
 pub extern "C" fn aether_jobs_run(jobs: AetherJobs) -> AetherStatus {
-    // The lock is refused only while the work is being lent or taken back.
-    boundary(|| jobs.get().map(|work| work.try_read().iter().flat_map(|work| work.iter()).for_each(|work| work())))
+    boundary(|| jobs.get().map(|work| work.help()))
 }
