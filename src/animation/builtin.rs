@@ -9,7 +9,7 @@ use super::motion::{Frame, Motion, Strides};
 use super::{AnimationGraph, GraphDefinition, LayerDefinition, StateDefinition};
 use crate::math::{arc, smoothstep};
 use crate::skeleton::HumanBone::*;
-use crate::skeleton::{HumanPose, Humanoid, PerBone, Side};
+use crate::skeleton::{HumanPose, HumanRotations, Humanoid, Side};
 
 /// The hips' height, in metres, of the person whose speeds graphs are written in.
 pub(crate) const STANDARD_LEG: f32 = 0.95;
@@ -84,7 +84,7 @@ fn frame(velocity: Vec3, seconds: f32, phase: f32) -> Frame {
     let hips =
         vec3(0.012 * wave(-0.25), -0.004 - (0.045 * stride.length() + 0.02 * bob) * moving - 0.012 * moving, 0.0);
 
-    let mut turns = PerBone::<Quat>::default();
+    let mut turns = HumanRotations::IDENTITY;
     let (twist, lean) = (0.07 * forward * wave(0.0), 0.03 * forward + 0.16 * running);
     turns[Hips] = Quat::from_rotation_y(-twist);
     turns[Spine] = Quat::from_rotation_y(1.2 * twist) * Quat::from_rotation_x(lean);

@@ -4,13 +4,13 @@ use glam::{FloatExt, Quat, Vec3, Vec4};
 
 use super::AnimationStateMachine;
 use super::motion::Frame;
-use crate::skeleton::{HumanBone, HumanPose, Humanoid, PerBone};
+use crate::skeleton::{HumanBone, HumanPose, Humanoid};
 
 impl AnimationStateMachine {
     pub(crate) fn pose(&self, humanoid: &Humanoid) -> HumanPose {
         let (mut pose, mut hips) = (humanoid.t_pose(), Vec3::ZERO);
         for (layer, playing) in self.graph.0.layers.iter().zip(&self.layers).filter(|pair| pair.1.weight > 0.0) {
-            let mut sum = Frame { rotations: PerBone([Quat::from_vec4(Vec4::ZERO); _]), hips: Vec3::ZERO };
+            let mut sum = Frame { rotations: bytemuck::Zeroable::zeroed(), hips: Vec3::ZERO };
             let mut total = 0.0;
             for (state, head) in playing.playing(layer) {
                 for (child, share) in state.shares(head.blend.value) {

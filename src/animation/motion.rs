@@ -8,7 +8,7 @@ use glam::{Quat, Vec2, Vec3, Vec4};
 
 use super::{Clip, pose_own_rig};
 use crate::math::{ahead, wrapped, yaw};
-use crate::skeleton::{HumanBone, PerBone, Rig};
+use crate::skeleton::{HumanBone, HumanRotations, Rig};
 
 const FRAMES_A_SECOND: f32 = 60.0;
 /// Feet that swing less than this far, in legs, are not walking.
@@ -17,7 +17,7 @@ const MAX_CYCLES: u32 = 24;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Frame {
-    pub rotations: PerBone<Quat>,
+    pub rotations: HumanRotations,
     /// Away from where they rest, in legs.
     pub hips: Vec3,
 }
@@ -60,7 +60,7 @@ impl Motion {
                 .iter_mut()
                 .zip(clip.expression_weights(time))
                 .for_each(|(track, weight)| track.1.push(weight));
-            let mut frame = Frame { rotations: PerBone::default(), hips: Vec3::ZERO };
+            let mut frame = Frame { rotations: HumanRotations::IDENTITY, hips: Vec3::ZERO };
             if let Some(humanoid) = &rig.humanoid {
                 pose_own_rig(clip, time, &mut locals);
                 let pose = humanoid.extract(&rig.hierarchy, &locals);
@@ -127,7 +127,7 @@ impl Motion {
 
     /// Gives each rotation the sign that is nearest the frame before, so that frames can simply be added.
     pub(super) fn align(&mut self) {
-        let mut before = PerBone::<Quat>::default();
+        let mut before = HumanRotations::IDENTITY;
         for frame in &mut self.frames {
             frame
                 .rotations

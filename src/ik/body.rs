@@ -7,7 +7,7 @@ use super::constraint::JointFrame;
 use super::posture::Posture;
 use super::solver::Scene;
 use crate::skeleton::HumanBone::*;
-use crate::skeleton::{HumanBone, HumanPose, PerBone};
+use crate::skeleton::{HumanBone, HumanPose, HumanRotations};
 
 pub(super) struct Body<'a> {
     pub scene: &'a Scene<'a>,
@@ -16,7 +16,7 @@ pub(super) struct Body<'a> {
     /// As [`HumanPose::stretch`].
     pub stretch: Vec3,
     /// Each bone's turn away from the T-pose, in model space.
-    pub turns: PerBone<Quat>,
+    pub turns: HumanRotations,
 }
 
 impl Body<'_> {

@@ -6,11 +6,12 @@
 use std::sync::LazyLock;
 
 use glam::{Quat, Vec3, vec3};
+use smallvec::SmallVec;
 
 use super::TrackerRole;
 use super::posture::{FootWish, Posture};
 use super::solver::Scene;
-use crate::math::dense::{Dense, Gru, rectified, tanh};
+use crate::math::dense::{Dense, Gru, MAX_BATCH, rectify, tanh};
 use crate::math::{ahead, approach, yaw};
 use crate::skeleton::{HumanBone, Side};
 
@@ -22,11 +23,14 @@ const TRACKERS: usize = 6;
 const TRACKER_INPUTS: usize = 13;
 const PLACE_GAINS: [f32; TRACKERS] = [5.0, 2.0, 2.0, 5.0, 3.0, 3.0];
 const MAX_INPUT: f32 = 6.0;
-const LEAST_AGILITY: f32 = 0.1;
-const AGILITY_GROWTH: f32 = 1.25;
+/// The gain of the output filter just after a tracker appears or drops out, and the factor by which each tick restores it.
+const LEAST_FILTER_GAIN: f32 = 0.1;
+const FILTER_GAIN_GROWTH: f32 = 1.25;
 /// In legs. Unsure which foot bears the weight, the network draws both toward the middle.
 const STANCE_WIDENING: f32 = 0.025;
+const INPUTS: usize = TRACKERS * TRACKER_INPUTS + 1;
 const CELLS: usize = 128;
+const HIDDEN: usize = 192;
 const OUTPUTS: usize = 37;
 
 struct Network {
@@ -81,9 +85,10 @@ pub(super) struct Learned {
     last_tick: Sample,
     /// The head's heading in the last frame.
     looking: Vec3,
-
     /// The share of a change in its outputs that a tick lets through.
-    agility: f32,
+    filter_gain: f32,
+    /// The inputs of a tick that is due, which waits to go through the network with other bodies'.
+    queued: Option<[f32; INPUTS]>,
 }
 
 fn sample(scene: &Scene<'_>, ahead: Vec3) -> Sample {
@@ -93,6 +98,35 @@ fn sample(scene: &Scene<'_>, ahead: Vec3) -> Sample {
         Some((tracker.position - Vec3::Y * scene.floor, rotation))
     });
     Sample { trackers, ahead }
+}
+
+/// Runs the network once for those of up to [`MAX_BATCH`] bodies that have a tick queued.
+pub(super) fn run_queued_ticks<'a>(bodies: impl IntoIterator<Item = &'a mut Learned>) {
+    let mut bodies: SmallVec<[_; MAX_BATCH]> = bodies.into_iter().filter(|body| body.queued.is_some()).collect();
+    if bodies.is_empty() {
+        return;
+    }
+    let (network, count) = (&*NETWORK, bodies.len());
+    let inputs: SmallVec<[_; MAX_BATCH]> = bodies.iter_mut().filter_map(|body| body.queued.take()).collect();
+    let mut memories: SmallVec<[_; MAX_BATCH]> = bodies.iter().map(|body| body.memory).collect();
+
+    let features = &mut [[0.0; CELLS]; MAX_BATCH][..count];
+    network.first.apply(&inputs, features);
+    rectify(features);
+    network.memory.step::<CELLS, { 3 * CELLS }, MAX_BATCH>(features, &mut memories);
+
+    let join = |(&memory, &features)| bytemuck::cast::<[[f32; CELLS]; 2], [f32; 2 * CELLS]>([memory, features]);
+    let joined: SmallVec<[_; MAX_BATCH]> = memories.iter().zip(&*features).map(join).collect();
+    let hidden = &mut [[0.0; HIDDEN]; MAX_BATCH][..count];
+    network.second.apply(&joined, hidden);
+    rectify(hidden);
+    let mut outputs = [[0.0; OUTPUTS]; MAX_BATCH];
+    network.last.apply(hidden, &mut outputs);
+
+    for ((body, memory), output) in bodies.into_iter().zip(&memories).zip(&outputs) {
+        body.memory = *memory;
+        body.push_output(output);
+    }
 }
 
 impl Learned {
@@ -106,56 +140,58 @@ impl Learned {
             last_frame: now,
             last_tick: now,
             looking,
-
-            agility: 1.0,
+            filter_gain: 1.0,
+            queued: None,
         };
-        learned.tick(scene, now);
+        learned.queue_tick(scene, now);
+        run_queued_ticks([&mut learned]);
         learned.outputs = [learned.outputs[2]; 3];
         learned
     }
 
-    pub fn update(&mut self, scene: &Scene<'_>) -> Posture {
-        if scene.dt > 0.0 {
-            let looking = ahead(scene.head_turn());
-            let mean = std::mem::replace(&mut self.looking, looking).midpoint(looking);
-            let now = sample(scene, self.last_frame.ahead.lerp(mean, approach(scene.dt, HEADING_SECONDS)));
-            let ticks = scene.dt * TICK_RATE;
-            self.phase += ticks;
-            while self.phase >= 1.0 {
-                self.phase -= 1.0;
-                self.tick(scene, self.last_frame.toward(&now, (1.0 - self.phase / ticks).max(0.0)));
-            }
-            self.last_frame = now;
+    /// Lets a frame's time pass. [`run_queued_ticks`] must follow, before [`Self::posture`].
+    pub fn observe(&mut self, scene: &Scene<'_>) {
+        if scene.dt <= 0.0 {
+            return;
         }
-        self.posture(scene)
+        let looking = ahead(scene.head_turn());
+        let mean = std::mem::replace(&mut self.looking, looking).midpoint(looking);
+        let now = sample(scene, self.last_frame.ahead.lerp(mean, approach(scene.dt, HEADING_SECONDS)));
+        let ticks = scene.dt * TICK_RATE;
+        self.phase += ticks;
+        while self.phase >= 1.0 {
+            self.phase -= 1.0;
+            self.queue_tick(scene, self.last_frame.toward(&now, (1.0 - self.phase / ticks).max(0.0)));
+        }
+        self.last_frame = now;
     }
 
-    fn tick(&mut self, scene: &Scene<'_>, now: Sample) {
-        let network = &*NETWORK;
-        let mut both = [0.0; 2 * CELLS];
-        let seen: [f32; CELLS] = rectified(network.first.apply(&self.inputs(scene, &now)));
-        network.memory.step::<CELLS, { 3 * CELLS }>(&seen, &mut self.memory);
-        both[..CELLS].copy_from_slice(&self.memory);
-        both[CELLS..].copy_from_slice(&seen);
-        let new: [f32; OUTPUTS] = network.last.apply(&rectified::<192>(network.second.apply(&both)));
+    fn queue_tick(&mut self, scene: &Scene<'_>, now: Sample) {
+        // A long frame has several ticks, and only its last can wait.
+        run_queued_ticks([&mut *self]);
+        self.queued = Some(self.inputs(scene, &now));
 
-        // With a tracker more or less it thinks again, and must not be seen to.
+        // The network's output jumps when a tracker appears or drops out, so filter it harder for a few ticks.
         let is_same =
             now.trackers.iter().zip(&self.last_tick.trackers).all(|(now, last)| now.is_some() == last.is_some());
-        self.agility = if is_same { (self.agility * AGILITY_GROWTH).min(1.0) } else { LEAST_AGILITY };
-        let last = self.outputs[2];
-        self.outputs.rotate_left(1);
-        self.outputs[2] = std::array::from_fn(|index| last[index] + (tanh(new[index]) - last[index]) * self.agility);
+        self.filter_gain = if is_same { (self.filter_gain * FILTER_GAIN_GROWTH).min(1.0) } else { LEAST_FILTER_GAIN };
         self.last_tick = now;
     }
 
-    fn inputs(&self, scene: &Scene<'_>, now: &Sample) -> [f32; TRACKERS * TRACKER_INPUTS + 1] {
+    fn push_output(&mut self, new: &[f32; OUTPUTS]) {
+        let last = self.outputs[2];
+        self.outputs.rotate_left(1);
+        self.outputs[2] =
+            std::array::from_fn(|index| last[index] + (tanh(new[index]) - last[index]) * self.filter_gain);
+    }
+
+    fn inputs(&self, scene: &Scene<'_>, now: &Sample) -> [f32; INPUTS] {
         let (humanoid, leg, facing) = (scene.humanoid, scene.build.leg, yaw(now.ahead));
         let (rest, inward) = (&humanoid.positions, Quat::from_rotation_y(-facing));
         let step = |index: usize| Some((now.trackers[index]?.0 - self.last_tick.trackers[index]?.0) * TICK_RATE / leg);
         let (head, head_step) = (now.trackers[0].unwrap_or_default().0, step(0).unwrap_or_default());
 
-        let mut inputs = [0.0; TRACKERS * TRACKER_INPUTS + 1];
+        let mut inputs = [0.0; INPUTS];
         for (index, out) in inputs.as_chunks_mut::<TRACKER_INPUTS>().0.iter_mut().enumerate() {
             let Some((position, rotation)) = now.trackers[index] else { continue };
             let (anchor, unit) = match index {
@@ -188,7 +224,7 @@ impl Learned {
     }
 
     /// The factors here bound what the network can do.
-    fn posture(&self, scene: &Scene<'_>) -> Posture {
+    pub fn posture(&self, scene: &Scene<'_>) -> Posture {
         let shares =
             [0.5 * (1.0 - self.phase).powi(2), 0.5 + self.phase * (1.0 - self.phase), 0.5 * self.phase.powi(2)];
         let out: [f32; OUTPUTS] =

@@ -6,12 +6,12 @@ use super::TrackerRole;
 use super::body::Body;
 use crate::math::saturate;
 use crate::skeleton::HumanBone::*;
-use crate::skeleton::{HumanPose, PerBone, Side};
+use crate::skeleton::{HumanPose, HumanRotations, Side};
 
 /// The animation's pose.
 pub(super) struct Base {
     hips: Vec3,
-    turns: PerBone<Quat>,
+    turns: HumanRotations,
     /// The tracked body's heading.
     facing: f32,
     is_animated: bool,

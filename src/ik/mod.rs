@@ -33,5 +33,5 @@ pub use proportions::{CalibrationData, CalibrationStatus, calibrate_from_tpose};
 pub(crate) use skeleton::solve_skeleton;
 pub use skeleton::{IkResult, solve_six_point, solve_three_point};
 pub use solver::{BodyConfig, Ground, SpineLock};
-pub(crate) use solver::{BodyInput, BodySolver, Landings};
+pub(crate) use solver::{BodyInput, BodySolver, Landings, Observation};
 pub use tracking::{IkTarget, TrackerRole, TrackingFrame};

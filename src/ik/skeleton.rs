@@ -1,6 +1,9 @@
 //! The body solver for a bare [`Skeleton`].
 
-use super::{BodyConfig, BodyInput, BodySolver, FabrikConfig, Ground, IkStatus, IkTarget, TrackerRole, TrackingFrame};
+use super::{
+    BodyConfig, BodyInput, BodySolver, FabrikConfig, Ground, IkStatus, IkTarget, Observation, TrackerRole,
+    TrackingFrame,
+};
 use crate::skeleton::{Bone, Skeleton, SkeletonPose};
 
 /// A solved body.
@@ -60,17 +63,13 @@ pub(crate) fn solve_skeleton(skeleton: &Skeleton, tracking: &TrackingFrame) -> I
     let mut human = humanoid.t_pose();
     // One frame gives the learned model no motion to go by.
     let config = BodyConfig { learned: false, ..BodyConfig::default() };
-    let input = BodyInput {
-        humanoid,
-        tracking,
-        config,
-        constraints: &[],
-        ground: [Ground::LEVEL; 2],
-        walked: None,
-        is_animated: false,
-        dt: 0.0,
-    };
-    BodySolver::solve(&mut None, &input, &mut human);
+    let input =
+        BodyInput { humanoid, config, constraints: &[], ground: [Ground::LEVEL; 2], is_animated: false, dt: 0.0 };
+    let mut solver = None;
+    BodySolver::observe(&mut solver, &input, &Observation { tracking, walked: None });
+    if let Some(solver) = &mut solver {
+        solver.solve(&input, &mut human);
+    }
     pose.set_human(&human);
     pose.refresh();
 

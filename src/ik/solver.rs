@@ -3,20 +3,23 @@
 //! ```text
 //! fade lost trackers -> posture (rule, corrected by the learned model) -> steps -> torso -> arms, legs
 //! ```
+//!
+//! A frame has three calls, so that the learned model can run for many bodies at once: [`BodySolver::observe`],
+//! [`BodySolver::infer`] and [`BodySolver::solve`].
 
 use glam::{Affine3A, Quat, Vec3};
 
 use super::body::Body;
 use super::fade::Trackers;
 use super::gait::{Footing, Gait, Stride};
-use super::learned::Learned;
+use super::learned::{Learned, run_queued_ticks};
 use super::limb::Flex;
 use super::mix::Base;
 use super::rule::Rule;
 use super::trust::{Situation, Trust};
 use super::{JointConstraint, TrackerRole, TrackingFrame};
 use crate::math::{Spring, ahead, approach, yaw};
-use crate::skeleton::{Build, HumanBone, HumanPose, Humanoid, PerBone, Side};
+use crate::skeleton::{Build, HumanBone, HumanPose, HumanRotations, Humanoid, Side};
 
 /// After a longer frame, or a longer move of the head in legs, the body starts afresh.
 const MAX_SECONDS: f32 = 0.5;
@@ -97,16 +100,27 @@ pub(super) struct Slope {
 /// One frame's inputs, in the model's space and size.
 pub(crate) struct BodyInput<'a> {
     pub humanoid: &'a Humanoid,
-    /// Joints' poses, all usable.
-    pub tracking: &'a TrackingFrame,
     pub config: BodyConfig,
     pub constraints: &'a [(HumanBone, JointConstraint)],
     pub ground: [Ground; 2],
-    /// Takes a point of the world from the last frame's play space to this one's, if the root has walked.
-    pub walked: Option<Affine3A>,
     /// Whether the pose that it is given is an animation, and not just the T-pose.
     pub is_animated: bool,
     pub dt: f32,
+}
+
+impl BodyInput<'_> {
+    /// The seconds that the solver advances by.
+    fn step(&self, is_first: bool) -> f32 {
+        if is_first { 0.0 } else { self.dt.min(MAX_SECONDS) }
+    }
+}
+
+/// How the user has moved in one frame, in the model's space and size.
+pub(crate) struct Observation<'a> {
+    /// Joints' poses, all usable.
+    pub tracking: &'a TrackingFrame,
+    /// Takes a point of the world from the last frame's play space to this one's, if the root has walked.
+    pub walked: Option<Affine3A>,
 }
 
 /// What the solver's parts share during a frame.
@@ -122,7 +136,21 @@ pub(super) struct Scene<'a> {
     pub dt: f32,
 }
 
-impl Scene<'_> {
+impl<'a> Scene<'a> {
+    fn new(input: &BodyInput<'a>, trackers: &'a Trackers, floor: f32, is_first: bool) -> Self {
+        let BodyInput { humanoid, config, constraints, .. } = *input;
+        Self {
+            humanoid,
+            build: &humanoid.build,
+            trackers,
+            config,
+            constraints,
+            floor,
+            is_first,
+            dt: input.step(is_first),
+        }
+    }
+
     pub fn head_turn(&self) -> Quat {
         self.trackers[TrackerRole::Head].rotation.or(self.trackers[TrackerRole::Hips].rotation).unwrap_or_default()
     }
@@ -134,7 +162,9 @@ pub(crate) type Landings = [Option<Vec3>; 2];
 /// All that a body carries from frame to frame.
 #[derive(Clone, Debug)]
 pub(crate) struct BodySolver {
-    build: Build,
+    /// Of the frame that was last observed.
+    is_first: bool,
+    is_head_lost: bool,
     trackers: Trackers,
     rule: Rule,
     learned: Option<Learned>,
@@ -153,29 +183,50 @@ pub(crate) struct BodySolver {
 }
 
 impl BodySolver {
-    /// Poses trunk and limbs. A solver is made when the head is first seen, and until then nothing changes.
-    pub fn solve(solver: &mut Option<Box<Self>>, input: &BodyInput<'_>, pose: &mut HumanPose) -> Landings {
-        let head = input.tracking.get(TrackerRole::Head).map(|head| head.point());
-        let is_first = head.is_some_and(|head| solver.as_ref().is_none_or(|solver| solver.has_jumped(head, input)));
-        if let Some(head) = head.filter(|_| is_first) {
-            *solver = Some(Box::new(Self {
-                build: input.humanoid.build,
-                trackers: Trackers::new(input.tracking),
-                rule: Rule::default(),
-                learned: None,
-                gait: Gait::default(),
-                slopes: Default::default(),
-                floor: Spring::at(0.5 * (input.ground[0].height_at(head) + input.ground[1].height_at(head))),
-                velocities: Default::default(),
-                last_head: head,
-                trust: Trust::default(),
-                chord: None,
-                arms: Default::default(),
-                legs: Default::default(),
-                airborne: [false; 2],
-            }));
+    fn new(head: Vec3, tracking: &TrackingFrame, ground: &[Ground; 2]) -> Self {
+        Self {
+            is_first: true,
+            is_head_lost: false,
+            trackers: Trackers::new(tracking),
+            rule: Rule::default(),
+            learned: None,
+            gait: Gait::default(),
+            slopes: Default::default(),
+            floor: Spring::at(0.5 * (ground[0].height_at(head) + ground[1].height_at(head))),
+            velocities: Default::default(),
+            last_head: head,
+            trust: Trust::default(),
+            chord: None,
+            arms: Default::default(),
+            legs: Default::default(),
+            airborne: [false; 2],
         }
-        solver.as_mut().map_or([None; 2], |solver| solver.advance(input, is_first, pose))
+    }
+
+    /// Takes in a frame's trackers. A solver is made when the head is first seen, and afresh when it jumps.
+    pub fn observe(solver: &mut Option<Self>, input: &BodyInput<'_>, seen: &Observation<'_>) {
+        let head = seen.tracking.get(TrackerRole::Head).map(|head| head.point());
+        let start = head.filter(|&head| solver.as_ref().is_none_or(|solver| solver.has_jumped(head, input, seen)));
+        if let Some(head) = start {
+            *solver = Some(Self::new(head, seen.tracking, &input.ground));
+        }
+        let Some(solver) = solver else { return };
+        solver.is_first = start.is_some();
+        solver.is_head_lost = head.is_none();
+        let dt = input.step(solver.is_first);
+        solver.trackers.update(seen.tracking, dt);
+        solver.follow_motion(seen.walked, dt);
+        if input.config.learned {
+            let scene = Scene::new(input, &solver.trackers, solver.floor.value, solver.is_first);
+            solver.learned.get_or_insert_with(|| Learned::new(&scene)).observe(&scene);
+        } else {
+            solver.learned = None;
+        }
+    }
+
+    /// Runs the learned model for up to eight bodies that have been observed.
+    pub fn infer<'a>(solvers: impl Iterator<Item = &'a mut Self>) {
+        run_queued_ticks(solvers.filter_map(|solver| solver.learned.as_mut()));
     }
 
     pub fn facing(&self) -> f32 {
@@ -187,40 +238,37 @@ impl BodySolver {
         self.trackers.hand_over(role);
     }
 
-    fn has_jumped(&self, head: Vec3, input: &BodyInput<'_>) -> bool {
-        let (known, most) = (self.trackers[TrackerRole::Head], self.build.leg * (MAX_JUMP + MAX_SPEED * input.dt));
-        let walked = input.walked.map_or(0.0, |walked| walked.transform_point3(head).distance(head));
+    fn has_jumped(&self, head: Vec3, input: &BodyInput<'_>, seen: &Observation<'_>) -> bool {
+        let known = self.trackers[TrackerRole::Head];
+        let most = input.humanoid.build.leg * (MAX_JUMP + MAX_SPEED * input.dt);
+        let walked = seen.walked.map_or(0.0, |walked| walked.transform_point3(head).distance(head));
         input.dt > MAX_SECONDS || walked > 5.0 * most || (known.is_live && known.position.distance(head) > most)
     }
 
-    fn advance(&mut self, input: &BodyInput<'_>, is_first: bool, pose: &mut HumanPose) -> Landings {
-        let dt = if is_first { 0.0 } else { input.dt.min(MAX_SECONDS) };
-        self.trackers.update(input.tracking, dt);
-        self.follow_motion(input, is_first, dt);
-        let Self { build, trackers, rule, learned, gait, slopes, velocities, .. } = self;
-        let BodyInput { humanoid, config, constraints, .. } = *input;
-        let scene = Scene { humanoid, build, trackers, config, constraints, floor: self.floor.value, is_first, dt };
+    /// Poses trunk and limbs for the frame that was observed with the same input.
+    pub fn solve(&mut self, input: &BodyInput<'_>, pose: &mut HumanPose) -> Landings {
+        let Self { trackers, rule, learned, gait, slopes, velocities, .. } = self;
+        let scene = Scene::new(input, trackers, self.floor.value, self.is_first);
+        let Scene { humanoid, build, trackers, config, is_first, dt, .. } = scene;
 
         let velocity = velocities[0] + velocities[1];
         let mut posture = rule.update(&scene, velocity);
         let on_floor = rule.on_floor();
         let mut feet_trust = 0.0;
-        if config.learned {
-            let estimate = learned.get_or_insert_with(|| Learned::new(&scene)).update(&scene);
+        if let Some(learned) = learned {
+            let estimate = learned.posture(&scene);
             let [speed, gliding] = [velocity, velocities[1]].map(|velocity| velocity.length() / build.leg);
             let situation = Situation {
                 speed,
                 gliding,
                 on_floor: on_floor[0] + on_floor[1],
                 crouch: rule.crouch,
-                is_head_lost: input.tracking.get(TrackerRole::Head).is_none(),
+                is_head_lost: self.is_head_lost,
                 feet_behind: gait.behind(&estimate.feet) / build.leg,
             };
             let trust = self.trust.update(&estimate, &situation, dt);
             posture.blend(&estimate, trust.0, trust.1);
             feet_trust = trust.1;
-        } else {
-            *learned = None;
         }
 
         for side in Side::BOTH {
@@ -244,8 +292,13 @@ impl BodySolver {
             slope.follow(ground, footing, is_first, dt);
         }
 
-        let mut body =
-            Body { scene: &scene, posture: &posture, hips: Vec3::ZERO, stretch: Vec3::ZERO, turns: PerBone::default() };
+        let mut body = Body {
+            scene: &scene,
+            posture: &posture,
+            hips: Vec3::ZERO,
+            stretch: Vec3::ZERO,
+            turns: HumanRotations::IDENTITY,
+        };
         body.solve_torso(&mut self.chord);
         let is_mixed = input.is_animated
             || [config.trunk_weight]
@@ -283,10 +336,10 @@ impl BodySolver {
     }
 
     /// Keeps what is on the ground where it is, and measures how fast the body goes.
-    fn follow_motion(&mut self, input: &BodyInput<'_>, is_first: bool, dt: f32) {
+    fn follow_motion(&mut self, root_change: Option<Affine3A>, dt: f32) {
         let head = self.trackers[TrackerRole::Head].position;
         let mut walked = Vec3::ZERO;
-        if let Some(change) = input.walked.filter(|_| !is_first) {
+        if let Some(change) = root_change.filter(|_| !self.is_first) {
             walked = head - change.transform_point3(head);
             self.gait.shift(&change);
             self.slopes.iter_mut().for_each(|slope| slope.sunk = walked.y);

@@ -7,7 +7,7 @@ use super::body::Body;
 use super::{SpineLock, TrackerRole};
 use crate::math::{approach, arc};
 use crate::skeleton::HumanBone::{self, *};
-use crate::skeleton::PerBone;
+use crate::skeleton::HumanRotations;
 
 const SPINE: [HumanBone; 4] = [Spine, Chest, UpperChest, Neck];
 /// How much of a chest tracker's correction each of those takes, and untracked hips.
@@ -116,7 +116,7 @@ impl Body<'_> {
             above = bone;
         }
         let base = self.position(above);
-        let span = |turns: &PerBone<Quat>| bones.iter().map(|&(bone, rest, _)| turns[bone] * rest).sum::<Vec3>();
+        let span = |turns: &HumanRotations| bones.iter().map(|&(bone, rest, _)| turns[bone] * rest).sum::<Vec3>();
 
         let (length, mut goal) = (span(&self.turns).length(), target - base);
         let longest = 0.9995 * bones.iter().map(|bone| bone.1.length()).sum::<f32>();

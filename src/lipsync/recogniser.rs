@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use super::VisemeWeights;
 use super::spectrum::BANDS;
-use crate::math::dense::{Dense, Gru, rectified};
+use crate::math::dense::{Dense, Gru, rectify};
 
 const POWER_FLOOR: f32 = 1e-12;
 /// Frames that the network sees at once, each a shape and a level.
@@ -43,11 +43,16 @@ impl Recogniser {
         self.frames[CONTEXT - 1] =
             std::array::from_fn(|index| logs.get(index).map_or(level + 16.0, |log| log - level) / 2.5);
 
-        let (network, [lower, upper]) = (self.network, &mut self.memories);
-        let seen: [f32; CELLS] = rectified(network.first.apply(self.frames.as_flattened()));
-        network.memories[0].step::<CELLS, { 3 * CELLS }>(&seen, lower);
-        network.memories[1].step::<CELLS, { 3 * CELLS }>(lower, upper);
-        let scores: [f32; 15] = network.last.apply(self.memories.as_flattened());
+        let network = self.network;
+        let input: [f32; CONTEXT * (BANDS + 1)] = bytemuck::cast(self.frames);
+        let (mut features, mut scores) = ([[0.0; CELLS]], [[0.0; 15]]);
+        network.first.apply(&[input], &mut features);
+        rectify(&mut features);
+        let (lower, upper) = self.memories.split_at_mut(1);
+        network.memories[0].step::<CELLS, { 3 * CELLS }, 1>(&features, lower);
+        network.memories[1].step::<CELLS, { 3 * CELLS }, 1>(lower, upper);
+        network.last.apply(&[bytemuck::cast::<_, [f32; 2 * CELLS]>(self.memories)], &mut scores);
+        let [scores] = scores;
         let best = scores.into_iter().fold(f32::MIN, f32::max);
         let odds = scores.map(|score| (score - best).exp());
         let total: f32 = odds.iter().sum();

@@ -1,4 +1,7 @@
 //! The layers of the small networks that IK and lip-sync run.
+//!
+//! Fetching the weights is the cost, so a layer takes a batch and fetches them once. Each item's sums are its own, and in one
+//! order, so its result does not depend on the batch.
 
 use bytemuck::{Pod, Zeroable};
 use fearless_simd::{Level, dispatch, f32x16, prelude::*};
@@ -7,7 +10,11 @@ use half::f16;
 const LANES: usize = 16;
 /// Outputs that are summed together, in registers.
 const PANEL: usize = 4 * LANES;
+/// Inputs whose weights for one panel stay in the first-level cache while a batch uses them: 16 KB.
+const TILE: usize = u64::BITS as usize;
 const MAX_INPUTS: usize = 512;
+/// The most inputs to a network that go through it together.
+pub(crate) const MAX_BATCH: usize = 8;
 
 /// One input's weights for a panel of outputs.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -39,37 +46,71 @@ impl Dense {
         Self { inputs, rows }
     }
 
-    /// The layer's first `N` outputs.
-    pub fn apply<const N: usize>(&self, input: &[f32]) -> [f32; N] {
-        assert!(input.len() == self.inputs && N.div_ceil(PANEL) * (self.inputs + 1) == self.rows.len());
-        let mut out = [0.0; N];
-        dispatch!(Level::new(), simd => self.multiply(simd, input, &mut out));
-        out
+    /// Writes the layer's first `N` outputs for each of up to [`MAX_BATCH`] inputs.
+    pub fn apply<const I: usize, const N: usize>(&self, inputs: &[[f32; I]], outputs: &mut [[f32; N]]) {
+        assert!(I == self.inputs && N.div_ceil(PANEL) * (I + 1) == self.rows.len());
+        assert!(inputs.len() <= MAX_BATCH && inputs.len() <= outputs.len());
+        dispatch!(Level::new(), simd => self.multiply(simd, inputs, outputs));
     }
 
     #[inline(always)]
-    fn multiply<S: Simd>(&self, simd: S, input: &[f32], out: &mut [f32]) {
-        // Fetching weights is the cost, and a rectifier leaves most inputs at zero.
-        let (mut live, mut count) = ([0_u16; MAX_INPUTS], 0);
-        for (index, &value) in input.iter().enumerate() {
-            live[count] = index as u16;
-            count += usize::from(value != 0.0);
-        }
-        for (panel, out) in self.rows.chunks_exact(self.inputs + 1).zip(out.chunks_mut(PANEL)) {
-            let mut sums = [f32x16::splat(simd, 0.0); PANEL / LANES];
-            for (sum, biases) in sums.iter_mut().zip(&panel[0].0) {
-                *sum = f32x16::from_slice(simd, biases);
+    fn multiply<S: Simd, const I: usize, const N: usize>(
+        &self,
+        simd: S,
+        inputs: &[[f32; I]],
+        outputs: &mut [[f32; N]],
+    ) {
+        // A rectifier leaves most inputs at zero, and those are skipped.
+        let mut nonzero = [[0_u64; MAX_INPUTS / TILE]; MAX_BATCH];
+        for (tiles, input) in nonzero.iter_mut().zip(inputs) {
+            for (bits, tile) in tiles.iter_mut().zip(input.chunks(TILE)) {
+                *bits = nonzero_bits(simd, tile);
             }
-            for &index in &live[..count] {
-                let value = f32x16::splat(simd, input[usize::from(index)]);
-                for (sum, weights) in sums.iter_mut().zip(&panel[1 + usize::from(index)].0) {
-                    *sum = f32x16::from_slice(simd, weights).mul_add(value, *sum);
+        }
+        let mut sums = [Weights::zeroed(); MAX_BATCH];
+        for (panel, rows) in self.rows.chunks_exact(I + 1).enumerate() {
+            let sums = &mut sums[..inputs.len()];
+            sums.fill(rows[0]);
+            for (tile, weights) in rows[1..].chunks(TILE).enumerate() {
+                for (item, sums) in sums.iter_mut().enumerate() {
+                    accumulate(simd, sums, weights, &inputs[item][tile * TILE..], nonzero[item][tile]);
                 }
             }
-            for (out, sum) in out.chunks_mut(LANES).zip(&sums) {
-                out.copy_from_slice(&sum.as_slice()[..out.len()]);
+            let columns = panel * PANEL..N.min((panel + 1) * PANEL);
+            for (output, sums) in outputs.iter_mut().zip(sums) {
+                output[columns.clone()].copy_from_slice(&sums.0.as_flattened()[..columns.len()]);
             }
         }
+    }
+}
+
+#[inline(always)]
+fn nonzero_bits<S: Simd>(simd: S, tile: &[f32]) -> u64 {
+    let (vectors, rest) = tile.as_chunks::<LANES>();
+    let mut bits = rest.iter().rev().fold(0, |bits, &value| bits << 1 | u64::from(value != 0.0));
+    for vector in vectors.iter().rev() {
+        bits = bits << LANES | (!f32x16::load_array_ref(simd, vector).simd_eq(0.0)).to_bitmask();
+    }
+    bits
+}
+
+/// Adds each input that has a bit in `chosen`, times its weights.
+#[inline(always)]
+fn accumulate<S: Simd>(simd: S, sums: &mut Weights, weights: &[Weights], inputs: &[f32], mut chosen: u64) {
+    let mut vectors = [f32x16::splat(simd, 0.0); PANEL / LANES];
+    for (vector, sum) in vectors.iter_mut().zip(&sums.0) {
+        *vector = f32x16::load_array_ref(simd, sum);
+    }
+    while chosen != 0 {
+        let index = chosen.trailing_zeros() as usize;
+        chosen &= chosen - 1;
+        let input = f32x16::splat(simd, inputs[index]);
+        for (vector, weights) in vectors.iter_mut().zip(&weights[index].0) {
+            *vector = f32x16::load_array_ref(simd, weights).mul_add(input, *vector);
+        }
+    }
+    for (sum, vector) in sums.0.iter_mut().zip(vectors) {
+        *sum = *vector;
     }
 }
 
@@ -84,15 +125,23 @@ impl Gru {
         Self { from_input: Dense::read(bytes), from_state: Dense::read(bytes) }
     }
 
-    /// `GATES` is three times `N`.
-    pub fn step<const N: usize, const GATES: usize>(&self, input: &[f32], state: &mut [f32; N]) {
-        let (new, old): ([f32; GATES], [f32; GATES]) = (self.from_input.apply(input), self.from_state.apply(state));
+    /// Steps each state with its input. `GATES` is three times `N`, and the batch has at most `BATCH` items.
+    pub fn step<const N: usize, const GATES: usize, const BATCH: usize>(
+        &self,
+        inputs: &[[f32; N]],
+        states: &mut [[f32; N]],
+    ) {
+        let (mut from_inputs, mut from_states) = ([[0.0; GATES]; BATCH], [[0.0; GATES]; BATCH]);
+        self.from_input.apply(inputs, &mut from_inputs);
+        self.from_state.apply(states, &mut from_states);
         let sigmoid = |value: f32| 0.5 + 0.5 * tanh(0.5 * value);
-        dispatch!(Level::new(), _ => for (cell, state) in state.iter_mut().enumerate() {
-            let (reset, keep) = (sigmoid(new[cell] + old[cell]), sigmoid(new[N + cell] + old[N + cell]));
-            let fresh = tanh(new[2 * N + cell] + reset * old[2 * N + cell]);
-            *state = fresh + keep * (*state - fresh);
-        });
+        for (state, (new, old)) in states.iter_mut().zip(from_inputs.iter().zip(&from_states)) {
+            dispatch!(Level::new(), _ => for (cell, state) in state.iter_mut().enumerate() {
+                let (reset, keep) = (sigmoid(new[cell] + old[cell]), sigmoid(new[N + cell] + old[N + cell]));
+                let fresh = tanh(new[2 * N + cell] + reset * old[2 * N + cell]);
+                *state = fresh + keep * (*state - fresh);
+            });
+        }
     }
 }
 
@@ -105,8 +154,10 @@ pub(crate) fn tanh(value: f32) -> f32 {
         / (135_135.0 + square * (62_370.0 + square * (3_150.0 + square * 28.0)))
 }
 
-pub(crate) fn rectified<const N: usize>(values: [f32; N]) -> [f32; N] {
-    values.map(|value| value.max(0.0))
+pub(crate) fn rectify<const N: usize>(batch: &mut [[f32; N]]) {
+    for value in batch.as_flattened_mut() {
+        *value = value.max(0.0);
+    }
 }
 
 #[cfg(test)]
@@ -117,8 +168,10 @@ mod tests {
     fn layer_is_a_matrix_product_across_panels() {
         let rows = (0..4 * 80).map(|index| f16::from_f32((index / 80 * (index % 80)) as f32 + 1.0).to_bits());
         let file: Vec<u8> = [3, 80].into_iter().chain(rows).flat_map(u16::to_le_bytes).collect();
-        let found: [f32; 70] = Dense::read(&mut &file[..]).apply(&[2.0, 0.0, -0.5]);
-        assert_eq!(found, std::array::from_fn(|output| 2.5 + 0.5 * output as f32));
+        let mut found = [[0.0; 70]; 2];
+        Dense::read(&mut &file[..]).apply(&[[2.0, 0.0, -0.5], [0.0, 1.0, 0.0]], &mut found);
+        assert_eq!(found[0], std::array::from_fn(|output| 2.5 + 0.5 * output as f32));
+        assert_eq!(found[1], std::array::from_fn(|output| 2.0 + 2.0 * output as f32));
     }
 
     #[test]

@@ -1,7 +1,7 @@
 //! Run-time SIMD dispatch, and the few instructions that portable SIMD does not offer.
 
 pub(crate) use fearless_simd::Level;
-use fearless_simd::prelude::*;
+use fearless_simd::{f32x4, f32x8, prelude::*};
 
 /// Every instruction set that this processor can run, widest first.
 #[cfg(test)]
@@ -28,7 +28,7 @@ pub(crate) fn inverse_sqrt<S: Simd>(simd: S, x: S::f32s) -> S::f32s {
     {
         use std::arch::x86_64::{_mm256_rsqrt_ps, _mm512_rsqrt14_ps};
 
-        use fearless_simd::{f32x8, f32x16, kernel};
+        use fearless_simd::{f32x16, kernel};
         kernel!(
             #[inline(always)]
             fn estimate16(token: Avx512, x: &[f32]) -> [f32; 16] {
@@ -71,4 +71,71 @@ pub(crate) fn prefetch<T>(address: *const T) {
 #[inline(always)]
 pub(crate) fn prefetch_start<T>(value: &T, bytes: usize) {
     (0..bytes).step_by(64).for_each(|offset| prefetch(std::ptr::from_ref(value).wrapping_byte_add(offset)));
+}
+
+/// Loads four floats for each of eight lanes, as a vector for each component.
+#[inline(always)]
+pub(crate) fn gather<S: Simd>(simd: S, items: [&[f32; 4]; 8]) -> [f32x8<S>; 4] {
+    #[inline(always)]
+    fn pair<S: Simd>(simd: S, low: &[f32; 4], high: &[f32; 4]) -> f32x8<S> {
+        f32x4::load_array_ref(simd, low).combine(f32x4::load_array_ref(simd, high))
+    }
+    let [a, b, c, d, e, f, g, h] = items;
+    transpose_halves(simd, [pair(simd, a, e), pair(simd, b, f), pair(simd, c, g), pair(simd, d, h)])
+}
+
+/// The inverse of [`gather`].
+#[inline(always)]
+pub(crate) fn scatter<S: Simd>(simd: S, components: [f32x8<S>; 4]) -> [[f32; 4]; 8] {
+    let [first, second, third, fourth] = transpose_halves(simd, components);
+    let [(a, e), (b, f), (c, g), (d, h)] = [first.split(), second.split(), third.split(), fourth.split()];
+    [*a, *b, *c, *d, *e, *f, *g, *h]
+}
+
+/// Transposes the 4 x 4 matrix in the low halves of four vectors, and the one in their high halves.
+#[inline(always)]
+fn transpose_halves<S: Simd>(simd: S, [a, b, c, d]: [f32x8<S>; 4]) -> [f32x8<S>; 4] {
+    let ((ac_low, ac_high), (bd_low, bd_high)) = (zip_halves(simd, a, c), zip_halves(simd, b, d));
+    let ((first, second), (third, fourth)) = (zip_halves(simd, ac_low, bd_low), zip_halves(simd, ac_high, bd_high));
+    [first, second, third, fourth]
+}
+
+/// Interleaves two vectors, each half by itself.
+#[inline(always)]
+fn zip_halves<S: Simd>(simd: S, a: f32x8<S>, b: f32x8<S>) -> (f32x8<S>, f32x8<S>) {
+    #[cfg(target_arch = "x86_64")]
+    {
+        use std::arch::x86_64::{_mm256_unpackhi_ps, _mm256_unpacklo_ps};
+        fearless_simd::kernel!(
+            #[inline(always)]
+            fn unpack(token: Avx2, a: [f32; 8], b: [f32; 8]) -> [[f32; 8]; 2] {
+                let (a, b) = (f32x8::load_array(token, a).into(), f32x8::load_array(token, b).into());
+                [*f32x8::simd_from(token, _mm256_unpacklo_ps(a, b)), *f32x8::simd_from(token, _mm256_unpackhi_ps(a, b))]
+            }
+        );
+        if let Some(token) = simd.level().as_avx2() {
+            let [low, high] = unpack(token, *a, *b);
+            return (f32x8::load_array(simd, low), f32x8::load_array(simd, high));
+        }
+    }
+    let _ = simd;
+    let ((a_low, a_high), (b_low, b_high)) = (a.split(), b.split());
+    (a_low.zip_low(b_low).combine(a_high.zip_low(b_high)), a_low.zip_high(b_low).combine(a_high.zip_high(b_high)))
+}
+
+/// For vectors that each hold two quaternions: each pair's dot product, in all four of its elements.
+#[inline(always)]
+pub(crate) fn pair_dot<S: Simd>(a: f32x8<S>, b: f32x8<S>) -> f32x8<S> {
+    // In this order all four elements add the same two sums, and so round alike.
+    let products = a * b;
+    let sums = products + products.slide_within_blocks::<2>(products);
+    sums + sums.slide_within_blocks::<1>(sums)
+}
+
+/// Normalises two quaternions. One that is zero or not finite becomes identity.
+#[inline(always)]
+pub(crate) fn pair_normalize<S: Simd>(simd: S, pair: f32x8<S>) -> f32x8<S> {
+    let length = pair_dot(pair, pair).sqrt();
+    let identity = f32x8::load_array(simd, [0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0]);
+    (length.simd_gt(0.0) & length.simd_lt(f32::INFINITY)).select(pair / length, identity)
 }

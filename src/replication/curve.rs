@@ -1,8 +1,12 @@
-//! A cubic through packets' values. Each segment starts with the value and the velocity that the last one reached.
+//! A cubic Hermite spline through packets' values. Each segment starts with the value and the velocity that the last one reached.
 
 use std::array::from_fn;
 
+use fearless_simd::{dispatch, f32x8, prelude::*};
 use glam::Vec4;
+
+use crate::math::simd::{Level, pair_normalize};
+use crate::skeleton::{HumanRotations, PADDED_BONES};
 
 /// A place within a segment.
 #[derive(Clone, Copy, Debug)]
@@ -92,5 +96,21 @@ impl<const N: usize, const TURNS: usize> Curve<N, TURNS> {
             }
             None => from_fn(|channel| before[channel] + foresight * (before[channel] - self.leaving[channel])),
         };
+    }
+}
+
+impl Curve<PADDED_BONES, PADDED_BONES> {
+    /// [`Self::value`] for every bone, normalised.
+    pub fn sample_rotations(&self, Along { share: t, seconds }: Along, out: &mut HumanRotations) {
+        let (rise, bulge) = (t * t * (3.0 - 2.0 * t), seconds * t * (1.0 - t));
+        let [from, to, leaving, arriving] = [&self.from, &self.to, &self.leaving, &self.arriving]
+            .map(bytemuck::cast_ref::<_, [[f32; 8]; PADDED_BONES / 2]>);
+        dispatch!(Level::new(), simd => for (pair, out) in out.pairs_mut().iter_mut().enumerate() {
+            let from = f32x8::load_array_ref(simd, &from[pair]);
+            let value = (f32x8::load_array_ref(simd, &to[pair]) - from).mul_add(rise, from);
+            let value = f32x8::load_array_ref(simd, &leaving[pair]).mul_add(bulge * (1.0 - t), value);
+            let value = f32x8::load_array_ref(simd, &arriving[pair]).mul_add(-bulge * t, value);
+            *out = *pair_normalize(simd, value);
+        });
     }
 }

@@ -4,10 +4,10 @@ use glam::{Quat, Vec2, Vec3};
 use smallvec::SmallVec;
 
 use super::bits::{Reader, Writer};
-use super::rotations::{self, Detail};
+use super::rotations::{self, Quantization};
 use crate::error::{Result, ensure, error};
 use crate::math::saturate;
-use crate::skeleton::{HumanBone, PerBone};
+use crate::skeleton::{HumanBone, HumanRotations};
 
 const VERSION: u32 = 1;
 const CHECK_BYTES: usize = 2;
@@ -69,7 +69,7 @@ pub(crate) struct Placement {
 }
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Face {
+pub(crate) struct FaceData {
     pub gaze: Option<[Vec2; 2]>,
     /// By [`name_hash`].
     pub expressions: SmallVec<[(u16, f32); MAX_EXPRESSIONS]>,
@@ -81,13 +81,13 @@ pub(crate) struct Packet {
     /// Seconds on the sender's clock. Once read, they are within one round of it.
     pub time: f64,
     pub placement: Placement,
-    pub rotations: PerBone<Quat>,
-    pub face: Face,
+    pub rotations: HumanRotations,
+    pub face: FaceData,
 }
 
 /// A packet that has passed its check, with only its start decoded.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Wire {
+pub(crate) struct EncodedPacket {
     pub(super) time: f64,
     pub(super) placement: Placement,
     pub(super) bytes: [u8; PacketOptions::MAX_BYTES],
@@ -116,11 +116,11 @@ impl Packet {
         let (mut low, mut high) = (0, MAX_COARSENESS);
         while low < high {
             let (mut trial, middle) = (Writer::new(&mut []), (low + high) / 2);
-            self.write_body(&mut trial, Detail { coarseness: middle, toes, fingers });
+            self.write_body(&mut trial, Quantization { coarseness: middle, toes, fingers });
             (low, high) = if trial.length <= room { (low, middle) } else { (middle + 1, high) };
         }
         let mut writer = Writer::new(out);
-        self.write_body(&mut writer, Detail { coarseness: low, toes, fingers });
+        self.write_body(&mut writer, Quantization { coarseness: low, toes, fingers });
         self.write_face(&mut writer);
         let length = writer.length.div_ceil(8);
         let check = (crc32fast::hash(&out[..length]) as u16).to_le_bytes();
@@ -128,12 +128,12 @@ impl Packet {
         length + CHECK_BYTES
     }
 
-    fn write_body(&self, out: &mut Writer<'_>, detail: Detail) {
+    fn write_body(&self, out: &mut Writer<'_>, quantization: Quantization) {
         out.fixed(VERSION, 4);
-        out.fixed(detail.coarseness, 6);
+        out.fixed(quantization.coarseness, 6);
         let flags = [
-            detail.toes,
-            detail.fingers,
+            quantization.toes,
+            quantization.fingers,
             self.face.gaze.is_some(),
             !self.face.expressions.is_empty(),
             self.face.shapes.is_some(),
@@ -146,7 +146,7 @@ impl Packet {
         );
         // Three numbers share a width, which suits places both near and far.
         for place in [self.placement.place, self.placement.hips] {
-            let steps = (place.as_dvec3() / f64::from(position_step(detail.coarseness)))
+            let steps = (place.as_dvec3() / f64::from(position_step(quantization.coarseness)))
                 .round()
                 .as_ivec3()
                 .clamp(glam::IVec3::splat(-(1 << 29)), glam::IVec3::splat(1 << 29));
@@ -159,7 +159,7 @@ impl Packet {
                 .for_each(|(steps, order)| out.signed(steps, order));
         }
         rotations::write_one(out, self.placement.turn, ROOT_TURN_STEP, ROOT_TURN_ORDERS);
-        rotations::write(out, &self.rotations, detail);
+        rotations::write(out, &self.rotations, quantization);
     }
 
     fn write_face(&self, out: &mut Writer<'_>) {
@@ -180,7 +180,7 @@ impl Packet {
     }
 
     /// Reads up to the bones, and says which of gaze, expressions and shapes follow them.
-    fn read_start(input: &mut Reader<'_>) -> (f64, Placement, Detail, [bool; 3]) {
+    fn read_start(input: &mut Reader<'_>) -> (f64, Placement, Quantization, [bool; 3]) {
         let coarseness = input.fixed(10) >> 4;
         let [toes, fingers, parts @ ..] = [(); 5].map(|()| input.fixed(1) == 1);
         let time = f64::from(input.fixed(CLOCK_BITS)) / TICKS_A_SECOND;
@@ -192,14 +192,14 @@ impl Packet {
                     .map(|order| (f64::from(input.signed(order)) * f64::from(position_step(coarseness))) as f32),
             )
         });
-        let (turn, detail) =
-            (rotations::read_one(input, ROOT_TURN_STEP, ROOT_TURN_ORDERS), Detail { coarseness, toes, fingers });
-        let hips_turn = rotations::read_hips(&mut input.clone(), detail);
-        (time, Placement { place, turn, eye_height, hips, hips_turn }, detail, parts)
+        let (turn, quantization) =
+            (rotations::read_one(input, ROOT_TURN_STEP, ROOT_TURN_ORDERS), Quantization { coarseness, toes, fingers });
+        let hips_turn = rotations::read_hips(&mut input.clone(), quantization);
+        (time, Placement { place, turn, eye_height, hips, hips_turn }, quantization, parts)
     }
 }
 
-impl Wire {
+impl EncodedPacket {
     pub fn open(bytes: &[u8]) -> Result<Self> {
         let is_whole = |(body, check): &(&[u8], &[u8; CHECK_BYTES])| {
             !body.is_empty()
@@ -224,9 +224,9 @@ impl Wire {
 
     pub(super) fn decode(&self) -> Packet {
         let input = &mut Reader::new(&self.bytes);
-        let (time, placement, detail, [has_gaze, has_expressions, has_shapes]) = Packet::read_start(input);
-        let rotations = rotations::read(input, detail);
-        let face = Face {
+        let (time, placement, quantization, [has_gaze, has_expressions, has_shapes]) = Packet::read_start(input);
+        let rotations = rotations::read(input, quantization);
+        let face = FaceData {
             gaze: has_gaze.then(|| {
                 [(); 2].map(|()| Vec2::from([(); 2].map(|()| (input.signed(6) as f32 * GAZE_STEP).clamp(-3.2, 3.2))))
             }),

@@ -6,16 +6,15 @@ use glam::{FloatExt, Quat, Vec2, Vec3, Vec4};
 
 use super::clock::Clock;
 use super::curve::{Along, Curve, Step};
-use super::packet::{Face, Packet, Placement, Wire};
-use crate::skeleton::HumanBone;
+use super::packet::{EncodedPacket, FaceData, Packet, Placement};
+use crate::skeleton::{HumanRotations, PADDED_BONES};
 
 const MAX_WAITING: usize = 32;
-const BONES: usize = HumanBone::ALL.len();
 /// The most by which playback hurries or lingers, and the seconds behind, beyond a packet's, from which it skips.
 const MAX_SKEW: f64 = 0.08;
 const MAX_LAG: f64 = 0.25;
-/// So many packets in a row from another clock are believed.
-const STRANGERS_TO_BELIEVE: u32 = 3;
+/// After so many packets in a row from another clock, playback starts afresh on that clock.
+const RESYNC_AFTER_PACKETS: u32 = 3;
 /// With no packet to go to, motion dies away over these seconds.
 const COASTING: f64 = 0.25;
 
@@ -37,36 +36,36 @@ pub(crate) struct Receiver {
     is_blind: bool,
     /// Whether `body` has been kept up.
     has_body: bool,
-    strangers: u32,
+    foreign_packets: u32,
     root: Curve<4, 2>,
     /// The root's mean velocities up to `last`.
     pace: [Vec4; 4],
     /// By rising time, all later than `last`.
-    waiting: Vec<Wire>,
-    last: Box<Wire>,
+    waiting: Vec<EncodedPacket>,
+    last: Box<EncodedPacket>,
     /// The one before `last`.
-    earlier: Box<Wire>,
+    earlier: Box<EncodedPacket>,
     /// The sender's size, as of that packet.
     eye_height: f32,
-    body: Box<Body>,
+    body: Box<BodyCurve>,
 }
 
 #[derive(Debug)]
-struct Body {
-    turns: Curve<BONES, BONES>,
+struct BodyCurve {
+    turns: Curve<PADDED_BONES, PADDED_BONES>,
     /// Of the packets that the segment is between.
-    faces: [Face; 2],
+    faces: [FaceData; 2],
     /// The packet after those, if it has been decoded.
     ahead: Option<(f64, Packet)>,
 }
 
-impl Body {
-    fn new(wire: &Wire) -> Self {
+impl BodyCurve {
+    fn new(wire: &EncodedPacket) -> Self {
         let packet = wire.decode();
         Self { turns: Curve::at(turns(&packet)), faces: [packet.face.clone(), packet.face], ahead: None }
     }
 
-    fn head_for(&mut self, next: &Wire, seconds: f32, after: Option<&Wire>) {
+    fn head_for(&mut self, next: &EncodedPacket, seconds: f32, after: Option<&EncodedPacket>) {
         let packet =
             self.ahead.take().filter(|ahead| ahead.0 == next.time).map_or_else(|| next.decode(), |ahead| ahead.1);
         self.ahead = after.map(|after| (after.time, after.decode()));
@@ -79,8 +78,8 @@ impl Body {
     }
 }
 
-fn turns(packet: &Packet) -> [Vec4; BONES] {
-    packet.rotations.0.map(Vec4::from)
+fn turns(packet: &Packet) -> [Vec4; PADDED_BONES] {
+    bytemuck::cast(packet.rotations)
 }
 
 fn channels(own: &Placement) -> [Vec4; 4] {
@@ -96,7 +95,7 @@ fn is_jump((velocities, seconds): &Step<4>, other: &[Vec4; 4]) -> bool {
 }
 
 impl Receiver {
-    pub fn new(first: Wire) -> Self {
+    pub fn new(first: EncodedPacket) -> Self {
         let clock = Clock::new(first.time);
         Self {
             now: clock.target() - 0.5 * clock.interval,
@@ -105,27 +104,27 @@ impl Receiver {
             is_coasting: false,
             is_blind: false,
             has_body: true,
-            strangers: 0,
+            foreign_packets: 0,
             root: Curve::at(channels(&first.placement)),
             pace: [Vec4::ZERO; 4],
             waiting: Vec::with_capacity(MAX_WAITING / 4),
-            body: Box::new(Body::new(&first)),
+            body: Box::new(BodyCurve::new(&first)),
             eye_height: first.placement.eye_height,
             last: Box::new(first),
             earlier: Box::new(first),
         }
     }
 
-    pub fn receive(&mut self, wire: Wire) {
+    pub fn receive(&mut self, wire: EncodedPacket) {
         let Some(time) = self.clock.place(wire.time) else {
-            self.strangers += 1;
-            if self.strangers >= STRANGERS_TO_BELIEVE {
+            self.foreign_packets += 1;
+            if self.foreign_packets >= RESYNC_AFTER_PACKETS {
                 *self = Self::new(wire);
             }
             return;
         };
-        self.strangers = 0;
-        let is_same = |other: &Wire| (other.time - time).abs() < 1e-4;
+        self.foreign_packets = 0;
+        let is_same = |other: &EncodedPacket| (other.time - time).abs() < 1e-4;
         let place = self.waiting.partition_point(|waiting| waiting.time < time - 1e-4);
         if is_same(&self.last) || self.waiting.get(place).is_some_and(is_same) {
             return;
@@ -135,7 +134,7 @@ impl Receiver {
             let dropped = usize::from(self.waiting.len() == MAX_WAITING);
             if place >= dropped {
                 self.waiting.drain(..dropped);
-                self.waiting.insert(place - dropped, Wire { time, ..wire });
+                self.waiting.insert(place - dropped, EncodedPacket { time, ..wire });
             }
         }
     }
@@ -184,7 +183,7 @@ impl Receiver {
         if is_wanted && !self.has_body {
             let seconds = (self.last.time - self.earlier.time) as f32;
             let is_between = !self.is_coasting && seconds > 0.0;
-            *self.body = Body::new(if is_between { &self.earlier } else { &self.last });
+            *self.body = BodyCurve::new(if is_between { &self.earlier } else { &self.last });
             if is_between {
                 self.body.head_for(&self.last, seconds, self.waiting.first());
                 let turns = &mut self.body.turns;
@@ -217,7 +216,7 @@ impl Receiver {
         (*self.last, self.eye_height) = (next, next.placement.eye_height);
     }
 
-    fn move_root(&mut self, next: &Wire, seconds: f32) {
+    fn move_root(&mut self, next: &EncodedPacket, seconds: f32) {
         let mut step = (channels(&next.placement), seconds);
         let after = self.waiting.first().map(|after| (channels(&after.placement), (after.time - next.time) as f32));
         let (mut before, after) = self.root.slopes(&mut step, after);
@@ -243,12 +242,18 @@ impl Receiver {
         Placement { place: place.truncate(), turn, eye_height, hips: Vec3::from_slice(hips.as_ref()), hips_turn }
     }
 
-    /// Sets the first of a humanoid's rotations.
-    pub fn rotations(&self, out: &mut [Quat]) {
-        let along = self.along();
-        for (bone, out) in out.iter_mut().enumerate().take(BONES) {
-            *out = Quat::from_vec4(self.body.turns.value(bone, along).normalize_or(Vec4::W));
-        }
+    pub fn rotations(&self, out: &mut HumanRotations) {
+        self.body.turns.sample_rotations(self.along(), out);
+    }
+
+    /// Whether packets have stopped, and the motion has died away.
+    pub fn is_still(&self) -> bool {
+        self.is_coasting && self.now >= self.span[1]
+    }
+
+    /// Whether the packets that are playing have expressions or face tracking.
+    pub fn has_face_weights(&self) -> bool {
+        self.body.faces.iter().any(|face| !face.expressions.is_empty() || face.shapes.is_some())
     }
 
     pub fn gaze(&self) -> Option<[Vec2; 2]> {

@@ -9,7 +9,7 @@ use glam::{Quat, Vec3};
 
 use super::bits::{Reader, Writer};
 use crate::skeleton::HumanBone::{self, *};
-use crate::skeleton::PerBone;
+use crate::skeleton::HumanRotations;
 
 /// A bone's finest step and its usual turn about each axis, in radians. `None` if it is not sent.
 fn coding(bone: HumanBone) -> Option<(f32, [f32; 3])> {
@@ -36,7 +36,7 @@ fn coding(bone: HumanBone) -> Option<(f32, [f32; 3])> {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Detail {
+pub(super) struct Quantization {
     /// Steps double with every 4 of this, and those of fingers with every 8.
     pub coarseness: u32,
     pub toes: bool,
@@ -46,7 +46,7 @@ pub(super) struct Detail {
 /// A bone's step in parameters, and the order of each axis's code.
 type Code = (f32, [u32; 3]);
 
-impl Detail {
+impl Quantization {
     /// The bones that are sent.
     fn bones(self) -> impl Iterator<Item = (HumanBone, Code)> {
         static CODES: LazyLock<Vec<Vec<(HumanBone, Code)>>> = LazyLock::new(|| (0..64).map(codes).collect());
@@ -89,10 +89,10 @@ pub(super) fn read_one(input: &mut Reader<'_>, step: f32, orders: [u32; 3]) -> Q
     rotation(Vec3::from(orders.map(|order| input.signed(order) as f32)) * step)
 }
 
-pub(super) fn write(out: &mut Writer<'_>, rotations: &PerBone<Quat>, detail: Detail) {
+pub(super) fn write(out: &mut Writer<'_>, rotations: &HumanRotations, quantization: Quantization) {
     // For each bone, the turn from where the receiver will have it to where it is, in its own frame.
-    let mut errors = PerBone::<Quat>::default();
-    for (bone, (step, orders)) in detail.bones() {
+    let mut errors = HumanRotations::IDENTITY;
+    for (bone, (step, orders)) in quantization.bones() {
         // Fingers should sit right on the hand, even where that is a little off.
         let inherited = bone
             .parent()
@@ -104,12 +104,12 @@ pub(super) fn write(out: &mut Writer<'_>, rotations: &PerBone<Quat>, detail: Det
 }
 
 /// The first bone alone.
-pub(super) fn read_hips(input: &mut Reader<'_>, detail: Detail) -> Quat {
-    detail.bones().next().map_or(Quat::IDENTITY, |(_, (step, orders))| read_one(input, step, orders))
+pub(super) fn read_hips(input: &mut Reader<'_>, quantization: Quantization) -> Quat {
+    quantization.bones().next().map_or(Quat::IDENTITY, |(_, (step, orders))| read_one(input, step, orders))
 }
 
-pub(super) fn read(input: &mut Reader<'_>, detail: Detail) -> PerBone<Quat> {
-    let mut rotations = PerBone::default();
-    detail.bones().for_each(|(bone, (step, orders))| rotations[bone] = read_one(input, step, orders));
+pub(super) fn read(input: &mut Reader<'_>, quantization: Quantization) -> HumanRotations {
+    let mut rotations = HumanRotations::IDENTITY;
+    quantization.bones().for_each(|(bone, (step, orders))| rotations[bone] = read_one(input, step, orders));
     rotations
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use glam::{Affine3A, Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
-use super::{Build, Hierarchy, HumanBone, PerBone, RestPose, Side, t_pose};
+use super::{Build, Hierarchy, HumanBone, HumanRotations, PerBone, RestPose, Side, t_pose};
 use crate::math::{TINY, Transform, bounded};
 
 /// Which of a rig's bones plays each human bone.
@@ -45,7 +45,7 @@ pub(crate) struct HumanPose {
     /// In model space, metres.
     pub hips: Vec3,
     /// Each relative to its parent in a complete humanoid.
-    pub rotations: PerBone<Quat>,
+    pub rotations: HumanRotations,
     /// How far the head is moved from where the rotations put it. The spine shares that out along its length.
     pub stretch: Vec3,
     /// Where to put a hand that has no arm, in model space. `None` leaves it at the end of an imagined arm.
@@ -63,7 +63,7 @@ impl HumanPose {
     }
 
     /// Each bone's rotation away from the T-pose, in model space.
-    pub fn model_rotations(&self) -> PerBone<Quat> {
+    pub fn model_rotations(&self) -> HumanRotations {
         let mut model = self.rotations;
         for &bone in HumanBone::ALL {
             if let Some(parent) = bone.parent() {
@@ -164,7 +164,7 @@ impl Humanoid {
     pub fn t_pose(&self) -> HumanPose {
         HumanPose {
             hips: self.positions[HumanBone::Hips],
-            rotations: PerBone::default(),
+            rotations: HumanRotations::IDENTITY,
             stretch: Vec3::ZERO,
             free_hands: [None; 2],
         }
@@ -200,7 +200,7 @@ impl Humanoid {
     }
 
     /// A present bone's position, given the hips', the stretch and each bone's model-space rotation.
-    pub fn position(&self, hips: Vec3, stretch: Vec3, rotations: &PerBone<Quat>, mut bone: HumanBone) -> Vec3 {
+    pub fn position(&self, hips: Vec3, stretch: Vec3, rotations: &HumanRotations, mut bone: HumanBone) -> Vec3 {
         let mut position = hips;
         while bone != HumanBone::Hips {
             if stretch != Vec3::ZERO && bone <= HumanBone::Head {
@@ -245,7 +245,7 @@ impl Humanoid {
 
     /// Reads a pose from a rig's local transforms. Bones between the human ones count too.
     pub fn extract(&self, hierarchy: &Hierarchy, locals: &[Transform]) -> HumanPose {
-        let mut model = PerBone::<Quat>::default();
+        let mut model = HumanRotations::IDENTITY;
         let mut pose = self.t_pose();
         let mut bindings = self.bindings.iter().peekable();
         for &human in HumanBone::ALL {

@@ -8,6 +8,7 @@ mod humanoid;
 mod names;
 mod pose;
 mod rig;
+mod rotations;
 mod t_pose;
 
 pub use bone::{Bone, Skeleton};
@@ -19,3 +20,4 @@ pub(crate) use humanoid::{HumanPose, Humanoid, HumanoidMap};
 pub use pose::SkeletonPose;
 pub(crate) use rig::{Hierarchy, RestPose, Rig};
 pub use rig::{Joint, RigBone};
+pub(crate) use rotations::{HumanRotations, PADDED_BONES};

@@ -30,7 +30,7 @@ impl Avatar {
             self.has_pose = false;
             if matches!(self.source, Source::Clip(_) | Source::Host(_)) {
                 self.pose.reset();
-                self.pose_from_source(false).iter().for_each(|body| self.pose.set_human(body));
+                self.pose_from_source().iter().for_each(|body| self.pose.set_human(body));
                 self.pose.scale(self.scale());
                 self.note_stance();
             }
@@ -67,7 +67,7 @@ impl Avatar {
 
     /// The humanoid pose, unless the source has set the bones and no tracker changes them.
     fn solve_body(&mut self, held: Option<&HumanPose>) -> Option<HumanPose> {
-        let (dt, mut body) = (std::mem::take(&mut self.unsolved), self.pose_from_source(held.is_none()));
+        let (dt, mut body) = (std::mem::take(&mut self.unsolved), self.pose_from_source());
         let (rig, is_animated) = (&self.model.0.rig, !matches!(self.source, Source::Rest));
         if let Some(humanoid) = rig.humanoid.as_ref().filter(|_| self.wearer.is_active()) {
             let extracted = || is_animated.then(|| humanoid.extract(&rig.hierarchy, &self.pose.locals));

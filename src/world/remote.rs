@@ -8,7 +8,7 @@ use super::source::Source;
 use super::wearer::SCALES;
 use crate::error::{Error, ensure, error};
 use crate::math::{Transform, ahead};
-use crate::replication::{Face, Packet, PacketOptions, Placement, Receiver, Wire};
+use crate::replication::{EncodedPacket, FaceData, Packet, PacketOptions, Placement, Receiver};
 use crate::skeleton::{HumanBone, HumanPose, Humanoid};
 
 /// What a packet's hips are measured in, in the model's metres.
@@ -25,12 +25,10 @@ pub(super) struct Remote {
 }
 
 impl Remote {
-    pub fn pose(&self, humanoid: &Humanoid, has_fingers: bool) -> HumanPose {
+    pub fn pose(&self, humanoid: &Humanoid) -> HumanPose {
         let mut pose = humanoid.t_pose();
         pose.hips += self.hips * hips_units(humanoid);
-        self.receiver.rotations(
-            &mut pose.rotations.0[..if has_fingers { HumanBone::FINGERS.end } else { HumanBone::FINGERS.start }],
-        );
+        self.receiver.rotations(&mut pose.rotations);
         pose
     }
 }
@@ -73,7 +71,7 @@ impl Avatar {
                 hips: (pose.hips - humanoid.positions[HumanBone::Hips]) / hips_units(humanoid),
             },
             rotations: pose.rotations,
-            face: Face {
+            face: FaceData {
                 gaze: self.gaze().filter(|_| options.gaze),
                 expressions: expressions.filter(|entry| options.expressions && entry.1 > 0.002).take(15).collect(),
                 shapes: self.face_tracking().filter(|_| options.face_tracking),
@@ -96,7 +94,7 @@ impl Avatar {
     /// # Errors
     /// The bytes are no packet, or one of a later version. Playback goes on without it.
     pub fn receive_packet(&mut self, bytes: &[u8]) -> Result<(), Error> {
-        match (Wire::open(bytes)?, &mut self.source) {
+        match (EncodedPacket::open(bytes)?, &mut self.source) {
             (wire, Source::Remote(remote)) => remote.receiver.receive(wire),
             (wire, other) => {
                 *other =

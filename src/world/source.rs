@@ -241,7 +241,7 @@ impl Avatar {
     }
 
     /// Sets the bones, which are at rest, from the source, or returns its humanoid pose.
-    pub(super) fn pose_from_source(&mut self, has_fingers: bool) -> Option<HumanPose> {
+    pub(super) fn pose_from_source(&mut self) -> Option<HumanPose> {
         let humanoid = self.model.0.rig.humanoid.as_ref();
         match &mut self.source {
             Source::Rest => None,
@@ -251,7 +251,7 @@ impl Avatar {
                 None
             }
             Source::Graph(animator) => Some(animator.machine.pose(humanoid?)),
-            Source::Remote(remote) => Some(remote.pose(humanoid?, has_fingers)),
+            Source::Remote(remote) => Some(remote.pose(humanoid?)),
         }
     }
 }

@@ -65,7 +65,7 @@ pub(super) struct Wearer {
     /// Takes a point of the world from the play space of the last solve to today's.
     walked: Option<Affine3A>,
     fingers: [Option<Fingers>; 2],
-    solver: Option<Box<BodySolver>>,
+    solver: Box<Option<BodySolver>>,
 
     pub landings: Landings,
 }
@@ -75,7 +75,7 @@ impl Wearer {
     pub fn refit(&mut self, humanoid: Option<&Humanoid>) {
         self.fit =
             self.calibration.as_ref().zip(humanoid).map(|(calibration, humanoid)| Fit::new(calibration, humanoid));
-        self.solver = None;
+        *self.solver = None;
     }
 
     /// The factor by which the model is enlarged.
@@ -103,7 +103,7 @@ impl Wearer {
 
     /// The heading of the tracked body within the play space.
     pub fn facing(&self) -> f32 {
-        self.solver.as_deref().map_or(0.0, BodySolver::facing)
+        (*self.solver).as_ref().map_or(0.0, BodySolver::facing)
     }
 
     /// Whether [`Self::pose`] would change anything.
@@ -136,15 +136,17 @@ impl Wearer {
             .map(|change| Affine3A { translation: change.translation / scale, ..change });
         let input = BodyInput {
             humanoid,
-            tracking: &self.targets(),
             config: self.config,
             constraints: &self.constraints,
             ground: self.ground.map_or([Ground::LEVEL; 2], |ground| ground.map(shrunk)),
-            walked,
             is_animated,
             dt,
         };
-        self.landings = BodySolver::solve(&mut self.solver, &input, pose).map(|place| Some(place? * scale));
+        let tracking = &self.targets();
+        BodySolver::observe(&mut self.solver, &input, &crate::ik::Observation { tracking, walked });
+        BodySolver::infer(self.solver.iter_mut());
+        let landings = (*self.solver).as_mut().map_or([None; 2], |solver| solver.solve(&input, pose));
+        self.landings = landings.map(|place| Some(place? * scale));
         for side in Side::BOTH.into_iter().filter(|_| has_fingers) {
             self.fingers[side as usize].iter().for_each(|fingers| fingers.pose(side, humanoid, pose));
         }
@@ -155,7 +157,7 @@ impl Wearer {
         let has_wrist = |fingers| matches!(fingers, Some(Fingers::Tracked(Some(_), _)));
         let changes_source = has_wrist(self.fingers[side as usize].replace(fingers)) != has_wrist(Some(fingers));
         let role = TrackerRole::hand(side);
-        if let Some(solver) = self.solver.as_mut().filter(|_| changes_source && self.devices.get(role).is_some()) {
+        if let Some(solver) = (*self.solver).as_mut().filter(|_| changes_source && self.devices.get(role).is_some()) {
             solver.hand_over(role);
         }
     }
@@ -183,7 +185,7 @@ impl Avatar {
     /// Lets go of trackers and fingers at once. The avatar returns to its animation, or to rest.
     pub fn clear_tracking(&mut self) {
         self.set_tracking(&TrackingFrame::default());
-        (self.wearer.solver, self.wearer.fingers, self.detail.stance) = (None, [None; 2], Stance::default());
+        (*self.wearer.solver, self.wearer.fingers, self.detail.stance) = (None, [None; 2], Stance::default());
     }
 
     /// As [`Self::set_root`], but the avatar walks there: its feet stay on the ground and step. For stick locomotion.
