@@ -13,8 +13,8 @@
 //! xyzw. Models and worlds work in the [`Space`] that they are given.
 //!
 //! Where a call refuses what is not finite, it also refuses a position or a direction above 10⁹. Models, snapshots and
-//! graphs can be shared by any threads, and a world has one writer. The serde implementations serve `.aavatar` files, and
-//! leave out the arrays: store a model with [`Model::to_aavatar`].
+//! graphs can be shared by any threads, and a world has one writer. The serde implementations leave out the
+//! arrays: store a model with [`Model::to_aavatar`].
 //!
 //! The C ABI, in `include/aether_avatar.h`, is a thin layer over these types.
 

@@ -1,13 +1,12 @@
 //! From where the eyes look to how far they turn, as VRM's `lookAt` defines it.
 
 use glam::{Quat, Vec2, Vec3};
-use serde::{Deserialize, Serialize};
 
 use crate::math::saturate;
 use crate::skeleton::Side;
 
 /// A gaze of up to `input` radians gives up to `output`: radians of a bone, or an expression's weight.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct RangeMap {
     pub input: f32,
     pub output: f32,
@@ -19,7 +18,7 @@ impl RangeMap {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct LookAt {
     pub by_expression: bool,
     /// Toward the nose, and away from it.

@@ -68,24 +68,18 @@ impl Morph {
 }
 
 /// Meshes, submeshes and morphs each divide the array below them in order, with no gap or overlap.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Geometry {
     pub meshes: Vec<Mesh>,
     pub submeshes: Vec<Submesh>,
     pub morphs: Vec<Morph>,
-    #[serde(skip)]
     pub vertices: Vec<SkinVertex>,
-    #[serde(skip)]
     pub uvs: Vec<[f32; 2]>,
     /// Empty, or one for each vertex.
-    #[serde(skip)]
     pub second_uvs: Vec<[f32; 2]>,
     /// Linear RGBA. Empty, or one for each vertex.
-    #[serde(skip)]
     pub colors: Vec<[f32; 4]>,
-    #[serde(skip)]
     pub indices: Vec<u32>,
-    #[serde(skip)]
     pub deltas: Vec<VertexDelta>,
 }
 

@@ -2,8 +2,6 @@
 
 use std::sync::OnceLock;
 
-use serde::{Deserialize, Serialize};
-
 use super::{LoadLimits, LoadOptions, Meta, Warnings, short_name};
 use crate::animation::Clip;
 use crate::blend::{Expression, LookAt};
@@ -25,8 +23,7 @@ const MAX_BINDS: u64 = 1 << 16;
 const MAX_CONSTRAINTS: u64 = 1 << 12;
 const MAX_COLLISION_CHECKS: u64 = 1 << 22;
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct ModelData {
     pub meta: Meta,
     pub bones: Vec<RigBone>,
@@ -42,7 +39,6 @@ pub(crate) struct ModelData {
     pub geometry: Geometry,
     pub simplified: Option<Geometry>,
     /// In the library's space.
-    #[serde(skip)]
     pub atlas: OnceLock<BillboardAtlas>,
     pub materials: Vec<Material>,
     pub textures: Vec<Texture>,

@@ -1,7 +1,5 @@
 //! Names, credits and warnings, held to lengths that can be copied and quoted freely.
 
-use serde::{Deserialize, Serialize};
-
 use super::{Meta, ModelData};
 
 const MAX_CREDIT_CHARS: usize = 16_384;
@@ -16,10 +14,15 @@ pub(crate) fn short_name(name: &str) -> String {
 }
 
 /// Distinct messages, up to a number that a person might read.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Warnings(Vec<String>);
 
 impl Warnings {
+    /// Takes a stored list as it is. Validation cuts it to length.
+    pub fn from_list(list: Vec<String>) -> Self {
+        Self(list)
+    }
+
     pub fn add(&mut self, warning: impl std::fmt::Display) {
         if self.0.len() < MAX_WARNINGS {
             let warning = warning.to_string();

@@ -3,22 +3,20 @@
 use std::collections::BTreeSet;
 
 use glam::Vec3;
-use serde::{Deserialize, Serialize};
 
 use crate::error::{Result, ensure};
 use crate::math::{arc, bounded};
 use crate::skeleton::{Hierarchy, SkeletonPose};
 
 /// The kinds of `VRMC_node_constraint`. Axes are in the constrained bone's frame.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum ConstraintKind {
     Roll { axis: [f32; 3] },
     Aim { axis: [f32; 3] },
     Rotation,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct NodeConstraint {
     pub bone: u32,
     pub source: u32,

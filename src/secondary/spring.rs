@@ -1,12 +1,9 @@
 //! Spring bones and their colliders, in one form for VRM 0.x and 1.0.
 
-use serde::{Deserialize, Serialize};
-
 use crate::error::{Result, ensure};
 use crate::math::{Basis, bounded};
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum ColliderShape {
     /// A sphere is a capsule whose ends meet. `inside` keeps joints in, not out.
     Capsule {
@@ -19,7 +16,7 @@ pub(crate) enum ColliderShape {
     },
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Collider {
     pub bone: u32,
     pub offset: [f32; 3],
@@ -27,7 +24,7 @@ pub(crate) struct Collider {
 }
 
 /// A bone that swings.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct SpringJoint {
     pub bone: u32,
     /// The point that is simulated, at rest.
@@ -39,7 +36,7 @@ pub(crate) struct SpringJoint {
     pub drag: f32,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Spring {
     /// Parents first.
     pub joints: Vec<SpringJoint>,
@@ -49,7 +46,7 @@ pub(crate) struct Spring {
     pub center: Option<u32>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Springs {
     pub colliders: Vec<Collider>,
     /// Each a list of indices into `colliders`.

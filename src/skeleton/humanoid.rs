@@ -3,14 +3,12 @@
 use std::collections::BTreeMap;
 
 use glam::{Affine3A, Quat, Vec3};
-use serde::{Deserialize, Serialize};
 
 use super::{Build, Hierarchy, HumanBone, HumanRotations, PerBone, RestPose, Side, t_pose};
 use crate::math::{TINY, Transform, bounded};
 
 /// Which of a rig's bones plays each human bone.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(from = "BTreeMap<HumanBone, u32>", into = "BTreeMap<HumanBone, u32>")]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct HumanoidMap(pub PerBone<Option<u32>>);
 
 impl HumanoidMap {
@@ -30,12 +28,6 @@ impl HumanoidMap {
 impl From<BTreeMap<HumanBone, u32>> for HumanoidMap {
     fn from(entries: BTreeMap<HumanBone, u32>) -> Self {
         Self(PerBone::from_fn(|bone| entries.get(&bone).copied()))
-    }
-}
-
-impl From<HumanoidMap> for BTreeMap<HumanBone, u32> {
-    fn from(map: HumanoidMap) -> Self {
-        map.entries().collect()
     }
 }
 

@@ -177,8 +177,7 @@ impl Joint {
 }
 
 /// What a humanoid's rest pose is known to be.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum RestPose {
     /// A T-pose facing +Z, as VRM promises. It is taken as it is.
     TPose,

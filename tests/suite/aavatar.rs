@@ -13,7 +13,7 @@ pub fn seal(file: &mut [u8]) {
     file[12..16].copy_from_slice(&checksum.to_le_bytes());
 }
 
-fn split(file: &[u8]) -> Chunks {
+pub fn split(file: &[u8]) -> Chunks {
     let (mut rest, mut chunks) = (&file[32..], Vec::new());
     while let Some(header) = rest.split_off(..16) {
         let length = u64::from_le_bytes(header[8..].try_into().unwrap()) as usize;
@@ -25,7 +25,7 @@ fn split(file: &[u8]) -> Chunks {
     chunks
 }
 
-fn join(chunks: &Chunks) -> Vec<u8> {
+pub fn join(chunks: &Chunks) -> Vec<u8> {
     let mut file = [&b"\x89AAVATAR\x01"[..], &[0; 23]].concat();
     for (tag, bytes) in chunks {
         file.extend([&tag[..], &[0; 4], &(bytes.len() as u64).to_le_bytes(), bytes].concat());

@@ -1,6 +1,7 @@
-//! `.aavatar`: a model's data as the library holds it. docs/aavatar.md describes the format.
+//! `.aavatar`: a model as a manifest and arrays. docs/aavatar.md describes the format.
 
 mod container;
+mod schema;
 
 use std::borrow::Cow;
 
@@ -42,7 +43,7 @@ impl Model {
         if self.space() != Space::Gltf {
             data.to_mut().convert(&self.space().inward());
         }
-        let manifest = serde_json::to_vec(&data).expect("the manifest has only strings as keys");
+        let manifest = schema::write(&data);
         let block_joints = self.0.skins[0].blocks.joint_lists();
         let atlas = data.atlas.get().map(|atlas| [bytes_of(&atlas.framing), atlas.pixels.as_flattened()].concat());
         let mut chunks = vec![(MANIFEST, &manifest[..])];
@@ -76,7 +77,7 @@ fn contents<'a>(reader: &mut Reader<'a, '_>) -> Result<(ModelData, Caches<'a>)> 
     let (manifest, allowance) = (reader.chunks.take(MANIFEST)?, reader.allowance);
     json::reserve(manifest, allowance)?;
     LoadLimits::check("bytes in one string", json::longest_string(manifest) as u64, MAX_STRING_BYTES)?;
-    let mut data: ModelData = serde_json::from_slice(manifest)
+    let mut data = schema::read(manifest)
         .map_err(|cause| error!(InvalidData, "the manifest is malformed: {}", short_name(&cause.to_string())))?;
     let limits = &allowance.limits;
     for geometry in [&mut data.geometry].into_iter().chain(&mut data.simplified) {
