@@ -1,5 +1,6 @@
 //! What was released stays as it was: the header, a program built against it, and what its users stored.
 
+mod bindings;
 mod manifest;
 mod sizes;
 

@@ -17,15 +17,20 @@ fn build(project: &str) -> Option<TempDir> {
     Some(folder)
 }
 
-fn check_harness(runtime: &str) -> Option<String> {
-    let folder = has_program(runtime).then(|| build("tests/csharp")).flatten()?;
+/// Builds a project whose program is `Harness`. Gives a way to start it on `runtime`, or `None` after reporting a skip.
+pub fn harness(project: &str, runtime: &'static str) -> Option<impl Fn() -> Command + use<>> {
+    let folder = has_program(runtime).then(|| build(project)).flatten()?;
     let framework = r#"{"runtimeOptions": {"rollForward": "Major", "framework": {"name": "Microsoft.NETCore.App", "version": "8.0.0"}}}"#;
     std::fs::write(folder.path().join("Harness.runtimeconfig.json"), framework).unwrap();
-    let harness = || {
+    Some(move || {
         let mut command = Program::command(runtime);
         command.arg(folder.path().join("Harness.dll"));
         command
-    };
+    })
+}
+
+fn check_harness(runtime: &'static str) -> Option<String> {
+    let harness = harness("tests/csharp", runtime)?;
 
     // Names differ by their case, and a handle's by its ending.
     let plain = |line: &str| line.replace("Id, 8, ", ", 8, ").replace('_', "").to_lowercase();

@@ -2,7 +2,7 @@
 
 pub mod abi;
 mod cpp;
-mod csharp;
+pub mod csharp;
 mod declarations;
 
 use std::path::{Path, PathBuf};

@@ -1,0 +1,149 @@
+// The first release's harness for the C++ binding: `scene AVATAR OUT` plays a scene, and checks what the binding adds to C.
+
+#include <cmath>
+#include <cstdio>
+#include <cstdlib>
+#include <fstream>
+
+#include "aether_avatar.hpp"
+
+using namespace aether;
+
+static void require(bool holds, const char *claim, int line) {
+    if (holds) return;
+    std::fprintf(stderr, "line %d: %s (last message: %s)\n", line, claim, error_message().c_str());
+    std::exit(1);
+}
+#define REQUIRE(...) require(bool(__VA_ARGS__), #__VA_ARGS__, __LINE__)
+
+static_assert(!std::is_copy_constructible_v<Model> && !std::is_copy_assignable_v<World> && std::is_nothrow_move_constructible_v<Avatar>);
+
+template <class T> static T in_space(uint32_t space) {
+    T own = defaults<T>();
+    own.space = space;
+    return own;
+}
+
+static AetherPose at(float x, float y, float z) { return {{x, y, z}, {0, 0, 0, 1}}; }
+
+static std::vector<AetherSkinnedVertex> play(const Model &model) {
+    World world = *World::create(in_space<AetherWorldConfig>(AETHER_SPACE_UNITY));
+    Avatar avatar = *world.create_avatar(model);
+    Speaker speaker;
+    REQUIRE(world.update(0) && avatar.calibrate_by_height(1.5f));
+    for (int frame = 0; frame < 32; frame++) {
+        float samples[250], time = float(frame) / 64;
+        for (int index = 0; index < 250; index++) samples[index] = float(index % 125 - 62) / 256;
+        auto trackers = defaults<AetherTrackingFrame>();
+        set_tracker(trackers, AETHER_TRACKER_HEAD, at(0, 1.5f - time / 2, 0));
+        set_tracker(trackers, AETHER_TRACKER_LEFT_HAND, at(-0.25f, 1 + time, 0.25f));
+        set_tracker(trackers, AETHER_TRACKER_RIGHT_HAND, at(0.25f, 0.75f, time / 2));
+        REQUIRE(speaker.push(avatar, samples, 16000, 1) && avatar.set_tracking(trackers) && avatar.move_root(at(0, 0, time)));
+        REQUIRE(world.update(1.0f / 64));
+    }
+    std::vector<AetherSkinnedVertex> vertices(model.info()->vertex_count);
+    REQUIRE(world.snapshot()->skin(avatar, AETHER_TIER_FULL_MESH, vertices));
+    return vertices;
+}
+
+static void owners_release_once_and_in_any_order(Bytes file) {
+    AetherModel raw;
+    Avatar avatar;
+    {
+        Model first = *Model::load(file), second = std::move(first);
+        REQUIRE(!first && second && first.info().code == AETHER_STATUS_INVALID_HANDLE);
+        raw = second;
+        World world = *World::create();
+        avatar = *world.create_avatar(second);
+        const AetherAvatar ids[] = {avatar, avatar};
+        const AetherPose roots[] = {at(1, 2, 3)};
+        REQUIRE(!world.set_roots(ids, roots) && world.set_roots({ids, 1}, roots) && world.update(0));
+        REQUIRE(world.snapshot()->state(avatar)->root.position[2] == 3);
+    }
+    REQUIRE(aether_model_destroy(raw) == AETHER_STATUS_INVALID_HANDLE && avatar.clear_tracking().code == AETHER_STATUS_INVALID_HANDLE);
+    const auto broken = Drawable::load({file.data(), 100}, defaults<AetherLoadOptions>(), AETHER_RATING_C, 64);
+    REQUIRE(broken.code == AETHER_STATUS_INVALID_DATA && !broken->model && !broken->refusal.empty());
+}
+
+static void sections_hold_every_triangle(Bytes file) {
+    const auto own = Drawable::load(file, defaults<AetherLoadOptions>(), AETHER_RATING_C, 64);
+    REQUIRE(own && !own->textures.empty() && own->surfaces.size() == own->info.material_count);
+    for (const Pixels &pixels : own->textures) REQUIRE(pixels.width <= 64 && pixels.rgba.size() == 4 * pixels.width * pixels.height);
+    const auto corners = [&](uint32_t tier, bool is_first_person) {
+        std::vector<uint32_t> all;
+        for (const Section &section : own->sections(tier, is_first_person))
+            for (uint32_t index : section.indices) all.push_back(section.vertices[index]);
+        return all;
+    };
+    REQUIRE(corners(AETHER_TIER_FULL_MESH, false) == *own->model.indices());
+    REQUIRE(corners(AETHER_TIER_SIMPLIFIED, false) == *own->model.simplified_view()->indices());
+    REQUIRE(corners(AETHER_TIER_FULL_MESH, true).size() < own->info.index_count);
+    const auto strict = Drawable::load(file, defaults<AetherLoadOptions>(), AETHER_RATING_S, 64);
+    REQUIRE(own->info.rating == AETHER_RATING_S ? bool(strict) : strict.code == AETHER_STATUS_BLOCKED && !strict->refusal.empty());
+}
+
+// An Unreal mesh faces +Y, and its component is turned and lowered to stand in its actor.
+static void placed_rig_is_posed_and_talks() {
+    Rig rig;
+    const auto add = [&](const std::string &name, uint32_t parent, float x, float z) {
+        rig.bones.push_back({parent, {{x, 0, z}, {0, 0, 0, 1}, {1, 1, 1}}});
+        rig.bone_names.push_back(name);
+        return uint32_t(rig.bones.size() - 1);
+    };
+    const uint32_t pelvis = add("pelvis", add("root", AETHER_NONE, 0, 0), 0, 100), spine = add("spine_01", pelvis, 0, 20);
+    const uint32_t head = add("head", add("neck_01", spine, 0, 30), 0, 10);
+    uint32_t left_hand = 0;
+    for (const float side : {-1.f, 1.f}) {
+        const std::string end = side > 0 ? "_l" : "_r";
+        left_hand = add("hand" + end, add("lowerarm" + end, add("upperarm" + end, spine, 18 * side, 25), 28 * side, 0), 26 * side, 0);
+        add("foot" + end, add("calf" + end, add("thigh" + end, pelvis, 10 * side, -5), 0, -43), 0, -43);
+    }
+    rig.morph_names = {"Frown", "viseme_aa"};
+    rig.placement = {{0, 0, -2}, {0, 0, -std::sqrt(0.5f), std::sqrt(0.5f)}, {1, 1, 1}};
+    const auto model = rig.create_model(in_space<AetherLoadOptions>(AETHER_SPACE_UNREAL));
+    REQUIRE(model);
+
+    World world = *World::create(in_space<AetherWorldConfig>(AETHER_SPACE_UNREAL));
+    Avatar avatar = *world.create_avatar(*model);
+    RigPose pose;
+    pose.read(*world.snapshot(), avatar, *model);
+    REQUIRE(pose.bones.empty());
+    auto trackers = defaults<AetherTrackingFrame>();
+    set_tracker(trackers, AETHER_TRACKER_HEAD, at(0, 0, 150));
+    set_tracker(trackers, AETHER_TRACKER_LEFT_HAND, at(25, -30, 160));
+    AetherVisemes visemes{};
+    visemes.weights[AETHER_VISEME_AA] = 1;
+    REQUIRE(avatar.set_tracking(trackers) && avatar.set_visemes(visemes) && world.update(1) && world.update(0.25f));
+    pose.read(*world.snapshot(), avatar, *model);
+    REQUIRE(pose.bones.size() == rig.bones.size() && std::abs(pose.placement.translation[2] + 2) < 1e-4);
+    const float *hand = pose.bones[left_hand].translation;
+    REQUIRE(std::hypot(hand[0] - 25, hand[1] + 30, hand[2] - 160) < 1 && std::abs(pose.bones[head].translation[2] - 150) < 1);
+    REQUIRE(pose.morph_weights[0] == 0 && pose.morph_weights[1] > 0.9);
+}
+
+static void plan_grows_to_fit(const Model &model) {
+    World world = *World::create(in_space<AetherWorldConfig>(AETHER_SPACE_UNITY));
+    Avatar avatar = *world.create_avatar(model);
+    AetherGpuTarget targets[] = {defaults<AetherGpuTarget>()};
+    targets[0].avatar = avatar;
+    targets[0].output_size = model.gpu_layout(AETHER_TIER_FULL_MESH, 0)->size;
+    Skinner skinner = *Skinner::create();
+    Plan plan;
+    REQUIRE(world.update(0) && skinner.plan(*world.snapshot(), targets, plan));
+    REQUIRE(plan.dispatches.size() == 1 && plan.data.size() > 48 * model.info()->joint_count);
+    REQUIRE(skinner.plan(*world.snapshot(), targets, plan) && plan.dispatches.empty());
+}
+
+int main(int argc, char **argv) {
+    REQUIRE(argc == 3 && is_library_compatible());
+    std::ifstream in(argv[1], std::ios::binary);
+    const std::vector<uint8_t> file(std::istreambuf_iterator<char>(in), {});
+    const auto model = Model::load(file, in_space<AetherLoadOptions>(AETHER_SPACE_UNITY));
+    REQUIRE(model);
+    const auto vertices = play(*model);
+    std::ofstream(argv[2], std::ios::binary).write(reinterpret_cast<const char *>(vertices.data()), std::streamsize(vertices.size() * sizeof vertices[0]));
+    owners_release_once_and_in_any_order(file);
+    sections_hold_every_triangle(file);
+    placed_rig_is_posed_and_talks();
+    plan_grows_to_fit(*model);
+}
