@@ -28,7 +28,7 @@
 #define AETHER_NONE 4294967295
 
 // The version of this header. It rises with each release that adds to it, and nothing is ever taken away.
-#define AETHER_ABI_VERSION 1
+#define AETHER_ABI_VERSION 2
 
 // The avatar's own left and right.
 #define AETHER_SIDE_LEFT 0
@@ -85,6 +85,15 @@
 
 #define AETHER_VISEME_OU 14
 
+// Straight on, or where the clip or the face tracking says. No numbers are read.
+#define AETHER_GAZE_AHEAD 0
+
+// At a point of the world: three floats.
+#define AETHER_GAZE_TARGET 1
+
+// Along the left eye's direction and the right's, in the head's axes: six floats. There are then no saccades.
+#define AETHER_GAZE_EYES 2
+
 // All positions, then all normals, then all tangents, in place of whole vertices one after the other.
 #define AETHER_GPU_FORMAT_PLANAR 1
 
@@ -107,32 +116,6 @@
 #define AETHER_SHADER_MSL 3
 
 #define AETHER_SHADER_WGSL 4
-
-// Straight on, or where the clip or the face tracking says. No numbers are read.
-#define AETHER_GAZE_AHEAD 0
-
-// At a point of the world: three floats.
-#define AETHER_GAZE_TARGET 1
-
-// Along the left eye's direction and the right's, in the head's axes: six floats. There are then no saccades.
-#define AETHER_GAZE_EYES 2
-
-// Linear RGBA.
-#define AETHER_PROPERTY_BASE_COLOR 0
-
-// Linear RGB and a 1, as are the four after it.
-#define AETHER_PROPERTY_EMISSIVE 1
-
-#define AETHER_PROPERTY_SHADE_COLOR 2
-
-#define AETHER_PROPERTY_MATCAP_COLOR 3
-
-#define AETHER_PROPERTY_RIM_COLOR 4
-
-#define AETHER_PROPERTY_OUTLINE_COLOR 5
-
-// The scale along U and V and then the offset, of every texture but the matcap.
-#define AETHER_PROPERTY_UV_TRANSFORM 6
 
 // Makes no simplified mesh, which is most of a load's time. That tier then has the full mesh, unless the file has one.
 #define AETHER_LOAD_SKIP_SIMPLIFYING 1
@@ -218,6 +201,23 @@
 
 // In blue.
 #define AETHER_SLOT_UV_ANIMATION_MASK 10
+
+// Linear RGBA.
+#define AETHER_PROPERTY_BASE_COLOR 0
+
+// Linear RGB and a 1, as are the four after it.
+#define AETHER_PROPERTY_EMISSIVE 1
+
+#define AETHER_PROPERTY_SHADE_COLOR 2
+
+#define AETHER_PROPERTY_MATCAP_COLOR 3
+
+#define AETHER_PROPERTY_RIM_COLOR 4
+
+#define AETHER_PROPERTY_OUTLINE_COLOR 5
+
+// The scale along U and V and then the offset, of every texture but the matcap.
+#define AETHER_PROPERTY_UV_TRANSFORM 6
 
 // Three floats, in the bind pose.
 #define AETHER_ATTRIBUTE_POSITION 0
@@ -614,6 +614,23 @@ typedef struct AetherTransform {
     float scale[3];
 } AetherTransform;
 
+// What an avatar does by itself. Each switch is 1 by default.
+typedef struct AetherBehavior {
+    uint32_t struct_size;
+    // It blinks every few seconds.
+    uint32_t blinks;
+    // Its eyes dart a little around where it looks.
+    uint32_t saccades;
+    // Its node constraints apply.
+    uint32_t constraints;
+    // Its spring bones swing, unless there are more of them than the world's minimum rating allows.
+    uint32_t springs;
+    // Other avatars' hands push its spring bones.
+    uint32_t touchable;
+    // For blinks and saccades. With 0, the world gives each avatar its own.
+    uint64_t seed;
+} AetherBehavior;
+
 // How a body follows its trackers.
 typedef struct AetherBodyConfig {
     uint32_t struct_size;
@@ -698,6 +715,12 @@ typedef struct AetherSnapshot {
     // Opaque. Zero is null.
     uint64_t id;
 } AetherSnapshot;
+
+// An affine matrix.
+typedef struct AetherMatrix {
+    // Three rows of four, each ending with its translation: x' = rows[0] x + rows[1] y + rows[2] z + rows[3].
+    float rows[12];
+} AetherMatrix;
 
 // A square in the world. Its corners are center, plus or minus right, plus or minus up.
 typedef struct AetherBillboard {
@@ -833,37 +856,6 @@ typedef struct AetherJobs {
 // Called when there is work to share, on each thread that updates or calls `aether_world_skin`. It hands `jobs` to any number of the host's threads,
 // which each call `aether_jobs_run`, and need not wait for them. It must not call the world, or unwind.
 typedef void (*AetherJobDispatcher)(void *user, struct AetherJobs jobs);
-
-// What an avatar does by itself. Each switch is 1 by default.
-typedef struct AetherBehavior {
-    uint32_t struct_size;
-    // It blinks every few seconds.
-    uint32_t blinks;
-    // Its eyes dart a little around where it looks.
-    uint32_t saccades;
-    // Its node constraints apply.
-    uint32_t constraints;
-    // Its spring bones swing, unless there are more of them than the world's minimum rating allows.
-    uint32_t springs;
-    // Other avatars' hands push its spring bones.
-    uint32_t touchable;
-    // For blinks and saccades. With 0, the world gives each avatar its own.
-    uint64_t seed;
-} AetherBehavior;
-
-// The value that a part of a material has now.
-typedef struct AetherMaterialValue {
-    uint32_t material;
-    // An `AETHER_PROPERTY_`.
-    uint32_t property;
-    float value[4];
-} AetherMaterialValue;
-
-// An affine matrix.
-typedef struct AetherMatrix {
-    // Three rows of four, each ending with its translation: x' = rows[0] x + rows[1] y + rows[2] z + rows[3].
-    float rows[12];
-} AetherMatrix;
 
 // A buffer or an image that a `.gltf` keeps outside itself.
 typedef struct AetherFile {
@@ -1063,6 +1055,14 @@ typedef struct AetherTexture {
     uint32_t width;
     uint32_t height;
 } AetherTexture;
+
+// The value that a part of a material has now.
+typedef struct AetherMaterialValue {
+    uint32_t material;
+    // An `AETHER_PROPERTY_`.
+    uint32_t property;
+    float value[4];
+} AetherMaterialValue;
 
 // One glTF node's mesh, as its parts of the model's arrays.
 typedef struct AetherMesh {
@@ -1436,10 +1436,16 @@ AetherStatus aether_avatar_override_bone(struct AetherAvatar avatar,
                                          uint32_t bone,
                                          const struct AetherTransform *transform);
 
-// Solves and finishes one avatar again with its newest trackers, after an update and just before rendering. No
-// time passes, and its overridden bones are lost. It publishes a new snapshot. It is refused between solve and
-// finish, and before the avatar's first update.
+// Poses one avatar again with its newest inputs, after an update and just before rendering. No time passes, its
+// overridden bones are lost, and the next update gives what it would have without this call. It publishes a new
+// snapshot. It is refused between solve and finish, and before the avatar's first update.
 AetherStatus aether_avatar_update_late(struct AetherAvatar avatar);
+
+// Fills in the defaults.
+AetherStatus aether_behavior_default(struct AetherBehavior *out, size_t size);
+
+// Changes what an avatar does by itself.
+AetherStatus aether_avatar_set_behavior(struct AetherAvatar avatar, const struct AetherBehavior *behavior);
 
 // Fills in the defaults.
 AetherStatus aether_body_config_default(struct AetherBodyConfig *out, size_t size);
@@ -1556,6 +1562,38 @@ AetherStatus aether_world_set_visemes(struct AetherWorld world,
                                       size_t count,
                                       AetherStatus *statuses);
 
+// `aether_snapshot_get_palette` for `count` avatars, as a batch, with the palettes end to end in `out`.
+//
+// `starts` has room for `count` + 1 numbers. It gets the element at which each avatar's begin, and then the total. An
+// avatar that is not posed, or that fails, has none. With a null `out`, or if the total is over `capacity`, which is
+// `AETHER_STATUS_BUFFER_TOO_SMALL`, `starts` is still written.
+AetherStatus aether_snapshot_get_crowd_palettes(struct AetherSnapshot snapshot,
+                                                const struct AetherAvatar *avatars,
+                                                size_t count,
+                                                struct AetherMatrix *out,
+                                                size_t capacity,
+                                                size_t *starts,
+                                                AetherStatus *statuses);
+
+// `aether_snapshot_get_morph_weights` for `count` avatars, laid out as `aether_snapshot_get_crowd_palettes` does.
+AetherStatus aether_snapshot_get_crowd_morph_weights(struct AetherSnapshot snapshot,
+                                                     const struct AetherAvatar *avatars,
+                                                     size_t count,
+                                                     float *out,
+                                                     size_t capacity,
+                                                     size_t *starts,
+                                                     AetherStatus *statuses);
+
+// `aether_snapshot_get_bones` for `count` avatars, laid out as `aether_snapshot_get_crowd_palettes` does.
+AetherStatus aether_snapshot_get_crowd_bones(struct AetherSnapshot snapshot,
+                                             const struct AetherAvatar *avatars,
+                                             size_t count,
+                                             uint32_t relative_to,
+                                             struct AetherTransform *out,
+                                             size_t capacity,
+                                             size_t *starts,
+                                             AetherStatus *statuses);
+
 // Gives a new handle to the same model, through which its vertices, indices, submeshes and morph deltas are those of
 // its simplified mesh, or of the full one if it has no other. Destroy it like any model.
 AetherStatus aether_model_create_simplified_view(struct AetherModel model, struct AetherModel *out);
@@ -1598,6 +1636,26 @@ AetherStatus aether_visemes_smooth(const struct AetherVisemes *previous,
 
 // Zeroes all but the `max_active` largest weights, in place. The last one in fades as the first one out nears it.
 AetherStatus aether_morph_weights_limit(uint32_t max_active, float *weights, size_t count);
+
+// Sets where an avatar looks, by an `AETHER_GAZE_` and its numbers. The eyes turn as far as the model's author allows.
+AetherStatus aether_avatar_set_gaze(struct AetherAvatar avatar, uint32_t kind, const float *numbers);
+
+// Sets ARKit's 52 weights, from 0 to 1, in the alphabetical order of their names, from browDownLeft to tongueOut. That
+// stops blinks and saccades until null is set. docs/face.md lists them.
+AetherStatus aether_avatar_set_face_tracking(struct AetherAvatar avatar, const float *weights);
+
+// Gives the visemes that the mouth shows, after smoothing.
+AetherStatus aether_snapshot_get_visemes(struct AetherSnapshot snapshot,
+                                         struct AetherAvatar avatar,
+                                         struct AetherVisemes *out);
+
+// Gives a weight for each of the model's expressions, after `isBinary` and overrides.
+AetherStatus aether_snapshot_get_expression_weights(struct AetherSnapshot snapshot,
+                                                    struct AetherAvatar avatar,
+                                                    float *out,
+                                                    size_t capacity,
+                                                    size_t stride,
+                                                    size_t *count);
 
 // Copies out the skinning shader in an `AETHER_SHADER_` language. All but SPIR-V are text. It suits only the plans and
 // meshes of the same library. Its entry point is `skin`, or in GLSL `main`.
@@ -1702,52 +1760,6 @@ AetherStatus aether_world_set_job_dispatcher(struct AetherWorld world, AetherJob
 AetherStatus aether_jobs_run(struct AetherJobs jobs);
 
 // Fills in the defaults.
-AetherStatus aether_behavior_default(struct AetherBehavior *out, size_t size);
-
-// Changes what an avatar does by itself.
-AetherStatus aether_avatar_set_behavior(struct AetherAvatar avatar, const struct AetherBehavior *behavior);
-
-// Sets where an avatar looks, by an `AETHER_GAZE_` and its numbers. The eyes turn as far as the model's author allows.
-AetherStatus aether_avatar_set_gaze(struct AetherAvatar avatar, uint32_t kind, const float *numbers);
-
-// Sets ARKit's 52 weights, from 0 to 1, in the alphabetical order of their names, from browDownLeft to tongueOut. That
-// stops blinks and saccades until null is set. docs/face.md lists them.
-AetherStatus aether_avatar_set_face_tracking(struct AetherAvatar avatar, const float *weights);
-
-// Sets the wind on all spring bones: three floats, added to each spring's gravity direction times its power.
-// A length of 0.2 m, in the world's unit, is a breeze, and 1 m a gale.
-AetherStatus aether_world_set_wind(struct AetherWorld world, const float *wind);
-
-// Gives the visemes that the mouth shows, after smoothing.
-AetherStatus aether_snapshot_get_visemes(struct AetherSnapshot snapshot,
-                                         struct AetherAvatar avatar,
-                                         struct AetherVisemes *out);
-
-// Gives a weight for each of the model's expressions, after `isBinary` and overrides.
-AetherStatus aether_snapshot_get_expression_weights(struct AetherSnapshot snapshot,
-                                                    struct AetherAvatar avatar,
-                                                    float *out,
-                                                    size_t capacity,
-                                                    size_t stride,
-                                                    size_t *count);
-
-// Gives each part of a material that some expression binds. A model always has the same ones, in the same order.
-AetherStatus aether_snapshot_get_material_values(struct AetherSnapshot snapshot,
-                                                 struct AetherAvatar avatar,
-                                                 struct AetherMaterialValue *out,
-                                                 size_t capacity,
-                                                 size_t stride,
-                                                 size_t *count);
-
-// As `aether_snapshot_get_palette`, with the head and all that hangs from it shrunk away, for the wearer's own view.
-AetherStatus aether_snapshot_get_first_person_palette(struct AetherSnapshot snapshot,
-                                                      struct AetherAvatar avatar,
-                                                      struct AetherMatrix *out,
-                                                      size_t capacity,
-                                                      size_t stride,
-                                                      size_t *count);
-
-// Fills in the defaults.
 AetherStatus aether_load_options_default(struct AetherLoadOptions *out, size_t size);
 
 // Fills in an empty mesh.
@@ -1827,6 +1839,14 @@ AetherStatus aether_model_decode_image(struct AetherModel model,
                                        void *out,
                                        size_t capacity,
                                        size_t *size);
+
+// Gives each part of a material that some expression binds. A model always has the same ones, in the same order.
+AetherStatus aether_snapshot_get_material_values(struct AetherSnapshot snapshot,
+                                                 struct AetherAvatar avatar,
+                                                 struct AetherMaterialValue *out,
+                                                 size_t capacity,
+                                                 size_t stride,
+                                                 size_t *count);
 
 // Gives one `AETHER_ATTRIBUTE_` of every vertex. All meshes share one array of vertices.
 AetherStatus aether_model_get_attribute(struct AetherModel model,
@@ -2034,6 +2054,14 @@ AetherStatus aether_snapshot_get_palette(struct AetherSnapshot snapshot,
                                          size_t stride,
                                          size_t *count);
 
+// As `aether_snapshot_get_palette`, with the head and all that hangs from it shrunk away, for the wearer's own view.
+AetherStatus aether_snapshot_get_first_person_palette(struct AetherSnapshot snapshot,
+                                                      struct AetherAvatar avatar,
+                                                      struct AetherMatrix *out,
+                                                      size_t capacity,
+                                                      size_t stride,
+                                                      size_t *count);
+
 // Gives a weight for each of the model's morphs.
 AetherStatus aether_snapshot_get_morph_weights(struct AetherSnapshot snapshot,
                                                struct AetherAvatar avatar,
@@ -2126,10 +2154,15 @@ AetherStatus aether_world_destroy(struct AetherWorld world);
 AetherStatus aether_world_get_info(struct AetherWorld world, struct AetherWorldInfo *out, size_t size);
 
 // Checks whether a model may enter, as `aether_avatar_create` would. If it is blocked, the message says what to cut.
+// Any thread may ask, during an update too.
 AetherStatus aether_world_admit(struct AetherWorld world, struct AetherModel model);
 
 // Sets the `count` cameras, three floats each, whose nearest picks each avatar's tier. With none, all is full detail.
 AetherStatus aether_world_set_cameras(struct AetherWorld world, const float *positions, size_t count);
+
+// Sets the wind on all spring bones: three floats, added to each spring's gravity direction times its power.
+// A length of 0.2 m, in the world's unit, is a breeze, and 1 m a gale.
+AetherStatus aether_world_set_wind(struct AetherWorld world, const float *wind);
 
 // Adds `offset`, three floats, to every root, gaze target and camera, as a change of coordinates and not as motion.
 AetherStatus aether_world_shift_origin(struct AetherWorld world, const float *offset);

@@ -85,8 +85,8 @@ pub use skinning::{
 #[cfg(feature = "gpu")]
 pub use wgpu;
 pub use world::{
-    AnimationEvent, Avatar, AvatarId, AvatarState, Backend, Behavior, Billboard, Dot, Footstep, Gaze,
-    ShaderPermutation, Snapshot, Viewpoint, Warning, World, WorldConfig,
+    AnimationEvent, Avatar, AvatarId, AvatarInputs, AvatarLink, AvatarState, Backend, Behavior, Billboard, Dot,
+    Footstep, Gaze, ShaderPermutation, Snapshot, Viewpoint, Warning, World, WorldConfig, WorldLink,
 };
 
 /// What the `aether` tool needs beyond the API. Any release may change it.

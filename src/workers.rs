@@ -130,6 +130,11 @@ impl Workers {
         Self(Some(Box::new(runner)))
     }
 
+    /// Whether the calling thread does all the work.
+    pub fn is_alone(&self) -> bool {
+        self.0.is_none()
+    }
+
     /// Does each job once. A job's panic goes on from the calling thread.
     pub fn for_each<T>(&self, jobs: impl ExactSizeIterator<Item = T> + Send, job: impl Fn(T) + Sync) {
         let Some(runner) = self.0.as_ref().filter(|_| jobs.len() > 1) else { return jobs.for_each(job) };

@@ -5,7 +5,8 @@ use std::sync::{Arc, LazyLock};
 
 use glam::{Quat, Vec3, vec3};
 
-use super::motion::{Frame, Motion, Strides};
+use super::keyframes::Frame;
+use super::motion::{Motion, Strides};
 use super::{AnimationGraph, GraphDefinition, LayerDefinition, StateDefinition};
 use crate::math::{arc, smoothstep};
 use crate::skeleton::HumanBone::*;
@@ -57,7 +58,7 @@ pub(super) fn motion(name: &str) -> Option<Arc<Motion>> {
 pub(crate) fn builtin_pose(name: &str, place: f32, humanoid: &Humanoid) -> HumanPose {
     let mut pose = humanoid.t_pose();
     if let Some(motion) = motion(name) {
-        let frame = &motion.frames[motion.locate(place).0];
+        let frame = motion.frames_around(place).0;
         (pose.rotations, pose.hips) = (frame.rotations, pose.hips + frame.hips * humanoid.build.leg);
     }
     pose
@@ -116,5 +117,5 @@ fn frame(velocity: Vec3, seconds: f32, phase: f32) -> Frame {
             turns[bone] = Quat::from_rotation_z(-sign * (0.25 + 0.6 * running));
         }
     }
-    Frame { rotations: turns, hips }
+    Frame { rotations: turns, hips, position: phase }
 }

@@ -24,6 +24,13 @@ pub struct Clip {
     pub(crate) numbers: Vec<f32>,
 }
 
+/// A track of one clip, and where its numbers start.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct TrackId {
+    index: usize,
+    start: usize,
+}
+
 impl Clip {
     pub(crate) fn push(&mut self, target: Target, interpolation: Interpolation, times: &[f32], values: &[f32]) {
         self.tracks.push(Track { target, interpolation, keys: times.len() as u32 });
@@ -35,13 +42,34 @@ impl Clip {
         self.tracks.iter().map_while(move |track| Some((track, rest.split_off(..track.len())?)))
     }
 
-    /// The tracks for which `pick` gives something, at `time`.
-    pub(super) fn sample<'a, T>(
-        &'a self,
-        time: f32,
-        mut pick: impl FnMut(&'a Target) -> Option<T>,
-    ) -> impl Iterator<Item = (T, Sample<'a>)> {
-        self.with_numbers().filter_map(move |(track, numbers)| Some((pick(&track.target)?, track.at(numbers, time))))
+    pub(super) fn tracks(&self) -> impl Iterator<Item = (TrackId, &Track)> {
+        let mut end = 0;
+        self.tracks.iter().enumerate().map(move |(index, track)| {
+            let start = end;
+            end += track.len();
+            (TrackId { index, start }, track)
+        })
+    }
+
+    /// What a track animates, and its curve at `time`.
+    pub(super) fn sample(&self, id: TrackId, time: f32) -> (&Target, Sample<'_>) {
+        let track = &self.tracks[id.index];
+        (&track.target, track.at(&self.numbers[id.start..][..track.len()], time))
+    }
+
+    pub(super) fn key_times(&self, id: TrackId) -> (Interpolation, &[f32]) {
+        let track = &self.tracks[id.index];
+        (track.interpolation, &self.numbers[id.start..][..track.keys as usize])
+    }
+
+    /// A clip of the same length with only some of the tracks.
+    pub(super) fn excerpt(&self, keep: impl Fn(&Target) -> bool) -> Self {
+        let mut excerpt = Self { duration: self.duration, ..Self::default() };
+        for (track, numbers) in self.with_numbers().filter(|(track, _)| keep(&track.target)) {
+            excerpt.tracks.push(track.clone());
+            excerpt.numbers.extend(numbers);
+        }
+        excerpt
     }
 
     /// The names of its expression tracks, in order.
@@ -59,15 +87,6 @@ impl Clip {
             _ => None,
         });
         expressions.chain([&mut self.name])
-    }
-
-    /// The weights of those tracks at `time`.
-    pub(crate) fn expression_weights(&self, time: f32) -> impl Iterator<Item = f32> {
-        self.sample(time, |target| matches!(target, Target::Expression(_)).then_some(())).map(|(_, at)| at.number(0))
-    }
-
-    pub(crate) fn gaze(&self, time: f32) -> Option<glam::Quat> {
-        self.sample(time, |target| (*target == Target::Gaze).then_some(())).next().map(|(_, at)| at.rotation())
     }
 
     /// Checks every index and number, and fills in the duration.

@@ -5,7 +5,9 @@ use std::sync::Arc;
 
 use glam::Vec2;
 
+use super::machine::PlayingClip;
 use super::motion::Motion;
+use super::tree::Band;
 use super::{
     BlendCurve, Clip, GraphDefinition, LayerDefinition, ParameterKind, StateDefinition, TransitionDefinition, builtin,
 };
@@ -14,11 +16,12 @@ use crate::math::bounded;
 use crate::skeleton::{HumanBone, PerBone, Rig};
 
 /// The parameters that every graph has first, and that a world feeds from the root's motion.
-pub(super) const MOTION_PARAMETERS: [&str; 3] = ["speed", "velocity_x", "velocity_z"];
+pub(crate) const MOTION_PARAMETERS: [&str; 3] = ["speed", "velocity_x", "velocity_z"];
 const MAX_LAYERS: usize = 32;
 const MAX_STATES: usize = 256;
 pub(super) const MAX_BLENDED: usize = 32;
-const MAX_CLIP_BYTES: f32 = 128e6;
+/// A graph's even frames, which last 40 minutes and take 134 MB. It may have as many again between them.
+const MAX_FRAMES: usize = 144_000;
 
 /// States, transitions and clips, which any number of avatars share. It never changes, and a clone shares its data.
 #[derive(Clone, Debug)]
@@ -40,6 +43,8 @@ pub(super) struct Layer {
     pub transitions: Vec<Transition>,
     pub additive: bool,
     pub mask: PerBone<bool>,
+    /// Whether it is neither additive nor masked.
+    pub overrides_all: bool,
     pub weight: Option<usize>,
 }
 
@@ -51,6 +56,8 @@ pub(super) struct State {
     pub speed: f32,
     pub looped: bool,
     pub root_motion: bool,
+    /// Whether it counts strides, as a looping blend with a walk in it does. Its clips that have none keep their own time.
+    pub is_in_step: bool,
     pub events: Vec<(usize, f32)>,
 }
 
@@ -58,6 +65,7 @@ pub(super) struct State {
 pub(super) struct Child {
     pub motion: Arc<Motion>,
     pub at: Vec2,
+    pub bands: Vec<Band>,
     /// For each of its expression tracks, a place in the graph's names.
     pub expressions: Vec<usize>,
 }
@@ -73,13 +81,27 @@ pub(super) struct Transition {
     pub curve: BlendCurve,
 }
 
-type FindClip<'a> = &'a dyn Fn(&str) -> Option<(&'a Clip, &'a Rig)>;
+impl Graph {
+    pub(super) fn motions(&self) -> impl Iterator<Item = &Motion> {
+        let states = self.layers.iter().flat_map(|layer| &layer.states);
+        states.flat_map(|state| &state.children).map(|child| &*child.motion)
+    }
+}
+
+impl Layer {
+    pub fn child(&self, clip: &PlayingClip) -> &Child {
+        &self.states[clip.state].children[clip.child]
+    }
+}
+
+type FindClip<'a> = &'a dyn Fn(&str) -> Option<(&'a Clip, &'a Arc<Rig>)>;
 
 struct Builder<'a> {
     graph: Graph,
     find_clip: FindClip<'a>,
     motions: HashMap<(String, bool, bool), Arc<Motion>>,
-    bytes: f32,
+    even_frames: f32,
+    spare_frames: usize,
 }
 
 impl AnimationGraph {
@@ -89,7 +111,13 @@ impl AnimationGraph {
             InvalidData,
             "a graph needs from 1 to {MAX_LAYERS} layers"
         );
-        let mut builder = Builder { graph: Graph::default(), find_clip, motions: HashMap::new(), bytes: 0.0 };
+        let mut builder = Builder {
+            graph: Graph::default(),
+            find_clip,
+            motions: HashMap::new(),
+            even_frames: 0.0,
+            spare_frames: MAX_FRAMES,
+        };
         let is_float = |name: &&str| definition.parameters.get(*name).is_none_or(|&kind| kind == ParameterKind::Float);
         ensure!(MOTION_PARAMETERS.iter().all(is_float), InvalidData, "speed, velocity_x and velocity_z are floats");
         let declared = definition.parameters.iter().filter(|entry| !MOTION_PARAMETERS.contains(&&entry.0[..]));
@@ -115,7 +143,7 @@ impl AnimationGraph {
     }
 }
 
-fn place_of(names: &mut Vec<String>, name: &str) -> Result<usize> {
+fn intern(names: &mut Vec<String>, name: &str) -> Result<usize> {
     let place = names.iter().position(|own| own == name).unwrap_or(names.len());
     ensure!(place < 1024, LimitExceeded, "a graph may have 1,024 events, and as many expressions");
     names.extend((place == names.len()).then(|| name.to_owned()));
@@ -151,7 +179,15 @@ impl Builder<'_> {
                 .map_err(|cause| error!(InvalidData, "transition {index} from {:?} to {:?}: {cause}", own.from, own.to))
         });
         let weight = layer.weight.as_ref().map(|name| self.parameter(name)).transpose()?;
-        Ok(Layer { states, transitions: transitions.collect::<Result<_>>()?, additive: layer.additive, mask, weight })
+        let overrides_all = !layer.additive && mask.0.iter().all(|&is_moved| is_moved);
+        Ok(Layer {
+            states,
+            transitions: transitions.collect::<Result<_>>()?,
+            additive: layer.additive,
+            mask,
+            overrides_all,
+            weight,
+        })
     }
 
     fn state(&mut self, state: &StateDefinition) -> Result<State> {
@@ -186,19 +222,30 @@ impl Builder<'_> {
                 "clip {name:?} is in the same place as another"
             );
             let motion = self.motion(name, looped, root_motion)?;
-            let expressions = motion
-                .expressions
-                .iter()
-                .map(|track| place_of(&mut self.graph.expressions, &track.0))
-                .collect::<Result<_>>()?;
-            children.push(Child { motion, at, expressions });
+            let names = motion.tracks.expression_names();
+            let expressions = names.map(|name| intern(&mut self.graph.expressions, name)).collect::<Result<_>>()?;
+            children.push(Child { motion, at, bands: Vec::new(), expressions });
         }
+        let points: Vec<Vec2> = children.iter().map(|child| child.at).collect();
+        for child in &mut children {
+            child.bands = Band::all_from(child.at, &points);
+        }
+        let is_in_step = looped && children.len() > 1 && children.iter().any(|child| child.motion.strides.is_some());
         let blend = state.blend.iter().map(|name| self.parameter(name)).collect::<Result<_>>()?;
         let events = state.events.iter().map(|(name, at)| {
             ensure!((0.0..=1.0).contains(at), InvalidData, "event {name:?} must be at 0 to 1");
-            Ok((place_of(&mut self.graph.events, name)?, *at))
+            Ok((intern(&mut self.graph.events, name)?, *at))
         });
-        Ok(State { children, blend, smoothing, speed, looped, root_motion, events: events.collect::<Result<_>>()? })
+        Ok(State {
+            children,
+            blend,
+            smoothing,
+            speed,
+            looped,
+            root_motion,
+            is_in_step,
+            events: events.collect::<Result<_>>()?,
+        })
     }
 
     fn motion(&mut self, name: &str, looped: bool, root_motion: bool) -> Result<Arc<Motion>> {
@@ -206,20 +253,21 @@ impl Builder<'_> {
             return builtin::motion(name).ok_or_else(|| error!(InvalidData, "there is no clip {name:?}"));
         };
         ensure!(
-            rig.humanoid.is_some() || clip.expression_names().next().is_some(),
+            rig.humanoid.is_some() || !clip.tracks.is_empty(),
             InvalidData,
-            "the skeleton of clip {name:?} is no humanoid"
+            "the skeleton of clip {name:?} is no humanoid, and the clip has no tracks"
         );
         let key = (name.to_owned(), looped, root_motion);
         if !self.motions.contains_key(&key) {
-            self.bytes += Motion::bytes(clip);
+            self.even_frames += Motion::even_frame_count(clip);
             ensure!(
-                self.bytes <= MAX_CLIP_BYTES,
+                self.even_frames <= MAX_FRAMES as f32,
                 LimitExceeded,
                 "with clip {name:?}, the graph's clips last over about 40 minutes"
             );
         }
-        Ok(self.motions.entry(key).or_insert_with(|| Arc::new(Motion::new(clip, rig, looped, root_motion))).clone())
+        let prepare = || Arc::new(Motion::new(clip, rig, looped, root_motion, &mut self.spare_frames));
+        Ok(self.motions.entry(key).or_insert_with(prepare).clone())
     }
 
     fn transition(&self, own: &TransitionDefinition, layer: &LayerDefinition) -> Result<Transition> {

@@ -3,11 +3,16 @@
 use glam::Vec2;
 
 use super::graph::{Layer, State};
+use super::tree::{BlendWeights, Progress};
 use super::{AnimationGraph, BlendCurve, ParameterKind};
 use crate::math::{Spring, saturate};
 
 /// A longer update counts as this many seconds.
 const MAX_SECONDS: f32 = 60.0;
+/// Room for so many playing clips is made at the start. Only a graph that plays more at once allocates in an update.
+const USUAL_PLAYING_CLIPS: usize = 64;
+/// A blend that strides less than this has come to rest, and raises no events.
+const LEAST_STRIDING: f32 = 0.1;
 
 /// The values of a graph's parameters.
 #[derive(Clone, Debug, PartialEq)]
@@ -28,36 +33,53 @@ impl AnimationInput {
     pub(crate) fn get(&self, parameter: usize) -> f32 {
         self.0.get(parameter).copied().unwrap_or(0.0)
     }
+
+    /// Where it puts a state's blend.
+    fn point(&self, state: &State) -> Vec2 {
+        Vec2::from([0, 1].map(|axis| state.blend.get(axis).map_or(0.0, |&parameter| self.get(parameter))))
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Playhead {
-    pub weight: f32,
+struct Playhead {
+    weight: f32,
     /// Its weight when the transition began.
     faded_from: f32,
-    /// How many times it has played, or for clips in step, the strides; and the seconds.
-    pub cycles: f64,
-    pub seconds: f64,
-    /// Cycles a second, as of the last update.
-    pub rate: f32,
-    pub blend: Spring<Vec2>,
+    progress: Progress,
+    blend: Spring<Vec2>,
+}
+
+/// A clip that has weight. An update lists these once, for all that reads the machine afterward.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct PlayingClip {
+    pub state: usize,
+    pub child: usize,
+    /// Within its layer.
+    pub weight: f32,
+    /// From 0 at its start to 1 at its end.
+    pub position: f32,
+    /// Its seconds in one of the player's.
+    pub speed: f32,
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct LayerState {
+struct LayerState {
     /// One for each state, then one more for each, on which it fades out when it starts again.
     heads: Vec<Playhead>,
     current: usize,
     /// The transition's progress, duration and curve.
     fade: (f32, f32, BlendCurve),
-    pub weight: f32,
+    weight: f32,
+    /// Its part of the machine's playing clips.
+    playing: std::ops::Range<usize>,
 }
 
 /// One player of an [`AnimationGraph`]. An [`Avatar`](crate::Avatar) has its own; this is for use without one.
 #[derive(Clone, Debug)]
 pub struct AnimationStateMachine {
     pub(super) graph: AnimationGraph,
-    pub(super) layers: Vec<LayerState>,
+    layers: Vec<LayerState>,
+    playing: Vec<PlayingClip>,
     is_started: bool,
     weights: Vec<(usize, f32)>,
     events: Vec<usize>,
@@ -66,14 +88,26 @@ pub struct AnimationStateMachine {
 impl AnimationStateMachine {
     /// With each layer in its first state.
     pub fn new(graph: &AnimationGraph) -> Self {
+        let mut playing = Vec::with_capacity(USUAL_PLAYING_CLIPS.min(2 * graph.0.motions().count()));
+        let mut weights = BlendWeights::new();
         let layers = graph.0.layers.iter().map(|layer| {
             let mut heads = vec![Playhead::default(); 2 * layer.states.len()];
             heads[0].weight = 1.0;
-            LayerState { heads, current: 0, fade: (1.0, 0.0, BlendCurve::Linear), weight: 1.0 }
+            let start = playing.len();
+            layer.states[0].blend_weights(Vec2::ZERO, &mut weights);
+            heads[0].list_clips(layer, 0, &weights, &mut playing);
+            LayerState {
+                heads,
+                current: 0,
+                fade: (1.0, 0.0, BlendCurve::Linear),
+                weight: 1.0,
+                playing: start..playing.len(),
+            }
         });
         let events = graph.0.layers.iter().flat_map(|layer| &layer.states).map(|state| state.events.len()).sum();
         Self {
             layers: layers.collect(),
+            playing,
             is_started: false,
             weights: Vec::with_capacity(graph.0.layers[0].states.len()),
             events: Vec::with_capacity(events),
@@ -87,12 +121,14 @@ impl AnimationStateMachine {
     pub fn update(&mut self, dt: f32, input: &mut AnimationInput) -> &[(usize, f32)] {
         let dt = saturate(dt / MAX_SECONDS) * MAX_SECONDS;
         self.events.clear();
+        self.playing.clear();
         for (layer, state) in self.graph.0.layers.iter().zip(&mut self.layers) {
             if !self.is_started {
-                state.heads[0].blend = Spring::at(layer.states[0].point(input));
+                state.heads[0].blend = Spring::at(input.point(&layer.states[0]));
             }
             state.weight = layer.weight.map_or(1.0, |parameter| saturate(input.get(parameter)));
-            state.advance(layer, dt, input, &mut self.events);
+            state.take_transition(layer, input);
+            state.advance(layer, dt, input, &mut self.playing, &mut self.events);
         }
         self.is_started = true;
         let triggers =
@@ -112,6 +148,12 @@ impl AnimationStateMachine {
     pub fn events(&self) -> &[usize] {
         &self.events
     }
+
+    /// Each layer that has weight, from the bottom up, with that weight and its clips.
+    pub(super) fn playing_layers(&self) -> impl Iterator<Item = (&Layer, f32, &[PlayingClip])> {
+        let layers = self.graph.0.layers.iter().zip(&self.layers).filter(|(_, state)| state.weight > 0.0);
+        layers.map(|(layer, state)| (layer, state.weight, &self.playing[state.playing.clone()]))
+    }
 }
 
 impl LayerState {
@@ -120,11 +162,7 @@ impl LayerState {
         heads.iter().zip(twins).map(|(head, twin)| head.weight + twin.weight).enumerate().filter(|entry| entry.1 > 0.0)
     }
 
-    pub fn playing<'a>(&'a self, layer: &'a Layer) -> impl Iterator<Item = (&'a State, &'a Playhead)> {
-        layer.states.iter().chain(&layer.states).zip(&self.heads).filter(|pair| pair.1.weight > 0.0)
-    }
-
-    fn advance(&mut self, layer: &Layer, dt: f32, input: &AnimationInput, events: &mut Vec<usize>) {
+    fn take_transition(&mut self, layer: &Layer, input: &AnimationInput) {
         let holds = |&(parameter, number, holds): &(usize, f32, [bool; 3])| {
             holds[usize::from(input.get(parameter) >= number) + usize::from(input.get(parameter) > number)]
         };
@@ -132,7 +170,7 @@ impl LayerState {
         let taken = layer.transitions.iter().find(|own| {
             own.from.map_or(own.to != self.current, |from| from == self.current)
                 && (own.to != self.current || self.heads[twin(own.to)].weight == 0.0)
-                && self.heads[self.current].cycles >= own.exit_time.into()
+                && self.heads[self.current].progress.cycles >= own.exit_time.into()
                 && own.conditions.iter().all(holds)
         });
         if let Some(transition) = taken {
@@ -143,46 +181,73 @@ impl LayerState {
             }
             if self.heads[transition.to].weight == 0.0 {
                 self.heads[transition.to] =
-                    Playhead { blend: Spring::at(layer.states[transition.to].point(input)), ..Playhead::default() };
+                    Playhead { blend: Spring::at(input.point(&layer.states[transition.to])), ..Playhead::default() };
             }
             self.heads.iter_mut().for_each(|head| head.faded_from = head.weight);
             (self.current, self.fade) = (transition.to, (0.0, transition.duration, transition.curve));
         }
+    }
+
+    fn advance(
+        &mut self,
+        layer: &Layer,
+        dt: f32,
+        input: &AnimationInput,
+        playing: &mut Vec<PlayingClip>,
+        events: &mut Vec<usize>,
+    ) {
         let (progress, duration, curve) = &mut self.fade;
         *progress = if *duration > 0.0 { (*progress + dt / *duration).min(1.0) } else { 1.0 };
         let arrived = curve.evaluate(*progress);
 
-        for (index, (head, state)) in self.heads.iter_mut().zip(layer.states.iter().cycle()).enumerate() {
+        let (start, mut weights) = (playing.len(), BlendWeights::new());
+        for (index, head) in self.heads.iter_mut().enumerate() {
             head.weight = head.faded_from * (1.0 - arrived) + if index == self.current { arrived } else { 0.0 };
             if head.weight == 0.0 {
                 continue;
             }
-            let before = head.cycles;
-            head.advance(state, dt, input);
-            let end = |cycles: f64| if state.looped { cycles } else { cycles.min(1.0 + 1e-9) };
-            let passes = |&&(_, at): &&(usize, f32)| {
-                let at = f64::from(at);
-                if state.looped {
-                    (head.cycles - at).ceil() > (before - at).ceil()
-                } else {
-                    (before..end(head.cycles)).contains(&at)
-                }
-            };
-            // A blend that has come to rest takes no strides.
-            let is_heard = index == self.current && self.weight > 0.0 && state.striding(head.blend.value) > 0.1;
-            events.extend(state.events.iter().filter(|_| is_heard).filter(passes).map(|event| event.0));
+            let state_index = index.checked_sub(layer.states.len()).unwrap_or(index);
+            let (state, before) = (&layer.states[state_index], head.progress.cycles);
+            head.advance(state, dt, input, &mut weights);
+            head.list_clips(layer, state_index, &weights, playing);
+            if index == self.current && self.weight > 0.0 && state.striding(&weights) > LEAST_STRIDING {
+                let passed = state.events.iter().filter(|event| passes(state, before..head.progress.cycles, event.1));
+                events.extend(passed.map(|event| event.0));
+            }
         }
+        self.playing = start..playing.len();
+    }
+}
+
+/// Whether a state goes through a position, from 0 to 1, in a span of cycles.
+fn passes(state: &State, cycles: std::ops::Range<f64>, position: f32) -> bool {
+    let position = f64::from(position);
+    if state.looped {
+        (cycles.end - position).ceil() > (cycles.start - position).ceil()
+    } else {
+        cycles.contains(&position)
     }
 }
 
 impl Playhead {
-    fn advance(&mut self, state: &State, dt: f32, input: &AnimationInput) {
-        match state.smoothing {
-            0.0..1e-4 => self.blend = Spring::at(state.point(input)),
-            seconds => _ = self.blend.follow(state.point(input), 4.0 / seconds, dt),
+    /// Leaves the weights of the state's clips in `weights`.
+    fn advance(&mut self, state: &State, dt: f32, input: &AnimationInput, weights: &mut BlendWeights) {
+        let goal = input.point(state);
+        if state.smoothing < 1e-4 {
+            self.blend = Spring::at(goal);
+        } else if self.blend.value != goal || self.blend.velocity != Vec2::ZERO {
+            self.blend.follow(goal, 4.0 / state.smoothing, dt);
         }
-        self.rate = state.rate(self.blend.value) * state.speed;
-        self.cycles += f64::from(self.rate * dt);
-        self.seconds += f64::from(state.speed * dt);
+        state.blend_weights(self.blend.value, weights);
+        self.progress.rate = state.rate(self.blend.value, weights) * state.speed;
+        self.progress.cycles += f64::from(self.progress.rate * dt);
+        self.progress.seconds += f64::from(state.speed * dt);
+    }
+
+    fn list_clips(&self, layer: &Layer, state: usize, weights: &BlendWeights, playing: &mut Vec<PlayingClip>) {
+        playing.extend(weights.iter().map(|&(child, weight)| {
+            let (position, speed) = layer.states[state].locate(child, &self.progress);
+            PlayingClip { state, child, weight: self.weight * weight, position, speed }
+        }));
     }
 }

@@ -1,22 +1,27 @@
 //! Clips, playing one rig's clip on another, and graphs of them.
 
 mod builtin;
+mod channels;
 mod clip;
+mod clip_player;
 mod definition;
 mod graph;
+mod graph_player;
+mod keyframes;
 mod machine;
 mod mixer;
 mod motion;
-mod playback;
 mod track;
 mod tree;
 
 pub(crate) use builtin::{STANDARD_LEG, WALK_STRIDE, builtin_pose};
 pub use clip::Clip;
+pub(crate) use clip_player::{ClipInstant, ClipPlayer};
 pub use definition::{
     BlendCurve, GraphDefinition, LayerDefinition, ParameterKind, StateDefinition, TransitionDefinition,
 };
 pub use graph::AnimationGraph;
+pub(crate) use graph::MOTION_PARAMETERS;
+pub(crate) use graph_player::GraphPlayer;
 pub use machine::{AnimationInput, AnimationStateMachine};
-pub(crate) use playback::{morph_weights, pose_own_rig, retarget};
 pub(crate) use track::{Interpolation, Target, Track};

@@ -1,26 +1,22 @@
-//! A clip as any humanoid can play it: evenly spaced frames of rig-free rotations.
-//!
-//! Even spacing makes finding a frame one multiplication, so players need no cursor, and each bone is one SIMD vector.
+//! A clip made ready for a graph: its humanoid as frames of rig-free rotations, which any humanoid can blend, and its
+//! other tracks as they are.
 
 use std::f32::consts::TAU;
+use std::sync::{Arc, Weak};
 
-use glam::{Quat, Vec2, Vec3, Vec4};
+use glam::{Quat, Vec2, Vec3};
 
-use super::{Clip, pose_own_rig};
-use crate::math::{ahead, wrapped, yaw};
-use crate::skeleton::{HumanBone, HumanRotations, Rig};
+use super::channels::Channels;
+use super::keyframes::{FRAMES_A_SECOND, Frame, FrameSampler};
+use super::{Clip, Target};
+use crate::math::{ahead, saturate, wrapped, yaw};
+use crate::skeleton::{HumanBone, HumanPose, Humanoid, Rig};
 
-const FRAMES_A_SECOND: f32 = 60.0;
+/// The most frames that are added to a clip's even ones: so many for each of those, and a few for a short clip.
+const EXTRA_FRAMES: [usize; 2] = [3, 64];
 /// Feet that swing less than this far, in legs, are not walking.
 const LEAST_STRIDE: f32 = 0.08;
 const MAX_CYCLES: u32 = 24;
-
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Frame {
-    pub rotations: HumanRotations,
-    /// Away from where they rest, in legs.
-    pub hips: Vec3,
-}
 
 /// The strides that a clip holds.
 #[derive(Clone, Copy, Debug)]
@@ -38,49 +34,54 @@ pub(crate) struct Motion {
     pub(super) strides: Option<Strides>,
     /// What was taken out of the hips, for each second: legs of travel in the root's own axes, and radians of turn.
     pub(super) travel: (Vec3, f32),
-    /// Each track's name and its weight in each frame.
-    pub(super) expressions: Vec<(String, Vec<f32>)>,
+    /// The tracks that the frames do not hold.
+    pub(super) tracks: Clip,
+    pub(super) channels: Channels,
+    /// The rig that those tracks' bones and morphs belong to.
+    pub(super) rig: Weak<Rig>,
 }
 
 impl Motion {
-    /// The memory that [`Self::new`] would take.
-    pub(super) fn bytes(clip: &Clip) -> f32 {
-        (clip.duration * FRAMES_A_SECOND + 2.0) * (size_of::<Frame>() + 4 * clip.expression_names().count()) as f32
+    /// About how many even frames a clip has.
+    pub(super) fn even_frame_count(clip: &Clip) -> f32 {
+        clip.duration * FRAMES_A_SECOND + 2.0
     }
 
-    /// A rig that is no humanoid gives only its expressions.
-    pub(super) fn new(clip: &Clip, rig: &Rig, looped: bool, has_root_motion: bool) -> Self {
-        let count = ((clip.duration * FRAMES_A_SECOND).round() as usize).max(1);
-        let mut motion = Self { duration: clip.duration.max(0.01), ..Self::default() };
-        motion.expressions = clip.expression_names().map(|name| (name.to_owned(), Vec::new())).collect();
-        let (mut locals, mut leads) = (rig.hierarchy.rest_locals(), Vec::new());
-        for time in (0..=count).map(|frame| clip.duration * frame as f32 / count as f32) {
-            motion
-                .expressions
-                .iter_mut()
-                .zip(clip.expression_weights(time))
-                .for_each(|(track, weight)| track.1.push(weight));
-            let mut frame = Frame { rotations: HumanRotations::IDENTITY, hips: Vec3::ZERO };
-            if let Some(humanoid) = &rig.humanoid {
-                pose_own_rig(clip, time, &mut locals);
-                let pose = humanoid.extract(&rig.hierarchy, &locals);
-                let hips = (pose.hips - humanoid.positions[HumanBone::Hips]) / humanoid.build.leg;
-                frame = Frame {
-                    rotations: pose.rotations,
-                    hips: if hips.is_finite() { hips.clamp_length_max(1e4) } else { Vec3::ZERO },
-                };
-                let turns = pose.model_rotations();
-                let [left, right] = [HumanBone::LeftFoot, HumanBone::RightFoot]
-                    .map(|foot| humanoid.position(Vec3::ZERO, Vec3::ZERO, &turns, foot));
-                leads.push((turns[HumanBone::Hips].inverse() * (left - right)).z / humanoid.build.leg);
-            }
-            motion.frames.push(frame);
+    /// A rig that is no humanoid gives only tracks. Frames beyond the even ones are taken out of `spare_frames`.
+    pub(super) fn new(
+        clip: &Clip,
+        rig: &Arc<Rig>,
+        looped: bool,
+        has_root_motion: bool,
+        spare_frames: &mut usize,
+    ) -> Self {
+        let tracks = clip.excerpt(|target| match *target {
+            Target::Rotation(bone) => !rig.carries_human_bone(bone),
+            Target::Translation(bone) | Target::Scale(bone) => !rig.carries_hips(bone),
+            _ => true,
+        });
+        let mut motion = Self {
+            frames: vec![Frame::default(), Frame { position: 1.0, ..Frame::default() }],
+            duration: clip.duration.max(0.01),
+            channels: Channels::of(&tracks),
+            tracks,
+            rig: Arc::downgrade(rig),
+            ..Self::default()
+        };
+        let Some(humanoid) = &rig.humanoid else { return motion };
+        let mut sampler = FrameSampler::new(clip, rig, humanoid);
+        let even = sampler.even_frames();
+        if looped {
+            let leads: Vec<f32> = even[..even.len() - 1].iter().map(|frame| left_lead(humanoid, frame)).collect();
+            motion.strides = find_strides(&leads);
         }
+        let even_count = even.len();
+        motion.frames = sampler.refine(even, (EXTRA_FRAMES[0] * even_count + EXTRA_FRAMES[1]).min(*spare_frames));
+        *spare_frames -= motion.frames.len() - even_count;
         if has_root_motion {
             motion.take_out_travel();
         }
         if looped {
-            motion.strides = find_strides(&leads[..leads.len().saturating_sub(1)]);
             motion.close_loop();
         }
         motion.align();
@@ -99,9 +100,8 @@ impl Motion {
         } else {
             Vec3::ZERO
         };
-        let count = (self.frames.len() - 1) as f32;
-        for (index, frame) in self.frames.iter_mut().enumerate() {
-            let (share, angle) = (index as f32 / count, turn * index as f32 / count);
+        for frame in &mut self.frames {
+            let (share, angle) = (frame.position, turn * frame.position);
             let (root, inward) = (
                 first + Quat::from_rotation_y(angle / 2.0) * way * share * chord(angle),
                 Quat::from_rotation_y(-angle),
@@ -114,9 +114,9 @@ impl Motion {
 
     /// Spreads any difference between the end and the start over the whole clip.
     fn close_loop(&mut self) {
-        let (first, last, count) = (self.frames[0], self.frames[self.frames.len() - 1], (self.frames.len() - 1) as f32);
-        for (index, frame) in self.frames.iter_mut().enumerate() {
-            let share = index as f32 / count;
+        let (first, last) = (self.frames[0], self.frames[self.frames.len() - 1]);
+        for frame in &mut self.frames {
+            let share = frame.position;
             frame.hips += (first.hips - last.hips) * share;
             for &bone in HumanBone::ALL {
                 frame.rotations[bone] *=
@@ -127,7 +127,7 @@ impl Motion {
 
     /// Gives each rotation the sign that is nearest the frame before, so that frames can simply be added.
     pub(super) fn align(&mut self) {
-        let mut before = HumanRotations::IDENTITY;
+        let mut before = Frame::default().rotations;
         for frame in &mut self.frames {
             frame
                 .rotations
@@ -140,24 +140,38 @@ impl Motion {
         }
     }
 
-    /// The frame at or before `place`, which runs from 0 to 1, and the share of the next.
-    pub(super) fn locate(&self, place: f32) -> (usize, f32) {
-        let place = place * (self.frames.len() - 1) as f32;
-        let frame = (place as usize).min(self.frames.len() - 2);
-        (frame, place - frame as f32)
+    /// The frames on either side of a position from 0 to 1, and the weight of the second.
+    pub(super) fn frames_around(&self, position: f32) -> (&Frame, &Frame, f32) {
+        let last = self.frames.len() - 2;
+        let holds = |index: usize| (self.frames[index].position..self.frames[index + 1].position).contains(&position);
+        // Most clips have only even frames, and need no search.
+        let guess = ((position * (last + 1) as f32) as usize).min(last);
+        let index = if holds(guess) {
+            guess
+        } else {
+            self.frames.partition_point(|frame| frame.position <= position).saturating_sub(1).min(last)
+        };
+        let (from, to) = (&self.frames[index], &self.frames[index + 1]);
+        let t = if position >= to.position {
+            1.0
+        } else {
+            saturate((position - from.position) / (to.position - from.position))
+        };
+        (from, to, t)
     }
 
-    /// Adds `weight` of the pose at `place` to a sum: the pose itself, or its difference from the first frame.
-    pub(super) fn add(&self, place: f32, weight: f32, is_additive: bool, sum: &mut Frame) {
-        let (frame, share) = self.locate(place);
-        let (from, to, first) = (&self.frames[frame], &self.frames[frame + 1], &self.frames[0]);
-        sum.hips += (from.hips.lerp(to.hips, share) - if is_additive { first.hips } else { Vec3::ZERO }) * weight;
-        for (bone, total) in sum.rotations.0.iter_mut().enumerate() {
-            let own = Quat::from_vec4(Vec4::from(from.rotations.0[bone]).lerp(to.rotations.0[bone].into(), share));
-            let own = if is_additive { first.rotations.0[bone].conjugate() * own } else { own };
-            *total += own * weight.copysign(own.dot(*total));
-        }
+    /// The seconds into its tracks at a position.
+    pub(super) fn time(&self, position: f32) -> f32 {
+        position * self.tracks.duration
     }
+}
+
+/// How far the left foot is ahead of the right, in legs.
+fn left_lead(humanoid: &Humanoid, frame: &Frame) -> f32 {
+    let rotations = HumanPose { rotations: frame.rotations, ..HumanPose::default() }.model_rotations();
+    let [left, right] = [HumanBone::LeftFoot, HumanBone::RightFoot]
+        .map(|foot| humanoid.position(Vec3::ZERO, Vec3::ZERO, &rotations, foot));
+    (rotations[HumanBone::Hips].inverse() * (left - right)).z / humanoid.build.leg
 }
 
 /// The strongest wave in how far the left foot leads the right.

@@ -51,8 +51,8 @@ fn posed(model: &Model, row: usize) -> Vec<SkinnedVertex> {
             ("walk", (row - idles) as f32 / (CELLS - idles) as f32)
         };
         pose.set_human(&builtin_pose(clip, place, humanoid));
+        apply_constraints(&model.0.data.constraints, &model.0.rig.hierarchy, &mut pose.locals);
         pose.refresh();
-        apply_constraints(&model.0.data.constraints, &mut pose);
     }
     morphs.set(&model.morphs().iter().map(|morph| morph.default_weight).collect::<Vec<_>>());
     let (deformation, mut vertices) = (

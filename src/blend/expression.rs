@@ -164,3 +164,12 @@ impl Presets {
         saturate(allowed[0])
     }
 }
+
+/// Adds to each of these expressions that the model has.
+pub(crate) fn add_weights<const N: usize>(weights: &mut [f32], expressions: [Option<usize>; N], amounts: [f32; N]) {
+    for (expression, amount) in expressions.into_iter().zip(amounts) {
+        if let Some(expression) = expression {
+            weights[expression] += amount;
+        }
+    }
+}

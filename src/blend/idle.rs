@@ -32,7 +32,8 @@ impl Idle {
     /// The span's number, and the seconds since its event, which is clear of its ends.
     fn since(&self, seconds: f64, kind: u64) -> (u64, f32) {
         let span = (self.time / seconds) as u64;
-        (span, (self.time % seconds - seconds * (0.1 + 0.8 * self.dice(span, kind).f64())) as f32)
+        let event = seconds * (span as f64 + 0.1 + 0.8 * self.dice(span, kind).f64());
+        (span, (self.time - event) as f32)
     }
 
     pub fn blink(&self) -> f32 {
@@ -47,6 +48,10 @@ impl Idle {
             let mut dice = self.dice(span, 3);
             if span == 0 { Vec2::ZERO } else { (Vec2::new(dice.f32(), dice.f32()) * 2.0 - 1.0) * SACCADE_REACH }
         };
-        rest(span).lerp(rest(span.wrapping_add(1)), smoothstep(0.0, DARTING, since))
+        match smoothstep(0.0, DARTING, since) {
+            0.0 => rest(span),
+            1.0 => rest(span.wrapping_add(1)),
+            t => rest(span).lerp(rest(span.wrapping_add(1)), t),
+        }
     }
 }

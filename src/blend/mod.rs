@@ -2,6 +2,7 @@
 
 mod arkit;
 mod expression;
+mod eyes;
 mod gaze;
 mod idle;
 mod shapes;
@@ -10,8 +11,9 @@ mod tint;
 pub use arkit::ARKIT_SHAPES;
 pub(crate) use arkit::{ArkitMap, shape};
 pub use expression::Expression;
-pub(crate) use expression::{ColorBind, MorphBind, Override, Presets, UvBind};
-pub(crate) use gaze::{HUMAN_GAZE, LookAt, RangeMap, gaze_angles};
+pub(crate) use expression::{ColorBind, MorphBind, Override, Presets, UvBind, add_weights};
+pub(crate) use eyes::{Eyes, Look};
+pub(crate) use gaze::{LookAt, RangeMap, gaze_angles};
 pub(crate) use idle::Idle;
 pub(crate) use shapes::limit_active;
 pub use shapes::{BlendShapeSet, BlendShapeTarget, BlendShapeWeights};

@@ -1,34 +1,14 @@
 //! One avatar's life and inputs.
 
-use std::sync::Arc;
-
-use super::boundary::{AetherStatus, Outcome, boundary};
+use super::boundary::{AetherStatus, boundary};
+use super::cell::AvatarEntry;
 use super::face::AetherVisemes;
-use super::handle::{AetherAvatar, AetherModel, AetherWorld, Object, optional_index, release};
+use super::handle::{AetherAvatar, AetherModel, AetherWorld, optional_index};
 use super::pointer::{Out, read, read_sized};
 use super::space::{AetherPose, AetherTransform};
+use super::table::{register_avatar, release};
 use super::tracking::AetherTrackingFrame;
-use crate::{Avatar, VisemeWeights};
-
-impl AetherAvatar {
-    pub(super) fn read<T>(self, call: impl FnOnce(&Avatar) -> Outcome<T>) -> Outcome<T> {
-        let (world, avatar) = self.get()?;
-        world.read(|world| call(world.avatar(avatar)?))
-    }
-
-    /// The whole of an export that cannot fail once it has its avatar.
-    pub(super) fn change(self, call: impl FnOnce(&mut Avatar)) -> Outcome {
-        self.write(|avatar| {
-            call(avatar);
-            Ok(())
-        })
-    }
-
-    pub(super) fn write<T>(self, call: impl FnOnce(&mut Avatar) -> Outcome<T>) -> Outcome<T> {
-        let (world, avatar) = self.get()?;
-        world.write(|hosted| call(hosted.world.avatar_mut(avatar)?))
-    }
-}
+use crate::VisemeWeights;
 
 /// Adds an avatar at the origin, at rest. Snapshots have it from the next update on. It keeps the model alive.
 /// A model rated below the world's minimum is `AETHER_STATUS_BLOCKED`.
@@ -41,11 +21,12 @@ pub unsafe extern "C" fn aether_avatar_create(
     boundary(|| {
         // SAFETY: the header's rules.
         let (model, out) = (model.get()?, unsafe { Out::new(out) }?);
-        world.write(|hosted| {
-            let avatar = hosted.world.add_avatar(&model)?;
-            let handle = AetherAvatar { id: Object::Avatar(world, avatar).register()? };
-            hosted.world.avatar_mut(avatar)?.tag = handle.id;
-            Arc::make_mut(&mut hosted.handles).insert(handle.id, avatar);
+        let cell = world.get()?;
+        cell.write(|contents| {
+            let id = contents.add_avatar(&model)?;
+            let avatar = contents.avatar_mut(id)?;
+            let handle = register_avatar(world, AvatarEntry { world: cell.clone(), id, link: avatar.link() })?;
+            avatar.set_handle(handle.id);
             out.write(handle);
             Ok(())
         })
@@ -56,10 +37,8 @@ pub unsafe extern "C" fn aether_avatar_create(
 #[unsafe(no_mangle)]
 pub extern "C" fn aether_avatar_destroy(avatar: AetherAvatar) -> AetherStatus {
     boundary(|| {
-        let (world, id) = avatar.get()?;
-        world.write(|hosted| {
-            hosted.world.remove_avatar(id)?;
-            Arc::make_mut(&mut hosted.handles).remove(&avatar.id);
+        avatar.write_world(|world, id| {
+            world.remove_avatar(id)?;
             release(avatar.id, "avatar")
         })
     })
@@ -70,10 +49,7 @@ pub extern "C" fn aether_avatar_destroy(avatar: AetherAvatar) -> AetherStatus {
 /// their defaults. Snapshots and vertices show it from the next update on, with `model_swaps` one higher.
 #[unsafe(no_mangle)]
 pub extern "C" fn aether_avatar_set_model(avatar: AetherAvatar, model: AetherModel) -> AetherStatus {
-    boundary(|| {
-        let (world, avatar) = avatar.get()?;
-        world.write(|hosted| Ok(hosted.world.set_model(avatar, &model.get()?)?))
-    })
+    boundary(|| avatar.write_world(|world, avatar| Ok(world.set_model(avatar, &model.get()?)?)))
 }
 
 /// Places the avatar's root in the world. The root is the origin of the play space, on the floor. The whole body is
@@ -83,7 +59,7 @@ pub unsafe extern "C" fn aether_avatar_set_root(avatar: AetherAvatar, root: *con
     boundary(|| {
         // SAFETY: the header's rules.
         let root = unsafe { read(root) }?;
-        avatar.write(|avatar| Ok(avatar.set_root(root.position, root.rotation)?))
+        avatar.with_inputs(|inputs| Ok(inputs.set_root(root.position, root.rotation)?))
     })
 }
 
@@ -95,7 +71,9 @@ pub unsafe extern "C" fn aether_avatar_set_tracking(
     frame: *const AetherTrackingFrame,
 ) -> AetherStatus {
     // SAFETY: the header's rules.
-    boundary(|| avatar.write(|avatar| unsafe { read_sized(frame) }?.frame().map(|frame| avatar.set_tracking(&frame))))
+    boundary(|| {
+        avatar.with_inputs(|inputs| unsafe { read_sized(frame) }?.frame().map(|frame| inputs.set_tracking(&frame)))
+    })
 }
 
 /// Sets the visemes that the mouth moves toward while it has no voice.
@@ -107,27 +85,27 @@ pub unsafe extern "C" fn aether_avatar_set_visemes(
     boundary(|| {
         // SAFETY: the header's rules.
         let visemes = VisemeWeights(unsafe { read(visemes) }?.weights);
-        avatar.change(|avatar| avatar.set_visemes(&visemes))
+        avatar.set(|inputs| inputs.set_visemes(&visemes))
     })
 }
 
 /// Sets the weight of one of the model's expressions, clamped to 0 to 1.
 #[unsafe(no_mangle)]
 pub extern "C" fn aether_avatar_set_expression(avatar: AetherAvatar, expression: u32, weight: f32) -> AetherStatus {
-    boundary(|| avatar.write(|avatar| Ok(avatar.set_expression(expression as usize, weight)?)))
+    boundary(|| avatar.with_inputs(|inputs| Ok(inputs.set_expression(expression as usize, weight)?)))
 }
 
 /// Sets the weight of one of the model's morphs, within -100 to 100, in place of its default. Expressions and visemes
 /// add to it, and a clip that animates it replaces it.
 #[unsafe(no_mangle)]
 pub extern "C" fn aether_avatar_set_morph(avatar: AetherAvatar, morph: u32, weight: f32) -> AetherStatus {
-    boundary(|| avatar.write(|avatar| Ok(avatar.set_morph(morph as usize, weight)?)))
+    boundary(|| avatar.with_inputs(|inputs| Ok(inputs.set_morph(morph as usize, weight)?)))
 }
 
 /// Switches one of the model's meshes off with 0, or on. One that is off is not skinned, so do not draw its submeshes.
 #[unsafe(no_mangle)]
 pub extern "C" fn aether_avatar_set_mesh_shown(avatar: AetherAvatar, mesh: u32, shown: u32) -> AetherStatus {
-    boundary(|| avatar.write(|avatar| Ok(avatar.set_mesh_shown(mesh as usize, shown != 0)?)))
+    boundary(|| avatar.with_inputs(|inputs| Ok(inputs.set_mesh_shown(mesh as usize, shown != 0)?)))
 }
 
 /// Holds the avatar at an `AETHER_TIER_`, whatever its distance and the crowd's budget. `AETHER_NONE` lets go.
@@ -137,7 +115,7 @@ pub extern "C" fn aether_avatar_pin_tier(avatar: AetherAvatar, tier: u32) -> Aet
         optional_index(tier)
             .map(super::lod::tier)
             .transpose()
-            .and_then(|tier| avatar.change(|avatar| avatar.pin_tier(tier)))
+            .and_then(|tier| avatar.set(|inputs| inputs.pin_tier(tier)))
     })
 }
 
@@ -170,13 +148,10 @@ pub unsafe extern "C" fn aether_avatar_override_bone(
     })
 }
 
-/// Solves and finishes one avatar again with its newest trackers, after an update and just before rendering. No
-/// time passes, and its overridden bones are lost. It publishes a new snapshot. It is refused between solve and
-/// finish, and before the avatar's first update.
+/// Poses one avatar again with its newest inputs, after an update and just before rendering. No time passes, its
+/// overridden bones are lost, and the next update gives what it would have without this call. It publishes a new
+/// snapshot. It is refused between solve and finish, and before the avatar's first update.
 #[unsafe(no_mangle)]
 pub extern "C" fn aether_avatar_update_late(avatar: AetherAvatar) -> AetherStatus {
-    boundary(|| {
-        let (world, avatar) = avatar.get()?;
-        world.publish(|world| Ok(world.update_late(avatar)?))
-    })
+    boundary(|| avatar.write_world(|world, avatar| Ok(world.update_late(avatar)?)))
 }

@@ -5,7 +5,8 @@ use super::handle::{AetherAvatar, AetherWorld};
 use super::ik::{AetherJointConstraint, constraint_set};
 use super::pointer::{Growable, Out, read, read_optional, read_sized, slice, write_defaults};
 use super::space::AetherPose;
-use crate::{Avatar, BodyConfig, Ground, Side, SpineLock};
+use super::table::poll_living;
+use crate::{AvatarInputs, BodyConfig, Ground, Side, SpineLock};
 
 /// The avatar's own left and right.
 pub const AETHER_SIDE_LEFT: u32 = 0;
@@ -90,8 +91,8 @@ pub unsafe extern "C" fn aether_avatar_set_body_config(
         let config = unsafe { read_sized(config) }?;
         let lock = choose(&[SpineLock::Head, SpineLock::Hips, SpineLock::Both], config.lock, "AETHER_SPINE_LOCK")?;
         let AetherBodyConfig { trunk_weight, arm_weights, leg_weights, .. } = config;
-        avatar.change(|avatar| {
-            avatar.set_body_config(BodyConfig {
+        avatar.set(|inputs| {
+            inputs.set_body_config(BodyConfig {
                 lock,
                 learned: config.learned != 0,
                 trunk_weight,
@@ -118,7 +119,7 @@ pub unsafe extern "C" fn aether_avatar_set_joint_constraints(
 /// Lets go of trackers and fingers at once. The avatar returns to its animation, or to rest.
 #[unsafe(no_mangle)]
 pub extern "C" fn aether_avatar_clear_tracking(avatar: AetherAvatar) -> AetherStatus {
-    boundary(|| avatar.change(Avatar::clear_tracking))
+    boundary(|| avatar.set(AvatarInputs::clear_tracking))
 }
 
 /// As `aether_avatar_set_root`, but the avatar walks there: its feet stay on the ground and step. For stick locomotion.
@@ -127,7 +128,7 @@ pub unsafe extern "C" fn aether_avatar_move_root(avatar: AetherAvatar, root: *co
     boundary(|| {
         // SAFETY: the header's rules.
         let root = unsafe { read(root) }?;
-        avatar.write(|avatar| Ok(avatar.move_root(root.position, root.rotation)?))
+        avatar.with_inputs(|inputs| Ok(inputs.move_root(root.position, root.rotation)?))
     })
 }
 
@@ -142,7 +143,7 @@ pub unsafe extern "C" fn aether_avatar_set_ground(
         // SAFETY: the header's rules.
         let ground =
             unsafe { [read(left)?, read(right)?] }.map(|AetherGround { point, normal }| Ground { point, normal });
-        avatar.write(|avatar| Ok(avatar.set_ground(ground)?))
+        avatar.with_inputs(|inputs| Ok(inputs.set_ground(ground)?))
     })
 }
 
@@ -156,7 +157,7 @@ pub unsafe extern "C" fn aether_avatar_set_finger_curls(
     boundary(|| {
         // SAFETY: the header's rules.
         let (side, curls) = (self::side(side)?, unsafe { read(curls.cast()) }?);
-        avatar.change(|avatar| avatar.set_finger_curls(side, curls))
+        avatar.set(|inputs| inputs.set_finger_curls(side, curls))
     })
 }
 
@@ -171,7 +172,7 @@ pub unsafe extern "C" fn aether_avatar_set_hand_joints(
     boundary(|| {
         // SAFETY: the header's rules.
         let (side, positions) = (self::side(side)?, unsafe { read_optional(positions.cast()) }?);
-        avatar.change(|avatar| avatar.set_hand_joints(side, positions.as_ref()))
+        avatar.set(|inputs| inputs.set_hand_joints(side, positions.as_ref()))
     })
 }
 
@@ -185,9 +186,9 @@ pub unsafe extern "C" fn aether_world_poll_footstep(
     boundary(|| {
         // SAFETY: the header's rules.
         let out = unsafe { Out::sized(out, size) }?;
-        world.write(|hosted| {
+        world.write(|world| {
             let (found, none) =
-                (hosted.poll(crate::World::poll_footstep, |step| step.avatar), AetherFootstep::defaults());
+                (poll_living(world, crate::World::poll_footstep, |step| step.avatar), AetherFootstep::defaults());
             out.write(found.map_or(none, |(avatar, step)| AetherFootstep {
                 side: step.side as u32,
                 avatar,

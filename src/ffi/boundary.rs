@@ -1,12 +1,11 @@
 //! Statuses, the per-thread message, and the one place where a panic is caught.
 
+use std::any::Any;
 use std::cell::RefCell;
 use std::fmt::Display;
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::TryLockError;
 
-use libc::c_char;
-
-use super::pointer::write_text;
 use crate::error::{Error, ErrorKind};
 
 /// How a call ended. Later releases may add failures.
@@ -86,15 +85,24 @@ pub(super) fn truncated(text: &str, capacity: usize) -> &str {
 }
 
 /// Runs the body of an export.
+#[inline]
 pub(super) fn boundary(call: impl FnOnce() -> Outcome) -> AetherStatus {
-    let failure = match catch_unwind(AssertUnwindSafe(call)) {
-        Ok(Ok(())) => return AetherStatus::Ok,
-        Ok(Err(failure)) => failure,
-        Err(panic) => {
-            let cause = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
-            AetherStatus::Panic.because(format_args!("a fault in aether-avatar: {}", cause.unwrap_or("no cause given")))
-        }
-    };
+    match catch_unwind(AssertUnwindSafe(call)) {
+        Ok(Ok(())) => AetherStatus::Ok,
+        Ok(Err(failure)) => report(failure),
+        Err(panic) => report(fault(panic)),
+    }
+}
+
+#[cold]
+fn fault(panic: Box<dyn Any + Send>) -> Failure {
+    let cause = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+    AetherStatus::Panic.because(format_args!("a fault in aether-avatar: {}", cause.unwrap_or("no cause given")))
+}
+
+/// Keeps the message for this thread.
+#[cold]
+fn report(failure: Failure) -> AetherStatus {
     let message = truncated(&failure.message, AETHER_MESSAGE_CAPACITY).as_bytes();
     MESSAGE.with_borrow_mut(|(bytes, length)| {
         bytes[..message.len()].copy_from_slice(message);
@@ -109,12 +117,18 @@ pub(super) fn choose<T: Copy>(table: &[T], constant: u32, what: &str) -> Outcome
     entry.ok_or_else(|| AetherStatus::InvalidArgument.because(format_args!("{constant} is not a known {what}")))
 }
 
-/// Copies out the cause of this thread's last failure. It is empty if there was none. This call never changes it.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn aether_error_message(out: *mut c_char, capacity: usize, size: *mut usize) -> AetherStatus {
-    MESSAGE.with_borrow(|(bytes, length)| {
-        // SAFETY: the caller passes null or writable memory of the stated size.
-        let written = unsafe { write_text(&String::from_utf8_lossy(&bytes[..*length]), out, capacity, size) };
-        written.map_or_else(|failure| failure.status, |()| AetherStatus::Ok)
-    })
+pub(super) fn with_last_message<T>(read: impl FnOnce(&str) -> T) -> T {
+    MESSAGE.with_borrow(|(bytes, length)| read(&String::from_utf8_lossy(&bytes[..*length])))
+}
+
+pub(super) fn poisoned(kind: &str) -> Failure {
+    AetherStatus::Poisoned.because(format_args!("an earlier fault poisoned this {kind}; destroy it"))
+}
+
+/// Why an object's lock could not be had.
+pub(super) fn refusal<T>(kind: &str) -> impl FnOnce(TryLockError<T>) -> Failure {
+    move |cause| match cause {
+        TryLockError::WouldBlock => AetherStatus::Busy.because(format_args!("another thread is using this {kind}")),
+        TryLockError::Poisoned(_) => poisoned(kind),
+    }
 }

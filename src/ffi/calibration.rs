@@ -138,7 +138,10 @@ pub unsafe extern "C" fn aether_avatar_load_calibration(
         // SAFETY: the header's rules.
         let saved = unsafe { slice(bytes.cast(), byte_count) }?;
         let calibration = (!bytes.is_null()).then(|| Calibration::from_bytes(saved)).transpose()?;
-        avatar.change(|avatar| avatar.set_calibration(calibration))
+        avatar.write(|avatar| {
+            avatar.set_calibration(calibration);
+            Ok(())
+        })
     })
 }
 
@@ -146,7 +149,7 @@ pub unsafe extern "C" fn aether_avatar_load_calibration(
 /// user's size once calibrated, and else its own.
 #[unsafe(no_mangle)]
 pub extern "C" fn aether_avatar_set_eye_height(avatar: AetherAvatar, height: f32) -> AetherStatus {
-    boundary(|| avatar.write(|avatar| Ok(avatar.set_eye_height((height != 0.0).then_some(height))?)))
+    boundary(|| avatar.with_inputs(|inputs| Ok(inputs.set_eye_height((height != 0.0).then_some(height))?)))
 }
 
 /// Gives where a humanoid sees from, and how its play space lies in the world. It is refused for other models.

@@ -41,11 +41,15 @@ pub extern "C" fn aether_avatar_set_clip(
     clip: u32,
     time: f32,
 ) -> AetherStatus {
-    boundary(|| avatar.write(|avatar| Ok(avatar.set_clip(&source.get()?, clip as usize, time)?)))
+    boundary(|| {
+        source
+            .get()
+            .and_then(|source| avatar.with_inputs(|inputs| Ok(inputs.set_clip(&source, clip as usize, time)?)))
+    })
 }
 
 /// Takes the avatar out of its clip, graph, base pose or packets.
 #[unsafe(no_mangle)]
 pub extern "C" fn aether_avatar_clear_animation(avatar: AetherAvatar) -> AetherStatus {
-    boundary(|| avatar.change(crate::Avatar::clear_animation))
+    boundary(|| avatar.set(crate::AvatarInputs::clear_animation))
 }

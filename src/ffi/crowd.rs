@@ -1,47 +1,13 @@
-//! Calls for many avatars at once.
+//! Setting many avatars' inputs at once.
 
+use super::batch::set_each;
 use super::boundary::{AetherStatus, Outcome, boundary};
 use super::face::AetherVisemes;
 use super::handle::{AetherAvatar, AetherWorld};
-use super::pointer::{read_strided, slice, slice_mut};
+use super::pointer::{read_strided, slice};
 use super::space::AetherPose;
 use super::tracking::AetherTrackingFrame;
-use crate::{Avatar, VisemeWeights};
-
-/// Runs every item, records its status unless `statuses` is null, and returns the first failure.
-pub(super) unsafe fn each_item(
-    items: impl Iterator<Item = Outcome>,
-    statuses: *mut AetherStatus,
-    count: usize,
-) -> Outcome {
-    // SAFETY: the header's rules. They are written as integers, since the host's memory may hold any value.
-    let statuses = unsafe { slice_mut(statuses.cast::<i32>(), if statuses.is_null() { 0 } else { count }) }?;
-    let mut first = Ok(());
-    for (index, outcome) in items.enumerate() {
-        if let Some(status) = statuses.get_mut(index) {
-            *status = outcome.as_ref().map_or_else(|failure| failure.status, |()| AetherStatus::Ok) as i32;
-        }
-        first = first.and_then(|()| {
-            outcome.map_err(|failure| failure.status.because(format_args!("item {index}: {}", failure.message)))
-        });
-    }
-    first
-}
-
-pub(super) unsafe fn set_each<T>(
-    world: AetherWorld,
-    avatars: *const AetherAvatar,
-    values: impl Iterator<Item = T>,
-    count: usize,
-    statuses: *mut AetherStatus,
-    set: impl Fn(&mut Avatar, T) -> Outcome,
-) -> Outcome {
-    // SAFETY: the header's rules.
-    world.write(|hosted| unsafe {
-        let items = slice(avatars, count)?.iter().zip(values);
-        each_item(items.map(|(avatar, value)| set(hosted.world.avatar_mut(avatar.get()?.1)?, value)), statuses, count)
-    })
-}
+use crate::{AvatarInputs, VisemeWeights};
 
 /// `aether_avatar_set_root` for `count` avatars of one world.
 ///
@@ -55,7 +21,7 @@ pub unsafe extern "C" fn aether_world_set_roots(
     count: usize,
     statuses: *mut AetherStatus,
 ) -> AetherStatus {
-    let set = |avatar: &mut Avatar, root: &AetherPose| Ok(avatar.set_root(root.position, root.rotation)?);
+    let set = |avatar: &mut AvatarInputs, root: &AetherPose| Ok(avatar.set_root(root.position, root.rotation)?);
     // SAFETY: the header's rules.
     boundary(|| unsafe { set_each(world, avatars, slice(roots, count)?.iter(), count, statuses, set) })
 }
@@ -69,7 +35,7 @@ pub unsafe extern "C" fn aether_world_move_roots(
     count: usize,
     statuses: *mut AetherStatus,
 ) -> AetherStatus {
-    let set = |avatar: &mut Avatar, root: &AetherPose| Ok(avatar.move_root(root.position, root.rotation)?);
+    let set = |avatar: &mut AvatarInputs, root: &AetherPose| Ok(avatar.move_root(root.position, root.rotation)?);
     // SAFETY: the header's rules.
     boundary(|| unsafe { set_each(world, avatars, slice(roots, count)?.iter(), count, statuses, set) })
 }
@@ -84,7 +50,7 @@ pub unsafe extern "C" fn aether_world_set_seen(
     count: usize,
     statuses: *mut AetherStatus,
 ) -> AetherStatus {
-    let set = |avatar: &mut Avatar, &seen: &u8| {
+    let set = |avatar: &mut AvatarInputs, &seen: &u8| {
         avatar.set_seen(seen != 0);
         Ok(())
     };
@@ -102,7 +68,7 @@ pub unsafe extern "C" fn aether_world_set_tracking(
     stride: usize,
     statuses: *mut AetherStatus,
 ) -> AetherStatus {
-    let set = |avatar: &mut Avatar, frame: Outcome<AetherTrackingFrame>| {
+    let set = |avatar: &mut AvatarInputs, frame: Outcome<AetherTrackingFrame>| {
         frame?.frame().map(|frame| avatar.set_tracking(&frame))
     };
     // SAFETY: the header's rules.
@@ -118,7 +84,7 @@ pub unsafe extern "C" fn aether_world_set_visemes(
     count: usize,
     statuses: *mut AetherStatus,
 ) -> AetherStatus {
-    let set = |avatar: &mut Avatar, visemes: &AetherVisemes| {
+    let set = |avatar: &mut AvatarInputs, visemes: &AetherVisemes| {
         avatar.set_visemes(&VisemeWeights(visemes.weights));
         Ok(())
     };

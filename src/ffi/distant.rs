@@ -1,7 +1,7 @@
 //! Simplified meshes, billboards and dots.
 
 use super::boundary::{AetherStatus, boundary};
-use super::handle::{AetherAvatar, AetherModel, AetherSnapshot, Object};
+use super::handle::{AetherAvatar, AetherModel, AetherSnapshot};
 use super::pointer::{Growable, Out, OutArray, read, write_bytes};
 use crate::{Billboard, BillboardAtlas, Dot};
 
@@ -58,7 +58,7 @@ pub unsafe extern "C" fn aether_model_create_simplified_view(
 ) -> AetherStatus {
     model.read(|model| {
         // SAFETY: the header's rules.
-        unsafe { Out::new(out) }?.write(AetherModel { id: Object::Model(model.simplified()).register()? });
+        unsafe { Out::new(out) }?.write(AetherModel::new(model.simplified()));
         Ok(())
     })
 }
@@ -73,8 +73,7 @@ pub unsafe extern "C" fn aether_model_create_with_simplified(
 ) -> AetherStatus {
     model.read(|model| {
         // SAFETY: the header's rules.
-        unsafe { Out::new(out) }?
-            .write(AetherModel { id: Object::Model(model.with_simplified(&simplified.get()?)?).register()? });
+        unsafe { Out::new(out) }?.write(AetherModel::new(model.with_simplified(&simplified.get()?)?));
         Ok(())
     })
 }
@@ -108,22 +107,26 @@ pub unsafe extern "C" fn aether_snapshot_get_billboards(
         let (camera, out) =
             unsafe { (read::<[f32; 3]>(camera.cast())?, OutArray::sized(out, capacity, stride, count)?) };
         crate::error::ensure!(crate::math::bounded(&camera), InvalidArgument, "the camera's position is NaN or huge");
-        out.fill_counted(snapshot.get()?.snapshot.iter().filter_map(|state| {
-            let Billboard { center, right, up, uvs: [uv_top_left, uv_bottom_right], weight, .. } =
-                state.billboard(camera)?;
-            let avatar = AetherAvatar { id: state.tag };
-            Some(AetherBillboard {
-                struct_size: 0,
-                weight,
-                avatar,
-                center,
-                right,
-                up,
-                uv_top_left,
-                uv_bottom_right,
-                model_swaps: state.swaps,
-            })
-        }))
+        let snapshot = snapshot.get()?;
+        out.fill_counted(
+            snapshot.iter().filter(|state| state.shows_billboard()).count(),
+            snapshot.iter().filter_map(|state| {
+                let Billboard { center, right, up, uvs: [uv_top_left, uv_bottom_right], weight, .. } =
+                    state.billboard(camera)?;
+                let avatar = AetherAvatar { id: state.identity.handle };
+                Some(AetherBillboard {
+                    struct_size: 0,
+                    weight,
+                    avatar,
+                    center,
+                    right,
+                    up,
+                    uv_top_left,
+                    uv_bottom_right,
+                    model_swaps: state.identity.model_swaps,
+                })
+            }),
+        )
     })
 }
 
@@ -138,13 +141,15 @@ pub unsafe extern "C" fn aether_snapshot_get_dots(
 ) -> AetherStatus {
     boundary(|| {
         // SAFETY: the header's rules.
-        unsafe { OutArray::sized(out, capacity, stride, count) }?.fill_counted(
-            snapshot.get()?.snapshot.iter().filter_map(|state| {
+        let (out, snapshot) = (unsafe { OutArray::sized(out, capacity, stride, count) }?, snapshot.get()?);
+        out.fill_counted(
+            snapshot.iter().filter(|state| state.shows_dot()).count(),
+            snapshot.iter().filter_map(|state| {
                 let Dot { position, radius, color: [r, g, b], weight, .. } = state.dot()?;
                 Some(AetherDot {
                     struct_size: 0,
                     weight,
-                    avatar: AetherAvatar { id: state.tag },
+                    avatar: AetherAvatar { id: state.identity.handle },
                     position,
                     radius,
                     color: [r, g, b, 1.0],

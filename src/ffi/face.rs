@@ -1,7 +1,11 @@
-//! Visemes and morph weights, as stages that can be called alone.
+//! The face: gaze, face tracking, visemes and weights.
 
+use super::boundary::choose;
 use super::boundary::{AetherStatus, boundary};
+use super::handle::{AetherAvatar, AetherSnapshot};
 use super::pointer::{Out, read, slice_mut};
+use super::pointer::{OutArray, read_optional};
+use crate::Gaze;
 use crate::blend::limit_active;
 use crate::mesh::Morph;
 use crate::{LipSyncFrame, VisemeEvaluator, VisemeWeights};
@@ -60,4 +64,62 @@ pub unsafe extern "C" fn aether_morph_weights_limit(max_active: u32, weights: *m
         limit_active(weights, max_active as usize, &mut Vec::new());
         Ok(())
     })
+}
+
+/// Straight on, or where the clip or the face tracking says. No numbers are read.
+pub const AETHER_GAZE_AHEAD: u32 = 0;
+/// At a point of the world: three floats.
+pub const AETHER_GAZE_TARGET: u32 = 1;
+/// Along the left eye's direction and the right's, in the head's axes: six floats. There are then no saccades.
+pub const AETHER_GAZE_EYES: u32 = 2;
+
+/// Sets where an avatar looks, by an `AETHER_GAZE_` and its numbers. The eyes turn as far as the model's author allows.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn aether_avatar_set_gaze(avatar: AetherAvatar, kind: u32, numbers: *const f32) -> AetherStatus {
+    // SAFETY: the header's rules.
+    boundary(|| unsafe {
+        let gaze = match choose(&[AETHER_GAZE_AHEAD, AETHER_GAZE_TARGET, AETHER_GAZE_EYES], kind, "AETHER_GAZE")? {
+            AETHER_GAZE_TARGET => Gaze::Target(read(numbers.cast())?),
+            AETHER_GAZE_EYES => Gaze::Eyes(read(numbers.cast())?),
+            _ => Gaze::Ahead,
+        };
+        avatar.with_inputs(|inputs| Ok(inputs.set_gaze(gaze)?))
+    })
+}
+
+/// Sets ARKit's 52 weights, from 0 to 1, in the alphabetical order of their names, from browDownLeft to tongueOut. That
+/// stops blinks and saccades until null is set. docs/face.md lists them.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn aether_avatar_set_face_tracking(avatar: AetherAvatar, weights: *const f32) -> AetherStatus {
+    // SAFETY: the header's rules.
+    let weights = unsafe { read_optional(weights.cast()) };
+    boundary(|| weights.and_then(|weights| avatar.set(|inputs| inputs.set_face_tracking(weights.as_ref()))))
+}
+
+/// Gives the visemes that the mouth shows, after smoothing.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn aether_snapshot_get_visemes(
+    snapshot: AetherSnapshot,
+    avatar: AetherAvatar,
+    out: *mut AetherVisemes,
+) -> AetherStatus {
+    snapshot.read(avatar, |state| {
+        // SAFETY: the header's rules.
+        unsafe { Out::new(out) }.map(|out| out.write(AetherVisemes { weights: state.visemes().0 }))
+    })
+}
+
+/// Gives a weight for each of the model's expressions, after `isBinary` and overrides.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn aether_snapshot_get_expression_weights(
+    snapshot: AetherSnapshot,
+    avatar: AetherAvatar,
+    out: *mut f32,
+    capacity: usize,
+    stride: usize,
+    count: *mut usize,
+) -> AetherStatus {
+    // SAFETY: the header's rules.
+    let out = unsafe { OutArray::new(out, capacity, stride, count) };
+    snapshot.read(avatar, |state| out.copy_from(state.expression_weights()))
 }

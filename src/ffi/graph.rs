@@ -3,9 +3,10 @@
 use libc::{c_char, c_void};
 
 use super::boundary::{AetherStatus, Outcome, boundary};
-use super::handle::{AetherAvatar, AetherGraph, AetherModel, AetherWorld, Object, index_or_none, release};
+use super::handle::{AetherAvatar, AetherGraph, AetherModel, AetherWorld, index_or_none};
 use super::pointer::{Growable, Out, OutArray, slice, text};
 use super::space::AetherTransform;
+use super::table::{Object, poll_living, release};
 use crate::error::error;
 use crate::{AnimationGraph, GraphDefinition};
 
@@ -67,7 +68,7 @@ pub unsafe extern "C" fn aether_graph_create(
         } else {
             AnimationGraph::new(&GraphDefinition::from_json(bytes)?, &clips)?
         };
-        out.write(AetherGraph { id: Object::Graph(graph).register()? });
+        out.write(AetherGraph { id: Object::Graph(graph).register() });
         Ok(())
     })
 }
@@ -109,7 +110,13 @@ pub unsafe extern "C" fn aether_graph_find_event(
 /// Plays a graph from its start, in place of any clip, base pose or packets.
 #[unsafe(no_mangle)]
 pub extern "C" fn aether_avatar_set_graph(avatar: AetherAvatar, graph: AetherGraph) -> AetherStatus {
-    boundary(|| graph.get().and_then(|graph| avatar.change(|avatar| avatar.set_graph(&graph))))
+    boundary(|| {
+        let graph = graph.get()?;
+        avatar.write(|avatar| {
+            avatar.set_graph(&graph);
+            Ok(())
+        })
+    })
 }
 
 /// Sets a parameter of the avatar's graph. Any value but 0 is true, and fires a trigger. `speed`, `velocity_x` and
@@ -117,7 +124,7 @@ pub extern "C" fn aether_avatar_set_graph(avatar: AetherAvatar, graph: AetherGra
 /// left and forward, in metres a second for hips that are 0.95 m high.
 #[unsafe(no_mangle)]
 pub extern "C" fn aether_avatar_set_parameter(avatar: AetherAvatar, parameter: u32, value: f32) -> AetherStatus {
-    boundary(|| avatar.write(|avatar| Ok(avatar.set_parameter(parameter as usize, value)?)))
+    boundary(|| avatar.with_inputs(|inputs| Ok(inputs.set_parameter(parameter as usize, value)?)))
 }
 
 /// Gives the states that are playing in a layer of the avatar's graph. Their weights sum to 1.
@@ -153,7 +160,11 @@ pub unsafe extern "C" fn aether_avatar_take_root_motion(
 ) -> AetherStatus {
     // SAFETY: the header's rules.
     let out = unsafe { Out::new(out) };
-    boundary(|| out.and_then(|out| avatar.change(|avatar| out.write(bytemuck::cast(avatar.take_root_motion())))))
+    boundary(|| {
+        out.and_then(|out| {
+            avatar.write(|avatar| Ok(avatar.take_root_motion())).map(|motion| out.write(bytemuck::cast(motion)))
+        })
+    })
 }
 
 /// Takes the pose of the host's own animator: each of the model's `count` bones, relative to its parent.
@@ -166,7 +177,7 @@ pub unsafe extern "C" fn aether_avatar_set_base_pose(
     boundary(|| {
         // SAFETY: the header's rules, and the two transforms have one layout.
         let bones = unsafe { slice(bones.cast(), count) }?;
-        avatar.write(|avatar| Ok(avatar.set_base_pose(bones)?))
+        avatar.with_inputs(|inputs| Ok(inputs.set_base_pose(bones)?))
     })
 }
 
@@ -180,8 +191,8 @@ pub unsafe extern "C" fn aether_world_poll_animation_event(
     boundary(|| {
         // SAFETY: the header's rules.
         let out = unsafe { Out::sized(out, size) }?;
-        world.write(|hosted| {
-            let found = hosted.poll(crate::World::poll_animation_event, |own| own.avatar);
+        world.write(|world| {
+            let found = poll_living(world, crate::World::poll_animation_event, |own| own.avatar);
             out.write(found.map_or(AetherAnimationEvent::defaults(), |(avatar, own)| AetherAnimationEvent {
                 struct_size: 0,
                 event: own.event as u32,

@@ -1,7 +1,7 @@
 //! Holds each struct's size and offsets to a C compiler's. A difference fails the tests' build.
 
 use super::{
-    body::*, calibration::*, clip::*, distant::*, face::*, gpu::*, graph::*, handle::*, ik::*, life::*, load::*,
+    behavior::*, body::*, calibration::*, clip::*, distant::*, face::*, gpu::*, graph::*, handle::*, ik::*, load::*,
     lod::*, material::*, mesh::*, meta::*, model::*, packet::*, rating::*, skinner::*, snapshot::*, space::*,
     tracking::*, vertices::*, voice::*, world::*,
 };

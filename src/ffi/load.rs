@@ -3,7 +3,7 @@
 use libc::{c_char, c_void};
 
 use super::boundary::{AetherStatus, Outcome, boundary};
-use super::handle::{AetherModel, Object, optional_index};
+use super::handle::{AetherModel, optional_index};
 use super::mesh::AetherVertexDelta;
 use super::model::{AetherJoint, AetherRigBone, human_bone};
 use super::pointer::{
@@ -263,7 +263,7 @@ pub unsafe extern "C" fn aether_model_load(
     boundary(|| unsafe {
         let (bytes, out) = (slice(bytes.cast(), byte_count)?, Out::new(out)?);
         let model = with_options(options, |options| Ok(Model::load(bytes, options)?))?;
-        out.write(AetherModel { id: Object::Model(model).register()? });
+        out.write(AetherModel::new(model));
         Ok(())
     })
 }
@@ -311,7 +311,7 @@ pub unsafe extern "C" fn aether_model_create(
         });
         let meshes = meshes.collect::<Outcome<Vec<_>>>()?;
         let model = with_options(options, |options| Ok(Model::from_arrays(&bones, &joints, &meshes, options)?))?;
-        out.write(AetherModel { id: Object::Model(model).register()? });
+        out.write(AetherModel::new(model));
         Ok(())
     })
 }

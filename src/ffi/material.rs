@@ -3,7 +3,7 @@
 use libc::c_void;
 
 use super::boundary::AetherStatus;
-use super::handle::{AetherModel, index_or_none, indexed};
+use super::handle::{AetherAvatar, AetherModel, AetherSnapshot, index_or_none, indexed};
 use super::pointer::{Growable, OutArray, report, write_bytes};
 use crate::Material;
 
@@ -268,5 +268,47 @@ pub unsafe extern "C" fn aether_model_decode_image(
             }
         }
         Ok(())
+    })
+}
+
+/// Linear RGBA.
+pub const AETHER_PROPERTY_BASE_COLOR: u32 = 0;
+/// Linear RGB and a 1, as are the four after it.
+pub const AETHER_PROPERTY_EMISSIVE: u32 = 1;
+pub const AETHER_PROPERTY_SHADE_COLOR: u32 = 2;
+pub const AETHER_PROPERTY_MATCAP_COLOR: u32 = 3;
+pub const AETHER_PROPERTY_RIM_COLOR: u32 = 4;
+pub const AETHER_PROPERTY_OUTLINE_COLOR: u32 = 5;
+/// The scale along U and V and then the offset, of every texture but the matcap.
+pub const AETHER_PROPERTY_UV_TRANSFORM: u32 = 6;
+
+/// The value that a part of a material has now.
+#[derive(Clone, Copy, Debug)]
+#[repr(C)]
+pub struct AetherMaterialValue {
+    pub material: u32,
+    /// An `AETHER_PROPERTY_`.
+    pub property: u32,
+    pub value: [f32; 4],
+}
+
+/// Gives each part of a material that some expression binds. A model always has the same ones, in the same order.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn aether_snapshot_get_material_values(
+    snapshot: AetherSnapshot,
+    avatar: AetherAvatar,
+    out: *mut AetherMaterialValue,
+    capacity: usize,
+    stride: usize,
+    count: *mut usize,
+) -> AetherStatus {
+    // SAFETY: the header's rules.
+    let out = unsafe { OutArray::new(out, capacity, stride, count) };
+    snapshot.read(avatar, |state| {
+        out.fill(state.material_values().iter().map(|own| AetherMaterialValue {
+            material: own.material,
+            property: own.property as u32,
+            value: own.value,
+        }))
     })
 }

@@ -5,28 +5,34 @@
 // The constants are for the header. Most name the variants of a Rust enum, in its order, and no Rust code reads them.
 #![allow(dead_code)]
 
+mod batch;
 mod boundary;
+mod cell;
 mod handle;
 /// cbindgen:ignore
 #[cfg(all(test, target_pointer_width = "64"))]
 mod layouts;
+mod message;
 mod pointer;
 /// cbindgen:ignore
 mod sizes;
+mod skinner_state;
+mod table;
 mod version;
 
 mod avatar;
+mod behavior;
 mod body;
 mod calibration;
 mod clip;
 mod crowd;
+mod crowd_results;
 mod distant;
 mod face;
 mod gpu;
 mod graph;
 mod ik;
 mod jobs;
-mod life;
 mod load;
 mod lod;
 mod material;

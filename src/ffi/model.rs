@@ -3,10 +3,11 @@
 use libc::c_char;
 
 use super::boundary::{AetherStatus, Outcome, boundary, choose};
-use super::handle::{AetherModel, index_or_none, release};
+use super::handle::{AetherModel, index_or_none};
 use super::pointer::{Growable, Out, OutArray, text};
 use super::space::{AetherMatrix, AetherTransform};
-use crate::{HumanBone, Model};
+use super::table::release;
+use crate::HumanBone;
 
 /// The bones of the VRM 1.0 humanoid. Left and right are the avatar's own.
 pub const AETHER_HUMAN_BONE_HIPS: u32 = 0;
@@ -115,12 +116,6 @@ pub struct AetherJoint {
 
 // SAFETY: only 32-bit numbers, the size first.
 unsafe impl Growable for AetherModelInfo {}
-
-impl AetherModel {
-    pub(super) fn read(self, call: impl FnOnce(&Model) -> Outcome) -> AetherStatus {
-        boundary(|| call(&self.get()?))
-    }
-}
 
 /// Gives up a model. Avatars and snapshots that use it keep it alive until they go.
 #[unsafe(no_mangle)]

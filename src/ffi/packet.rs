@@ -2,12 +2,12 @@
 
 use libc::c_void;
 
+use super::batch::set_each;
 use super::boundary::{AetherStatus, boundary, choose};
-use super::crowd::set_each;
 use super::handle::{AetherAvatar, AetherWorld};
 use super::pointer::{Out, slice, write_bytes};
 use crate::error::{ensure, error};
-use crate::{Avatar, PacketOptions, PacketQuality};
+use crate::{AvatarInputs, PacketOptions, PacketQuality};
 
 /// Body and root in 48 bytes, and in 64 with toes. With fingers too, in 96 and in 128.
 pub const AETHER_PACKET_QUALITY_LOWEST: u32 = 0;
@@ -57,7 +57,11 @@ pub unsafe extern "C" fn aether_avatar_write_packet(
             face_tracking,
         };
         let mut bytes = [0; AETHER_PACKET_CAPACITY];
-        let length = avatar.read(|avatar| Ok(avatar.write_packet(&options, &mut bytes)?))?;
+        let snapshot = avatar.get()?.world.link()?.snapshot();
+        let state = snapshot
+            .find_handle(avatar.id)
+            .ok_or_else(|| error!(InvalidArgument, "no update has posed the avatar yet"))?;
+        let length = state.write_packet(&options, &mut bytes)?;
         // SAFETY: the header's rules.
         unsafe { write_bytes(&bytes[..length], out.cast(), capacity, size) }
     })
@@ -73,7 +77,7 @@ pub unsafe extern "C" fn aether_avatar_receive_packet(
 ) -> AetherStatus {
     // SAFETY: the header's rules.
     let bytes = unsafe { slice(bytes.cast(), byte_count) };
-    boundary(|| avatar.write(|avatar| Ok(avatar.receive_packet(bytes?)?)))
+    boundary(|| avatar.with_inputs(|inputs| Ok(inputs.receive_packet(bytes?)?)))
 }
 
 /// `aether_avatar_receive_packet` for `count` avatars of one world, as a batch. An avatar may be listed more than once.
@@ -87,7 +91,7 @@ pub unsafe extern "C" fn aether_world_receive_packets(
 ) -> AetherStatus {
     // SAFETY: the header's rules.
     boundary(|| unsafe {
-        let receive = |avatar: &mut Avatar, packet: &AetherPacket| {
+        let receive = |avatar: &mut AvatarInputs, packet: &AetherPacket| {
             Ok(avatar.receive_packet(slice(packet.bytes.cast(), packet.size)?)?)
         };
         set_each(world, avatars, slice(packets, count)?.iter(), count, statuses, receive)
@@ -99,7 +103,7 @@ pub unsafe extern "C" fn aether_world_receive_packets(
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn aether_avatar_get_packet_delay(avatar: AetherAvatar, seconds: *mut f32) -> AetherStatus {
     boundary(|| {
-        let delay = avatar.read(|avatar| {
+        let delay = avatar.with_inputs(|avatar| {
             Ok(avatar.packet_delay().ok_or_else(|| error!(InvalidArgument, "the avatar plays no packets"))?)
         })?;
         // SAFETY: the header's rules.

@@ -174,7 +174,12 @@ impl<T: Copy> Out<T> {
         // SAFETY: whoever made this vouched for the memory, and only `OutArray` passes an offset.
         unsafe {
             let pointer = self.pointer.byte_add(offset);
-            std::ptr::copy_nonoverlapping(value.as_ptr().cast::<u8>(), pointer.cast(), self.size);
+            // A size that is known here makes a few moves, and not a call.
+            if self.size == size_of::<T>() {
+                pointer.cast::<MaybeUninit<T>>().write_unaligned(value);
+            } else {
+                std::ptr::copy_nonoverlapping(value.as_ptr().cast::<u8>(), pointer.cast(), self.size);
+            }
             if self.is_growable {
                 pointer.cast::<u32>().write_unaligned(self.size as u32);
             }
@@ -221,9 +226,29 @@ impl<T: Copy> OutArray<T> {
         self.first.write_at(index * self.stride, value);
     }
 
-    /// As [`Self::fill`], for values that have to be counted first.
-    pub fn fill_counted(self, values: impl Iterator<Item = T> + Clone) -> Outcome {
-        let needed = values.clone().count();
+    /// The same for a run of elements, as one copy if the host packs them.
+    #[inline]
+    pub fn set_run(&self, start: usize, values: &[T]) {
+        if self.stride != size_of::<T>() || self.first.is_growable || values.is_empty() {
+            return values.iter().enumerate().for_each(|(index, &value)| self.set(start + index, value));
+        }
+        assert!(start + values.len() <= self.capacity && !self.first.pointer.is_null());
+        // SAFETY: whoever made this vouched for `capacity` elements, and the run lies within those.
+        unsafe {
+            let pointer = self.first.pointer.byte_add(start * self.stride);
+            std::ptr::copy_nonoverlapping(values.as_ptr().cast::<u8>(), pointer.cast(), size_of_val(values));
+        }
+    }
+
+    pub fn copy_from(self, values: &[T]) -> Outcome {
+        if self.prepare(values.len())? {
+            self.set_run(0, values);
+        }
+        Ok(())
+    }
+
+    /// As [`Self::fill`], for `needed` values that were counted first.
+    pub fn fill_counted(self, needed: usize, values: impl Iterator<Item = T>) -> Outcome {
         if self.prepare(needed)? {
             values.take(needed).enumerate().for_each(|(index, value)| self.set(index, value));
         }
@@ -231,10 +256,7 @@ impl<T: Copy> OutArray<T> {
     }
 
     pub fn fill(self, values: impl ExactSizeIterator<Item = T>) -> Outcome {
-        if self.prepare(values.len())? {
-            values.enumerate().for_each(|(index, value)| self.set(index, value));
-        }
-        Ok(())
+        self.fill_counted(values.len(), values)
     }
 }
 

@@ -5,7 +5,7 @@
 
 use super::pointer::Released;
 use super::{
-    body::*, calibration::*, clip::*, distant::*, gpu::*, graph::*, ik::*, life::*, load::*, lod::*, material::*,
+    behavior::*, body::*, calibration::*, clip::*, distant::*, gpu::*, graph::*, ik::*, load::*, lod::*, material::*,
     mesh::*, meta::*, model::*, rating::*, skinner::*, snapshot::*, tracking::*, vertices::*, world::*,
 };
 

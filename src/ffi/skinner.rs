@@ -5,19 +5,19 @@ use std::sync::{Arc, Mutex};
 use ash::vk::{self, Handle};
 use libc::c_void;
 
-use super::boundary::{AetherStatus, Outcome, boundary};
+use super::boundary::{AetherStatus, Outcome, boundary, refusal};
 use super::gpu::gpu_format;
-use super::handle::{AetherAvatar, AetherSkinner, AetherSnapshot, Object, release};
+use super::handle::{AetherAvatar, AetherSkinner, AetherSnapshot};
 use super::lod::mesh_tier;
 use super::pointer::{
     Growable, Out, OutArray, read_or_default, read_sized, read_strided, report, slice_mut, write_defaults,
 };
-use super::snapshot::Published;
-use super::world::refusal;
+use super::skinner_state::{CheckedTarget, Skinner};
+use super::table::{Object, release};
 use crate::error::{Grouped, ensure, error};
 use crate::skinning::gpu::vulkan::{HostDevice, VulkanSkinner};
 use crate::skinning::gpu::{Binding, Job, Place, Planner, shaders};
-use crate::{AvatarId, GpuSkinningConfig};
+use crate::{GpuSkinningConfig, Snapshot};
 
 /// A host's Vulkan 1.1 device, which needs no feature or extension. Its instance's `apiVersion` is at least 1.1.
 #[derive(Clone, Copy, Debug)]
@@ -109,36 +109,23 @@ unsafe impl Growable for AetherSkinnerConfig {
     }
 }
 
-pub(super) struct Skinner {
-    planner: Planner,
-    vulkan: Option<VulkanSkinner>,
-    /// The call's targets, each with its avatar, the index of its skin and the place of its mesh.
-    targets: Vec<(AetherGpuTarget, AvatarId, usize, Place)>,
-}
-
-impl Drop for Skinner {
-    fn drop(&mut self) {
-        self.vulkan.take().into_iter().for_each(VulkanSkinner::close);
-    }
-}
-
 impl Skinner {
     fn take_targets(
         &mut self,
-        published: &Published,
+        snapshot: &Snapshot,
         targets: impl Iterator<Item = Outcome<AetherGpuTarget>>,
     ) -> Outcome {
         self.targets.clear();
         for (index, target) in targets.enumerate() {
             target
-                .and_then(|target| self.take_target(published, target))
+                .and_then(|target| self.take_target(snapshot, target))
                 .map_err(|failure| failure.status.because(format_args!("target {index}: {}", failure.message)))?;
         }
         Ok(())
     }
 
-    fn take_target(&mut self, published: &Published, target: AetherGpuTarget) -> Outcome {
-        let state = published.avatar(target.avatar)?;
+    fn take_target(&mut self, snapshot: &Snapshot, target: AetherGpuTarget) -> Outcome {
+        let state = target.avatar.state_in(snapshot)?;
         let level = state.model().level(mesh_tier(target.tier)?);
         let mesh = state.model().gpu_mesh(level);
         let (needed, given) = (self.planner.format.layout(mesh.vertex_count()).size as u64, target.output_size.into());
@@ -154,20 +141,20 @@ impl Skinner {
             ensure!(target.output_buffer != 0, InvalidArgument, "output_buffer is null");
             place = vulkan.place(&mesh)?;
         }
-        self.targets.push((target, state.id, level, place));
+        let output = Place { buffer: target.output_buffer, offset: target.output_offset };
+        self.targets.push(CheckedTarget {
+            avatar: state.identity.id,
+            level,
+            mesh: place,
+            output,
+            is_forced: target.force != 0,
+        });
         Ok(())
     }
 }
 
-fn jobs<'a>(
-    published: &'a Published,
-    targets: &[(AetherGpuTarget, AvatarId, usize, Place)],
-) -> impl Fn(usize) -> Option<Job<'a>> {
-    move |index| {
-        let ((target, avatar, level, mesh), snapshot) = (targets[index], &published.snapshot);
-        let output = Place { buffer: target.output_buffer, offset: target.output_offset };
-        snapshot.gpu_job(snapshot.avatar(avatar).ok()?, level, mesh, output, target.force != 0)
-    }
+fn jobs<'a>(snapshot: &'a Snapshot, targets: &[CheckedTarget]) -> impl Fn(usize) -> Option<Job<'a>> {
+    move |index| targets[index].job(snapshot)
 }
 
 unsafe fn adopt(host: AetherVulkanDevice) -> Outcome<VulkanSkinner> {
@@ -235,7 +222,7 @@ pub unsafe extern "C" fn aether_skinner_create(
             vulkan,
             targets: Vec::new(),
         };
-        out.write(AetherSkinner { id: Object::Skinner(Arc::new(Mutex::new(skinner))).register()? });
+        out.write(AetherSkinner { id: Object::Skinner(Arc::new(Mutex::new(skinner))).register() });
         Ok(())
     })
 }
@@ -268,7 +255,7 @@ pub unsafe extern "C" fn aether_skinner_plan(
 ) -> AetherStatus {
     // SAFETY: the header's rules.
     boundary(|| unsafe {
-        let (cell, published, out) =
+        let (cell, snapshot, out) =
             (skinner.get()?, snapshot.get()?, OutArray::sized(dispatches, capacity, stride, count)?);
         let skinner = &mut *cell.try_lock().map_err(refusal("skinner"))?;
         ensure!(
@@ -276,8 +263,8 @@ pub unsafe extern "C" fn aether_skinner_plan(
             InvalidArgument,
             "this skinner dispatches by itself; call aether_skinner_submit"
         );
-        skinner.take_targets(&published, read_strided(targets, target_count, target_stride)?)?;
-        let (planner, job) = (&mut skinner.planner, jobs(&published, &skinner.targets));
+        skinner.take_targets(&snapshot, read_strided(targets, target_count, target_stride)?)?;
+        let (planner, job) = (&mut skinner.planner, jobs(&snapshot, &skinner.targets));
         let size = planner.plan(target_count, &job)?;
         let given = [report(size, data, data_capacity, data_size, "bytes"), out.prepare(planner.dispatches.len())];
         if given.into_iter().try_fold(true, |all, given| given.map(|given| all && given))? || size == 0 {
@@ -312,13 +299,13 @@ pub unsafe extern "C" fn aether_skinner_submit(
 ) -> AetherStatus {
     // SAFETY: the header's rules.
     boundary(|| unsafe {
-        let (cell, published) = (skinner.get()?, snapshot.get()?);
+        let (cell, snapshot) = (skinner.get()?, snapshot.get()?);
         let skinner = &mut *cell.try_lock().map_err(refusal("skinner"))?;
-        skinner.take_targets(&published, read_strided(targets, count, stride)?)?;
+        skinner.take_targets(&snapshot, read_strided(targets, count, stride)?)?;
         let vulkan = skinner
             .vulkan
             .as_mut()
             .ok_or_else(|| error!(InvalidArgument, "this skinner has no Vulkan device; call aether_skinner_plan"))?;
-        Ok(vulkan.submit(&mut skinner.planner, count, &jobs(&published, &skinner.targets))?)
+        Ok(vulkan.submit(&mut skinner.planner, count, &jobs(&snapshot, &skinner.targets))?)
     })
 }

@@ -1,15 +1,14 @@
 //! A frame's results: poses, palettes and morph weights.
 
-use std::collections::HashMap;
-use std::sync::Arc;
-
+use super::batch::each_item;
 use super::boundary::{AetherStatus, Outcome, boundary, choose};
-use super::crowd::each_item;
-use super::handle::{AetherAvatar, AetherSnapshot, AetherWorld, Object, release};
+use super::handle::{AetherAvatar, AetherSnapshot, AetherWorld};
 use super::lod::permutation_bits;
 use super::pointer::{Growable, Out, OutArray, slice};
 use super::space::{AetherMatrix, AetherPose, AetherTransform};
-use crate::{AvatarId, AvatarState, Snapshot, Transform};
+use super::table::{Object, release};
+use crate::math::lanes::LANES;
+use crate::{AvatarState, Transform};
 
 /// What bones are relative to.
 pub const AETHER_RELATIVE_TO_ROOT: u32 = 0;
@@ -45,25 +44,53 @@ pub struct AetherAvatarState {
 // SAFETY: only 32-bit numbers, the size first.
 unsafe impl Growable for AetherAvatarState {}
 
-/// A snapshot with the handles that its avatars had, which it honours after they are destroyed.
-#[derive(Clone)]
-pub(super) struct Published {
-    pub snapshot: Snapshot,
-    pub handles: Arc<HashMap<u64, AvatarId>>,
-}
-
-impl Published {
-    pub fn avatar(&self, avatar: AetherAvatar) -> Outcome<&AvatarState> {
-        // For any other handle, the table says what is wrong with it.
-        let id = self.handles.get(&avatar.id).map_or_else(|| avatar.get().map(|found| found.1), |&id| Ok(id))?;
-        Ok(self.snapshot.avatar(id)?)
+impl AetherAvatarState {
+    fn of(state: &AvatarState) -> Self {
+        let (root, lod, [bounds_min, bounds_max]) = (state.root(), state.lod(), state.bounds());
+        let permutation = permutation_bits(state.permutation(lod.tier));
+        let is_fading = lod.previous != lod.tier;
+        Self {
+            struct_size: 0,
+            root: AetherPose { position: root.translation, rotation: root.rotation },
+            tier: lod.tier as u32,
+            previous_tier: lod.previous as u32,
+            tier_blend: lod.blend,
+            permutation,
+            previous_permutation: if is_fading {
+                permutation_bits(state.permutation(lod.previous))
+            } else {
+                permutation
+            },
+            seen: state.is_seen().into(),
+            posed: state.is_posed().into(),
+            bounds_min,
+            bounds_max,
+            model_swaps: state.identity.model_swaps,
+        }
     }
 }
 
-impl AetherSnapshot {
-    pub(super) fn read(self, avatar: AetherAvatar, call: impl FnOnce(&AvatarState) -> Outcome) -> AetherStatus {
-        boundary(|| call(self.get()?.avatar(avatar)?))
-    }
+/// Writes all of an avatar's bones into a prepared array, from an element on.
+pub(super) type BoneWriter = fn(&AvatarState, &OutArray<Transform>, usize);
+
+pub(super) fn bone_writer(relative_to: u32) -> Outcome<BoneWriter> {
+    let to_root: BoneWriter = |state, out, start| {
+        let count = state.bone_count();
+        for first in (0..count).step_by(LANES) {
+            let group = state.bone_group(first);
+            if count - first >= LANES {
+                out.set_run(start + first, &group);
+            } else {
+                out.set_run(start + first, &group[..count - first]);
+            }
+        }
+    };
+    let to_parent: BoneWriter = |state, out, start| {
+        for (bone, local) in state.local_bones().enumerate() {
+            out.set(start + bone, local);
+        }
+    };
+    choose(&[to_root, to_parent], relative_to, "AETHER_RELATIVE_TO")
 }
 
 /// Takes the results of the world's last update. They stay unchanged until released. This and every call on a
@@ -73,7 +100,7 @@ pub unsafe extern "C" fn aether_snapshot_acquire(world: AetherWorld, out: *mut A
     boundary(|| {
         // SAFETY: the header's rules.
         let out = unsafe { Out::new(out) }?;
-        out.write(AetherSnapshot { id: Object::Snapshot(world.get()?.snapshot()?).register()? });
+        out.write(AetherSnapshot { id: Object::Snapshot(world.get()?.link()?.snapshot()).register() });
         Ok(())
     })
 }
@@ -99,30 +126,7 @@ pub unsafe extern "C" fn aether_snapshot_get_states(
         let (snapshot, out) = (snapshot.get()?, OutArray::sized(out, count, stride, std::ptr::null_mut())?);
         out.prepare(count)?;
         let items = slice(avatars, count)?.iter().enumerate().map(|(index, avatar)| {
-            let state = snapshot.avatar(*avatar)?;
-            let (Transform { translation: position, rotation, .. }, lod) = (state.root(), state.lod());
-            let ([tier, previous_tier], [bounds_min, bounds_max]) =
-                ([lod.tier as u32, lod.previous as u32], state.bounds());
-            let [permutation, previous_permutation] =
-                [lod.tier, lod.previous].map(|tier| permutation_bits(state.permutation(tier)));
-            let root = AetherPose { position, rotation };
-            out.set(
-                index,
-                AetherAvatarState {
-                    struct_size: 0,
-                    root,
-                    tier,
-                    previous_tier,
-                    tier_blend: lod.blend,
-                    permutation,
-                    previous_permutation,
-                    seen: state.is_seen.into(),
-                    posed: state.is_posed().into(),
-                    bounds_min,
-                    bounds_max,
-                    model_swaps: state.swaps,
-                },
-            );
+            out.set(index, AetherAvatarState::of(avatar.state_in(&snapshot)?));
             Ok(())
         });
         each_item(items, statuses, count)
@@ -142,9 +146,12 @@ pub unsafe extern "C" fn aether_snapshot_get_bones(
 ) -> AetherStatus {
     // SAFETY: the header's rules.
     let out = unsafe { OutArray::new(out.cast::<Transform>(), capacity, stride, count) };
-    snapshot.read(avatar, |state| match choose(&[false, true], relative_to, "AETHER_RELATIVE_TO")? {
-        false => out.fill(state.bones()),
-        true => out.fill(state.local_bones()),
+    snapshot.read(avatar, |state| {
+        let write = bone_writer(relative_to)?;
+        if out.prepare(state.bone_count())? {
+            write(state, &out, 0);
+        }
+        Ok(())
     })
 }
 
@@ -159,8 +166,23 @@ pub unsafe extern "C" fn aether_snapshot_get_palette(
     count: *mut usize,
 ) -> AetherStatus {
     // SAFETY: the header's rules.
+    let out = unsafe { OutArray::new(out.cast::<[f32; 12]>(), capacity, stride, count) };
+    snapshot.read(avatar, |state| out.copy_from(state.palette().matrices()))
+}
+
+/// As `aether_snapshot_get_palette`, with the head and all that hangs from it shrunk away, for the wearer's own view.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn aether_snapshot_get_first_person_palette(
+    snapshot: AetherSnapshot,
+    avatar: AetherAvatar,
+    out: *mut AetherMatrix,
+    capacity: usize,
+    stride: usize,
+    count: *mut usize,
+) -> AetherStatus {
+    // SAFETY: the header's rules.
     let out = unsafe { OutArray::new(out, capacity, stride, count) };
-    snapshot.read(avatar, |state| out.fill(state.palette().matrices().iter().map(|&rows| AetherMatrix { rows })))
+    snapshot.read(avatar, |state| out.fill(state.first_person_palette().map(|rows| AetherMatrix { rows })))
 }
 
 /// Gives a weight for each of the model's morphs.
@@ -175,7 +197,7 @@ pub unsafe extern "C" fn aether_snapshot_get_morph_weights(
 ) -> AetherStatus {
     // SAFETY: the header's rules.
     let out = unsafe { OutArray::new(out, capacity, stride, count) };
-    snapshot.read(avatar, |state| out.fill(state.morph_weights().iter().copied()))
+    snapshot.read(avatar, |state| out.copy_from(state.morph_weights()))
 }
 
 /// Gives 1 for each of the model's meshes that is on, and 0 for each that is off.

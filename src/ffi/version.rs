@@ -1,7 +1,7 @@
 //! Which ABI a library has.
 
 /// The version of this header. It rises with each release that adds to it, and nothing is ever taken away.
-pub const AETHER_ABI_VERSION: u32 = 1;
+pub const AETHER_ABI_VERSION: u32 = 2;
 
 /// Returns the library's `AETHER_ABI_VERSION`. It serves any program whose header's is no greater.
 #[unsafe(no_mangle)]

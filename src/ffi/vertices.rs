@@ -2,8 +2,8 @@
 
 use libc::c_void;
 
+use super::batch::each_item;
 use super::boundary::{AetherStatus, Outcome, boundary};
-use super::crowd::each_item;
 use super::handle::{AetherAvatar, AetherSnapshot, AetherWorld, index_or_none};
 use super::lod;
 use super::pointer::{Growable, Out, read_or_default, report, slice, slice_mut, write_defaults};
@@ -140,7 +140,7 @@ pub unsafe extern "C" fn aether_world_skin(
         world.read(|world| {
             let snapshot = world.snapshot();
             let open = |target: &AetherCpuTarget| -> Outcome<_> {
-                let (state, tier) = (snapshot.avatar(target.avatar.get()?.1)?, lod::mesh_tier(target.tier)?);
+                let (state, tier) = (snapshot.avatar(target.avatar.get()?.id)?, lod::mesh_tier(target.tier)?);
                 state.check_skinning(tier, &layout, target.capacity as usize)?;
                 Ok((state, tier, slice_mut(target.out.cast::<u8>(), target.capacity as usize)?))
             };
@@ -165,8 +165,9 @@ pub unsafe extern "C" fn aether_avatar_read_vertices(
 ) -> AetherStatus {
     // SAFETY: the header's rules.
     boundary(|| unsafe {
-        let ((world, avatar), tier, layout) = (avatar.get()?, lod::mesh_tier(tier)?, read_layout(layout)?);
-        world.read(|world| {
+        let (entry, tier, layout) = (avatar.get()?, lod::mesh_tier(tier)?, read_layout(layout)?);
+        let avatar = entry.id;
+        entry.world.read(|world| {
             let out = buffer(world.snapshot().avatar(avatar)?, tier, &layout, out, capacity, size)?;
             out.map_or(Ok(()), |out| Ok(world.read_vertices(avatar, tier, &layout, out).map(drop)?))
         })
@@ -188,10 +189,10 @@ pub unsafe extern "C" fn aether_avatar_poll_vertices(
 ) -> AetherStatus {
     // SAFETY: the header's rules.
     boundary(|| unsafe {
-        let ((world, avatar), tier, layout) = (avatar.get()?, lod::mesh_tier(tier)?, read_layout(layout)?);
+        let (tier, layout) = (lod::mesh_tier(tier)?, read_layout(layout)?);
         let (out, age) = (slice_mut(out.cast(), capacity)?, Out::new(age)?);
-        world
-            .write(|hosted| Ok(hosted.world.poll_vertices(avatar, tier, &layout, out)?))
+        avatar
+            .write_world(|world, avatar| Ok(world.poll_vertices(avatar, tier, &layout, out)?))
             .map(|found| age.write(index_or_none(found)))
     })
 }

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex, PoisonError};
 
-use super::boundary::{AetherStatus, Outcome, boundary};
+use super::boundary::{AetherStatus, Outcome, boundary, refusal};
 use super::handle::AetherAvatar;
 use super::pointer::{Out, slice};
 use crate::Voice;
@@ -39,7 +39,7 @@ impl AetherVoice {
     }
 
     fn push(self, push: impl FnOnce(&mut Voice)) -> Outcome {
-        let mut entry = VOICES[self.place()].try_lock().map_err(super::world::refusal("voice"))?;
+        let mut entry = VOICES[self.place()].try_lock().map_err(refusal("voice"))?;
         entry.as_mut().filter(|entry| entry.0 == self.id).map(|entry| push(&mut entry.1)).ok_or_else(|| self.invalid())
     }
 
@@ -110,6 +110,6 @@ pub unsafe extern "C" fn aether_voice_push_i16(voice: AetherVoice, samples: *con
 pub extern "C" fn aether_avatar_set_voice(avatar: AetherAvatar, voice: AetherVoice) -> AetherStatus {
     boundary(|| {
         let feed = if voice.id == 0 { None } else { voice.with_feed(|feed| feed.clone())? };
-        avatar.change(|avatar| avatar.listen(feed.map(Listener::new)))
+        avatar.set(|inputs| inputs.listen(feed.map(Listener::new)))
     })
 }

@@ -1,20 +1,18 @@
 //! Worlds.
 
-use std::collections::HashMap;
-use std::sync::{Arc, Mutex, PoisonError, RwLock, TryLockError};
+use std::sync::Arc;
 
 use libc::c_char;
 
-use super::boundary::{AetherStatus, Failure, Outcome, boundary, choose, truncated};
-use super::handle::{AetherAvatar, AetherModel, AetherWorld, Object, release};
+use super::boundary::{AetherStatus, boundary, choose, truncated};
+use super::cell::WorldCell;
+use super::handle::{AetherAvatar, AetherModel, AetherWorld};
 use super::lod::{AetherLodConfig, read_lod_config};
 use super::pointer::{Growable, Out, read, read_or_default, slice, write_defaults};
 use super::rating::{AetherBudget, rating, read_budget};
-use super::snapshot::Published;
 use super::space::space;
-use crate::{
-    AvatarId, Backend, CrowdBudget, GpuFormat, GpuSkinningConfig, SkinningMethod, Warning, World, WorldConfig,
-};
+use super::table::{Object, release};
+use crate::{Backend, CrowdBudget, GpuFormat, GpuSkinningConfig, SkinningMethod, Warning, World, WorldConfig};
 
 /// Vertices are skinned on the thread that asks for them, and only then.
 pub const AETHER_BACKEND_CPU: u32 = 0;
@@ -130,90 +128,6 @@ fn characters<const N: usize>(text: &str) -> [c_char; N] {
     std::array::from_fn(|index| bytes.get(index).map_or(0, |&byte| byte as c_char))
 }
 
-/// A world with the handles of its avatars.
-pub(super) struct Hosted {
-    pub world: World,
-    pub handles: Arc<HashMap<u64, AvatarId>>,
-}
-
-impl Hosted {
-    /// The next item of a queue whose avatar still exists.
-    pub fn poll<T>(
-        &mut self,
-        poll: fn(&mut World) -> Option<T>,
-        avatar: fn(&T) -> AvatarId,
-    ) -> Option<(AetherAvatar, T)> {
-        loop {
-            let item = poll(&mut self.world)?;
-            let handle = self.handle(avatar(&item));
-            if handle.id != 0 {
-                return Some((handle, item));
-            }
-        }
-    }
-
-    /// Null once the avatar is destroyed.
-    pub fn handle(&self, avatar: AvatarId) -> AetherAvatar {
-        AetherAvatar { id: self.world.avatar(avatar).map_or(0, |avatar| avatar.tag) }
-    }
-
-    fn published(&self) -> Published {
-        Published { snapshot: self.world.snapshot(), handles: self.handles.clone() }
-    }
-}
-
-/// A world that refuses a second writer instead of waiting. A panic while writing poisons the lock, and so this
-/// world alone.
-pub(super) struct WorldCell {
-    hosted: RwLock<Hosted>,
-    /// Apart from the world, so that a render thread can take it during an update.
-    published: Mutex<Published>,
-}
-
-fn poisoned(kind: &str) -> Failure {
-    AetherStatus::Poisoned.because(format_args!("an earlier fault poisoned this {kind}; destroy it"))
-}
-
-/// Why an object's lock could not be had.
-pub(super) fn refusal<T>(kind: &str) -> impl FnOnce(TryLockError<T>) -> Failure {
-    move |cause| match cause {
-        TryLockError::WouldBlock => AetherStatus::Busy.because(format_args!("another thread is using this {kind}")),
-        TryLockError::Poisoned(_) => poisoned(kind),
-    }
-}
-
-impl WorldCell {
-    pub fn snapshot(&self) -> Outcome<Published> {
-        if self.hosted.is_poisoned() {
-            Err(poisoned("world"))
-        } else {
-            Ok(self.published.lock().unwrap_or_else(PoisonError::into_inner).clone())
-        }
-    }
-}
-
-impl AetherWorld {
-    pub(super) fn read<T>(self, call: impl FnOnce(&World) -> Outcome<T>) -> Outcome<T> {
-        call(&self.get()?.hosted.try_read().map_err(refusal("world"))?.world)
-    }
-
-    pub(super) fn write<T>(self, call: impl FnOnce(&mut Hosted) -> Outcome<T>) -> Outcome<T> {
-        call(&mut *self.get()?.hosted.try_write().map_err(refusal("world"))?)
-    }
-
-    /// As `write`, for a call that makes a new snapshot.
-    pub(super) fn publish(self, call: impl FnOnce(&mut World) -> Outcome) -> Outcome {
-        let cell = self.get()?;
-        let mut hosted = cell.hosted.try_write().map_err(refusal("world"))?;
-        call(&mut hosted.world)?;
-        let previous =
-            std::mem::replace(&mut *cell.published.lock().unwrap_or_else(PoisonError::into_inner), hosted.published());
-        // Outside the lock, since it may be the last holder of a model.
-        drop(previous);
-        Ok(())
-    }
-}
-
 /// Fills in the defaults.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn aether_world_config_default(out: *mut AetherWorldConfig, size: usize) -> AetherStatus {
@@ -257,9 +171,7 @@ pub unsafe extern "C" fn aether_world_create(config: *const AetherWorldConfig, o
             viseme_smoothing,
             max_active_morphs,
         })?;
-        let hosted = Hosted { world, handles: Arc::default() };
-        let cell = WorldCell { published: Mutex::new(hosted.published()), hosted: RwLock::new(hosted) };
-        out.write(AetherWorld { id: Object::World(Arc::new(cell)).register()? });
+        out.write(AetherWorld { id: Object::World(Arc::new(WorldCell::new(world))).register() });
         Ok(())
     })
 }
@@ -292,9 +204,10 @@ pub unsafe extern "C" fn aether_world_get_info(
 }
 
 /// Checks whether a model may enter, as `aether_avatar_create` would. If it is blocked, the message says what to cut.
+/// Any thread may ask, during an update too.
 #[unsafe(no_mangle)]
 pub extern "C" fn aether_world_admit(world: AetherWorld, model: AetherModel) -> AetherStatus {
-    boundary(|| world.read(|world| Ok(world.admit(&model.get()?)?)))
+    boundary(|| Ok(world.get()?.link()?.admit(&model.get()?)?))
 }
 
 /// Sets the `count` cameras, three floats each, whose nearest picks each avatar's tier. With none, all is full detail.
@@ -305,27 +218,35 @@ pub unsafe extern "C" fn aether_world_set_cameras(
     count: usize,
 ) -> AetherStatus {
     // SAFETY: the header's rules.
-    boundary(|| world.write(|hosted| Ok(hosted.world.set_cameras(unsafe { slice(positions.cast(), count) }?)?)))
+    boundary(|| world.write(|world| Ok(world.set_cameras(unsafe { slice(positions.cast(), count) }?)?)))
+}
+
+/// Sets the wind on all spring bones: three floats, added to each spring's gravity direction times its power.
+/// A length of 0.2 m, in the world's unit, is a breeze, and 1 m a gale.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn aether_world_set_wind(world: AetherWorld, wind: *const f32) -> AetherStatus {
+    // SAFETY: the header's rules.
+    boundary(|| world.write(|world| Ok(world.set_wind(unsafe { read(wind.cast()) }?)?)))
 }
 
 /// Adds `offset`, three floats, to every root, gaze target and camera, as a change of coordinates and not as motion.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn aether_world_shift_origin(world: AetherWorld, offset: *const f32) -> AetherStatus {
     // SAFETY: the header's rules.
-    boundary(|| world.write(|hosted| Ok(hosted.world.shift_origin(unsafe { read(offset.cast()) }?)?)))
+    boundary(|| world.write(|world| Ok(world.shift_origin(unsafe { read(offset.cast()) }?)?)))
 }
 
 /// Advances every avatar by `dt` seconds: `aether_world_solve`, then `aether_world_finish`. A `dt` above 60 counts as
 /// 60, and one that is negative or not finite is refused.
 #[unsafe(no_mangle)]
 pub extern "C" fn aether_world_update(world: AetherWorld, dt: f32) -> AetherStatus {
-    boundary(|| world.publish(|world| Ok(world.update(dt)?)))
+    boundary(|| world.write(|world| Ok(world.update(dt)?)))
 }
 
 /// The first half of an update, up to IK. After it, bones can be read and overridden.
 #[unsafe(no_mangle)]
 pub extern "C" fn aether_world_solve(world: AetherWorld, dt: f32) -> AetherStatus {
-    boundary(|| world.write(|hosted| Ok(hosted.world.solve(dt)?)))
+    boundary(|| world.write(|world| Ok(world.solve(dt)?)))
 }
 
 /// The second half of an update. It publishes a new snapshot, and starts the GPU's work. It waits only for a GPU
@@ -333,7 +254,7 @@ pub extern "C" fn aether_world_solve(world: AetherWorld, dt: f32) -> AetherStatu
 #[unsafe(no_mangle)]
 pub extern "C" fn aether_world_finish(world: AetherWorld) -> AetherStatus {
     boundary(|| {
-        world.publish(|world| {
+        world.write(|world| {
             world.finish();
             Ok(())
         })
@@ -350,12 +271,14 @@ pub unsafe extern "C" fn aether_world_poll_warning(
     boundary(|| {
         // SAFETY: the header's rules.
         let out = unsafe { Out::sized(out, size) }?;
-        world.write(|hosted| {
-            let warning = hosted.world.poll_warning();
+        world.write(|world| {
+            let warning = world.poll_warning();
             let (kind, avatar) = match &warning {
                 None => (AETHER_WARNING_NONE, None),
                 Some(Warning::GpuUnavailable(_)) => (AETHER_WARNING_GPU_UNAVAILABLE, None),
-                Some(Warning::TrackerLost(avatar, _)) => (AETHER_WARNING_TRACKER_LOST, Some(hosted.handle(*avatar))),
+                Some(Warning::TrackerLost(avatar, _)) => {
+                    (AETHER_WARNING_TRACKER_LOST, Some(AetherAvatar::of(world, *avatar)))
+                }
             };
             let message = characters(&warning.map(|warning| warning.to_string()).unwrap_or_default());
             out.write(AetherWarning {
@@ -392,6 +315,33 @@ mod tests {
     }
 
     #[test]
+    fn inputs_packets_and_admission_work_during_a_write() {
+        use crate::ffi::{avatar::*, packet::*};
+        let bytes = &std::fs::read("tests/frozen/v1/figure.aavatar").unwrap();
+        let (world, model) = (create(), AetherModel::new(crate::Model::load(bytes, &Default::default()).unwrap()));
+        let mut avatar = AetherAvatar { id: 0 };
+        // SAFETY: the output is a live value.
+        assert_eq!(unsafe { aether_avatar_create(world, model, &mut avatar) }, AetherStatus::Ok);
+        assert_eq!(aether_world_update(world, 0.01), AetherStatus::Ok);
+        let elsewhere = || {
+            let (mut packet, mut size, mut delay) = ([0_u8; AETHER_PACKET_CAPACITY], 0, 0.0);
+            // SAFETY: each pointer is to a live value of the stated size.
+            unsafe {
+                [
+                    aether_world_admit(world, model),
+                    aether_avatar_set_morph(avatar, 0, 0.5),
+                    aether_avatar_write_packet(avatar, 0, 0, packet.as_mut_ptr().cast(), packet.len(), &mut size),
+                    aether_avatar_receive_packet(avatar, packet.as_ptr().cast(), size),
+                    aether_avatar_get_packet_delay(avatar, &mut delay),
+                ]
+            }
+        };
+        let statuses = world.write(|_| Ok(std::thread::scope(|scope| scope.spawn(elsewhere).join().unwrap())));
+        assert_eq!(statuses.unwrap(), [AetherStatus::Ok; 5]);
+        assert_eq!(aether_world_destroy(world), AetherStatus::Ok);
+    }
+
+    #[test]
     fn during_a_write_others_are_busy_but_snapshots_and_destruction_work() {
         let world = create();
         let elsewhere = || {
@@ -400,9 +350,9 @@ mod tests {
             let acquired = unsafe { aether_snapshot_acquire(world, &mut snapshot) };
             [aether_world_update(world, 0.01), acquired, aether_snapshot_release(snapshot), aether_world_destroy(world)]
         };
-        let statuses = world.write(|hosted| {
+        let statuses = world.write(|world| {
             let statuses = std::thread::scope(|scope| scope.spawn(elsewhere).join().unwrap());
-            hosted.world.update(0.01)?;
+            world.update(0.01)?;
             Ok(statuses)
         });
         assert_eq!(statuses.unwrap(), [AetherStatus::Busy, AetherStatus::Ok, AetherStatus::Ok, AetherStatus::Ok]);

@@ -6,6 +6,7 @@ mod budget;
 mod simplify;
 mod tier;
 mod transition;
+mod walk;
 
 pub use atlas::BillboardAtlas;
 pub(crate) use atlas::{Framing, facing_cell};
@@ -15,3 +16,4 @@ pub use budget::CrowdBudget;
 pub(crate) use simplify::simplify;
 pub use tier::{AvatarLodConfig, AvatarLodTier, select_lod_tier};
 pub use transition::LodTransition;
+pub(crate) use walk::BillboardWalk;

@@ -1,18 +1,20 @@
 //! Spaces, transforms and the small pieces of geometry that several stages share.
 
 pub(crate) mod dense;
+pub(crate) mod lanes;
+mod matrix;
 mod rotation;
 pub(crate) mod simd;
 mod space;
 mod spring;
 mod transform;
 
+pub(crate) use matrix::{Matrix, affine_from_rows, affine_rows};
 pub(crate) use rotation::{ahead, arc, frame, perpendicular, swing_twist, unit_quat, wrapped, yaw};
 pub(crate) use space::Basis;
 pub use space::Space;
 pub(crate) use spring::Spring;
 pub use transform::Transform;
-pub(crate) use transform::{affine_from_rows, affine_rows};
 
 /// The largest coordinate accepted from a file or a host. Products of three such numbers stay finite in `f32`.
 pub(crate) const MAX_MAGNITUDE: f32 = 1e9;

@@ -21,17 +21,22 @@ pub enum Space {
 
 impl Space {
     /// Converts from the library's space to this one.
+    #[inline]
     pub(crate) fn outward(self) -> Basis {
         use Vec3A as V;
-        // Where the library's X, Y and Z go; units in a metre; whether winding and V are reversed.
-        let ([x, y, z], units, reversed) = match self {
-            Self::Gltf => ([V::X, V::Y, V::Z], 1.0, false),
-            Self::Unity => ([V::NEG_X, V::Y, V::Z], 1.0, true),
-            Self::Unreal => ([V::NEG_Y, V::Z, V::X], 100.0, false),
-            Self::OpenXr => ([V::NEG_X, V::Y, V::NEG_Z], 1.0, false),
+        // Where the library's X, Y and Z go; units in a metre; handedness; whether winding and V are reversed.
+        let ([x, y, z], units, handedness, reversed) = match self {
+            Self::Gltf => ([V::X, V::Y, V::Z], 1.0, 1.0, false),
+            Self::Unity => ([V::NEG_X, V::Y, V::Z], 1.0, -1.0, true),
+            Self::Unreal => ([V::NEG_Y, V::Z, V::X], 100.0, -1.0, false),
+            Self::OpenXr => ([V::NEG_X, V::Y, V::NEG_Z], 1.0, 1.0, false),
         };
-        let axes = Mat3A::from_cols(x, y, z);
-        Basis { axes, units, handedness: axes.determinant(), reverses_winding: reversed, flips_v: reversed }
+        Basis { axes: Mat3A::from_cols(x, y, z), units, handedness, reverses_winding: reversed, flips_v: reversed }
+    }
+
+    /// As [`Self::outward`], or `None` where that would change nothing.
+    pub(crate) fn conversion(self) -> Option<Basis> {
+        (self != Self::Gltf).then(|| self.outward())
     }
 
     /// Converts from this space to the library's.
@@ -59,6 +64,16 @@ impl Basis {
 
     pub fn is_identity(&self) -> bool {
         *self == Space::Gltf.outward()
+    }
+
+    /// The change of axes alone.
+    pub fn axes_matrix(&self) -> Affine3A {
+        Affine3A { matrix3: self.axes, translation: Vec3A::ZERO }
+    }
+
+    /// What it does to a point.
+    pub fn matrix(&self) -> Affine3A {
+        Affine3A { matrix3: self.axes * self.units, translation: Vec3A::ZERO }
     }
 
     pub fn direction(&self, direction: [f32; 3]) -> [f32; 3] {

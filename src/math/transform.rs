@@ -1,7 +1,7 @@
 //! Translation, rotation and scale as plain arrays.
 
 use bytemuck::{Pod, Zeroable};
-use glam::{Affine3A, Mat3A, Mat4, Quat, Vec3, Vec3A, Vec4};
+use glam::{Affine3A, Mat3A, Quat, Vec3, Vec3A};
 use serde::{Deserialize, Serialize};
 
 use super::{bounded, frame, unit_quat};
@@ -40,6 +40,15 @@ impl Transform {
         Affine3A::from_scale_rotation_translation(self.scale.into(), self.quat(), self.translation.into())
     }
 
+    /// The same, enlarged about its parent's origin.
+    pub(crate) fn scaled(&self, factor: f32) -> Self {
+        Self {
+            translation: self.translation.map(|axis| axis * factor),
+            scale: self.scale.map(|axis| axis * factor),
+            ..*self
+        }
+    }
+
     /// Takes a fixed point from the frame of `before` to this one's. Both are rigid, and may be far from the origin.
     pub(crate) fn change_since(&self, before: &Self) -> Affine3A {
         if self == before {
@@ -71,16 +80,4 @@ impl Transform {
         let rotation = if rotation.abs_diff_eq(self.quat(), 1e-6) { self.rotation } else { rotation.into() };
         bounded(bytemuck::cast_ref::<Self, [f32; 10]>(self)).then_some(Self { rotation, ..*self })
     }
-}
-
-/// The three rows of a matrix, each ending with its translation: the layout of palettes and inverse bind matrices.
-pub(crate) fn affine_rows(matrix: &Affine3A) -> [f32; 12] {
-    let rows = Mat4::from(*matrix).transpose();
-    bytemuck::cast([rows.x_axis, rows.y_axis, rows.z_axis])
-}
-
-/// The inverse of [`affine_rows`].
-pub(crate) fn affine_from_rows(rows: &[f32; 12]) -> Affine3A {
-    let [x, y, z]: [Vec4; 3] = bytemuck::cast(*rows);
-    Affine3A::from_mat4(Mat4::from_cols(x, y, z, Vec4::W).transpose())
 }

@@ -1,28 +1,80 @@
 //! What a model's face can do, found once so that a frame uses only indices.
 
 use super::ModelData;
-use crate::blend::{ArkitMap, BlendShapeWeights, Presets, Tints};
-use crate::lipsync::{Mouth, VisemeWeights};
+use crate::blend::{ArkitMap, BlendShapeWeights, Expression, Eyes, Look, Presets, Tints, add_weights, shape};
+use crate::lipsync::{Mouth, Viseme, VisemeWeights};
 use crate::math::Space;
+use crate::skeleton::Side;
 
 #[derive(Debug)]
 pub(crate) struct FaceRig {
     pub presets: Presets,
     pub arkit: ArkitMap,
+    pub eyes: Eyes,
     pub mouth: Mouth,
     pub tints: Tints,
     /// What packets call each expression.
     pub hashes: Vec<u16>,
 }
 
+/// What moves a face, beside the weights that the host and its animation choose.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct FaceSignals {
+    pub visemes: VisemeWeights,
+    /// How far an automatic blink has closed the lids.
+    pub blink: f32,
+    pub look: Option<Look>,
+}
+
 impl FaceRig {
+    /// Adds gaze, blinks, face tracking and speech to the chosen weights, and then the expressions to the morphs.
+    /// Returns the radians by which to open the jaw bone.
+    pub fn mix(
+        &self,
+        list: &[Expression],
+        signals: &FaceSignals,
+        tracked: Option<&[f32; 52]>,
+        expressions: &mut [f32],
+        morphs: &mut [f32],
+    ) -> f32 {
+        let mut shapes = tracked.copied().unwrap_or([0.0; 52]);
+        if let Some(look) = &signals.look {
+            self.eyes.add_look(look, expressions, &mut shapes);
+        }
+        self.eyes.add_blink(tracked.is_none().then_some(signals.blink), expressions, &mut shapes);
+        let visemes = self.visemes_beside(&shapes, signals.visemes);
+        if shapes != [0.0; 52] {
+            self.arkit.add(&shapes, expressions, morphs);
+        }
+        add_weights(expressions, self.presets.vowels, self.mouth.vowel_expressions(&visemes));
+        let mouth_freedom = self.presets.apply(list, expressions, morphs);
+        self.mouth.add_morphs(&visemes, mouth_freedom, morphs);
+        self.mouth.jaw(&visemes) * mouth_freedom
+    }
+
+    /// The visemes to show together with tracked shapes.
+    fn visemes_beside(&self, shapes: &[f32; 52], mut visemes: VisemeWeights) -> VisemeWeights {
+        if self.arkit.has(shape::JAW_OPEN) {
+            // Speech has what a tracked jaw leaves.
+            for weight in &mut visemes.0[1..] {
+                *weight *= 1.0 - shapes[shape::JAW_OPEN];
+            }
+        } else {
+            for (viseme, shape) in
+                [(Viseme::Aa, shape::JAW_OPEN), (Viseme::Oh, shape::FUNNEL), (Viseme::Ou, shape::PUCKER)]
+            {
+                visemes.0[viseme as usize] = visemes[viseme].max(shapes[shape]);
+            }
+        }
+        visemes
+    }
+
     /// For each morph, whether it is on at rest, speaks a vowel or blinks.
     #[cfg(feature = "meshopt")]
     pub fn essential_morphs(data: &ModelData) -> Vec<bool> {
-        use crate::lipsync::Viseme;
         let (rig, mut shapes) = (Self::new(data, Space::Gltf), [0.0; 52]);
         let (mut expressions, mut morphs) = (vec![0.0; data.expressions.len()], vec![0.0; data.geometry.morphs.len()]);
-        shapes[crate::blend::shape::BLINK..][..2].fill(1.0);
+        shapes[shape::BLINK..][..2].fill(1.0);
         rig.arkit.add(&shapes, &mut expressions, &mut morphs);
         rig.presets.vowels.iter().chain(&rig.presets.blinks).flatten().for_each(|&preset| expressions[preset] = 1.0);
         let binds =
@@ -46,7 +98,16 @@ impl FaceRig {
         let (presets, arkit) = (Presets::new(expressions), ArkitMap::new(expressions, morphs));
         let mouth = Mouth::new(morphs, presets.vowels.iter().any(Option::is_some), |shape| arkit.morphs_of(shape));
         let hashes = expressions.iter().map(|expression| crate::replication::name_hash(&expression.name)).collect();
-        Self { hashes, presets, arkit, mouth, tints: Tints::new(expressions, &data.materials, space.outward().flips_v) }
+        let has_eye_bones = Side::BOTH.map(|side| data.humanoid.is_some_and(|map| map.has(side.eye())));
+        let eyes = Eyes::new(data.look_at, has_eye_bones, &presets, &arkit);
+        Self {
+            hashes,
+            presets,
+            arkit,
+            eyes,
+            mouth,
+            tints: Tints::new(expressions, &data.materials, space.outward().flips_v),
+        }
     }
 }
 

@@ -20,7 +20,7 @@ impl AnimationGraph {
             );
         }
         Self::build(definition, &|name| {
-            clips.iter().find(|clip| clip.0 == name).map(|(_, model, index)| (&model.clips()[*index], &*model.0.rig))
+            clips.iter().find(|clip| clip.0 == name).map(|(_, model, index)| (&model.clips()[*index], &model.0.rig))
         })
     }
 }

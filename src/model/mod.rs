@@ -21,6 +21,7 @@ pub(crate) use data::ModelData;
 use detail::Figure;
 pub(crate) use detail::USUAL_HEIGHT;
 use face::FaceRig;
+pub(crate) use face::FaceSignals;
 pub(crate) use limits::Allowance;
 pub use limits::LoadLimits;
 pub use meta::{CommercialUse, LicenseTerms, Meta, Modification, Wearers};
@@ -34,9 +35,9 @@ use crate::math::Space;
 use crate::mesh::{Geometry, Image, Material, Mesh, Morph, SkinVertex, Submesh, Texture, VertexDelta};
 use crate::rating::{AvatarMeshStats, AvatarRatingBucket, PerformanceBudgetTable, validate_avatar};
 use crate::secondary::SpringPlan;
-use crate::skeleton::{HumanBone, Joint, Rig, RigBone};
-use crate::skinning::Skin;
+use crate::skeleton::{HumanBone, Joint, PoseLayout, Rig, RigBone};
 use crate::skinning::cpu::SkinBlocks;
+use crate::skinning::{BoxGroup, Skin};
 
 /// A loaded avatar: rig, meshes, materials and expressions, in the space that it was loaded in.
 ///
@@ -58,6 +59,9 @@ pub(crate) struct Prepared {
     expression_names: [HashMap<String, usize>; 2],
     pub face: FaceRig,
     pub springs: SpringPlan,
+    pub layout: PoseLayout,
+    /// Around the vertices of all its skins.
+    pub boxes: Vec<BoxGroup>,
     /// The full mesh's, and the simplified one's if there is one.
     pub skins: Vec<Skin>,
     pub figure: Figure,
@@ -95,11 +99,16 @@ impl Model {
             },
         );
         let skins = skins.collect::<Result<Vec<_>>>()?;
+        let springs = SpringPlan::new(&data.springs, &rig.hierarchy);
+        let layout =
+            PoseLayout::new(&rig, &springs.moved_bones(), !data.constraints.is_empty(), &options.space.outward());
         Ok(Self(
             Arc::new(Prepared {
                 space: options.space,
                 figure: Figure::new(&data, &rig, &skins, options.space)?,
-                springs: SpringPlan::new(&data.springs, &rig.hierarchy),
+                springs,
+                layout,
+                boxes: BoxGroup::around(skins.iter().map(|skin| &skin.boxes), data.joints.len()),
                 rig: Arc::new(rig),
                 expression_names: [str::to_owned, str::to_ascii_lowercase].map(|key| {
                     data.expressions

@@ -7,6 +7,6 @@ mod packet;
 mod receiver;
 mod rotations;
 
-pub(crate) use packet::{EncodedPacket, FaceData, Packet, Placement, name_hash};
+pub(crate) use packet::{EncodedPacket, FaceData, MAX_EXPRESSIONS, Packet, Placement, hips_units, name_hash};
 pub use packet::{PacketOptions, PacketQuality};
 pub(crate) use receiver::Receiver;

@@ -7,7 +7,7 @@ use super::bits::{Reader, Writer};
 use super::rotations::{self, Quantization};
 use crate::error::{Result, ensure, error};
 use crate::math::saturate;
-use crate::skeleton::{HumanBone, HumanRotations};
+use crate::skeleton::{HumanBone, HumanRotations, Humanoid};
 
 const VERSION: u32 = 1;
 const CHECK_BYTES: usize = 2;
@@ -19,7 +19,7 @@ const SIZE_STEPS: f32 = 1_024.0;
 const ROOT_TURN_STEP: f32 = 6e-5;
 const ROOT_TURN_ORDERS: [u32; 3] = [0, 13, 0];
 const GAZE_STEP: f32 = 0.01;
-const MAX_EXPRESSIONS: usize = 15;
+pub(crate) const MAX_EXPRESSIONS: usize = 15;
 const MAX_COARSENESS: u32 = 63;
 
 /// How many bytes body, fingers and root may take. Each packet is as exact as its pose lets it be in that many.
@@ -60,12 +60,12 @@ impl PacketOptions {
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Placement {
     /// Of the root.
-    pub place: Vec3,
-    pub turn: Quat,
+    pub position: Vec3,
+    pub rotation: Quat,
     pub eye_height: f32,
     /// Away from where they rest: level in eye heights, so that a stand-in is in the same place, and up in legs.
     pub hips: Vec3,
-    pub hips_turn: Quat,
+    pub hips_rotation: Quat,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -91,6 +91,11 @@ pub(crate) struct EncodedPacket {
     pub(super) time: f64,
     pub(super) placement: Placement,
     pub(super) bytes: [u8; PacketOptions::MAX_BYTES],
+}
+
+/// What [`Placement::hips`] is measured in, in a model's metres.
+pub(crate) fn hips_units(humanoid: &Humanoid) -> Vec3 {
+    Vec3::new(humanoid.eye_height(), humanoid.build.leg, humanoid.eye_height())
 }
 
 /// The low half of the CRC-32 of an expression's name in small letters.
@@ -145,8 +150,8 @@ impl Packet {
             14,
         );
         // Three numbers share a width, which suits places both near and far.
-        for place in [self.placement.place, self.placement.hips] {
-            let steps = (place.as_dvec3() / f64::from(position_step(quantization.coarseness)))
+        for position in [self.placement.position, self.placement.hips] {
+            let steps = (position.as_dvec3() / f64::from(position_step(quantization.coarseness)))
                 .round()
                 .as_ivec3()
                 .clamp(glam::IVec3::splat(-(1 << 29)), glam::IVec3::splat(1 << 29));
@@ -158,7 +163,7 @@ impl Packet {
                 .zip([order.min(30), order.clamp(0, 8), order.min(30)])
                 .for_each(|(steps, order)| out.signed(steps, order));
         }
-        rotations::write_one(out, self.placement.turn, ROOT_TURN_STEP, ROOT_TURN_ORDERS);
+        rotations::write_one(out, self.placement.rotation, ROOT_TURN_STEP, ROOT_TURN_ORDERS);
         rotations::write(out, &self.rotations, quantization);
     }
 
@@ -185,17 +190,17 @@ impl Packet {
         let [toes, fingers, parts @ ..] = [(); 5].map(|()| input.fixed(1) == 1);
         let time = f64::from(input.fixed(CLOCK_BITS)) / TICKS_A_SECOND;
         let eye_height = 1.6 * ((input.fixed(14) as f32 - 8_192.0) / SIZE_STEPS).exp2();
-        let [place, hips] = [(); 2].map(|()| {
+        let [position, hips] = [(); 2].map(|()| {
             let order = input.fixed(5).min(30);
             Vec3::from(
                 [order, order.min(8), order]
                     .map(|order| (f64::from(input.signed(order)) * f64::from(position_step(coarseness))) as f32),
             )
         });
-        let (turn, quantization) =
+        let (rotation, quantization) =
             (rotations::read_one(input, ROOT_TURN_STEP, ROOT_TURN_ORDERS), Quantization { coarseness, toes, fingers });
-        let hips_turn = rotations::read_hips(&mut input.clone(), quantization);
-        (time, Placement { place, turn, eye_height, hips, hips_turn }, quantization, parts)
+        let hips_rotation = rotations::read_hips(&mut input.clone(), quantization);
+        (time, Placement { position, rotation, eye_height, hips, hips_rotation }, quantization, parts)
     }
 }
 

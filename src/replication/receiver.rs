@@ -19,11 +19,11 @@ const RESYNC_AFTER_PACKETS: u32 = 3;
 const COASTING: f64 = 0.25;
 
 /// The channels of a placement: the root's turn, the hips' turn, the root's place with the eyes' height, and the hips'.
-const TURN: usize = 0;
-const PLACE: usize = 2;
+const ROTATION: usize = 0;
+const POSITION: usize = 2;
 /// A step of the root that differs from its neighbours by more than the first of these, and the second for each second,
 /// is a snap turn or a teleport: in half radians, and in metres.
-const JUMPS: [(usize, [f32; 2]); 2] = [(TURN, [0.05, 0.8]), (PLACE, [0.2, 4.0])];
+const JUMPS: [(usize, [f32; 2]); 2] = [(ROTATION, [0.05, 0.8]), (POSITION, [0.2, 4.0])];
 
 #[derive(Debug)]
 pub(crate) struct Receiver {
@@ -60,8 +60,8 @@ struct BodyCurve {
 }
 
 impl BodyCurve {
-    fn new(wire: &EncodedPacket) -> Self {
-        let packet = wire.decode();
+    fn new(packet: &EncodedPacket) -> Self {
+        let packet = packet.decode();
         Self { turns: Curve::at(turns(&packet)), faces: [packet.face.clone(), packet.face], ahead: None }
     }
 
@@ -82,8 +82,9 @@ fn turns(packet: &Packet) -> [Vec4; PADDED_BONES] {
     bytemuck::cast(packet.rotations)
 }
 
-fn channels(own: &Placement) -> [Vec4; 4] {
-    [own.turn.into(), own.hips_turn.into(), own.place.extend(own.eye_height), own.hips.extend(0.0)]
+fn channels(placement: &Placement) -> [Vec4; 4] {
+    let Placement { position, rotation, eye_height, hips, hips_rotation } = *placement;
+    [rotation.into(), hips_rotation.into(), position.extend(eye_height), hips.extend(0.0)]
 }
 
 /// Whether a step of these mean velocities and seconds is too unlike one of the `other` velocities.
@@ -115,11 +116,11 @@ impl Receiver {
         }
     }
 
-    pub fn receive(&mut self, wire: EncodedPacket) {
-        let Some(time) = self.clock.place(wire.time) else {
+    pub fn receive(&mut self, packet: EncodedPacket) {
+        let Some(time) = self.clock.place(packet.time) else {
             self.foreign_packets += 1;
             if self.foreign_packets >= RESYNC_AFTER_PACKETS {
-                *self = Self::new(wire);
+                *self = Self::new(packet);
             }
             return;
         };
@@ -134,7 +135,7 @@ impl Receiver {
             let dropped = usize::from(self.waiting.len() == MAX_WAITING);
             if place >= dropped {
                 self.waiting.drain(..dropped);
-                self.waiting.insert(place - dropped, EncodedPacket { time, ..wire });
+                self.waiting.insert(place - dropped, EncodedPacket { time, ..packet });
             }
         }
     }
@@ -236,10 +237,17 @@ impl Receiver {
 
     pub fn placement(&self) -> Placement {
         let along = self.along();
-        let [turn, hips_turn, place, hips] = std::array::from_fn(|channel| self.root.value(channel, along));
-        let [turn, hips_turn] = [turn, hips_turn].map(|turn| Quat::from_vec4(turn.normalize_or(Vec4::W)));
-        let eye_height = self.root.from[PLACE].w.lerp(self.eye_height, along.share).max(1e-3);
-        Placement { place: place.truncate(), turn, eye_height, hips: Vec3::from_slice(hips.as_ref()), hips_turn }
+        let [rotation, hips_rotation, position, hips] = std::array::from_fn(|channel| self.root.value(channel, along));
+        let [rotation, hips_rotation] =
+            [rotation, hips_rotation].map(|turn| Quat::from_vec4(turn.normalize_or(Vec4::W)));
+        let eye_height = self.root.from[POSITION].w.lerp(self.eye_height, along.share).max(1e-3);
+        Placement {
+            position: position.truncate(),
+            rotation,
+            eye_height,
+            hips: Vec3::from_slice(hips.as_ref()),
+            hips_rotation,
+        }
     }
 
     pub fn rotations(&self, out: &mut HumanRotations) {

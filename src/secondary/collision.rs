@@ -1,58 +1,90 @@
-//! Colliders where they are at one instant.
+//! Colliders where they are at one instant, and how they push eight spring tails.
 
-use glam::{Affine3A, Vec3A};
+use fearless_simd::{f32x8, mask32x8, prelude::*};
+use glam::{Affine3A, Vec3};
 
 use super::ColliderShape;
+use crate::math::lanes::Vec3x8;
+
+/// A capsule whose squared length is less than this is a sphere.
+const LEAST_LENGTH_SQUARED: f32 = 1e-12;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Obstacle {
-    /// From `start` along `span`. `reach` is the inverse of the span's squared length, or 0 for a sphere.
+    Sphere {
+        center: Vec3,
+        radius: f32,
+    },
+    /// From `start` along `span`. `inside` keeps tails in, not out. With no span it is a sphere, and the inverse is 0.
     Capsule {
-        start: Vec3A,
-        span: Vec3A,
-        reach: f32,
+        start: Vec3,
+        span: Vec3,
+        inverse_length_squared: f32,
         radius: f32,
         inside: bool,
     },
     Plane {
-        point: Vec3A,
-        normal: Vec3A,
+        point: Vec3,
+        normal: Vec3,
     },
 }
 
 impl Obstacle {
-    pub fn sphere(start: Vec3A, radius: f32) -> Self {
-        Self::Capsule { start, span: Vec3A::ZERO, reach: 0.0, radius, inside: false }
-    }
-
     /// As VRM has it, a radius does not follow its bone's scale. It does follow the avatar's.
-    pub(super) fn new(matrix: &Affine3A, offset: Vec3A, shape: &ColliderShape, scale: f32) -> Self {
-        let start = matrix.transform_point3a(offset);
+    #[inline]
+    pub(super) fn new(matrix: &Affine3A, offset: Vec3, shape: &ColliderShape, scale: f32) -> Self {
+        let start = matrix.transform_point3(offset);
         match *shape {
+            ColliderShape::Capsule { tail, radius, inside: false } if offset == tail.into() => {
+                Self::Sphere { center: start, radius: radius * scale }
+            }
             ColliderShape::Capsule { tail, radius, inside } => {
-                let span = matrix.transform_vector3a(Vec3A::from(tail) - offset);
-                let reach = Some(span.length_squared()).filter(|&square| square > 1e-12).map_or(0.0, f32::recip);
-                Self::Capsule { start, span, reach, radius: radius * scale, inside }
+                let span = matrix.transform_vector3(Vec3::from(tail) - offset);
+                let length_squared = span.length_squared();
+                let inverse_length_squared =
+                    if length_squared > LEAST_LENGTH_SQUARED { length_squared.recip() } else { 0.0 };
+                Self::Capsule { start, span, inverse_length_squared, radius: radius * scale, inside }
             }
             ColliderShape::Plane { normal } => Self::Plane {
                 point: start,
-                normal: (matrix.matrix3.inverse().transpose() * Vec3A::from(normal)).normalize_or_zero(),
+                normal: (matrix.matrix3.inverse().transpose() * Vec3::from(normal)).normalize_or_zero(),
             },
         }
     }
 
-    /// The move that takes a ball clear of it, if they touch.
-    #[inline]
-    pub(super) fn push(&self, ball: Vec3A, ball_radius: f32) -> Option<Vec3A> {
-        match *self {
-            Self::Capsule { start, span, reach, radius, inside } => {
-                let away = ball - start - span * ((ball - start).dot(span) * reach).clamp(0.0, 1.0);
-                let limit = if inside { radius - ball_radius } else { radius + ball_radius }.max(0.0);
-                ((away.length_squared() < limit * limit) != inside).then(|| away.normalize_or_zero() * limit - away)
+    /// Those of `lanes` whose balls touch it, and the moves that take them clear. `None` if there are none.
+    #[inline(always)]
+    pub(super) fn push<S: Simd>(
+        &self,
+        simd: S,
+        balls: Vec3x8<S>,
+        ball_radius: f32x8<S>,
+        lanes: mask32x8<S>,
+    ) -> Option<(mask32x8<S>, Vec3x8<S>)> {
+        let (away, radius, inside) = match *self {
+            Self::Sphere { center, radius } => (balls - Vec3x8::splat(simd, center), radius, false),
+            Self::Capsule { start, span, inverse_length_squared, radius, inside } => {
+                let (from_start, span) = (balls - Vec3x8::splat(simd, start), Vec3x8::splat(simd, span));
+                let along = (from_start.dot(span) * inverse_length_squared).max(0.0).min(1.0);
+                (span.mul_add(-along, from_start), radius, inside)
             }
             Self::Plane { point, normal } => {
-                Some((ball - point).dot(normal) - ball_radius).filter(|&gap| gap < 0.0).map(|gap| normal * -gap)
+                let normal = Vec3x8::splat(simd, normal);
+                let depth = ball_radius - (balls - Vec3x8::splat(simd, point)).dot(normal);
+                let touching = depth.simd_gt(0.0) & lanes;
+                return if touching.any_true() { Some((touching, normal * depth)) } else { None };
             }
+        };
+        let limit = if inside { radius - ball_radius } else { radius + ball_radius }.max(0.0);
+        let distance_squared = away.dot(away);
+        let is_within = distance_squared.simd_lt(limit * limit);
+        let touching = if inside { !is_within } else { is_within } & lanes;
+        if !touching.any_true() {
+            return None;
         }
+        // A ball at the very centre has no way out, and stays.
+        let stretch =
+            distance_squared.simd_gt(0.0).select(limit / distance_squared.sqrt() - 1.0, f32x8::splat(simd, 0.0));
+        Some((touching, away * stretch))
     }
 }

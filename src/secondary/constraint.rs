@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use glam::Vec3;
 
 use crate::error::{Result, ensure};
-use crate::math::{arc, bounded};
-use crate::skeleton::{Hierarchy, SkeletonPose};
+use crate::math::{Transform, arc, bounded};
+use crate::skeleton::Hierarchy;
 
 /// The kinds of `VRMC_node_constraint`. Axes are in the constrained bone's frame.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -71,12 +71,11 @@ pub(crate) fn sort_constraints(constraints: &mut Vec<NodeConstraint>, hierarchy:
     std::mem::replace(constraints, sorted).len() - constraints.len()
 }
 
-/// Applies sorted constraints to a pose whose model-space transforms are up to date, and keeps them so.
-pub(crate) fn apply_constraints(constraints: &[NodeConstraint], pose: &mut SkeletonPose) {
-    let hierarchy = &pose.rig.hierarchy;
+/// Applies sorted constraints to a pose's local transforms.
+pub(crate) fn apply_constraints(constraints: &[NodeConstraint], hierarchy: &Hierarchy, locals: &mut [Transform]) {
     for &NodeConstraint { bone, source, kind, weight } in constraints {
         let [rest, source_rest] = [bone, source].map(|bone| hierarchy.bones[bone as usize].rest.quat());
-        let source_now = pose.locals[source as usize].quat();
+        let source_now = locals[source as usize].quat();
         let target = match kind {
             ConstraintKind::Rotation => rest * source_rest.inverse() * source_now,
             ConstraintKind::Roll { axis } => {
@@ -84,15 +83,11 @@ pub(crate) fn apply_constraints(constraints: &[NodeConstraint], pose: &mut Skele
                 rest * arc(turn * Vec3::from(axis), axis.into()) * turn
             }
             ConstraintKind::Aim { axis } => {
-                let parent = hierarchy.model_rotation(&pose.locals, hierarchy.parent(bone));
-                let [from, to] =
-                    [bone, source].map(|bone| hierarchy.model_matrix(&pose.locals, Some(bone)).translation);
+                let parent = hierarchy.model_rotation(locals, hierarchy.parent(bone));
+                let [from, to] = [bone, source].map(|bone| hierarchy.model_matrix(locals, Some(bone)).translation);
                 arc(rest * Vec3::from(axis), parent.inverse() * Vec3::from(to - from)) * rest
             }
         };
-        pose.locals[bone as usize].rotation = rest.slerp(target, weight).normalize().into();
-    }
-    if !constraints.is_empty() {
-        pose.refresh();
+        locals[bone as usize].rotation = rest.slerp(target, weight).normalize().into();
     }
 }

@@ -2,12 +2,17 @@
 
 mod collision;
 mod constraint;
+mod hands;
 mod plan;
+mod simulation;
 mod spring;
-mod swing;
+mod step;
+mod swings;
 
 pub(crate) use collision::Obstacle;
 pub(crate) use constraint::{ConstraintKind, NodeConstraint, apply_constraints, sort_constraints};
+pub(crate) use hands::{Hands, TouchPoints};
 pub(crate) use plan::SpringPlan;
+pub(crate) use simulation::{SpringEnvironment, SpringState};
 pub(crate) use spring::{Collider, ColliderShape, Spring, SpringJoint, Springs};
-pub(crate) use swing::{SpringState, Surroundings};
+pub(crate) use swings::Swings;

@@ -1,107 +1,304 @@
-//! A model's springs, laid out for simulation.
+//! A model's springs, laid out for SIMD lanes.
+//!
+//! The bones that swing are cut into chains, and eight chains make a bundle, one in each lane. A row is the bundle's
+//! bones at one depth, so each row hangs from the row before it. A chain that branches off another is in a later bundle.
 
+use std::cmp::Reverse;
 use std::collections::BTreeSet;
+use std::ops::Range;
 
 use glam::Vec3A;
 
 use super::{ColliderShape, Spring, SpringJoint, Springs};
+use crate::math::affine_rows;
+use crate::math::lanes::{LANES, LaneSet, Lanes, padded};
 use crate::skeleton::Hierarchy;
 
-/// A bone at or below a spring joint, whose matrix the simulation has to work out.
+/// A step keeps matrices in slots: these two, then the anchors, then the swinging bones that something else reads.
+/// This one is the centre of a spring that has none.
+pub(super) const IDENTITY_SLOT: u32 = 0;
+/// The model's origin, which moves with the root.
+pub(super) const ORIGIN_SLOT: u32 = 1;
+
+/// One bone of each of a bundle's chains. Lanes past `count` repeat the last.
 #[derive(Debug)]
-pub(super) struct Link {
-    pub bone: u32,
-    /// A slot.
-    pub parent: usize,
-    pub joint: Option<PlannedJoint>,
+pub(super) struct Row {
+    /// Relative to the parent.
+    pub rest: Lanes<12>,
+    /// The point that is simulated, in the bone's frame, and its direction.
+    pub tail: Lanes<3>,
+    pub axis: Lanes<3>,
+    pub gravity: Lanes<3>,
+    pub stiffness: Lanes<1>,
+    /// The share of its velocity that a step keeps.
+    pub inertia: Lanes<1>,
+    pub radius: Lanes<1>,
+    pub bones: [u32; LANES],
+    pub count: usize,
+    /// The lanes that are spring joints. The others only carry what hangs from them.
+    pub joints: LaneSet,
+    /// The slot of the first lane, if a chain, a collider or a centre reads any of the row. The others' follow it.
+    pub first_slot: Option<u32>,
 }
 
 #[derive(Debug)]
-pub(super) struct PlannedJoint {
-    pub settings: SpringJoint,
-    /// The unit direction of the tail in the bone's frame.
-    pub axis: Vec3A,
-    /// Its spring's index.
-    pub spring: usize,
-    /// A slot.
-    pub center: Option<usize>,
+pub(super) struct Bundle {
+    pub rows: Range<usize>,
+    /// What each chain hangs from: its bone, and its slot.
+    pub parents: [Option<u32>; LANES],
+    pub parent_slots: [u32; LANES],
+    /// The chains that have a centre, and each chain's centre's slot.
+    pub centered: LaneSet,
+    pub center_slots: [u32; LANES],
+    /// Colliders, each with the chains that it pushes. Every chain meets its own in the order that the file gave.
+    pub colliders: Vec<(u32, LaneSet)>,
 }
 
-/// Matrices are kept in slots: the model's origin, then the anchors, then the links.
+#[derive(Debug)]
+pub(super) struct PlannedCollider {
+    pub slot: u32,
+    pub offset: Vec3A,
+    pub shape: ColliderShape,
+}
+
 #[derive(Debug, Default)]
 pub(crate) struct SpringPlan {
-    /// The bones that springs need and do not move. `None` is the model's origin.
-    pub(super) anchors: Vec<Option<u32>>,
-    /// Parents first.
-    pub(super) links: Vec<Link>,
-    /// Each collider's slot, offset and shape.
-    pub(super) colliders: Vec<(usize, Vec3A, ColliderShape)>,
-    /// For each spring, its colliders.
-    pub(super) obstacles: Vec<Vec<u32>>,
-    /// The joints that hang from no other.
-    pub(super) tops: Vec<u32>,
+    /// The bones that springs read and do not move.
+    pub(super) anchors: Vec<u32>,
+    pub(super) slot_count: usize,
+    pub(super) bundles: Vec<Bundle>,
+    pub(super) rows: Vec<Row>,
+    pub(super) colliders: Vec<PlannedCollider>,
+    /// For each bone that is in a row, that row and its lane.
+    pub(super) lanes_by_bone: Vec<Option<(u32, u8)>>,
+    /// The other bones that hang from a joint, parents first.
+    pub(super) followers: Vec<u32>,
 }
 
-impl SpringPlan {
-    pub fn new<'a>(springs: &'a Springs, hierarchy: &Hierarchy) -> Self {
-        let mut joints = vec![None; hierarchy.len()];
+/// Bones that each hang from the one before, and have one centre and one list of colliders.
+struct Chain {
+    bones: Vec<u32>,
+    /// The spring whose centre and colliders it has. `None` until it has a joint.
+    spring: Option<usize>,
+    /// How many chains it hangs from.
+    generation: usize,
+}
+
+/// What each bone is to the springs.
+struct Roles {
+    /// A joint's spring and settings.
+    joints: Vec<Option<(usize, SpringJoint)>>,
+    /// Whether it is a joint or hangs from one.
+    swings: Vec<bool>,
+    /// Whether a step has to know its matrix.
+    is_needed: Vec<bool>,
+    /// The bones in the longest run of needed ones below it.
+    depth_below: Vec<usize>,
+}
+
+impl Roles {
+    fn new(springs: &Springs, read: impl Iterator<Item = u32>, hierarchy: &Hierarchy) -> Self {
+        let count = hierarchy.len();
+        let mut joints = vec![None; count];
         for (index, spring) in springs.springs.iter().enumerate() {
             for joint in spring.joints.iter().filter(|joint| Vec3A::from(joint.tail).try_normalize().is_some()) {
                 joints[joint.bone as usize].get_or_insert((index, *joint));
             }
         }
-        let (mut swings, mut needed) = (vec![false; hierarchy.len()], vec![false; hierarchy.len()]);
         let order: Vec<u32> = hierarchy.parents_first().collect();
+        let mut swings = vec![false; count];
         for &bone in &order {
             swings[bone as usize] =
                 joints[bone as usize].is_some() || hierarchy.parent(bone).is_some_and(|parent| swings[parent as usize]);
         }
-        let colliders_of = |spring: &'a Spring| spring.groups.iter().flat_map(|&group| &springs.groups[group as usize]);
-        // The rating counts only the colliders that some spring names.
-        let named: Vec<u32> =
-            BTreeSet::from_iter(springs.springs.iter().flat_map(colliders_of).copied()).into_iter().collect();
-        let colliders = || named.iter().map(|&collider| &springs.colliders[collider as usize]);
-        let used =
-            colliders().map(|collider| collider.bone).chain(springs.springs.iter().filter_map(|spring| spring.center));
-        used.for_each(|bone| needed[bone as usize] = true);
+        let mut is_needed: Vec<bool> = joints.iter().map(Option::is_some).collect();
+        for bone in read {
+            is_needed[bone as usize] = true;
+        }
+        let mut depth_below = vec![0; count];
         for &bone in order.iter().rev().filter(|&&bone| swings[bone as usize]) {
-            needed[bone as usize] |= joints[bone as usize].is_some();
-            hierarchy.parent(bone).into_iter().for_each(|parent| needed[parent as usize] |= needed[bone as usize]);
+            if let Some(parent) = hierarchy.parent(bone).filter(|_| is_needed[bone as usize]) {
+                is_needed[parent as usize] = true;
+                depth_below[parent as usize] = depth_below[parent as usize].max(depth_below[bone as usize] + 1);
+            }
         }
+        Self { joints, swings, is_needed, depth_below }
+    }
 
-        let (linked, anchored): (Vec<u32>, Vec<u32>) =
-            order.into_iter().filter(|&bone| needed[bone as usize]).partition(|&bone| swings[bone as usize]);
-        let mut slots = vec![0; hierarchy.len()];
-        anchored.iter().chain(&linked).zip(1..).for_each(|(&bone, slot)| slots[bone as usize] = slot);
-        let slot = |bone: u32| slots[bone as usize];
-        let links = linked.iter().map(|&bone| {
-            let joint = joints[bone as usize].map(|(spring, settings)| PlannedJoint {
-                settings,
-                axis: Vec3A::from(settings.tail).normalize(),
-                spring,
-                center: springs.springs[spring].center.map(slot),
-            });
-            Link { bone, parent: hierarchy.parent(bone).map_or(0, slot), joint }
-        });
-        let obstacles = springs
-            .springs
-            .iter()
-            .map(|spring| colliders_of(spring).map(|own| named.partition_point(|other| other < own) as u32).collect());
-        Self {
-            anchors: [None].into_iter().chain(anchored.into_iter().map(Some)).collect(),
-            links: links.collect(),
-            colliders: colliders()
-                .map(|collider| (slot(collider.bone), collider.offset.into(), collider.shape))
-                .collect(),
-            obstacles: obstacles.collect(),
-            tops: linked
-                .into_iter()
-                .filter(|&bone| hierarchy.parent(bone).is_none_or(|parent| !swings[parent as usize]))
-                .collect(),
+    fn is_simulated(&self, bone: u32) -> bool {
+        self.swings[bone as usize] && self.is_needed[bone as usize]
+    }
+
+    /// A chain goes on into its deepest child, so that the branches that are left are few and short.
+    fn chains(&self, springs: &[Spring], hierarchy: &Hierarchy) -> Vec<Chain> {
+        let spring_of = |bone: u32| self.joints[bone as usize].map(|joint| joint.0);
+        let are_alike = |a: &Spring, b: &Spring| a.center == b.center && a.groups == b.groups;
+        let mut chains = Vec::<Chain>::new();
+        let mut chain_of: Vec<Option<usize>> = vec![None; hierarchy.len()];
+        for first in hierarchy.parents_first().filter(|&bone| self.is_simulated(bone)) {
+            if chain_of[first as usize].is_some() {
+                continue;
+            }
+            let above = hierarchy.parent(first).and_then(|parent| chain_of[parent as usize]);
+            let generation = above.map_or(0, |above| chains[above].generation + 1);
+            let mut chain = Chain { bones: Vec::new(), spring: None, generation };
+            let mut next = Some(first);
+            while let Some(bone) = next {
+                chain.bones.push(bone);
+                chain.spring = chain.spring.or(spring_of(bone));
+                chain_of[bone as usize] = Some(chains.len());
+                let fits = |&child: &u32| {
+                    chain
+                        .spring
+                        .zip(spring_of(child))
+                        .is_none_or(|(a, b)| a == b || are_alike(&springs[a], &springs[b]))
+                };
+                let children = hierarchy.children(bone).filter(|&child| self.is_simulated(child)).filter(fits);
+                next = children.max_by_key(|&child| self.depth_below[child as usize]);
+            }
+            chains.push(chain);
         }
+        chains
+    }
+
+    fn row(&self, bones: &[u32], hierarchy: &Hierarchy) -> Row {
+        let mut row = Row {
+            rest: Lanes::splat([0.0; 12]),
+            tail: Lanes::splat([1.0, 0.0, 0.0]),
+            axis: Lanes::splat([1.0, 0.0, 0.0]),
+            gravity: Lanes::splat([0.0; 3]),
+            stiffness: Lanes::splat([0.0]),
+            inertia: Lanes::splat([0.0]),
+            radius: Lanes::splat([0.0]),
+            bones: padded(bones).map(|&bone| bone),
+            count: bones.len(),
+            joints: LaneSet::default(),
+            first_slot: None,
+        };
+        for (lane, bone) in row.bones.into_iter().enumerate() {
+            row.rest.set(lane, affine_rows(&hierarchy.rest_transforms[bone as usize].affine()));
+            if let Some((_, joint)) = self.joints[bone as usize].filter(|_| lane < bones.len()) {
+                row.joints.insert(lane);
+                row.tail.set(lane, joint.tail);
+                row.axis.set(lane, Vec3A::from(joint.tail).normalize().into());
+                row.gravity.set(lane, joint.gravity);
+                row.stiffness.set(lane, [joint.stiffness]);
+                row.inertia.set(lane, [1.0 - joint.drag.clamp(0.0, 1.0)]);
+                row.radius.set(lane, [joint.radius]);
+            }
+        }
+        row
+    }
+}
+
+impl SpringPlan {
+    pub fn new(springs: &Springs, hierarchy: &Hierarchy) -> Self {
+        let colliders_of = |spring: usize| {
+            springs.springs[spring].groups.iter().flat_map(|&group| &springs.groups[group as usize]).copied()
+        };
+        // The rating counts only the colliders that some spring names.
+        let named = Vec::from_iter(BTreeSet::from_iter((0..springs.springs.len()).flat_map(colliders_of)));
+        let colliders = || named.iter().map(|&collider| &springs.colliders[collider as usize]);
+        let read = || {
+            let centers = springs.springs.iter().filter_map(|spring| spring.center);
+            colliders().map(|collider| collider.bone).chain(centers)
+        };
+        let roles = Roles::new(springs, read(), hierarchy);
+        let mut chains = roles.chains(&springs.springs, hierarchy);
+        // The longest come first, so that a row's bones fill its first lanes.
+        chains.sort_by_key(|chain| (chain.generation, Reverse(chain.bones.len()), chain.spring));
+
+        let is_anchor = |&bone: &u32| roles.is_needed[bone as usize] && !roles.swings[bone as usize];
+        let is_follower = |&bone: &u32| roles.swings[bone as usize] && !roles.is_needed[bone as usize];
+        let mut plan = Self {
+            anchors: hierarchy.parents_first().filter(is_anchor).collect(),
+            followers: hierarchy.parents_first().filter(is_follower).collect(),
+            lanes_by_bone: vec![None; hierarchy.len()],
+            ..Self::default()
+        };
+        let generations = chains.chunk_by(|a, b| a.generation == b.generation);
+        let groups: Vec<&[Chain]> = generations.flat_map(|generation| generation.chunks(LANES)).collect();
+        let rows: Vec<_> = groups.iter().map(|chains| plan.add_rows(chains, &roles, hierarchy)).collect();
+        let parents = chains.iter().filter_map(|chain| hierarchy.parent(chain.bones[0]));
+        let slots = plan.assign_slots(read().chain(parents));
+
+        for (chains, rows) in groups.into_iter().zip(rows) {
+            let parents = padded(chains).map(|chain| hierarchy.parent(chain.bones[0]));
+            let centers = padded(chains).map(|chain| springs.springs[chain.spring?].center);
+            let mut centered = LaneSet::default();
+            (0..LANES).filter(|&lane| centers[lane].is_some()).for_each(|lane| centered.insert(lane));
+            let index_in_plan = |collider: u32| named.partition_point(|&other| other < collider) as u32;
+            let lists = chains.iter().map(|chain| chain.spring.into_iter().flat_map(colliders_of).map(index_in_plan));
+            plan.bundles.push(Bundle {
+                rows,
+                parents,
+                parent_slots: parents.map(|parent| parent.map_or(ORIGIN_SLOT, |bone| slots[bone as usize])),
+                centered,
+                center_slots: centers.map(|center| center.map_or(IDENTITY_SLOT, |bone| slots[bone as usize])),
+                colliders: merge_in_order(lists),
+            });
+        }
+        plan.colliders.extend(colliders().map(|collider| PlannedCollider {
+            slot: slots[collider.bone as usize],
+            offset: collider.offset.into(),
+            shape: collider.shape,
+        }));
+        plan
+    }
+
+    fn add_rows(&mut self, chains: &[Chain], roles: &Roles, hierarchy: &Hierarchy) -> Range<usize> {
+        let start = self.rows.len();
+        for depth in 0..chains[0].bones.len() {
+            let bones: Vec<u32> = chains.iter().map_while(|chain| chain.bones.get(depth).copied()).collect();
+            for (lane, &bone) in (0..).zip(&bones) {
+                self.lanes_by_bone[bone as usize] = Some((self.rows.len() as u32, lane));
+            }
+            self.rows.push(roles.row(&bones, hierarchy));
+        }
+        start..self.rows.len()
+    }
+
+    /// Returns the slot of each bone that is an anchor or is `read`.
+    fn assign_slots(&mut self, read: impl Iterator<Item = u32>) -> Vec<u32> {
+        let mut slots = vec![IDENTITY_SLOT; self.lanes_by_bone.len()];
+        for (slot, &bone) in (ORIGIN_SLOT + 1..).zip(&self.anchors) {
+            slots[bone as usize] = slot;
+        }
+        self.slot_count = ORIGIN_SLOT as usize + 1 + self.anchors.len();
+        for bone in read {
+            let Some((row, lane)) = self.lanes_by_bone[bone as usize] else { continue };
+            let first = *self.rows[row as usize].first_slot.get_or_insert_with(|| {
+                self.slot_count += LANES;
+                (self.slot_count - LANES) as u32
+            });
+            slots[bone as usize] = first + u32::from(lane);
+        }
+        slots
     }
 
     pub fn is_empty(&self) -> bool {
-        self.links.is_empty()
+        self.rows.is_empty()
     }
+
+    /// The bones whose matrices the springs write, parents first.
+    pub fn moved_bones(&self) -> Vec<u32> {
+        self.rows.iter().flat_map(|row| &row.bones[..row.count]).copied().collect()
+    }
+}
+
+/// One list that holds each lane's in order. Each round takes the least that any lane has next, for every lane
+/// that has the same next, so lanes with equal lists share every entry.
+fn merge_in_order(lists: impl Iterator<Item = impl Iterator<Item = u32>>) -> Vec<(u32, LaneSet)> {
+    let mut lists: Vec<_> = lists.map(Iterator::peekable).collect();
+    let mut merged = Vec::new();
+    while let Some(collider) = lists.iter_mut().filter_map(|list| list.peek().copied()).min() {
+        let mut lanes = LaneSet::default();
+        for (lane, list) in lists.iter_mut().enumerate() {
+            if list.next_if_eq(&collider).is_some() {
+                lanes.insert(lane);
+            }
+        }
+        merged.push((collider, lanes));
+    }
+    merged
 }

@@ -16,7 +16,7 @@ macro_rules! human_bones {
             /// Every bone, parents before children.
             pub const ALL: &[Self] = &[$(Self::$bone),+];
             const NAMES: &[&str] = &[$($name),+];
-            const PARENTS: &[Self] = &[$(Self::$parent),+];
+            pub(super) const PARENTS: &[Self] = &[$(Self::$parent),+];
         }
     };
 }
@@ -82,7 +82,9 @@ human_bones! {
 const COUNT: usize = HumanBone::ALL.len();
 
 impl HumanBone {
-    /// The places of the fingers, which come last.
+    /// The indices of the eyes and the jaw.
+    pub(crate) const FACE: std::ops::Range<usize> = Self::LeftEye as usize..Self::Jaw as usize + 1;
+    /// The indices of the fingers, which come last.
     pub(crate) const FINGERS: std::ops::Range<usize> = Self::LeftThumbMetacarpal as usize..COUNT;
 
     /// The name that VRM 1.0 uses, such as `leftUpperArm`.

@@ -32,7 +32,7 @@ impl From<BTreeMap<HumanBone, u32>> for HumanoidMap {
 }
 
 /// A pose that is independent of any rig's bone axes: all rotations are identity in a T-pose facing +Z.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct HumanPose {
     /// In model space, metres.
     pub hips: Vec3,
@@ -73,12 +73,25 @@ struct Binding {
     bone: u32,
     before: Quat,
     after: Quat,
+    /// How many bones directly above it the rig lacks, whose rotations it takes on.
+    skipped: usize,
+}
+
+impl Binding {
+    fn local_rotation(&self, pose: &HumanPose) -> Quat {
+        let skipped = self.human.ancestors().take(self.skipped);
+        let rotation = skipped.fold(pose.rotations[self.human], |below, above| pose.rotations[above] * below);
+        (self.before * rotation * self.after).normalize()
+    }
 }
 
 /// A rig's human bones, measured in its T-pose.
 #[derive(Debug)]
 pub(crate) struct Humanoid {
+    /// In the humanoid's order, and so with the hips first.
     bindings: Vec<Binding>,
+    /// For each of the rig's bones, the index of its binding.
+    bindings_by_bone: Vec<Option<u8>>,
     /// Bones that have a place in `positions`: those mapped, and the imagined arms of a half-body avatar.
     pub present: PerBone<bool>,
     /// The nearest present ancestor of each bone. The hips are their own.
@@ -116,7 +129,13 @@ impl Humanoid {
             bone,
             before: hierarchy.model_rotation(&locals, hierarchy.parent(bone)).inverse(),
             after: hierarchy.model_rotation(&locals, Some(bone)),
+            // In a finger that would over-bend.
+            skipped: human.ancestors().take_while(|&above| !map.has(above) && !above.is_finger()).count(),
         });
+        let mut bindings_by_bone = vec![None; hierarchy.len()];
+        for (index, (_, bone)) in (0..).zip(map.entries()) {
+            bindings_by_bone[bone as usize] = Some(index);
+        }
         let mut present = PerBone::from_fn(|bone| map.has(bone));
         let mut positions = PerBone::from_fn(|bone| hierarchy.model_matrix(&locals, map.get(bone)).translation.into());
 
@@ -143,6 +162,7 @@ impl Humanoid {
         let view = views.next().unwrap_or(IMAGINED_VIEW * torso);
         let humanoid = Self {
             bindings: bindings.collect(),
+            bindings_by_bone,
             present,
             parents,
             positions,
@@ -172,13 +192,33 @@ impl Humanoid {
         self.parents[HumanBone::Neck]
     }
 
-    /// Turns one bone, and returns its index.
-    pub fn turn(&self, human: HumanBone, turn: Quat, afresh: bool, locals: &mut [Transform]) -> Option<u32> {
-        let &Binding { bone, before, after, .. } = self.bindings.iter().find(|binding| binding.human == human)?;
+    pub fn has_free_hands(&self) -> bool {
+        self.free_hands != [None; 2]
+    }
+
+    /// Turns one bone, if the rig has it, in the axes of the T-pose: from there if `from_t_pose`, else from how it is.
+    pub fn turn(&self, human: HumanBone, turn: Quat, from_t_pose: bool, locals: &mut [Transform]) {
+        let Some(&Binding { bone, before, after, .. }) = self.bindings.iter().find(|binding| binding.human == human)
+        else {
+            return;
+        };
         let local = &mut locals[bone as usize];
-        local.rotation =
-            (before * turn * if afresh { after } else { before.inverse() * local.quat() }).normalize().into();
-        Some(bone)
+        let start = if from_t_pose { after } else { before.inverse() * local.quat() };
+        local.rotation = (before * turn * start).normalize().into();
+    }
+
+    /// The head's position and rotation in model space, for a pose with no stretch.
+    pub fn head(&self, pose: &HumanPose) -> (Vec3, Quat) {
+        let (mut position, mut rotation) = (pose.hips, pose.rotations[HumanBone::Hips]);
+        let mut parent_rotation = rotation;
+        for &bone in &HumanBone::ALL[HumanBone::Spine as usize..=HumanBone::Head as usize] {
+            rotation *= pose.rotations[bone];
+            if self.present[bone] {
+                position += parent_rotation * self.offset(bone);
+                parent_rotation = rotation;
+            }
+        }
+        (position, rotation)
     }
 
     /// A mapped bone's turn away from the T-pose, given its rotation in model space.
@@ -207,13 +247,8 @@ impl Humanoid {
 
     /// Writes `pose` into a rig's local transforms.
     pub fn apply(&self, pose: &HumanPose, hierarchy: &Hierarchy, locals: &mut [Transform]) {
-        let mut mapped = PerBone::<bool>::default();
-        for &Binding { human, bone, before, after } in &self.bindings {
-            mapped[human] = true;
-            // A bone that the rig lacks hands its rotation down, except in a finger, where it would over-bend.
-            let skipped = human.ancestors().take_while(|&above| !mapped[above] && !above.is_finger());
-            let rotation = skipped.fold(pose.rotations[human], |below, above| pose.rotations[above] * below);
-            locals[bone as usize].rotation = (before * rotation * after).normalize().into();
+        for binding in &self.bindings {
+            locals[binding.bone as usize].rotation = binding.local_rotation(pose).into();
         }
         translate(hierarchy, locals, self.bindings[0].bone, pose.hips);
         if pose.stretch != Vec3::ZERO {
@@ -235,6 +270,19 @@ impl Humanoid {
         }
     }
 
+    /// What [`Self::apply`] would make of one bone at rest, for a pose with no stretch and a rig with no free hands.
+    pub fn local(&self, pose: &HumanPose, hierarchy: &Hierarchy, bone: u32) -> Transform {
+        let mut local = hierarchy.rest_transforms[bone as usize];
+        let Some(index) = self.bindings_by_bone[bone as usize] else { return local };
+        let binding = &self.bindings[usize::from(index)];
+        local.rotation = binding.local_rotation(pose).into();
+        if binding.human == HumanBone::Hips {
+            let parent = hierarchy.parent(bone).map_or(Affine3A::IDENTITY, |parent| hierarchy.rest[parent as usize]);
+            local.translation = parent.inverse().transform_point3(pose.hips).into();
+        }
+        local
+    }
+
     /// Reads a pose from a rig's local transforms. Bones between the human ones count too.
     pub fn extract(&self, hierarchy: &Hierarchy, locals: &[Transform]) -> HumanPose {
         let mut model = HumanRotations::IDENTITY;
@@ -248,8 +296,15 @@ impl Humanoid {
             };
             pose.rotations[human] = (parent.inverse() * model[human]).normalize();
         }
-        pose.hips = hierarchy.model_matrix(locals, Some(self.bindings[0].bone)).translation.into();
+        pose.hips = self.hips(hierarchy, locals).0;
         pose
+    }
+
+    /// The hips' position, and their rotation away from the T-pose. Only they and the bones above them are read.
+    pub fn hips(&self, hierarchy: &Hierarchy, locals: &[Transform]) -> (Vec3, Quat) {
+        let Binding { bone, after, .. } = self.bindings[0];
+        let position = hierarchy.model_matrix(locals, Some(bone)).translation;
+        (position.into(), hierarchy.model_rotation(locals, Some(bone)) * after.inverse())
     }
 
     /// Where these hips go when a performer's are at `position`: scaled by the ratio of their resting heights.

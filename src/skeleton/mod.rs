@@ -1,9 +1,12 @@
 //! Rigs, the humanoid map, poses and retargeting.
 
+mod avatar_pose;
 mod bone;
 mod build;
+mod frames;
 mod guess;
 mod human_bone;
+mod human_tree;
 mod humanoid;
 mod names;
 mod pose;
@@ -11,8 +14,10 @@ mod rig;
 mod rotations;
 mod t_pose;
 
+pub(crate) use avatar_pose::{AvatarPose, PoseLayout, pose_frames};
 pub use bone::{Bone, Skeleton};
 pub(crate) use build::Build;
+pub(crate) use frames::FrameMap;
 pub(crate) use guess::guess_humanoid;
 pub(crate) use human_bone::PerBone;
 pub use human_bone::{HumanBone, Side};

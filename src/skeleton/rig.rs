@@ -1,5 +1,7 @@
 //! The validated bone hierarchy that poses refer to.
 
+use std::ops::Mul;
+
 use glam::{Affine3A, Quat};
 use serde::{Deserialize, Serialize};
 
@@ -27,6 +29,10 @@ pub struct Joint {
     pub inverse_bind: [f32; 12],
 }
 
+/// An affine matrix, in any layout.
+pub(crate) trait BoneMatrix: Copy + From<Affine3A> + Mul<Output = Self> {}
+impl<M: Copy + From<Affine3A> + Mul<Output = M>> BoneMatrix for M {}
+
 /// Bones known to form a forest, with usable rest transforms.
 #[derive(Debug, Default)]
 pub(crate) struct Hierarchy {
@@ -39,6 +45,8 @@ pub(crate) struct Hierarchy {
     pub depth: usize,
     /// The resting transforms, in model space.
     pub rest: Vec<Affine3A>,
+    /// And relative to each parent, side by side for copying.
+    pub rest_transforms: Vec<Transform>,
 }
 
 impl Hierarchy {
@@ -78,7 +86,8 @@ impl Hierarchy {
             }
         }
 
-        let mut hierarchy = Self { bones, order, subtrees, depth, rest: Vec::new() };
+        let rest_transforms = bones.iter().map(|bone| bone.rest).collect();
+        let mut hierarchy = Self { bones, order, subtrees, depth, rest: Vec::new(), rest_transforms };
         let mut rest = vec![Affine3A::IDENTITY; count];
         hierarchy.to_model(&hierarchy.rest_locals(), &mut rest);
         if let Some(index) = rest.iter().position(|matrix| !bounded(&affine_rows(matrix))) {
@@ -106,6 +115,11 @@ impl Hierarchy {
         self.order.iter().map(|entry| entry.0)
     }
 
+    pub fn roots(&self) -> impl Iterator<Item = u32> {
+        let at = |index: u32| self.order.get(index as usize).map(|entry| entry.0);
+        std::iter::successors(at(0), move |&root| at(self.subtrees[root as usize].1))
+    }
+
     /// `bone` and all that hangs from it, parents first.
     pub fn subtree(&self, bone: u32) -> impl ExactSizeIterator<Item = u32> {
         let (start, end) = self.subtrees[bone as usize];
@@ -125,22 +139,22 @@ impl Hierarchy {
     }
 
     pub fn rest_locals(&self) -> Vec<Transform> {
-        self.bones.iter().map(|bone| bone.rest).collect()
+        self.rest_transforms.clone()
     }
 
     /// Forward kinematics.
-    pub fn to_model(&self, locals: &[Transform], model: &mut [Affine3A]) {
+    pub fn to_model<M: BoneMatrix>(&self, locals: &[Transform], model: &mut [M]) {
         self.to_model_within((0, self.len() as u32), locals, model);
     }
 
     /// The same for one bone and all that hangs from it.
-    pub fn subtree_to_model(&self, bone: u32, locals: &[Transform], model: &mut [Affine3A]) {
+    pub fn subtree_to_model<M: BoneMatrix>(&self, bone: u32, locals: &[Transform], model: &mut [M]) {
         self.to_model_within(self.subtrees[bone as usize], locals, model);
     }
 
-    fn to_model_within(&self, (start, end): (u32, u32), locals: &[Transform], model: &mut [Affine3A]) {
+    fn to_model_within<M: BoneMatrix>(&self, (start, end): (u32, u32), locals: &[Transform], model: &mut [M]) {
         for &(bone, parent) in &self.order[start as usize..end as usize] {
-            let local = locals[bone as usize].affine();
+            let local = M::from(locals[bone as usize].affine());
             model[bone as usize] = parent.map_or(local, |parent| model[parent as usize] * local);
         }
     }
@@ -195,6 +209,7 @@ pub(crate) struct Rig {
     pub map: HumanoidMap,
     /// For each joint, whether it is the head or hangs from it.
     pub head_joints: Vec<bool>,
+    humans_above: Vec<Option<HumanBone>>,
     /// `None` unless the map has hips and a head.
     pub humanoid: Option<Humanoid>,
 }
@@ -221,6 +236,33 @@ impl Rig {
         let head_joints = joints.iter().map(on_head).collect();
         let joints = joints.iter().map(|joint| (joint.bone, affine_from_rows(&joint.inverse_bind))).collect();
         let humanoid = Humanoid::new(&hierarchy, &map, rest_pose, viewpoint);
-        Ok(Self { hierarchy, joints, map, head_joints, humanoid })
+        let mut humans_above = vec![None; count];
+        for (human, bone) in map.entries() {
+            humans_above[bone as usize] = Some(human);
+        }
+        for bone in hierarchy.parents_first() {
+            let inherited = hierarchy.parent(bone).and_then(|parent| humans_above[parent as usize]);
+            humans_above[bone as usize] = humans_above[bone as usize].or(inherited);
+        }
+        Ok(Self { hierarchy, joints, map, head_joints, humans_above, humanoid })
+    }
+
+    /// The human bone that a bone is or hangs from. The hips stand for none.
+    pub fn human_above(&self, bone: u32) -> HumanBone {
+        self.humans_above[bone as usize].unwrap_or(HumanBone::Hips)
+    }
+
+    /// Whether a bone is a humanoid's hips, or they hang from it.
+    pub fn carries_hips(&self, bone: u32) -> bool {
+        self.humanoid.is_some() && self.map.get(HumanBone::Hips).is_some_and(|hips| self.carries(bone, hips))
+    }
+
+    /// The same for any of its human bones.
+    pub fn carries_human_bone(&self, bone: u32) -> bool {
+        self.humanoid.is_some() && self.map.entries().any(|(_, human)| self.carries(bone, human))
+    }
+
+    fn carries(&self, bone: u32, other: u32) -> bool {
+        bone == other || self.hierarchy.is_below(other, bone)
     }
 }

@@ -2,6 +2,7 @@
 
 use glam::{Affine3A, Vec3A};
 
+use crate::math::lanes::{LANES, Lanes};
 use crate::mesh::Geometry;
 
 /// For each joint that moves any, a box around its vertices in the bind pose, with room for any one morph.
@@ -35,5 +36,35 @@ impl JointBoxes {
             [middle - half, middle + half]
         });
         boxes.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]).unwrap_or_default()
+    }
+}
+
+/// The boxes of eight joints.
+#[derive(Clone, Debug)]
+pub(crate) struct BoxGroup {
+    pub(super) centers: Lanes<3>,
+    pub(super) half_extents: Lanes<3>,
+    /// Added to the half extents after transforming: minus infinity for a joint that moves no vertex, else 0.
+    pub(super) padding: Lanes<1>,
+}
+
+impl BoxGroup {
+    /// For each eight joints of the palette, boxes that hold those of all the meshes.
+    pub fn around<'a>(meshes: impl Iterator<Item = &'a JointBoxes>, joints: usize) -> Vec<Self> {
+        let mut corners = vec![[Vec3A::MAX, Vec3A::MIN]; joints];
+        for &(joint, center, half) in meshes.flat_map(|boxes| &boxes.0) {
+            let [low, high] = corners[joint];
+            corners[joint] = [low.min(center - half), high.max(center + half)];
+        }
+        let zero = Lanes::splat([0.0; 3]);
+        let empty = Self { centers: zero, half_extents: zero, padding: Lanes::splat([f32::NEG_INFINITY]) };
+        let mut groups = vec![empty; joints.div_ceil(LANES)];
+        for (joint, [low, high]) in corners.into_iter().enumerate().filter(|(_, [low, high])| low.x <= high.x) {
+            let (group, lane) = (&mut groups[joint / LANES], joint % LANES);
+            group.centers.set(lane, low.midpoint(high).into());
+            group.half_extents.set(lane, (0.5 * (high - low)).into());
+            group.padding.set(lane, [0.0]);
+        }
+        groups
     }
 }

@@ -11,6 +11,7 @@ mod skin;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use bounds::BoxGroup;
 pub use dispatch::{GpuSkinningConfig, SkinningDispatch};
 pub use gpu::{GpuFormat, GpuLayout};
 pub use layout::{VertexAttribute, VertexLayout};

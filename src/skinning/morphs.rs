@@ -1,9 +1,11 @@
 //! Morph targets by block, so that a frame pays only for the vertices that its active morphs move.
 
 use bytemuck::{Pod, Zeroable};
+use fearless_simd::dispatch;
 
 use super::{BLOCK, Row};
 use crate::error::{Grouped, Result, ensure};
+use crate::math::simd::Level;
 use crate::mesh::{Geometry, Morph, VertexDelta, span};
 
 /// The morphs among 32 consecutive ones that move some vertex of one block.
@@ -27,6 +29,8 @@ pub(crate) struct MorphPatches {
     /// 3 for positions alone, 6 with normals, 9 with tangents.
     pub(super) patch_rows: usize,
     pub(super) rows: Vec<Row>,
+    /// A bit for each morph that has any patch.
+    moving: Vec<u32>,
 }
 
 impl MorphPatches {
@@ -83,6 +87,10 @@ impl MorphPatches {
             }
         }
         built.starts.resize(next_patch.len() + 1, built.groups.len() as u32);
+        built.moving.resize(geometry.morphs.len().div_ceil(32), 0);
+        for group in &built.groups {
+            built.moving[group.word as usize] |= group.mask;
+        }
         Ok(built)
     }
 
@@ -124,11 +132,27 @@ pub(crate) struct MorphWeights {
 
 impl MorphWeights {
     pub fn set(&mut self, weights: &[f32]) {
-        self.weights.clear();
-        self.weights.extend(weights.iter().map(|&weight| Morph::usable_weight(weight)));
-        self.active.clear();
-        let bits = |word: &[f32]| word.iter().rev().fold(0, |bits, &weight| bits << 1 | u32::from(weight != 0.0));
-        self.active.extend(self.weights.chunks(32).map(bits));
+        weights.clone_into(&mut self.weights);
+        self.finish();
+    }
+
+    /// After `weights` were written in place: clamps them as [`Morph::usable_weight`] does, and notes which are active.
+    pub fn finish(&mut self) {
+        self.active.resize(self.weights.len().div_ceil(32), 0);
+        let (weights, active) = (&mut self.weights, &mut self.active);
+        dispatch!(Level::new(), _ => for (word, bits) in weights.chunks_mut(32).zip(active) {
+            let mut found = 0;
+            for (bit, weight) in word.iter_mut().enumerate() {
+                *weight = Morph::usable_weight(*weight);
+                found |= u32::from(*weight != 0.0) << bit;
+            }
+            *bits = found;
+        });
         self.any_active = self.active.iter().any(|&word| word != 0);
+    }
+
+    /// Whether an active morph moves any vertex of a mesh.
+    pub fn moves(&self, patches: &MorphPatches) -> bool {
+        self.any_active && self.active.iter().zip(&patches.moving).any(|(active, moving)| active & moving != 0)
     }
 }

@@ -1,9 +1,13 @@
 //! The matrices, or dual quaternions, that take vertices from the bind pose to a pose.
 
-use glam::{Affine3A, Mat3A, Quat};
+use fearless_simd::{dispatch, f32x8, prelude::*};
+use glam::{Affine3A, Vec3, Vec3A};
 
-use crate::math::{Basis, Space, affine_rows, bounded};
-use crate::skeleton::SkeletonPose;
+use super::bounds::BoxGroup;
+use crate::math::lanes::{LANES, Matrixx8, Quatx8, Vec3x8, padded, write_lanes};
+use crate::math::simd::Level;
+use crate::math::{Basis, MAX_MAGNITUDE, Matrix, affine_rows, bounded};
+use crate::skeleton::{FrameMap, SkeletonPose};
 
 /// How a vertex's bones are mixed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -34,7 +38,8 @@ impl BoneMatrixPalette {
     /// Each joint's model-space transform times its inverse bind matrix.
     pub fn from_pose(pose: &SkeletonPose) -> Self {
         let mut palette = Self::default();
-        palette.update(pose, &Space::Gltf.outward(), SkinningMethod::Linear);
+        let matrices = pose.rig.joints.iter().map(|(bone, inverse_bind)| pose.model[*bone as usize] * *inverse_bind);
+        palette.fill(matrices, SkinningMethod::Linear);
         palette
     }
 
@@ -53,42 +58,112 @@ impl BoneMatrixPalette {
         if self.dual_quaternions.is_empty() { &self.matrices } else { &self.dual_quaternions }
     }
 
-    pub(crate) fn update(&mut self, pose: &SkeletonPose, basis: &Basis, method: SkinningMethod) {
-        let converts = !basis.is_identity();
-        let matrices = pose.rig.joints.iter().map(|(bone, inverse_bind)| pose.model[*bone as usize] * *inverse_bind);
-        self.fill(matrices.map(|matrix| if converts { basis.affine(&matrix) } else { matrix }), method);
+    /// With room for so many joints, so that [`Self::update`] allocates nothing.
+    pub(crate) fn with_capacity(joints: usize, method: SkinningMethod) -> Self {
+        let dual_quaternions = Vec::with_capacity(if method == SkinningMethod::Linear { 0 } else { joints });
+        Self { matrices: Vec::with_capacity(joints), dual_quaternions }
     }
 
-    pub(super) fn fill(&mut self, matrices: impl ExactSizeIterator<Item = Affine3A>, method: SkinningMethod) {
-        let mut rigid = method == SkinningMethod::DualQuaternion;
+    /// Makes the palette of a pose's frames, in the space that `outward` converts to. Returns the lowest and highest
+    /// corners of a box around the skinned vertices.
+    pub(crate) fn update(
+        &mut self,
+        (map, frames): (&FrameMap, &[Matrix]),
+        boxes: &[BoxGroup],
+        outward: Option<&Basis>,
+        method: SkinningMethod,
+    ) -> [Vec3A; 2] {
+        self.matrices.resize(map.joint_count, [0.0; 12]);
+        let matrices = bytemuck::cast_slice_mut(&mut self.matrices);
+        let [low, high] = dispatch!(Level::new(), simd => write_matrices(simd, map, frames, boxes, outward, matrices));
+        self.derive_dual_quaternions(method);
+        if low.x <= high.x { [low, high] } else { [Vec3A::ZERO; 2] }
+    }
+
+    pub(super) fn fill(&mut self, matrices: impl Iterator<Item = Affine3A>, method: SkinningMethod) {
         self.matrices.clear();
-        self.dual_quaternions.clear();
-        self.matrices.reserve_exact(matrices.len());
-        self.dual_quaternions.reserve_exact(if rigid { matrices.len() } else { 0 });
-        for mut matrix in matrices {
-            // Scales that multiply out of range would otherwise put infinities in the vertices.
-            if !bounded(&affine_rows(&matrix)) {
-                matrix = Affine3A::ZERO;
-            }
-            self.matrices.push(affine_rows(&matrix));
-            match rigid.then(|| dual_quaternion(&matrix)).flatten() {
-                Some(entry) => self.dual_quaternions.push(entry),
-                None => rigid = false,
-            }
+        self.matrices.extend(matrices.map(|matrix| usable(affine_rows(&matrix))));
+        self.derive_dual_quaternions(method);
+    }
+
+    fn derive_dual_quaternions(&mut self, method: SkinningMethod) {
+        if method == SkinningMethod::Linear {
+            return self.dual_quaternions.clear();
         }
-        if !rigid {
+        self.dual_quaternions.resize(self.matrices.len(), [0.0; 12]);
+        let (matrices, out) =
+            (bytemuck::cast_slice(&self.matrices), bytemuck::cast_slice_mut(&mut self.dual_quaternions));
+        if !dispatch!(Level::new(), simd => write_dual_quaternions(simd, matrices, out)) {
             self.dual_quaternions.clear();
         }
     }
 }
 
-/// `None` if the matrix stretches, shears, mirrors or flattens.
-fn dual_quaternion(matrix: &Affine3A) -> Option<[f32; 12]> {
-    let Mat3A { x_axis, y_axis, z_axis } = matrix.matrix3;
-    let scale = ((x_axis.length_squared() + y_axis.length_squared() + z_axis.length_squared()) / 3.0).sqrt();
-    let rotation = matrix.matrix3 * scale.recip();
-    let real = Quat::from_mat3a(&rotation).normalize();
-    let dual = Quat::from_vec4(matrix.translation.extend(0.0)) * real * 0.5;
-    let entry = [real.x, real.y, real.z, real.w, dual.x, dual.y, dual.z, dual.w, scale, 0.0, 0.0, 0.0];
-    Mat3A::from_quat(real).abs_diff_eq(rotation, UNIFORM_TOLERANCE).then_some(entry)
+/// Scales that multiply out of range would put infinities in the vertices, so such a matrix becomes zero.
+fn usable(rows: [f32; 12]) -> [f32; 12] {
+    if bounded(&rows) { rows } else { [0.0; 12] }
+}
+
+#[cold]
+#[inline(never)]
+fn usable_lanes(matrices: [Matrix; LANES]) -> [Matrix; LANES] {
+    matrices.map(|matrix| bytemuck::cast(usable(bytemuck::cast(matrix))))
+}
+
+#[inline(always)]
+fn write_matrices<S: Simd>(
+    simd: S,
+    map: &FrameMap,
+    frames: &[Matrix],
+    boxes: &[BoxGroup],
+    outward: Option<&Basis>,
+    out: &mut [Matrix],
+) -> [Vec3A; 2] {
+    let to_host = outward.map(Basis::matrix);
+    let (mut low, mut high) = (Vec3x8::splat(simd, Vec3::INFINITY), Vec3x8::splat(simd, Vec3::NEG_INFINITY));
+    for ((joints, boxes), out) in map.joints.iter().zip(boxes).zip(out.chunks_mut(LANES)) {
+        let mut matrix = Matrixx8::gather_from(simd, frames, &joints.frames) * Matrixx8::load(simd, &joints.offsets);
+        if let Some(to_host) = &to_host {
+            matrix = Matrixx8::splat(simd, to_host) * matrix;
+        }
+        // A sum, since a maximum would lose NaN.
+        let Matrixx8 { axes: [x, y, z], translation } = matrix.abs();
+        let sizes = x + y + z + translation;
+        if !(sizes.x + sizes.y + sizes.z).simd_le(MAX_MAGNITUDE).all_true() {
+            matrix = Matrixx8::gather(simd, usable_lanes(matrix.scatter(simd)).each_ref());
+        }
+        write_lanes(out, matrix.scatter(simd));
+
+        let center = matrix.transform_point(Vec3x8::load(simd, &boxes.centers));
+        let padding = boxes.padding.load(simd, 0);
+        let half_extent = Matrixx8 { translation: Vec3x8 { x: padding, y: padding, z: padding }, ..matrix.abs() }
+            .transform_point(Vec3x8::load(simd, &boxes.half_extents));
+        low = low.min(center - half_extent);
+        high = high.max(center + half_extent);
+    }
+    [low.reduce_min(), high.reduce_max()]
+}
+
+/// Returns false if a matrix stretches, shears, mirrors or flattens.
+#[inline(always)]
+fn write_dual_quaternions<S: Simd>(simd: S, matrices: &[Matrix], out: &mut [Matrix]) -> bool {
+    let [zero, half, one] = [f32x8::splat(simd, 0.0), f32x8::splat(simd, 0.5), f32x8::splat(simd, 1.0)];
+    for (matrices, out) in matrices.chunks(LANES).zip(out.chunks_mut(LANES)) {
+        let Matrixx8 { axes: [x, y, z], translation } = Matrixx8::gather(simd, padded(matrices));
+        let scale = ((x.dot(x) + y.dot(y) + z.dot(z)) / 3.0).sqrt();
+        let inverse_scale = one / scale;
+        let axes = [x * inverse_scale, y * inverse_scale, z * inverse_scale];
+        let real = Quatx8::from_axes(axes);
+        let rigid = real.to_axes(one);
+        let error = (rigid[0] - axes[0]).abs().max((rigid[1] - axes[1]).abs()).max((rigid[2] - axes[2]).abs());
+        if !(error.x.max(error.y).max(error.z).simd_le(UNIFORM_TOLERANCE) & scale.simd_gt(0.0)).all_true() {
+            return false;
+        }
+        let dual = Quatx8 { xyz: translation * half, w: zero } * real;
+        write_lanes(
+            out,
+            Matrixx8::from_rows([real.components(), dual.components(), [scale, zero, zero, zero]]).scatter(simd),
+        );
+    }
+    true
 }

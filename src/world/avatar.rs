@@ -1,165 +1,175 @@
-//! One avatar's inputs, and the state that it carries from frame to frame.
+//! One avatar, as the thread that owns its world sees it.
 
-use glam::{DVec3, Vec3};
-
-use super::detail::Detail;
-use super::face::Face;
-use super::posing::Stagger;
-use super::source::Source;
-use super::wearer::Wearer;
-use super::{AvatarId, Behavior};
-use crate::error::{Error, Result, ensure, error};
-
-use crate::math::{Transform, saturate};
-use crate::mesh::Morph;
+use super::config::WorldConfig;
+#[cfg(doc)]
+use super::inputs::AvatarInputs;
+use super::inputs::face::Gaze;
+use super::inputs::source::{GraphSource, Source};
+use super::inputs::{Behavior, absent, convert_transform};
+use super::instance::{Instance, Progress, bind};
+use super::link::AvatarLink;
+use super::results::packet::write_packet;
+use crate::animation::{AnimationGraph, AnimationStateMachine, GraphPlayer};
+use crate::error::{Error, ensure, error};
+use crate::ik::{BodyConfig, Calibration, CalibrationMode, ConstraintSet, Fit, Ground, TrackingFrame};
+use crate::lipsync::{VisemeWeights, Voice};
+use crate::lod::AvatarLodTier;
+use crate::math::Transform;
 use crate::model::Model;
-use crate::secondary::SpringState;
-use crate::skeleton::{HumanPose, SkeletonPose};
+use crate::replication::PacketOptions;
+use crate::skeleton::{HumanBone, Side};
+
+/// What a host needs to place its camera rig. Lengths are in the world's unit.
+///
+/// A tracked point, raised by `play_lift` and then multiplied by `play_scale`, is relative to the avatar's root.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Viewpoint {
+    /// Between the avatar's eyes as last solved, relative to the root.
+    pub position: [f32; 3],
+    /// The height of that point when the avatar stands.
+    pub eye_height: f32,
+    /// 1 unless the avatar has been resized.
+    pub play_scale: f32,
+    /// 0 unless the calibration is by arm span or seated.
+    pub play_lift: f32,
+}
 
 /// An instance of a model in a world. An input holds until it is set again, and shows from the next update on.
-// In this order, so that all that a distant avatar needs lies together, up to the start of `wearer`.
-#[derive(Debug)]
 #[repr(C)]
 pub struct Avatar {
-    pub(super) id: AvatarId,
-    /// Its handle in the C ABI.
-    pub(crate) tag: u64,
-    pub(super) model: Model,
-    /// How often its model has changed.
-    pub(super) swaps: u32,
-    /// This, and all below, is in the library's space.
-    pub(super) root: Transform,
-    /// Whether the pose is solved and not yet finished, and whether it is the last update's.
-    pub(super) is_solved: bool,
-    pub(super) has_pose: bool,
-    /// Its own clock, and the seconds of it for which it has not been solved, and not finished.
-    pub(super) time: f64,
-    pub(super) unsolved: f32,
-    pub(super) unfinished: f32,
-    /// The sum of its world's shifts of origin, which packets leave out.
-    pub(super) origin: DVec3,
-    pub(super) detail: Detail,
-    pub(super) source: Source,
-    pub(super) wearer: Wearer,
-    pub(super) pose: SkeletonPose,
-    /// The scale that the pose was solved at.
-    pub(super) posed_scale: f32,
-    /// Where the root was when it was last posed.
-    pub(super) last_root: Transform,
-    pub(super) behavior: Behavior,
-    /// Its place in the order in which its world's avatars were added, from 1.
-    pub(super) serial: u64,
-    pub(super) springs: SpringState,
-    pub(super) expressions: Vec<f32>,
-    /// The weights that expressions add to.
-    pub(super) morphs: Vec<f32>,
-    pub(super) shown_meshes: Vec<bool>,
-    pub(super) stagger: Option<Box<Stagger>>,
-    pub(super) face: Face,
-    /// The humanoid pose that was last solved, unless the bones were set directly.
-    pub(super) human: Option<HumanPose>,
+    pub(super) instance: Instance,
+    calibration: Option<Calibration>,
+}
+
+impl std::fmt::Debug for Avatar {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        out.debug_struct("Avatar")
+            .field("id", &self.instance.identity.id)
+            .field("model", self.model())
+            .finish_non_exhaustive()
+    }
+}
+
+impl Drop for Avatar {
+    fn drop(&mut self) {
+        self.instance.inputs.lock().is_removed = true;
+    }
+}
+
+/// Gives `Avatar` the setters of `AvatarInputs`.
+macro_rules! setters {
+    ($(fn $name:ident($($argument:ident: $type:ty),*) $(-> $result:ty)?;)+) => {$(
+        #[doc = concat!("See [`AvatarInputs::", stringify!($name), "`].")]
+        pub fn $name(&mut self, $($argument: $type),*) $(-> $result)? {
+            self.instance.inputs.lock().$name($($argument),*)
+        }
+    )+};
 }
 
 impl Avatar {
-    pub(super) fn new(model: &Model, id: AvatarId, serial: u64) -> Self {
-        Self {
-            id,
-            tag: 0,
-            model: model.at(Default::default()),
-            root: Transform::IDENTITY,
-            wearer: Wearer::default(),
-            last_root: Transform::IDENTITY,
-            face: Face::default(),
-            behavior: Behavior::default(),
-            serial,
-            springs: SpringState::default(),
-            expressions: vec![0.0; model.expressions().len()],
-            morphs: model.morphs().iter().map(|morph| morph.default_weight).collect(),
-            shown_meshes: vec![true; model.meshes().len()],
-            source: Source::Rest,
-            human: None,
-            origin: DVec3::ZERO,
-            swaps: 0,
-            detail: Detail::default(),
-            time: 0.0,
-            unsolved: 0.0,
-            unfinished: 0.0,
-            stagger: None,
-            has_pose: false,
-            pose: SkeletonPose::at_rest(model.0.rig.clone()),
-            posed_scale: 1.0,
-            is_solved: false,
-        }
+    setters! {
+        fn set_root(position: [f32; 3], rotation: [f32; 4]) -> Result<(), Error>;
+        fn move_root(position: [f32; 3], rotation: [f32; 4]) -> Result<(), Error>;
+        fn pin_tier(tier: Option<AvatarLodTier>);
+        fn set_seen(is_seen: bool);
+        fn set_behavior(behavior: Behavior);
+        fn set_eye_height(height: Option<f32>) -> Result<(), Error>;
+        fn set_clip(source: &Model, index: usize, time: f32) -> Result<(), Error>;
+        fn set_parameter(parameter: usize, value: f32) -> Result<(), Error>;
+        fn set_base_pose(locals: &[Transform]) -> Result<(), Error>;
+        fn receive_packet(bytes: &[u8]) -> Result<(), Error>;
+        fn clear_animation();
+        fn set_tracking(frame: &TrackingFrame);
+        fn clear_tracking();
+        fn set_ground(ground: [Ground; 2]) -> Result<(), Error>;
+        fn set_body_config(config: BodyConfig);
+        fn set_finger_curls(side: Side, curls: [f32; 5]);
+        fn set_hand_joints(side: Side, positions: Option<&[[f32; 3]; 26]>);
+        fn set_expression(index: usize, weight: f32) -> Result<(), Error>;
+        fn set_morph(index: usize, weight: f32) -> Result<(), Error>;
+        fn set_mesh_shown(index: usize, shown: bool) -> Result<(), Error>;
+        fn set_face_tracking(weights: Option<&[f32; 52]>);
+        fn set_visemes(weights: &VisemeWeights);
+        fn set_voice(voice: Option<&Voice>);
+        fn set_gaze(gaze: Gaze) -> Result<(), Error>;
     }
 
-    /// Starts afresh with all that depends on the model.
-    pub(super) fn wear(&mut self, model: &Model) {
-        let Self { mut expressions, morphs, shown_meshes, pose, model: whole, .. } =
-            Self::new(model, self.id, self.serial);
-        self.springs = SpringState::default();
-        for (expression, &weight) in
-            self.model.expressions().iter().zip(&self.expressions).filter(|entry| *entry.1 > 0.0)
-        {
-            model.find_expression(&expression.name).into_iter().for_each(|index| expressions[index] = weight);
-        }
-        (self.expressions, self.morphs, self.shown_meshes, self.pose) = (expressions, morphs, shown_meshes, pose);
-        self.source.refit(model);
-        (self.human, self.has_pose) = (None, false);
-        self.face.chosen.clear();
-        self.swaps = self.swaps.wrapping_add(1);
-        self.model = whole;
-        self.wearer.refit(model.0.rig.humanoid.as_ref());
-        if self.is_solved {
-            self.solve_pose(0.0);
-        }
+    pub(super) fn new(instance: Instance) -> Self {
+        Self { instance, calibration: None }
+    }
+
+    /// Changes its model, and returns the old one.
+    pub(super) fn wear(&mut self, model: Model, config: &WorldConfig) -> Model {
+        let old = self.instance.wear(model, config);
+        self.fit_calibration();
+        old
+    }
+
+    /// Its handle in the C ABI, or 0.
+    pub(crate) fn handle(&self) -> u64 {
+        self.instance.identity.handle
+    }
+
+    /// It must be given before the avatar's first update.
+    pub(crate) fn set_handle(&mut self, handle: u64) {
+        self.instance.identity.handle = handle;
     }
 
     /// The model that it wears.
     pub fn model(&self) -> &Model {
-        &self.model
+        &self.instance.identity.model
     }
 
-    /// Places its root in the world. The root is the origin of the play space, on the floor.
-    ///
-    /// The whole body is carried along, as by a teleport or a moving platform.
-    ///
-    /// # Errors
-    /// A number is not finite, or the rotation is zero.
-    pub fn set_root(&mut self, position: [f32; 3], rotation: [f32; 4]) -> Result<(), Error> {
-        let before = Vec3::from(self.root.translation);
-        self.root = self.inward(&Transform { translation: position, rotation, scale: [1.0; 3] })?;
-        self.detail.stood += Vec3::from(self.root.translation) - before;
-        Ok(())
+    /// Lets another thread set its inputs, during an update too.
+    pub fn link(&self) -> AvatarLink {
+        AvatarLink(self.instance.inputs.clone())
     }
 
-    /// Sets the weight of one of [`Model::expressions`], clamped to 0..=1. NaN counts as 0.
-    ///
-    /// # Errors
-    /// The model has no such expression.
-    pub fn set_expression(&mut self, index: usize, weight: f32) -> Result<(), Error> {
-        *entry(&mut self.expressions, index, "expression")? = saturate(weight);
-        Ok(())
+    /// Plays a graph from its start. A model that is no humanoid takes only expressions, and the tracks of its own clips.
+    pub fn set_graph(&mut self, graph: &AnimationGraph) {
+        let mut player = Box::new(GraphPlayer::new(graph));
+        bind(&mut player, self.model());
+        self.instance.state.graph = Some(player);
+        self.instance.inputs.lock().set_source(Source::Graph(GraphSource::new(graph)));
     }
 
-    /// Sets the weight of one of [`Model::morphs`], in place of its default. Expressions and visemes add to it,
-    /// and a clip that animates it replaces it.
-    ///
-    /// It is clamped to -100..=100, and NaN counts as 0.
-    ///
-    /// # Errors
-    /// The model has no such morph.
-    pub fn set_morph(&mut self, index: usize, weight: f32) -> Result<(), Error> {
-        *entry(&mut self.morphs, index, "morph")? = Morph::usable_weight(weight);
-        Ok(())
+    /// Another source may have replaced its graph, from any thread.
+    fn plays_graph(&self) -> bool {
+        matches!(self.instance.inputs.lock().source, Source::Graph(_))
     }
 
-    /// Switches one of [`Model::meshes`] on or off. One that is off is not skinned, so its submeshes must not be drawn.
+    /// The player of its graph, if it has one.
+    pub fn state_machine(&self) -> Option<&AnimationStateMachine> {
+        self.instance.state.graph.as_ref().filter(|_| self.plays_graph()).map(|player| &player.machine)
+    }
+
+    /// How far its graph's states with root motion have moved it since this was last called, relative to the root.
+    pub fn take_root_motion(&mut self) -> Transform {
+        let plays_graph = self.plays_graph();
+        let player = self.instance.state.graph.as_mut().filter(|_| plays_graph);
+        let motion = player.map_or(Transform::IDENTITY, |player| player.take_root_motion());
+        self.model().space().outward().transform(&motion)
+    }
+
+    /// Writes its pose as of the last update as a packet, and returns the length. Any humanoid in any space can play it.
     ///
     /// # Errors
-    /// The model has no such mesh.
-    pub fn set_mesh_shown(&mut self, index: usize, shown: bool) -> Result<(), Error> {
-        *entry(&mut self.shown_meshes, index, "mesh")? = shown;
-        Ok(())
+    /// The model is no humanoid, the last update did not pose it, or the packet does not fit. [`PacketOptions::MAX_BYTES`] always do.
+    pub fn write_packet(&self, options: &PacketOptions, out: &mut [u8]) -> Result<usize, Error> {
+        let state = &self.instance.state;
+        write_packet(
+            self.model(),
+            &state.schedule.placement,
+            state.results.current().map(|result| &**result),
+            options,
+            out,
+        )
+    }
+
+    /// See [`AvatarInputs::packet_delay`](crate::AvatarInputs::packet_delay).
+    pub fn packet_delay(&self) -> Option<f32> {
+        self.instance.inputs.lock().packet_delay()
     }
 
     /// A bone as last solved, relative to the root. Billboards, dots and unseen avatars are not solved.
@@ -167,8 +177,14 @@ impl Avatar {
     /// # Errors
     /// The model has no such bone.
     pub fn bone(&self, index: usize) -> Result<Transform, Error> {
-        let bone = self.pose.bone(index).ok_or_else(|| absent(index, "bone", self.pose.locals.len()))?;
-        Ok(self.model.space().outward().transform(&bone))
+        let (model, pose) = (self.model(), &self.instance.last_solved().pose);
+        let matrix = pose.frame_map(&model.0.layout).matrix(&pose.frames, self.bone_index(index)?);
+        Ok(model.space().outward().transform(&Transform::from_affine(&matrix.affine())))
+    }
+
+    fn bone_index(&self, index: usize) -> Result<u32, Error> {
+        let count = self.model().bones().len();
+        if index < count { Ok(index as u32) } else { Err(absent(index, "bone", count)) }
     }
 
     /// Moves a bone, with all below it, for this frame: a grip or a ragdoll. Override parents before children.
@@ -177,43 +193,79 @@ impl Avatar {
     /// The call is not between [`World::solve`](crate::World::solve) and [`World::finish`](crate::World::finish),
     /// the model has no such bone, or a number is unusable.
     pub fn override_bone(&mut self, index: usize, relative_to_root: &Transform) -> Result<(), Error> {
-        ensure!(self.is_solved, InvalidArgument, "bones can be overridden only between solve and finish");
-        entry(&mut self.pose.locals, index, "bone")?;
-        self.pose.place(index as u32, &self.inward(relative_to_root)?);
-        self.human = None;
+        let is_solved = matches!(self.instance.state.progress, Progress::Solved(_));
+        ensure!(is_solved, InvalidArgument, "bones can be overridden only between solve and finish");
+        let bone = self.bone_index(index)?;
+        let transform = convert_transform(relative_to_root, self.model().space())?;
+        if let Progress::Solved(Some(draft)) = &mut self.instance.state.progress {
+            draft.pose.override_bone(&self.instance.identity.model.0.rig, bone, &transform);
+            self.instance.state.schedule.note_override();
+        }
         Ok(())
     }
 
-    fn inward(&self, transform: &Transform) -> Result<Transform> {
-        let checked = transform
-            .checked()
-            .ok_or_else(|| error!(InvalidArgument, "the transform is NaN or huge, or its rotation is zero"))?;
-        Ok(self.model.space().inward().transform(&checked))
+    /// Limits joints of the trunk and limbs, by the model's bone indices, in place of the built-in limits on those joints.
+    /// Angles are from the T-pose, and a limit wins over reach. The limits pass to any model that is worn later.
+    ///
+    /// # Errors
+    /// A bone is not one of those joints, or a range is empty or NaN.
+    pub fn set_joint_constraints(&mut self, set: &ConstraintSet) -> Result<(), Error> {
+        let limits = set.constraints.iter().map(|&(bone, limits)| {
+            let is_limited = |human: HumanBone| human.is_trunk_or_limb() && human != HumanBone::Hips;
+            let found = self.model().0.rig.map.entries().find(|entry| entry.1 as usize == bone && is_limited(entry.0));
+            let (human, _) = found
+                .ok_or_else(|| error!(InvalidArgument, "bone {bone} is no joint of the humanoid's trunk or limbs"))?;
+            ensure!(limits.is_usable(), InvalidArgument, "the limits of {} are NaN or leave no room", human.name());
+            Ok((human, limits))
+        });
+        let limits = limits.collect::<Result<_, Error>>()?;
+        self.instance.inputs.lock().tracking.constraints = limits;
+        Ok(())
     }
 
-    pub(super) fn shift_origin(&mut self, offset: Vec3) {
-        for root in [&mut self.root, &mut self.last_root] {
-            root.translation = (Vec3::from(root.translation) + offset).into();
-        }
-        self.shift_gaze(offset);
-        self.detail.stood += offset;
-        self.origin += offset.as_dvec3();
+    /// Calibrates from the devices of a user who stands in a T-pose with the feet under the hips, and forgets any earlier
+    /// calibration. From now on, trackers are those devices. Body trackers may be in any places of the frame.
+    ///
+    /// # Errors
+    /// The head or a hand is missing, or the pose is no T. The old calibration stays.
+    pub fn calibrate(&mut self, frame: &TrackingFrame, mode: CalibrationMode) -> Result<(), Error> {
+        let inward = self.model().space().inward();
+        self.set_calibration(Some(Calibration::new(&frame.map(|target| target.converted(&inward)), mode)?));
+        Ok(())
     }
 
-    /// The factor by which the model is enlarged.
-    pub(super) fn scale(&self) -> f32 {
-        match &self.source {
-            Source::Remote(remote) => remote.scale,
-            _ => self.wearer.scale(self.model.0.rig.humanoid.as_ref()),
-        }
+    /// The calibration in use, for saving.
+    pub fn calibration(&self) -> Option<&Calibration> {
+        self.calibration.as_ref()
     }
-}
 
-fn absent(index: usize, what: &str, count: usize) -> Error {
-    error!(InvalidArgument, "there is no {what} {index}: the model has {count}")
-}
+    /// Restores a calibration. With none, trackers are joints again.
+    pub fn set_calibration(&mut self, calibration: Option<Calibration>) {
+        self.calibration = calibration;
+        self.fit_calibration();
+    }
 
-fn entry<'a, T>(items: &'a mut [T], index: usize, what: &str) -> Result<&'a mut T> {
-    let count = items.len();
-    items.get_mut(index).ok_or_else(|| absent(index, what, count))
+    /// Forgets all that was measured on another model or calibration.
+    fn fit_calibration(&mut self) {
+        let humanoid = self.model().0.rig.humanoid.as_ref();
+        let fit =
+            self.calibration.as_ref().zip(humanoid).map(|(calibration, humanoid)| Fit::new(calibration, humanoid));
+        let mut inputs = self.instance.inputs.lock();
+        inputs.tracking.fit = fit;
+        inputs.tracking.restart();
+        inputs.revision += 1;
+    }
+
+    /// Where it sees from, and how its play space lies in the world. `None` if the model is no humanoid.
+    pub fn viewpoint(&self) -> Option<Viewpoint> {
+        let (rig, outward) = (&self.model().0.rig, self.model().space().outward());
+        let (inputs, pose) = (self.instance.inputs.lock(), &self.instance.last_solved().pose);
+        let scale = inputs.scale();
+        Some(Viewpoint {
+            position: outward.point((pose.view(rig)?.0 * scale / pose.scale).into()),
+            eye_height: rig.humanoid.as_ref()?.eye_height() * scale * outward.units,
+            play_scale: scale / inputs.tracking.user_scale(),
+            play_lift: inputs.tracking.lift() * outward.units,
+        })
+    }
 }

@@ -3,6 +3,7 @@
 use crate::error::{Result, ensure};
 use crate::lod::{AvatarLodConfig, CrowdBudget};
 use crate::math::Space;
+use crate::model::Model;
 use crate::rating::{AvatarRatingBucket, PerformanceBudgetTable};
 use crate::skinning::{GpuFormat, GpuSkinningConfig};
 
@@ -74,5 +75,16 @@ impl WorldConfig {
         );
         self.skinning.validate()?;
         self.lod.validate()
+    }
+
+    pub(super) fn admit(&self, model: &Model) -> Result<()> {
+        let (loaded, space) = (model.space(), self.space);
+        ensure!(
+            loaded == space,
+            SpaceMismatch,
+            "the model was loaded in {loaded:?} space, but the world is in {space:?} space"
+        );
+        self.budget.admit(model.stats(), self.minimum_rating)?;
+        self.skinning.admit_joints(model.joints().len())
     }
 }

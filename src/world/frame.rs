@@ -1,200 +1,296 @@
-//! The order of a frame.
+//! A frame, as a list of passes over batches of avatars.
 //!
 //! ```text
-//! solve:   LOD -> clip, graph or packets -> IK
-//! finish:  gaze -> expressions, visemes -> node constraints -> springs -> palette -> morph, then skin
+//! schedule -> animation -> IK | gaze, face -> constraints -> hierarchy || springs -> palette -> snapshot
 //! ```
+//!
+//! `World::solve` ends at the single bar. At the double bar the world waits for every avatar's hands.
+//!
+//! In each list below, a pass's arguments say what it touches: it reads those that it borrows with `&`, writes those that
+//! it borrows with `&mut`, and writes whatever its result is assigned to. A pass is given `&mut inputs` where it advances
+//! or uses up an input, as with packets, a voice, triggers and the root's walk.
 
-use std::collections::VecDeque;
+use std::sync::MutexGuard;
 
-use super::detail::{Work, share_budget};
-use super::secondary::Weather;
-use super::source::Source;
-use super::{
-    AnimationEvent, Avatar, AvatarId, AvatarState, Footstep, MAX_EVENTS, Snapshot, Warning, World, WorldConfig, warning,
-};
-use crate::error::{Error, ensure};
-use crate::math::simd::prefetch_start;
-use crate::skeleton::Side;
+use glam::Vec3;
+use smallvec::SmallVec;
 
-/// A longer update counts as this many seconds.
-const MAX_SECONDS: f32 = 60.0;
+use super::config::WorldConfig;
+use super::id::Identity;
+use super::inputs::AvatarInputs;
+use super::inputs::source::Source;
+use super::instance::{Instance, PassStates, Progress};
+use super::passes::{animation, body, face, springs};
+use super::results::pose::{Draft, PoseResult};
+use super::results::state::AvatarState;
+use super::schedule::{SpringMode, Workload};
+use crate::math::lanes::LANES;
+use crate::model::Model;
+use crate::secondary::{Hands, Obstacle, TouchPoints};
+use crate::skeleton::pose_frames;
 
-/// What is left to do for an avatar. These lie side by side, so that looking for the few with any is fast.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Pending {
-    events: bool,
-    finish: bool,
+/// What is the same for every avatar in a frame. In the library's space.
+#[derive(Clone, Copy)]
+pub(super) struct Frame<'a> {
+    pub config: &'a WorldConfig,
+    pub cameras: &'a [Vec3],
+    pub wind: Vec3,
+    pub dt: f32,
+    /// The serial number of the snapshot that it will make.
+    pub serial: u64,
 }
 
-impl World {
-    /// Advances every avatar by `dt` seconds, or by 60 if that is less. It gives what [`Self::solve`] and then [`Self::finish`] would, sooner.
-    ///
-    /// # Errors
-    /// `dt` is negative or not finite. Nothing changes.
-    pub fn update(&mut self, dt: f32) -> Result<(), Error> {
-        let (dt, job) = (self.begin(dt)?, self.job_size());
-        self.publish(|world, states| {
-            let (avatars, pending) =
-                (world.avatars.values_as_mut_slice().chunks_mut(job), world.pending.chunks_mut(job));
-            world.workers.for_each(avatars.zip(pending).zip(states.chunks_mut(job)), |((avatars, pending), states)| {
-                for (index, (pending, state)) in pending.iter_mut().zip(states).enumerate() {
-                    prefetch_ahead(&avatars[index..]);
-                    *pending = avatars[index].solve(dt, &world.cameras, &world.config);
-                    // One that feels no hands need not wait for the others, and is finished while it is in the cache.
-                    if avatars[index].detail.work != Work::Everything {
-                        avatars[index].finish(&world.config, &world.weather, &world.published, state);
-                        pending.finish = false;
-                    }
-                }
-            });
-            world.collect_events();
-        });
-        Ok(())
-    }
+/// One avatar of a batch. Its inputs stay locked until the batch is done, so every pass sees the same ones.
+struct Lane<'a> {
+    model: &'a Model,
+    inputs: MutexGuard<'a, AvatarInputs>,
+    state: &'a mut PassStates,
+    /// The result that is being written.
+    out: Draft,
+}
 
-    /// The first half of an update, up to IK. After it, bones can be read and overridden.
-    ///
-    /// # Errors
-    /// `dt` is negative or not finite. Nothing changes.
-    pub fn solve(&mut self, dt: f32) -> Result<(), Error> {
-        let (dt, job) = (self.begin(dt)?, self.job_size());
-        let jobs = self.avatars.values_as_mut_slice().chunks_mut(job).zip(self.pending.chunks_mut(job));
-        self.workers.for_each(jobs, |(avatars, pending)| {
-            avatars
-                .iter_mut()
-                .zip(pending)
-                .for_each(|(avatar, pending)| *pending = avatar.solve(dt, &self.cameras, &self.config));
-        });
-        self.collect_events();
-        Ok(())
-    }
+type Batch<'a> = SmallVec<[Lane<'a>; LANES]>;
 
-    /// The second half of an update. It publishes a new snapshot, and starts the GPU's work. It waits only for a
-    /// GPU that is three submits behind, those of late updates included.
-    pub fn finish(&mut self) {
-        // Those that have joined since the others were solved.
-        let new = self.avatars.values_mut().filter(|avatar| avatar.detail.lod.is_none());
-        new.for_each(|avatar| avatar.select_detail(&self.cameras, 0.0, &self.config));
-        self.pending.clear();
-        self.pending.resize(self.avatars.len(), Pending { events: false, finish: true });
-        self.publish(|_, _| {});
-    }
+// ---- The passes, in order.
 
-    /// Avatars in a job: few enough that a small room is shared out, and enough that a crowd is not all locking.
-    fn job_size(&self) -> usize {
-        (self.avatars.len() / 16).clamp(4, 32)
+/// Lets time pass for the source, and decides the avatar's tier and its work. This is all that a distant avatar gets.
+fn schedule(frame: &Frame<'_>, identity: &Identity, inputs: &mut AvatarInputs, state: &mut PassStates) {
+    let heading = state.body.catch_up(&mut inputs.tracking);
+    animation::advance(inputs, state.graph.as_deref_mut(), heading.unwrap_or(0.0), frame.dt);
+    let stance = animation::stance(inputs);
+    state.schedule.advance(inputs, stance, frame.cameras, frame.config, frame.dt);
+    state.happenings.has_graph_events = matches!(inputs.source, Source::Graph(_));
+    if inputs.tracking.is_in_use {
+        state.happenings.lost_trackers = std::mem::take(&mut inputs.tracking.newly_lost);
     }
+    plan_body(identity, inputs, state, heading.is_some(), frame.dt);
+}
 
-    fn begin(&mut self, dt: f32) -> Result<f32, Error> {
-        ensure!(dt >= 0.0 && dt.is_finite(), InvalidArgument, "dt is {dt}, but must be 0 or more seconds");
-        self.is_unfinished = true;
-        self.pending.resize(self.avatars.len(), Pending::default());
-        share_budget(self.avatars.values_as_mut_slice(), &self.cameras, &self.config, &mut self.claims);
-        Ok(dt.min(MAX_SECONDS))
+/// Animation or packets, then IK.
+fn pose_bodies(batch: &mut [Lane<'_>]) {
+    for Lane { model, inputs, state, out } in &mut *batch {
+        animation::sample(model, &state.schedule.body, &mut inputs.source, state.graph.as_deref_mut(), &mut out.pose);
+        body::observe(model, &state.schedule.body, inputs, &mut state.body);
     }
-
-    /// Makes a new snapshot: `first` fills any of its states, and the avatars that are still pending fill the rest.
-    fn publish(&mut self, first: impl FnOnce(&mut Self, &mut [AvatarState])) {
-        let (mut snapshots, job) = (std::mem::take(&mut self.snapshots), self.job_size());
-        self.published.states = snapshots.write(Default::default, |states| {
-            let states = states.fit(self.avatars.values_as_slice(), self.changes);
-            first(self, states);
-            let avatars = self.avatars.values_as_mut_slice();
-            self.weather
-                .gather_hands(avatars.iter().zip(&self.pending).filter(|pair| pair.1.finish).map(|pair| pair.0));
-            let jobs = avatars.chunks_mut(job).zip(self.pending.chunks(job)).zip(states.chunks_mut(job));
-            self.workers.for_each(jobs, |((avatars, pending), states)| {
-                let due = avatars.iter_mut().zip(states).zip(pending).filter(|pair| pair.1.finish);
-                due.for_each(|((avatar, state), _)| avatar.finish(&self.config, &self.weather, &self.published, state));
-            });
-        });
-        (self.snapshots, self.is_unfinished, self.published.late) = (snapshots, false, None);
-        self.late.clear();
-        (self.published.frame, self.published.serial) = (self.published.frame + 1, self.published.serial + 1);
-        self.skin_on_gpu();
+    body::infer(batch.iter_mut().map(|Lane { state, .. }| (&state.schedule.body, &mut *state.body)));
+    for Lane { model, inputs, state, out } in batch {
+        state.happenings.landings = body::solve(model, &state.schedule.body, inputs, &mut state.body, &mut out.pose);
+        body::smooth(&state.schedule.body, &state.results.committed().pose, &mut state.body, &mut out.pose);
+        out.pose.retarget(&model.0.rig, &model.0.layout, state.schedule.placement.scale);
     }
+}
 
-    /// Solves and finishes one avatar again with its newest trackers, just before rendering. No time passes, and
-    /// its overridden bones are lost.
-    ///
-    /// # Errors
-    /// The avatar has not been through an update, or the call is between [`Self::solve`] and [`Self::finish`].
-    pub fn update_late(&mut self, avatar: AvatarId) -> Result<(), Error> {
-        ensure!(!self.is_unfinished, InvalidArgument, "a late update comes after finish, not between solve and finish");
-        self.avatar(avatar).and(self.published.avatar(avatar))?;
-        self.late.retain(|&key| key != avatar.key && self.avatars.contains_key(key));
-        self.late.push(avatar.key);
-        self.published.late = Some(self.late_states.write(Vec::new, |states| {
-            states.truncate(self.late.len());
-            for (index, &key) in self.late.iter().enumerate() {
-                let avatar = &mut self.avatars[key];
-                states.extend((index == states.len()).then(|| AvatarState::new(avatar)));
-                avatar.solve_pose(0.0);
-                avatar.finish(&self.config, &self.weather, &self.published, &mut states[index]);
-            }
-        }));
-        self.published.serial += 1;
-        self.skin_on_gpu();
-        Ok(())
+/// Gaze, expressions and constraints: all that still turns bones before they become matrices.
+fn pose_faces(config: &WorldConfig, batch: &mut [Lane<'_>]) {
+    for Lane { model, inputs, state, out } in batch {
+        let PoseResult { pose, face, aim, .. } = &mut **out;
+        *aim = face::gaze(model, &state.schedule, inputs, state.graph.as_deref(), &mut state.face, pose);
+        face::weights((model, config), inputs, state.graph.as_deref_mut(), &state.face, face, pose);
+        springs::constrain(model, &inputs.behavior, pose);
     }
+}
 
-    fn collect_events(&mut self) {
-        for (avatar, _) in self.avatars.values_mut().zip(&self.pending).filter(|pair| pair.1.events) {
-            let id = avatar.id;
-            for &event in avatar.state_machine().map_or(&[][..], |machine| machine.events()) {
-                enqueue(&mut self.events, AnimationEvent { avatar: id, event });
-            }
-            for (side, place) in Side::BOTH.into_iter().zip(std::mem::take(&mut avatar.wearer.landings)) {
-                let Some(place) = place else { continue };
-                let position = self.config.space.outward().point(avatar.root.affine().transform_point3(place).into());
-                enqueue(&mut self.footsteps, Footstep { avatar: id, side, position });
-            }
-            for role in avatar.wearer.take_lost_trackers() {
-                warning::push(&mut self.warnings, Warning::TrackerLost(id, role));
-            }
+/// Forward kinematics, with an avatar in each SIMD lane. It writes each pose's frames.
+fn hierarchy(batch: &mut [Lane<'_>]) {
+    pose_frames(batch.iter_mut().map(|Lane { model, out, .. }| (&*model.0.rig, &model.0.layout, &mut out.pose)));
+}
+
+/// Springs, with a chain in each SIMD lane, and the palette, with a joint in each.
+fn follow_through(frame: &Frame<'_>, model: &Model, hands: &[Obstacle], state: &mut PassStates, mut out: Draft) {
+    springs::simulate(model, &state.schedule, (frame.wind, hands), &out.pose, &mut state.springs);
+    skin_pose(frame.config, model, state, &mut out);
+    state.results.commit(out, frame.serial);
+}
+
+/// The part of that which takes no time step, and so is a late update's too.
+fn skin_pose(config: &WorldConfig, model: &Model, state: &PassStates, out: &mut PoseResult) {
+    springs::swing(model, Some(&state.springs), &mut out.swings, &mut out.pose);
+    out.write_palette(model, config.skinning.method);
+}
+
+// ---- The ways to run them.
+
+/// A whole update, up to the wait for hands.
+pub(super) fn update<'a>(frame: &Frame<'_>, avatars: impl Iterator<Item = &'a mut Instance>) {
+    let choose = |identity: &Identity, inputs: &mut AvatarInputs, state: &mut PassStates| {
+        schedule(frame, identity, inputs, state);
+        // A solve that was never finished is dropped.
+        if let Progress::Solved(Some(draft)) = std::mem::take(&mut state.progress) {
+            state.results.give_back(draft.shareable());
+        }
+        is_awake(frame, identity, inputs, state).then(|| state.results.take_draft(&identity.model, frame.config))
+    };
+    in_batches(avatars, choose, |batch| {
+        pose_bodies(batch);
+        finish_batch(frame, batch);
+    });
+}
+
+/// The first half of an update, after which bones can be read and overridden.
+pub(super) fn solve<'a>(frame: &Frame<'_>, avatars: impl Iterator<Item = &'a mut Instance>) {
+    let choose = |identity: &Identity, inputs: &mut AvatarInputs, state: &mut PassStates| {
+        schedule(frame, identity, inputs, state);
+        begin_solve(frame.config, &identity.model, state)
+    };
+    in_batches(avatars, choose, solve_batch);
+}
+
+/// The same with no time passed, for an avatar that has joined or changed its model since the others were solved.
+pub(super) fn solve_again(frame: &Frame<'_>, avatar: &mut Instance) {
+    let choose = |identity: &Identity, inputs: &mut AvatarInputs, state: &mut PassStates| {
+        replan(frame, identity, inputs, state);
+        begin_solve(frame.config, &identity.model, state)
+    };
+    in_batches([avatar].into_iter(), choose, solve_batch);
+}
+
+/// The second half, up to the wait for hands. Every avatar has been solved.
+pub(super) fn finish<'a>(frame: &Frame<'_>, avatars: impl Iterator<Item = &'a mut Instance>) {
+    let choose = |identity: &Identity, inputs: &mut AvatarInputs, state: &mut PassStates| {
+        let Progress::Solved(draft) = std::mem::take(&mut state.progress) else { return None };
+        state.schedule.placement.follow(inputs);
+        if is_awake(frame, identity, inputs, state) {
+            return draft;
+        }
+        state.results.give_back(draft?.shareable());
+        None
+    };
+    in_batches(avatars, choose, |batch| finish_batch(frame, batch));
+}
+
+/// The end of an update, once `hands` has everyone's. It records the avatar in the next snapshot.
+pub(super) fn conclude(
+    frame: &Frame<'_>,
+    hands: &Hands,
+    Instance { identity, state, .. }: &mut Instance,
+    out: &mut AvatarState,
+) {
+    let near = |state: &PassStates| match &state.touch_points {
+        Some(points) if state.schedule.springs == SpringMode::Touchable => {
+            hands.near(identity.serial, &state.schedule.placement.root, points)
+        }
+        _ => SmallVec::new(),
+    };
+    match std::mem::take(&mut state.progress) {
+        Progress::AwaitingHands(draft) => follow_through(frame, &identity.model, &near(state), state, draft),
+        Progress::Asleep => state.springs.rest(&near(state), state.schedule.dt),
+        Progress::Finished | Progress::Solved(_) => {}
+    }
+    out.record(&state.schedule.placement, state.results.current());
+}
+
+/// Poses one avatar again with its newest inputs. No time passes, and the next frame starts as if this had not been.
+pub(super) fn update_late(frame: &Frame<'_>, Instance { identity, inputs, state }: &mut Instance) {
+    let saved = (state.schedule.clone(), (*state.body).clone(), state.face, state.happenings);
+    let (model, mut inputs) = (&identity.model, inputs.lock());
+    replan(frame, identity, &mut inputs, state);
+    if state.schedule.workload != Workload::Unposed {
+        state.schedule.body.dt = Some(0.0);
+        let out = state.results.take_draft(model, frame.config);
+        let mut batch = [Lane { model, inputs, state, out }];
+        pose_bodies(&mut batch);
+        pose_faces(frame.config, &mut batch);
+        hierarchy(&mut batch);
+        let [Lane { state, mut out, .. }] = batch;
+        skin_pose(frame.config, model, state, &mut out);
+        state.results.commit_late(out, frame.serial);
+    }
+    let placement = state.schedule.placement;
+    (state.schedule, *state.body, state.face, state.happenings) = saved;
+    state.schedule.placement = placement;
+}
+
+// ---- What those share.
+
+/// Runs `passes` on the avatars for which `choose` gives a buffer to write, eight at a time. `passes` empties the batch.
+fn in_batches<'a>(
+    avatars: impl Iterator<Item = &'a mut Instance>,
+    choose: impl Fn(&Identity, &mut AvatarInputs, &mut PassStates) -> Option<Draft>,
+    passes: impl Fn(&mut Batch<'a>),
+) {
+    let mut batch = Batch::new();
+    for Instance { identity, inputs, state } in avatars {
+        let mut inputs = inputs.lock();
+        if let Some(out) = choose(identity, &mut inputs, state) {
+            batch.push(Lane { model: &identity.model, inputs, state, out });
+        }
+        if batch.len() == LANES {
+            passes(&mut batch);
         }
     }
-}
-
-/// A large crowd is not in the cache, and a distant avatar's update is little but waiting for memory.
-fn prefetch_ahead(avatars: &[Avatar]) {
-    avatars.get(4).into_iter().for_each(|avatar| prefetch_start(avatar, std::mem::offset_of!(Avatar, wearer) + 64));
-    if let Some(Source::Remote(remote)) = avatars.get(2).map(|avatar| &avatar.source) {
-        prefetch_start(&**remote, size_of_val(&**remote));
+    if !batch.is_empty() {
+        passes(&mut batch);
     }
 }
 
-fn enqueue<T>(queue: &mut VecDeque<T>, item: T) {
-    if queue.len() == MAX_EVENTS {
-        queue.pop_front();
+fn plan_body(identity: &Identity, inputs: &mut AvatarInputs, state: &mut PassStates, is_tracked: bool, dt: f32) {
+    if state.schedule.workload == Workload::Unposed {
+        return animation::skip(&mut inputs.source);
     }
-    queue.push_back(item);
+    let has_human_pose = || state.results.current().is_some() && state.results.committed().pose.human().is_some();
+    state.schedule.plan_body(&inputs.source, is_tracked, has_human_pose, identity.serial, dt);
 }
 
-impl Avatar {
-    fn solve(&mut self, dt: f32, cameras: &[glam::Vec3], config: &WorldConfig) -> Pending {
-        self.time += f64::from(dt);
-        [&mut self.unsolved, &mut self.unfinished]
-            .into_iter()
-            .for_each(|seconds| *seconds = (*seconds + dt).min(MAX_SECONDS));
-        self.advance_source(dt);
-        self.select_detail(cameras, dt, config);
-        self.solve_pose(dt);
-        Pending { events: self.wearer.is_in_use() || self.state_machine().is_some(), finish: true }
+/// As [`schedule`], but no time passes for the source, and an avatar that has a tier keeps it.
+fn replan(frame: &Frame<'_>, identity: &Identity, inputs: &mut AvatarInputs, state: &mut PassStates) {
+    let is_tracked = state.body.catch_up(&mut inputs.tracking).is_some();
+    if !state.schedule.has_tier() {
+        let stance = animation::stance(inputs);
+        state.schedule.advance(inputs, stance, frame.cameras, frame.config, 0.0);
     }
+    state.schedule.placement.follow(inputs);
+    plan_body(identity, inputs, state, is_tracked, 0.0);
+}
 
-    fn finish(&mut self, config: &WorldConfig, weather: &Weather, last: &Snapshot, state: &mut AvatarState) {
-        if !std::mem::take(&mut self.is_solved) {
-            // It has joined since the others were solved.
-            self.solve_pose(0.0);
-            self.is_solved = false;
+fn begin_solve(config: &WorldConfig, model: &Model, state: &mut PassStates) -> Option<Draft> {
+    state.progress = Progress::Solved(None);
+    (state.schedule.workload != Workload::Unposed).then(|| state.results.take_draft(model, config))
+}
+
+fn solve_batch(batch: &mut Batch<'_>) {
+    pose_bodies(batch);
+    hierarchy(batch);
+    for Lane { model, state, mut out, .. } in batch.drain(..) {
+        let PoseResult { swings, pose, .. } = &mut *out;
+        springs::swing(model, None, swings, pose);
+        state.progress = Progress::Solved(Some(out));
+    }
+}
+
+/// Lets time pass for the face, and returns whether there is a new result to write. If not, the avatar keeps its last.
+fn is_awake(frame: &Frame<'_>, identity: &Identity, inputs: &mut AvatarInputs, state: &mut PassStates) -> bool {
+    if state.schedule.workload == Workload::Unposed {
+        state.schedule.wake();
+        state.results.keep(false);
+        return false;
+    }
+    state.schedule.plan_finish(inputs, frame.config);
+    let has_face_moved = face::advance(frame.config, &state.schedule, identity.serial, inputs, &mut state.face);
+    if !state.schedule.is_unchanged(inputs, frame.wind) {
+        state.springs.stir();
+    } else if !has_face_moved && state.springs.is_settled() {
+        state.progress = Progress::Asleep;
+        state.results.keep(true);
+        return false;
+    }
+    true
+}
+
+fn finish_batch(frame: &Frame<'_>, batch: &mut Batch<'_>) {
+    pose_faces(frame.config, batch);
+    hierarchy(batch);
+    for Lane { model, inputs, state, out } in batch.drain(..) {
+        drop(inputs);
+        if state.schedule.workload == Workload::Full {
+            let pose = &out.pose;
+            state.touch_points =
+                TouchPoints::of(&model.0.rig, pose.frame_map(&model.0.layout), &pose.frames, pose.scale);
         }
-        if self.detail.work != Work::Place {
-            let dt = std::mem::take(&mut self.unfinished);
-            self.pose_face(dt, config);
-            self.follow_through(dt, config, weather);
+        // Any other avatar is finished while it is in the cache.
+        if state.schedule.springs == SpringMode::Touchable {
+            state.progress = Progress::AwaitingHands(out);
+        } else {
+            follow_through(frame, model, &[], state, out);
         }
-        state.record(self, config, last);
     }
 }

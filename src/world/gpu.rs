@@ -2,7 +2,9 @@
 
 use slotmap::{DefaultKey, SecondaryMap};
 
-use super::{AvatarId, AvatarState, Snapshot, World, WorldConfig};
+use super::config::WorldConfig;
+use super::results::snapshot::Snapshot;
+use super::results::state::AvatarState;
 use crate::error::{Error, Result, error};
 use crate::lod::AvatarLodTier;
 use crate::skinning::VertexLayout;
@@ -27,7 +29,7 @@ pub(super) struct GpuCrowd {
     jobs: Vec<(DefaultKey, usize, Place, Place)>,
 }
 
-fn unskinned() -> Error {
+pub(super) fn unskinned() -> Error {
     error!(Gpu, "the GPU has not skinned this mesh: the world has none, or the tier is not showing")
 }
 
@@ -58,24 +60,27 @@ impl GpuCrowd {
         self.jobs.clear();
         let mut new = Vec::new();
         for state in snapshot.iter() {
-            for (level, slot) in self.outputs.get_mut(state.id.key).into_iter().flatten().enumerate() {
-                let shows = |&tier: &AvatarLodTier| state.weight(tier) > 0.0 && state.model.level(tier) == level;
+            for (level, slot) in self.outputs.get_mut(state.identity.id.key).into_iter().flatten().enumerate() {
+                let shows = |&tier: &AvatarLodTier| state.weight(tier) > 0.0 && state.model().level(tier) == level;
                 let is_shown = state.is_posed() && AvatarLodTier::ALL[..2].iter().any(shows);
-                if let Some(old) = slot.take_if(|output| !is_shown || output.swaps != state.swaps) {
+                if let Some(old) = slot.take_if(|output| !is_shown || output.swaps != state.identity.model_swaps) {
                     self.skinner.remove_output(old.allocation);
                 }
                 match slot {
-                    Some(output) => self.jobs.push((state.id.key, level, output.mesh, output.allocation.place())),
+                    Some(output) => {
+                        self.jobs.push((state.identity.id.key, level, output.mesh, output.allocation.place()))
+                    }
                     None => new.extend(is_shown.then_some((state, level))),
                 }
             }
         }
-        self.skinner.expect(new.iter().map(|(state, level)| state.model.gpu_mesh(*level)));
+        self.skinner.expect(new.iter().map(|(state, level)| state.model().gpu_mesh(*level)));
         for (state, level) in new {
-            let mesh = state.model.gpu_mesh(level);
+            let mesh = state.model().gpu_mesh(level);
             let (allocation, mesh) = (self.skinner.add_output(&mesh)?, self.skinner.place(&mesh)?);
-            self.jobs.push((state.id.key, level, mesh, allocation.place()));
-            self.outputs[state.id.key][level] = Some(Output { allocation, mesh, swaps: state.swaps, read: None });
+            self.jobs.push((state.identity.id.key, level, mesh, allocation.place()));
+            self.outputs[state.identity.id.key][level] =
+                Some(Output { allocation, mesh, swaps: state.identity.model_swaps, read: None });
         }
         let job = |&(key, level, mesh, output): &_| {
             snapshot.gpu_job(snapshot.find(key)?, level, mesh, output, passes.is_some())
@@ -85,11 +90,11 @@ impl GpuCrowd {
     }
 
     fn output(&self, state: &AvatarState, level: usize) -> Result<&Output> {
-        self.outputs.get(state.id.key).and_then(|outputs| outputs[level].as_ref()).ok_or_else(unskinned)
+        self.outputs.get(state.identity.id.key).and_then(|outputs| outputs[level].as_ref()).ok_or_else(unskinned)
     }
 
     fn start_read(&self, state: &AvatarState, level: usize, spare: Option<ReadBack>) -> Result<ReadBack> {
-        let count = state.model.gpu_mesh(level).vertex_count();
+        let count = state.model().gpu_mesh(level).vertex_count();
         self.skinner.start_read(&self.output(state, level)?.allocation, count, state.runs(level).collect(), spare)
     }
 
@@ -106,7 +111,8 @@ impl GpuCrowd {
         layout: &VertexLayout,
         out: &mut [u8],
     ) -> Result<Option<u32>> {
-        let pending = self.outputs.get_mut(state.id.key).and_then(|outputs| outputs[level].as_mut()?.read.take());
+        let pending =
+            self.outputs.get_mut(state.identity.id.key).and_then(|outputs| outputs[level].as_mut()?.read.take());
         let (read, age) = match pending {
             None => ((self.start_read(state, level, None)?, frame), None),
             Some((read, asked)) if self.skinner.finish_read(&read, false, layout, out)? => {
@@ -114,34 +120,15 @@ impl GpuCrowd {
             }
             Some(waiting) => (waiting, None),
         };
-        self.outputs[state.id.key][level].as_mut().ok_or_else(unskinned)?.read = Some(read);
+        self.outputs[state.identity.id.key][level].as_mut().ok_or_else(unskinned)?.read = Some(read);
         Ok(age)
     }
-}
 
-impl World {
-    /// The device of the GPU back end, while that is in use.
-    pub fn gpu_device(&self) -> Option<&GpuDevice> {
-        self.gpu.as_ref().map(|gpu| &gpu.skinner.gpu)
+    pub fn device(&self) -> &GpuDevice {
+        &self.skinner.gpu
     }
 
-    /// An avatar's vertices on that device as of the last update, as [`WorldConfig::gpu_format`] lays them out. The buffer
-    /// is for vertex, storage and copy-source use. The slice may move at any update.
-    ///
-    /// # Errors
-    /// The avatar has not been through an update, its tier has no weight or no mesh, or the back end is the CPU.
-    pub fn gpu_vertices(&self, avatar: AvatarId, tier: AvatarLodTier) -> Result<wgpu::BufferSlice<'_>, Error> {
-        let state = self.published.avatar(avatar)?;
-        let gpu = self.gpu.as_ref().filter(|_| tier <= AvatarLodTier::Simplified).ok_or_else(unskinned)?;
-        Ok(gpu.skinner.slice(&gpu.output(state, state.model.level(tier))?.allocation))
+    pub fn vertices(&self, state: &AvatarState, level: usize) -> Result<wgpu::BufferSlice<'_>> {
+        Ok(self.skinner.slice(&self.output(state, level)?.allocation))
     }
-}
-
-/// Skins all of a world's last update `passes` times in one submit, and does not wait.
-///
-/// # Errors
-/// The world has no GPU, or it fails.
-#[cfg(feature = "cli")]
-pub fn skin_again(world: &mut World, passes: u32) -> Result<(), Error> {
-    world.gpu.as_mut().ok_or_else(unskinned)?.skin(&world.published, Some(passes), &world.workers)
 }

@@ -2,7 +2,9 @@
 
 use slotmap::DefaultKey;
 
-use super::{AvatarState, Snapshot, WorldConfig};
+use super::config::WorldConfig;
+use super::results::snapshot::Snapshot;
+use super::results::state::AvatarState;
 use crate::error::{Result, error};
 use crate::skinning::VertexLayout;
 

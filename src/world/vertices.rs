@@ -1,7 +1,11 @@
 //! A world's skinned vertices, from whichever back end it has.
 
+use super::config::Backend;
+use super::crowd::World;
 use super::gpu::GpuCrowd;
-use super::{AvatarId, Backend, Warning, World, warning};
+#[cfg(feature = "gpu")]
+use super::gpu::unskinned;
+use super::id::AvatarId;
 use crate::error::Error;
 use crate::lod::AvatarLodTier;
 use crate::skinning::VertexLayout;
@@ -31,7 +35,7 @@ impl World {
         layout: &VertexLayout,
         out: &mut [u8],
     ) -> Result<Backend, Error> {
-        let state = self.published.avatar(avatar)?;
+        let state = self.publisher.current.avatar(avatar)?;
         let level = state.check_skinning(tier, layout, out.len())?;
         // A failure stays with the device, and the next update reports it.
         if self.gpu.as_ref().is_some_and(|gpu| gpu.read(state, level, layout, out).is_ok()) {
@@ -52,9 +56,11 @@ impl World {
         layout: &VertexLayout,
         out: &mut [u8],
     ) -> Result<Option<u32>, Error> {
-        let state = self.published.avatar(avatar)?;
+        let state = self.publisher.current.avatar(avatar)?;
         let level = state.check_skinning(tier, layout, out.len())?;
-        if let Some(Ok(age)) = self.gpu.as_mut().map(|gpu| gpu.poll(state, level, self.published.frame, layout, out)) {
+        if let Some(Ok(age)) =
+            self.gpu.as_mut().map(|gpu| gpu.poll(state, level, self.publisher.current.frame, layout, out))
+        {
             return Ok(age);
         }
         state.skin(tier, layout, out).map(|()| Some(0))
@@ -70,30 +76,39 @@ impl World {
         targets: &mut [(AvatarId, AvatarLodTier, &mut [u8])],
     ) -> Result<(), Error> {
         for (avatar, tier, out) in &*targets {
-            self.published.avatar(*avatar)?.check_skinning(*tier, layout, out.len())?;
+            self.publisher.current.avatar(*avatar)?.check_skinning(*tier, layout, out.len())?;
         }
         self.workers.for_each(targets.iter_mut(), |(avatar, tier, out)| {
-            drop(self.published.avatar(*avatar).and_then(|state| state.skin(*tier, layout, out)))
+            drop(self.publisher.current.avatar(*avatar).and_then(|state| state.skin(*tier, layout, out)))
         });
         Ok(())
     }
+}
 
-    pub(super) fn open_gpu(&mut self) {
-        match GpuCrowd::new(&self.config) {
-            Ok(gpu) => self.gpu = Some(gpu),
-            Err(cause) => self.fall_back(cause),
-        }
+#[cfg(feature = "gpu")]
+impl World {
+    /// The device of the GPU back end, while that is in use.
+    pub fn gpu_device(&self) -> Option<&crate::skinning::gpu::own::GpuDevice> {
+        self.gpu.as_ref().map(GpuCrowd::device)
     }
 
-    /// Skins what has changed if there is a GPU, and carries on without one if it fails.
-    pub(super) fn skin_on_gpu(&mut self) {
-        if let Some(Err(cause)) = self.gpu.as_mut().map(|gpu| gpu.skin(&self.published, None, &self.workers)) {
-            self.fall_back(cause);
-        }
+    /// An avatar's vertices on that device as of the last update, as [`WorldConfig::gpu_format`](crate::WorldConfig::gpu_format)
+    /// lays them out. The buffer is for vertex, storage and copy-source use. The slice may move at any update.
+    ///
+    /// # Errors
+    /// The avatar has not been through an update, its tier has no weight or no mesh, or the back end is the CPU.
+    pub fn gpu_vertices(&self, avatar: AvatarId, tier: AvatarLodTier) -> Result<wgpu::BufferSlice<'_>, Error> {
+        let state = self.publisher.current.avatar(avatar)?;
+        let gpu = self.gpu.as_ref().filter(|_| tier <= AvatarLodTier::Simplified).ok_or_else(unskinned)?;
+        gpu.vertices(state, state.model().level(tier))
     }
+}
 
-    fn fall_back(&mut self, cause: Error) {
-        self.gpu = None;
-        warning::push(&mut self.warnings, Warning::GpuUnavailable(cause));
-    }
+/// Skins all of a world's last update `passes` times in one submit, and does not wait.
+///
+/// # Errors
+/// The world has no GPU, or it fails.
+#[cfg(all(feature = "cli", feature = "gpu"))]
+pub fn skin_again(world: &mut World, passes: u32) -> Result<(), Error> {
+    world.gpu.as_mut().ok_or_else(unskinned)?.skin(&world.publisher.current, Some(passes), &world.workers)
 }

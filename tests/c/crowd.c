@@ -62,6 +62,21 @@ int main(int argc, char **argv) {
     REQUIRE((states[0].permutation & AETHER_PERMUTATION_TIER_MASK) == AETHER_TIER_SIMPLIFIED && states[0].permutation >> AETHER_PERMUTATION_INFLUENCES_SHIFT > 1);
     REQUIRE(states[0].posed && states[0].bounds_max[1] > 1.5f && !states[2].seen && !states[2].posed);
 
+    // One call reads many palettes. The unseen avatar has none, and a null handle fails alone.
+    const AetherAvatar listed[4] = {avatars[0], avatars[2], {0}, avatars[99]};
+    const size_t joints = info.joint_count;
+    AetherMatrix *palettes = calloc(3 * joints, sizeof *palettes), *alone = palettes + 2 * joints;
+    AetherStatus read[4];
+    size_t starts[5];
+    OK(aether_snapshot_get_crowd_palettes(snapshot, avatars, 3, NULL, 0, starts, NULL));
+    REQUIRE(starts[3] == 2 * joints);
+    REFUSED(aether_snapshot_get_crowd_palettes(snapshot, avatars, 3, palettes, joints, starts, NULL), BUFFER_TOO_SMALL, "needs");
+    REFUSED(aether_snapshot_get_crowd_palettes(snapshot, listed, 4, palettes, 2 * joints, starts, read), INVALID_HANDLE, "item 2");
+    REQUIRE(starts[0] == 0 && starts[1] == joints && starts[3] == joints && starts[4] == 2 * joints && read[3] == AETHER_STATUS_OK);
+    OK(aether_snapshot_get_palette(snapshot, avatars[99], alone, joints, 0, NULL));
+    REQUIRE(memcmp(palettes + starts[3], alone, joints * sizeof *alone) == 0 && alone[0].rows[0] > 0.9f);
+    free(palettes);
+
     uint32_t bytes = info.vertex_count * sizeof(AetherSkinnedVertex);
     unsigned char *out = calloc(3, bytes);
     AetherStatus statuses[2];

@@ -26,6 +26,7 @@ class Call {
     template <class... T> AetherStatus run(AetherStatus (*function)(T...)) {
         count = has("capacity") ? pick<size_t>({0, 1, 3, 300, 300, 30000}) : pick<size_t>({0, 1, 1, 2, 3, 19, sample.bone_count});
         if (name == "aether_world_skin") count %= 4;
+        if (has("starts")) count = pick<size_t>({0, 1, 3, 300});
         std::tuple<T...> arguments{next(T())...};
         const AetherStatus status = std::apply(function, arguments);
         if (status == AETHER_STATUS_PANIC || status == AETHER_STATUS_POISONED) fail(aether::error_message());
@@ -107,7 +108,7 @@ class Call {
         return std::is_integral_v<T> || is_handle<T> ? out : checked(out, size);
     }
 
-    size_t *pointer(size_t *) { return reinterpret_cast<size_t *>(memory.take(sizeof(size_t))); }
+    size_t *pointer(size_t *) { return reinterpret_cast<size_t *>(memory.take((is({"starts"}) ? count + 1 : 1) * sizeof(size_t))); }
     char *pointer(char *) { return static_cast<char *>(pointer(static_cast<void *>(nullptr))); }
     uint8_t *pointer(uint8_t *) { return static_cast<uint8_t *>(pointer(static_cast<void *>(nullptr))); }
 

@@ -134,6 +134,25 @@ static void plan_grows_to_fit(const Model &model) {
     REQUIRE(skinner.plan(*world.snapshot(), targets, plan) && plan.dispatches.empty());
 }
 
+static void crowd_is_read_end_to_end(const Model &model) {
+    World world = *World::create(in_space<AetherWorldConfig>(AETHER_SPACE_UNITY));
+    Avatar first = *world.create_avatar(model), second = *world.create_avatar(model);
+    REQUIRE(second.set_morph(0, 0.25f) && second.set_eye_height(2 * first.viewpoint()->eye_height) && world.update(0));
+    const AetherModelInfo info = *model.info();
+    const AetherAvatar avatars[] = {first, second};
+    const Snapshot snapshot = *world.snapshot();
+    std::vector<AetherMatrix> palettes(2 * info.joint_count);
+    std::vector<AetherTransform> bones(2 * info.bone_count);
+    std::vector<float> weights(2 * info.morph_count);
+    size_t starts[3];
+    REQUIRE(snapshot.crowd_palettes(avatars, palettes, starts) && starts[1] == info.joint_count);
+    REQUIRE(std::abs(palettes[starts[1]].rows[0] - 2 * palettes[0].rows[0]) < 1e-4);
+    REQUIRE(snapshot.crowd_bones(avatars, AETHER_RELATIVE_TO_ROOT, bones, starts) && starts[2] == bones.size());
+    REQUIRE(std::abs(bones.back().scale[1] - 2 * bones[starts[1] - 1].scale[1]) < 1e-4);
+    REQUIRE(snapshot.crowd_morph_weights(avatars, weights, starts) && weights[0] == 0 && weights[starts[1]] == 0.25f);
+    REQUIRE(!snapshot.crowd_morph_weights(avatars, weights, {starts, 2}));
+}
+
 int main(int argc, char **argv) {
     REQUIRE(argc == 3 && is_library_compatible());
     std::ifstream in(argv[1], std::ios::binary);
@@ -146,4 +165,5 @@ int main(int argc, char **argv) {
     sections_hold_every_triangle(file);
     placed_rig_is_posed_and_talks();
     plan_grows_to_fit(*model);
+    crowd_is_read_end_to_end(*model);
 }

@@ -17,6 +17,7 @@ internal static class Helpers
         if (data.Model.GetInfo().Rating < AetherRating.S)
             Require(Refusal(() => AetherModelData.Load(file, AetherSpace.Unity, AetherRating.S, 64)).Status == AetherStatus.Blocked);
         UnnamedRigIsPosedAndTalks(data.Model);
+        CrowdIsReadEndToEnd(data.Model);
         QuadsHaveTheirCorners();
         RingIsReadOnceAndInOrder();
     }
@@ -115,6 +116,25 @@ internal static class Helpers
         var (weights, elbow) = (new float[2], source.FindHumanBone(AetherHumanBone.LeftLowerArm));
         Require(snapshot.GetMorphWeights(avatar, weights) == 2 && weights[0] == 0 && weights[1] > 0.9f);
         Require(Vector3.Distance(ToVector(avatar.GetBone(elbow).Translation), ToVector(original.GetBone(elbow).Translation)) < 0.01f);
+    }
+
+    private static void CrowdIsReadEndToEnd(AetherModel model)
+    {
+        using AetherWorld world = AetherWorld.Create(AetherSpace.Unity);
+        AetherAvatar first = world.CreateAvatar(model), second = world.CreateAvatar(model);
+        second.SetMorph(0, 0.25f);
+        second.SetEyeHeight(2 * first.GetViewpoint().EyeHeight);
+        world.Update(0);
+        using AetherSnapshot snapshot = world.AcquireSnapshot();
+        AetherModelInfo info = model.GetInfo();
+        var avatars = new AetherAvatarId[] { first, second };
+        var (palettes, bones) = (new AetherMatrix[2 * info.JointCount], new AetherTransform[2 * info.BoneCount]);
+        var (weights, starts) = (new float[2 * info.MorphCount], new nuint[3]);
+        Require(snapshot.GetCrowdPalettes(avatars, palettes, starts) == AetherStatus.Ok && starts[1] == info.JointCount);
+        Require(Math.Abs(palettes[info.JointCount].Rows[0] - 2 * palettes[0].Rows[0]) < 1e-4f);
+        Require(snapshot.GetCrowdBones(avatars, AetherRelativeTo.Root, bones, starts) == AetherStatus.Ok && starts[1] == info.BoneCount);
+        Require(Math.Abs(bones[info.BoneCount].Scale.Y - 2 * bones[0].Scale.Y) < 1e-4f);
+        Require(snapshot.GetCrowdMorphWeights(avatars, weights, starts) == AetherStatus.Ok && weights[0] == 0 && weights[info.MorphCount] == 0.25f);
     }
 
     private static void QuadsHaveTheirCorners()

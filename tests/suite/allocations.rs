@@ -46,3 +46,23 @@ fn ten_times_the_avatar_takes_at_most_twelve_times_the_memory() {
     println!("peak MB from VRM and from .aavatar: {small:?}, and at ten times the size {large:?}");
     assert!(small[0] > 10.0 && large[0] <= 12.0 * small[0] && large[1] <= 12.0 * small[1]);
 }
+
+#[test]
+fn mixed_crowd_on_a_pool_allocates_nothing() {
+    use crate::batches::{add_performer, cast, open_world, perform};
+    let (cast, mut world) = (cast(), open_world(3));
+    let ids: Vec<_> = (0..40).map(|number| add_performer(&mut world, &cast, number)).collect();
+    let mut frame = |frame: usize| {
+        for (number, &id) in ids.iter().enumerate() {
+            perform(world.avatar_mut(id).unwrap(), &cast, number, frame);
+        }
+        // As the camera flies past, avatars are posed for the first time.
+        world.set_cameras(&[[frame as f32, 1.5, 0.0]]).unwrap();
+        world.update(0.011).unwrap();
+        world.snapshot();
+    };
+    (0..3).for_each(&mut frame);
+    let before = heap::allocations();
+    (3..200).for_each(&mut frame);
+    assert_eq!(heap::allocations(), before);
+}

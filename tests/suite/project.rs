@@ -1,6 +1,7 @@
 //! The source and the manual, held to what they say of themselves.
 
-use std::path::Path;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 
 use crate::support::*;
 
@@ -34,7 +35,42 @@ fn modules_import_only_from_lower_floors() {
     assert!(faults.is_empty(), "{faults:#?}");
 }
 
-fn pages() -> Vec<(std::path::PathBuf, String)> {
+/// The file that holds the module at the start of an import's path, such as `results/state` for `results::state::X`.
+fn imported_file(folder: &Path, path: &str) -> Option<PathBuf> {
+    let names = path.split(|letter: char| !letter.is_alphanumeric() && !"_:".contains(letter)).next()?.split("::");
+    let (mut module, mut found) = (folder.to_owned(), None);
+    for name in names.filter(|name| !name.is_empty()) {
+        module.push(name);
+        found = [module.with_extension("rs"), module.join("mod.rs")].into_iter().find(|file| file.exists()).or(found);
+    }
+    found.or(Some(folder.join("mod.rs")))
+}
+
+#[test]
+fn no_files_of_world_or_of_ffi_import_each_other_in_a_circle() {
+    for module in ["world", "ffi"] {
+        let (root, absolute) = (Path::new("src").join(module), format!("crate::{module}::"));
+        let mut imports = BTreeMap::<PathBuf, Vec<PathBuf>>::new();
+        for (path, text) in sources(&root, "rs") {
+            let folder = path.parent().unwrap();
+            let above = if path.ends_with("mod.rs") { folder.parent().unwrap() } else { folder };
+            let code = text.split("#[cfg(test)]\nmod tests {").next().unwrap();
+            let prefixes = [("super::", above), ("self::", folder), (&absolute[..], &root)];
+            let found = prefixes
+                .iter()
+                .flat_map(|(prefix, base)| code.split(prefix).skip(1).filter_map(|rest| imported_file(base, rest)));
+            imports.insert(path.clone(), found.collect());
+        }
+        assert!(imports.values().map(Vec::len).sum::<usize>() > 50);
+        // Take away each file that imports none that is left.
+        while let Some(leaf) = imports.iter().find(|(_, used)| !used.iter().any(|file| imports.contains_key(file))) {
+            imports.remove(&leaf.0.clone());
+        }
+        assert!(imports.is_empty(), "{imports:#?}");
+    }
+}
+
+fn pages() -> Vec<(PathBuf, String)> {
     [sources("docs", "md"), vec![("README.md".into(), std::fs::read_to_string("README.md").unwrap())]].concat()
 }
 

@@ -132,6 +132,23 @@ fn another_avatars_hand_pushes_hair_unless_that_is_switched_off() {
 }
 
 #[test]
+fn hand_is_felt_in_a_long_queue_along_either_axis() {
+    for along in [Vec3::X, Vec3::Z] {
+        let (mut solo, model) = (settled(|_| {}), figure().model());
+        let hanging = tips(&mut solo)[0];
+        let toucher = hanging - vec3(-0.72, 1.4, -0.02);
+        // The others' hands lie between the toucher's and the head, along the other axis.
+        let queue = (3..100).map(|place| along * place as f32 + vec3(0.72 + 0.5 * hanging.x, 0.0, 0.0));
+        for root in queue.chain([toucher]) {
+            let other = solo.world.add_avatar(&model).unwrap();
+            solo.world.avatar_mut(other).unwrap().set_root(root.into(), IDENTITY).unwrap();
+        }
+        (0..30).for_each(|_| solo.world.update(0.011).unwrap());
+        assert!(tips(&mut solo)[0].distance(hanging) > 0.02, "{along}");
+    }
+}
+
+#[test]
 fn springs_past_the_worlds_minimum_are_switched_off() {
     let mut solo = settled(|config| config.budget = config.budget.with(Metric::SpringJoints, [8; 4]));
     assert!(gap(tips(&mut solo), tips(&mut Solo::new(&lively().model()))) < 1e-6);

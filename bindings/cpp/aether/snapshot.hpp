@@ -45,12 +45,32 @@ class Snapshot : public Owner<AetherSnapshot> {
     }
     auto dots(Span<AetherDot> out) const { return detail::into(out, aether_snapshot_get_dots, handle_); }
 
+    // Batches that put many avatars' results end to end. `starts` is one longer than `avatars`, and ends with the total.
+    Status crowd_palettes(Span<const AetherAvatar> avatars, Span<AetherMatrix> out, Span<size_t> starts, Span<AetherStatus> statuses = {}) const {
+        return aether_snapshot_get_crowd_palettes(handle_, avatars.data(), crowd_size(avatars, starts, statuses), out.data(), out.size(),
+                                                  starts.data(), statuses.data());
+    }
+    Status crowd_morph_weights(Span<const AetherAvatar> avatars, Span<float> out, Span<size_t> starts, Span<AetherStatus> statuses = {}) const {
+        return aether_snapshot_get_crowd_morph_weights(handle_, avatars.data(), crowd_size(avatars, starts, statuses), out.data(), out.size(),
+                                                       starts.data(), statuses.data());
+    }
+    Status crowd_bones(Span<const AetherAvatar> avatars, uint32_t relative_to, Span<AetherTransform> out, Span<size_t> starts,
+                       Span<AetherStatus> statuses = {}) const {
+        return aether_snapshot_get_crowd_bones(handle_, avatars.data(), crowd_size(avatars, starts, statuses), relative_to, out.data(), out.size(),
+                                               starts.data(), statuses.data());
+    }
+
     // These give a size in bytes.
     auto skin(AetherAvatar avatar, uint32_t tier, const AetherVertexLayout *layout, Span<uint8_t> out) const {
         return detail::value<size_t>(aether_snapshot_skin, handle_, avatar, tier, layout, out.data(), out.size());
     }
     auto skin(AetherAvatar avatar, uint32_t tier, Span<AetherSkinnedVertex> out) const {
         return skin(avatar, tier, nullptr, as_bytes(out));
+    }
+
+  private:
+    static size_t crowd_size(Span<const AetherAvatar> avatars, Span<size_t> starts, Span<AetherStatus> statuses) {
+        return detail::matched(avatars.size(), starts.size() - 1, statuses);
     }
 };
 

@@ -36,6 +36,42 @@ namespace Aether
                 return aether_snapshot_get_states(Id, ids, count, first, (nuint)sizeof(AetherAvatarState), each);
         }
 
+        /// <summary>A batch that puts the palettes end to end. <c>starts</c> is one longer than <c>avatars</c>, and ends with the total.</summary>
+        public AetherStatus GetCrowdPalettes(ReadOnlySpan<AetherAvatarId> avatars, Span<AetherMatrix> output,
+            Span<nuint> starts, Span<AetherStatus> statuses = default)
+        {
+            nuint count = Interop.Count(avatars.Length, starts.Length - 1, statuses.Length);
+            fixed (AetherAvatarId* ids = avatars.Writable())
+            fixed (AetherMatrix* first = output)
+            fixed (nuint* firstStart = starts)
+            fixed (AetherStatus* each = statuses)
+                return aether_snapshot_get_crowd_palettes(Id, ids, count, first, (nuint)output.Length, firstStart, each);
+        }
+
+        /// <summary>As <see cref="GetCrowdPalettes"/>.</summary>
+        public AetherStatus GetCrowdMorphWeights(ReadOnlySpan<AetherAvatarId> avatars, Span<float> output,
+            Span<nuint> starts, Span<AetherStatus> statuses = default)
+        {
+            nuint count = Interop.Count(avatars.Length, starts.Length - 1, statuses.Length);
+            fixed (AetherAvatarId* ids = avatars.Writable())
+            fixed (float* first = output)
+            fixed (nuint* firstStart = starts)
+            fixed (AetherStatus* each = statuses)
+                return aether_snapshot_get_crowd_morph_weights(Id, ids, count, first, (nuint)output.Length, firstStart, each);
+        }
+
+        /// <summary>As <see cref="GetCrowdPalettes"/>.</summary>
+        public AetherStatus GetCrowdBones(ReadOnlySpan<AetherAvatarId> avatars, AetherRelativeTo relativeTo, Span<AetherTransform> output,
+            Span<nuint> starts, Span<AetherStatus> statuses = default)
+        {
+            nuint count = Interop.Count(avatars.Length, starts.Length - 1, statuses.Length);
+            fixed (AetherAvatarId* ids = avatars.Writable())
+            fixed (AetherTransform* first = output)
+            fixed (nuint* firstStart = starts)
+            fixed (AetherStatus* each = statuses)
+                return aether_snapshot_get_crowd_bones(Id, ids, count, (uint)relativeTo, first, (nuint)output.Length, firstStart, each);
+        }
+
         public int GetBones(AetherAvatarId avatar, AetherRelativeTo relativeTo, Span<AetherTransform> output)
         {
             nuint count;

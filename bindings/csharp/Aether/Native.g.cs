@@ -546,6 +546,27 @@ namespace Aether
         public AetherFloat3 Scale;
     }
 
+    /// <summary>What an avatar does by itself. Each switch is 1 by default.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct AetherBehavior
+    {
+        public uint StructSize;
+        /// <summary>It blinks every few seconds.</summary>
+        public uint Blinks;
+        /// <summary>Its eyes dart a little around where it looks.</summary>
+        public uint Saccades;
+        /// <summary>Its node constraints apply.</summary>
+        public uint Constraints;
+        /// <summary>Its spring bones swing, unless there are more of them than the world's minimum rating allows.</summary>
+        public uint Springs;
+        /// <summary>Other avatars' hands push its spring bones.</summary>
+        public uint Touchable;
+        /// <summary>For blinks and saccades. With 0, the world gives each avatar its own.</summary>
+        public ulong Seed;
+        /// <summary>The defaults. Start from these, and never from <c>new</c>.</summary>
+        public static AetherBehavior Default { get { AetherBehavior own; AetherException.Check(AetherNative.aether_behavior_default(&own, (nuint)sizeof(AetherBehavior))); return own; } }
+    }
+
     /// <summary>How a body follows its trackers.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct AetherBodyConfig
@@ -646,6 +667,15 @@ namespace Aether
     {
         /// <summary>Opaque. Zero is null.</summary>
         public ulong Id;
+    }
+
+    /// <summary>An affine matrix.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct AetherMatrix
+    {
+        private fixed float rows[12];
+        /// <summary>Three rows of four, each ending with its translation: x' = rows[0] x + rows[1] y + rows[2] z + rows[3].</summary>
+        public Span<float> Rows => MemoryMarshal.CreateSpan(ref rows[0], 12);
     }
 
     /// <summary>A square in the world. Its corners are center, plus or minus right, plus or minus up.</summary>
@@ -803,46 +833,6 @@ namespace Aether
     {
         /// <summary>Opaque. Zero is null.</summary>
         public ulong Id;
-    }
-
-    /// <summary>What an avatar does by itself. Each switch is 1 by default.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct AetherBehavior
-    {
-        public uint StructSize;
-        /// <summary>It blinks every few seconds.</summary>
-        public uint Blinks;
-        /// <summary>Its eyes dart a little around where it looks.</summary>
-        public uint Saccades;
-        /// <summary>Its node constraints apply.</summary>
-        public uint Constraints;
-        /// <summary>Its spring bones swing, unless there are more of them than the world's minimum rating allows.</summary>
-        public uint Springs;
-        /// <summary>Other avatars' hands push its spring bones.</summary>
-        public uint Touchable;
-        /// <summary>For blinks and saccades. With 0, the world gives each avatar its own.</summary>
-        public ulong Seed;
-        /// <summary>The defaults. Start from these, and never from <c>new</c>.</summary>
-        public static AetherBehavior Default { get { AetherBehavior own; AetherException.Check(AetherNative.aether_behavior_default(&own, (nuint)sizeof(AetherBehavior))); return own; } }
-    }
-
-    /// <summary>The value that a part of a material has now.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct AetherMaterialValue
-    {
-        public uint Material;
-        /// <summary>An `AETHER_PROPERTY_`.</summary>
-        public AetherProperty Property;
-        public AetherFloat4 Value;
-    }
-
-    /// <summary>An affine matrix.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct AetherMatrix
-    {
-        private fixed float rows[12];
-        /// <summary>Three rows of four, each ending with its translation: x' = rows[0] x + rows[1] y + rows[2] z + rows[3].</summary>
-        public Span<float> Rows => MemoryMarshal.CreateSpan(ref rows[0], 12);
     }
 
     /// <summary>A buffer or an image that a `.gltf` keeps outside itself.</summary>
@@ -1080,6 +1070,16 @@ namespace Aether
         /// <summary>The image's, in texels. 0 if it is missing or its format unknown.</summary>
         public uint Width;
         public uint Height;
+    }
+
+    /// <summary>The value that a part of a material has now.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct AetherMaterialValue
+    {
+        public uint Material;
+        /// <summary>An `AETHER_PROPERTY_`.</summary>
+        public AetherProperty Property;
+        public AetherFloat4 Value;
     }
 
     /// <summary>One glTF node's mesh, as its parts of the model's arrays.</summary>
@@ -1482,7 +1482,7 @@ namespace Aether
         /// <summary>An index that names nothing.</summary>
         public const uint None = 4294967295;
         /// <summary>The version of this header. It rises with each release that adds to it, and nothing is ever taken away.</summary>
-        public const int AbiVersion = 1;
+        public const int AbiVersion = 2;
         /// <summary>Pixels along each side of an atlas.</summary>
         public const int AtlasSize = 512;
         /// <summary>No packet is longer.</summary>
@@ -1544,9 +1544,17 @@ namespace Aether
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_avatar_override_bone(AetherAvatarId avatar, uint bone, AetherTransform* transform);
 
-        /// <summary>Solves and finishes one avatar again with its newest trackers, after an update and just before rendering. No time passes, and its overridden bones are lost. It publishes a new snapshot. It is refused between solve and finish, and before the avatar's first update.</summary>
+        /// <summary>Poses one avatar again with its newest inputs, after an update and just before rendering. No time passes, its overridden bones are lost, and the next update gives what it would have without this call. It publishes a new snapshot. It is refused between solve and finish, and before the avatar's first update.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_avatar_update_late(AetherAvatarId avatar);
+
+        /// <summary>Fills in the defaults.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern AetherStatus aether_behavior_default(AetherBehavior* @out, nuint size);
+
+        /// <summary>Changes what an avatar does by itself.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern AetherStatus aether_avatar_set_behavior(AetherAvatarId avatar, AetherBehavior* behavior);
 
         /// <summary>Fills in the defaults.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -1644,6 +1652,18 @@ namespace Aether
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_world_set_visemes(AetherWorldId world, AetherAvatarId* avatars, AetherVisemes* visemes, nuint count, AetherStatus* statuses);
 
+        /// <summary>`aether_snapshot_get_palette` for `count` avatars, as a batch, with the palettes end to end in `out`. `starts` has room for `count` + 1 numbers. It gets the element at which each avatar's begin, and then the total. An avatar that is not posed, or that fails, has none. With a null `out`, or if the total is over `capacity`, which is `AETHER_STATUS_BUFFER_TOO_SMALL`, `starts` is still written.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern AetherStatus aether_snapshot_get_crowd_palettes(AetherSnapshotId snapshot, AetherAvatarId* avatars, nuint count, AetherMatrix* @out, nuint capacity, nuint* starts, AetherStatus* statuses);
+
+        /// <summary>`aether_snapshot_get_morph_weights` for `count` avatars, laid out as `aether_snapshot_get_crowd_palettes` does.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern AetherStatus aether_snapshot_get_crowd_morph_weights(AetherSnapshotId snapshot, AetherAvatarId* avatars, nuint count, float* @out, nuint capacity, nuint* starts, AetherStatus* statuses);
+
+        /// <summary>`aether_snapshot_get_bones` for `count` avatars, laid out as `aether_snapshot_get_crowd_palettes` does.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern AetherStatus aether_snapshot_get_crowd_bones(AetherSnapshotId snapshot, AetherAvatarId* avatars, nuint count, uint relative_to, AetherTransform* @out, nuint capacity, nuint* starts, AetherStatus* statuses);
+
         /// <summary>Gives a new handle to the same model, through which its vertices, indices, submeshes and morph deltas are those of its simplified mesh, or of the full one if it has no other. Destroy it like any model.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_model_create_simplified_view(AetherModelId model, AetherModelId* @out);
@@ -1671,6 +1691,22 @@ namespace Aether
         /// <summary>Zeroes all but the `max_active` largest weights, in place. The last one in fades as the first one out nears it.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_morph_weights_limit(uint max_active, float* weights, nuint count);
+
+        /// <summary>Sets where an avatar looks, by an `AETHER_GAZE_` and its numbers. The eyes turn as far as the model's author allows.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern AetherStatus aether_avatar_set_gaze(AetherAvatarId avatar, uint kind, float* numbers);
+
+        /// <summary>Sets ARKit's 52 weights, from 0 to 1, in the alphabetical order of their names, from browDownLeft to tongueOut. That stops blinks and saccades until null is set. docs/face.md lists them.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern AetherStatus aether_avatar_set_face_tracking(AetherAvatarId avatar, float* weights);
+
+        /// <summary>Gives the visemes that the mouth shows, after smoothing.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern AetherStatus aether_snapshot_get_visemes(AetherSnapshotId snapshot, AetherAvatarId avatar, AetherVisemes* @out);
+
+        /// <summary>Gives a weight for each of the model's expressions, after `isBinary` and overrides.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern AetherStatus aether_snapshot_get_expression_weights(AetherSnapshotId snapshot, AetherAvatarId avatar, float* @out, nuint capacity, nuint stride, nuint* count);
 
         /// <summary>Copies out the skinning shader in an `AETHER_SHADER_` language. All but SPIR-V are text. It suits only the plans and meshes of the same library. Its entry point is `skin`, or in GLSL `main`.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -1750,42 +1786,6 @@ namespace Aether
 
         /// <summary>Fills in the defaults.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern AetherStatus aether_behavior_default(AetherBehavior* @out, nuint size);
-
-        /// <summary>Changes what an avatar does by itself.</summary>
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern AetherStatus aether_avatar_set_behavior(AetherAvatarId avatar, AetherBehavior* behavior);
-
-        /// <summary>Sets where an avatar looks, by an `AETHER_GAZE_` and its numbers. The eyes turn as far as the model's author allows.</summary>
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern AetherStatus aether_avatar_set_gaze(AetherAvatarId avatar, uint kind, float* numbers);
-
-        /// <summary>Sets ARKit's 52 weights, from 0 to 1, in the alphabetical order of their names, from browDownLeft to tongueOut. That stops blinks and saccades until null is set. docs/face.md lists them.</summary>
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern AetherStatus aether_avatar_set_face_tracking(AetherAvatarId avatar, float* weights);
-
-        /// <summary>Sets the wind on all spring bones: three floats, added to each spring's gravity direction times its power. A length of 0.2 m, in the world's unit, is a breeze, and 1 m a gale.</summary>
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern AetherStatus aether_world_set_wind(AetherWorldId world, float* wind);
-
-        /// <summary>Gives the visemes that the mouth shows, after smoothing.</summary>
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern AetherStatus aether_snapshot_get_visemes(AetherSnapshotId snapshot, AetherAvatarId avatar, AetherVisemes* @out);
-
-        /// <summary>Gives a weight for each of the model's expressions, after `isBinary` and overrides.</summary>
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern AetherStatus aether_snapshot_get_expression_weights(AetherSnapshotId snapshot, AetherAvatarId avatar, float* @out, nuint capacity, nuint stride, nuint* count);
-
-        /// <summary>Gives each part of a material that some expression binds. A model always has the same ones, in the same order.</summary>
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern AetherStatus aether_snapshot_get_material_values(AetherSnapshotId snapshot, AetherAvatarId avatar, AetherMaterialValue* @out, nuint capacity, nuint stride, nuint* count);
-
-        /// <summary>As `aether_snapshot_get_palette`, with the head and all that hangs from it shrunk away, for the wearer's own view.</summary>
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern AetherStatus aether_snapshot_get_first_person_palette(AetherSnapshotId snapshot, AetherAvatarId avatar, AetherMatrix* @out, nuint capacity, nuint stride, nuint* count);
-
-        /// <summary>Fills in the defaults.</summary>
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_load_options_default(AetherLoadOptions* @out, nuint size);
 
         /// <summary>Fills in an empty mesh.</summary>
@@ -1839,6 +1839,10 @@ namespace Aether
         /// <summary>Decodes a PNG or JPEG image to RGBA bytes with straight alpha, in rows from the top. A side that is longer than `max_side` is shrunk to it. It takes milliseconds, so call it on a worker. Any other image is `AETHER_STATUS_UNSUPPORTED`, and a damaged one `AETHER_STATUS_INVALID_DATA`.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_model_decode_image(AetherModelId model, uint image, uint max_side, void* @out, nuint capacity, nuint* size);
+
+        /// <summary>Gives each part of a material that some expression binds. A model always has the same ones, in the same order.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern AetherStatus aether_snapshot_get_material_values(AetherSnapshotId snapshot, AetherAvatarId avatar, AetherMaterialValue* @out, nuint capacity, nuint stride, nuint* count);
 
         /// <summary>Gives one `AETHER_ATTRIBUTE_` of every vertex. All meshes share one array of vertices.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -1980,6 +1984,10 @@ namespace Aether
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_snapshot_get_palette(AetherSnapshotId snapshot, AetherAvatarId avatar, AetherMatrix* @out, nuint capacity, nuint stride, nuint* count);
 
+        /// <summary>As `aether_snapshot_get_palette`, with the head and all that hangs from it shrunk away, for the wearer's own view.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern AetherStatus aether_snapshot_get_first_person_palette(AetherSnapshotId snapshot, AetherAvatarId avatar, AetherMatrix* @out, nuint capacity, nuint stride, nuint* count);
+
         /// <summary>Gives a weight for each of the model's morphs.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_snapshot_get_morph_weights(AetherSnapshotId snapshot, AetherAvatarId avatar, float* @out, nuint capacity, nuint stride, nuint* count);
@@ -2048,13 +2056,17 @@ namespace Aether
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_world_get_info(AetherWorldId world, AetherWorldInfo* @out, nuint size);
 
-        /// <summary>Checks whether a model may enter, as `aether_avatar_create` would. If it is blocked, the message says what to cut.</summary>
+        /// <summary>Checks whether a model may enter, as `aether_avatar_create` would. If it is blocked, the message says what to cut. Any thread may ask, during an update too.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_world_admit(AetherWorldId world, AetherModelId model);
 
         /// <summary>Sets the `count` cameras, three floats each, whose nearest picks each avatar's tier. With none, all is full detail.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_world_set_cameras(AetherWorldId world, float* positions, nuint count);
+
+        /// <summary>Sets the wind on all spring bones: three floats, added to each spring's gravity direction times its power. A length of 0.2 m, in the world's unit, is a breeze, and 1 m a gale.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern AetherStatus aether_world_set_wind(AetherWorldId world, float* wind);
 
         /// <summary>Adds `offset`, three floats, to every root, gaze target and camera, as a change of coordinates and not as motion.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]

@@ -54,9 +54,14 @@ pub fn allocations() -> u64 {
     ALLOCATIONS.get()
 }
 
+/// The bytes that this thread has allocated, less those that it has freed.
+pub fn held() -> isize {
+    HELD.get()
+}
+
 /// The result of `work`, and the most bytes that it held at once.
 pub fn peak<T>(work: impl FnOnce() -> T) -> (T, usize) {
-    let before = HELD.get();
+    let before = held();
     PEAK.set(before);
     let result = work();
     (result, (PEAK.get() - before) as usize)

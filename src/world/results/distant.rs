@@ -2,10 +2,11 @@
 
 use glam::{Vec2, Vec3, Vec3A};
 
-use super::{AvatarId, AvatarState};
+use super::state::AvatarState;
 use crate::lod::{AvatarLodTier, BillboardAtlas, facing_cell};
-use crate::math::{affine_from_rows, bounded};
+use crate::math::bounded;
 use crate::skinning::SkinningMethod;
+use crate::world::id::AvatarId;
 
 /// A dot's radius, in eye heights.
 const DOT_RADIUS: f32 = 0.25;
@@ -65,68 +66,77 @@ pub struct Dot {
 impl AvatarState {
     /// How much of a tier shows. The four sum to 1, or to 0 for an avatar that is unseen.
     pub fn weight(&self, tier: AvatarLodTier) -> f32 {
-        let lod = self.lod;
-        f32::from(self.is_seen)
+        let lod = self.placement.lod;
+        f32::from(self.placement.is_seen)
             * (f32::from(tier == lod.tier) * lod.blend + f32::from(tier == lod.previous) * (1.0 - lod.blend))
     }
 
     /// The shader for a tier.
     pub fn permutation(&self, tier: AvatarLodTier) -> ShaderPermutation {
-        let (level, is_mesh) = (self.model.level(tier), tier <= AvatarLodTier::Simplified);
-        let mut morphs = self.morph_weights().iter().zip(&self.model.geometry_at(level).morphs);
+        let (level, is_mesh) = (self.model().level(tier), tier <= AvatarLodTier::Simplified);
         ShaderPermutation {
             tier,
             method: if is_mesh { self.palette().method() } else { SkinningMethod::Linear },
-            influences: if is_mesh { self.model.0.skins[level].influences } else { 0 },
-            has_morphs: is_mesh && morphs.any(|(&weight, morph)| weight != 0.0 && !morph.deltas.is_empty()),
-            is_fading: self.lod.tier != self.lod.previous,
+            influences: if is_mesh { self.model().0.skins[level].influences } else { 0 },
+            has_morphs: is_mesh && self.result.as_ref().is_some_and(|result| result.face.has_morphs[level]),
+            is_fading: self.placement.lod.tier != self.placement.lod.previous,
         }
     }
 
     /// The lowest and highest corners of a box around it, relative to the root, with room for any one morph on each
     /// vertex. For an avatar that is not posed, it is wide enough for arms and legs in any direction.
     pub fn bounds(&self) -> [[f32; 3]; 2] {
-        let (matrices, outward) = (self.palette().matrices(), self.model.space().outward());
-        let [low, high] = if matrices.is_empty() {
-            let figure = &self.model.0.figure;
-            let (middle, radius) =
-                (self.stance.place + Vec3::Y * 0.5 * figure.height * self.scale, figure.reach * self.scale);
-            let (middle, radius) = (Vec3A::from(outward.point(middle.into())), radius * outward.units);
-            [middle - radius, middle + radius]
-        } else {
-            let boxes =
-                self.model.0.skins.iter().map(|skin| skin.boxes.bounds(|joint| affine_from_rows(&matrices[joint])));
-            boxes.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]).unwrap_or_default()
+        let [low, high] = match &self.result {
+            Some(result) if !result.palette.matrices().is_empty() => result.bounds,
+            _ => {
+                let (figure, outward, scale) =
+                    (&self.model().0.figure, self.model().space().outward(), self.placement.scale);
+                let middle = self.placement.stance.position + Vec3::Y * 0.5 * figure.height * scale;
+                let (middle, radius) =
+                    (Vec3A::from(outward.point(middle.into())), figure.reach * scale * outward.units);
+                [middle - radius, middle + radius]
+            }
         };
         let bulge = (high - low).max_element() * BULGE * f32::from(self.palette().method() != SkinningMethod::Linear);
         [low - bulge, high + bulge].map(Into::into)
     }
 
-    /// Above where it stands, in the library's space.
-    fn raised(&self, height: f32) -> Vec3 {
-        Vec3::from(self.root.translation) + self.root.quat() * (self.stance.place + Vec3::Y * height * self.scale)
+    pub(crate) fn shows_billboard(&self) -> bool {
+        self.has_atlas && self.weight(AvatarLodTier::Billboard) > 0.0
+    }
+
+    /// A billboard whose model has no atlas is a dot.
+    fn dot_weight(&self) -> f32 {
+        self.weight(AvatarLodTier::Dot) + if self.has_atlas { 0.0 } else { self.weight(AvatarLodTier::Billboard) }
+    }
+
+    pub(crate) fn shows_dot(&self) -> bool {
+        self.dot_weight() > 0.0
     }
 
     pub(crate) fn billboard(&self, camera: [f32; 3]) -> Option<Billboard> {
         let weight = Some(self.weight(AvatarLodTier::Billboard)).filter(|&weight| weight > 0.0)?;
-        let (framing, space) = (self.atlas()?.framing, self.model.space());
-        let (center, outward) = (self.raised(framing.middle), space.outward());
+        let (framing, space) = (self.atlas()?.framing, self.model().space());
+        let (center, outward) = (self.placement.above(framing.middle), space.outward());
         let toward = Vec3::from(space.inward().point(if bounded(&camera) { camera } else { [0.0; 3] })) - center;
-        let (axes, corner) =
-            facing_cell(self.root.quat() * self.stance.ahead.normalize_or(Vec3::Z), toward, self.atlas_row);
-        let [right, up] = axes.map(|axis| outward.point((axis * 0.5 * framing.side * self.scale).into()));
+        let (axes, corner) = facing_cell(
+            self.placement.root.quat() * self.placement.stance.ahead.normalize_or(Vec3::Z),
+            toward,
+            self.placement.atlas_row,
+        );
+        let [right, up] = axes.map(|axis| outward.point((axis * 0.5 * framing.side * self.placement.scale).into()));
         let uv = |at: Vec2| [at.x, if outward.flips_v { 1.0 - at.y } else { at.y }];
         let uvs = [corner, corner + 1.0 / BillboardAtlas::CELLS as f32].map(uv);
-        Some(Billboard { avatar: self.id, center: outward.point(center.into()), right, up, uvs, weight })
+        Some(Billboard { avatar: self.identity.id, center: outward.point(center.into()), right, up, uvs, weight })
     }
 
     pub(crate) fn dot(&self) -> Option<Dot> {
-        let (atlas, figure, outward) = (self.atlas(), &self.model.0.figure, self.model.space().outward());
-        let weight = self.weight(AvatarLodTier::Dot) + atlas.map_or(self.weight(AvatarLodTier::Billboard), |_| 0.0);
-        (weight > 0.0).then(|| Dot {
-            avatar: self.id,
-            position: outward.point(self.raised(0.5 * figure.height).into()),
-            radius: DOT_RADIUS * figure.height * self.scale * outward.units,
+        let weight = Some(self.dot_weight()).filter(|&weight| weight > 0.0)?;
+        let (atlas, figure, outward) = (self.atlas(), &self.model().0.figure, self.model().space().outward());
+        Some(Dot {
+            avatar: self.identity.id,
+            position: outward.point(self.placement.above(0.5 * figure.height).into()),
+            radius: DOT_RADIUS * figure.height * self.placement.scale * outward.units,
             color: atlas.map_or(figure.color, |atlas| atlas.framing.color),
             weight,
         })

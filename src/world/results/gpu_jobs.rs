@@ -2,7 +2,8 @@
 
 use slotmap::Key;
 
-use super::{AvatarState, Snapshot};
+use super::snapshot::Snapshot;
+use super::state::AvatarState;
 use crate::skinning::gpu::{Job, Place, Stamp};
 
 impl Snapshot {
@@ -15,12 +16,13 @@ impl Snapshot {
         output: Place,
         is_forced: bool,
     ) -> Option<Job<'a>> {
-        let subject = [self.world, state.id.key.data().as_ffi(), level as u64, state.dressed];
+        let result = state.result.as_deref().filter(|_| state.is_seen())?;
+        let subject = [self.world, state.identity.id.key.data().as_ffi(), level as u64, result.mesh_revision];
         Some(Job {
-            deformation: state.deformation().filter(|_| state.is_seen)?,
-            mesh: state.model.gpu_mesh(level),
+            deformation: state.deformation()?,
+            mesh: state.model().gpu_mesh(level),
             shown: state.shown_meshes(),
-            stamp: Stamp { subject, revision: state.moved, frame: self.frame },
+            stamp: Stamp { subject, revision: result.pose_revision, frame: self.frame },
             mesh_place,
             output,
             is_forced,

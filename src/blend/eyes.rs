@@ -1,0 +1,108 @@
+//! How gaze and blinks reach a model: through eye bones, VRM's expressions or ARKit's shapes.
+
+use glam::{Quat, Vec2};
+
+use super::arkit::{ArkitMap, shape};
+use super::expression::{Presets, add_weights};
+use super::gaze::{HUMAN_GAZE, LookAt};
+use crate::math::saturate;
+use crate::skeleton::Side;
+
+/// Where the eyes are to look.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Look {
+    /// Radians to the left and down, for the left eye and the right.
+    pub angles: [Vec2; 2],
+    /// Whether that is from the T-pose. If not it is only a saccade, on top of where a clip has turned the eye bones.
+    pub is_aimed: bool,
+}
+
+impl Look {
+    /// `None` if there is nothing to show.
+    pub fn new(aim: Option<[Vec2; 2]>, saccade: Vec2) -> Option<Self> {
+        let angles = aim.unwrap_or_default().map(|angles| angles + saccade);
+        (aim.is_some() || saccade != Vec2::ZERO).then_some(Self { angles, is_aimed: aim.is_some() })
+    }
+}
+
+/// What a model has to look and blink with, found once.
+#[derive(Debug)]
+pub(crate) struct Eyes {
+    look_at: LookAt,
+    has_bones: [bool; 2],
+    look_expressions: [Option<usize>; 4],
+    blink_expressions: [Option<usize>; 3],
+    has_look_shapes: bool,
+    has_blink_shapes: bool,
+    /// Whether any weight depends on where it looks.
+    pub looks_by_weights: bool,
+}
+
+const LOOK_SHAPES: [usize; 4] = [shape::LOOK_OUT, shape::LOOK_IN, shape::LOOK_DOWN, shape::LOOK_UP];
+
+impl Eyes {
+    pub fn new(look_at: LookAt, has_bones: [bool; 2], presets: &Presets, arkit: &ArkitMap) -> Self {
+        let looks_by_shapes = |side: usize| !has_bones[side] && LOOK_SHAPES.iter().any(|shape| arkit.has(shape + side));
+        Self {
+            look_at,
+            has_bones,
+            look_expressions: presets.looks,
+            blink_expressions: presets.blinks,
+            has_look_shapes: arkit.has(shape::LOOK_OUT),
+            has_blink_shapes: arkit.has(shape::BLINK),
+            looks_by_weights: look_at.by_expression || looks_by_shapes(0) || looks_by_shapes(1),
+        }
+    }
+
+    /// Where tracked shapes say to look, for a model that cannot show those shapes themselves.
+    pub fn tracked_aim(&self, shapes: &[f32; 52]) -> Option<[Vec2; 2]> {
+        let angles = |side: Side| {
+            let [outward, inward, down, up] = LOOK_SHAPES.map(|shape| shapes[shape + side as usize]);
+            Vec2::new((outward - inward) * side.sign(), down - up) * HUMAN_GAZE
+        };
+        (!self.has_look_shapes).then(|| Side::BOTH.map(angles))
+    }
+
+    /// An eye bone's rotation in the head's axes, if the model looks with that bone.
+    pub fn bone_rotation(&self, look: &Look, side: Side) -> Option<Quat> {
+        let uses_bone = !self.look_at.by_expression && self.has_bones[side as usize];
+        uses_bone.then(|| self.look_at.turn(side, look.angles[side as usize]))
+    }
+
+    pub fn add_look(&self, look: &Look, expressions: &mut [f32], shapes: &mut [f32; 52]) {
+        if self.look_at.by_expression {
+            let weights = self.look_at.weights(look.angles[0].midpoint(look.angles[1]));
+            return add_weights(expressions, self.look_expressions, weights);
+        }
+        for (side, angles) in Side::BOTH.into_iter().zip(look.angles) {
+            let outward = angles.x * side.sign();
+            for (shape, angle) in LOOK_SHAPES.into_iter().zip([outward, -outward, angles.y, -angles.y]) {
+                // Beside a bone, tracked shapes would turn the eye a second time.
+                shapes[shape + side as usize] =
+                    if self.has_bones[side as usize] { 0.0 } else { saturate(angle / HUMAN_GAZE) };
+            }
+        }
+    }
+
+    /// Closes the lids by an automatic blink, or with `None`, as the tracked shapes say.
+    pub fn add_blink(&self, automatic: Option<f32>, expressions: &mut [f32], shapes: &mut [f32; 52]) {
+        let lids = match automatic {
+            None if self.has_blink_shapes => return,
+            None => [shapes[shape::BLINK], shapes[shape::BLINK + 1]],
+            Some(blink) => {
+                // Lids that the host has closed must not close twice.
+                let closed =
+                    self.blink_expressions.iter().flatten().map(|&index| expressions[index]).fold(0.0, f32::max);
+                [blink * saturate(1.0 - closed); 2]
+            }
+        };
+        let [both, left, right] = self.blink_expressions;
+        if left.is_some() && right.is_some() && (both.is_none() || lids[0] != lids[1]) {
+            add_weights(expressions, [left, right], lids);
+        } else if both.is_some() {
+            add_weights(expressions, [both], [lids[0].min(lids[1])]);
+        } else {
+            shapes[shape::BLINK..][..2].copy_from_slice(&lids);
+        }
+    }
+}

@@ -1,0 +1,73 @@
+//! How far each spring bone is swung, and the matrices that follow from that.
+
+use fearless_simd::{dispatch, f32x8, prelude::*};
+use glam::Quat;
+
+use super::plan::SpringPlan;
+use super::step::{Tails, row_locals};
+use crate::math::Matrix;
+use crate::math::lanes::{LANES, Lanes, Matrixx8, Quatx8};
+use crate::math::simd::Level;
+use crate::skeleton::{AvatarPose, Hierarchy, PoseLayout};
+
+/// Each spring bone's rotation away from its animated pose, by row. It is empty while the springs are off.
+#[derive(Debug)]
+pub(crate) struct Swings(Vec<Lanes<4>>);
+
+impl Swings {
+    pub fn with_room_for(plan: &SpringPlan) -> Self {
+        Self(Vec::with_capacity(plan.rows.len()))
+    }
+
+    pub fn clear(&mut self) {
+        self.0.clear();
+    }
+
+    pub(super) fn copy_from(&mut self, tails: &[Tails]) {
+        self.0.clear();
+        self.0.extend(tails.iter().map(|tails| tails.shown));
+    }
+
+    /// In the bone's own frame. `None` if it is not swung.
+    pub fn of(&self, plan: &SpringPlan, bone: u32) -> Option<Quat> {
+        let (row, lane) = plan.lanes_by_bone[bone as usize]?;
+        Some(Quat::from_array(self.0.get(row as usize)?.get(lane.into())))
+    }
+
+    /// Writes the frames of the spring bones, and of all that hangs from them. The pose's other frames are up to date.
+    pub fn apply(&self, plan: &SpringPlan, hierarchy: &Hierarchy, layout: &PoseLayout, pose: &mut AvatarPose) {
+        if plan.is_empty() {
+            return;
+        }
+        let map = pose.frame_map(layout);
+        let (locals, frames) = pose.locals_and_frames();
+        dispatch!(Level::new(), simd => for bundle in &plan.bundles {
+            let mut parents = [Matrix::IDENTITY; LANES];
+            for (lane, &parent) in bundle.parents.iter().enumerate() {
+                parents[lane] = match parent {
+                    // Strands mostly hang from the same bone.
+                    _ if lane > 0 && parent == bundle.parents[lane - 1] => parents[lane - 1],
+                    Some(bone) => map.matrix(frames, bone),
+                    None => Matrix::IDENTITY,
+                };
+            }
+            let mut matrix = Matrixx8::gather(simd, parents.each_ref());
+            for index in bundle.rows.clone() {
+                let row = &plan.rows[index];
+                matrix = matrix * row_locals(simd, row, locals);
+                if let Some(swing) = self.0.get(index) {
+                    matrix = matrix.after_axes(Quatx8::load(simd, swing).to_axes(f32x8::splat(simd, 1.0)));
+                }
+                for (&bone, matrix) in row.bones[..row.count].iter().zip(matrix.scatter(simd)) {
+                    frames[map.bones[bone as usize].frame as usize] = matrix;
+                }
+            }
+        });
+        // With no local transforms, these are attached to the frames above.
+        let Some(locals) = locals else { return };
+        for &bone in &plan.followers {
+            let parent = hierarchy.parent(bone).map_or(Matrix::IDENTITY, |parent| frames[parent as usize]);
+            frames[bone as usize] = parent * Matrix::from(locals[bone as usize].affine());
+        }
+    }
+}

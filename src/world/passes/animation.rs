@@ -1,0 +1,119 @@
+//! The first pose of a frame: from a clip, a graph, the host's animator or packets.
+
+use glam::{Quat, Vec3};
+
+use crate::animation::{GraphPlayer, STANDARD_LEG};
+use crate::math::{ahead, bounded};
+use crate::model::Model;
+use crate::replication::hips_units;
+use crate::skeleton::{AvatarPose, HumanBone};
+use crate::world::inputs::AvatarInputs;
+use crate::world::inputs::source::{GraphSource, Source};
+use crate::world::schedule::{BodyPlan, Stance};
+
+/// Metres a second. A faster move of the root, as to a spawn point, is no walk.
+const MAX_SPEED: f32 = 60.0;
+
+/// Lets time pass for a graph, or for packets, which then set the root. `facing` is the tracked body's heading.
+pub(in crate::world) fn advance(inputs: &mut AvatarInputs, graph: Option<&mut GraphPlayer>, facing: f32, dt: f32) {
+    let humanoid = inputs.model.0.rig.humanoid.as_ref();
+    match (&mut inputs.source, graph) {
+        (Source::Graph(source), Some(player)) => {
+            let leg = humanoid.map_or(STANDARD_LEG, |humanoid| humanoid.build.leg) * inputs.tracking.scale(humanoid);
+            if dt > 0.0 {
+                follow_root(source, inputs.root.quat(), facing, STANDARD_LEG / leg / dt);
+            }
+            player.advance(dt, &mut source.parameters, leg);
+        }
+        (Source::Packets(packets), _) => {
+            packets.receiver.advance(dt);
+            packets.placement = packets.receiver.placement();
+            inputs.root = packets.root(inputs.origin);
+        }
+        _ => {}
+    }
+}
+
+/// Sets the parameters of motion from how far the root has walked. `to_speed` turns metres into their unit.
+fn follow_root(source: &mut GraphSource, root_rotation: Quat, facing: f32, to_speed: f32) {
+    let walked = std::mem::take(&mut source.walked);
+    if !source.follows_root {
+        return;
+    }
+    let mut velocity = Vec3::ZERO;
+    if walked != Vec3::ZERO {
+        velocity = (root_rotation * Quat::from_rotation_y(facing)).inverse() * walked * to_speed;
+    }
+    let velocity = if velocity.length() < MAX_SPEED { velocity.with_y(0.0) } else { Vec3::ZERO };
+    for (parameter, value) in [velocity.length(), velocity.x, velocity.z].into_iter().enumerate() {
+        source.parameters.set(parameter, value);
+    }
+}
+
+/// Where the body stands: under a tracked head, or where its source has the hips. No other bone is sampled.
+pub(in crate::world) fn stance(inputs: &mut AvatarInputs) -> Stance {
+    if let Source::Packets(packets) = &inputs.source {
+        let placement = &packets.placement;
+        return Stance {
+            position: placement.hips.with_y(0.0) * placement.eye_height,
+            ahead: ahead(placement.hips_rotation),
+        };
+    }
+    let (rig, tracking) = (&inputs.model.0.rig, &inputs.tracking);
+    let scale = || tracking.scale(rig.humanoid.as_ref());
+    if tracking.is_in_use
+        && let Some(head) = tracking.last_head
+    {
+        let position = head.point().with_y(0.0) * scale() / tracking.user_scale();
+        return Stance { position, ahead: ahead(head.quat().unwrap_or_default()) };
+    }
+    let hips = match &mut inputs.source {
+        Source::Clip(clip) => {
+            let (player, instant) = clip.open();
+            player.hips(instant, rig)
+        }
+        Source::Host(locals) => rig.humanoid.as_ref().map(|humanoid| humanoid.hips(&rig.hierarchy, locals)),
+        _ => None,
+    };
+    let stance =
+        hips.map(|(position, rotation)| Stance { position: position.with_y(0.0) * scale(), ahead: ahead(rotation) });
+    stance.filter(|stance| bounded(&stance.position.to_array())).unwrap_or_default()
+}
+
+/// Stops decoding the bodies in packets, until [`sample`] is called again.
+pub(in crate::world) fn skip(source: &mut Source) {
+    if let Source::Packets(packets) = source {
+        packets.receiver.keep_body(false);
+    }
+}
+
+/// Starts the frame's pose.
+pub(in crate::world) fn sample(
+    model: &Model,
+    plan: &BodyPlan,
+    source: &mut Source,
+    graph: Option<&mut GraphPlayer>,
+    pose: &mut AvatarPose,
+) {
+    let rig = &model.0.rig;
+    if let Source::Packets(packets) = source {
+        packets.receiver.keep_body(true);
+    }
+    match (source, graph, &rig.humanoid) {
+        (Source::Clip(clip), ..) => {
+            let (player, instant) = clip.open();
+            player.pose(instant, rig, pose);
+        }
+        (Source::Graph(_), Some(player), _) => player.pose(rig, plan.dt.is_some(), pose),
+        (Source::Host(locals), ..) => pose.start_locals(rig).copy_from_slice(locals),
+        (Source::Packets(packets), _, Some(humanoid)) => {
+            let human = pose.start_human();
+            human.hips = humanoid.positions[HumanBone::Hips] + packets.placement.hips * hips_units(humanoid);
+            human.stretch = Vec3::ZERO;
+            human.free_hands = [None; 2];
+            packets.receiver.rotations(&mut human.rotations);
+        }
+        (Source::Rest, _, Some(humanoid)) if plan.is_tracked => *pose.start_human() = humanoid.t_pose(),
+        _ => _ = pose.start_locals(rig),
+    }
+}

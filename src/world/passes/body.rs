@@ -1,0 +1,116 @@
+//! IK: trackers and fingers over the animation's pose, and a simplified avatar's frames between solves.
+
+use glam::Affine3A;
+
+use crate::ik::{BodyInput, BodySolver, Ground, Landings, Observation, TrackerRole};
+use crate::model::Model;
+use crate::skeleton::{AvatarPose, HumanBone, HumanPose, Humanoid, Side};
+use crate::world::inputs::AvatarInputs;
+use crate::world::inputs::source::Source;
+use crate::world::inputs::tracking::TrackingInput;
+use crate::world::schedule::BodyPlan;
+
+/// What these passes carry from frame to frame.
+#[derive(Clone, Debug, Default)]
+pub(in crate::world) struct BodyState {
+    /// `None` until the head is seen.
+    solver: Option<BodySolver>,
+    /// The input's counts, as far as they have been acted on.
+    restarts: u32,
+    hand_overs: [u32; 2],
+    /// The last pose that was solved for a simplified avatar.
+    goal: HumanPose,
+}
+
+impl BodyState {
+    /// Acts on what the host has asked of the solver since the last frame. Returns the tracked body's heading within the
+    /// play space, or `None` if neither trackers nor fingers change the pose.
+    pub fn catch_up(&mut self, tracking: &mut TrackingInput) -> Option<f32> {
+        if !tracking.is_in_use {
+            return None;
+        }
+        if std::mem::replace(&mut self.restarts, tracking.restarts) != tracking.restarts {
+            self.solver = None;
+        }
+        let hand_overs = std::mem::replace(&mut self.hand_overs, tracking.hand_overs);
+        let Some(solver) = &mut self.solver else {
+            tracking.walked = None;
+            return tracking.has_targets().then_some(0.0);
+        };
+        for side in Side::BOTH.into_iter().filter(|&side| hand_overs[side as usize] != self.hand_overs[side as usize]) {
+            solver.hand_over(TrackerRole::hand(side));
+        }
+        Some(solver.facing())
+    }
+}
+
+/// The humanoid and the seconds to solve it for, if this frame does.
+fn due<'a>(model: &'a Model, plan: &BodyPlan) -> Option<(&'a Humanoid, f32)> {
+    plan.dt.filter(|_| plan.is_tracked).and_then(|dt| Some((model.0.rig.humanoid.as_ref()?, dt)))
+}
+
+fn solver_input<'a>(humanoid: &'a Humanoid, inputs: &'a AvatarInputs, dt: f32) -> BodyInput<'a> {
+    let (tracking, scale) = (&inputs.tracking, inputs.tracking.scale(Some(humanoid)));
+    let shrink = |ground: Ground| Ground { point: ground.point.map(|length| length / scale), ..ground };
+    BodyInput {
+        humanoid,
+        config: tracking.config,
+        constraints: &tracking.constraints,
+        ground: tracking.ground.map_or([Ground::LEVEL; 2], |ground| ground.map(shrink)),
+        is_animated: !matches!(inputs.source, Source::Rest),
+        dt,
+    }
+}
+
+/// Gives the solver this frame's trackers, and takes how far the root has walked.
+pub(in crate::world) fn observe(model: &Model, plan: &BodyPlan, inputs: &mut AvatarInputs, state: &mut BodyState) {
+    let Some((humanoid, dt)) = due(model, plan) else { return };
+    let scale = inputs.tracking.scale(Some(humanoid));
+    let walked = inputs.tracking.walked.take_if(|_| dt > 0.0);
+    let walked = walked.map(|change| Affine3A { translation: change.translation / scale, ..change });
+    let seen = Observation { tracking: &inputs.tracking.targets(), walked };
+    BodySolver::observe(&mut state.solver, &solver_input(humanoid, inputs, dt), &seen);
+}
+
+/// Runs the learned model once for a whole batch.
+pub(in crate::world) fn infer<'a>(batch: impl Iterator<Item = (&'a BodyPlan, &'a mut BodyState)>) {
+    BodySolver::infer(batch.filter(|(plan, _)| plan.is_tracked).filter_map(|(_, state)| state.solver.as_mut()));
+}
+
+/// Poses trunk, limbs and fingers. Returns where feet have come down, relative to the root.
+pub(in crate::world) fn solve(
+    model: &Model,
+    plan: &BodyPlan,
+    inputs: &AvatarInputs,
+    state: &mut BodyState,
+    pose: &mut AvatarPose,
+) -> Landings {
+    let Some((humanoid, dt)) = due(model, plan) else { return [None; 2] };
+    let human = pose.human_over_locals(|locals| humanoid.extract(&model.0.rig.hierarchy, locals));
+    let landings = state.solver.as_mut().map(|solver| solver.solve(&solver_input(humanoid, inputs, dt), human));
+    for (side, fingers) in Side::BOTH.into_iter().zip(&inputs.tracking.fingers) {
+        if let Some(fingers) = fingers.as_ref().filter(|_| !plan.holds_fingers) {
+            fingers.pose(side, humanoid, human);
+        }
+    }
+    let scale = inputs.tracking.scale(Some(humanoid));
+    landings.unwrap_or_default().map(|position| Some(position? * scale))
+}
+
+/// Keeps a simplified avatar's fingers, and eases it from the last frame's pose toward the last solved one.
+pub(in crate::world) fn smooth(plan: &BodyPlan, last: &AvatarPose, state: &mut BodyState, pose: &mut AvatarPose) {
+    if !plan.holds_fingers {
+        return;
+    }
+    let (Some(last), Some(human)) = (last.human(), pose.human_mut()) else { return };
+    let Some(t) = plan.catch_up else {
+        return human.rotations.0[HumanBone::FINGERS].copy_from_slice(&last.rotations.0[HumanBone::FINGERS]);
+    };
+    if plan.dt.is_some() {
+        state.goal = *human;
+    }
+    *human = *last;
+    human.approach(&state.goal, t);
+    // The last frame's have been turned by its gaze and speech.
+    human.rotations.0[HumanBone::FACE].copy_from_slice(&state.goal.rotations.0[HumanBone::FACE]);
+}

@@ -1,0 +1,264 @@
+//! One avatar's results.
+
+use std::ops::Range;
+use std::sync::OnceLock;
+
+use triomphe::Arc;
+
+use super::packet::write_packet;
+use super::pose::PoseResult;
+use crate::blend::MaterialValue;
+use crate::error::{Error, Result, ensure};
+use crate::lipsync::VisemeWeights;
+use crate::lod::{AvatarLodTier, BillboardAtlas, LodTransition};
+use crate::math::Transform;
+use crate::math::lanes::LANES;
+use crate::mesh::{SkinnedVertex, shown_runs, span};
+use crate::model::Model;
+use crate::replication::PacketOptions;
+use crate::skeleton::HumanBone;
+use crate::skinning::{BoneMatrixPalette, Deformation, VertexLayout};
+use crate::world::id::Identity;
+use crate::world::schedule::Placement;
+
+/// One avatar after an update, in the world's space. Bones and vertices are relative to its root.
+///
+/// Billboards, dots and unseen avatars are not posed, and their bones, palette and weights are empty.
+#[derive(Debug)]
+pub struct AvatarState {
+    pub(crate) identity: Identity,
+    pub(super) placement: Placement,
+    /// Another thread may bake one at any time, and a snapshot must not change.
+    pub(super) has_atlas: bool,
+    /// `None` if it is not posed.
+    pub(super) result: Option<Arc<PoseResult>>,
+    /// What a late update has replaced it with.
+    late: OnceLock<Box<LateState>>,
+}
+
+#[derive(Debug)]
+pub(super) struct LateState {
+    /// Of the first snapshot that shows it.
+    pub serial: u64,
+    pub state: AvatarState,
+}
+
+/// Writing it.
+impl AvatarState {
+    pub(super) fn new(identity: &Identity) -> Self {
+        Self {
+            identity: identity.clone(),
+            placement: Placement::default(),
+            has_atlas: false,
+            result: None,
+            late: OnceLock::new(),
+        }
+    }
+
+    pub(super) fn copy(&self) -> Self {
+        Self { identity: self.identity.clone(), result: self.result.clone(), late: OnceLock::new(), ..*self }
+    }
+
+    pub(super) fn set_identity(&mut self, identity: &Identity) {
+        if (self.identity.id, self.identity.model_swaps) != (identity.id, identity.model_swaps) {
+            self.identity = identity.clone();
+        }
+    }
+
+    pub(in crate::world) fn record(&mut self, placement: &Placement, result: Option<&Arc<PoseResult>>) {
+        self.placement = *placement;
+        self.has_atlas = self.model().atlas().is_some();
+        self.result = result.cloned();
+    }
+
+    /// Lets go of its result, and moves its late updates, which let go of theirs, to `spare`.
+    #[allow(clippy::vec_box)]
+    pub(super) fn release(&mut self, spare: &mut Vec<Box<LateState>>) {
+        self.result = None;
+        if let Some(mut late) = self.late.take() {
+            late.state.release(spare);
+            spare.push(late);
+        }
+    }
+
+    pub(super) fn late_updates(&self) -> usize {
+        self.late.get().map_or(0, |late| 1 + late.state.late_updates())
+    }
+
+    pub(super) fn append_late(&self, late: Box<LateState>) {
+        self.as_of(u64::MAX).late.get_or_init(|| late);
+    }
+
+    /// Itself, or its last late update that the snapshot with this serial number shows.
+    pub(super) fn as_of(&self, serial: u64) -> &Self {
+        let mut state = self;
+        while let Some(late) = state.late.get().filter(|late| late.serial <= serial) {
+            state = &late.state;
+        }
+        state
+    }
+}
+
+/// Reading it.
+impl AvatarState {
+    pub(super) fn atlas(&self) -> Option<&BillboardAtlas> {
+        self.model().atlas().filter(|_| self.has_atlas)
+    }
+
+    fn part<'a, T>(&'a self, part: impl FnOnce(&'a PoseResult) -> &'a [T]) -> &'a [T] {
+        self.result.as_deref().map_or(&[], part)
+    }
+
+    pub(in crate::world) fn runs(&self, level: usize) -> impl Iterator<Item = Range<u32>> {
+        shown_runs(&self.model().geometry_at(level).meshes, self.shown_meshes())
+    }
+
+    pub(super) fn deformation(&self) -> Option<Deformation<'_>> {
+        self.result.as_deref().map(|result| Deformation { palette: &result.palette, morphs: &result.face.morphs })
+    }
+
+    pub(crate) fn is_seen(&self) -> bool {
+        self.placement.is_seen
+    }
+
+    pub(crate) fn bone_count(&self) -> usize {
+        if self.is_posed() { self.model().bones().len() } else { 0 }
+    }
+
+    /// Eight of [`Self::bones`] from `first` on, which is less than [`Self::bone_count`].
+    pub(crate) fn bone_group(&self, first: usize) -> [Transform; LANES] {
+        let (model, Some(result)) = (self.model(), &self.result) else { return Default::default() };
+        let map = result.pose.frame_map(&model.0.layout);
+        map.transforms(&result.pose.frames, first, model.space().conversion().as_ref())
+    }
+
+    /// Whether it has bones, a palette and weights.
+    pub fn is_posed(&self) -> bool {
+        self.result.is_some()
+    }
+
+    /// The model that it wore.
+    pub fn model(&self) -> &Model {
+        &self.identity.model
+    }
+
+    /// Where its root is in the world.
+    pub fn root(&self) -> Transform {
+        self.model().space().outward().transform(&self.placement.root)
+    }
+
+    /// Each of the model's bones, relative to the root.
+    pub fn bones(&self) -> impl ExactSizeIterator<Item = Transform> {
+        let mut group = [Transform::IDENTITY; LANES];
+        (0..self.bone_count()).map(move |bone| {
+            if bone % LANES == 0 {
+                group = self.bone_group(bone);
+            }
+            group[bone % LANES]
+        })
+    }
+
+    /// Each of the model's bones, relative to its parent.
+    pub fn local_bones(&self) -> impl ExactSizeIterator<Item = Transform> {
+        let (model, conversion) = (&self.model().0, self.model().space().conversion());
+        (0..self.bone_count() as u32).map(move |bone| {
+            let Some(result) = &self.result else { return Transform::IDENTITY };
+            let mut local = result.pose.local(&model.rig, bone);
+            if let Some(swing) = result.swings.of(&model.springs, bone) {
+                local.rotation = (local.quat() * swing).into();
+            }
+            conversion.map_or(local, |outward| outward.transform(&local))
+        })
+    }
+
+    /// A matrix for each of the model's joints.
+    pub fn palette(&self) -> &BoneMatrixPalette {
+        static EMPTY: BoneMatrixPalette = BoneMatrixPalette::EMPTY;
+        self.result.as_deref().map_or(&EMPTY, |result| &result.palette)
+    }
+
+    /// The same matrices with the head and all that hangs from it shrunk away, for the wearer's own view.
+    pub fn first_person_palette(&self) -> impl ExactSizeIterator<Item = [f32; 12]> {
+        /// Not zero, so that normals can still be normalised.
+        const SHRUNK: f32 = 1e-4;
+        let model = self.model();
+        let head = self.result.as_ref().zip(model.0.rig.map.get(HumanBone::Head));
+        let head =
+            head.map(|(result, head)| result.pose.frame_map(&model.0.layout).position(&result.pose.frames, head));
+        let head = model.space().outward().point(head.unwrap_or_default().into());
+        self.palette().matrices().iter().zip(&self.model().0.rig.head_joints).map(move |(rows, &on_head)| {
+            let shrunk = |index: usize| {
+                rows[index] * SHRUNK + if index % 4 == 3 { head[index / 4] * (1.0 - SHRUNK) } else { 0.0 }
+            };
+            if on_head { std::array::from_fn(shrunk) } else { *rows }
+        })
+    }
+
+    /// The visemes that its mouth shows, after smoothing.
+    pub fn visemes(&self) -> VisemeWeights {
+        self.result.as_ref().map(|result| result.face.visemes).unwrap_or_default()
+    }
+
+    /// A weight for each of the model's expressions, after `isBinary` and overrides.
+    pub fn expression_weights(&self) -> &[f32] {
+        self.part(|result| &result.face.expressions)
+    }
+
+    /// Each part of a material that some expression binds. A model always has the same ones, in the same order.
+    pub fn material_values(&self) -> &[MaterialValue] {
+        self.part(|result| &result.face.materials)
+    }
+
+    /// A weight for each of the model's morphs.
+    pub fn morph_weights(&self) -> &[f32] {
+        self.part(|result| &result.face.morphs.weights)
+    }
+
+    /// Whether each of the model's meshes is on. Skinning leaves the others' part of a buffer as it was.
+    pub fn shown_meshes(&self) -> &[bool] {
+        self.part(|result| &result.face.shown_meshes)
+    }
+
+    /// Its tier, and any fade between tiers.
+    pub fn lod(&self) -> LodTransition {
+        self.placement.lod
+    }
+
+    /// As [`Avatar::write_packet`](crate::Avatar::write_packet), on any thread.
+    ///
+    /// # Errors
+    /// The model is no humanoid, the avatar is not posed, or the packet does not fit.
+    pub fn write_packet(&self, options: &PacketOptions, out: &mut [u8]) -> Result<usize, Error> {
+        write_packet(self.model(), &self.placement, self.result.as_deref(), options, out)
+    }
+
+    /// Returns the index of the tier's skin.
+    pub(crate) fn check_skinning(&self, tier: AvatarLodTier, layout: &VertexLayout, bytes: usize) -> Result<usize> {
+        ensure!(tier <= AvatarLodTier::Simplified, InvalidArgument, "the tier {tier:?} has no mesh");
+        ensure!(self.is_posed(), InvalidArgument, "the avatar was not posed, since it is a billboard, a dot or unseen");
+        layout
+            .check(self.model().geometry_at(self.model().level(tier)).vertices.len(), bytes)
+            .map(|()| self.model().level(tier))
+    }
+
+    /// Morphs and skins the meshes that are on, full or simplified, into `out`, on this thread.
+    ///
+    /// # Errors
+    /// The tier has no mesh, the avatar is not posed, a stride is too short, attributes overlap, or `out` is smaller than
+    /// [`VertexLayout::size`]. Nothing is written.
+    pub fn skin(&self, tier: AvatarLodTier, layout: &VertexLayout, out: &mut [u8]) -> Result<(), Error> {
+        let level = self.check_skinning(tier, layout, out.len())?;
+        if let Some(deformation) = self.deformation() {
+            self.runs(level).for_each(|run| self.model().0.skins[level].run(deformation, layout, span(&run), out));
+        }
+        Ok(())
+    }
+
+    /// As [`Self::skin`], into a new vector, which is empty if there is nothing to skin.
+    pub fn vertices(&self, tier: AvatarLodTier) -> Vec<SkinnedVertex> {
+        let mut vertices =
+            vec![SkinnedVertex::default(); self.model().geometry_at(self.model().level(tier)).vertices.len()];
+        self.skin(tier, &VertexLayout::default(), bytemuck::cast_slice_mut(&mut vertices))
+            .map_or(Vec::new(), |()| vertices)
+    }
+}
