@@ -1,4 +1,5 @@
-//! `aether bench crowd`: updates up to the palette, in the baseline's vertices that take as long.
+//! `aether bench crowd`: updates up to the palette, in the baseline's vertices that take as long, and whole
+//! frames of full-detail crowds, in microseconds.
 
 use std::f32::consts::TAU;
 
@@ -23,6 +24,10 @@ const ROUNDS: usize = 41;
 /// Of a thousand avatars, how many are in each tier, and their distance in eye heights.
 const TIERS: [(usize, f32); 4] = [(10, 2.0), (140, 10.0), (500, 40.0), (350, 90.0)];
 const EYE_HEIGHT: f32 = 1.6;
+/// The spring joints of an avatar with hair, and the metres between neighbours in a room, 32 to a row.
+const HAIR_JOINTS: usize = 120;
+const SPACING: f32 = 1.5;
+const ROOM_ROUNDS: usize = 15;
 
 /// Walks, waves, looks about and talks.
 fn perform(avatar: &mut Avatar, frame: usize, home: Vec3) -> Result<()> {
@@ -64,14 +69,15 @@ fn add_performer(world: &mut World, model: &Model) -> Result<AvatarId> {
     Ok(id)
 }
 
-/// For each tier, a sender for each frame of a cycle, with the packet that it sends in each frame, if any.
+/// For each sender, the packet that it sends in each frame, if any.
 type Recordings = Vec<Vec<Option<Vec<u8>>>>;
 
-fn record(model: &Model) -> Result<Recordings> {
-    let sender = |index: usize| {
-        let (mut world, (sin, cos)) = (world(1)?, (TAU * index as f32 / CYCLE as f32).sin_cos());
-        let (id, home) = (add_performer(&mut world, model)?, vec3(sin, 0.0, cos) * TIERS[index / CYCLE].1 * EYE_HEIGHT);
-        let frames = (0..CYCLE * (WARM_UP + ROUNDS)).map(|frame| {
+/// Of a sender at each of `homes`, for the warm-up and so many rounds.
+fn record(model: &Model, homes: impl Iterator<Item = Vec3>, rounds: usize) -> Result<Recordings> {
+    let sender = |(index, home): (usize, Vec3)| {
+        let mut world = world(1)?;
+        let id = add_performer(&mut world, model)?;
+        let frames = (0..CYCLE * (WARM_UP + rounds)).map(|frame| {
             perform(world.avatar_mut(id)?, frame + 40 * index, home)?;
             world.update(STEP)?;
             let mut bytes = [0; PacketOptions::MAX_BYTES];
@@ -82,7 +88,17 @@ fn record(model: &Model) -> Result<Recordings> {
         });
         frames.collect()
     };
-    (0..TIERS.len() * CYCLE).map(sender).collect()
+    homes.enumerate().map(sender).collect()
+}
+
+/// For each tier, a sender for each frame of a cycle, in a ring around the camera.
+fn ring_home(index: usize) -> Vec3 {
+    let (sin, cos) = (TAU * index as f32 / CYCLE as f32).sin_cos();
+    vec3(sin, 0.0, cos) * TIERS[index / CYCLE].1 * EYE_HEIGHT
+}
+
+fn room_home(index: usize) -> Vec3 {
+    vec3((index % 32) as f32, 0.0, (index / 32) as f32) * SPACING
 }
 
 struct Crowd<'a> {
@@ -102,18 +118,11 @@ impl<'a> Crowd<'a> {
         threads: u32,
         recordings: &'a Recordings,
     ) -> Result<Self> {
-        let mut world = world(threads)?;
-        let tracked = tracked.map(|model| add_performer(&mut world, model)).transpose()?;
         let mut senders: Vec<usize> =
             (0..4).flat_map(|tier| (0..counts[tier]).map(move |index| tier * CYCLE + index % CYCLE)).collect();
         // People join in no order of distance.
         fastrand::Rng::with_seed(1).shuffle(&mut senders);
-        let remote = senders
-            .into_iter()
-            .zip(models.iter().cycle())
-            .map(|(sender, model)| Ok((world.add_avatar(model)?, sender)));
-        let mut crowd = Self { remote: remote.collect::<Result<_>>()?, world, tracked, recordings, frame: 0 };
-        (0..WARM_UP).try_for_each(|_| crowd.time().map(drop))?;
+        let crowd = Self::of_senders(world(threads)?, tracked, models, senders, recordings)?;
         let snapshot = crowd.world.snapshot();
         let is_placed = |&(id, sender): &(AvatarId, usize)| {
             snapshot.avatar(id).is_ok_and(|state| state.lod().previous as usize == sender / CYCLE)
@@ -122,8 +131,30 @@ impl<'a> Crowd<'a> {
         Ok(crowd)
     }
 
+    fn of_senders(
+        mut world: World,
+        tracked: Option<&Model>,
+        models: &[Model],
+        senders: Vec<usize>,
+        recordings: &'a Recordings,
+    ) -> Result<Self> {
+        let tracked = tracked.map(|model| add_performer(&mut world, model)).transpose()?;
+        let remote = senders
+            .into_iter()
+            .zip(models.iter().cycle())
+            .map(|(sender, model)| Ok((world.add_avatar(model)?, sender)));
+        let mut crowd = Self { remote: remote.collect::<Result<_>>()?, world, tracked, recordings, frame: 0 };
+        (0..WARM_UP).try_for_each(|_| crowd.time().map(drop))?;
+        Ok(crowd)
+    }
+
     /// The mean seconds of a cycle's frames, with all their inputs.
     fn time(&mut self) -> Result<f64> {
+        self.time_with(|_| Ok(()))
+    }
+
+    /// The same, with `read` after each update.
+    fn time_with(&mut self, mut read: impl FnMut(&Self) -> Result<()>) -> Result<f64> {
         let mut step = || {
             self.tracked.iter().try_for_each(|&id| perform(self.world.avatar_mut(id)?, self.frame, Vec3::ZERO))?;
             for &(id, sender) in &self.remote {
@@ -132,14 +163,57 @@ impl<'a> Crowd<'a> {
                     .try_for_each(|bytes| self.world.avatar_mut(id)?.receive_packet(bytes))?;
             }
             self.frame += 1;
-            Ok(self.world.update(STEP)?)
+            self.world.update(STEP)?;
+            read(self)
         };
         Ok(seconds(|| (0..CYCLE).try_for_each(|_| step()))? / CYCLE as f64)
     }
 }
 
+/// The microseconds of a frame in which `count` remote avatars are all at full detail: receiving their packets, the
+/// update, and copying out each one's root, bounds, palette and morph weights.
+fn room_microseconds(models: &[Model], count: usize, recordings: &Recordings) -> Result<f64> {
+    let mut world = world(1)?;
+    world.set_cameras(&[])?;
+    let mut room = Crowd::of_senders(world, None, models, (0..count).collect(), recordings)?;
+    let (mut placements, mut palettes, mut weights) = (Vec::new(), Vec::<[f32; 12]>::new(), Vec::<f32>::new());
+    let mut read = |room: &Crowd<'_>| {
+        let snapshot = room.world.snapshot();
+        placements.clear();
+        palettes.clear();
+        weights.clear();
+        for &(id, _) in &room.remote {
+            let state = snapshot.avatar(id)?;
+            ensure!(state.lod().previous == AvatarLodTier::FullMesh, "an avatar is not at full detail");
+            placements.push((state.root(), state.bounds()));
+            palettes.extend_from_slice(state.palette().matrices());
+            weights.extend_from_slice(state.morph_weights());
+        }
+        std::hint::black_box((&placements, &palettes, &weights));
+        Ok(())
+    };
+    let [frame] = medians(ROOM_ROUNDS, || Ok([room.time_with(&mut read)?]))?;
+    Ok((frame * 1e6).round())
+}
+
+fn room_figures(models: &[Model]) -> Result<[Figure; 4]> {
+    let recordings = &record(&models[0], (0..1_000).map(room_home), ROOM_ROUNDS)?;
+    let hairy = &models.iter().map(|model| with_spring_joints(model, HAIR_JOINTS)).collect::<Result<Vec<_>, _>>()?;
+    Ok([
+        figure(
+            "full_80_us",
+            room_microseconds(models, 80, recordings)?,
+            "a frame of 80 remote avatars, all posed at full detail, with reading",
+        ),
+        figure("full_80_hair_us", room_microseconds(hairy, 80, recordings)?, "the same with 120 spring joints each"),
+        figure("full_1000_us", room_microseconds(models, 1_000, recordings)?, "1,000 of the models as they are"),
+        figure("full_1000_hair_us", room_microseconds(hairy, 1_000, recordings)?, "1,000 with 120 spring joints each"),
+    ])
+}
+
 pub fn run(models: &[Model]) -> Result<Vec<Figure>> {
-    let (mut baseline, recordings) = (Baseline::new(&Workload::new(models)?)?, &record(&models[0])?);
+    let mut baseline = Baseline::new(&Workload::new(models)?)?;
+    let recordings = &record(&models[0], (0..TIERS.len() * CYCLE).map(ring_home), ROUNDS)?;
     let (mut tracked, mut remote, mut bytes) = (0.0_f64, 0.0_f64, 0);
     for model in models {
         let mut own = Crowd::new(Some(&with_spring_joints(model, 32)?), &[], [0; 4], 1, recordings)?;
@@ -176,7 +250,7 @@ pub fn run(models: &[Model]) -> Result<Vec<Figure>> {
         small.world.update(STEP)?;
         Ok([changed / steady])
     })?;
-    Ok(vec![
+    let mut figures = vec![
         figure(
             "tracked_avatar",
             tracked.round(),
@@ -186,7 +260,7 @@ pub fn run(models: &[Model]) -> Result<Vec<Figure>> {
         figure(
             "thousand_avatars",
             vertices.round(),
-            "the same for 10 full, 140 simplified, 500 billboards and 350 dots",
+            "the same for 150 posed (10 full, 140 simplified), 500 billboards and 350 dots",
         ),
         figure("thousand_avatars_ms", frame * 1e3, ""),
         figure("growth_10x", growth, "times as long for 10,000"),
@@ -194,5 +268,7 @@ pub fn run(models: &[Model]) -> Result<Vec<Figure>> {
         figure("join_and_leave", churn, "times as long for its frame when one leaves and one joins"),
         figure("allocations_per_frame", allocations as f64 / (2 * CYCLE * (ROUNDS - 2)) as f64, ""),
         figure("avatar_kb", bytes as f64 / 1e3, "beside its model, remote and at full detail; the largest model"),
-    ])
+    ];
+    figures.extend(room_figures(models)?);
+    Ok(figures)
 }
