@@ -1400,7 +1400,7 @@ AetherStatus aether_avatar_destroy(struct AetherAvatar avatar);
 
 // Changes the model that an avatar wears, if the world admits it. The avatar keeps its root, trackers, calibration
 // and voice, and the expressions and the clip that the new model can show. Its meshes are all on, and its morphs at
-// their defaults. Snapshots and vertices show it from the next update on, with `model_swaps` one higher.
+// their defaults. Snapshots and vertices show it from its next update on, whole or late, with `model_swaps` one higher.
 AetherStatus aether_avatar_set_model(struct AetherAvatar avatar, struct AetherModel model);
 
 // Places the avatar's root in the world. The root is the origin of the play space, on the floor. The whole body is
@@ -1564,9 +1564,9 @@ AetherStatus aether_world_set_visemes(struct AetherWorld world,
 
 // `aether_snapshot_get_palette` for `count` avatars, as a batch, with the palettes end to end in `out`.
 //
-// `starts` has room for `count` + 1 numbers. It gets the element at which each avatar's begin, and then the total. An
-// avatar that is not posed, or that fails, has none. With a null `out`, or if the total is over `capacity`, which is
-// `AETHER_STATUS_BUFFER_TOO_SMALL`, `starts` is still written.
+// `starts` is never null, and has room for `count` + 1 numbers: avatar i has the elements from `starts[i]` up to
+// `starts[i + 1]`. One that is not posed, or that fails, has none. A null `out` asks for the starts alone. If the total is
+// over `capacity`, which is `AETHER_STATUS_BUFFER_TOO_SMALL`, `starts` is written and `statuses` is not.
 AetherStatus aether_snapshot_get_crowd_palettes(struct AetherSnapshot snapshot,
                                                 const struct AetherAvatar *avatars,
                                                 size_t count,

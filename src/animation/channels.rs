@@ -15,7 +15,7 @@ pub(super) struct Channels {
     pub morphs: Vec<TrackId>,
     /// In the order of [`Clip::expression_names`].
     pub expressions: Vec<TrackId>,
-    gaze: Option<TrackId>,
+    pub gaze: Option<TrackId>,
 }
 
 impl Channels {

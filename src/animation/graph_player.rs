@@ -23,6 +23,7 @@ pub(crate) struct GraphPlayer {
     /// Whether any of its clips is the model's own and has such tracks.
     moves_other_bones: bool,
     moves_morphs: bool,
+    moves_gaze: bool,
     /// Room for what the layers below have given.
     locals_below: Vec<Transform>,
     morphs_below: Vec<f32>,
@@ -39,6 +40,7 @@ impl GraphPlayer {
             expressions: Vec::new(),
             moves_other_bones: false,
             moves_morphs: false,
+            moves_gaze: false,
             locals_below: Vec::new(),
             morphs_below: Vec::new(),
             root_motion: (Vec3::ZERO, 0.0),
@@ -52,6 +54,7 @@ impl GraphPlayer {
         let native = || graph.motions().filter(|motion| motion.rig.ptr_eq(&self.wearer));
         self.moves_other_bones = native().any(|motion| !motion.channels.bones.is_empty());
         self.moves_morphs = native().any(|motion| !motion.channels.morphs.is_empty());
+        self.moves_gaze = graph.motions().any(|motion| motion.channels.gaze.is_some());
         self.locals_below = if self.moves_other_bones { rig.hierarchy.rest_locals() } else { Vec::new() };
         self.morphs_below = vec![0.0; if self.moves_morphs { morph_count } else { 0 }];
     }
@@ -145,7 +148,7 @@ impl GraphPlayer {
     /// The turn of the line of sight, while a clip that has one is playing.
     pub fn gaze(&self) -> Option<Quat> {
         let mut gaze = None;
-        for (layer, layer_weight, clips) in self.machine.playing_layers() {
+        for (layer, layer_weight, clips) in self.machine.playing_layers().take_while(|_| self.moves_gaze) {
             let below: Quat = gaze.unwrap_or_default();
             for clip in clips {
                 let motion = &layer.child(clip).motion;

@@ -141,6 +141,7 @@ impl Motion {
     }
 
     /// The frames on either side of a position from 0 to 1, and the weight of the second.
+    #[inline]
     pub(super) fn frames_around(&self, position: f32) -> (&Frame, &Frame, f32) {
         let last = self.frames.len() - 2;
         let holds = |index: usize| (self.frames[index].position..self.frames[index + 1].position).contains(&position);

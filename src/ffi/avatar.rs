@@ -46,7 +46,7 @@ pub extern "C" fn aether_avatar_destroy(avatar: AetherAvatar) -> AetherStatus {
 
 /// Changes the model that an avatar wears, if the world admits it. The avatar keeps its root, trackers, calibration
 /// and voice, and the expressions and the clip that the new model can show. Its meshes are all on, and its morphs at
-/// their defaults. Snapshots and vertices show it from the next update on, with `model_swaps` one higher.
+/// their defaults. Snapshots and vertices show it from its next update on, whole or late, with `model_swaps` one higher.
 #[unsafe(no_mangle)]
 pub extern "C" fn aether_avatar_set_model(avatar: AetherAvatar, model: AetherModel) -> AetherStatus {
     boundary(|| avatar.write_world(|world, avatar| Ok(world.set_model(avatar, &model.get()?)?)))
@@ -70,8 +70,8 @@ pub unsafe extern "C" fn aether_avatar_set_tracking(
     avatar: AetherAvatar,
     frame: *const AetherTrackingFrame,
 ) -> AetherStatus {
-    // SAFETY: the header's rules.
     boundary(|| {
+        // SAFETY: the header's rules.
         avatar.with_inputs(|inputs| unsafe { read_sized(frame) }?.frame().map(|frame| inputs.set_tracking(&frame)))
     })
 }

@@ -2,11 +2,18 @@
 
 use std::sync::Arc;
 
+use smallvec::SmallVec;
+
 use super::boundary::{AetherStatus, Outcome};
 use super::handle::{AetherAvatar, AetherWorld};
 use super::pointer::{slice, slice_mut};
 use crate::AvatarInputs;
 use crate::error::ensure;
+
+/// How many handles are looked up before any is used, so that their cache misses overlap.
+///
+/// cbindgen:ignore
+const LOOKED_UP_TOGETHER: usize = 16;
 
 /// Runs every item, records its status unless `statuses` is null, and returns the first failure.
 pub(super) unsafe fn each_item(
@@ -39,11 +46,17 @@ pub(super) unsafe fn set_each<T>(
 ) -> Outcome {
     let world = world.get()?;
     world.link()?;
-    let set_one = |(avatar, value): (&AetherAvatar, T)| {
-        let entry = avatar.get()?;
+    // SAFETY: the host gives `count` handles.
+    let entries = unsafe { slice(avatars, count) }?.chunks(LOOKED_UP_TOGETHER).flat_map(|avatars| {
+        let entries: SmallVec<[_; LOOKED_UP_TOGETHER]> = avatars.iter().map(|avatar| avatar.get()).collect();
+        entries.iter().flatten().for_each(|entry| entry.link.prefetch());
+        entries
+    });
+    let items = entries.zip(values).map(|(entry, value)| {
+        let entry = entry?;
         ensure!(Arc::ptr_eq(&entry.world, &world), UnknownAvatar, "the avatar belongs to another world");
         entry.link.with_inputs(|inputs| set(inputs, value))?
-    };
-    // SAFETY: the host gives `count` handles, and room for as many statuses.
-    unsafe { each_item(slice(avatars, count)?.iter().zip(values).map(set_one), statuses, count) }
+    });
+    // SAFETY: the host gives room for `count` statuses.
+    unsafe { each_item(items, statuses, count) }
 }

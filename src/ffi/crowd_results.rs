@@ -51,9 +51,9 @@ impl<T: Copy> CrowdRead<T> {
 
 /// `aether_snapshot_get_palette` for `count` avatars, as a batch, with the palettes end to end in `out`.
 ///
-/// `starts` has room for `count` + 1 numbers. It gets the element at which each avatar's begin, and then the total. An
-/// avatar that is not posed, or that fails, has none. With a null `out`, or if the total is over `capacity`, which is
-/// `AETHER_STATUS_BUFFER_TOO_SMALL`, `starts` is still written.
+/// `starts` is never null, and has room for `count` + 1 numbers: avatar i has the elements from `starts[i]` up to
+/// `starts[i + 1]`. One that is not posed, or that fails, has none. A null `out` asks for the starts alone. If the total is
+/// over `capacity`, which is `AETHER_STATUS_BUFFER_TOO_SMALL`, `starts` is written and `statuses` is not.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn aether_snapshot_get_crowd_palettes(
     snapshot: AetherSnapshot,

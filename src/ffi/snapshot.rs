@@ -7,12 +7,16 @@ use super::lod::permutation_bits;
 use super::pointer::{Growable, Out, OutArray, slice};
 use super::space::{AetherMatrix, AetherPose, AetherTransform};
 use super::table::{Object, release};
-use crate::math::lanes::LANES;
 use crate::{AvatarState, Transform};
 
 /// What bones are relative to.
 pub const AETHER_RELATIVE_TO_ROOT: u32 = 0;
 pub const AETHER_RELATIVE_TO_PARENT: u32 = 1;
+
+/// How many avatars ahead a batch asks for results, since a large crowd's are not in the cache.
+///
+/// cbindgen:ignore
+const PREFETCH_DISTANCE: usize = 6;
 
 /// An avatar after an update.
 #[derive(Clone, Copy, Debug)]
@@ -74,17 +78,7 @@ impl AetherAvatarState {
 pub(super) type BoneWriter = fn(&AvatarState, &OutArray<Transform>, usize);
 
 pub(super) fn bone_writer(relative_to: u32) -> Outcome<BoneWriter> {
-    let to_root: BoneWriter = |state, out, start| {
-        let count = state.bone_count();
-        for first in (0..count).step_by(LANES) {
-            let group = state.bone_group(first);
-            if count - first >= LANES {
-                out.set_run(start + first, &group);
-            } else {
-                out.set_run(start + first, &group[..count - first]);
-            }
-        }
-    };
+    let to_root: BoneWriter = |state, out, start| state.for_each_bone_run(|first, run| out.set_run(start + first, run));
     let to_parent: BoneWriter = |state, out, start| {
         for (bone, local) in state.local_bones().enumerate() {
             out.set(start + bone, local);
@@ -125,7 +119,12 @@ pub unsafe extern "C" fn aether_snapshot_get_states(
     boundary(|| unsafe {
         let (snapshot, out) = (snapshot.get()?, OutArray::sized(out, count, stride, std::ptr::null_mut())?);
         out.prepare(count)?;
-        let items = slice(avatars, count)?.iter().enumerate().map(|(index, avatar)| {
+        let avatars = slice(avatars, count)?;
+        let items = avatars.iter().enumerate().map(|(index, avatar)| {
+            if let Some(later) = avatars.get(index + PREFETCH_DISTANCE).and_then(|later| snapshot.find_handle(later.id))
+            {
+                later.prefetch();
+            }
             out.set(index, AetherAvatarState::of(avatar.state_in(&snapshot)?));
             Ok(())
         });

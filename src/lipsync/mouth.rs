@@ -70,6 +70,9 @@ impl Mouth {
 
     /// Adds the visemes to their morphs, at `strength`.
     pub fn add_morphs(&self, visemes: &VisemeWeights, strength: f32, weights: &mut [f32]) {
+        if self.morphs.is_empty() {
+            return;
+        }
         let mut shown = *visemes;
         let lacking =
             VisemeWeights(std::array::from_fn(|index| if self.direct[index] { 0.0 } else { visemes.0[index] }));

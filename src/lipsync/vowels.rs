@@ -25,8 +25,12 @@ const MIXES: [[f32; 5]; 15] = [
 impl VisemeWeights {
     /// The weights of `aa`, `ih`, `ou`, `ee` and `oh`. They sum to at most 1, since more would tear the mouth open.
     pub(crate) fn vowels(&self) -> [f32; 5] {
-        let vowels: [f32; 5] =
-            std::array::from_fn(|vowel| MIXES.iter().zip(self.0).map(|(mix, weight)| mix[vowel] * weight).sum());
+        let mut vowels = [0.0; 5];
+        for (mix, weight) in MIXES.iter().zip(&self.0) {
+            for (vowel, share) in vowels.iter_mut().zip(mix) {
+                *vowel += share * weight;
+            }
+        }
         let total = vowels.iter().sum::<f32>().max(1.0);
         vowels.map(|weight| weight / total)
     }

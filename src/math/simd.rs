@@ -67,10 +67,60 @@ pub(crate) fn prefetch<T>(address: *const T) {
     let _ = address;
 }
 
-/// Asks for the first `bytes` of a value.
+/// Asks for all of a value.
 #[inline(always)]
-pub(crate) fn prefetch_start<T>(value: &T, bytes: usize) {
-    (0..bytes).step_by(64).for_each(|offset| prefetch(std::ptr::from_ref(value).wrapping_byte_add(offset)));
+pub(crate) fn prefetch_all<T: ?Sized>(value: &T) {
+    prefetch_bytes(std::ptr::from_ref(value).addr(), size_of_val(value));
+}
+
+/// Asks for the memory at an address, which need not be valid.
+#[inline(always)]
+pub(crate) fn prefetch_bytes(address: usize, bytes: usize) {
+    const LINE: usize = 64;
+    let mut line = address / LINE * LINE;
+    while line < address + bytes {
+        prefetch(std::ptr::without_provenance::<u8>(line));
+        line += LINE;
+    }
+}
+
+/// Stores that go past the cache, and so do not first read the memory that they replace. Dropping it completes them.
+pub(crate) struct StreamingStores {
+    stays_on_its_thread: std::marker::PhantomData<*const ()>,
+}
+
+#[allow(unsafe_code)]
+impl StreamingStores {
+    /// # Safety
+    /// Nothing may read or write what [`Self::store`] has written until this is dropped, on the same thread.
+    pub unsafe fn begin() -> Self {
+        Self { stays_on_its_thread: std::marker::PhantomData }
+    }
+
+    /// Where the processor or the alignment does not allow streaming, it is a plain store.
+    #[inline(always)]
+    pub fn store<const N: usize>(&self, out: &mut [[f32; 4]; N], values: [[f32; 4]; N]) {
+        #[cfg(target_arch = "x86_64")]
+        if out.as_ptr().addr().is_multiple_of(16) {
+            for (out, value) in out.iter_mut().zip(values) {
+                // SAFETY: SSE is part of x86-64, `out` is aligned, and whoever began this has promised not to touch it early.
+                unsafe { std::arch::x86_64::_mm_stream_ps(out.as_mut_ptr(), bytemuck::cast(value)) };
+            }
+            return;
+        }
+        *out = values;
+    }
+}
+
+impl Drop for StreamingStores {
+    #[allow(unsafe_code)]
+    fn drop(&mut self) {
+        #[cfg(target_arch = "x86_64")]
+        // SAFETY: SSE is part of x86-64.
+        unsafe {
+            std::arch::x86_64::_mm_sfence();
+        }
+    }
 }
 
 /// Loads four floats for each of eight lanes, as a vector for each component.

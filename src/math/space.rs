@@ -66,11 +66,6 @@ impl Basis {
         *self == Space::Gltf.outward()
     }
 
-    /// The change of axes alone.
-    pub fn axes_matrix(&self) -> Affine3A {
-        Affine3A { matrix3: self.axes, translation: Vec3A::ZERO }
-    }
-
     /// What it does to a point.
     pub fn matrix(&self) -> Affine3A {
         Affine3A { matrix3: self.axes * self.units, translation: Vec3A::ZERO }

@@ -29,37 +29,65 @@ impl<'a> Writer<'a> {
     }
 }
 
+const PEEKED_BITS: u32 = 57;
+
+fn unfold(folded: u32) -> i32 {
+    (folded >> 1) as i32 ^ -((folded & 1) as i32)
+}
+
 #[derive(Clone)]
 pub(super) struct Reader<'a> {
     bytes: &'a [u8],
-    position: usize,
+    pub position: usize,
 }
 
 impl<'a> Reader<'a> {
-    pub fn new(bytes: &'a [u8]) -> Self {
-        Self { bytes, position: 0 }
+    pub fn at(bytes: &'a [u8], position: usize) -> Self {
+        Self { bytes, position }
     }
 
-    /// At least 57 bits, with zeros past the end.
+    /// At least [`PEEKED_BITS`], with zeros past the end.
+    #[inline]
     fn peek(&self) -> u64 {
         let rest = self.bytes.get(self.position / 8..).unwrap_or(&[]);
-        let word = rest
-            .first_chunk()
-            .copied()
-            .unwrap_or_else(|| std::array::from_fn(|index| rest.get(index).copied().unwrap_or(0)));
-        u64::from_le_bytes(word) >> (self.position % 8)
+        let near_the_end = || rest.iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte));
+        rest.first_chunk().map_or_else(near_the_end, |&word| u64::from_le_bytes(word)) >> (self.position % 8)
     }
 
+    #[inline]
     pub fn fixed(&mut self, count: u32) -> u32 {
         let value = self.peek() & ((1 << count) - 1);
         self.position += count as usize;
         value as u32
     }
 
+    #[inline]
     pub fn signed(&mut self, order: u32) -> i32 {
         let zeros = self.peek().trailing_zeros().min(31 - order);
         self.position += zeros as usize + 1;
-        let folded = (self.fixed(zeros + order) | 1 << (zeros + order)) - (1 << order);
-        (folded >> 1) as i32 ^ -((folded & 1) as i32)
+        unfold((self.fixed(zeros + order) | 1 << (zeros + order)) - (1 << order))
+    }
+
+    /// Three of those. Nearly always, one load holds them all.
+    #[inline]
+    pub fn signed_three(&mut self, orders: [u32; 3]) -> [i32; 3] {
+        let (mut word, mut length, mut values) = (self.peek(), 0, [0; 3]);
+        for (value, order) in values.iter_mut().zip(orders) {
+            let zeros = word.trailing_zeros().min(31 - order);
+            let (width, digits) = (zeros + order, word >> (zeros + 1));
+            *value = unfold((digits as u32 & ((1 << width) - 1) | 1 << width) - (1 << order));
+            word = digits >> width;
+            length += zeros + 1 + width;
+        }
+        if length > PEEKED_BITS {
+            return self.long_three(orders);
+        }
+        self.position += length as usize;
+        values
+    }
+
+    #[cold]
+    fn long_three(&mut self, orders: [u32; 3]) -> [i32; 3] {
+        orders.map(|order| self.signed(order))
     }
 }

@@ -5,7 +5,7 @@ use std::array::from_fn;
 use fearless_simd::{dispatch, f32x8, prelude::*};
 use glam::Vec4;
 
-use crate::math::simd::{Level, pair_normalize};
+use crate::math::simd::{Level, pair_normalize, prefetch_bytes};
 use crate::skeleton::{HumanRotations, PADDED_BONES};
 
 /// A place within a segment.
@@ -20,6 +20,7 @@ pub(super) type Step<const N: usize> = ([Vec4; N], f32);
 
 /// `N` channels, the first `TURNS` of which are quaternions.
 #[derive(Debug)]
+#[repr(C, align(32))]
 pub(super) struct Curve<const N: usize, const TURNS: usize> {
     pub from: [Vec4; N],
     pub leaving: [Vec4; N],
@@ -76,30 +77,72 @@ impl<const N: usize, const TURNS: usize> Curve<N, TURNS> {
     /// The mean velocities up to the next packet, and from there to the one after it. Gives their turns the nearer sign.
     pub fn slopes(&self, next: &mut Step<N>, after: Option<Step<N>>) -> ([Vec4; N], Option<Step<N>>) {
         let slopes = |from: &[Vec4; N], (to, seconds): &mut Step<N>| {
-            to.iter_mut()
-                .zip(from)
-                .take(TURNS)
-                .filter(|pair| pair.0.dot(*pair.1) < 0.0)
-                .for_each(|(turn, _)| *turn = -*turn);
-            from_fn(|channel| (to[channel] - from[channel]) * seconds.recip())
+            from_fn(|channel| Self::slope(channel, from[channel], &mut to[channel], *seconds))
         };
         (slopes(&self.last, next), after.map(|mut after| (slopes(&next.0, &mut after), after.1)))
+    }
+
+    #[inline]
+    fn slope(channel: usize, from: Vec4, to: &mut Vec4, seconds: f32) -> Vec4 {
+        if channel < TURNS {
+            *to = Vec4::select(to.dot_into_vec(from).cmplt(Vec4::ZERO), -*to, *to);
+        }
+        (*to - from) * seconds.recip()
     }
 
     /// Begins a segment that reaches a packet with the slope of the parabola through it and its neighbours. With none
     /// after it, `foresight` is how far the last change of slope is taken to go on.
     pub fn head_for(&mut self, (values, seconds): Step<N>, before: &[Vec4; N], after: Option<Step<N>>, foresight: f32) {
-        (self.from, self.leaving, self.to, self.last) = (self.to, self.arriving, values, values);
-        self.arriving = match after {
-            Some((after, later)) => {
-                from_fn(|channel| before[channel].lerp(after[channel], seconds / (seconds + later)))
-            }
-            None => from_fn(|channel| before[channel] + foresight * (before[channel] - self.leaving[channel])),
+        for channel in 0..N {
+            let onward = after.as_ref().map(|(slopes, later)| (slopes[channel], seconds / (seconds + later)));
+            self.head_channel_for(channel, values[channel], before[channel], onward, foresight);
+        }
+    }
+
+    /// `onward` is the slope after the packet, and its weight.
+    #[inline]
+    fn head_channel_for(
+        &mut self,
+        channel: usize,
+        value: Vec4,
+        before: Vec4,
+        onward: Option<(Vec4, f32)>,
+        foresight: f32,
+    ) {
+        self.from[channel] = std::mem::replace(&mut self.to[channel], value);
+        self.leaving[channel] = self.arriving[channel];
+        self.last[channel] = value;
+        self.arriving[channel] = match onward {
+            Some((after, weight)) => before.lerp(after, weight),
+            None => before + foresight * (before - self.leaving[channel]),
         };
     }
 }
 
 impl Curve<PADDED_BONES, PADDED_BONES> {
+    /// [`Self::slopes`] and [`Self::head_for`] in one sweep. Each packet comes with the seconds since the one before it.
+    pub fn head_for_rotations(
+        &mut self,
+        (next, seconds): (&HumanRotations, f32),
+        after: Option<(&HumanRotations, f32)>,
+    ) {
+        /// How far the last change of slope is taken to go on, with no packet after the next.
+        const FORESIGHT: f32 = 0.5;
+        for bone in 0..PADDED_BONES {
+            let mut value = next.0[bone].into();
+            let before = Self::slope(bone, self.last[bone], &mut value, seconds);
+            let onward = after.map(|(after, later)| {
+                (Self::slope(bone, value, &mut after.0[bone].into(), later), seconds / (seconds + later))
+            });
+            self.head_channel_for(bone, value, before, onward, FORESIGHT);
+        }
+    }
+
+    /// Asks for what [`Self::sample_rotations`] reads.
+    pub fn prefetch(&self) {
+        prefetch_bytes(std::ptr::from_ref(self).addr(), std::mem::offset_of!(Self, last));
+    }
+
     /// [`Self::value`] for every bone, normalised.
     pub fn sample_rotations(&self, Along { share: t, seconds }: Along, out: &mut HumanRotations) {
         let (rise, bulge) = (t * t * (3.0 - 2.0 * t), seconds * t * (1.0 - t));

@@ -69,6 +69,7 @@ pub(crate) struct Placement {
 }
 
 #[derive(Clone, Debug, Default)]
+#[repr(C)]
 pub(crate) struct FaceData {
     pub gaze: Option<[Vec2; 2]>,
     /// By [`name_hash`].
@@ -87,10 +88,15 @@ pub(crate) struct Packet {
 
 /// A packet that has passed its check, with only its start decoded.
 #[derive(Clone, Copy, Debug)]
+#[repr(C)]
 pub(crate) struct EncodedPacket {
     pub(super) time: f64,
     pub(super) placement: Placement,
-    pub(super) bytes: [u8; PacketOptions::MAX_BYTES],
+    quantization: Quantization,
+    /// Whether it has gaze, expressions and shapes, and the bit at which its bones start.
+    parts: [bool; 3],
+    bones_start: usize,
+    bytes: [u8; PacketOptions::MAX_BYTES],
 }
 
 /// What [`Placement::hips`] is measured in, in a model's metres.
@@ -223,23 +229,22 @@ impl EncodedPacket {
         );
         let mut bytes = [0; PacketOptions::MAX_BYTES];
         bytes[..body.len()].copy_from_slice(body);
-        let (time, placement, ..) = Packet::read_start(&mut Reader::new(&bytes));
-        Ok(Self { time, placement, bytes })
+        let mut input = Reader::at(&bytes, 0);
+        let (time, placement, quantization, parts) = Packet::read_start(&mut input);
+        Ok(Self { time, placement, quantization, parts, bones_start: input.position, bytes })
     }
 
-    pub(super) fn decode(&self) -> Packet {
-        let input = &mut Reader::new(&self.bytes);
-        let (time, placement, quantization, [has_gaze, has_expressions, has_shapes]) = Packet::read_start(input);
-        let rotations = rotations::read(input, quantization);
-        let face = FaceData {
-            gaze: has_gaze.then(|| {
-                [(); 2].map(|()| Vec2::from([(); 2].map(|()| (input.signed(6) as f32 * GAZE_STEP).clamp(-3.2, 3.2))))
-            }),
-            expressions: (0..if has_expressions { input.fixed(4) } else { 0 })
-                .map(|_| (input.fixed(16) as u16, input.fixed(8) as f32 / 255.0))
-                .collect(),
-            shapes: has_shapes.then(|| std::array::from_fn(|_| input.fixed(6) as f32 / 63.0)),
-        };
-        Packet { time, placement, rotations, face }
+    /// Decodes what follows the placement.
+    pub(super) fn decode(&self, rotations: &mut HumanRotations, face: &mut FaceData) {
+        let input = &mut Reader::at(&self.bytes, self.bones_start);
+        let [has_gaze, has_expressions, has_shapes] = self.parts;
+        rotations::read(input, self.quantization, rotations);
+        let mut angle = || (input.signed(6) as f32 * GAZE_STEP).clamp(-3.2, 3.2);
+        face.gaze = has_gaze.then(|| [Vec2::new(angle(), angle()), Vec2::new(angle(), angle())]);
+        face.expressions.clear();
+        for _ in 0..if has_expressions { input.fixed(4) } else { 0 } {
+            face.expressions.push((input.fixed(16) as u16, input.fixed(8) as f32 / 255.0));
+        }
+        face.shapes = has_shapes.then(|| std::array::from_fn(|_| input.fixed(6) as f32 / 63.0));
     }
 }

@@ -6,7 +6,8 @@ use glam::{FloatExt, Quat, Vec2, Vec3, Vec4};
 
 use super::clock::Clock;
 use super::curve::{Along, Curve, Step};
-use super::packet::{EncodedPacket, FaceData, Packet, Placement};
+use super::packet::{EncodedPacket, FaceData, Placement};
+use crate::math::simd::{prefetch_all, prefetch_bytes};
 use crate::skeleton::{HumanRotations, PADDED_BONES};
 
 const MAX_WAITING: usize = 32;
@@ -51,35 +52,51 @@ pub(crate) struct Receiver {
 }
 
 #[derive(Debug)]
+#[repr(C)]
 struct BodyCurve {
-    turns: Curve<PADDED_BONES, PADDED_BONES>,
     /// Of the packets that the segment is between.
     faces: [FaceData; 2],
-    /// The packet after those, if it has been decoded.
-    ahead: Option<(f64, Packet)>,
+    turns: Curve<PADDED_BONES, PADDED_BONES>,
+    /// The time of the packet after those, if it has been decoded.
+    ahead_time: Option<f64>,
+    ahead: DecodedBody,
+}
+
+#[derive(Debug, Default)]
+struct DecodedBody {
+    rotations: HumanRotations,
+    face: FaceData,
+}
+
+impl DecodedBody {
+    fn of(packet: &EncodedPacket) -> Self {
+        let mut body = Self::default();
+        packet.decode(&mut body.rotations, &mut body.face);
+        body
+    }
 }
 
 impl BodyCurve {
     fn new(packet: &EncodedPacket) -> Self {
-        let packet = packet.decode();
-        Self { turns: Curve::at(turns(&packet)), faces: [packet.face.clone(), packet.face], ahead: None }
+        let body = DecodedBody::of(packet);
+        let faces = [body.face.clone(), body.face.clone()];
+        Self { faces, turns: Curve::at(bytemuck::cast(body.rotations)), ahead_time: None, ahead: body }
     }
 
     fn head_for(&mut self, next: &EncodedPacket, seconds: f32, after: Option<&EncodedPacket>) {
-        let packet =
-            self.ahead.take().filter(|ahead| ahead.0 == next.time).map_or_else(|| next.decode(), |ahead| ahead.1);
-        self.ahead = after.map(|after| (after.time, after.decode()));
-        let mut step = (turns(&packet), seconds);
-        let (before, after) = self
-            .turns
-            .slopes(&mut step, self.ahead.as_ref().map(|(time, own)| (turns(own), (time - next.time) as f32)));
-        self.turns.head_for(step, &before, after, 0.5);
-        self.faces[0] = std::mem::replace(&mut self.faces[1], packet.face);
+        if self.ahead_time != Some(next.time) {
+            next.decode(&mut self.ahead.rotations, &mut self.ahead.face);
+        }
+        let rotations = self.ahead.rotations;
+        self.faces.swap(0, 1);
+        std::mem::swap(&mut self.faces[1], &mut self.ahead.face);
+        self.ahead_time = after.map(|after| after.time);
+        if let Some(after) = after {
+            after.decode(&mut self.ahead.rotations, &mut self.ahead.face);
+        }
+        let after = after.map(|after| (&self.ahead.rotations, (after.time - next.time) as f32));
+        self.turns.head_for_rotations((&rotations, seconds), after);
     }
-}
-
-fn turns(packet: &Packet) -> [Vec4; PADDED_BONES] {
-    bytemuck::cast(packet.rotations)
 }
 
 fn channels(placement: &Placement) -> [Vec4; 4] {
@@ -116,7 +133,7 @@ impl Receiver {
         }
     }
 
-    pub fn receive(&mut self, packet: EncodedPacket) {
+    pub fn receive(&mut self, mut packet: EncodedPacket) {
         let Some(time) = self.clock.place(packet.time) else {
             self.foreign_packets += 1;
             if self.foreign_packets >= RESYNC_AFTER_PACKETS {
@@ -135,7 +152,8 @@ impl Receiver {
             let dropped = usize::from(self.waiting.len() == MAX_WAITING);
             if place >= dropped {
                 self.waiting.drain(..dropped);
-                self.waiting.insert(place - dropped, EncodedPacket { time, ..packet });
+                packet.time = time;
+                self.waiting.insert(place - dropped, packet);
             }
         }
     }
@@ -152,7 +170,10 @@ impl Receiver {
             self.root.steer(shown, None);
             if self.has_body {
                 let after = &self.waiting[0];
-                self.body.turns.steer(shown, Some((turns(&after.decode()), (after.time - self.last.time) as f32)));
+                self.body.turns.steer(
+                    shown,
+                    Some((bytemuck::cast(DecodedBody::of(after).rotations), (after.time - self.last.time) as f32)),
+                );
             }
             (self.span[0], self.is_blind) = (self.now, false);
         }
@@ -252,6 +273,19 @@ impl Receiver {
 
     pub fn rotations(&self, out: &mut HumanRotations) {
         self.body.turns.sample_rotations(self.along(), out);
+    }
+
+    /// Asks for what [`Self::receive`] reads beyond the receiver itself.
+    pub fn prefetch_queue(&self) {
+        prefetch_all(&self.last.time);
+        self.waiting.iter().for_each(|packet| prefetch_all(&packet.time));
+        prefetch_bytes(self.waiting.as_ptr_range().end.addr(), size_of::<EncodedPacket>());
+    }
+
+    /// Asks for what a frame reads of the body.
+    pub fn prefetch_body(&self) {
+        prefetch_all(&self.body.faces);
+        self.body.turns.prefetch();
     }
 
     /// Whether packets have stopped, and the motion has died away.

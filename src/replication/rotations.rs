@@ -5,7 +5,7 @@
 
 use std::sync::LazyLock;
 
-use glam::{Quat, Vec3};
+use glam::{IVec3, Quat, Vec3};
 
 use super::bits::{Reader, Writer};
 use crate::skeleton::HumanBone::{self, *};
@@ -85,8 +85,9 @@ pub(super) fn write_one(out: &mut Writer<'_>, turn: Quat, step: f32, orders: [u3
     rotation(steps * step)
 }
 
+#[inline]
 pub(super) fn read_one(input: &mut Reader<'_>, step: f32, orders: [u32; 3]) -> Quat {
-    rotation(Vec3::from(orders.map(|order| input.signed(order) as f32)) * step)
+    rotation(IVec3::from(input.signed_three(orders)).as_vec3() * step)
 }
 
 pub(super) fn write(out: &mut Writer<'_>, rotations: &HumanRotations, quantization: Quantization) {
@@ -108,8 +109,12 @@ pub(super) fn read_hips(input: &mut Reader<'_>, quantization: Quantization) -> Q
     quantization.bones().next().map_or(Quat::IDENTITY, |(_, (step, orders))| read_one(input, step, orders))
 }
 
-pub(super) fn read(input: &mut Reader<'_>, quantization: Quantization) -> HumanRotations {
-    let mut rotations = HumanRotations::IDENTITY;
-    quantization.bones().for_each(|(bone, (step, orders))| rotations[bone] = read_one(input, step, orders));
-    rotations
+pub(super) fn read(input: &mut Reader<'_>, quantization: Quantization, out: &mut HumanRotations) {
+    *out = HumanRotations::IDENTITY;
+    // A copy stays in registers.
+    let mut reader = input.clone();
+    for (bone, (step, orders)) in quantization.bones() {
+        out[bone] = read_one(&mut reader, step, orders);
+    }
+    *input = reader;
 }

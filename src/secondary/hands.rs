@@ -7,8 +7,8 @@ use glam::{Vec3, Vec3A};
 use smallvec::SmallVec;
 
 use super::collision::Obstacle;
-use crate::math::{Matrix, Transform};
-use crate::skeleton::{FrameMap, HumanBone, Rig, Side};
+use crate::math::Transform;
+use crate::skeleton::{Frames, HumanBone, Rig, Side};
 
 /// A hand's radius, and the reach around an avatar's head within which hands are felt, in eye heights.
 const HAND_RADIUS: f32 = 0.033;
@@ -24,6 +24,8 @@ const MAX_FELT: usize = 8;
 const MAX_STRIPS: i32 = 4;
 const MAX_SEARCHED: usize = 32;
 
+pub(crate) type NearHands = SmallVec<[Obstacle; MAX_FELT]>;
+
 /// Where a humanoid touches and is touched, relative to its root.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct TouchPoints {
@@ -34,9 +36,9 @@ pub(crate) struct TouchPoints {
 
 impl TouchPoints {
     /// `None` for a rig that is no humanoid.
-    pub fn of(rig: &Rig, map: &FrameMap, frames: &[Matrix], scale: f32) -> Option<Self> {
-        let eye_height = rig.humanoid.as_ref()?.eye_height() * scale;
-        let position = |bone: HumanBone| Some(map.position(frames, rig.map.get(bone)?));
+    pub fn of(rig: &Rig, frames: &Frames<'_>) -> Option<Self> {
+        let eye_height = rig.humanoid.as_ref()?.eye_height() * frames.scale;
+        let position = |bone: HumanBone| Some(frames.position(rig.map.get(bone)?));
         let palm = |side: Side| {
             let wrist = position(side.arm()[3])?;
             Some(wrist.lerp(position(side.finger(2)[0]).unwrap_or(wrist), PALM).into())
@@ -87,7 +89,7 @@ impl Hands {
     }
 
     /// The nearest hands of others that are within an avatar's reach, relative to its root.
-    pub fn near(&self, owner: u64, root: &Transform, points: &TouchPoints) -> SmallVec<[Obstacle; MAX_FELT]> {
+    pub fn near(&self, owner: u64, root: &Transform, points: &TouchPoints) -> NearHands {
         let (head, reach) = (Vec3::from(root.translation) + root.quat() * points.head, REACH * points.eye_height);
         let home = strip(head.z);
         let first = strip(head.z - reach).max(home.saturating_sub(MAX_STRIPS));

@@ -11,7 +11,7 @@ mod swings;
 
 pub(crate) use collision::Obstacle;
 pub(crate) use constraint::{ConstraintKind, NodeConstraint, apply_constraints, sort_constraints};
-pub(crate) use hands::{Hands, TouchPoints};
+pub(crate) use hands::{Hands, NearHands, TouchPoints};
 pub(crate) use plan::SpringPlan;
 pub(crate) use simulation::{SpringEnvironment, SpringState};
 pub(crate) use spring::{Collider, ColliderShape, Spring, SpringJoint, Springs};

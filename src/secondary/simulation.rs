@@ -10,8 +10,9 @@ use super::collision::Obstacle;
 use super::plan::{ORIGIN_SLOT, SpringPlan};
 use super::step::{Step, StepKind, Tails, carry_tails};
 use super::swings::Swings;
+use crate::math::simd::prefetch_all;
 use crate::math::{Matrix, TINY, Transform};
-use crate::skeleton::{AvatarPose, PoseLayout};
+use crate::skeleton::Frames;
 
 const STEP: f32 = 1.0 / 60.0;
 /// Steps within which a frame counts as ending on a step.
@@ -29,6 +30,8 @@ const MAX_FORESIGHT: f32 = 3.0;
 /// Springs have settled once no tail has moved so many of the model's metres in any of so many steps.
 const SETTLED_TRAVEL: f32 = 2e-6;
 const SETTLED_STEPS: u32 = 30;
+/// Past so many items of a list, the processor fetches ahead by itself.
+const PREFETCHED_ROWS: usize = 4;
 
 /// What acts on springs in one frame.
 pub(crate) struct SpringEnvironment<'a> {
@@ -127,6 +130,14 @@ impl SpringState {
         })
     }
 
+    /// Asks for the memory that an update reads.
+    pub fn prefetch(&self) {
+        prefetch_all(&self.tails[..self.tails.len().min(PREFETCHED_ROWS)]);
+        for matrices in [&self.last_anchors, &self.anchors, &self.slots] {
+            prefetch_all(&matrices[..matrices.len().min(PREFETCHED_ROWS)]);
+        }
+    }
+
     /// The world's origin has moved, which is no motion.
     pub fn shift_origin(&mut self, offset: Vec3) {
         self.root.translation = (Vec3::from(self.root.translation) + offset).into();
@@ -138,16 +149,9 @@ impl SpringState {
     }
 
     /// Lets a frame's time pass. The pose's frames are up to date, but for those of the bones that swing.
-    pub fn update(
-        &mut self,
-        plan: &SpringPlan,
-        layout: &PoseLayout,
-        pose: &AvatarPose,
-        around: &SpringEnvironment<'_>,
-    ) {
-        let map = pose.frame_map(layout);
+    pub fn update(&mut self, plan: &SpringPlan, pose: &Frames<'_>, around: &SpringEnvironment<'_>) {
         for (anchor, &bone) in self.anchors[1..].iter_mut().zip(&plan.anchors) {
-            *anchor = map.matrix(&pose.frames, bone);
+            *anchor = pose.matrix(bone);
         }
         let mode = std::mem::replace(&mut self.mode, Mode::Running);
         let growth = pose.scale / std::mem::replace(&mut self.scale, pose.scale);
@@ -216,7 +220,7 @@ impl SpringState {
     }
 
     /// `t` is where the step lies from the last frame, at 0, to this one, at 1, and beyond.
-    fn step(&mut self, kind: StepKind, t: f32, plan: &SpringPlan, pose: &AvatarPose, around: &SpringEnvironment<'_>) {
+    fn step(&mut self, kind: StepKind, t: f32, plan: &SpringPlan, pose: &Frames<'_>, around: &SpringEnvironment<'_>) {
         let anchors = self.anchors.iter().zip(&self.last_anchors);
         for (slot, (now, last)) in self.slots[ORIGIN_SLOT as usize..].iter_mut().zip(anchors) {
             *slot = now.lerp(last, 1.0 - t);
@@ -234,7 +238,7 @@ impl SpringState {
         let inward = around.root.quat().inverse();
         let step = Step {
             kind,
-            locals: pose.locals(),
+            locals: pose.locals,
             colliders: &self.colliders,
             hands: around.hands,
             inward: Affine3A::from_quat(inward),

@@ -8,7 +8,7 @@ use super::step::{Tails, row_locals};
 use crate::math::Matrix;
 use crate::math::lanes::{LANES, Lanes, Matrixx8, Quatx8};
 use crate::math::simd::Level;
-use crate::skeleton::{AvatarPose, Hierarchy, PoseLayout};
+use crate::skeleton::{Frames, Hierarchy};
 
 /// Each spring bone's rotation away from its animated pose, by row. It is empty while the springs are off.
 #[derive(Debug)]
@@ -35,19 +35,15 @@ impl Swings {
     }
 
     /// Writes the frames of the spring bones, and of all that hangs from them. The pose's other frames are up to date.
-    pub fn apply(&self, plan: &SpringPlan, hierarchy: &Hierarchy, layout: &PoseLayout, pose: &mut AvatarPose) {
-        if plan.is_empty() {
-            return;
-        }
-        let map = pose.frame_map(layout);
-        let (locals, frames) = pose.locals_and_frames();
+    pub fn apply(&self, plan: &SpringPlan, hierarchy: &Hierarchy, frames: &mut Frames<'_>) {
+        let locals = frames.locals;
         dispatch!(Level::new(), simd => for bundle in &plan.bundles {
             let mut parents = [Matrix::IDENTITY; LANES];
             for (lane, &parent) in bundle.parents.iter().enumerate() {
                 parents[lane] = match parent {
                     // Strands mostly hang from the same bone.
                     _ if lane > 0 && parent == bundle.parents[lane - 1] => parents[lane - 1],
-                    Some(bone) => map.matrix(frames, bone),
+                    Some(bone) => frames.matrix(bone),
                     None => Matrix::IDENTITY,
                 };
             }
@@ -58,16 +54,18 @@ impl Swings {
                 if let Some(swing) = self.0.get(index) {
                     matrix = matrix.after_axes(Quatx8::load(simd, swing).to_axes(f32x8::splat(simd, 1.0)));
                 }
-                for (&bone, matrix) in row.bones[..row.count].iter().zip(matrix.scatter(simd)) {
-                    frames[map.bones[bone as usize].frame as usize] = matrix;
+                // From the last lane down, so that a bone's own lane overwrites the padding that repeats it.
+                let matrices = matrix.scatter(simd);
+                for lane in (0..LANES).rev() {
+                    frames.set(row.bones[lane], matrices[lane]);
                 }
             }
         });
         // With no local transforms, these are attached to the frames above.
         let Some(locals) = locals else { return };
         for &bone in &plan.followers {
-            let parent = hierarchy.parent(bone).map_or(Matrix::IDENTITY, |parent| frames[parent as usize]);
-            frames[bone as usize] = parent * Matrix::from(locals[bone as usize].affine());
+            let parent = hierarchy.parent(bone).map_or(Matrix::IDENTITY, |parent| frames.matrices[parent as usize]);
+            frames.matrices[bone as usize] = parent * Matrix::from(locals[bone as usize].affine());
         }
     }
 }

@@ -1,10 +1,10 @@
 //! One avatar's pose in a frame, from what a source gives to model-space matrices.
 
 use glam::{Quat, Vec3};
-use smallvec::SmallVec;
 
-use super::frames::FrameMap;
-use super::human_tree::{HumanTree, TreeLane, pose_trees};
+use super::bones::BoneReader;
+use super::frames::{FrameMap, Frames};
+use super::human_tree::{HumanFrames, HumanTree, MAX_FRAMES, ROOT_FRAME, TreeLane, pose_trees};
 use super::{Hierarchy, HumanBone, HumanPose, Humanoid, Rig};
 use crate::math::lanes::LANES;
 use crate::math::{Basis, Matrix, Transform, bounded};
@@ -44,19 +44,16 @@ pub(crate) struct AvatarPose {
     content: Content,
     /// The factor by which the model is enlarged. `human` is in the model's own size.
     pub scale: f32,
-    /// As [`Self::frame_map`] lays them out, once [`pose_frames`] has run.
-    pub frames: Vec<Matrix>,
     locals: Vec<Transform>,
+    /// Those in model space, once [`Self::pose_locals`] has run. A pose of the human bones alone keeps no matrices.
+    frames: Vec<Matrix>,
     human: HumanPose,
 }
 
 impl AvatarPose {
     /// With room for any pose of the rig.
-    pub fn at_rest(rig: &Rig, layout: &PoseLayout) -> Self {
-        let tree_frames = layout.tree.as_ref().map_or(0, |tree| tree.frames.frame_count);
-        let mut frames: Vec<Matrix> = Vec::with_capacity(tree_frames.max(rig.hierarchy.len()));
-        frames.extend(rig.hierarchy.rest.iter().map(|&matrix| Matrix::from(matrix)));
-        frames.resize(frames.capacity(), Matrix::IDENTITY);
+    pub fn at_rest(rig: &Rig) -> Self {
+        let frames = rig.hierarchy.rest.iter().map(|&matrix| Matrix::from(matrix)).collect();
         Self {
             content: Content::Locals,
             scale: 1.0,
@@ -98,20 +95,40 @@ impl AvatarPose {
     }
 
     /// `None` for a pose of the human bones alone.
-    pub fn locals(&self) -> Option<&[Transform]> {
-        (self.content != Content::Human).then_some(&self.locals)
-    }
-
     pub fn locals_mut(&mut self) -> Option<&mut [Transform]> {
         (self.content != Content::Human).then_some(&mut self.locals)
     }
 
-    pub fn locals_and_frames(&mut self) -> (Option<&[Transform]>, &mut [Matrix]) {
-        ((self.content != Content::Human).then_some(&self.locals), &mut self.frames)
+    /// The tree, if that is what poses it.
+    fn tree<'a>(&self, layout: &'a PoseLayout) -> Option<&'a HumanTree> {
+        layout.tree.as_ref().filter(|_| self.content == Content::Human)
     }
 
-    pub fn frame_map<'a>(&self, layout: &'a PoseLayout) -> &'a FrameMap {
-        layout.tree.as_ref().filter(|_| self.content == Content::Human).map_or(&layout.every_bone, |tree| &tree.frames)
+    /// Forward kinematics, bone by bone, unless the tree poses it.
+    pub fn pose_locals(&mut self, rig: &Rig) {
+        if self.content == Content::Human {
+            return;
+        }
+        rig.hierarchy.to_model(&self.locals, &mut self.frames);
+        // A clip's scales can multiply out of range.
+        if !bounded(bytemuck::cast_slice(&self.frames)) {
+            self.reset_locals(rig);
+            rig.hierarchy.to_model(&self.locals, &mut self.frames);
+        }
+    }
+
+    /// Opens an empty reader on its bones. `swing` gives the rotation of a bone that springs move, which its own frames have
+    /// already.
+    pub fn open_bones<'a>(
+        &'a self,
+        layout: &'a PoseLayout,
+        swing: impl Fn(u32) -> Option<Quat>,
+        reader: &mut BoneReader<'a>,
+    ) {
+        match self.tree(layout) {
+            Some(tree) => reader.open_tree(tree, &self.human, self.scale, swing),
+            None => reader.open_matrices(&self.frames),
+        }
     }
 
     fn reset_locals(&mut self, rig: &Rig) {
@@ -199,20 +216,37 @@ impl AvatarPose {
     }
 }
 
-/// Forward kinematics for a batch of up to eight poses. Frames of the bones that springs move may be left to them.
-pub(crate) fn pose_frames<'a>(batch: impl Iterator<Item = (&'a Rig, &'a PoseLayout, &'a mut AvatarPose)>) {
-    let mut lanes = SmallVec::<[TreeLane<'_>; LANES]>::new();
-    for (rig, layout, pose) in batch {
-        if let (Some(tree), Content::Human) = (&layout.tree, pose.content) {
-            lanes.push(TreeLane { tree, pose: &pose.human, scale: pose.scale, frames: &mut pose.frames });
-            continue;
+/// Room for the frames of a batch. They are needed only until the palette is made, so they stay in the cache.
+///
+/// Each lane's human frames follow the last lane's. Its spring bones' frames come after its own, over the next lanes'.
+/// So whoever writes those must take the lanes from the last to the first.
+pub(crate) struct FrameBuffer([Matrix; (LANES - 1) * (ROOT_FRAME + 1) + MAX_FRAMES]);
+
+impl FrameBuffer {
+    pub fn new() -> Self {
+        Self(bytemuck::Zeroable::zeroed())
+    }
+
+    /// Forward kinematics for those of up to eight poses that the tree poses, with one in each SIMD lane.
+    pub fn pose_trees<'a>(&mut self, batch: impl Iterator<Item = (&'a PoseLayout, &'a AvatarPose)>) {
+        let mut lanes = [None; LANES];
+        for (lane, (layout, pose)) in lanes.iter_mut().zip(batch) {
+            *lane = pose.tree(layout).map(|tree| TreeLane { tree, pose: &pose.human, scale: pose.scale });
         }
-        rig.hierarchy.to_model(&pose.locals, &mut pose.frames);
-        // A clip's scales can multiply out of range.
-        if !bounded(bytemuck::cast_slice(&pose.frames[..rig.hierarchy.len()])) {
-            pose.reset_locals(rig);
-            rig.hierarchy.to_model(&pose.locals, &mut pose.frames);
+        let Some(&filler) = lanes.iter().flatten().next() else { return };
+        let frames: &mut [HumanFrames] = self.0.as_chunks_mut().0;
+        let frames = frames.first_chunk_mut().expect("the buffer holds every lane's human frames");
+        pose_trees(&lanes.map(|lane| lane.unwrap_or(filler)), frames);
+    }
+
+    /// The frames of the pose that was in a lane.
+    pub fn frames<'a>(&'a mut self, lane: usize, layout: &'a PoseLayout, pose: &'a mut AvatarPose) -> Frames<'a> {
+        let scale = pose.scale;
+        match pose.tree(layout) {
+            Some(tree) => {
+                Frames { map: &tree.frames, matrices: &mut self.0[lane * (ROOT_FRAME + 1)..], locals: None, scale }
+            }
+            None => Frames { map: &layout.every_bone, matrices: &mut pose.frames, locals: Some(&pose.locals), scale },
         }
     }
-    pose_trees(&mut lanes);
 }

@@ -9,12 +9,18 @@ use glam::{Affine3A, Quat, Vec3};
 
 use super::frames::{Attachment, FrameMap};
 use super::{HumanBone, HumanPose, Humanoid, PerBone, Rig};
-use crate::math::lanes::{LANES, Matrixx8, Quatx8, Vec3x8, each_lane, padded};
+use crate::math::lanes::{LANES, Matrixx8, Quatx8, Vec3x8, each_lane};
 use crate::math::simd::{Level, gather};
-use crate::math::{Basis, Matrix};
+use crate::math::{Basis, Matrix, Transform};
 
 /// The frames of the human bones come first, in their own order. This one follows, and holds what hangs from none.
-const ROOT_FRAME: usize = HumanBone::ALL.len();
+pub(super) const ROOT_FRAME: usize = HumanBone::ALL.len();
+/// Then come the bones that springs move. With more frames than this, a rig is posed bone by bone.
+pub(super) const MAX_FRAMES: usize = 512;
+
+/// The human bones' frames, and the root's.
+pub(super) type HumanFrames = [Matrix; ROOT_FRAME + 1];
+
 /// The bones that have several children, whose poses the loop comes back to.
 const FORKS: [HumanBone; 5] =
     [HumanBone::Hips, HumanBone::UpperChest, HumanBone::Head, HumanBone::LeftHand, HumanBone::RightHand];
@@ -26,27 +32,31 @@ const AXIS_TOLERANCE: f32 = 2e-4;
 #[derive(Debug)]
 pub(crate) struct HumanTree {
     /// From the nearest ancestor that the rig has, and then 1 if it has the bone. All zero if it lacks it.
-    offsets: PerBone<[f32; 4]>,
+    pub(super) offsets: PerBone<[f32; 4]>,
     pub frames: FrameMap,
+    /// Each bone's frame and offset, decomposed.
+    pub(super) bones: Vec<(u32, Transform)>,
+    /// Each moved bone, with its parent's frame and its offset from that at rest.
+    pub(super) moved: Vec<(u32, u32, Transform)>,
 }
 
-/// One avatar's inputs and output.
+/// One avatar's inputs.
+#[derive(Clone, Copy)]
 pub(super) struct TreeLane<'a> {
     pub tree: &'a HumanTree,
     pub pose: &'a HumanPose,
     pub scale: f32,
-    pub frames: &'a mut [Matrix],
 }
 
 impl HumanTree {
     /// `moved` are other bones that get frames, which the caller fills in. Parents come first.
     ///
-    /// `None` if the tree cannot stand for the rig: uneven scale above a human bone, a human bone that does not hang
+    /// `None` if the tree cannot stand for the rig: uneven scale above a human or a moved bone, a human bone that does not hang
     /// from its parent or that hangs from a moved bone, hands with no arms.
     pub fn new(rig: &Rig, moved: &[u32], outward: &Basis) -> Option<Self> {
         let (humanoid, hierarchy) = (rig.humanoid.as_ref()?, &rig.hierarchy);
         let disturbs = |&bone: &u32| rig.carries_human_bone(bone) || hierarchy.parent(bone).is_none();
-        if humanoid.has_free_hands() || moved.iter().any(disturbs) {
+        if humanoid.has_free_hands() || ROOT_FRAME + moved.len() >= MAX_FRAMES || moved.iter().any(disturbs) {
             return None;
         }
         let t_pose = posed_by_hierarchy(rig, humanoid, &humanoid.t_pose());
@@ -60,14 +70,26 @@ impl HumanTree {
         }
         let root = Attachment { frame: ROOT_FRAME as u32, offset: Matrix::IDENTITY };
         let mut bones = vec![root; hierarchy.len()];
+        let mut at_rest = bones.clone();
         for bone in hierarchy.parents_first() {
             let parent = hierarchy.parent(bone).map_or(root, |parent| bones[parent as usize]);
             let offset = parent.offset * Matrix::from(hierarchy.bones[bone as usize].rest.affine());
-            bones[bone as usize] = own_frames[bone as usize].unwrap_or(Attachment { offset, ..parent });
+            at_rest[bone as usize] = Attachment { offset, ..parent };
+            bones[bone as usize] = own_frames[bone as usize].unwrap_or(at_rest[bone as usize]);
         }
         let offset = |bone| if rig.map.has(bone) { humanoid.offset(bone).extend(1.0).into() } else { [0.0; 4] };
-        let frames = FrameMap::new(rig, ROOT_FRAME + 1 + moved.len(), bones, outward);
-        let tree = Self { offsets: PerBone::from_fn(offset), frames };
+        let decomposed = |Attachment { frame, offset }: Attachment| (frame, Transform::from_affine(&offset.affine()));
+        let moved = moved.iter().map(|&bone| {
+            let (parent, offset) = decomposed(at_rest[bone as usize]);
+            let even = Transform { scale: [offset.scale[1]; 3], ..offset };
+            has_same_axes(&even.affine(), &at_rest[bone as usize].offset.affine()).then_some((bone, parent, offset))
+        });
+        let tree = Self {
+            offsets: PerBone::from_fn(offset),
+            moved: moved.collect::<Option<_>>()?,
+            bones: bones.iter().copied().map(decomposed).collect(),
+            frames: FrameMap::new(rig, bones, outward),
+        };
         tree.agrees_with_hierarchy(rig, humanoid).then_some(tree)
     }
 
@@ -79,19 +101,23 @@ impl HumanTree {
             pose.rotations[bone] = Quat::from_scaled_axis(Vec3::new(0.5 * sin, 0.4, 0.6 * cos));
         }
         pose.hips += Vec3::splat(0.1 * humanoid.eye_height());
-        let mut frames = vec![Matrix::IDENTITY; self.frames.frame_count];
-        pose_trees(&mut [TreeLane { tree: self, pose: &pose, scale: 1.0, frames: &mut frames }]);
+        let mut frames = [[Matrix::IDENTITY; ROOT_FRAME + 1]; LANES];
+        pose_trees(&[TreeLane { tree: self, pose: &pose, scale: 1.0 }; LANES], &mut frames);
         let expected = posed_by_hierarchy(rig, humanoid, &pose);
         rig.map.entries().all(|(_, bone)| {
-            let (found, expected) = (self.frames.matrix(&frames, bone).affine(), expected[bone as usize]);
-            let is_near = |axis: usize| {
-                let expected = expected.matrix3.col(axis);
-                found.matrix3.col(axis).distance(expected) <= AXIS_TOLERANCE * expected.length()
-            };
-            (0..3).all(is_near)
+            let Attachment { frame, offset } = self.frames.bones[bone as usize];
+            let (found, expected) = ((frames[0][frame as usize] * offset).affine(), expected[bone as usize]);
+            has_same_axes(&found, &expected)
                 && found.translation.distance(expected.translation) <= POSITION_TOLERANCE * humanoid.eye_height()
         })
     }
+}
+
+fn has_same_axes(found: &Affine3A, expected: &Affine3A) -> bool {
+    (0..3).all(|axis| {
+        let expected = expected.matrix3.col(axis);
+        found.matrix3.col(axis).distance(expected) <= AXIS_TOLERANCE * expected.length()
+    })
 }
 
 fn posed_by_hierarchy(rig: &Rig, humanoid: &Humanoid, pose: &HumanPose) -> Vec<Affine3A> {
@@ -111,24 +137,18 @@ struct Posed<S: Simd> {
     inherited: Quatx8<S>,
 }
 
-/// Writes the human bones' frames, and the root's, for up to eight avatars.
-pub(super) fn pose_trees(lanes: &mut [TreeLane<'_>]) {
-    if !lanes.is_empty() {
-        dispatch!(Level::new(), simd => pose_in_lanes(simd, lanes));
-    }
+pub(super) fn pose_trees(lanes: &[TreeLane<'_>; LANES], out: &mut [HumanFrames; LANES]) {
+    dispatch!(Level::new(), simd => pose_in_lanes(simd, lanes, out));
 }
 
 #[inline(always)]
-fn pose_in_lanes<S: Simd>(simd: S, lanes: &mut [TreeLane<'_>]) {
-    let inputs = padded(lanes);
-    let poses = each_lane(|lane| inputs[lane].pose);
-    let offsets = each_lane(|lane| &inputs[lane].tree.offsets);
-    let hips_and_scales = each_lane(|lane| poses[lane].hips.extend(inputs[lane].scale).to_array());
+fn pose_in_lanes<S: Simd>(simd: S, lanes: &[TreeLane<'_>; LANES], out: &mut [HumanFrames; LANES]) {
+    let poses = each_lane(|lane| lanes[lane].pose);
+    let offsets = each_lane(|lane| &lanes[lane].tree.offsets);
+    let hips_and_scales = each_lane(|lane| poses[lane].hips.extend(lanes[lane].scale).to_array());
     let [x, y, z, scale] = gather(simd, each_lane(|lane| &hips_and_scales[lane]));
-    let mut outputs: [Option<&mut [Matrix; ROOT_FRAME + 1]>; LANES] = Default::default();
-    for (output, lane) in outputs.iter_mut().zip(lanes) {
-        lane.frames[ROOT_FRAME] = Affine3A::from_scale(Vec3::splat(lane.scale)).into();
-        *output = lane.frames.first_chunk_mut();
+    for (frames, lane) in out.iter_mut().zip(lanes) {
+        frames[ROOT_FRAME] = Affine3A::from_scale(Vec3::splat(lane.scale)).into();
     }
 
     let identity = Quatx8::identity(simd);
@@ -154,9 +174,7 @@ fn pose_in_lanes<S: Simd>(simd: S, lanes: &mut [TreeLane<'_>]) {
         }
         let frames = Matrixx8 { axes: rotation.to_axes(scale), translation: posed.position * scale }.scatter(simd);
         for lane in 0..LANES {
-            if let Some(output) = &mut outputs[lane] {
-                output[bone as usize] = frames[lane];
-            }
+            out[lane][bone as usize] = frames[lane];
         }
     }
 }

@@ -2,7 +2,9 @@
 
 mod avatar_pose;
 mod bone;
+mod bones;
 mod build;
+mod decompose;
 mod frames;
 mod guess;
 mod human_bone;
@@ -14,10 +16,11 @@ mod rig;
 mod rotations;
 mod t_pose;
 
-pub(crate) use avatar_pose::{AvatarPose, PoseLayout, pose_frames};
+pub(crate) use avatar_pose::{AvatarPose, FrameBuffer, PoseLayout};
 pub use bone::{Bone, Skeleton};
+pub(crate) use bones::BoneReader;
 pub(crate) use build::Build;
-pub(crate) use frames::FrameMap;
+pub(crate) use frames::Frames;
 pub(crate) use guess::guess_humanoid;
 pub(crate) use human_bone::PerBone;
 pub use human_bone::{HumanBone, Side};

@@ -5,9 +5,9 @@ use glam::{Affine3A, Vec3, Vec3A};
 
 use super::bounds::BoxGroup;
 use crate::math::lanes::{LANES, Matrixx8, Quatx8, Vec3x8, padded, write_lanes};
-use crate::math::simd::Level;
+use crate::math::simd::{Level, StreamingStores};
 use crate::math::{Basis, MAX_MAGNITUDE, Matrix, affine_rows, bounded};
-use crate::skeleton::{FrameMap, SkeletonPose};
+use crate::skeleton::{Frames, SkeletonPose};
 
 /// How a vertex's bones are mixed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -22,18 +22,26 @@ pub enum SkinningMethod {
 }
 
 /// One transform for each joint of a rig.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default)]
 pub struct BoneMatrixPalette {
+    joints: usize,
+    /// Any past `joints` are padding, so that SIMD writes whole groups.
     matrices: Vec<[f32; 12]>,
     /// Rotation, dual part, scale and three unused numbers. Empty unless dual quaternions are in use.
     dual_quaternions: Vec<[f32; 12]>,
+}
+
+impl PartialEq for BoneMatrixPalette {
+    fn eq(&self, other: &Self) -> bool {
+        self.matrices() == other.matrices() && self.dual_quaternions == other.dual_quaternions
+    }
 }
 
 /// How far from a scaled rotation a matrix may be. Exporters round bind matrices to about five digits.
 const UNIFORM_TOLERANCE: f32 = 2e-3;
 
 impl BoneMatrixPalette {
-    pub(crate) const EMPTY: Self = Self { matrices: Vec::new(), dual_quaternions: Vec::new() };
+    pub(crate) const EMPTY: Self = Self { joints: 0, matrices: Vec::new(), dual_quaternions: Vec::new() };
 
     /// Each joint's model-space transform times its inverse bind matrix.
     pub fn from_pose(pose: &SkeletonPose) -> Self {
@@ -45,7 +53,7 @@ impl BoneMatrixPalette {
 
     /// For each joint, three rows of four, each ending with its translation.
     pub fn matrices(&self) -> &[[f32; 12]] {
-        &self.matrices
+        &self.matrices[..self.joints]
     }
 
     /// The method that skins with this palette, which is linear where dual quaternions cannot hold the pose.
@@ -55,27 +63,32 @@ impl BoneMatrixPalette {
 
     /// What the kernels read, in the form that [`Self::method`] names.
     pub(crate) fn entries(&self) -> &[[f32; 12]] {
-        if self.dual_quaternions.is_empty() { &self.matrices } else { &self.dual_quaternions }
+        if self.dual_quaternions.is_empty() { self.matrices() } else { &self.dual_quaternions }
     }
 
     /// With room for so many joints, so that [`Self::update`] allocates nothing.
     pub(crate) fn with_capacity(joints: usize, method: SkinningMethod) -> Self {
         let dual_quaternions = Vec::with_capacity(if method == SkinningMethod::Linear { 0 } else { joints });
-        Self { matrices: Vec::with_capacity(joints), dual_quaternions }
+        Self { joints: 0, matrices: Vec::with_capacity(joints.next_multiple_of(LANES)), dual_quaternions }
     }
 
     /// Makes the palette of a pose's frames, in the space that `outward` converts to. Returns the lowest and highest
     /// corners of a box around the skinned vertices.
     pub(crate) fn update(
         &mut self,
-        (map, frames): (&FrameMap, &[Matrix]),
+        frames: &Frames<'_>,
         boxes: &[BoxGroup],
         outward: Option<&Basis>,
         method: SkinningMethod,
+        streaming: Option<&StreamingStores>,
     ) -> [Vec3A; 2] {
-        self.matrices.resize(map.joint_count, [0.0; 12]);
+        // Dual quaternions are made from the matrices at once.
+        let streaming = streaming.filter(|_| method == SkinningMethod::Linear);
+        self.joints = frames.map.joint_count;
+        self.matrices.resize(self.joints.next_multiple_of(LANES), [0.0; 12]);
         let matrices = bytemuck::cast_slice_mut(&mut self.matrices);
-        let [low, high] = dispatch!(Level::new(), simd => write_matrices(simd, map, frames, boxes, outward, matrices));
+        let [low, high] =
+            dispatch!(Level::new(), simd => write_matrices(simd, frames, boxes, outward, streaming, matrices));
         self.derive_dual_quaternions(method);
         if low.x <= high.x { [low, high] } else { [Vec3A::ZERO; 2] }
     }
@@ -83,6 +96,7 @@ impl BoneMatrixPalette {
     pub(super) fn fill(&mut self, matrices: impl Iterator<Item = Affine3A>, method: SkinningMethod) {
         self.matrices.clear();
         self.matrices.extend(matrices.map(|matrix| usable(affine_rows(&matrix))));
+        self.joints = self.matrices.len();
         self.derive_dual_quaternions(method);
     }
 
@@ -90,9 +104,9 @@ impl BoneMatrixPalette {
         if method == SkinningMethod::Linear {
             return self.dual_quaternions.clear();
         }
-        self.dual_quaternions.resize(self.matrices.len(), [0.0; 12]);
+        self.dual_quaternions.resize(self.joints, [0.0; 12]);
         let (matrices, out) =
-            (bytemuck::cast_slice(&self.matrices), bytemuck::cast_slice_mut(&mut self.dual_quaternions));
+            (bytemuck::cast_slice(&self.matrices[..self.joints]), bytemuck::cast_slice_mut(&mut self.dual_quaternions));
         if !dispatch!(Level::new(), simd => write_dual_quaternions(simd, matrices, out)) {
             self.dual_quaternions.clear();
         }
@@ -113,16 +127,17 @@ fn usable_lanes(matrices: [Matrix; LANES]) -> [Matrix; LANES] {
 #[inline(always)]
 fn write_matrices<S: Simd>(
     simd: S,
-    map: &FrameMap,
-    frames: &[Matrix],
+    frames: &Frames<'_>,
     boxes: &[BoxGroup],
     outward: Option<&Basis>,
-    out: &mut [Matrix],
+    streaming: Option<&StreamingStores>,
+    out: &mut [[Matrix; LANES]],
 ) -> [Vec3A; 2] {
     let to_host = outward.map(Basis::matrix);
     let (mut low, mut high) = (Vec3x8::splat(simd, Vec3::INFINITY), Vec3x8::splat(simd, Vec3::NEG_INFINITY));
-    for ((joints, boxes), out) in map.joints.iter().zip(boxes).zip(out.chunks_mut(LANES)) {
-        let mut matrix = Matrixx8::gather_from(simd, frames, &joints.frames) * Matrixx8::load(simd, &joints.offsets);
+    for ((joints, boxes), out) in frames.map.joints.iter().zip(boxes).zip(out) {
+        let mut matrix =
+            Matrixx8::gather_from(simd, frames.matrices, &joints.frames) * Matrixx8::load(simd, &joints.offsets);
         if let Some(to_host) = &to_host {
             matrix = Matrixx8::splat(simd, to_host) * matrix;
         }
@@ -132,7 +147,12 @@ fn write_matrices<S: Simd>(
         if !(sizes.x + sizes.y + sizes.z).simd_le(MAX_MAGNITUDE).all_true() {
             matrix = Matrixx8::gather(simd, usable_lanes(matrix.scatter(simd)).each_ref());
         }
-        write_lanes(out, matrix.scatter(simd));
+        match streaming {
+            Some(streaming) => {
+                streaming.store::<{ 3 * LANES }>(bytemuck::cast_mut(out), bytemuck::cast(matrix.scatter(simd)))
+            }
+            None => *out = matrix.scatter(simd),
+        }
 
         let center = matrix.transform_point(Vec3x8::load(simd, &boxes.centers));
         let padding = boxes.padding.load(simd, 0);

@@ -17,6 +17,7 @@ use crate::lod::AvatarLodTier;
 use crate::math::Transform;
 use crate::model::Model;
 use crate::replication::PacketOptions;
+use crate::skeleton::BoneReader;
 use crate::skeleton::{HumanBone, Side};
 
 /// What a host needs to place its camera rig. Lengths are in the world's unit.
@@ -51,6 +52,12 @@ impl std::fmt::Debug for Avatar {
     }
 }
 
+impl AsMut<Instance> for Avatar {
+    fn as_mut(&mut self) -> &mut Instance {
+        &mut self.instance
+    }
+}
+
 impl Drop for Avatar {
     fn drop(&mut self) {
         self.instance.inputs.lock().is_removed = true;
@@ -78,7 +85,6 @@ impl Avatar {
         fn set_clip(source: &Model, index: usize, time: f32) -> Result<(), Error>;
         fn set_parameter(parameter: usize, value: f32) -> Result<(), Error>;
         fn set_base_pose(locals: &[Transform]) -> Result<(), Error>;
-        fn receive_packet(bytes: &[u8]) -> Result<(), Error>;
         fn clear_animation();
         fn set_tracking(frame: &TrackingFrame);
         fn clear_tracking();
@@ -152,19 +158,23 @@ impl Avatar {
         self.model().space().outward().transform(&motion)
     }
 
-    /// Writes its pose as of the last update as a packet, and returns the length. Any humanoid in any space can play it.
+    /// See [`AvatarInputs::receive_packet`].
+    pub fn receive_packet(&mut self, bytes: &[u8]) -> Result<(), Error> {
+        self.instance.state.prefetch_player();
+        self.instance.inputs.lock().receive_packet(bytes)
+    }
+
+    /// Writes its pose as of the last update or solve as a packet, and returns the length. Any humanoid in any space can play it.
     ///
     /// # Errors
     /// The model is no humanoid, the last update did not pose it, or the packet does not fit. [`PacketOptions::MAX_BYTES`] always do.
     pub fn write_packet(&self, options: &PacketOptions, out: &mut [u8]) -> Result<usize, Error> {
         let state = &self.instance.state;
-        write_packet(
-            self.model(),
-            &state.schedule.placement,
-            state.results.current().map(|result| &**result),
-            options,
-            out,
-        )
+        let posed = match &state.progress {
+            Progress::Solved(draft) => draft.as_ref().map(|draft| (&draft.pose, &**state.results.latest())),
+            _ => state.results.current().map(|result| (&result.pose, &**result)),
+        };
+        write_packet(self.model(), &state.schedule.placement, posed, options, out)
     }
 
     /// See [`AvatarInputs::packet_delay`](crate::AvatarInputs::packet_delay).
@@ -177,9 +187,10 @@ impl Avatar {
     /// # Errors
     /// The model has no such bone.
     pub fn bone(&self, index: usize) -> Result<Transform, Error> {
-        let (model, pose) = (self.model(), &self.instance.last_solved().pose);
-        let matrix = pose.frame_map(&model.0.layout).matrix(&pose.frames, self.bone_index(index)?);
-        Ok(model.space().outward().transform(&Transform::from_affine(&matrix.affine())))
+        let index = self.bone_index(index)? as usize;
+        let mut reader = BoneReader::empty();
+        self.instance.last_solved().open_bones(self.model(), &mut reader);
+        Ok(self.model().space().outward().transform(&reader.bone(index)))
     }
 
     fn bone_index(&self, index: usize) -> Result<u32, Error> {

@@ -30,19 +30,30 @@ use crate::workers::Workers;
 /// About how many jobs a crowd is cut into, so that threads finish together, and the most avatars in one.
 const JOBS: usize = 16;
 const MAX_JOB_SIZE: usize = 128;
+/// From so many posed avatars on, their results outgrow a processor's caches.
+const LARGE_CROWD: usize = 320;
 
-/// What the host has set for the whole world, in the library's space.
+/// What a frame needs to know of the whole world, in the library's space.
 #[derive(Default)]
 struct Surroundings {
     cameras: Vec<Vec3>,
     wind: Vec3,
     /// The sum of all shifts of origin.
     origin: DVec3,
+    /// How many avatars the last update posed.
+    posed: usize,
 }
 
 impl Surroundings {
     fn frame<'a>(&'a self, config: &'a WorldConfig, publisher: &Publisher, dt: f32) -> Frame<'a> {
-        Frame { config, cameras: &self.cameras, wind: self.wind, dt, serial: publisher.next_serial() }
+        Frame {
+            config,
+            cameras: &self.cameras,
+            wind: self.wind,
+            dt,
+            serial: publisher.next_serial(),
+            is_large: self.posed >= LARGE_CROWD,
+        }
     }
 }
 
@@ -149,7 +160,7 @@ impl World {
         Ok(())
     }
 
-    /// Changes the model that an avatar wears. Snapshots show it from the next update on.
+    /// Changes the model that an avatar wears. Snapshots show it from its next update on, whole or late.
     ///
     /// The avatar keeps its root, trackers, calibration and voice, and the expressions and the clip that the new
     /// model can show. Its meshes are all on, and its morphs at their defaults.
@@ -161,7 +172,7 @@ impl World {
         let avatar = self.avatars.get_mut(avatar.key_in(self.id)?).ok_or_else(removed)?;
         self.publisher.note_change(Some(avatar.wear(model.at(Default::default()), &self.config)));
         if matches!(avatar.instance.state.progress, Progress::Solved(_)) {
-            frame::solve_again(&self.surroundings.frame(&self.config, &self.publisher, 0.0), &mut avatar.instance);
+            frame::solve_again(&self.surroundings.frame(&self.config, &self.publisher, 0.0), avatar);
         }
         Ok(())
     }
@@ -238,7 +249,7 @@ impl World {
     /// `dt` is negative or not finite. Nothing changes.
     pub fn update(&mut self, dt: f32) -> Result<(), Error> {
         let dt = self.begin(dt)?;
-        self.in_jobs(dt, |frame, avatars| frame::update(frame, instances(avatars)));
+        self.in_jobs(dt, frame::update);
         self.queue_events();
         self.conclude();
         Ok(())
@@ -250,7 +261,7 @@ impl World {
     /// `dt` is negative or not finite. Nothing changes.
     pub fn solve(&mut self, dt: f32) -> Result<(), Error> {
         let dt = self.begin(dt)?;
-        self.in_jobs(dt, |frame, avatars| frame::solve(frame, instances(avatars)));
+        self.in_jobs(dt, frame::solve);
         self.queue_events();
         Ok(())
     }
@@ -260,10 +271,12 @@ impl World {
     pub fn finish(&mut self) {
         self.publisher.release_results();
         self.in_jobs(0.0, |frame, avatars| {
-            for unsolved in instances(avatars).filter(|avatar| !matches!(avatar.state.progress, Progress::Solved(_))) {
+            for unsolved in
+                avatars.iter_mut().filter(|avatar| !matches!(avatar.instance.state.progress, Progress::Solved(_)))
+            {
                 frame::solve_again(frame, unsolved);
             }
-            frame::finish(frame, instances(avatars));
+            frame::finish(frame, avatars);
         });
         self.conclude();
     }
@@ -331,14 +344,12 @@ impl World {
     fn conclude(&mut self) {
         let (frame, size) = (self.surroundings.frame(&self.config, &self.publisher, 0.0), self.job_size());
         let avatars = self.avatars.values_as_mut_slice();
-        let near = || {
-            avatars
-                .iter()
-                .map(|avatar| &avatar.instance)
-                .filter(|avatar| avatar.state.schedule.workload == Workload::Full)
-        };
-        if near().any(|avatar| avatar.state.schedule.springs == SpringMode::Touchable) {
-            self.hands.gather(near().filter_map(|Instance { identity, state, .. }| {
+        let near = avatars
+            .iter()
+            .map(|avatar| &avatar.instance)
+            .filter(|avatar| avatar.state.schedule.workload == Workload::Full);
+        if near.clone().any(|avatar| avatar.state.schedule.springs == SpringMode::Touchable) {
+            self.hands.gather(near.filter_map(|Instance { identity, state, .. }| {
                 Some((identity.serial, &state.schedule.placement.root, state.touch_points.as_ref()?))
             }));
         }
@@ -347,9 +358,7 @@ impl World {
             |avatar| &avatar.instance.identity,
             |avatars, states| {
                 self.workers.for_each(avatars.chunks_mut(size).zip(states.chunks_mut(size)), |(avatars, states)| {
-                    for (avatar, state) in avatars.iter_mut().zip(states) {
-                        frame::conclude(&frame, &self.hands, &mut avatar.instance, state);
-                    }
+                    frame::conclude(&frame, &self.hands, avatars, states);
                 });
             },
         );
@@ -358,7 +367,9 @@ impl World {
     }
 
     fn queue_events(&mut self) {
+        self.surroundings.posed = 0;
         for Avatar { instance: Instance { identity, state, .. }, .. } in self.avatars.values_mut() {
+            self.surroundings.posed += usize::from(state.schedule.workload != Workload::Unposed);
             let (avatar, happenings) = (identity.id, std::mem::take(&mut state.happenings));
             if let Some(graph) = state.graph.as_ref().filter(|_| happenings.has_graph_events) {
                 for &event in graph.machine.events() {

@@ -1,14 +1,15 @@
 //! A frame, as a list of passes over batches of avatars.
 //!
 //! ```text
-//! schedule -> animation -> IK | gaze, face -> constraints -> hierarchy || springs -> palette -> snapshot
+//! schedule -> animation -> IK -> retarget | gaze, face -> constraints -> hierarchy || springs -> palette -> snapshot
 //! ```
 //!
 //! `World::solve` ends at the single bar. At the double bar the world waits for every avatar's hands.
 //!
 //! In each list below, a pass's arguments say what it touches: it reads those that it borrows with `&`, writes those that
 //! it borrows with `&mut`, and writes whatever its result is assigned to. A pass is given `&mut inputs` where it advances
-//! or uses up an input, as with packets, a voice, triggers and the root's walk.
+//! or uses up an input, as with packets, a voice, triggers and the root's walk. Sampling takes `&mut` of a source or a graph
+//! only for its cursors and scratch space, which change no result.
 
 use std::sync::MutexGuard;
 
@@ -19,15 +20,16 @@ use super::config::WorldConfig;
 use super::id::Identity;
 use super::inputs::AvatarInputs;
 use super::inputs::source::Source;
-use super::instance::{Instance, PassStates, Progress};
+use super::instance::{Instance, PassStates, Progress, prefetch_ahead, prefetch_ahead_to_conclude};
 use super::passes::{animation, body, face, springs};
 use super::results::pose::{Draft, PoseResult};
 use super::results::state::AvatarState;
 use super::schedule::{SpringMode, Workload};
 use crate::math::lanes::LANES;
+use crate::math::simd::{StreamingStores, prefetch_all};
 use crate::model::Model;
-use crate::secondary::{Hands, Obstacle, TouchPoints};
-use crate::skeleton::pose_frames;
+use crate::secondary::{Hands, NearHands, TouchPoints};
+use crate::skeleton::FrameBuffer;
 
 /// What is the same for every avatar in a frame. In the library's space.
 #[derive(Clone, Copy)]
@@ -38,18 +40,21 @@ pub(super) struct Frame<'a> {
     pub dt: f32,
     /// The serial number of the snapshot that it will make.
     pub serial: u64,
+    /// Whether so many are posed that their palettes will have left the cache before they are read.
+    pub is_large: bool,
 }
 
-/// One avatar of a batch. Its inputs stay locked until the batch is done, so every pass sees the same ones.
-struct Lane<'a> {
+/// One avatar of a batch. Its inputs stay locked while passes read them, so that each sees the same ones.
+struct Lane<'a, Inputs = MutexGuard<'a, AvatarInputs>> {
     model: &'a Model,
-    inputs: MutexGuard<'a, AvatarInputs>,
+    inputs: Inputs,
     state: &'a mut PassStates,
-    /// The result that is being written.
     out: Draft,
 }
 
 type Batch<'a> = SmallVec<[Lane<'a>; LANES]>;
+/// The later passes need no inputs.
+type PosedBatch<'a> = SmallVec<[Lane<'a, ()>; LANES]>;
 
 // ---- The passes, in order.
 
@@ -59,6 +64,8 @@ fn schedule(frame: &Frame<'_>, identity: &Identity, inputs: &mut AvatarInputs, s
     animation::advance(inputs, state.graph.as_deref_mut(), heading.unwrap_or(0.0), frame.dt);
     let stance = animation::stance(inputs);
     state.schedule.advance(inputs, stance, frame.cameras, frame.config, frame.dt);
+    state.player_address =
+        if let Source::Packets(packets) = &inputs.source { std::ptr::from_ref(&**packets).addr() } else { 0 };
     state.happenings.has_graph_events = matches!(inputs.source, Source::Graph(_));
     if inputs.tracking.is_in_use {
         state.happenings.lost_trackers = std::mem::take(&mut inputs.tracking.newly_lost);
@@ -66,7 +73,7 @@ fn schedule(frame: &Frame<'_>, identity: &Identity, inputs: &mut AvatarInputs, s
     plan_body(identity, inputs, state, heading.is_some(), frame.dt);
 }
 
-/// Animation or packets, then IK.
+/// Animation or packets, then IK, and last the fit to the rig and its size.
 fn pose_bodies(batch: &mut [Lane<'_>]) {
     for Lane { model, inputs, state, out } in &mut *batch {
         animation::sample(model, &state.schedule.body, &mut inputs.source, state.graph.as_deref_mut(), &mut out.pose);
@@ -80,54 +87,112 @@ fn pose_bodies(batch: &mut [Lane<'_>]) {
     }
 }
 
-/// Gaze, expressions and constraints: all that still turns bones before they become matrices.
+/// Lets time pass for the face, and decides who sleeps. Returns whether there is a new result to write.
+///
+/// A whole update runs it before [`pose_bodies`], so that a sleeper is not posed at all.
+fn schedule_finish(frame: &Frame<'_>, identity: &Identity, inputs: &mut AvatarInputs, state: &mut PassStates) -> bool {
+    if state.schedule.workload == Workload::Unposed {
+        state.schedule.wake();
+        state.results.keep(false);
+        return false;
+    }
+    state.schedule.plan_finish(inputs, frame.config);
+    let has_face_moved = face::advance(frame.config, &state.schedule, identity.serial, inputs, &mut state.face);
+    if !state.schedule.is_unchanged(inputs, frame.wind) {
+        state.springs.stir();
+    } else if !has_face_moved && state.springs.is_settled() {
+        state.progress = Progress::Asleep;
+        state.results.keep(true);
+        return false;
+    }
+    true
+}
+
+/// Gaze, expressions and constraints: all that still turns bones. Then forward kinematics for a pose of any bones.
 fn pose_faces(config: &WorldConfig, batch: &mut [Lane<'_>]) {
     for Lane { model, inputs, state, out } in batch {
         let PoseResult { pose, face, aim, .. } = &mut **out;
         *aim = face::gaze(model, &state.schedule, inputs, state.graph.as_deref(), &mut state.face, pose);
         face::weights((model, config), inputs, state.graph.as_deref_mut(), &state.face, face, pose);
         springs::constrain(model, &inputs.behavior, pose);
+        pose.pose_locals(&model.0.rig);
     }
 }
 
-/// Forward kinematics, with an avatar in each SIMD lane. It writes each pose's frames.
-fn hierarchy(batch: &mut [Lane<'_>]) {
-    pose_frames(batch.iter_mut().map(|Lane { model, out, .. }| (&*model.0.rig, &model.0.layout, &mut out.pose)));
+/// Forward kinematics for poses of the human bones alone, with an avatar in each SIMD lane.
+fn hierarchy<Inputs>(batch: &[Lane<'_, Inputs>], buffer: &mut FrameBuffer) {
+    buffer.pose_trees(batch.iter().map(|Lane { model, out, .. }| (&model.0.layout, &out.pose)));
+}
+
+/// Where each full-detail avatar's hands and head are.
+fn touch_points(batch: &mut [Lane<'_, ()>], buffer: &mut FrameBuffer) {
+    for (lane, Lane { model, state, out, .. }) in batch.iter_mut().enumerate() {
+        if state.schedule.workload == Workload::Full {
+            state.touch_points = TouchPoints::of(&model.0.rig, &buffer.frames(lane, &model.0.layout, &mut out.pose));
+        }
+    }
 }
 
 /// Springs, with a chain in each SIMD lane, and the palette, with a joint in each.
-fn follow_through(frame: &Frame<'_>, model: &Model, hands: &[Obstacle], state: &mut PassStates, mut out: Draft) {
-    springs::simulate(model, &state.schedule, (frame.wind, hands), &out.pose, &mut state.springs);
-    skin_pose(frame.config, model, state, &mut out);
-    state.results.commit(out, frame.serial);
+#[allow(unsafe_code)]
+fn follow_through(
+    frame: &Frame<'_>,
+    batch: &mut [Lane<'_, ()>],
+    buffer: &mut FrameBuffer,
+    step: impl Fn(usize, &PassStates) -> SpringStep,
+) {
+    // SAFETY: only the palettes are streamed, and nothing touches one again within this function.
+    let streaming = frame.is_large.then(|| unsafe { StreamingStores::begin() });
+    // Backward, since a lane's spring bones overwrite the later lanes' frames.
+    for (lane, Lane { model, state, out, .. }) in batch.iter_mut().enumerate().rev() {
+        let PoseResult { pose, swings, palette, bounds, .. } = &mut **out;
+        let mut frames = buffer.frames(lane, &model.0.layout, pose);
+        match step(lane, state) {
+            SpringStep::Wait => continue,
+            SpringStep::Skip => {}
+            SpringStep::Take(hands) => {
+                springs::simulate(model, &state.schedule, (frame.wind, &hands), &frames, &mut state.springs)
+            }
+        }
+        springs::swing(model, &state.springs, swings, &mut frames);
+        let (outward, method) = (model.space().conversion(), frame.config.skinning.method);
+        *bounds = palette.update(&frames, &model.0.boxes, outward.as_ref(), method, streaming.as_ref());
+    }
 }
 
-/// The part of that which takes no time step, and so is a late update's too.
-fn skin_pose(config: &WorldConfig, model: &Model, state: &PassStates, out: &mut PoseResult) {
-    springs::swing(model, Some(&state.springs), &mut out.swings, &mut out.pose);
-    out.write_palette(model, config.skinning.method);
+/// What becomes of one avatar in [`follow_through`].
+// It is returned and matched at once.
+#[allow(clippy::large_enum_variant)]
+enum SpringStep {
+    /// Nothing, until everyone's hands are known.
+    Wait,
+    /// Its springs stay as they are, as in a late update.
+    Skip,
+    /// Time passes for its springs, which these hands touch.
+    Take(NearHands),
 }
 
 // ---- The ways to run them.
 
 /// A whole update, up to the wait for hands.
-pub(super) fn update<'a>(frame: &Frame<'_>, avatars: impl Iterator<Item = &'a mut Instance>) {
+pub(super) fn update(frame: &Frame<'_>, avatars: &mut [impl AsMut<Instance>]) {
+    let buffer = &mut FrameBuffer::new();
     let choose = |identity: &Identity, inputs: &mut AvatarInputs, state: &mut PassStates| {
         schedule(frame, identity, inputs, state);
         // A solve that was never finished is dropped.
         if let Progress::Solved(Some(draft)) = std::mem::take(&mut state.progress) {
             state.results.give_back(draft.shareable());
         }
-        is_awake(frame, identity, inputs, state).then(|| state.results.take_draft(&identity.model, frame.config))
+        schedule_finish(frame, identity, inputs, state).then(|| state.results.take_draft(&identity.model, frame.config))
     };
     in_batches(avatars, choose, |batch| {
         pose_bodies(batch);
-        finish_batch(frame, batch);
+        finish_batch(frame, batch, buffer);
     });
 }
 
 /// The first half of an update, after which bones can be read and overridden.
-pub(super) fn solve<'a>(frame: &Frame<'_>, avatars: impl Iterator<Item = &'a mut Instance>) {
+pub(super) fn solve(frame: &Frame<'_>, avatars: &mut [impl AsMut<Instance>]) {
     let choose = |identity: &Identity, inputs: &mut AvatarInputs, state: &mut PassStates| {
         schedule(frame, identity, inputs, state);
         begin_solve(frame.config, &identity.model, state)
@@ -136,47 +201,71 @@ pub(super) fn solve<'a>(frame: &Frame<'_>, avatars: impl Iterator<Item = &'a mut
 }
 
 /// The same with no time passed, for an avatar that has joined or changed its model since the others were solved.
-pub(super) fn solve_again(frame: &Frame<'_>, avatar: &mut Instance) {
+pub(super) fn solve_again(frame: &Frame<'_>, avatar: &mut impl AsMut<Instance>) {
     let choose = |identity: &Identity, inputs: &mut AvatarInputs, state: &mut PassStates| {
         replan(frame, identity, inputs, state);
         begin_solve(frame.config, &identity.model, state)
     };
-    in_batches([avatar].into_iter(), choose, solve_batch);
+    in_batches(std::slice::from_mut(avatar), choose, solve_batch);
 }
 
 /// The second half, up to the wait for hands. Every avatar has been solved.
-pub(super) fn finish<'a>(frame: &Frame<'_>, avatars: impl Iterator<Item = &'a mut Instance>) {
+pub(super) fn finish(frame: &Frame<'_>, avatars: &mut [impl AsMut<Instance>]) {
+    let buffer = &mut FrameBuffer::new();
     let choose = |identity: &Identity, inputs: &mut AvatarInputs, state: &mut PassStates| {
         let Progress::Solved(draft) = std::mem::take(&mut state.progress) else { return None };
         state.schedule.placement.follow(inputs);
-        if is_awake(frame, identity, inputs, state) {
+        if schedule_finish(frame, identity, inputs, state) {
             return draft;
         }
         state.results.give_back(draft?.shareable());
         None
     };
-    in_batches(avatars, choose, |batch| finish_batch(frame, batch));
+    in_batches(avatars, choose, |batch| finish_batch(frame, batch, buffer));
 }
 
-/// The end of an update, once `hands` has everyone's. It records the avatar in the next snapshot.
+/// The end of an update, once `hands` has everyone's. It records each avatar in its state of the next snapshot.
 pub(super) fn conclude(
     frame: &Frame<'_>,
     hands: &Hands,
-    Instance { identity, state, .. }: &mut Instance,
-    out: &mut AvatarState,
+    mut avatars: &mut [impl AsMut<Instance>],
+    states: &mut [AvatarState],
 ) {
-    let near = |state: &PassStates| match &state.touch_points {
+    let near = |serial: u64, state: &PassStates| match &state.touch_points {
         Some(points) if state.schedule.springs == SpringMode::Touchable => {
-            hands.near(identity.serial, &state.schedule.placement.root, points)
+            hands.near(serial, &state.schedule.placement.root, points)
         }
-        _ => SmallVec::new(),
+        _ => NearHands::new(),
     };
-    match std::mem::take(&mut state.progress) {
-        Progress::AwaitingHands(draft) => follow_through(frame, &identity.model, &near(state), state, draft),
-        Progress::Asleep => state.springs.rest(&near(state), state.schedule.dt),
-        Progress::Finished | Progress::Solved(_) => {}
+    let (mut batch, mut buffer) = (PosedBatch::new(), None);
+    let mut records = SmallVec::<[(u64, &mut AvatarState); LANES]>::new();
+    for record in states {
+        let Some(Instance { identity, state, .. }) = avatars.split_off_first_mut().map(AsMut::as_mut) else { break };
+        prefetch_ahead_to_conclude(avatars);
+        match std::mem::take(&mut state.progress) {
+            Progress::AwaitingHands(out) => {
+                state.springs.prefetch();
+                records.push((identity.serial, record));
+                batch.push(Lane { model: &identity.model, inputs: (), state, out });
+            }
+            progress => {
+                if matches!(progress, Progress::Asleep) {
+                    state.springs.rest(&near(identity.serial, state), state.schedule.dt);
+                }
+                record.record(&state.schedule.placement, state.results.current());
+            }
+        }
+        if batch.len() == LANES || (avatars.is_empty() && !batch.is_empty()) {
+            // Frames are not kept, since making them again is faster than fetching them.
+            let buffer = buffer.get_or_insert_with(FrameBuffer::new);
+            hierarchy(&batch, buffer);
+            follow_through(frame, &mut batch, buffer, |lane, state| SpringStep::Take(near(records[lane].0, state)));
+            for (Lane { state, out, .. }, (_, record)) in batch.drain(..).zip(records.drain(..)) {
+                state.results.commit(out, frame.serial);
+                record.record(&state.schedule.placement, state.results.current());
+            }
+        }
     }
-    out.record(&state.schedule.placement, state.results.current());
 }
 
 /// Poses one avatar again with its newest inputs. No time passes, and the next frame starts as if this had not been.
@@ -190,9 +279,10 @@ pub(super) fn update_late(frame: &Frame<'_>, Instance { identity, inputs, state 
         let mut batch = [Lane { model, inputs, state, out }];
         pose_bodies(&mut batch);
         pose_faces(frame.config, &mut batch);
-        hierarchy(&mut batch);
-        let [Lane { state, mut out, .. }] = batch;
-        skin_pose(frame.config, model, state, &mut out);
+        let (mut batch, buffer) = (batch.map(unlock), &mut FrameBuffer::new());
+        hierarchy(&batch, buffer);
+        follow_through(frame, &mut batch, buffer, |_, _| SpringStep::Skip);
+        let [Lane { state, out, .. }] = batch;
         state.results.commit_late(out, frame.serial);
     }
     let placement = state.schedule.placement;
@@ -204,17 +294,26 @@ pub(super) fn update_late(frame: &Frame<'_>, Instance { identity, inputs, state 
 
 /// Runs `passes` on the avatars for which `choose` gives a buffer to write, eight at a time. `passes` empties the batch.
 fn in_batches<'a>(
-    avatars: impl Iterator<Item = &'a mut Instance>,
+    mut avatars: &'a mut [impl AsMut<Instance>],
     choose: impl Fn(&Identity, &mut AvatarInputs, &mut PassStates) -> Option<Draft>,
-    passes: impl Fn(&mut Batch<'a>),
+    mut passes: impl FnMut(&mut Batch<'a>),
 ) {
-    let mut batch = Batch::new();
-    for Instance { identity, inputs, state } in avatars {
+    /// A batch holds its avatars' locks, so it runs unfilled once it has waited for so many others.
+    const MAX_WAIT: usize = 256;
+    let (mut batch, mut waited) = (Batch::new(), 0);
+    while let Some(Instance { identity, inputs, state }) = avatars.split_off_first_mut().map(AsMut::as_mut) {
+        prefetch_ahead(avatars);
         let mut inputs = inputs.lock();
         if let Some(out) = choose(identity, &mut inputs, state) {
+            prefetch_all(&*out);
+            inputs.prefetch_for_posing();
             batch.push(Lane { model: &identity.model, inputs, state, out });
+        } else {
+            drop(inputs);
         }
-        if batch.len() == LANES {
+        waited = if batch.is_empty() { 0 } else { waited + 1 };
+        if batch.len() == LANES || waited == MAX_WAIT {
+            waited = 0;
             passes(&mut batch);
         }
     }
@@ -228,7 +327,7 @@ fn plan_body(identity: &Identity, inputs: &mut AvatarInputs, state: &mut PassSta
         return animation::skip(&mut inputs.source);
     }
     let has_human_pose = || state.results.current().is_some() && state.results.committed().pose.human().is_some();
-    state.schedule.plan_body(&inputs.source, is_tracked, has_human_pose, identity.serial, dt);
+    state.schedule.plan_body(inputs, is_tracked, has_human_pose, identity.serial, dt);
 }
 
 /// As [`schedule`], but no time passes for the source, and an avatar that has a tier keeps it.
@@ -249,48 +348,32 @@ fn begin_solve(config: &WorldConfig, model: &Model, state: &mut PassStates) -> O
 
 fn solve_batch(batch: &mut Batch<'_>) {
     pose_bodies(batch);
-    hierarchy(batch);
     for Lane { model, state, mut out, .. } in batch.drain(..) {
-        let PoseResult { swings, pose, .. } = &mut *out;
-        springs::swing(model, None, swings, pose);
+        out.pose.pose_locals(&model.0.rig);
+        out.swings.clear();
         state.progress = Progress::Solved(Some(out));
     }
 }
 
-/// Lets time pass for the face, and returns whether there is a new result to write. If not, the avatar keeps its last.
-fn is_awake(frame: &Frame<'_>, identity: &Identity, inputs: &mut AvatarInputs, state: &mut PassStates) -> bool {
-    if state.schedule.workload == Workload::Unposed {
-        state.schedule.wake();
-        state.results.keep(false);
-        return false;
-    }
-    state.schedule.plan_finish(inputs, frame.config);
-    let has_face_moved = face::advance(frame.config, &state.schedule, identity.serial, inputs, &mut state.face);
-    if !state.schedule.is_unchanged(inputs, frame.wind) {
-        state.springs.stir();
-    } else if !has_face_moved && state.springs.is_settled() {
-        state.progress = Progress::Asleep;
-        state.results.keep(true);
-        return false;
-    }
-    true
+fn unlock(Lane { model, state, out, .. }: Lane<'_>) -> Lane<'_, ()> {
+    Lane { model, inputs: (), state, out }
 }
 
-fn finish_batch(frame: &Frame<'_>, batch: &mut Batch<'_>) {
+/// An avatar that feels no hands need not wait for the others, and is finished while it is in the cache.
+fn finish_batch(frame: &Frame<'_>, batch: &mut Batch<'_>, buffer: &mut FrameBuffer) {
     pose_faces(frame.config, batch);
-    hierarchy(batch);
-    for Lane { model, inputs, state, out } in batch.drain(..) {
-        drop(inputs);
-        if state.schedule.workload == Workload::Full {
-            let pose = &out.pose;
-            state.touch_points =
-                TouchPoints::of(&model.0.rig, pose.frame_map(&model.0.layout), &pose.frames, pose.scale);
-        }
-        // Any other avatar is finished while it is in the cache.
-        if state.schedule.springs == SpringMode::Touchable {
+    let mut batch: PosedBatch<'_> = batch.drain(..).map(unlock).collect();
+    hierarchy(&batch, buffer);
+    touch_points(&mut batch, buffer);
+    let waits = |state: &PassStates| state.schedule.springs == SpringMode::Touchable;
+    follow_through(frame, &mut batch, buffer, |_, state| {
+        if waits(state) { SpringStep::Wait } else { SpringStep::Take(NearHands::new()) }
+    });
+    for Lane { state, out, .. } in batch {
+        if waits(state) {
             state.progress = Progress::AwaitingHands(out);
         } else {
-            follow_through(frame, model, &[], state, out);
+            state.results.commit(out, frame.serial);
         }
     }
 }

@@ -38,6 +38,11 @@ impl WorldLink {
 pub struct AvatarLink(pub(super) SharedInputs);
 
 impl AvatarLink {
+    /// Asks for the memory that [`Self::with_inputs`] will need.
+    pub(crate) fn prefetch(&self) {
+        self.0.prefetch();
+    }
+
     /// Calls `change` with the inputs. No update sees only a part of what it does.
     ///
     /// It waits while an update is posing this avatar's batch, and an update waits for `change`, so keep that short, and

@@ -93,6 +93,8 @@ pub(super) struct BodyPlan {
     pub holds_fingers: bool,
     /// For an avatar that is solved only now and then: how far to go from the last frame's pose to the last solved one.
     pub catch_up: Option<f32>,
+    /// Of the inputs that it is posed from. The host may set more between solve and finish.
+    revision: u64,
 }
 
 /// What its springs do in this frame.
@@ -230,12 +232,13 @@ impl Schedule {
     /// Decides how the body is posed. `has_human_pose` says whether the last frame left a humanoid pose to go on from.
     pub fn plan_body(
         &mut self,
-        source: &Source,
+        inputs: &AvatarInputs,
         is_tracked: bool,
         has_human_pose: impl Fn() -> bool,
         serial: u64,
         dt: f32,
     ) {
+        let (source, revision) = (&inputs.source, inputs.revision);
         let holds_fingers = self.workload == Workload::Simplified && has_human_pose();
         // Packets are sparse and interpolated already, and a clip or a host's pose may move any bone.
         let is_costly = matches!(source, Source::Graph(_)) || (matches!(source, Source::Rest) && is_tracked);
@@ -246,8 +249,8 @@ impl Schedule {
         let unsolved = is_due.then(|| std::mem::take(&mut self.unsolved));
         // It trails the last solved pose by a period.
         let seconds_left = (SOLVE_PERIOD as f32 - self.unsolved).max(0.0) + dt;
-        self.body =
-            BodyPlan { dt: unsolved, is_tracked, holds_fingers, catch_up: is_staggered.then(|| dt / seconds_left) };
+        let catch_up = is_staggered.then(|| dt / seconds_left);
+        self.body = BodyPlan { dt: unsolved, is_tracked, holds_fingers, catch_up, revision };
     }
 
     /// Decides what the face and the springs do.
@@ -267,7 +270,8 @@ impl Schedule {
 
     /// Notes what this frame's body depends on, and returns whether the last frame's depended on just the same.
     pub fn is_unchanged(&mut self, inputs: &AvatarInputs, wind: Vec3) -> bool {
-        let is_still = !std::mem::take(&mut self.is_overridden) && !self.body.is_tracked && inputs.source.is_still();
+        let shows_inputs = !std::mem::take(&mut self.is_overridden) && self.body.revision == inputs.revision;
+        let is_still = shows_inputs && !self.body.is_tracked && inputs.source.is_still();
         let causes = is_still.then(|| {
             let feels_root = self.springs != SpringMode::Off || matches!(inputs.face.gaze, Gaze::Target(_));
             let root_and_wind = feels_root.then_some((self.placement.root, wind));

@@ -62,6 +62,15 @@ int main(int argc, char **argv) {
     REQUIRE((states[0].permutation & AETHER_PERMUTATION_TIER_MASK) == AETHER_TIER_SIMPLIFIED && states[0].permutation >> AETHER_PERMUTATION_INFLUENCES_SHIFT > 1);
     REQUIRE(states[0].posed && states[0].bounds_max[1] > 1.5f && !states[2].seen && !states[2].posed);
 
+    {
+        size_t starts[COUNT + 1];
+        OK(aether_snapshot_get_crowd_palettes(snapshot, avatars, COUNT, NULL, 0, starts, NULL));
+        AetherMatrix *all = calloc(starts[COUNT], sizeof *all);
+        OK(aether_snapshot_get_crowd_palettes(snapshot, avatars, COUNT, all, starts[COUNT], starts, NULL));
+        REQUIRE(starts[COUNT] == 3 * info.joint_count && all[starts[99]].rows[0] > 0.9f);
+        free(all);
+    }
+
     // One call reads many palettes. The unseen avatar has none, and a null handle fails alone.
     const AetherAvatar listed[4] = {avatars[0], avatars[2], {0}, avatars[99]};
     const size_t joints = info.joint_count;

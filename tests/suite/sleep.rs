@@ -24,6 +24,17 @@ fn settled(model: &Model) -> Solo {
     solo
 }
 
+/// Nothing that it does by itself keeps it awake.
+fn statue() -> Behavior {
+    let mut behavior = Behavior::default();
+    (behavior.springs, behavior.blinks, behavior.saccades) = (false, false, false);
+    behavior
+}
+
+fn palette(state: &AvatarState) -> Vec<[f32; 12]> {
+    state.palette().matrices().to_vec()
+}
+
 /// A strand of hair that hangs free of any collider.
 fn hairy() -> Model {
     let mut file = lively();
@@ -55,6 +66,40 @@ fn each_input_wakes_an_idle_avatar_and_the_same_value_again_does_not() {
         set(solo.avatar());
         assert!(sleeps_through_a_frame(&mut solo), "input {index}");
     }
+}
+
+#[test]
+fn input_that_comes_between_solve_and_finish_shows_in_the_next_update() {
+    let model = pip();
+    let bent: Vec<_> = model.bones().iter().map(|bone| Transform { scale: [1.01; 3], ..bone.rest }).collect();
+    let [mut solo, mut expected] = [(); 2].map(|()| {
+        let mut solo = Solo::new(&model);
+        solo.avatar().set_behavior(statue());
+        solo.world.update(DT).unwrap();
+        solo
+    });
+    solo.world.solve(DT).unwrap();
+    solo.avatar().set_base_pose(&bent).unwrap();
+    solo.world.finish();
+    expected.avatar().set_base_pose(&bent).unwrap();
+    assert!(solo.after(DT, palette) == expected.after(DT, palette));
+}
+
+#[test]
+fn packet_that_is_written_between_solve_and_finish_has_the_solved_pose() {
+    let mut solo = Solo::new(&pip());
+    solo.avatar().set_graph(&AnimationGraph::locomotion());
+    solo.world.update(DT).unwrap();
+    let packet = |solo: &mut Solo| {
+        let mut bytes = [0; PacketOptions::MAX_BYTES];
+        solo.avatar().write_packet(&PacketOptions::default(), &mut bytes).unwrap();
+        bytes
+    };
+    solo.avatar().move_root([0.5, 0.0, 0.0], IDENTITY).unwrap();
+    solo.world.solve(0.4).unwrap();
+    let solved = packet(&mut solo);
+    solo.world.finish();
+    assert_eq!(solved, packet(&mut solo));
 }
 
 #[test]

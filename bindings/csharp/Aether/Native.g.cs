@@ -1504,7 +1504,7 @@ namespace Aether
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_avatar_destroy(AetherAvatarId avatar);
 
-        /// <summary>Changes the model that an avatar wears, if the world admits it. The avatar keeps its root, trackers, calibration and voice, and the expressions and the clip that the new model can show. Its meshes are all on, and its morphs at their defaults. Snapshots and vertices show it from the next update on, with `model_swaps` one higher.</summary>
+        /// <summary>Changes the model that an avatar wears, if the world admits it. The avatar keeps its root, trackers, calibration and voice, and the expressions and the clip that the new model can show. Its meshes are all on, and its morphs at their defaults. Snapshots and vertices show it from its next update on, whole or late, with `model_swaps` one higher.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_avatar_set_model(AetherAvatarId avatar, AetherModelId model);
 
@@ -1652,7 +1652,7 @@ namespace Aether
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_world_set_visemes(AetherWorldId world, AetherAvatarId* avatars, AetherVisemes* visemes, nuint count, AetherStatus* statuses);
 
-        /// <summary>`aether_snapshot_get_palette` for `count` avatars, as a batch, with the palettes end to end in `out`. `starts` has room for `count` + 1 numbers. It gets the element at which each avatar's begin, and then the total. An avatar that is not posed, or that fails, has none. With a null `out`, or if the total is over `capacity`, which is `AETHER_STATUS_BUFFER_TOO_SMALL`, `starts` is still written.</summary>
+        /// <summary>`aether_snapshot_get_palette` for `count` avatars, as a batch, with the palettes end to end in `out`. `starts` is never null, and has room for `count` + 1 numbers: avatar i has the elements from `starts[i]` up to `starts[i + 1]`. One that is not posed, or that fails, has none. A null `out` asks for the starts alone. If the total is over `capacity`, which is `AETHER_STATUS_BUFFER_TOO_SMALL`, `starts` is written and `statuses` is not.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_snapshot_get_crowd_palettes(AetherSnapshotId snapshot, AetherAvatarId* avatars, nuint count, AetherMatrix* @out, nuint capacity, nuint* starts, AetherStatus* statuses);
 

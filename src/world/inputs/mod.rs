@@ -16,6 +16,7 @@ use crate::error::{Error, Result, ensure, error};
 use crate::ik::{BodyConfig, Fingers, Ground, TrackingFrame};
 use crate::lipsync::{Listener, VisemeWeights, Voice};
 use crate::lod::AvatarLodTier;
+use crate::math::simd::prefetch_bytes;
 use crate::math::{Space, Transform, bounded, saturate};
 use crate::mesh::Morph;
 use crate::model::Model;
@@ -106,8 +107,11 @@ impl SharedInputs {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
+    /// Asks for what every update reads.
     pub fn prefetch(&self) {
-        crate::math::simd::prefetch_start(&*self.0, std::mem::offset_of!(AvatarInputs, tracking) + 64);
+        /// The lock, and as much of the tracking input as says that it is not in use.
+        const BYTES: usize = 8 + std::mem::offset_of!(AvatarInputs, tracking) + 48;
+        prefetch_bytes(Arc::as_ptr(&self.0).addr(), BYTES);
     }
 }
 
@@ -216,6 +220,14 @@ impl AvatarInputs {
         }
     }
 
+    /// Asks for what posing reads.
+    pub(super) fn prefetch_for_posing(&self) {
+        prefetch_bytes(std::ptr::from_ref(&self.face).addr(), std::mem::offset_of!(FaceInput, tracking) + 1);
+        if let Source::Packets(packets) = &self.source {
+            packets.receiver.prefetch_body();
+        }
+    }
+
     pub(super) fn wear(&mut self, model: &Model) {
         self.face.wear(&self.model, model);
         self.source.wear(model);
@@ -280,6 +292,9 @@ impl AvatarInputs {
     /// # Errors
     /// The bytes are no packet, or one of a later version. Playback goes on without it.
     pub fn receive_packet(&mut self, bytes: &[u8]) -> Result<(), Error> {
+        if let Source::Packets(packets) = &self.source {
+            packets.receiver.prefetch_queue();
+        }
         let packet = EncodedPacket::open(bytes)?;
         if let Source::Packets(packets) = &mut self.source {
             packets.receiver.receive(packet);
@@ -299,7 +314,9 @@ impl AvatarInputs {
 
     /// Takes it out of its clip, graph, base pose or packets.
     pub fn clear_animation(&mut self) {
-        self.set_source(Source::Rest);
+        if !matches!(self.source, Source::Rest) {
+            self.set_source(Source::Rest);
+        }
     }
 
     pub(super) fn set_source(&mut self, source: Source) {

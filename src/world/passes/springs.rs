@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use crate::model::Model;
 use crate::secondary::{Obstacle, SpringEnvironment, SpringState, Swings, apply_constraints};
-use crate::skeleton::AvatarPose;
+use crate::skeleton::{AvatarPose, Frames};
 use crate::world::inputs::Behavior;
 use crate::world::schedule::{Schedule, SpringMode};
 
@@ -20,7 +20,7 @@ pub(in crate::world) fn simulate(
     model: &Model,
     schedule: &Schedule,
     (wind, hands): (Vec3, &[Obstacle]),
-    pose: &AvatarPose,
+    frames: &Frames<'_>,
     state: &mut SpringState,
 ) {
     let root = schedule.placement.root;
@@ -28,24 +28,15 @@ pub(in crate::world) fn simulate(
         SpringMode::Off => state.stop(),
         SpringMode::Held => state.hold(&root),
         SpringMode::Free | SpringMode::Touchable => {
-            state.update(
-                &model.0.springs,
-                &model.0.layout,
-                pose,
-                &SpringEnvironment { root, wind, hands, dt: schedule.dt },
-            );
+            state.update(&model.0.springs, frames, &SpringEnvironment { root, wind, hands, dt: schedule.dt });
         }
     }
 }
 
-/// Gives the spring bones their frames, swung as `state` has them, or with `None`, not at all.
-pub(in crate::world) fn swing(model: &Model, state: Option<&SpringState>, swings: &mut Swings, pose: &mut AvatarPose) {
-    if model.0.springs.is_empty() {
-        return;
+/// Notes how far the spring bones are swung, and gives them their frames.
+pub(in crate::world) fn swing(model: &Model, state: &SpringState, swings: &mut Swings, frames: &mut Frames<'_>) {
+    if !model.0.springs.is_empty() {
+        state.show(swings);
+        swings.apply(&model.0.springs, &model.0.rig.hierarchy, frames);
     }
-    match state {
-        Some(state) => state.show(swings),
-        None => swings.clear(),
-    }
-    swings.apply(&model.0.springs, &model.0.rig.hierarchy, &model.0.layout, pose);
 }

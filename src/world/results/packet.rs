@@ -6,26 +6,26 @@ use super::pose::PoseResult;
 use crate::error::{Result, ensure, error};
 use crate::model::Model;
 use crate::replication::{self, FaceData, MAX_EXPRESSIONS, Packet, PacketOptions, hips_units};
-use crate::skeleton::HumanBone;
+use crate::skeleton::{AvatarPose, HumanBone};
 use crate::world::schedule::Placement;
 
 /// An expression below this weight would be rounded to nothing.
 const LEAST_WEIGHT: f32 = 0.002;
 
-/// Returns the length. `result` is `None` for an avatar that was not posed.
+/// Returns the length. `posed` is the body and the result that has the face, or `None` for an avatar that was not posed.
 pub(in crate::world) fn write_packet(
     model: &Model,
     placement: &Placement,
-    result: Option<&PoseResult>,
+    posed: Option<(&AvatarPose, &PoseResult)>,
     options: &PacketOptions,
     out: &mut [u8],
 ) -> Result<usize> {
     let rig = &model.0.rig;
     let humanoid = rig.humanoid.as_ref().ok_or_else(|| error!(InvalidArgument, "the avatar is no humanoid"))?;
-    let result = result.ok_or_else(|| {
+    let (body, result) = posed.ok_or_else(|| {
         error!(InvalidArgument, "the last update did not pose the avatar; pin its tier if it may be far or unseen")
     })?;
-    let pose = result.pose.extract(humanoid, &rig.hierarchy);
+    let pose = body.extract(humanoid, &rig.hierarchy);
     let expressions = model.0.face.hashes.iter().copied().zip(result.face.chosen_expressions.iter().copied());
     let packet = Packet {
         time: placement.time,
@@ -33,7 +33,7 @@ pub(in crate::world) fn write_packet(
             position: (Vec3::from(placement.root.translation).as_dvec3() - placement.origin).as_vec3(),
             rotation: placement.root.quat(),
             hips_rotation: pose.rotations[HumanBone::Hips],
-            eye_height: humanoid.eye_height() * result.pose.scale,
+            eye_height: humanoid.eye_height() * body.scale,
             hips: (pose.hips - humanoid.positions[HumanBone::Hips]) / hips_units(humanoid),
         },
         rotations: pose.rotations,

@@ -6,14 +6,17 @@ use triomphe::{Arc, UniqueArc};
 
 use crate::blend::MaterialValue;
 use crate::lipsync::VisemeWeights;
+use crate::math::simd::prefetch_bytes;
 use crate::model::{FaceSignals, Model};
 use crate::secondary::Swings;
-use crate::skeleton::AvatarPose;
-use crate::skinning::{BoneMatrixPalette, MorphWeights, SkinningMethod};
+use crate::skeleton::{AvatarPose, BoneReader};
+use crate::skinning::{BoneMatrixPalette, MorphWeights};
 use crate::world::config::WorldConfig;
 
 /// More than a render thread and late updates need. A host that hoards snapshots gets fresh buffers, which are not kept.
 const MAX_SPARE: usize = 12;
+/// What holds a buffer's count of readers, and what every update compares.
+pub(super) const HEADER_BYTES: usize = 256;
 
 /// A result that the passes are still writing.
 pub(in crate::world) type Draft = UniqueArc<PoseResult>;
@@ -25,10 +28,10 @@ pub(in crate::world) struct PoseResult {
     /// The lowest and highest corners of a box around its vertices, in the host's space.
     pub bounds: [Vec3A; 2],
     pub palette: BoneMatrixPalette,
-    pub face: FaceResult,
     /// Its world's count of snapshots when its meshes last changed, and when its vertices did.
     pub mesh_revision: u64,
     pub pose_revision: u64,
+    pub face: FaceResult,
     /// Each eye's angles, if anything says where to look.
     pub aim: Option<[Vec2; 2]>,
     pub swings: Swings,
@@ -92,14 +95,13 @@ impl PoseResult {
             pose_revision: 0,
             aim: None,
             swings: Swings::with_room_for(&model.0.springs),
-            pose: AvatarPose::at_rest(&model.0.rig, &model.0.layout),
+            pose: AvatarPose::at_rest(&model.0.rig),
         })
     }
 
-    /// Makes the palette and the bounds from the pose's frames.
-    pub fn write_palette(&mut self, model: &Model, method: SkinningMethod) {
-        let frames = (self.pose.frame_map(&model.0.layout), &self.pose.frames[..]);
-        self.bounds = self.palette.update(frames, &model.0.boxes, model.space().conversion().as_ref(), method);
+    /// Opens an empty reader on its bones, relative to the root and in the library's space.
+    pub fn open_bones<'a>(&'a self, model: &'a Model, reader: &mut BoneReader<'a>) {
+        self.pose.open_bones(&model.0.layout, |bone| self.swings.of(&model.0.springs, bone), reader);
     }
 
     /// Keeps the revisions of `last` as far as this shows the same, and else takes `serial`.
@@ -154,6 +156,14 @@ impl ResultBuffers {
     pub fn take_draft(&mut self, model: &Model, config: &WorldConfig) -> Draft {
         let idle = self.spare.iter().rposition(Arc::is_unique).map(|index| self.spare.remove(index));
         idle.and_then(|idle| Arc::try_unique(idle).ok()).unwrap_or_else(|| PoseResult::new(model, config))
+    }
+
+    /// Asks for the start of the buffers that a frame will touch.
+    pub fn prefetch(&self) {
+        prefetch_bytes(Arc::heap_ptr(&self.committed).addr(), HEADER_BYTES);
+        if let Some(next) = self.spare.last() {
+            prefetch_bytes(Arc::heap_ptr(next).addr(), HEADER_BYTES);
+        }
     }
 
     pub fn give_back(&mut self, buffer: Arc<PoseResult>) {

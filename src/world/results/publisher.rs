@@ -16,6 +16,8 @@ use crate::world::schedule::Placement;
 const MAX_KEPT: usize = 4;
 /// After so many late updates of one avatar with no whole update, the next starts a new list.
 const MAX_LATE_UPDATES: usize = 3;
+/// How many states ahead a large crowd's results are asked for, since they are not in the cache.
+const PREFETCH_DISTANCE: usize = 6;
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
@@ -163,8 +165,11 @@ impl Publisher {
 fn release(states: &mut States) {
     if std::mem::take(&mut states.is_filled) {
         let spare_late = states.spare_late.get_mut().unwrap_or_else(PoisonError::into_inner);
-        for state in &mut states.list {
-            state.release(spare_late);
+        for index in 0..states.list.len() {
+            if let Some(later) = states.list.get(index + PREFETCH_DISTANCE) {
+                later.prefetch();
+            }
+            states.list[index].release(spare_late);
         }
     }
 }

@@ -6,17 +6,17 @@ use std::sync::OnceLock;
 use triomphe::Arc;
 
 use super::packet::write_packet;
-use super::pose::PoseResult;
+use super::pose::{HEADER_BYTES, PoseResult};
 use crate::blend::MaterialValue;
 use crate::error::{Error, Result, ensure};
 use crate::lipsync::VisemeWeights;
 use crate::lod::{AvatarLodTier, BillboardAtlas, LodTransition};
 use crate::math::Transform;
-use crate::math::lanes::LANES;
+use crate::math::simd::prefetch_bytes;
 use crate::mesh::{SkinnedVertex, shown_runs, span};
 use crate::model::Model;
 use crate::replication::PacketOptions;
-use crate::skeleton::HumanBone;
+use crate::skeleton::{BoneReader, HumanBone};
 use crate::skinning::{BoneMatrixPalette, Deformation, VertexLayout};
 use crate::world::id::Identity;
 use crate::world::schedule::Placement;
@@ -125,11 +125,38 @@ impl AvatarState {
         if self.is_posed() { self.model().bones().len() } else { 0 }
     }
 
-    /// Eight of [`Self::bones`] from `first` on, which is less than [`Self::bone_count`].
-    pub(crate) fn bone_group(&self, first: usize) -> [Transform; LANES] {
-        let (model, Some(result)) = (self.model(), &self.result) else { return Default::default() };
-        let map = result.pose.frame_map(&model.0.layout);
-        map.transforms(&result.pose.frames, first, model.space().conversion().as_ref())
+    /// Calls `take` with runs of [`Self::bones`] and the index at which each starts, which is faster than iterating.
+    pub(crate) fn for_each_bone_run(&self, mut take: impl FnMut(usize, &[Transform])) {
+        const RUN_LENGTH: usize = 32;
+        let (model, Some(result)) = (self.model(), &self.result) else { return };
+        let mut reader = BoneReader::empty();
+        result.open_bones(model, &mut reader);
+        let mut run = [Transform::IDENTITY; RUN_LENGTH];
+        for first in (0..model.bones().len()).step_by(RUN_LENGTH) {
+            let run = &mut run[..RUN_LENGTH.min(model.bones().len() - first)];
+            for (index, bone) in run.iter_mut().enumerate() {
+                *bone = reader.bone(first + index);
+            }
+            if let Some(outward) = model.space().conversion() {
+                run.iter_mut().for_each(|bone| *bone = outward.transform(bone));
+            }
+            take(first, run);
+        }
+    }
+
+    fn bone_reader(&self) -> BoneReader<'_> {
+        let mut reader = BoneReader::empty();
+        if let Some(result) = &self.result {
+            result.open_bones(self.model(), &mut reader);
+        }
+        reader
+    }
+
+    /// Asks for what [`Self::bounds`] and [`Self::permutation`] read.
+    pub(crate) fn prefetch(&self) {
+        if let Some(result) = &self.result {
+            prefetch_bytes(Arc::heap_ptr(result).addr(), HEADER_BYTES);
+        }
     }
 
     /// Whether it has bones, a palette and weights.
@@ -149,13 +176,9 @@ impl AvatarState {
 
     /// Each of the model's bones, relative to the root.
     pub fn bones(&self) -> impl ExactSizeIterator<Item = Transform> {
-        let mut group = [Transform::IDENTITY; LANES];
-        (0..self.bone_count()).map(move |bone| {
-            if bone % LANES == 0 {
-                group = self.bone_group(bone);
-            }
-            group[bone % LANES]
-        })
+        let outward = self.model().space().outward();
+        let mut reader = self.bone_reader();
+        (0..self.bone_count()).map(move |index| outward.transform(&reader.bone(index)))
     }
 
     /// Each of the model's bones, relative to its parent.
@@ -182,10 +205,9 @@ impl AvatarState {
         /// Not zero, so that normals can still be normalised.
         const SHRUNK: f32 = 1e-4;
         let model = self.model();
-        let head = self.result.as_ref().zip(model.0.rig.map.get(HumanBone::Head));
-        let head =
-            head.map(|(result, head)| result.pose.frame_map(&model.0.layout).position(&result.pose.frames, head));
-        let head = model.space().outward().point(head.unwrap_or_default().into());
+        let head = model.0.rig.map.get(HumanBone::Head).filter(|_| self.is_posed());
+        let head = head.map(|head| self.bone_reader().bone(head as usize).translation);
+        let head = model.space().outward().point(head.unwrap_or_default());
         self.palette().matrices().iter().zip(&self.model().0.rig.head_joints).map(move |(rows, &on_head)| {
             let shrunk = |index: usize| {
                 rows[index] * SHRUNK + if index % 4 == 3 { head[index / 4] * (1.0 - SHRUNK) } else { 0.0 }
@@ -229,7 +251,8 @@ impl AvatarState {
     /// # Errors
     /// The model is no humanoid, the avatar is not posed, or the packet does not fit.
     pub fn write_packet(&self, options: &PacketOptions, out: &mut [u8]) -> Result<usize, Error> {
-        write_packet(self.model(), &self.placement, self.result.as_deref(), options, out)
+        let posed = self.result.as_deref().map(|result| (&result.pose, result));
+        write_packet(self.model(), &self.placement, posed, options, out)
     }
 
     /// Returns the index of the tier's skin.
