@@ -17,6 +17,9 @@ jobs:
         script: [run, package, cross]
     steps:
       - uses: actions/checkout@v4
+        with:
+          # .ci/semver needs the release's commit.
+          fetch-depth: 0
       - uses: mamba-org/setup-micromamba@v2
         with:
           init-shell: none
