@@ -5,6 +5,8 @@ mod manifest;
 mod sizes;
 
 use aether_avatar::*;
+use serde::Deserialize;
+use serde_json::json;
 
 use crate::support::*;
 
@@ -77,4 +79,35 @@ fn damaged_atlas_is_refused_or_gives_finite_billboards() {
         let Ok(quad) = load(&bytes).map(|model| billboard(&model)) else { continue };
         assert!([quad.center, quad.right, quad.up].as_flattened().iter().all(|number| number.is_finite()));
     }
+}
+
+/// The types of a model are in `manifest.rs`. `.ci/semver` does not notice a lost serde implementation.
+#[test]
+fn calibration_and_graph_types_keep_their_serde_form() {
+    let roles = json!([
+        "head",
+        "left_hand",
+        "right_hand",
+        "hips",
+        "left_foot",
+        "right_foot",
+        "chest",
+        "left_elbow",
+        "right_elbow",
+        "left_knee",
+        "right_knee"
+    ]);
+    manifest::assert_serde_form(&TrackerRole::ALL[..11].to_vec(), &roles);
+    let modes = [CalibrationMode::Height, CalibrationMode::ArmSpan, CalibrationMode::Seated];
+    manifest::assert_serde_form(&modes, &json!(["height", "arm_span", "seated"]));
+
+    let state = json!({"name": "a", "clip": "walk"});
+    let transition = json!({"from": "a", "to": "a", "curve": "linear"});
+    let layer = json!({"states": [state], "transitions": [transition]});
+    let graph = GraphDefinition::deserialize(json!({"layers": [layer]})).unwrap();
+    assert_eq!(graph.layers, [LayerDefinition::deserialize(layer).unwrap()]);
+    assert_eq!(graph.layers[0].states, [StateDefinition::deserialize(state).unwrap()]);
+    assert_eq!(graph.layers[0].transitions, [TransitionDefinition::deserialize(transition).unwrap()]);
+    assert_eq!(BlendCurve::deserialize(json!("linear")).unwrap(), BlendCurve::Linear);
+    assert_eq!(ParameterKind::deserialize(json!("trigger")).unwrap(), ParameterKind::Trigger);
 }

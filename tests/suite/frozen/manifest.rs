@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use aether_avatar::HumanBone;
+use aether_avatar::*;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
@@ -74,7 +74,7 @@ fn absent_keys_are_empty_and_unknown_ones_are_ignored() {
 
 /// Holds what a value writes, and what it writes after reading, to `expected`.
 #[track_caller]
-fn assert_serde_form<T: Serialize + DeserializeOwned>(value: &T, expected: &Value) {
+pub fn assert_serde_form<T: Serialize + DeserializeOwned>(value: &T, expected: &Value) {
     // By way of text, in which a float has only the digits that an `f32` needs.
     let written = |value: &T| serde_json::from_str::<Value>(&serde_json::to_string(value).unwrap()).unwrap();
     assert_eq!(&written(value), expected);
