@@ -379,12 +379,6 @@ impl<S: Simd> Matrixx8<S> {
         x.mul_add(point.x, y.mul_add(point.y, z.mul_add(point.z, self.translation)))
     }
 
-    #[inline(always)]
-    pub fn abs(&self) -> Self {
-        let [x, y, z] = self.axes;
-        Self { axes: [x.abs(), y.abs(), z.abs()], translation: self.translation.abs() }
-    }
-
     /// The same matrix, after a linear map that has these axes.
     #[inline(always)]
     pub fn after_axes(&self, [x, y, z]: [Vec3x8<S>; 3]) -> Self {

@@ -21,12 +21,31 @@ pub(crate) fn available_levels() -> Vec<Level> {
     vec![best]
 }
 
+#[cfg(target_arch = "x86_64")]
+fearless_simd::kernel!(
+    #[inline(always)]
+    fn estimate_inverse_sqrt(token: Avx2, x: &[f32]) -> [f32; 8] {
+        f32x8::simd_from(token, std::arch::x86_64::_mm256_rsqrt_ps(f32x8::from_slice(token, x).into())).to_array()
+    }
+);
+
+/// [`inverse_sqrt`] in eight lanes, whatever the processor's own width.
+#[inline(always)]
+fn inverse_sqrt8<S: Simd>(simd: S, x: f32x8<S>) -> f32x8<S> {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(token) = simd.level().as_avx2() {
+        let y = f32x8::load_array(simd, estimate_inverse_sqrt(token, x.as_slice()));
+        return y * (x * y).mul_add(y * -0.5, 1.5);
+    }
+    f32x8::splat(simd, 1.0) / x.sqrt()
+}
+
 /// `1 / sqrt(x)` for positive, normal `x`, within a few units in the last place.
 #[inline(always)]
 pub(crate) fn inverse_sqrt<S: Simd>(simd: S, x: S::f32s) -> S::f32s {
     #[cfg(target_arch = "x86_64")]
     {
-        use std::arch::x86_64::{_mm256_rsqrt_ps, _mm512_rsqrt14_ps};
+        use std::arch::x86_64::_mm512_rsqrt14_ps;
 
         use fearless_simd::{f32x16, kernel};
         kernel!(
@@ -35,15 +54,9 @@ pub(crate) fn inverse_sqrt<S: Simd>(simd: S, x: S::f32s) -> S::f32s {
                 f32x16::simd_from(token, _mm512_rsqrt14_ps(f32x16::from_slice(token, x).into())).to_array()
             }
         );
-        kernel!(
-            #[inline(always)]
-            fn estimate8(token: Avx2, x: &[f32]) -> [f32; 8] {
-                f32x8::simd_from(token, _mm256_rsqrt_ps(f32x8::from_slice(token, x).into())).to_array()
-            }
-        );
         let estimate = match simd.level() {
             Level::Avx512(token) => Some(S::f32s::from_slice(simd, &estimate16(token, x.as_slice()))),
-            Level::Avx2(token) => Some(S::f32s::from_slice(simd, &estimate8(token, x.as_slice()))),
+            Level::Avx2(token) => Some(S::f32s::from_slice(simd, &estimate_inverse_sqrt(token, x.as_slice()))),
             _ => None,
         };
         if let Some(y) = estimate {
@@ -92,34 +105,35 @@ pub(crate) struct StreamingStores {
 #[allow(unsafe_code)]
 impl StreamingStores {
     /// # Safety
-    /// Nothing may read or write what [`Self::store`] has written until this is dropped, on the same thread.
+    /// Nothing may read or write what [`Self::store`] has written until this is completed or dropped, on the same thread.
     pub unsafe fn begin() -> Self {
         Self { stays_on_its_thread: std::marker::PhantomData }
     }
 
     /// Where the processor or the alignment does not allow streaming, it is a plain store.
     #[inline(always)]
-    pub fn store<const N: usize>(&self, out: &mut [[f32; 4]; N], values: [[f32; 4]; N]) {
+    pub fn store(&self, out: &mut [f32; 4], value: [f32; 4]) {
         #[cfg(target_arch = "x86_64")]
         if out.as_ptr().addr().is_multiple_of(16) {
-            for (out, value) in out.iter_mut().zip(values) {
-                // SAFETY: SSE is part of x86-64, `out` is aligned, and whoever began this has promised not to touch it early.
-                unsafe { std::arch::x86_64::_mm_stream_ps(out.as_mut_ptr(), bytemuck::cast(value)) };
-            }
-            return;
+            // SAFETY: SSE is part of x86-64, `out` is aligned, and whoever began this has promised not to touch it early.
+            return unsafe { std::arch::x86_64::_mm_stream_ps(out.as_mut_ptr(), bytemuck::cast(value)) };
         }
-        *out = values;
+        *out = value;
     }
-}
 
-impl Drop for StreamingStores {
-    #[allow(unsafe_code)]
-    fn drop(&mut self) {
+    /// Waits for the stores so far, after which their memory may be touched again.
+    pub fn complete(&self) {
         #[cfg(target_arch = "x86_64")]
         // SAFETY: SSE is part of x86-64.
         unsafe {
             std::arch::x86_64::_mm_sfence();
         }
+    }
+}
+
+impl Drop for StreamingStores {
+    fn drop(&mut self) {
+        self.complete();
     }
 }
 
@@ -185,7 +199,8 @@ pub(crate) fn pair_dot<S: Simd>(a: f32x8<S>, b: f32x8<S>) -> f32x8<S> {
 /// Normalises two quaternions. One that is zero or not finite becomes identity.
 #[inline(always)]
 pub(crate) fn pair_normalize<S: Simd>(simd: S, pair: f32x8<S>) -> f32x8<S> {
-    let length = pair_dot(pair, pair).sqrt();
+    let square = pair_dot(pair, pair);
     let identity = f32x8::load_array(simd, [0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0]);
-    (length.simd_gt(0.0) & length.simd_lt(f32::INFINITY)).select(pair / length, identity)
+    let is_usable = square.simd_ge(f32::MIN_POSITIVE) & square.simd_lt(f32::INFINITY);
+    is_usable.select(pair * inverse_sqrt8(simd, square), identity)
 }

@@ -71,6 +71,14 @@ impl Basis {
         Affine3A { matrix3: self.axes * self.units, translation: Vec3A::ZERO }
     }
 
+    /// For each new axis, the old axis that it comes from, and the factor on lengths along it.
+    pub fn sources(&self) -> [(usize, f32); 3] {
+        [0, 1, 2].map(|axis| {
+            let row = self.axes.row(axis);
+            (row.abs().max_position(), row.element_sum() * self.units)
+        })
+    }
+
     pub fn direction(&self, direction: [f32; 3]) -> [f32; 3] {
         (self.axes * Vec3::from(direction)).into()
     }

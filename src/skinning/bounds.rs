@@ -30,13 +30,18 @@ impl JointBoxes {
 
     /// The lowest and highest corners. A linearly skinned vertex lies between its joints' boxes, and so within this.
     pub fn bounds(&self, matrix: impl Fn(usize) -> Affine3A) -> [Vec3A; 2] {
-        let boxes = self.0.iter().map(|&(joint, middle, half)| {
-            let matrix = matrix(joint);
-            let (middle, half) = (matrix.transform_point3a(middle), matrix.matrix3.abs() * half);
-            [middle - half, middle + half]
-        });
-        boxes.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]).unwrap_or_default()
+        around_moved(self.0.iter().copied(), matrix)
     }
+}
+
+/// A box around each joint's centre and half extents, as its matrix moves them.
+fn around_moved(boxes: impl Iterator<Item = (usize, Vec3A, Vec3A)>, matrix: impl Fn(usize) -> Affine3A) -> [Vec3A; 2] {
+    let boxes = boxes.map(|(joint, middle, half)| {
+        let matrix = matrix(joint);
+        let (middle, half) = (matrix.transform_point3a(middle), matrix.matrix3.abs() * half);
+        [middle - half, middle + half]
+    });
+    boxes.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]).unwrap_or_default()
 }
 
 /// The boxes of eight joints.
@@ -66,5 +71,15 @@ impl BoxGroup {
             group.padding.set(lane, [0.0]);
         }
         groups
+    }
+
+    /// As [`JointBoxes::bounds`].
+    pub(super) fn bounds(groups: &[Self], matrix: impl Fn(usize) -> Affine3A) -> [Vec3A; 2] {
+        let boxes = (0..groups.len() * LANES).filter_map(|joint| {
+            let (group, lane) = (&groups[joint / LANES], joint % LANES);
+            let is_used = group.padding.get(lane) == [0.0];
+            is_used.then(|| (joint, group.centers.get(lane).into(), group.half_extents.get(lane).into()))
+        });
+        around_moved(boxes, matrix)
     }
 }

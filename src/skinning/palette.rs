@@ -1,12 +1,12 @@
 //! The matrices, or dual quaternions, that take vertices from the bind pose to a pose.
 
 use fearless_simd::{dispatch, f32x8, prelude::*};
-use glam::{Affine3A, Vec3, Vec3A};
+use glam::{Affine3A, Vec3A};
 
 use super::bounds::BoxGroup;
-use crate::math::lanes::{LANES, Matrixx8, Quatx8, Vec3x8, padded, write_lanes};
-use crate::math::simd::{Level, StreamingStores};
-use crate::math::{Basis, MAX_MAGNITUDE, Matrix, affine_rows, bounded};
+use crate::math::lanes::{LANES, Lanes, Matrixx8, Quatx8, each_lane, padded, write_lanes};
+use crate::math::simd::{Level, StreamingStores, gather, scatter};
+use crate::math::{Basis, MAX_MAGNITUDE, Matrix, affine_from_rows, affine_rows, bounded};
 use crate::skeleton::{Frames, SkeletonPose};
 
 /// How a vertex's bones are mixed.
@@ -86,11 +86,26 @@ impl BoneMatrixPalette {
         let streaming = streaming.filter(|_| method == SkinningMethod::Linear);
         self.joints = frames.map.joint_count;
         self.matrices.resize(self.joints.next_multiple_of(LANES), [0.0; 12]);
-        let matrices = bytemuck::cast_slice_mut(&mut self.matrices);
-        let [low, high] =
-            dispatch!(Level::new(), simd => write_matrices(simd, frames, boxes, outward, streaming, matrices));
+        let (sources, matrices) = (outward.map(Basis::sources), bytemuck::cast_slice_mut(&mut self.matrices));
+        let bounds = dispatch!(Level::new(), simd => match streaming {
+            Some(stores) => write_matrices(simd, frames, boxes, sources, matrices, |out, row| stores.store(out, row)),
+            None => write_matrices(simd, frames, boxes, sources, matrices, |out, row| *out = row),
+        });
+        let [low, high] = bounds.unwrap_or_else(|| self.mend(boxes, streaming));
         self.derive_dual_quaternions(method);
         if low.x <= high.x { [low, high] } else { [Vec3A::ZERO; 2] }
+    }
+
+    /// Zeroes the matrices that are out of range, and returns the bounds of what is left.
+    #[cold]
+    fn mend(&mut self, boxes: &[BoxGroup], streaming: Option<&StreamingStores>) -> [Vec3A; 2] {
+        if let Some(stores) = streaming {
+            stores.complete();
+        }
+        for matrix in &mut self.matrices {
+            *matrix = usable(*matrix);
+        }
+        BoxGroup::bounds(boxes, |joint| affine_from_rows(&self.matrices[joint]))
     }
 
     pub(super) fn fill(&mut self, matrices: impl Iterator<Item = Affine3A>, method: SkinningMethod) {
@@ -118,50 +133,63 @@ fn usable(rows: [f32; 12]) -> [f32; 12] {
     if bounded(&rows) { rows } else { [0.0; 12] }
 }
 
-#[cold]
-#[inline(never)]
-fn usable_lanes(matrices: [Matrix; LANES]) -> [Matrix; LANES] {
-    matrices.map(|matrix| bytemuck::cast(usable(bytemuck::cast(matrix))))
-}
-
+/// Writes each joint's frame times its offset, and returns the bounds, or `None` if a matrix may be out of range.
+///
+/// It works a row at a time, since a row needs no other and then fits in the registers. `sources` are [`Basis::sources`].
 #[inline(always)]
 fn write_matrices<S: Simd>(
     simd: S,
     frames: &Frames<'_>,
     boxes: &[BoxGroup],
-    outward: Option<&Basis>,
-    streaming: Option<&StreamingStores>,
+    sources: Option<[(usize, f32); 3]>,
     out: &mut [[Matrix; LANES]],
-) -> [Vec3A; 2] {
-    let to_host = outward.map(Basis::matrix);
-    let (mut low, mut high) = (Vec3x8::splat(simd, Vec3::INFINITY), Vec3x8::splat(simd, Vec3::NEG_INFINITY));
+    store: impl Fn(&mut [f32; 4], [f32; 4]),
+) -> Option<[Vec3A; 2]> {
+    let (mut low, mut high) = ([f32x8::splat(simd, f32::INFINITY); 3], [f32x8::splat(simd, f32::NEG_INFINITY); 3]);
+    // A sum, since a maximum would lose NaN.
+    let mut magnitude = f32x8::splat(simd, 0.0);
     for ((joints, boxes), out) in frames.map.joints.iter().zip(boxes).zip(out) {
-        let mut matrix =
-            Matrixx8::gather_from(simd, frames.matrices, &joints.frames) * Matrixx8::load(simd, &joints.offsets);
-        if let Some(to_host) = &to_host {
-            matrix = Matrixx8::splat(simd, to_host) * matrix;
-        }
-        // A sum, since a maximum would lose NaN.
-        let Matrixx8 { axes: [x, y, z], translation } = matrix.abs();
-        let sizes = x + y + z + translation;
-        if !(sizes.x + sizes.y + sizes.z).simd_le(MAX_MAGNITUDE).all_true() {
-            matrix = Matrixx8::gather(simd, usable_lanes(matrix.scatter(simd)).each_ref());
-        }
-        match streaming {
-            Some(streaming) => {
-                streaming.store::<{ 3 * LANES }>(bytemuck::cast_mut(out), bytemuck::cast(matrix.scatter(simd)))
+        let matrices = each_lane(|lane| &frames.matrices[joints.frames[lane] as usize]);
+        for axis in 0..3 {
+            let source = sources.map_or(axis, |sources| sources[axis].0.min(2));
+            let mut frame_row = gather(simd, each_lane(|lane| &matrices[lane].0[source]));
+            if let Some(sources) = sources {
+                for element in &mut frame_row {
+                    *element *= sources[axis].1;
+                }
             }
-            None => *out = matrix.scatter(simd),
-        }
+            let row = row_times_matrix(simd, frame_row, &joints.offsets);
+            let sizes = [row[0].abs(), row[1].abs(), row[2].abs()];
+            magnitude += (sizes[0] + sizes[1]) + (sizes[2] + row[3].abs());
 
-        let center = matrix.transform_point(Vec3x8::load(simd, &boxes.centers));
-        let padding = boxes.padding.load(simd, 0);
-        let half_extent = Matrixx8 { translation: Vec3x8 { x: padding, y: padding, z: padding }, ..matrix.abs() }
-            .transform_point(Vec3x8::load(simd, &boxes.half_extents));
-        low = low.min(center - half_extent);
-        high = high.max(center + half_extent);
+            let center = dot_plus(simd, [row[0], row[1], row[2]], &boxes.centers, row[3]);
+            let half_extent = dot_plus(simd, sizes, &boxes.half_extents, boxes.padding.load(simd, 0));
+            low[axis] = low[axis].min(center - half_extent);
+            high[axis] = high[axis].max(center + half_extent);
+            for (out, row) in out.iter_mut().zip(scatter(simd, row)) {
+                store(&mut out.0[axis], row);
+            }
+        }
     }
-    [low.reduce_min(), high.reduce_max()]
+    let low = Vec3A::new(low[0].reduce_min(), low[1].reduce_min(), low[2].reduce_min());
+    let high = Vec3A::new(high[0].reduce_max(), high[1].reduce_max(), high[2].reduce_max());
+    magnitude.simd_le(MAX_MAGNITUDE).all_true().then_some([low, high])
+}
+
+/// One row of the product of two affine matrices.
+#[inline(always)]
+fn row_times_matrix<S: Simd>(simd: S, [x, y, z, w]: [f32x8<S>; 4], matrix: &Lanes<12>) -> [f32x8<S>; 4] {
+    let mut row = [x; 4];
+    for (column, out) in row.iter_mut().enumerate() {
+        let last = if column == 3 { z.mul_add(matrix.load(simd, 11), w) } else { z * matrix.load(simd, 8 + column) };
+        *out = x.mul_add(matrix.load(simd, column), y.mul_add(matrix.load(simd, 4 + column), last));
+    }
+    row
+}
+
+#[inline(always)]
+fn dot_plus<S: Simd>(simd: S, [x, y, z]: [f32x8<S>; 3], other: &Lanes<3>, addend: f32x8<S>) -> f32x8<S> {
+    x.mul_add(other.load(simd, 0), y.mul_add(other.load(simd, 1), z.mul_add(other.load(simd, 2), addend)))
 }
 
 /// Returns false if a matrix stretches, shears, mirrors or flattens.
