@@ -47,7 +47,7 @@ pub(super) fn motion(name: &str) -> Option<Arc<Motion>> {
             let frames = (0..=FRAMES).map(|index| frame(velocity, duration, index as f32 / FRAMES as f32)).collect();
             let strides = (velocity != Vec3::ZERO).then_some(Strides { count: 1.0, first: 0.0 });
             let mut motion = Motion { frames, duration, strides, travel: (velocity, 0.0), ..Motion::default() };
-            motion.align();
+            motion.prepare();
             Arc::new(motion)
         })
     });

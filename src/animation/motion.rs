@@ -17,6 +17,8 @@ const EXTRA_FRAMES: [usize; 2] = [3, 64];
 /// Feet that swing less than this far, in legs, are not walking.
 const LEAST_STRIDE: f32 = 0.08;
 const MAX_CYCLES: u32 = 24;
+/// How many entries [`Motion::first_frames`] has for each frame.
+const PARTS_A_FRAME: usize = 8;
 
 /// The strides that a clip holds.
 #[derive(Clone, Copy, Debug)]
@@ -30,6 +32,8 @@ pub(super) struct Strides {
 pub(crate) struct Motion {
     /// At least two, from the start to the end.
     pub(super) frames: Vec<Frame>,
+    /// For each of many even parts of the clip, the last frame that is not after its start. It spares a search.
+    pub(super) first_frames: Vec<u32>,
     pub(super) duration: f32,
     pub(super) strides: Option<Strides>,
     /// What was taken out of the hips, for each second: legs of travel in the root's own axes, and radians of turn.
@@ -84,7 +88,7 @@ impl Motion {
         if looped {
             motion.close_loop();
         }
-        motion.align();
+        motion.prepare();
         motion
     }
 
@@ -125,8 +129,20 @@ impl Motion {
         }
     }
 
+    /// Makes the finished frames quick to sample.
+    pub(super) fn prepare(&mut self) {
+        self.align_signs();
+        let parts = PARTS_A_FRAME * self.frames.len();
+        self.first_frames = (0..parts).map(|part| self.search(part as f32 / parts as f32) as u32).collect();
+    }
+
+    /// The frame that starts the interval which holds a position.
+    fn search(&self, position: f32) -> usize {
+        self.frames.partition_point(|frame| frame.position <= position).saturating_sub(1).min(self.frames.len() - 2)
+    }
+
     /// Gives each rotation the sign that is nearest the frame before, so that frames can simply be added.
-    pub(super) fn align(&mut self) {
+    fn align_signs(&mut self) {
         let mut before = Frame::default().rotations;
         for frame in &mut self.frames {
             frame
@@ -143,15 +159,9 @@ impl Motion {
     /// The frames on either side of a position from 0 to 1, and the weight of the second.
     #[inline]
     pub(super) fn frames_around(&self, position: f32) -> (&Frame, &Frame, f32) {
-        let last = self.frames.len() - 2;
-        let holds = |index: usize| (self.frames[index].position..self.frames[index + 1].position).contains(&position);
-        // Most clips have only even frames, and need no search.
-        let guess = ((position * (last + 1) as f32) as usize).min(last);
-        let index = if holds(guess) {
-            guess
-        } else {
-            self.frames.partition_point(|frame| frame.position <= position).saturating_sub(1).min(last)
-        };
+        let holds = |index: &usize| (self.frames[*index].position..self.frames[index + 1].position).contains(&position);
+        let guess = self.first_frames.get((position * self.first_frames.len() as f32) as usize);
+        let index = guess.map(|&index| index as usize).filter(holds).unwrap_or_else(|| self.search(position));
         let (from, to) = (&self.frames[index], &self.frames[index + 1]);
         let t = if position >= to.position {
             1.0

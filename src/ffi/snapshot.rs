@@ -166,7 +166,7 @@ pub unsafe extern "C" fn aether_snapshot_get_palette(
 ) -> AetherStatus {
     // SAFETY: the header's rules.
     let out = unsafe { OutArray::new(out.cast::<[f32; 12]>(), capacity, stride, count) };
-    snapshot.read(avatar, |state| out.copy_from(state.palette().matrices()))
+    snapshot.copy_out(avatar, |state| out.copy_from(state.palette().matrices()))
 }
 
 /// As `aether_snapshot_get_palette`, with the head and all that hangs from it shrunk away, for the wearer's own view.
@@ -196,7 +196,7 @@ pub unsafe extern "C" fn aether_snapshot_get_morph_weights(
 ) -> AetherStatus {
     // SAFETY: the header's rules.
     let out = unsafe { OutArray::new(out, capacity, stride, count) };
-    snapshot.read(avatar, |state| out.copy_from(state.morph_weights()))
+    snapshot.copy_out(avatar, |state| out.copy_from(state.morph_weights()))
 }
 
 /// Gives 1 for each of the model's meshes that is on, and 0 for each that is off.

@@ -1,6 +1,6 @@
 //! The objects that handles name, and the ways in which an export reaches them.
 //!
-//! The table's lock is held only to copy or swap an entry: never during a frame, a load or a release.
+//! The table's lock is held only to copy or swap an entry, or to copy out one avatar's array: never during a frame, a load or a release.
 
 use std::sync::{Arc, LazyLock, Mutex, PoisonError, RwLock};
 
@@ -177,6 +177,18 @@ impl AetherAvatar {
 impl AetherSnapshot {
     pub(super) fn read(self, avatar: AetherAvatar, call: impl FnOnce(&AvatarState) -> Outcome) -> AetherStatus {
         boundary(|| call(avatar.state_in(&self.get()?)?))
+    }
+
+    /// The same for a call that only copies. It holds the table meanwhile, which is cheaper than sharing the snapshot.
+    pub(super) fn copy_out(self, avatar: AetherAvatar, call: impl FnOnce(&AvatarState) -> Outcome) -> AetherStatus {
+        let table = TABLE.read().unwrap_or_else(PoisonError::into_inner);
+        if let Some((_, Object::Snapshot(snapshot))) = lookup(&table, self.id)
+            && let Some(state) = snapshot.find_handle(avatar.id)
+        {
+            return boundary(|| call(state));
+        }
+        drop(table);
+        self.read(avatar, call)
     }
 }
 

@@ -220,6 +220,7 @@ impl AvatarPose {
 ///
 /// Each lane's human frames follow the last lane's. Its spring bones' frames come after its own, over the next lanes'.
 /// So whoever writes those must take the lanes from the last to the first.
+#[repr(align(64))]
 pub(crate) struct FrameBuffer([Matrix; (LANES - 1) * (ROOT_FRAME + 1) + MAX_FRAMES]);
 
 impl FrameBuffer {

@@ -162,7 +162,8 @@ fn pose_in_lanes<S: Simd>(simd: S, lanes: &[TreeLane<'_>; LANES], out: &mut [Hum
         let local = Quatx8::from_components(gather(simd, each_lane(|lane| poses[lane].rotations[bone].as_ref())));
         let [x, y, z, presence]: [f32x8<S>; 4] = gather(simd, each_lane(|lane| &offsets[lane][bone]));
         let turned = parent.inherited * local;
-        let rotation = Quatx8::select(presence.simd_gt(0.0), turned, parent.rotation);
+        let is_present = presence.simd_gt(0.0);
+        let rotation = if is_present.all_true() { turned } else { Quatx8::select(is_present, turned, parent.rotation) };
         posed = Posed {
             position: parent.position + parent.rotation.rotate(Vec3x8 { x, y, z }),
             rotation,
