@@ -1,9 +1,9 @@
 """Scores the body solver on performers whom its model never saw.
 
-    python tools/cross_validate_body.py target/release/aether MOTION CHECKS FOLDS
+    python tools/cross_validate_body.py target/release/aether ARCHIVE CLIPS CHECKS FOLDS
 
-MOTION holds train.tar.xz and clips/, and CHECKS holds score_ik.py, whose measures are used. A model is trained for
-each fold unless FOLDS already has it, and takes the built-in weights' place in a copy of the tool.
+ARCHIVE is the training data, CLIPS a folder of BVH files, and CHECKS holds score_ik.py, whose measures are used. A
+model is trained for each fold unless FOLDS already has it, and takes the built-in weights' place in a copy of the tool.
 """
 
 import argparse
@@ -30,7 +30,7 @@ def tool_with(tool: Path, weights: Path) -> Path:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    for name in ("tool", "motion", "checks", "folds"):
+    for name in ("tool", "archive", "clips", "checks", "folds"):
         parser.add_argument(name, type=Path)
     options = parser.parse_args()
     sys.path.append(str(options.checks))
@@ -41,15 +41,10 @@ def main() -> None:
     for fold, performers in FOLDS.items():
         weights = options.folds / f"{fold}.weights"
         if not weights.exists():
-            training: list[str | Path] = [
-                sys.executable,
-                TOOLS / "train_body.py",
-                options.motion / "train.tar.xz",
-                weights,
-            ]
+            training: list[str | Path] = [sys.executable, TOOLS / "train_body.py", options.archive, weights]
             subprocess.run([*training, "--hold-out", *performers], check=True)
         tool = tool_with(options.tool, weights)
-        for path in (options.motion / "clips").glob("*.bvh"):
+        for path in options.clips.glob("*.bvh"):
             if path.stem.split("_")[1] in performers:
                 clip = bvh.load(path, 0.01)
                 truth = score.positions(clip)

@@ -1,7 +1,8 @@
-"""Trains the body model: python tools/train_body.py train.tar.xz src/ik/body.weights
+"""Trains the body model: python tools/train_body.py train.tar src/ik/body.weights
 
-The archive holds BVH takes of the CMU Graphics Lab Motion Capture Database. The inputs, outputs and their timing
-mirror src/ik/learned.rs. The loss is the distance from the true joints, through a plain form of the solver's geometry.
+The archive holds BVH takes, as docs/contributing.md describes. The inputs, outputs and their timing mirror
+src/ik/learned. The loss is the distance from the true joints, through a plain form of the solver's geometry.
+After training, run body_reference.py.
 """
 
 import argparse
@@ -39,7 +40,7 @@ TRACKERS = [HEAD, WRIST.start, WRIST.start + 1, HIPS, ANKLE.start, ANKLE.start +
 INPUTS = 13 * len(TRACKERS) + 1
 #: Hips, four spine bones, shoulders, elbows, knees, and for each foot x, z, lift, yaw, pitch and contact.
 BOUNDS = [1.6] * 3 + [1.3] * 12 + [0.7] * 6 + [1.7] * 2 + [0.9] * 2 + [1.3, 1.3, 0.8, 1.6, 1.5, 8.0] * 2
-#: A typical direction of a left limb and where its middle joint then points, as in src/ik/arm.rs and leg.rs.
+#: A typical direction of a left limb and where its middle joint then points, as in src/ik/limb.rs.
 ARM_POLE = [0.55, -0.25, 0.8], [0.35, -0.8, -0.5]
 LEG_POLE = [0.1, -0.85, 0.5], [0.12, 0.5, 0.85]
 KNEE_FOLLOWS_FOOT = 0.9
@@ -93,12 +94,12 @@ def choose_trackers(count: int, ticks: int) -> Tensor:
     return present
 
 
-def observe(batch: Batch, present: Tensor) -> tuple[Tensor, Tensor]:
-    """The network's inputs from imperfect trackers, and the heading that they are relative to."""
+def observe(batch: Batch, present: Tensor, noise: float = 1) -> tuple[Tensor, Tensor]:
+    """The network's inputs from trackers that shake and sit askew, and the heading that they are relative to."""
     count, rest = len(present), batch.rest
     positions = batch.positions[:, :, constant(*TRACKERS)]
-    positions = positions + torch.randn_like(positions) * uniform(0, 0.055, count, 1, 1, 1) ** 2
-    askew = constant(0.1, 0.3, 0.3, 0.04, 0.02, 0.02)[:, None] * torch.randn_like(positions[:, :1])
+    positions = positions + noise * torch.randn_like(positions) * uniform(0, 0.055, count, 1, 1, 1) ** 2
+    askew = noise * constant(0.1, 0.3, 0.3, 0.04, 0.02, 0.02)[:, None] * torch.randn_like(positions[:, :1])
     turns = compose(batch.turns[:, :, constant(*TRACKERS)], turn(askew))
     facing = heading(turns[:, :, 0])
     inward = facing.mT[:, :, None]
@@ -205,9 +206,9 @@ def main() -> None:
     parser.add_argument("archive", type=Path)
     parser.add_argument("out", type=Path)
     parser.add_argument("--hold-out", nargs="*", default=[], metavar="PERFORMER")
-    parser.add_argument("--steps", type=int, default=3000)
-    parser.add_argument("--decay", type=float, default=1.0)
-    parser.add_argument("--dropout", type=float, default=0.35)
+    parser.add_argument("--steps", type=int, default=9000)
+    parser.add_argument("--decay", type=float, default=0.5)
+    parser.add_argument("--dropout", type=float, default=0.3)
     options = parser.parse_args()
     torch.manual_seed(1)
     library, network = Library(options.archive, options.hold_out), Network(options.dropout).to(DEVICE)

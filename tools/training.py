@@ -85,3 +85,15 @@ def save(path: Path, layers: Iterable[Layer]) -> None:
     unfinished = path.with_suffix(".part")
     unfinished.write_bytes(b"".join(parts))
     unfinished.replace(path)
+
+
+def load(path: Path, layers: Iterable[Layer]) -> None:
+    """Reads what `save` wrote into the same layers."""
+    words = np.fromfile(path, "<u2")
+    for weight, bias in layers:
+        inputs, padded_outputs = map(int, words[:2])
+        end = 2 + (inputs + 1) * padded_outputs
+        rows = torch.from_numpy(words[2:end].view("<f2").astype(np.float32)).reshape(-1, padded_outputs)[:, : len(bias)]
+        bias.data.copy_(rows[0])
+        weight.data.copy_(rows[1:].T)
+        words = words[end:]
