@@ -51,6 +51,10 @@
 // By arm span, for a user who sits and an avatar that stands. Trackers below the chest are not followed.
 #define AETHER_CALIBRATION_SEATED 2
 
+// By height with no T-pose: it is measured from the headset of a user who stands, and the rest is as in
+// `aether_avatar_calibrate_by_height`.
+#define AETHER_CALIBRATION_HEADSET 3
+
 // Pixels along each side of an atlas.
 #define AETHER_ATLAS_SIZE 512
 
@@ -644,6 +648,32 @@ typedef struct AetherBodyConfig {
     float arm_weights[2];
     // The same for each leg. At 0 the animation's feet are set down under the tracked body.
     float leg_weights[2];
+    // Arms stay out of the trunk, the head and the thighs. This and the switches below are 1 by default.
+    uint32_t avoid_body;
+    // The mesh stays above the floor.
+    uint32_t avoid_floor;
+    // Once calibrated, the avatar's palm goes to the user's palm. With 0, wrist goes to wrist.
+    uint32_t match_palms;
+    // Once calibrated, the arms change their length so as to straighten when the user's do.
+    uint32_t fit_arms;
+    // A hand's roll and position guide its elbow, and the elbow cannot flip.
+    uint32_t guide_elbows;
+    // The forearm takes its part of the wrist's twist even with the thumb down.
+    uint32_t relax_wrists;
+    // The arm of a controller that has been put down falls to the side.
+    uint32_t drop_idle_hands;
+    // Finger curls go from a flat hand to a fist, whatever the hand's rest pose. With 0 they bend from that pose.
+    uint32_t fit_fingers;
+    // Once calibrated, the trunk leans to keep the eyes of a large head at the headset. With 0 they part as it nods.
+    uint32_t hold_view;
+    // Untracked feet stay planted while the user stands and sways.
+    uint32_t steady_feet;
+    // Calibrating takes out the roll of the palms and the droop of the arms. It is read only when calibrating.
+    uint32_t straighten_t_pose;
+    // 1 if `grip_angle` is given. With 0, the default, it is measured in the T-pose, or is 60 degrees where there was none.
+    uint32_t has_grip_angle;
+    // The radians from the fingers to the forward axis of an OpenXR grip pose, up to pi / 2, or 0 for `grip_surface`.
+    float grip_angle;
 } AetherBodyConfig;
 
 // How far a joint may turn from its rest pose, whatever the space. X is the hinge, and a positive angle flexes; Y
@@ -701,6 +731,8 @@ typedef struct AetherViewpoint {
     float play_scale;
     // 0 unless the calibration is by arm span or seated.
     float play_lift;
+    // 1 if it was guessed from the model's shape, since the file has no viewpoint or eyes and the host has set none.
+    uint32_t guessed;
 } AetherViewpoint;
 
 // An animation that a model holds.
@@ -1473,6 +1505,10 @@ AetherStatus aether_avatar_set_ground(struct AetherAvatar avatar,
 // Curls the fingers of an `AETHER_SIDE_`: five floats, from the thumb on, with 0 for straight and 1 for a fist.
 AetherStatus aether_avatar_set_finger_curls(struct AetherAvatar avatar, uint32_t side, const float *curls);
 
+// Spreads the fingers of an `AETHER_SIDE_` that curls leave straight: 0, the default, is together and 1 wide apart, as
+// in a V. A hand that has no curls yet is opened. Any thread may call it.
+AetherStatus aether_avatar_set_finger_spread(struct AetherAvatar avatar, uint32_t side, float spread);
+
 // Poses a hand from OpenXR's 26 joints, in its order: three floats of position each, in the play space. The wrist takes
 // the place of that hand's tracker until curls are set or the hand is lost, which null and NaN both say.
 AetherStatus aether_avatar_set_hand_joints(struct AetherAvatar avatar, uint32_t side, const float *positions);
@@ -1504,6 +1540,11 @@ AetherStatus aether_avatar_load_calibration(struct AetherAvatar avatar, const vo
 // Resizes the avatar, and the play space with it, so that its eyes are this high when it stands. With 0 it has its
 // user's size once calibrated, and else its own.
 AetherStatus aether_avatar_set_eye_height(struct AetherAvatar avatar, float height);
+
+// Sets where the headset goes: three floats for a point between the eyes of the model in its T-pose, in the model's own
+// size. With null it is the model's own again, as it is after a change of model. A calibrated avatar is sized and
+// fitted anew. It is refused for a model that is no humanoid, and for a point that is far from the head.
+AetherStatus aether_avatar_set_viewpoint(struct AetherAvatar avatar, const float *position);
 
 // Gives where a humanoid sees from, and how its play space lies in the world. It is refused for other models.
 AetherStatus aether_avatar_get_viewpoint(struct AetherAvatar avatar, struct AetherViewpoint *out, size_t size);
@@ -1862,6 +1903,16 @@ AetherStatus aether_model_get_indices(struct AetherModel model,
                                       size_t capacity,
                                       size_t stride,
                                       size_t *count);
+
+// Gives indices to draw with a submesh in the wearer's own view, after its first `first_person_count`. They close the
+// neck, so that the wearer does not look into a hollow trunk. Most submeshes have none. The first call for a model works
+// them out, so make it on a loading thread. It is refused if the model has no such submesh.
+AetherStatus aether_model_get_first_person_cap(struct AetherModel model,
+                                               uint32_t submesh,
+                                               uint32_t *out,
+                                               size_t capacity,
+                                               size_t stride,
+                                               size_t *count);
 
 // Gives the meshes.
 AetherStatus aether_model_get_meshes(struct AetherModel model,

@@ -8,7 +8,7 @@ use super::graph::Layer;
 use super::keyframes::Frame;
 use super::machine::PlayingClip;
 use crate::math::simd::{Level, pair_dot, pair_normalize};
-use crate::skeleton::{HumanBone, HumanPose, HumanRotations, Humanoid};
+use crate::skeleton::{HumanBone, HumanPose, HumanRotations, Humanoid, Stretch};
 
 /// A layer whose clips weigh less than the first is skipped. Above the second, it hides those below.
 const NEGLIGIBLE: f32 = 1e-6;
@@ -16,8 +16,7 @@ const OPAQUE: f32 = 0.9999;
 
 impl AnimationStateMachine {
     pub(super) fn pose(&self, humanoid: &Humanoid, pose: &mut HumanPose) {
-        pose.stretch = Vec3::ZERO;
-        pose.free_hands = [None; 2];
+        pose.stretch = Stretch::default();
         let mut hips = Vec3::ZERO;
         let mut is_blank = true;
         for (layer, layer_weight, clips) in self.playing_layers() {

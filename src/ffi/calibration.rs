@@ -4,7 +4,7 @@ use libc::c_void;
 
 use super::boundary::{AetherStatus, Outcome, boundary, choose};
 use super::handle::AetherAvatar;
-use super::pointer::{Growable, Out, read_sized, slice, write_bytes};
+use super::pointer::{Growable, Out, read_optional, read_sized, slice, write_bytes};
 use super::tracking::AetherTrackingFrame;
 use crate::error::error;
 use crate::{Avatar, Calibration, CalibrationMode, TrackerRole, Viewpoint};
@@ -15,6 +15,9 @@ pub const AETHER_CALIBRATION_HEIGHT: u32 = 0;
 pub const AETHER_CALIBRATION_ARM_SPAN: u32 = 1;
 /// By arm span, for a user who sits and an avatar that stands. Trackers below the chest are not followed.
 pub const AETHER_CALIBRATION_SEATED: u32 = 2;
+/// By height with no T-pose: it is measured from the headset of a user who stands, and the rest is as in
+/// `aether_avatar_calibrate_by_height`.
+pub const AETHER_CALIBRATION_HEADSET: u32 = 3;
 
 /// What a calibration found.
 #[derive(Clone, Copy, Debug)]
@@ -43,6 +46,8 @@ pub struct AetherViewpoint {
     pub play_scale: f32,
     /// 0 unless the calibration is by arm span or seated.
     pub play_lift: f32,
+    /// 1 if it was guessed from the model's shape, since the file has no viewpoint or eyes and the host has set none.
+    pub guessed: u32,
 }
 
 // SAFETY: only 32-bit numbers, the size first.
@@ -65,7 +70,7 @@ pub unsafe extern "C" fn aether_avatar_calibrate(
 ) -> AetherStatus {
     boundary(|| {
         let mode = choose(
-            &[CalibrationMode::Height, CalibrationMode::ArmSpan, CalibrationMode::Seated],
+            &[CalibrationMode::Height, CalibrationMode::ArmSpan, CalibrationMode::Seated, CalibrationMode::Headset],
             mode,
             "AETHER_CALIBRATION",
         )?;
@@ -152,6 +157,18 @@ pub extern "C" fn aether_avatar_set_eye_height(avatar: AetherAvatar, height: f32
     boundary(|| avatar.with_inputs(|inputs| Ok(inputs.set_eye_height((height != 0.0).then_some(height))?)))
 }
 
+/// Sets where the headset goes: three floats for a point between the eyes of the model in its T-pose, in the model's own
+/// size. With null it is the model's own again, as it is after a change of model. A calibrated avatar is sized and
+/// fitted anew. It is refused for a model that is no humanoid, and for a point that is far from the head.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn aether_avatar_set_viewpoint(avatar: AetherAvatar, position: *const f32) -> AetherStatus {
+    boundary(|| {
+        // SAFETY: the header's rules promise three floats, or null.
+        let position = unsafe { read_optional(position.cast()) }?;
+        avatar.write(|avatar| Ok(avatar.set_viewpoint(position)?))
+    })
+}
+
 /// Gives where a humanoid sees from, and how its play space lies in the world. It is refused for other models.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn aether_avatar_get_viewpoint(
@@ -163,9 +180,11 @@ pub unsafe extern "C" fn aether_avatar_get_viewpoint(
         let found = avatar.read(|avatar| {
             Ok(avatar.viewpoint().ok_or_else(|| error!(InvalidArgument, "the avatar is no humanoid"))?)
         })?;
-        let Viewpoint { position, eye_height, play_scale, play_lift } = found;
+        let Viewpoint { position, eye_height, play_scale, play_lift, is_guessed } = found;
+        let guessed = is_guessed.into();
         // SAFETY: the header's rules.
-        unsafe { Out::sized(out, size) }
-            .map(|out| out.write(AetherViewpoint { struct_size: 0, position, eye_height, play_scale, play_lift }))
+        unsafe { Out::sized(out, size) }.map(|out| {
+            out.write(AetherViewpoint { struct_size: 0, position, eye_height, play_scale, play_lift, guessed })
+        })
     })
 }

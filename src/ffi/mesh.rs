@@ -133,6 +133,31 @@ pub unsafe extern "C" fn aether_model_get_indices(
     model.read(|model| unsafe { OutArray::new(out, capacity, stride, count) }.fill(model.indices().iter().copied()))
 }
 
+/// Gives indices to draw with a submesh in the wearer's own view, after its first `first_person_count`. They close the
+/// neck, so that the wearer does not look into a hollow trunk. Most submeshes have none. The first call for a model works
+/// them out, so make it on a loading thread. It is refused if the model has no such submesh.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn aether_model_get_first_person_cap(
+    model: AetherModel,
+    submesh: u32,
+    out: *mut u32,
+    capacity: usize,
+    stride: usize,
+    count: *mut usize,
+) -> AetherStatus {
+    model.read(|model| {
+        let submeshes = model.submeshes().len();
+        crate::error::ensure!(
+            (submesh as usize) < submeshes,
+            InvalidArgument,
+            "there is no submesh {submesh}: the model has {submeshes}"
+        );
+        // SAFETY: the header's rules promise room for `capacity` indices at `stride`.
+        let out = unsafe { OutArray::new(out, capacity, stride, count) };
+        out.fill(model.first_person_cap(submesh as usize).iter().copied())
+    })
+}
+
 /// Gives the meshes.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn aether_model_get_meshes(

@@ -1,95 +1,175 @@
 //! Shoulders, arms and wrists.
+//!
+//! ```text
+//! the wrist's target -> the arm's length -> the shoulder -> the elbow's pole -> clearance -> two-bone IK -> inertia -> twist
+//! ```
 
 use std::f32::consts::PI;
 
 use glam::{Quat, Vec3, vec3};
 
-use super::TrackerRole;
 use super::body::Body;
-use super::limb::{Flex, Limb};
-use crate::math::{TINY, smoothstep, swing_twist};
-use crate::skeleton::{HumanBone, Side};
+use super::clearance::{Clearance, Correction};
+use super::elbow::{ArmPose, ElbowGuide};
+use super::inertia::LimbInertia;
+use super::limb::{ARM, Limb, LimbState};
+use super::obstacles::Obstacles;
+use super::reach::UserArm;
+use super::tracking::TrackerRole;
+use crate::math::{Ramp, TINY, arc, soft_positive, swing_twist, wrapped};
+use crate::skeleton::Side;
 
-pub(super) const NATURAL: Limb = Limb {
-    direction: vec3(0.55, -0.25, 0.8),
-    pole: vec3(0.35, -0.8, -0.5),
-    flexes_toward: Vec3::Z,
-    max_flex: 2.7,
-    softness: 0.012,
-    tolerance: 0.008,
-    steadying: 0.04,
-};
-/// The forearm's share of the wrist's twist.
-const FOREARM_TWIST: f32 = 0.5;
 /// An untracked left wrist, relative to the upper arm's joint, in arm lengths.
 const RELAXED_WRIST: Vec3 = vec3(0.26, -0.93, 0.1);
-/// The most radians that a shoulder turns to help the arm reach.
-const MAX_SHRUG: f32 = 0.45;
-/// The share of the arm's length past which it does so, and the margin over which that sets in.
+
+/// The fraction of the arm's length past which the shoulder helps it reach, and the margin over which that sets in.
 const EASY_REACH: f32 = 0.985;
 const SHRUG_ONSET: f32 = 0.02;
+/// The most radians that a shoulder turns for that.
+const MAX_SHRUG: f32 = 0.45;
+/// In squared lengths of the collar bone. It damps the shrug toward a target that lies along that bone.
+const SHRUG_DAMPING: f32 = 0.08;
 
-impl Body<'_> {
-    /// Returns where the wrist should be.
-    pub(super) fn solve_arm(&mut self, side: Side, flex: &mut Flex) -> Option<Vec3> {
-        let (humanoid, [shoulder, upper, lower, hand]) = (self.scene.humanoid, side.arm());
-        let (tracker, elbow) =
-            (self.scene.trackers[TrackerRole::hand(side)], self.scene.trackers[TrackerRole::elbow(side)]);
-        let chest = self.turns[humanoid.parents[shoulder]];
-        side.arm().into_iter().for_each(|bone| self.turns[bone] = chest);
-        if !self.has(&[upper, lower, hand]) {
-            return None;
-        }
-        self.turns[shoulder] = chest * Quat::from_scaled_axis(self.posture.shoulders[side as usize]);
+/// The forearm's part of the wrist's twist.
+const FOREARM_TWIST: f32 = 0.5;
+/// That fades toward half a turn from the middle of the wrist's range, where the twist changes sign.
+const TWIST_IN_RANGE: Ramp = Ramp(PI, 2.2);
+/// The middle, in radians of pronation. A hand rolls further toward thumb down than toward palm up.
+const MIDDLE_TWIST: f32 = 0.5;
+/// By the cosine of half the wrist's bend. A hand that is bent right back has no twist.
+const WRIST_IS_STRAIGHT: Ramp = Ramp(0.1, 0.45);
 
-        let (upper_length, forearm) = (humanoid.offset(lower).length(), humanoid.offset(hand));
-        let (length, root) = (upper_length + forearm.length(), self.position(upper));
-        let relaxed = root + chest * (RELAXED_WRIST * vec3(side.sign(), 1.0, 1.0)) * length;
-        // With only the elbow tracked, the forearm goes on from it.
-        let onward = elbow
-            .rotation
-            .map_or((elbow.position - root).normalize_or_zero() * forearm.length(), |turn| turn * forearm);
-        let wrist = tracker.place(relaxed.lerp(elbow.position + onward, elbow.weight));
-        if elbow.weight > 0.0 {
-            self.shrug(side, elbow.position, (elbow.position.distance(root) - upper_length) * elbow.weight);
-        }
-        let over = wrist.distance(self.position(upper)) / length.max(TINY) - EASY_REACH;
-        self.shrug(
-            side,
-            wrist,
-            if over > SHRUG_ONSET { over } else { (over + SHRUG_ONSET).max(0.0).powi(2) / (4.0 * SHRUG_ONSET) }
-                * length,
-        );
-        self.constrain(&[shoulder]);
+/// What an arm remembers.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct ArmState {
+    limb: LimbState,
+    guide: ElbowGuide,
+    clearance: Clearance,
+    inertia: LimbInertia,
+}
 
-        let reach = wrist - self.position(upper);
-        let axis = reach.normalize_or(Vec3::NEG_Y);
-        let swivel = self.posture.elbows[side as usize] * side.sign() * tracker.weight;
-        let pole = Quat::from_axis_angle(axis, swivel) * NATURAL.pole(side, chest, axis);
-        self.bend_limb(&NATURAL, [upper, lower, hand], reach, pole, flex);
-        self.turns[hand] = tracker.turn(self.turns[lower]);
-        self.share_twist(lower, hand);
-        self.constrain(&[upper, lower, hand]);
-        Some(wrist)
+pub(super) fn solve_arm(body: &mut Body<'_>, side: Side, obstacles: &Obstacles<'_>, state: &mut ArmState) {
+    let (scene, index, [collar, upper, lower, hand]) = (body.scene, side as usize, side.arm());
+    let chest = body.rotations[scene.humanoid.parents[collar]];
+    for bone in side.arm() {
+        body.rotations[bone] = chest;
+    }
+    if !body.has(&[upper, lower, hand]) {
+        return;
+    }
+    let (tracker, elbow_tracker) = (scene.trackers[TrackerRole::hand(side)], scene.trackers[TrackerRole::elbow(side)]);
+    let is_imagined = scene.humanoid.is_hand_free(side);
+    body.rotations[collar] = chest * Quat::from_scaled_axis(body.posture.shoulders[index]);
+
+    let target = wrist_target(body, side, chest);
+    let user = UserArm::of(body, side, chest).map(|user| user.draw_shoulder(body, side));
+    let target = target + user.as_ref().map_or(Vec3::ZERO, |user| user.overshoot(target));
+    // The correction is not known until the arm's length and shoulder are, so those go by the last frame's.
+    let expected = target + state.clearance.last_hand_offset(chest);
+    body.stretch.arms[index] = user.as_ref().map_or(0.0, |user| user.stretch(expected));
+    let limb = Limb::new(body, &ARM, [upper, lower, hand], body.stretch.arms[index]);
+    help_reach(body, side, &limb, expected);
+
+    let shoulder = body.position(upper);
+    let reach = target - shoulder;
+    let swivel = posture_swivel(body, side, chest, reach, user.as_ref()) * tracker.weight;
+    // An untracked hand goes on from the arm.
+    let hand_rotation = match tracker.rotation {
+        Some(rotation) if tracker.weight == 1.0 => rotation,
+        _ => tracker.rotation_over(arc(Vec3::X * side.sign(), reach)),
+    };
+    let user_reach = user.as_ref().map_or(reach, |user| user.reach);
+    let mut arm = ArmPose { side, lengths: limb.lengths, reach, user_reach, swivel, chest, hand: hand_rotation };
+    let is_guided = scene.config.guide_elbows && !is_imagined;
+    if is_guided {
+        let weight = if tracker.rotation.is_some() { tracker.weight } else { 0.0 };
+        arm.swivel += state.guide.update(scene, &arm, weight);
+    }
+    let mut correction = Correction::default();
+    if obstacles.is_empty() || is_imagined {
+        state.clearance = Clearance::default();
+    } else {
+        correction = state.clearance.update(scene, obstacles, shoulder, &arm);
     }
 
-    /// Turns the shoulder so that the arm's root comes up to `distance` nearer to `target`.
-    fn shrug(&mut self, side: Side, target: Vec3, distance: f32) {
-        let [shoulder, upper, ..] = side.arm();
-        if distance == 0.0 || !self.has(&[shoulder]) {
-            return;
-        }
-        let bone = self.turns[shoulder] * self.scene.humanoid.offset(upper);
-        let lever = bone.cross((target - self.position(upper)).normalize_or_zero());
-        let turn = lever * distance / (lever.length_squared() + 0.08 * bone.length_squared() + TINY * TINY);
-        self.turns[shoulder] = Quat::from_scaled_axis(turn.clamp_length_max(MAX_SHRUG)) * self.turns[shoulder];
+    let reach = arm.reach + correction.hand;
+    let pole = arm.pole(reach.normalize_or(Vec3::NEG_Y), correction.swivel);
+    let mut bend = limb.bend(body, reach, pole, &mut state.limb);
+    if is_guided && elbow_tracker.weight == 0.0 {
+        bend = state.inertia.apply(scene, target, shoulder, limb.lengths, bend);
+    } else {
+        state.inertia = LimbInertia::default();
     }
+    limb.write(&bend, body);
+    body.rotations[hand] = tracker.rotation_over(body.rotations[lower]);
+    share_twist(body, side);
+    body.constrain(&[upper, lower, hand]);
+    body.stretch.free_hands[index] = is_imagined.then_some(target);
+}
 
-    fn share_twist(&mut self, lower: HumanBone, hand: HumanBone) {
-        let axis = self.scene.humanoid.offset(hand).normalize_or(Vec3::X);
-        let (swing, twist) = swing_twist(self.turns[lower].inverse() * self.turns[hand], axis);
-        // The share fades where the twist would change sign or has no meaning: near half a turn of either.
-        let share = FOREARM_TWIST * smoothstep(PI, 2.2, twist.abs()) * smoothstep(0.1, 0.45, swing.w.abs());
-        self.turns[lower] *= Quat::from_axis_angle(axis, twist * share);
+/// Where the wrist should be: by its tracker, by its elbow's, or hanging at the side.
+fn wrist_target(body: &Body<'_>, side: Side, chest: Quat) -> Vec3 {
+    let (scene, [_, upper, _, hand]) = (body.scene, side.arm());
+    let (mut tracker, elbow) = (scene.trackers[TrackerRole::hand(side)], scene.trackers[TrackerRole::elbow(side)]);
+    if let (Some(arms), Some(rotation), true) = (scene.arms, tracker.rotation, scene.config.match_palms) {
+        tracker.position += rotation * arms[side as usize].wrist_offset;
     }
+    if tracker.weight == 1.0 {
+        return tracker.position;
+    }
+    let factor = scene.fitted_arm(side).map_or(1.0, |fit| fit.length_factor(scene.config));
+    let (shoulder, forearm) = (body.position(upper), scene.humanoid.offset(hand) * factor);
+    let relaxed = shoulder + chest * (RELAXED_WRIST * side.mirror()) * scene.humanoid.arm_length(side) * factor;
+    let straight_on = (elbow.position - shoulder).normalize_or_zero() * forearm.length();
+    let from_elbow = elbow.position + elbow.rotation.map_or(straight_on, |rotation| rotation * forearm);
+    tracker.position_over(relaxed.lerp(from_elbow, elbow.weight))
+}
+
+/// The radians by which the posture swivels an arm that spans `reach`.
+fn posture_swivel(body: &Body<'_>, side: Side, chest: Quat, reach: Vec3, user: Option<&UserArm>) -> f32 {
+    let swivel = body.posture.elbows[side as usize] * side.sign();
+    let Some(user) = user else { return swivel };
+    // The posture is the user's, whose arm starts at another shoulder. The elbow points as nearly as it can as theirs does.
+    let (axis, user_axis) = (reach.normalize_or(Vec3::NEG_Y), user.reach.normalize_or(Vec3::NEG_Y));
+    let user_pole = Quat::from_axis_angle(user_axis, swivel) * ARM.natural_pole(side, chest, user_axis);
+    // The carried pole decides where the user's own lies along the avatar's arm.
+    let pole = user_pole + arc(user_axis, axis) * user_pole;
+    let natural = ARM.natural_pole(side, chest, axis);
+    pole.dot(axis.cross(natural)).atan2(pole.dot(natural))
+}
+
+/// Turns the shoulder toward a tracked elbow, and toward a wrist that is out of reach.
+fn help_reach(body: &mut Body<'_>, side: Side, limb: &Limb, wrist: Vec3) {
+    let ([collar, upper, ..], elbow) = (side.arm(), body.scene.trackers[TrackerRole::elbow(side)]);
+    if elbow.weight > 0.0 {
+        let gap = elbow.position.distance(body.position(upper)) - limb.lengths[0];
+        shrug(body, side, elbow.position, gap * elbow.weight);
+    }
+    let excess = wrist.distance(body.position(upper)) / limb.length() - EASY_REACH;
+    shrug(body, side, wrist, soft_positive(excess, SHRUG_ONSET) * limb.length());
+    body.constrain(&[collar]);
+}
+
+/// Turns the collar bone so that the arm's root comes up to `distance` nearer to `target`.
+fn shrug(body: &mut Body<'_>, side: Side, target: Vec3, distance: f32) {
+    let [collar, upper, ..] = side.arm();
+    if distance == 0.0 || !body.has(&[collar]) {
+        return;
+    }
+    let bone = body.rotations[collar] * body.scene.humanoid.offset(upper);
+    let lever = bone.cross((target - body.position(upper)).normalize_or_zero());
+    let damping = SHRUG_DAMPING * bone.length_squared() + TINY * TINY;
+    let rotation = lever * distance / (lever.length_squared() + damping);
+    body.rotate(&[collar], Quat::from_scaled_axis(rotation.clamp_length_max(MAX_SHRUG)));
+}
+
+/// Rolls the forearm part of the way to the hand, so that the wrist's skin does not pinch.
+fn share_twist(body: &mut Body<'_>, side: Side) {
+    let [_, _, lower, hand] = side.arm();
+    let axis = body.scene.humanoid.offset(hand).normalize_or(Vec3::X);
+    let (swing, twist) = swing_twist(body.rotations[lower].inverse() * body.rotations[hand], axis);
+    let middle = if body.scene.config.relax_wrists { MIDDLE_TWIST * side.sign() } else { 0.0 };
+    let from_middle = wrapped(twist - middle);
+    let weight = FOREARM_TWIST * TWIST_IN_RANGE.at(from_middle.abs()) * WRIST_IS_STRAIGHT.at(swing.w.abs());
+    body.rotations[lower] *= Quat::from_axis_angle(axis, (middle + from_middle) * weight);
 }

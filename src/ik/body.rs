@@ -2,61 +2,79 @@
 
 use glam::{Quat, Vec3};
 
-use super::JointConstraint;
-use super::constraint::JointFrame;
+use super::constraint::{JointConstraint, JointFrame};
 use super::posture::Posture;
-use super::solver::Scene;
+use super::scene::Scene;
 use crate::skeleton::HumanBone::*;
-use crate::skeleton::{HumanBone, HumanPose, HumanRotations};
+use crate::skeleton::{HumanBone, HumanPose, HumanRotations, Stretch};
+
+/// The bones from the hips up to the head, which is not among them.
+pub(super) const TRUNK: [HumanBone; 5] = [Hips, Spine, Chest, UpperChest, Neck];
 
 pub(super) struct Body<'a> {
     pub scene: &'a Scene<'a>,
     pub posture: &'a Posture,
     pub hips: Vec3,
-    /// As [`HumanPose::stretch`].
-    pub stretch: Vec3,
-    /// Each bone's turn away from the T-pose, in model space.
-    pub turns: HumanRotations,
+    pub stretch: Stretch,
+    /// Each bone's rotation away from the T-pose, in model space.
+    pub rotations: HumanRotations,
 }
 
-impl Body<'_> {
+impl<'a> Body<'a> {
+    pub fn new(scene: &'a Scene<'a>, posture: &'a Posture) -> Self {
+        Self { scene, posture, hips: Vec3::ZERO, stretch: Stretch::default(), rotations: HumanRotations::IDENTITY }
+    }
+
+    /// It leaves out the arms' stretch, so it is not for elbows and wrists.
     pub fn position(&self, bone: HumanBone) -> Vec3 {
-        self.scene.humanoid.position(self.hips, self.stretch, &self.turns, bone)
+        self.scene.humanoid.position(self.hips, self.stretch.spine, &self.rotations, bone)
     }
 
     pub fn has(&self, bones: &[HumanBone]) -> bool {
         bones.iter().all(|&bone| self.scene.humanoid.present[bone])
     }
 
+    /// Turns each of these bones further, in model space.
+    pub fn rotate(&mut self, bones: &[HumanBone], rotation: Quat) {
+        for &bone in bones {
+            self.rotations[bone] = rotation * self.rotations[bone];
+        }
+    }
+
     pub fn constraint(&self, bone: HumanBone) -> Option<&JointConstraint> {
         self.scene.constraints.iter().find(|entry| entry.0 == bone).map(|entry| &entry.1)
     }
 
-    /// Holds these bones, parents first, to the host's limits. The bones below keep their turns.
+    /// Holds these bones, parents first, to the host's limits. The bones below keep their rotations.
     pub fn constrain(&mut self, bones: &[HumanBone]) {
-        let humanoid = self.scene.humanoid;
         for &bone in bones.iter().filter(|&&bone| bone != Hips) {
             let Some(limits) = self.constraint(bone) else { continue };
-            let next = HumanBone::ALL.iter().find(|&&next| humanoid.present[next] && humanoid.parents[next] == bone);
-            let along = match bone {
-                Head => Vec3::Y,
-                LeftFoot | RightFoot | LeftToes | RightToes => Vec3::Z,
-                LeftHand | RightHand => humanoid.offset(bone),
-                _ => humanoid.offset(next.copied().unwrap_or(bone)),
-            };
-            let frame =
-                JointFrame::new(along, bone.name().starts_with("right"), !matches!(bone, LeftLowerLeg | RightLowerLeg));
-            let parent = self.turns[humanoid.parents[bone]];
-            self.turns[bone] = parent * frame.clamp(parent.inverse() * self.turns[bone], limits);
+            let parent = self.rotations[self.scene.humanoid.parents[bone]];
+            let local = self.joint_frame(bone).clamp(parent.inverse() * self.rotations[bone], limits);
+            self.rotations[bone] = parent * local;
         }
+    }
+
+    fn joint_frame(&self, bone: HumanBone) -> JointFrame {
+        let humanoid = self.scene.humanoid;
+        let child = HumanBone::ALL.iter().find(|&&child| humanoid.present[child] && humanoid.parents[child] == bone);
+        let along = match bone {
+            Head => Vec3::Y,
+            LeftFoot | RightFoot | LeftToes | RightToes => Vec3::Z,
+            LeftHand | RightHand => humanoid.offset(bone),
+            _ => humanoid.offset(child.copied().unwrap_or(bone)),
+        };
+        let is_knee = matches!(bone, LeftLowerLeg | RightLowerLeg);
+        JointFrame::new(along, bone.name().starts_with("right"), !is_knee)
     }
 
     /// Writes trunk and limbs, and leaves the face and fingers as they are.
     pub fn write(&self, pose: &mut HumanPose) {
-        (pose.hips, pose.stretch) = (self.hips, self.stretch);
+        pose.hips = self.hips;
+        pose.stretch = self.stretch;
         for &bone in HumanBone::ALL.iter().filter(|bone| bone.is_trunk_or_limb()) {
-            let parent = bone.parent().map_or(Quat::IDENTITY, |parent| self.turns[parent]);
-            pose.rotations[bone] = (parent.inverse() * self.turns[bone]).normalize();
+            let parent = bone.parent().map_or(Quat::IDENTITY, |parent| self.rotations[parent]);
+            pose.rotations[bone] = (parent.inverse() * self.rotations[bone]).normalize();
         }
     }
 }

@@ -65,9 +65,9 @@ impl JointFrame {
         self.axes * Vec3::X
     }
 
-    /// The nearest allowed rotation to `turn`, which is relative to the parent and in the rest pose's axes.
-    pub fn clamp(&self, turn: Quat, limits: &JointConstraint) -> Quat {
-        let (swing, twist) = swing_twist(self.axes.inverse() * turn * self.axes, Vec3::Y);
+    /// The nearest allowed rotation to `rotation`, which is relative to the parent and in the rest pose's axes.
+    pub fn clamp(&self, rotation: Quat, limits: &JointConstraint) -> Quat {
+        let (swing, twist) = swing_twist(self.axes.inverse() * rotation * self.axes, Vec3::Y);
         let swing = swing.to_scaled_axis();
         let mirror = Vec3::new(1.0, self.mirror, self.mirror);
         let mut angles =

@@ -3,8 +3,9 @@
 use glam::{Quat, Vec3};
 use smallvec::SmallVec;
 
-use super::constraint::JointFrame;
-use super::{ConstraintSet, IkTarget, JointConstraint, two_bone};
+use super::constraint::{ConstraintSet, JointConstraint, JointFrame};
+use super::tracking::IkTarget;
+use super::two_bone;
 use crate::math::{TINY, arc, perpendicular};
 use crate::skeleton::Bone;
 
@@ -14,8 +15,13 @@ type Joints<T> = SmallVec<[T; 16]>;
 /// More passes than this are never run, so that no configuration can hang a frame.
 const MAX_ITERATIONS: u32 = 1000;
 
-/// A chain that ends within this share of its length of x = 0 is a spine or a tail, whose limits are not mirrored.
+/// A chain that ends within this fraction of its length of x = 0 is a spine or a tail, whose limits are not mirrored.
 const CENTRE_LINE: f32 = 0.02;
+
+/// Two bones are straight while the sine of their flex is less than this.
+const STRAIGHT_SINE: f32 = 1e-3;
+/// A fraction of a chain's length that is only rounding.
+const NEGLIGIBLE: f32 = 1e-4;
 
 /// When to stop iterating.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -97,14 +103,14 @@ impl FabrikSolver {
         let last = chain.len() - 1;
         let rest_rotation = |index: usize| rest[index].transform().unwrap_or_default().quat();
         if let Some(rotation) = target.quat() {
-            links.turns[last] =
-                links.limited(last, links.parent_turn(last).inverse() * rotation * rest_rotation(last).inverse());
+            links.rotations[last] =
+                links.limited(last, links.parent_rotation(last).inverse() * rotation * rest_rotation(last).inverse());
         }
-        let mut turn = Quat::IDENTITY;
+        let mut rotation = Quat::IDENTITY;
         for (index, bone) in chain.iter_mut().enumerate() {
-            turn *= links.turns[index];
+            rotation *= links.rotations[index];
             bone.position = links.points[index].into();
-            bone.rotation = (turn * rest_rotation(index)).normalize().into();
+            bone.rotation = (rotation * rest_rotation(index)).normalize().into();
         }
         let distance = links.points[last].distance(target.point());
         let status = if distance <= self.config.tolerance { IkStatus::Reached } else { IkStatus::Unreached };
@@ -134,8 +140,8 @@ struct Chain<'a> {
     frames: Joints<JointFrame>,
     limits: Joints<Option<&'a JointConstraint>>,
     /// Relative to the joint before, in the rest pose's axes.
-    turns: Joints<Quat>,
-    /// What `turns` give.
+    rotations: Joints<Quat>,
+    /// What `rotations` give.
     points: Joints<Vec3>,
 }
 
@@ -148,12 +154,12 @@ impl<'a> Chain<'a> {
         {
             return None;
         }
-        let mut turns = Joints::new();
+        let mut rotations = Joints::new();
         let mut above = Quat::IDENTITY;
         for (bone, rest) in chain.iter().zip(rest) {
-            let turn = bone.transform()?.quat() * rest.transform()?.quat().inverse();
-            turns.push(above.inverse() * turn);
-            above = turn;
+            let rotation = bone.transform()?.quat() * rest.transform()?.quat().inverse();
+            rotations.push(above.inverse() * rotation);
+            above = rotation;
         }
         let at_rest = |index: usize| Vec3::from(rest[index].position);
         let spans: Joints<Vec3> = (1..count).map(|index| at_rest(index) - at_rest(index - 1)).collect();
@@ -162,7 +168,7 @@ impl<'a> Chain<'a> {
         let frames = (0..count).map(frame).collect();
         let limits = (0..count).map(|index| constraints.get(index)).collect();
         let points: Joints<Vec3> = chain.iter().map(|bone| bone.position.into()).collect();
-        let mut chain = Self { spans, frames, limits, turns, points: points.clone() };
+        let mut chain = Self { spans, frames, limits, rotations, points: points.clone() };
         chain.follow(&points);
         Some(chain)
     }
@@ -171,12 +177,12 @@ impl<'a> Chain<'a> {
         self.points[self.spans.len()]
     }
 
-    fn parent_turn(&self, joint: usize) -> Quat {
-        self.turns[..joint].iter().product()
+    fn parent_rotation(&self, joint: usize) -> Quat {
+        self.rotations[..joint].iter().product()
     }
 
-    fn limited(&self, joint: usize, turn: Quat) -> Quat {
-        self.limits[joint].map_or(turn.normalize(), |limits| self.frames[joint].clamp(turn, limits))
+    fn limited(&self, joint: usize, rotation: Quat) -> Quat {
+        self.limits[joint].map_or(rotation.normalize(), |limits| self.frames[joint].clamp(rotation, limits))
     }
 
     /// Turns each bone toward the next of `points`, as far as its limits allow.
@@ -184,37 +190,38 @@ impl<'a> Chain<'a> {
         let mut above = Quat::IDENTITY;
         for (joint, &span) in self.spans.iter().enumerate() {
             let wanted = above.inverse() * (points[joint + 1] - self.points[joint]);
-            self.turns[joint] = self.limited(joint, arc(self.turns[joint] * span, wanted) * self.turns[joint]);
-            above *= self.turns[joint];
+            self.rotations[joint] =
+                self.limited(joint, arc(self.rotations[joint] * span, wanted) * self.rotations[joint]);
+            above *= self.rotations[joint];
             self.points[joint + 1] = self.points[joint] + above * span;
         }
         let last = self.spans.len();
-        self.turns[last] = self.limited(last, self.turns[last]);
+        self.rotations[last] = self.limited(last, self.rotations[last]);
     }
 
-    fn place(&mut self) {
+    fn update_points(&mut self) {
         let mut above = Quat::IDENTITY;
         for (joint, &span) in self.spans.iter().enumerate() {
-            above *= self.turns[joint];
+            above *= self.rotations[joint];
             self.points[joint + 1] = self.points[joint] + above * span;
         }
     }
 
     /// Swings all that hangs from `joint` so that the end lies toward the target.
     fn aim(&mut self, joint: usize, target: Vec3) {
-        let into_parent = self.parent_turn(joint).inverse();
+        let into_parent = self.parent_rotation(joint).inverse();
         let swing = arc(into_parent * (self.end() - self.points[joint]), into_parent * (target - self.points[joint]));
-        self.turns[joint] = self.limited(joint, swing * self.turns[joint]);
-        self.place();
+        self.rotations[joint] = self.limited(joint, swing * self.rotations[joint]);
+        self.update_points();
     }
 
     /// The exact answer for two bones, which iteration only approaches, and never finds from a straight start.
     fn start_two_bones(&mut self, target: Vec3) {
         let (root, lengths) = (self.points[0], [self.spans[0].length(), self.spans[1].length()]);
         let bulge = perpendicular((self.end() - root).normalize_or(Vec3::Y), self.points[1] - root);
-        let straight =
-            (self.points[1] - root).cross(self.end() - self.points[1]).length() < 1e-3 * lengths[0] * lengths[1];
-        let pole = if straight { self.turns[0] * self.spans[0].cross(self.frames[1].hinge()) } else { bulge };
+        let straight = (self.points[1] - root).cross(self.end() - self.points[1]).length()
+            < STRAIGHT_SINE * lengths[0] * lengths[1];
+        let pole = if straight { self.rotations[0] * self.spans[0].cross(self.frames[1].hinge()) } else { bulge };
         let bend = two_bone::bend(lengths, target - root, arc(self.end() - root, target - root) * pole);
         if self.limits[1].is_none() {
             return self.follow(&[root, root + bend.middle, root + bend.end]);
@@ -226,27 +233,27 @@ impl<'a> Chain<'a> {
         let at_rest = angle(self.spans[0], self.spans[1], hinge);
         let [forward, backward] = [flex, -flex].map(|flex| {
             let mut chain = self.clone();
-            chain.turns[1] = chain.limited(1, Quat::from_axis_angle(hinge, flex - at_rest));
-            chain.place();
+            chain.rotations[1] = chain.limited(1, Quat::from_axis_angle(hinge, flex - at_rest));
+            chain.update_points();
             chain.aim(0, target);
             chain
         });
         let gain = forward.end().distance(target) - backward.end().distance(target);
-        *self = if gain > 1e-4 * (lengths[0] + lengths[1]) { backward } else { forward };
+        *self = if gain > NEGLIGIBLE * (lengths[0] + lengths[1]) { backward } else { forward };
     }
 
     /// Curls a straight chain whose target is nearer than its end, since passes along one line never leave it.
     fn unstraighten(&mut self, target: Vec3) {
         let length: f32 = self.spans.iter().map(|span| span.length()).sum();
         let wanted = target.distance(self.points[0]) / length.max(TINY);
-        if wanted < 1.0 && self.end().distance(self.points[0]) > 0.9999 * length {
+        if wanted < 1.0 && self.end().distance(self.points[0]) > (1.0 - NEGLIGIBLE) * length {
             // An arc that turns through `a` has a chord of about 1 - a² / 24 of its length.
             let curl = (24.0 * (1.0 - wanted)).sqrt() / self.spans.len() as f32;
             for joint in 1..self.spans.len() {
-                self.turns[joint] =
-                    self.limited(joint, Quat::from_axis_angle(self.frames[joint].hinge(), curl) * self.turns[joint]);
+                self.rotations[joint] = self
+                    .limited(joint, Quat::from_axis_angle(self.frames[joint].hinge(), curl) * self.rotations[joint]);
             }
-            self.place();
+            self.update_points();
             self.aim(0, target);
         }
     }

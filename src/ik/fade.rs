@@ -1,22 +1,26 @@
 //! Trackers that come and go without a jump.
+//!
+//! A lost tracker leaves a *ghost*, which coasts to a stop while its weight fades. One that returns eases over from there.
 
 use glam::{Quat, Vec3};
 
-use super::{IkTarget, TrackerRole, TrackingFrame};
+use super::tracking::{IkTarget, TrackerRole, TrackingFrame};
 use crate::math::{Spring, smoothstep};
 
 /// The stiffness that fades a tracker in or out in half a second, and how far past the end it aims so as to arrive.
 const FADE_RATE: f32 = 7.0;
 const OVERSHOOT: f32 = 0.15;
-/// Seconds in which a lost tracker coasts to a stop, and in which one that returns takes over from where it stopped.
-const COAST: f32 = 0.08;
-const RETURN: f32 = 0.5;
-/// After a loss of less than these seconds it returns sooner, so that a flickering tracker does not lag.
-const FLICKER: f32 = 0.1;
+/// Seconds in which a ghost coasts to a stop, and in which a tracker that returns takes over from it.
+const COAST_SECONDS: f32 = 0.08;
+const RETURN_SECONDS: f32 = 0.5;
+/// After a shorter loss it returns sooner, so that a flickering tracker does not lag.
+const FLICKER_SECONDS: f32 = 0.1;
+/// How long it may be lost before it starts to fade.
+const GRACE_SECONDS: f32 = 0.15;
+/// The shortest time that anything is divided by.
+const LEAST_SECONDS: f32 = 1e-3;
 /// Metres a second. A tracker often gives a wild pose just as it is lost.
-const MAX_COASTING: f32 = 8.0;
-/// Seconds for which it may be lost before it starts to fade.
-const GRACE: f32 = 0.15;
+const MAX_COASTING_SPEED: f32 = 8.0;
 
 /// What the solver follows in a tracker's place.
 #[derive(Clone, Copy, Debug, Default)]
@@ -27,16 +31,17 @@ pub(super) struct Followed {
     pub weight: f32,
     /// Whether it is the tracker itself, at full weight.
     pub is_live: bool,
-    /// The share of it that is a memory.
+    /// How much of it is the ghost.
     pub staleness: f32,
 }
 
 impl Followed {
-    pub fn place(&self, untracked: Vec3) -> Vec3 {
+    /// Its position, over the untracked one by its weight.
+    pub fn position_over(&self, untracked: Vec3) -> Vec3 {
         untracked.lerp(self.position, self.weight)
     }
 
-    pub fn turn(&self, untracked: Quat) -> Quat {
+    pub fn rotation_over(&self, untracked: Quat) -> Quat {
         match self.rotation {
             Some(rotation) if self.weight == 1.0 => rotation,
             Some(rotation) if self.weight > 0.0 => untracked.slerp(rotation, self.weight),
@@ -45,85 +50,104 @@ impl Followed {
     }
 }
 
-/// Positions are relative to the head, so that a lost tracker goes with the body. Its own and the feet's are absolute.
+#[derive(Clone, Copy, Debug, Default)]
+struct Ghost {
+    position: Vec3,
+    rotation: Option<Quat>,
+    velocity: Vec3,
+}
+
+impl Ghost {
+    fn coast(&mut self, dt: f32) {
+        let decay = (-dt / COAST_SECONDS).exp();
+        self.position += self.velocity * COAST_SECONDS * (1.0 - decay);
+        self.velocity *= decay;
+    }
+}
+
+/// One tracker. Its positions are relative to an anchor.
 #[derive(Clone, Copy, Debug, Default)]
 struct Fade {
     presence: Spring<f32>,
     shown: Followed,
     velocity: Vec3,
-    /// Where it would be if it had stayed lost, and how fast that moves.
-    ghost: (Vec3, Option<Quat>),
-    ghost_velocity: Vec3,
-    /// Seconds until it has taken over from the ghost.
-    returning: f32,
+    ghost: Ghost,
+    /// Seconds until it has taken over from the ghost, and how long that takes in all.
+    return_left: f32,
     return_seconds: f32,
     was_seen: bool,
-    /// Seconds since it was.
-    unseen: f32,
+    unseen_seconds: f32,
 }
 
 impl Fade {
     /// Leaves a ghost where it is, from which it will take `seconds` to return.
     fn interrupt(&mut self, seconds: f32) {
-        (self.ghost, self.ghost_velocity) =
-            ((self.shown.position, self.shown.rotation), self.velocity.clamp_length_max(MAX_COASTING));
-        (self.returning, self.return_seconds) = (seconds, seconds);
+        let velocity = self.velocity.clamp_length_max(MAX_COASTING_SPEED);
+        self.ghost = Ghost { position: self.shown.position, rotation: self.shown.rotation, velocity };
+        self.return_left = seconds;
+        self.return_seconds = seconds;
     }
 
-    fn update(&mut self, seen: Option<IkTarget>, anchor: Vec3, stays: bool, dt: f32) -> Followed {
-        if seen.is_none() && self.presence.value <= 0.0 {
+    /// With `never_fades`, a lost tracker keeps its weight.
+    fn update(&mut self, seen: Option<IkTarget>, anchor: Vec3, never_fades: bool, dt: f32) -> Followed {
+        let is_faded_out = self.presence.value <= 0.0;
+        if seen.is_none() && is_faded_out {
             return Followed::default();
         }
-        if seen.is_none() && self.was_seen {
-            self.interrupt(self.returning);
+        self.count_time(seen.is_some(), dt);
+        if is_faded_out {
+            self.return_left = 0.0;
         }
-        self.unseen = if seen.is_some() { 0.0 } else { self.unseen + dt };
-        if seen.is_some() {
-            self.returning = (self.returning - dt).max(0.0);
-        } else {
-            self.return_seconds = self.return_seconds.max(RETURN * smoothstep(0.0, FLICKER, self.unseen)).max(1e-3);
-            self.returning = self.return_seconds;
-        }
-        if self.presence.value <= 0.0 {
-            self.returning = 0.0;
-        }
-        let (mut position, mut rotation) = seen.map_or(self.ghost, |seen| (seen.point() - anchor, seen.quat()));
-        if self.returning > 0.0 {
-            let (left, share) = ((-dt / COAST).exp(), smoothstep(0.0, self.return_seconds, self.returning));
-            self.ghost.0 += self.ghost_velocity * COAST * (1.0 - left);
-            self.ghost_velocity *= left;
-            position = position.lerp(self.ghost.0, share);
-            rotation = rotation.map(|live| live.slerp(self.ghost.1.unwrap_or(live), share));
+        let mut position = seen.map_or(self.ghost.position, |seen| seen.point() - anchor);
+        let mut rotation = seen.map_or(self.ghost.rotation, |seen| seen.quat());
+        if self.return_left > 0.0 {
+            self.ghost.coast(dt);
+            let t = smoothstep(0.0, self.return_seconds, self.return_left);
+            position = position.lerp(self.ghost.position, t);
+            rotation = rotation.map(|live| live.slerp(self.ghost.rotation.unwrap_or(live), t));
         }
         if dt > 0.0 {
-            self.velocity =
-                if self.presence.value > 0.0 { (position - self.shown.position) / dt.max(1e-3) } else { Vec3::ZERO };
+            let moved = if is_faded_out { Vec3::ZERO } else { position - self.shown.position };
+            self.velocity = moved / dt.max(LEAST_SECONDS);
         }
+        let weight = self.fade(never_fades || self.unseen_seconds < GRACE_SECONDS, dt);
+        let is_live = weight == 1.0 && self.return_left == 0.0;
+        self.shown = Followed { position, rotation, weight, is_live, staleness: self.return_left / RETURN_SECONDS };
+        Followed { position: position + anchor, ..self.shown }
+    }
 
-        let is_wanted = self.unseen < GRACE || stays;
+    fn count_time(&mut self, is_seen: bool, dt: f32) {
+        if is_seen {
+            self.unseen_seconds = 0.0;
+            self.return_left = (self.return_left - dt).max(0.0);
+        } else {
+            if self.was_seen {
+                self.interrupt(self.return_left);
+            }
+            self.unseen_seconds += dt;
+            let needed = RETURN_SECONDS * smoothstep(0.0, FLICKER_SECONDS, self.unseen_seconds);
+            self.return_seconds = self.return_seconds.max(needed).max(LEAST_SECONDS);
+            self.return_left = self.return_seconds;
+        }
+        self.was_seen = is_seen;
+    }
+
+    /// Returns the weight.
+    fn fade(&mut self, is_wanted: bool, dt: f32) -> f32 {
         if !is_wanted || self.presence.value < 1.0 {
             self.presence.follow(if is_wanted { 1.0 + OVERSHOOT } else { -OVERSHOOT }, FADE_RATE, dt);
         }
         if !(0.0..1.0).contains(&self.presence.value) {
             self.presence = Spring::at(self.presence.value.clamp(0.0, 1.0));
         }
-        let weight = smoothstep(0.0, 1.0, self.presence.value);
-        self.was_seen = seen.is_some();
-        self.shown = Followed {
-            position,
-            rotation,
-            weight,
-            is_live: weight == 1.0 && self.returning == 0.0,
-            staleness: self.returning / RETURN,
-        };
-        Followed { position: position + anchor, ..self.shown }
+        smoothstep(0.0, 1.0, self.presence.value)
     }
 }
 
 #[derive(Clone, Debug)]
 pub(super) struct Trackers {
     fades: [Fade; TrackerRole::COUNT],
-    now: [Followed; TrackerRole::COUNT],
+    followed: [Followed; TrackerRole::COUNT],
 }
 
 impl Trackers {
@@ -133,26 +157,25 @@ impl Trackers {
             presence: Spring::at(f32::from(frame.get(TrackerRole::ALL[role]).is_some())),
             ..Fade::default()
         });
-        let mut trackers = Self { fades, now: Default::default() };
+        let mut trackers = Self { fades, followed: Default::default() };
         trackers.update(frame, 0.0);
         trackers
     }
 
     /// Eases over to a role's next pose, which comes from another device.
     pub fn hand_over(&mut self, role: TrackerRole) {
-        self.fades[role as usize].interrupt(RETURN);
+        self.fades[role as usize].interrupt(RETURN_SECONDS);
     }
 
     /// The body has no untracked solution for the head, so a lost one stays where it stops.
     pub fn update(&mut self, frame: &TrackingFrame, dt: f32) {
         for (index, &role) in TrackerRole::ALL.iter().enumerate() {
-            let is_head = role == TrackerRole::Head;
-            let anchor = if is_head || matches!(role, TrackerRole::LeftFoot | TrackerRole::RightFoot) {
-                Vec3::ZERO
-            } else {
-                self[TrackerRole::Head].position
+            // A lost tracker goes along with the head, but a lost foot stays on the ground.
+            let anchor = match role {
+                TrackerRole::Head | TrackerRole::LeftFoot | TrackerRole::RightFoot => Vec3::ZERO,
+                _ => self[TrackerRole::Head].position,
             };
-            self.now[index] = self.fades[index].update(frame.get(role), anchor, is_head, dt);
+            self.followed[index] = self.fades[index].update(frame.get(role), anchor, role == TrackerRole::Head, dt);
         }
     }
 }
@@ -161,6 +184,6 @@ impl std::ops::Index<TrackerRole> for Trackers {
     type Output = Followed;
 
     fn index(&self, role: TrackerRole) -> &Followed {
-        &self.now[role as usize]
+        &self.followed[role as usize]
     }
 }

@@ -1,67 +1,192 @@
 //! Fingers from curls, or from a tracked hand.
+//!
+//! Hands are modelled flat or cupped, with the fingers together or apart and the thumb anywhere. So an open hand and a
+//! fist are given as the direction of each bone, and each model finds at load the rotations that take its own there.
+//! Directions are those of a left hand in a T-pose: the fingers along +X, the palm toward -Y and the thumb's side toward +Z.
 
 use glam::{Quat, Vec3, vec3};
 
-use super::IkTarget;
+use super::tracking::IkTarget;
 use crate::math::{arc, frame, saturate};
 use crate::skeleton::{HumanPose, Humanoid, Side};
 
-/// Radians of each joint in a fist.
-const FINGER_CURL: [f32; 3] = [1.35, 1.65, 1.05];
-const THUMB_CURL: [f32; 3] = [0.4, 0.6, 0.9];
-/// Where a left thumb folds to: across the palm.
-const THUMB_FOLDS: Vec3 = vec3(0.4, -0.6, -0.7);
+const THUMB: usize = 0;
+
+/// Radians of each joint of a finger in a fist.
+const FIST: [f32; 3] = [1.45, 1.7, 1.0];
+/// Radians toward the thumb of the index, middle, ring and little finger: together, and spread wide.
+const TOGETHER: [f32; 4] = [0.05, 0.0, -0.05, -0.11];
+const SPREAD: [f32; 4] = [0.3, -0.12, -0.3, -0.55];
+/// The thumb's bones: held out, as in a thumbs-up, and wrapped over a fist.
+const THUMB_OUT: [Vec3; 3] = [vec3(0.62, -0.22, 0.75), vec3(0.4, -0.08, 0.91), vec3(0.2, 0.0, 0.98)];
+const THUMB_IN: [Vec3; 3] = [vec3(0.66, -0.58, 0.47), vec3(0.8, -0.52, -0.3), vec3(0.35, -0.05, -0.93)];
+/// A hand's own axes are believed within so many radians of the T-pose's.
+const MAX_HAND_TILT: f32 = 0.6;
+
+/// For fingers that are not fitted: the radians of each joint at full curl, and where the thumb bends to.
+const PLAIN_FINGER_CURL: [f32; 3] = [1.35, 1.65, 1.05];
+const PLAIN_THUMB_CURL: [f32; 3] = [0.4, 0.6, 0.9];
+const PLAIN_THUMB_BENDS_TO: Vec3 = vec3(0.4, -0.6, -0.7);
 
 /// Indices among OpenXR's joints: the wrist, and the first of each finger's last four.
 const WRIST: usize = 1;
 const KNUCKLES: [usize; 5] = [2, 7, 12, 17, 22];
+
+/// For each finger from the thumb on, and each of its bones from the hand outward.
+type PerFingerBone<T> = [[T; 3]; 5];
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Fingers {
     /// From the thumb on, 0 for straight and 1 for a fist.
     Curls([f32; 5]),
     /// The wrist in the play space until the hand is lost, and each finger bone's direction in the hand's own axes.
-    Tracked(Option<IkTarget>, [[Vec3; 3]; 5]),
+    Tracked(Option<IkTarget>, PerFingerBone<Vec3>),
 }
 
 impl Fingers {
     /// Positions alone are used, since engines disagree about the joints' axes.
     pub fn tracked(side: Side, joints: &[Vec3; 26]) -> Self {
         let [_, index, middle, _, little] = KNUCKLES.map(|knuckle| joints[knuckle]);
-        let hand = frame(middle - joints[WRIST], index - little) * frame(Vec3::X * side.sign(), Vec3::Z).inverse();
-        let bones = KNUCKLES
-            .map(|first| [0, 1, 2].map(|bone| hand.inverse() * (joints[first + bone + 1] - joints[first + bone])));
-        Self::Tracked(Some(IkTarget { position: joints[WRIST].into(), rotation: Some(hand.into()) }), bones)
+        let hand = hand_rotation(side, middle - joints[WRIST], index - little);
+        let direction = |joint: usize| hand.inverse() * (joints[joint + 1] - joints[joint]);
+        let directions = KNUCKLES.map(|first| [first, first + 1, first + 2].map(direction));
+        Self::Tracked(Some(IkTarget { position: joints[WRIST].into(), rotation: Some(hand.into()) }), directions)
+    }
+}
+
+/// The rotation from a T-pose's hand to one whose fingers and thumb's side lie in these directions.
+fn hand_rotation(side: Side, fingers: Vec3, thumb_side: Vec3) -> Quat {
+    frame(fingers, thumb_side) * frame(Vec3::X * side.sign(), Vec3::Z).inverse()
+}
+
+/// One joint's rotations, relative to the bone above it.
+#[derive(Clone, Copy, Debug)]
+struct Knuckle {
+    /// From the rest pose to the open hand, with the fingers together and spread.
+    open: Quat,
+    spread: Quat,
+    /// From there to a fist: a unit axis, and radians about it.
+    axis: Vec3,
+    angle: f32,
+}
+
+impl Knuckle {
+    fn at(&self, curl: f32, spread: f32) -> Quat {
+        let bend = Quat::from_axis_angle(self.axis, self.angle * curl);
+        // Curled fingers close up.
+        let spread = spread * (1.0 - curl);
+        bend * if spread > 0.0 { self.open.lerp(self.spread, spread) } else { self.open }
+    }
+}
+
+/// How one hand of a model moves.
+#[derive(Debug)]
+pub(crate) struct FingerRig {
+    side: Side,
+    /// Each bone's direction in the T-pose.
+    rest: PerFingerBone<Vec3>,
+    fitted: PerFingerBone<Knuckle>,
+    plain: PerFingerBone<Knuckle>,
+}
+
+impl FingerRig {
+    pub fn new(humanoid: &Humanoid, side: Side) -> Self {
+        let rest = std::array::from_fn(|finger| rest_directions(humanoid, side, finger));
+        let axes = own_axes(humanoid, side);
+        let fitted = std::array::from_fn(|finger| {
+            let present = side.finger(finger).map(|bone| humanoid.present[bone]);
+            let [open, spread, closed] = hand_shapes(finger)
+                .map(|shape| aim_bones(&rest[finger], present, shape.map(|bone| axes * (bone * side.mirror()))));
+            [0, 1, 2].map(|bone| {
+                let bend = closed[bone] * open[bone].inverse();
+                let (axis, angle) = if bend.w < 0.0 { -bend } else { bend }.to_axis_angle();
+                Knuckle { open: open[bone], spread: spread[bone], axis, angle }
+            })
+        });
+        let plain = std::array::from_fn(|finger| plain_knuckles(side, finger, &rest[finger]));
+        Self { side, rest, fitted, plain }
     }
 
-    pub fn pose(&self, side: Side, humanoid: &Humanoid, pose: &mut HumanPose) {
-        for finger in 0..5 {
-            let bones = side.finger(finger);
-            let (mut rest, mut above) = (vec3(side.sign(), 0.0, f32::from(finger == 0)), Quat::IDENTITY);
-            for (joint, &bone) in bones.iter().enumerate() {
-                // The last bone has no end, and is taken to go on as the one before it does.
-                if let Some(&next) =
-                    bones.get(joint + 1).filter(|&&next| humanoid.present[next] && humanoid.present[bone])
-                {
-                    rest = humanoid.offset(next);
+    /// `spread` is from 0 to 1. It and `is_fitted` matter only to curls.
+    pub fn pose(&self, fingers: &Fingers, spread: f32, is_fitted: bool, humanoid: &Humanoid, pose: &mut HumanPose) {
+        let knuckles = if is_fitted { &self.fitted } else { &self.plain };
+        for (finger, knuckles) in knuckles.iter().enumerate() {
+            let bones = self.side.finger(finger);
+            let rotations = match fingers {
+                Fingers::Curls(curls) => knuckles.each_ref().map(|knuckle| knuckle.at(saturate(curls[finger]), spread)),
+                Fingers::Tracked(_, directions) => {
+                    aim_bones(&self.rest[finger], bones.map(|bone| humanoid.present[bone]), directions[finger])
                 }
-                pose.rotations[bone] = match self {
-                    Self::Curls(curls) => {
-                        let (toward, most) = if finger == 0 {
-                            (THUMB_FOLDS * vec3(side.sign(), 1.0, 1.0), THUMB_CURL)
-                        } else {
-                            (Vec3::NEG_Y, FINGER_CURL)
-                        };
-                        Quat::from_scaled_axis(
-                            rest.cross(toward).normalize_or_zero() * most[joint] * saturate(curls[finger]),
-                        )
-                    }
-                    Self::Tracked(_, directions) => arc(rest, above.inverse() * directions[finger][joint]),
-                };
-                if humanoid.present[bone] {
-                    above *= pose.rotations[bone];
-                }
+            };
+            for (bone, rotation) in bones.into_iter().zip(rotations) {
+                pose.rotations[bone] = rotation;
             }
         }
     }
+}
+
+/// The last bone has no end, and is taken to go on as the one before it does.
+fn rest_directions(humanoid: &Humanoid, side: Side, finger: usize) -> [Vec3; 3] {
+    let bones = side.finger(finger);
+    let mut direction = vec3(side.sign(), 0.0, f32::from(finger == THUMB));
+    [0, 1, 2].map(|index| {
+        if let Some(&next) = bones.get(index + 1).filter(|&&next| humanoid.present[next])
+            && humanoid.present[bones[index]]
+        {
+            direction = humanoid.offset(next);
+        }
+        direction
+    })
+}
+
+/// The rotation from the T-pose's axes to those of the hand as it was modelled, by its knuckles.
+fn own_axes(humanoid: &Humanoid, side: Side) -> Quat {
+    let knuckles = (1..5).map(|finger| side.finger(finger)[0]).filter(|&bone| humanoid.present[bone]);
+    let mut offsets = knuckles.map(|bone| humanoid.offset(bone));
+    let (Some(first), Some(last)) = (offsets.next(), offsets.next_back()) else { return Quat::IDENTITY };
+    let axes = hand_rotation(side, first + last, first - last);
+    if axes.angle_between(Quat::IDENTITY) < MAX_HAND_TILT { axes } else { Quat::IDENTITY }
+}
+
+/// The directions of a finger's bones: open, open and spread, and in a fist.
+fn hand_shapes(finger: usize) -> [[Vec3; 3]; 3] {
+    if finger == THUMB {
+        return [THUMB_OUT, THUMB_OUT, THUMB_IN];
+    }
+    let straight = |angle: f32| [vec3(angle.cos(), 0.0, angle.sin()); 3];
+    let mut angle = 0.0;
+    let fist = FIST.map(|joint| {
+        angle += joint;
+        vec3(angle.cos(), -angle.sin(), 0.0)
+    });
+    [straight(TOGETHER[finger - 1]), straight(SPREAD[finger - 1]), fist]
+}
+
+/// The least rotations, each relative to the bone above, that give a finger's bones these directions.
+fn aim_bones(rest: &[Vec3; 3], present: [bool; 3], directions: [Vec3; 3]) -> [Quat; 3] {
+    let mut above = Quat::IDENTITY;
+    [0, 1, 2].map(|bone| {
+        let rotation = arc(rest[bone], above.inverse() * directions[bone]);
+        if present[bone] {
+            above *= rotation;
+        }
+        rotation
+    })
+}
+
+/// Joints that bend from the rest pose by fixed angles.
+fn plain_knuckles(side: Side, finger: usize, rest: &[Vec3; 3]) -> [Knuckle; 3] {
+    let (toward, angles, splay) = match finger {
+        THUMB => (PLAIN_THUMB_BENDS_TO * side.mirror(), PLAIN_THUMB_CURL, 0.0),
+        _ => (Vec3::NEG_Y, PLAIN_FINGER_CURL, SPREAD[finger - 1] - TOGETHER[finger - 1]),
+    };
+    [0, 1, 2].map(|bone| {
+        let axis = rest[bone].cross(toward).try_normalize();
+        Knuckle {
+            open: Quat::IDENTITY,
+            spread: Quat::from_rotation_y(if bone == 0 { -splay * side.sign() } else { 0.0 }),
+            axis: axis.unwrap_or(Vec3::Z),
+            angle: if axis.is_some() { angles[bone] } else { 0.0 },
+        }
+    })
 }

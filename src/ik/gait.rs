@@ -1,53 +1,112 @@
 //! Untracked feet: planted until there is reason to step.
+//!
+//! A foot's *strain* is how far it stands from its target, in legs. It steps when the learned model expects it to lift,
+//! or when the strain is too great. Speeds are in legs a second.
 
 use std::f32::consts::PI;
 
 use glam::{Affine3A, FloatExt, Quat, Vec3};
 
-use super::posture::FootWish;
-use crate::math::{Spring, smoothstep, wrapped, yaw};
+use super::posture::FootTarget;
+use crate::math::{Ramp, Spring, approach, smoothstep, soft_positive, wrapped, yaw};
 use crate::skeleton::Side;
 
-// A strain is how far a foot is from its wish, in legs. Speeds are in legs a second.
+// ---- When to step.
 
 /// The strain of a radian of yaw.
 const YAW_STRAIN: f32 = 0.15;
-/// The strains at which a foot steps: on the move and at rest under the learned model, and under the rule.
+/// The least strain for a step that the learned model expects.
+const EXPECTED_STRAIN: f32 = 0.03;
+/// The strains at which a foot steps anyway: on the move and at rest under the learned model, and under the rule.
 const MOVING_STRAIN: f32 = 0.07;
 const IDLE_STRAIN: f32 = 0.12;
 const RULED_STRAIN: f32 = 0.16;
-/// The strains at which a foot makes the other come down, and at which a runner's goes without waiting for that.
+/// How much more those are in a full crouch.
+const CROUCH_PATIENCE: f32 = 2.0;
+/// The strain at which a foot makes the other come down.
 const WAITING_STRAIN: f32 = 0.22;
-const OVERSTRETCHED: f32 = 0.7;
+/// The strains at which it goes without waiting for that: in a run, and at any speed.
+const RUNNING_STRAIN: f32 = 0.7;
+const MAX_STRAIN: f32 = 1.0;
+/// By speed.
+const IS_IDLE: Ramp = Ramp(0.35, 0.1);
 /// Below the first, one foot must always be down. Above the second, both may be up.
 const WALKING_SPEED: f32 = 1.2;
 const RUNNING_SPEED: f32 = 1.4;
+/// How far through its step a runner's foot is when the other may lift.
+const FLIGHT_PROGRESS: f32 = 0.35;
 /// The contacts below which a foot lifts, and above which it lands once its step is over.
-const LIFT_CONTACT: f32 = 0.37;
-const LAND_CONTACT: f32 = 0.25;
+const LIFT_CONTACT: f32 = 0.45;
+const LAND_CONTACT: f32 = 0.35;
+const LEAST_STANCE_SECONDS: f32 = 0.06;
+
+// ---- Standing. A body stands while its head stays near where it has lately been.
+
+/// The seconds over which "lately" fades.
+const STANDING_SECONDS: f32 = 0.8;
+/// By the head's distance from there, in legs.
+const IS_STANDING: Ramp = Ramp(0.3, 0.15);
+/// The strain that a standing body bears before it takes any step.
+const STANDING_STRAIN: f32 = 0.3;
+/// Swaying averages out, but a lean does not. So a foot also steps once its mean offset from its target, over these
+/// seconds, is this many legs.
+const LEAN_SECONDS: f32 = 2.5;
+const MAX_LEAN: f32 = 0.07;
+/// Only a body that has come so far can be running.
+const RUNNING_DISTANCE: f32 = 0.6;
+/// A body that is first seen may be in mid-stride, so it is taken to have come from so far behind.
+const FIRST_DISTANCE: f32 = 0.5;
+
+// ---- A step's time and height.
+
 /// The least seconds of a step: one that the model expects, one that it does not, the rule's, and one on the spot.
 const EXPECTED_STEP: f32 = 0.16;
 const NEEDED_STEP: f32 = 0.25;
 const RULED_STEP: f32 = 0.36;
 const IDLE_STEP: f32 = 0.32;
 const LONGEST_STEP: f32 = 0.8;
-const LEAST_STANCE: f32 = 0.06;
+/// The seconds of a step of one leg's length, which go with the root of its length up to the second.
+const LONG_STEP: f32 = 0.4;
+const LONG_STEP_STRAIN: f32 = 1.2;
+/// Those times are for a leg of so many metres. Shorter legs swing faster, as pendulums do, within these factors.
+const USUAL_LEG: f32 = 0.95;
+const PACE_RANGE: (f32, f32) = (0.6, 1.3);
+/// A step's height in legs: the least, and what each unit of strain and of speed adds. Speed counts up to the last.
+const LEAST_HEIGHT: f32 = 0.025;
+const HEIGHT_BY_STRAIN: f32 = 0.05;
+const HEIGHT_BY_SPEED: f32 = 0.04;
+const FASTEST_STEP: f32 = 4.0;
+
+// ---- Where it lands.
+
 /// How far ahead of the body the rule puts a foot down, and the least gap between feet that are abreast, in legs.
 const MAX_LEAD: f32 = 0.33;
 const LEAST_GAP: f32 = 0.08;
-/// The hardest that a landing foot slows, in metres a second squared, and the stiffest that it settles.
+/// By how far one foot is ahead of the other. It may then go in front of it, as in a turn.
+const IS_ABREAST: Ramp = Ramp(0.5, 0.2);
+/// The learned model's feet cross more readily than the rule's, so they count as abreast for this much further.
+const LEARNED_ABREAST: f32 = 0.1;
+/// By radians of pitch. A planted foot ignores a slight one.
+const SHOWS_PITCH: Ramp = Ramp(0.03, 0.2);
+/// The hardest that a landing foot slows, in metres a second squared.
 const BRAKING: f32 = 100.0;
+/// The stiffest that it then settles, and the stiffness for a foot that is set down at once.
 const MAX_SETTLING_RATE: f32 = 80.0;
+const PLANTED_SETTLING_RATE: f32 = 20.0;
+/// A shorter frame counts as this long, in measuring a velocity.
+const LEAST_SECONDS: f32 = 1e-3;
 
 /// A foot over the ground.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Footing {
-    /// As [`FootWish::place`].
-    pub place: Vec3,
+    /// As in [`FootTarget`].
+    pub position: Vec3,
     pub yaw: f32,
     pub pitch: f32,
-    /// How fast the body goes, in legs a second up to 2.
-    pub haste: f32,
+    /// The body's.
+    pub speed: f32,
+    /// Whether it has come down in this frame.
+    pub has_landed: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -60,28 +119,32 @@ struct Step {
 
 #[derive(Clone, Copy, Debug, Default)]
 struct Foot {
-    /// Where it stands, or last stood, and its yaw there.
+    /// Its footprint: where it stands, or last stood, and its yaw there.
     print: Vec3,
     print_yaw: f32,
     /// From the print to the foot. It dies away after a landing.
     settling: Spring<Vec3>,
     settling_rate: f32,
-    /// The turn since the print, counted on past half a turn.
+    /// The yaw since the print, counted on past half a turn.
     turned: f32,
     step: Option<Step>,
-    /// Seconds since it landed.
-    stood: f32,
-    now: Footing,
+    stance_seconds: f32,
+    /// From the print to the target, averaged since it landed.
+    mean_offset: Vec3,
+    shown: Footing,
 }
 
 /// What the feet are asked to do.
 pub(super) struct Stride {
-    pub wishes: [FootWish; 2],
+    pub targets: [FootTarget; 2],
+    pub head: Vec3,
     /// Of the body over the ground.
     pub velocity: Vec3,
-    /// How far the wishes come from the rule, which knows nothing of steps.
-    pub unrehearsed: f32,
+    /// How far the targets come from the rule, which knows nothing of steps.
+    pub rule_weight: f32,
     pub crouch: f32,
+    /// Whether a standing body holds its stance.
+    pub is_steady: bool,
     pub leg: f32,
     pub dt: f32,
 }
@@ -91,48 +154,61 @@ impl Stride {
         self.velocity.length() / self.leg
     }
 
-    /// A factor on times. Shorter legs swing faster, as pendulums do.
+    /// A factor on times.
     fn pace(&self) -> f32 {
-        (self.leg / 0.95).sqrt().clamp(0.6, 1.3)
+        (self.leg / USUAL_LEG).sqrt().clamp(PACE_RANGE.0, PACE_RANGE.1)
     }
 
-    /// The step that a planted foot begins now, if any.
-    fn step(&self, wish: &FootWish, strain: f32, other: Option<Step>) -> Option<Step> {
-        let (speed, idle) = (self.speed(), smoothstep(0.35, 0.1, self.speed()));
-        let may_fly = speed > RUNNING_SPEED && other.is_none_or(|other| other.time > 0.35 * other.duration);
-        let is_expected = wish.contact < LIFT_CONTACT && strain > 0.03 && (other.is_none() || may_fly);
-        let tolerance =
-            MOVING_STRAIN.lerp(IDLE_STRAIN, idle).lerp(RULED_STRAIN, self.unrehearsed) * (1.0 + 2.0 * self.crouch);
-        let is_needed = match other {
-            None => strain > tolerance.min(OVERSTRETCHED),
-            Some(_) => strain > if may_fly { OVERSTRETCHED } else { 1.0 },
+    /// The step that a planted foot begins now, if any. `other` is the other foot's, and `distance` how far the head
+    /// has lately come.
+    fn begin_step(&self, foot: &Foot, target: &FootTarget, other: Option<Step>, distance: f32) -> Option<Step> {
+        let (speed, idle, strain) = (self.speed(), IS_IDLE.at(self.speed()), foot.strain(target, self.leg));
+        let standing = IS_STANDING.at(distance) * (1.0 - self.rule_weight);
+        let lean = foot.mean_offset.length() / self.leg * standing;
+        let is_leaning = lean.min(strain) > MAX_LEAN * (1.0 + CROUCH_PATIENCE * self.crouch) && other.is_none();
+        if strain < STANDING_STRAIN * standing && !is_leaning {
+            return None;
+        }
+        let is_running = speed > RUNNING_SPEED && distance > RUNNING_DISTANCE;
+        let may_fly = is_running && other.is_none_or(|other| other.time > FLIGHT_PROGRESS * other.duration);
+        let is_expected = target.contact < LIFT_CONTACT && strain > EXPECTED_STRAIN && (other.is_none() || may_fly);
+        let tolerance = MOVING_STRAIN.lerp(IDLE_STRAIN, idle).lerp(RULED_STRAIN, self.rule_weight);
+        let bearable = match other {
+            None => (tolerance * (1.0 + CROUCH_PATIENCE * self.crouch)).min(RUNNING_STRAIN),
+            Some(_) if may_fly => RUNNING_STRAIN,
+            Some(_) => MAX_STRAIN,
         };
-        (is_expected || is_needed).then(|| {
-            let usual = if is_expected { EXPECTED_STEP } else { NEEDED_STEP.lerp(RULED_STEP, self.unrehearsed) };
-            // A long way takes longer, or the foot would be flung.
-            let far = 0.4 * strain.min(1.2).sqrt() * (1.0 - self.unrehearsed);
-            let height = 0.025 + 0.05 * strain.min(1.0) + 0.04 * speed.min(4.0) * self.unrehearsed;
-            Step { time: 0.0, duration: usual.max(far).max(IDLE_STEP * idle) * self.pace(), height: height * self.leg }
-        })
+        if !is_expected && !is_leaning && strain <= bearable {
+            return None;
+        }
+        let usual = if is_expected { EXPECTED_STEP } else { NEEDED_STEP.lerp(RULED_STEP, self.rule_weight) };
+        // A long way takes longer, or the foot would be flung.
+        let by_length = LONG_STEP * strain.min(LONG_STEP_STRAIN).sqrt() * (1.0 - self.rule_weight);
+        let duration = usual.max(by_length).max(IDLE_STEP * idle) * self.pace();
+        let by_speed = HEIGHT_BY_SPEED * speed.min(FASTEST_STEP) * self.rule_weight;
+        let height = LEAST_HEIGHT + HEIGHT_BY_STRAIN * strain.min(MAX_STRAIN) + by_speed;
+        Some(Step { time: 0.0, duration, height: height * self.leg })
     }
 }
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Gait {
     feet: [Foot; 2],
+    /// Where on the ground the head has lately been.
+    mean_head: Option<Vec3>,
 }
 
 impl Gait {
     /// Sets a foot down at once.
-    pub fn plant(&mut self, side: Side, place: Vec3, yaw: f32) {
-        let (print, now) = (place.with_y(0.0), Footing { place, yaw, ..Footing::default() });
+    pub fn plant(&mut self, side: Side, position: Vec3, yaw: f32) {
+        let print = position.with_y(0.0);
         self.feet[side as usize] = Foot {
             print,
             print_yaw: yaw,
-            settling: Spring::at(place - print),
-            settling_rate: 20.0,
-            stood: 1.0,
-            now,
+            settling: Spring::at(position - print),
+            settling_rate: PLANTED_SETTLING_RATE,
+            stance_seconds: LEAST_STANCE_SECONDS,
+            shown: Footing { position, yaw, ..Footing::default() },
             ..Foot::default()
         };
     }
@@ -140,105 +216,127 @@ impl Gait {
     /// Keeps the feet where they are in the world while the play space moves.
     pub fn shift(&mut self, change: &Affine3A) {
         let turn = yaw(change.transform_vector3(Vec3::Z));
+        let shifted = |position: Vec3| change.transform_point3(position).with_y(position.y);
+        self.mean_head = self.mean_head.map(shifted);
         for foot in &mut self.feet {
-            foot.print = change.transform_point3(foot.print).with_y(0.0);
-            foot.now.place = change.transform_point3(foot.now.place).with_y(foot.now.place.y);
+            foot.print = shifted(foot.print);
+            foot.shown.position = shifted(foot.shown.position);
             foot.print_yaw = wrapped(foot.print_yaw + turn);
         }
     }
 
-    /// How far both feet are behind where they wish to be.
-    pub fn behind(&self, wishes: &[FootWish; 2]) -> f32 {
+    /// How far both feet are behind their targets.
+    pub fn behind(&self, targets: &[FootTarget; 2]) -> f32 {
         let gap = |side: usize| {
-            (wishes[side].place - self.feet[side].now.place).dot(Quat::from_rotation_y(wishes[side].yaw) * Vec3::Z)
+            let forward = Quat::from_rotation_y(targets[side].yaw) * Vec3::Z;
+            (targets[side].position - self.feet[side].shown.position).dot(forward)
         };
         gap(0).min(gap(1))
     }
 
-    /// Each foot, and whether it has just landed.
-    pub fn update(&mut self, stride: &Stride) -> [(Footing, bool); 2] {
+    pub fn update(&mut self, stride: &Stride) -> [Footing; 2] {
+        let distance = self.follow_head(stride);
         let lead = (stride.velocity * 0.5 * RULED_STEP * stride.pace()).clamp_length_max(MAX_LEAD * stride.leg);
-        let wishes = Side::BOTH.map(|side| self.uncrossed(side, stride, lead * stride.unrehearsed));
-        let strains = [0, 1].map(|side| {
-            let (foot, wish) = (&self.feet[side], &wishes[side]);
-            (wish.place - foot.print).with_y(0.0).length() / stride.leg
-                + YAW_STRAIN * wrapped(wish.yaw - foot.print_yaw).abs()
-        });
-        let first = usize::from(strains[1] > strains[0]);
-        for side in [first, 1 - first] {
-            if self.feet[side].step.is_none() && self.feet[side].stood >= LEAST_STANCE && stride.dt > 0.0 {
-                self.feet[side].step = stride.step(&wishes[side], strains[side], self.feet[1 - side].step);
+        let targets = Side::BOTH.map(|side| self.uncrossed(side, stride, lead * stride.rule_weight));
+        let strains = [0, 1].map(|side| self.feet[side].strain(&targets[side], stride.leg));
+
+        let most_strained = usize::from(strains[1] > strains[0]);
+        for side in [most_strained, 1 - most_strained] {
+            let (foot, other) = (&self.feet[side], self.feet[1 - side].step);
+            if foot.step.is_none() && foot.stance_seconds >= LEAST_STANCE_SECONDS && stride.dt > 0.0 {
+                self.feet[side].step = stride.begin_step(foot, &targets[side], other, distance);
             }
         }
+        let is_walking = stride.speed() < WALKING_SPEED || distance < RUNNING_DISTANCE;
         [0, 1].map(|side| {
-            let own_time = self.feet[side].step.map_or(0.0, |own| own.time);
-            let other_must_go =
-                self.feet[1 - side].step.map_or(strains[1 - side] > WAITING_STRAIN, |other| other.time < own_time);
+            let step = self.feet[side].step;
+            let is_other_waiting = match self.feet[1 - side].step {
+                None => strains[1 - side] > WAITING_STRAIN,
+                Some(other) => step.is_some_and(|step| other.time < step.time),
+            };
             // The rule's foot makes for where the body will be when it lands, and so arrives at rest.
-            let left = self.feet[side].step.map_or(0.0, |own| own.duration - own.time - stride.dt);
-            let wish =
-                FootWish { place: wishes[side].place + stride.velocity * left * stride.unrehearsed, ..wishes[side] };
-            let landed = self.feet[side].advance(&wish, other_must_go && stride.speed() < WALKING_SPEED, stride.dt);
-            (Footing { haste: stride.speed().min(2.0), ..self.feet[side].now }, landed)
+            let seconds_left = step.map_or(0.0, |step| step.duration - step.time - stride.dt);
+            let position = targets[side].position + stride.velocity * seconds_left * stride.rule_weight;
+            let target = FootTarget { position, ..targets[side] };
+            let has_landed = self.feet[side].advance(&target, is_other_waiting && is_walking, stride.dt);
+            Footing { speed: stride.speed(), has_landed, ..self.feet[side].shown }
         })
     }
 
-    /// A foot's wish, kept to its own side of the other foot.
-    fn uncrossed(&self, side: Side, stride: &Stride, lead: Vec3) -> FootWish {
-        let (mut wish, other) = (stride.wishes[side as usize], &self.feet[1 - side as usize]);
-        wish.place += lead;
-        let facing = wish.yaw + 0.5 * wrapped(stride.wishes[1 - side as usize].yaw - wish.yaw);
+    /// Returns how far the head is from where it has lately been, in legs. Unless feet are steadied, that is infinite.
+    fn follow_head(&mut self, stride: &Stride) -> f32 {
+        let head = stride.head.with_y(0.0);
+        let behind = || head - Quat::from_rotation_y(stride.targets[0].yaw) * Vec3::Z * stride.leg * FIRST_DISTANCE;
+        let mean = self.mean_head.unwrap_or_else(behind).lerp(head, approach(stride.dt, STANDING_SECONDS));
+        self.mean_head = Some(mean);
+        if stride.is_steady { mean.distance(head) / stride.leg } else { f32::INFINITY }
+    }
+
+    /// A foot's target, moved on by `lead` and kept to its own side of the other foot.
+    fn uncrossed(&self, side: Side, stride: &Stride, lead: Vec3) -> FootTarget {
+        let (mut target, other) = (stride.targets[side as usize], 1 - side as usize);
+        target.position += lead;
+        let facing = target.yaw + 0.5 * wrapped(stride.targets[other].yaw - target.yaw);
         let (sin, cos) = facing.sin_cos();
-        let (outward, apart) = (Vec3::new(cos, 0.0, -sin) * side.sign(), wish.place - other.now.place);
-        // One foot may go in front of the other, as in a turn.
-        let abreast = smoothstep(0.5, 0.2, (apart.x * sin + apart.z * cos).abs() / stride.leg);
+        let (forward, outward) = (Vec3::new(sin, 0.0, cos), Vec3::new(cos, 0.0, -sin) * side.sign());
+        let apart = (target.position - self.feet[other].shown.position) / stride.leg;
         // The push sets in gently, since the other foot may be swinging past.
-        let overlap = LEAST_GAP - apart.dot(outward) / stride.leg;
-        let onset = (overlap + LEAST_GAP).clamp(0.0, 2.0 * LEAST_GAP).powi(2) / (4.0 * LEAST_GAP);
-        wish.place += outward * onset.max(overlap).min(MAX_LEAD) * stride.leg * abreast;
-        wish
+        let push = soft_positive(LEAST_GAP - apart.dot(outward), LEAST_GAP).min(MAX_LEAD);
+        let abreast = IS_ABREAST.at(apart.dot(forward).abs() - LEARNED_ABREAST * (1.0 - stride.rule_weight));
+        target.position += outward * push * stride.leg * abreast;
+        target
     }
 }
 
 impl Foot {
-    /// Returns whether it has just landed.
-    fn advance(&mut self, wish: &FootWish, is_needed: bool, dt: f32) -> bool {
-        let (before, settling) = (self.now.place, self.settling.follow(Vec3::ZERO, self.settling_rate, dt));
-        self.stood += dt;
-        self.now = Footing {
-            place: self.print + settling,
+    fn strain(&self, target: &FootTarget, leg: f32) -> f32 {
+        let distance = (target.position - self.print).with_y(0.0).length() / leg;
+        distance + YAW_STRAIN * wrapped(target.yaw - self.print_yaw).abs()
+    }
+
+    /// Returns whether it has just landed. With `must_land` it does so as soon as its step is over.
+    fn advance(&mut self, target: &FootTarget, must_land: bool, dt: f32) -> bool {
+        let before = self.shown.position;
+        self.stance_seconds += dt;
+        let offset = (target.position - self.print).with_y(0.0);
+        self.mean_offset = self.mean_offset.lerp(offset, approach(dt, LEAN_SECONDS));
+        self.shown = Footing {
+            position: self.print + self.settling.follow(Vec3::ZERO, self.settling_rate, dt),
             yaw: self.print_yaw,
-            pitch: wish.pitch * smoothstep(0.03, 0.2, wish.pitch.abs()),
-            haste: 0.0,
+            pitch: target.pitch * SHOWS_PITCH.at(target.pitch.abs()),
+            ..Footing::default()
         };
         let Some(step) = &mut self.step else { return false };
 
         step.time += dt;
-        let (along, arch) =
-            (smoothstep(0.0, step.duration, step.time), (PI * (step.time / step.duration).min(1.0)).sin().powi(2));
-        self.turned += wrapped(wish.yaw - self.print_yaw - self.turned);
-        self.now.yaw += self.turned * along;
-        self.now.place = self.now.place.lerp(wish.place, along);
-        self.now.place.y += (step.height - self.now.place.y).max(0.0) * arch;
+        let progress = smoothstep(0.0, step.duration, step.time);
+        let arch = (PI * (step.time / step.duration).min(1.0)).sin().powi(2);
+        self.turned += wrapped(target.yaw - self.print_yaw - self.turned);
+        self.shown.yaw += self.turned * progress;
+        self.shown.position = self.shown.position.lerp(target.position, progress);
+        self.shown.position.y += (step.height - self.shown.position.y).max(0.0) * arch;
 
-        let lands = dt > 0.0
-            && step.time >= step.duration
-            && (wish.contact > LAND_CONTACT || is_needed || step.time > LONGEST_STEP);
+        let is_due = target.contact > LAND_CONTACT || must_land || step.time > LONGEST_STEP;
+        let lands = dt > 0.0 && step.time >= step.duration && is_due;
         if lands {
-            let velocity = (self.now.place - before) / dt.max(1e-3);
-            let effort = velocity.length() / BRAKING + (self.now.place.y.max(0.0) / BRAKING).sqrt();
-            let settling_rate = effort.recip().min(MAX_SETTLING_RATE);
-            let print = (self.now.place + velocity / settling_rate).with_y(0.0);
-            let settling = Spring { value: self.now.place - print, velocity };
-            *self = Self {
-                print,
-                print_yaw: wrapped(self.now.yaw),
-                settling,
-                settling_rate,
-                now: self.now,
-                ..Self::default()
-            };
+            self.land((self.shown.position - before) / dt.max(LEAST_SECONDS));
         }
         lands
+    }
+
+    /// Makes its print where it can brake to a stop.
+    fn land(&mut self, velocity: Vec3) {
+        let position = self.shown.position;
+        let seconds = velocity.length() / BRAKING + (position.y.max(0.0) / BRAKING).sqrt();
+        let settling_rate = seconds.recip().min(MAX_SETTLING_RATE);
+        let print = (position + velocity / settling_rate).with_y(0.0);
+        *self = Self {
+            print,
+            print_yaw: wrapped(self.shown.yaw),
+            settling: Spring { value: position - print, velocity },
+            settling_rate,
+            shown: self.shown,
+            ..Self::default()
+        };
     }
 }

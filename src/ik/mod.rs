@@ -1,21 +1,34 @@
 //! Inverse kinematics: bone chains, joint limits, the body and its calibration.
+//!
+//! `solver` lists the body's steps in order, and docs/body.md explains them. Lengths are in the model's own size. Tuned
+//! lengths are given in *legs*, the height of the hips at rest, so that they suit any avatar.
 
 mod arm;
 mod body;
 mod calibration;
+mod clearance;
+mod config;
 mod constraint;
+mod elbow;
 mod fabrik;
 mod fade;
 mod fingers;
-mod fit;
+mod floor;
 mod gait;
+mod ground;
+mod idle;
+mod inertia;
 mod learned;
 mod leg;
 mod limb;
 mod mix;
+mod obstacles;
+mod overhang;
 mod posture;
-mod proportions;
+mod reach;
 mod rule;
+mod scene;
+mod shape;
 mod skeleton;
 mod solver;
 mod torso;
@@ -23,15 +36,19 @@ mod tracking;
 mod trust;
 mod two_bone;
 
-pub use calibration::{Calibration, CalibrationMode};
+pub(crate) use calibration::fit::Fit;
+pub use calibration::proportions::{CalibrationData, CalibrationStatus, calibrate_from_tpose};
+pub use calibration::saved::{Calibration, CalibrationMode};
+pub use config::{BodyConfig, SpineLock};
 pub use constraint::{ConstraintSet, JointConstraint};
 pub use fabrik::{FabrikConfig, FabrikResult, FabrikSolver, IkStatus};
-pub(crate) use fingers::Fingers;
-pub(crate) use fit::Fit;
+pub(crate) use fingers::{FingerRig, Fingers};
+pub use ground::Ground;
 pub(crate) use learned::prepare_body_model;
-pub use proportions::{CalibrationData, CalibrationStatus, calibrate_from_tpose};
+pub(crate) use scene::BodyInput;
+pub(crate) use shape::volumes::BodyShape;
+pub(crate) use shape::{surface::Surface, view::guess_view};
 pub(crate) use skeleton::solve_skeleton;
 pub use skeleton::{IkResult, solve_six_point, solve_three_point};
-pub use solver::{BodyConfig, Ground, SpineLock};
-pub(crate) use solver::{BodyInput, BodySolver, Landings, Observation};
+pub(crate) use solver::{BodySolver, Landings, Observation};
 pub use tracking::{IkTarget, TrackerRole, TrackingFrame};

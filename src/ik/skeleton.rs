@@ -1,9 +1,13 @@
 //! The body solver for a bare [`Skeleton`].
 
-use super::{
-    BodyConfig, BodyInput, BodySolver, FabrikConfig, Ground, IkStatus, IkTarget, Observation, TrackerRole,
-    TrackingFrame,
-};
+use super::config::BodyConfig;
+use super::fabrik::{FabrikConfig, IkStatus};
+use super::ground::Ground;
+use super::scene::BodyInput;
+use super::shape::surface::Surface;
+use super::shape::volumes::BodyShape;
+use super::solver::{BodySolver, Observation};
+use super::tracking::{IkTarget, TrackerRole, TrackingFrame};
 use crate::skeleton::{Bone, Skeleton, SkeletonPose};
 
 /// A solved body.
@@ -61,10 +65,18 @@ pub(crate) fn solve_skeleton(skeleton: &Skeleton, tracking: &TrackingFrame) -> I
     let Some(humanoid) = &rig.humanoid else { return at_rest(IkStatus::NotHumanoid, pose) };
 
     let mut human = humanoid.t_pose();
-    // One frame gives the learned model no motion to go by.
-    let config = BodyConfig { learned: false, ..BodyConfig::default() };
-    let input =
-        BodyInput { humanoid, config, constraints: &[], ground: [Ground::LEVEL; 2], is_animated: false, dt: 0.0 };
+    let input = BodyInput {
+        humanoid,
+        shape: &BodyShape::new(humanoid, &Surface::default()),
+        arms: None,
+        overhang: Default::default(),
+        // One frame gives the learned model no motion to go by, and a bare skeleton has no mesh to keep clear.
+        config: &BodyConfig::PLAIN,
+        constraints: &[],
+        ground: [Ground::LEVEL; 2],
+        is_animated: false,
+        dt: 0.0,
+    };
     let mut solver = None;
     BodySolver::observe(&mut solver, &input, &Observation { tracking, walked: None });
     if let Some(solver) = &mut solver {

@@ -1,7 +1,8 @@
 //! The body solver: a head and any other trackers, frame after frame.
 //!
 //! ```text
-//! fade lost trackers -> posture (rule, corrected by the learned model) -> steps -> torso -> arms, legs
+//! drop idle hands -> fade lost trackers -> posture (rule, corrected by the learned model) -> steps
+//!     -> torso -> floor -> legs -> arms -> mix with the animation
 //! ```
 //!
 //! A frame has three calls, so that the learned model can run for many bodies at once: [`BodySolver::observe`],
@@ -9,111 +10,41 @@
 
 use glam::{Affine3A, Quat, Vec3};
 
+use super::arm::{ArmState, solve_arm};
 use super::body::Body;
 use super::fade::Trackers;
+use super::floor::TrunkLift;
 use super::gait::{Footing, Gait, Stride};
+use super::ground::{FootGround, GROUND_RATE, Ground};
+use super::idle::IdleHand;
 use super::learned::{Learned, run_queued_ticks};
-use super::limb::Flex;
-use super::mix::Base;
-use super::rule::Rule;
+use super::leg::{LegGoal, LegState, solve_leg};
+use super::mix::AnimatedPose;
+use super::obstacles::Obstacles;
+use super::overhang::{Overhang, heading_of};
+use super::posture::Posture;
+use super::rule::{OnFloor, Rule};
+use super::scene::{BodyInput, MAX_SECONDS, Scene};
+use super::torso::{lean_head_by, solve_torso};
+use super::tracking::{IkTarget, TrackerRole, TrackingFrame};
 use super::trust::{Situation, Trust};
-use super::{JointConstraint, TrackerRole, TrackingFrame};
 use crate::math::{Spring, ahead, approach, yaw};
-use crate::skeleton::{Build, HumanBone, HumanPose, HumanRotations, Humanoid, Side};
+use crate::skeleton::{HumanPose, Side};
 
-/// After a longer frame, or a longer move of the head in legs, the body starts afresh.
-const MAX_SECONDS: f32 = 0.5;
+/// The body starts afresh after the head jumps by so many legs, beyond so many for each second.
 const MAX_JUMP: f32 = 0.5;
-/// The fastest that a head goes on its own legs, in legs a second.
 const MAX_SPEED: f32 = 15.0;
+/// The root may walk so many times as far.
+const ROOT_JUMP_FACTOR: f32 = 5.0;
 /// Seconds over which the body's velocity is averaged.
 const VELOCITY_SECONDS: f32 = 0.12;
-/// The stiffness with which a foot follows a change of ground.
-const GROUND_RATE: f32 = 35.0;
-/// A tracked foot is in the air above the first of these heights, in legs, and lands below the second.
-const LIFT_HEIGHTS: [f32; 2] = [0.045, 0.02];
-
-/// Which end of the spine stays on its tracker when the avatar's torso cannot span both.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum SpineLock {
-    /// The hips give way, so the view never leaves the head.
-    #[default]
-    Head,
-    /// The head gives way.
-    Hips,
-    /// The spine bends further, or stretches.
-    Both,
-}
-
-/// How an avatar's body follows its trackers.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct BodyConfig {
-    /// It matters only while the hips are tracked.
-    pub lock: SpineLock,
-    /// Whether the learned model corrects the posture. It does by default. Without it, rules alone decide.
-    pub learned: bool,
-    /// How far the trunk and head follow their trackers and not the animation, from 0 to 1. These are all 1 by default.
-    pub trunk_weight: f32,
-    /// The same for the left and the right arm. An arm with no tracker follows the animation anyway.
-    pub arm_weights: [f32; 2],
-    /// The same for each leg. At 0 the animation's feet are set down under the tracked body.
-    pub leg_weights: [f32; 2],
-}
-
-impl Default for BodyConfig {
-    fn default() -> Self {
-        Self { lock: SpineLock::Head, learned: true, trunk_weight: 1.0, arm_weights: [1.0; 2], leg_weights: [1.0; 2] }
-    }
-}
-
-/// The ground under a foot, relative to the avatar's root.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Ground {
-    /// Any point of it.
-    pub point: [f32; 3],
-    /// Up from it, of any length.
-    pub normal: [f32; 3],
-}
-
-impl Ground {
-    pub(crate) const LEVEL: Self = Self { point: [0.0; 3], normal: [0.0, 1.0, 0.0] };
-
-    /// The normal is a unit vector that points up.
-    fn height_at(&self, place: Vec3) -> f32 {
-        self.point[1] - (place - Vec3::from(self.point)).with_y(0.0).dot(self.normal.into()) / self.normal[1]
-    }
-}
-
-/// The ground as a foot has followed it.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Slope {
-    pub height: f32,
-    pub normal: Vec3,
-    climb: f32,
-    /// The height that it was last given, and how far the root has risen since.
-    goal: f32,
-    sunk: f32,
-}
-
-/// One frame's inputs, in the model's space and size.
-pub(crate) struct BodyInput<'a> {
-    pub humanoid: &'a Humanoid,
-    pub config: BodyConfig,
-    pub constraints: &'a [(HumanBone, JointConstraint)],
-    pub ground: [Ground; 2],
-    /// Whether the pose that it is given is an animation, and not just the T-pose.
-    pub is_animated: bool,
-    pub dt: f32,
-}
-
-impl BodyInput<'_> {
-    /// The seconds that the solver advances by.
-    fn step(&self, is_first: bool) -> f32 {
-        if is_first { 0.0 } else { self.dt.min(MAX_SECONDS) }
-    }
-}
+/// A shorter frame counts as this long, in measuring a velocity.
+const LEAST_SECONDS: f32 = 1e-4;
+/// The stiffness with which the floor under the whole body follows the ground under the feet.
+const FLOOR_RATE: f32 = 0.4 * GROUND_RATE;
+/// A tracked foot takes off above the first of these heights, in legs, and lands below the second.
+const TAKE_OFF_HEIGHT: f32 = 0.045;
+const LANDING_HEIGHT: f32 = 0.02;
 
 /// How the user has moved in one frame, in the model's space and size.
 pub(crate) struct Observation<'a> {
@@ -123,41 +54,19 @@ pub(crate) struct Observation<'a> {
     pub walked: Option<Affine3A>,
 }
 
-/// What the solver's parts share during a frame.
-pub(super) struct Scene<'a> {
-    pub humanoid: &'a Humanoid,
-    pub build: &'a Build,
-    pub trackers: &'a Trackers,
-    pub config: BodyConfig,
-    pub constraints: &'a [(HumanBone, JointConstraint)],
-    /// The ground's height under the body.
-    pub floor: f32,
-    pub is_first: bool,
-    pub dt: f32,
-}
-
-impl<'a> Scene<'a> {
-    fn new(input: &BodyInput<'a>, trackers: &'a Trackers, floor: f32, is_first: bool) -> Self {
-        let BodyInput { humanoid, config, constraints, .. } = *input;
-        Self {
-            humanoid,
-            build: &humanoid.build,
-            trackers,
-            config,
-            constraints,
-            floor,
-            is_first,
-            dt: input.step(is_first),
-        }
-    }
-
-    pub fn head_turn(&self) -> Quat {
-        self.trackers[TrackerRole::Head].rotation.or(self.trackers[TrackerRole::Hips].rotation).unwrap_or_default()
-    }
-}
-
 /// Where a foot has just come down.
 pub(crate) type Landings = [Option<Vec3>; 2];
+
+/// Level velocities, smoothed.
+#[derive(Clone, Copy, Debug, Default)]
+struct Travel {
+    /// Of the head within the play space.
+    user: Vec3,
+    /// Of the play space over the ground.
+    root: Vec3,
+    /// Where the head was when time last passed.
+    last_head: Vec3,
+}
 
 /// All that a body carries from frame to frame.
 #[derive(Clone, Debug)]
@@ -165,20 +74,23 @@ pub(crate) struct BodySolver {
     /// Of the frame that was last observed.
     is_first: bool,
     is_head_lost: bool,
+    /// The level way that the head's anchor was made for.
+    anchor_heading: Vec3,
+    idle_hands: [IdleHand; 2],
     trackers: Trackers,
+    travel: Travel,
     rule: Rule,
     learned: Option<Learned>,
-    gait: Gait,
-    slopes: [Slope; 2],
-    floor: Spring<f32>,
-    /// Of the head within the play space, and of the play space over the ground.
-    velocities: [Vec3; 2],
-    /// Where the head was when time last passed.
-    last_head: Vec3,
     trust: Trust,
-    chord: Option<f32>,
-    arms: [Flex; 2],
-    legs: [Flex; 2],
+    gait: Gait,
+    grounds: [FootGround; 2],
+    floor: Spring<f32>,
+    /// The last distance from the foot of the spine to the head, while the hips are tracked.
+    spine_chord: Option<f32>,
+    trunk_lift: TrunkLift,
+    legs: [LegState; 2],
+    arms: [ArmState; 2],
+    /// Whether each tracked foot is in the air.
     airborne: [bool; 2],
 }
 
@@ -187,35 +99,53 @@ impl BodySolver {
         Self {
             is_first: true,
             is_head_lost: false,
+            anchor_heading: Vec3::Z,
+            idle_hands: Default::default(),
             trackers: Trackers::new(tracking),
+            travel: Travel { last_head: head, ..Travel::default() },
             rule: Rule::default(),
             learned: None,
-            gait: Gait::default(),
-            slopes: Default::default(),
-            floor: Spring::at(0.5 * (ground[0].height_at(head) + ground[1].height_at(head))),
-            velocities: Default::default(),
-            last_head: head,
             trust: Trust::default(),
-            chord: None,
-            arms: Default::default(),
+            gait: Gait::default(),
+            grounds: Default::default(),
+            floor: Spring::at(ground[0].height_at(head).midpoint(ground[1].height_at(head))),
+            spine_chord: None,
+            trunk_lift: TrunkLift::default(),
             legs: Default::default(),
+            arms: Default::default(),
             airborne: [false; 2],
         }
     }
 
     /// Takes in a frame's trackers. A solver is made when the head is first seen, and afresh when it jumps.
     pub fn observe(solver: &mut Option<Self>, input: &BodyInput<'_>, seen: &Observation<'_>) {
-        let head = seen.tracking.get(TrackerRole::Head).map(|head| head.point());
-        let start = head.filter(|&head| solver.as_ref().is_none_or(|solver| solver.has_jumped(head, input, seen)));
-        if let Some(head) = start {
-            *solver = Some(Self::new(head, seen.tracking, &input.ground));
+        let head = seen.tracking.get(TrackerRole::Head);
+        if let (Some(running), Some(head)) = (&solver, head)
+            && running.has_jumped(head, input, seen)
+        {
+            *solver = None;
+        }
+        let is_first = solver.is_none();
+        let mut tracking = *seen.tracking;
+        if let Some(head) = head {
+            let facing = solver.as_ref().filter(|_| input.config.hold_view).map(Self::facing);
+            let heading = facing.map_or(heading_of(&head), |facing| Quat::from_rotation_y(facing) * Vec3::Z);
+            let anchor = input.overhang.anchor(head, heading);
+            tracking.set(TrackerRole::Head, Some(anchor));
+            solver.get_or_insert_with(|| Self::new(anchor.point(), &tracking, &input.ground)).anchor_heading = heading;
         }
         let Some(solver) = solver else { return };
-        solver.is_first = start.is_some();
+        solver.is_first = is_first;
         solver.is_head_lost = head.is_none();
-        let dt = input.step(solver.is_first);
-        solver.trackers.update(seen.tracking, dt);
-        solver.follow_motion(seen.walked, dt);
+        let dt = input.step(is_first);
+
+        for (side, idle) in Side::BOTH.into_iter().zip(&mut solver.idle_hands) {
+            if input.config.drop_idle_hands && idle.update(input, side, seen.tracking, dt) {
+                tracking.set(TrackerRole::hand(side), None);
+            }
+        }
+        solver.trackers.update(&tracking, dt);
+        solver.follow_travel(seen.walked, dt);
         if input.config.learned {
             let scene = Scene::new(input, &solver.trackers, solver.floor.value, solver.is_first);
             solver.learned.get_or_insert_with(|| Learned::new(&scene)).observe(&scene);
@@ -229,6 +159,48 @@ impl BodySolver {
         run_queued_ticks(solvers.filter_map(|solver| solver.learned.as_mut()));
     }
 
+    /// Poses trunk and limbs for the frame that was observed with the same input.
+    pub fn solve(&mut self, input: &BodyInput<'_>, pose: &mut HumanPose) -> Landings {
+        let (posture, feet_trust) = self.estimate_posture(input);
+        let footings = self.place_feet(input, &posture, feet_trust);
+        let scene = Scene::new(input, &self.trackers, self.floor.value, self.is_first);
+        let on_floor = self.rule.on_floor();
+        let is_mixed = input.is_animated || input.config.has_partial_weights();
+        let animated = is_mixed.then(|| AnimatedPose::new(pose, self.rule.facing, input.is_animated));
+
+        let mut body = Body::new(&scene, &posture);
+        solve_torso(&mut body, &mut self.spine_chord);
+        if input.config.hold_view && input.overhang != Overhang::default() {
+            lean_head_by(&mut body, input.overhang.head_offset(self.anchor_heading, scene.head_rotation()));
+        }
+        if input.config.avoid_floor {
+            self.trunk_lift.keep_above_floor(&mut body);
+        }
+        if let Some(animated) = &animated {
+            animated.mix_trunk(&mut body);
+        }
+        for (index, side) in Side::BOTH.into_iter().enumerate() {
+            let ground = &self.grounds[index];
+            let animated = animated.as_ref().map(|animated| animated.foot(&body, side, ground.height));
+            let goal = LegGoal { footing: &footings[index], ground, on_floor, animated };
+            solve_leg(&mut body, side, &goal, &mut self.legs[index]);
+        }
+        let obstacles = Obstacles::of(&body);
+        for (side, state) in Side::BOTH.into_iter().zip(&mut self.arms) {
+            solve_arm(&mut body, side, &obstacles, state);
+        }
+        if let Some(animated) = &animated {
+            animated.mix_limbs(&mut body);
+        }
+        body.write(pose);
+
+        Side::BOTH.map(|side| {
+            let index = side as usize;
+            landing(&body, side, &footings[index], self.grounds[index].height, on_floor, &mut self.airborne[index])
+        })
+    }
+
+    /// The body's heading within the play space.
     pub fn facing(&self) -> f32 {
         self.rule.facing
     }
@@ -238,132 +210,109 @@ impl BodySolver {
         self.trackers.hand_over(role);
     }
 
-    fn has_jumped(&self, head: Vec3, input: &BodyInput<'_>, seen: &Observation<'_>) -> bool {
+    fn has_jumped(&self, head: IkTarget, input: &BodyInput<'_>, seen: &Observation<'_>) -> bool {
+        let head = input.overhang.anchor(head, self.anchor_heading).point();
         let known = self.trackers[TrackerRole::Head];
-        let most = input.humanoid.build.leg * (MAX_JUMP + MAX_SPEED * input.dt);
+        let limit = input.humanoid.build.leg * (MAX_JUMP + MAX_SPEED * input.dt);
         let walked = seen.walked.map_or(0.0, |walked| walked.transform_point3(head).distance(head));
-        input.dt > MAX_SECONDS || walked > 5.0 * most || (known.is_live && known.position.distance(head) > most)
-    }
-
-    /// Poses trunk and limbs for the frame that was observed with the same input.
-    pub fn solve(&mut self, input: &BodyInput<'_>, pose: &mut HumanPose) -> Landings {
-        let Self { trackers, rule, learned, gait, slopes, velocities, .. } = self;
-        let scene = Scene::new(input, trackers, self.floor.value, self.is_first);
-        let Scene { humanoid, build, trackers, config, is_first, dt, .. } = scene;
-
-        let velocity = velocities[0] + velocities[1];
-        let mut posture = rule.update(&scene, velocity);
-        let on_floor = rule.on_floor();
-        let mut feet_trust = 0.0;
-        if let Some(learned) = learned {
-            let estimate = learned.posture(&scene);
-            let [speed, gliding] = [velocity, velocities[1]].map(|velocity| velocity.length() / build.leg);
-            let situation = Situation {
-                speed,
-                gliding,
-                on_floor: on_floor[0] + on_floor[1],
-                crouch: rule.crouch,
-                is_head_lost: self.is_head_lost,
-                feet_behind: gait.behind(&estimate.feet) / build.leg,
-            };
-            let trust = self.trust.update(&estimate, &situation, dt);
-            posture.blend(&estimate, trust.0, trust.1);
-            feet_trust = trust.1;
-        }
-
-        for side in Side::BOTH {
-            let (foot, wish) = (trackers[TrackerRole::foot(side)], posture.feet[side as usize]);
-            if foot.is_live {
-                gait.plant(side, foot.position.with_y(0.0), foot.rotation.map_or(wish.yaw, |turn| yaw(ahead(turn))));
-            } else if is_first {
-                gait.plant(side, wish.place, wish.yaw);
-            }
-        }
-        let stride = Stride {
-            wishes: posture.feet,
-            velocity,
-            unrehearsed: 1.0 - feet_trust,
-            crouch: rule.crouch,
-            leg: build.leg,
-            dt,
-        };
-        let footings = gait.update(&stride);
-        for ((slope, ground), (footing, _)) in slopes.iter_mut().zip(&input.ground).zip(&footings) {
-            slope.follow(ground, footing, is_first, dt);
-        }
-
-        let mut body = Body {
-            scene: &scene,
-            posture: &posture,
-            hips: Vec3::ZERO,
-            stretch: Vec3::ZERO,
-            turns: HumanRotations::IDENTITY,
-        };
-        body.solve_torso(&mut self.chord);
-        let is_mixed = input.is_animated
-            || [config.trunk_weight]
-                .iter()
-                .chain(&config.arm_weights)
-                .chain(&config.leg_weights)
-                .any(|&weight| weight != 1.0);
-        let base = is_mixed.then(|| Base::new(pose, rule.facing, input.is_animated));
-        base.iter().for_each(|base| body.mix_trunk(base));
-        for (index, side) in Side::BOTH.into_iter().enumerate() {
-            pose.free_hands[index] = body.solve_arm(side, &mut self.arms[index]);
-            let animated = base.as_ref().map(|base| body.animated_foot(base, side, slopes[index].height));
-            body.solve_leg(side, &footings[index].0, &slopes[index], on_floor, animated, &mut self.legs[index]);
-            base.iter().for_each(|base| body.mix_limbs(base, side));
-        }
-        body.write(pose);
-
-        Side::BOTH.map(|side| {
-            let (index, bone) = (side as usize, side.leg()[2]);
-            let (tracker, ground) = (trackers[TrackerRole::foot(side)], slopes[index].height);
-            let ball = build.balls[index];
-            let lift = tracker.position.y + ((body.turns[bone] * ball).y - ball.y).min(0.0)
-                - (humanoid.positions[bone].y - build.sole)
-                - ground;
-            let was_airborne = self.airborne[index];
-            self.airborne[index] = tracker.is_live && lift > LIFT_HEIGHTS[usize::from(was_airborne)] * build.leg;
-            let landed = if tracker.is_live {
-                was_airborne && !self.airborne[index]
-            } else {
-                footings[index].1 && tracker.weight < 0.5
-            };
-            (landed && config.leg_weights[index] > 0.5 && body.has(&[bone]) && on_floor[0] + on_floor[1] < 0.5)
-                .then(|| body.position(bone).with_y(ground))
-        })
+        let has_head_jumped = known.is_live && known.position.distance(head) > limit;
+        input.dt > MAX_SECONDS || walked > ROOT_JUMP_FACTOR * limit || has_head_jumped
     }
 
     /// Keeps what is on the ground where it is, and measures how fast the body goes.
-    fn follow_motion(&mut self, root_change: Option<Affine3A>, dt: f32) {
+    fn follow_travel(&mut self, root_change: Option<Affine3A>, dt: f32) {
         let head = self.trackers[TrackerRole::Head].position;
         let mut walked = Vec3::ZERO;
         if let Some(change) = root_change.filter(|_| !self.is_first) {
             walked = head - change.transform_point3(head);
             self.gait.shift(&change);
-            self.slopes.iter_mut().for_each(|slope| slope.sunk = walked.y);
+            for ground in &mut self.grounds {
+                ground.root_rise = walked.y;
+            }
         }
         if dt > 0.0 {
-            for (velocity, moved) in self.velocities.iter_mut().zip([head - self.last_head, walked]) {
-                *velocity = velocity.lerp(moved.with_y(0.0) / dt.max(1e-4), approach(dt, VELOCITY_SECONDS));
-            }
-            self.last_head = head;
-            self.floor.follow(0.5 * (self.slopes[0].height + self.slopes[1].height), 0.4 * GROUND_RATE, dt);
+            let t = approach(dt, VELOCITY_SECONDS);
+            let velocity = |moved: Vec3| moved.with_y(0.0) / dt.max(LEAST_SECONDS);
+            self.travel = Travel {
+                user: self.travel.user.lerp(velocity(head - self.travel.last_head), t),
+                root: self.travel.root.lerp(velocity(walked), t),
+                last_head: head,
+            };
+            self.floor.follow(self.grounds[0].height.midpoint(self.grounds[1].height), FLOOR_RATE, dt);
         }
+    }
+
+    /// The rule's posture as the learned model corrects it, and how far the feet's part comes from that model.
+    fn estimate_posture(&mut self, input: &BodyInput<'_>) -> (Posture, f32) {
+        let scene = Scene::new(input, &self.trackers, self.floor.value, self.is_first);
+        let (velocity, leg) = (self.travel.user + self.travel.root, scene.build.leg);
+        let mut posture = self.rule.update(&scene, velocity);
+        let Some(learned) = &self.learned else { return (posture, 0.0) };
+
+        let estimate = learned.posture(&scene);
+        let situation = Situation {
+            speed: velocity.length() / leg,
+            root_speed: self.travel.root.length() / leg,
+            on_floor: self.rule.on_floor().total(),
+            crouch: self.rule.crouch,
+            is_head_lost: self.is_head_lost,
+            feet_behind: self.gait.behind(&estimate.feet) / leg,
+        };
+        let weights = self.trust.update(&estimate, &situation, scene.dt);
+        posture.blend(&estimate, weights);
+        (posture, weights.feet)
+    }
+
+    /// Steps the feet toward the posture's targets, and follows the ground under them.
+    fn place_feet(&mut self, input: &BodyInput<'_>, posture: &Posture, feet_trust: f32) -> [Footing; 2] {
+        let dt = input.step(self.is_first);
+        for (side, target) in Side::BOTH.into_iter().zip(&posture.feet) {
+            let tracker = self.trackers[TrackerRole::foot(side)];
+            if tracker.is_live {
+                let heading = tracker.rotation.map_or(target.yaw, |rotation| yaw(ahead(rotation)));
+                self.gait.plant(side, tracker.position.with_y(0.0), heading);
+            } else if self.is_first {
+                self.gait.plant(side, target.position, target.yaw);
+            }
+        }
+        let footings = self.gait.update(&Stride {
+            targets: posture.feet,
+            head: self.trackers[TrackerRole::Head].position,
+            velocity: self.travel.user + self.travel.root,
+            rule_weight: 1.0 - feet_trust,
+            crouch: self.rule.crouch,
+            is_steady: input.config.steady_feet,
+            leg: input.humanoid.build.leg,
+            dt,
+        });
+        for ((followed, ground), footing) in self.grounds.iter_mut().zip(&input.ground).zip(&footings) {
+            followed.follow(ground, footing.position, self.is_first, dt);
+        }
+        footings
     }
 }
 
-impl Slope {
-    fn follow(&mut self, ground: &Ground, footing: &Footing, at_once: bool, dt: f32) {
-        let (goal, sunk) = (ground.height_at(footing.place), std::mem::take(&mut self.sunk));
-        // A stair stays behind as the root rises. Ground that keeps its height goes with the root, as in a fall.
-        let left_behind = (self.goal - goal).clamp(sunk.min(0.0), sunk.max(0.0));
-        let mut height = Spring { value: self.height - left_behind, velocity: self.climb };
-        self.goal = goal;
-        self.height = if at_once { goal } else { height.follow(goal, GROUND_RATE, dt) };
-        self.climb = height.velocity;
-        self.normal =
-            self.normal.lerp(ground.normal.into(), if at_once { 1.0 } else { approach(dt, 2.0 / GROUND_RATE) });
-    }
+/// Where a foot has come down in this frame, if it has.
+fn landing(
+    body: &Body<'_>,
+    side: Side,
+    footing: &Footing,
+    ground: f32,
+    on_floor: OnFloor,
+    is_airborne: &mut bool,
+) -> Option<Vec3> {
+    let Scene { humanoid, build, trackers, config, .. } = body.scene;
+    let (foot, ball, tracker) = (side.leg()[2], build.balls[side as usize], trackers[TrackerRole::foot(side)]);
+    // Of the heel or the ball, whichever is lower.
+    let toe_drop = ((body.rotations[foot] * ball).y - ball.y).min(0.0);
+    let height = tracker.position.y + toe_drop - (humanoid.positions[foot].y - build.sole) - ground;
+    let was_airborne = *is_airborne;
+    *is_airborne = tracker.is_live && height > build.leg * if was_airborne { LANDING_HEIGHT } else { TAKE_OFF_HEIGHT };
+
+    let has_landed = match tracker.is_live {
+        true => was_airborne && !*is_airborne,
+        false => footing.has_landed && tracker.weight < 0.5,
+    };
+    let is_walking = config.leg_weights[side as usize] > 0.5 && on_floor.total() < 0.5;
+    (has_landed && is_walking && body.has(&[foot])).then(|| body.position(foot).with_y(ground))
 }

@@ -1,158 +1,226 @@
 //! Hips, spine and head.
+//!
+//! Untracked hips hang from the head by the posture's spine. Between tracked hips and the head, the spine is bent by
+//! damped least squares.
 
 use glam::{FloatExt, Mat3, Quat, Vec3};
 use smallvec::SmallVec;
 
-use super::body::Body;
-use super::{SpineLock, TrackerRole};
-use crate::math::{approach, arc};
+use super::body::{Body, TRUNK};
+use super::config::SpineLock;
+use super::tracking::TrackerRole;
+use crate::math::{approach, arc, soft_positive};
 use crate::skeleton::HumanBone::{self, *};
 use crate::skeleton::HumanRotations;
 
 const SPINE: [HumanBone; 4] = [Spine, Chest, UpperChest, Neck];
 /// How much of a chest tracker's correction each of those takes, and untracked hips.
-const CHEST_SHARES: [f32; 4] = [0.5, 0.8, 1.0, 0.5];
+const CHEST_WEIGHTS: [f32; 4] = [0.5, 0.8, 1.0, 0.5];
 const HIPS_FOLLOW_CHEST: f32 = 0.6;
-/// The pitch of each in a rounded back.
-const ROUND_BACK: [f32; 4] = [-0.45, -0.1, 0.25, 0.5];
-/// The share of its length that a spine takes up by bending before an unlocked end gives way.
-const MAX_SLACK: f32 = 0.14;
+/// How much the neck keeps its direction, against the line from a tracked chest to the head.
+const NECK_STEADYING: f32 = 0.2;
 
-/// The share of the torso by which the spine's length may lag, and the seconds for which.
-const CHORD_TOLERANCE: f32 = 0.015;
-const CHORD_SECONDS: f32 = 0.04;
 /// The least height of untracked hips, in legs.
 const HIPS_CLEARANCE: f32 = 0.08;
-/// How readily the neck bends, beside the spine.
+/// A trunk whose hips are less than so many torsos to one side of the head swings only in part, having no side to go to.
+const FULL_SWING_OFFSET: f32 = 0.3;
+
+/// The least fraction of its length to which a spine bends before an unlocked end gives way, and with both ends locked.
+const SHORTEST_SPINE: f32 = 0.86;
+const SHORTEST_LOCKED_SPINE: f32 = 0.5;
+/// A spine is never asked to be quite straight.
+const LONGEST_SPINE: f32 = 0.9995;
+/// The fraction of the torso by which the spine's chord may lag, and the seconds for which.
+const CHORD_TOLERANCE: f32 = 0.015;
+const CHORD_SECONDS: f32 = 0.04;
+/// The pitch of each spine bone in a rounded back, and the fraction of slack from which it rounds.
+const ROUND_BACK: [f32; 4] = [-0.45, -0.1, 0.25, 0.5];
+const ROUNDING_SLACK: f32 = 0.01;
+/// The least length of a spine, in torsos.
+const LEAST_SPINE: f32 = 0.01;
+/// How readily the neck and a tracked chest bend, beside the rest of the spine.
 const NECK_FREEDOM: f32 = 0.5;
-/// In torsos. With much less, a straight spine shakes.
+const TRACKED_CHEST_FREEDOM: f32 = 0.05;
+/// In torsos. With much less damping, a straight spine shakes.
 const DAMPING: f32 = 0.06;
-const PASSES: usize = 10;
+const TOLERANCE: f32 = 2e-4;
+const MAX_ITERATIONS: usize = 10;
+/// Radians in one iteration.
+const MAX_STEP: f32 = 0.5;
 
-impl Body<'_> {
-    pub(super) fn solve_torso(&mut self, chord: &mut Option<f32>) {
-        let trackers = self.scene.trackers;
-        let (head, hips) = (trackers[TrackerRole::Head].position, trackers[TrackerRole::Hips]);
-        self.turns[Hips] = hips.turn(self.posture.hips);
-        self.turns[Head] = self.scene.head_turn();
-        // Fewer bones cover the same length, and the last of them carries the shoulders.
-        let [low, middle, high, neck] = self.posture.spine;
-        let spine = match self.scene.humanoid.chest() {
-            UpperChest => self.posture.spine,
-            Chest => [low.midpoint(middle), high, high, neck],
-            _ => [middle.midpoint(high), high, high, neck],
+/// The body rises above its standing height by at most so many legs, which its heels make up, over this onset.
+const TIPTOE: f32 = 0.03;
+const TIPTOE_ONSET: f32 = 0.02;
+
+/// A bone of the spine.
+struct Link {
+    bone: HumanBone,
+    /// To the next joint up, at rest.
+    span: Vec3,
+    freedom: f32,
+}
+
+/// `chord` is the last frame's distance from the foot of the spine to the head.
+pub(super) fn solve_torso(body: &mut Body<'_>, chord: &mut Option<f32>) {
+    let (trackers, lock) = (body.scene.trackers, body.scene.config.lock);
+    let (head, hips) = (trackers[TrackerRole::Head].position, trackers[TrackerRole::Hips]);
+    take_posture(body);
+    follow_chest(body, head);
+    swing_hips_off_floor(body, head, 1.0 - hips.weight);
+
+    body.hips = hips.position_over(head - body.position(Head));
+    if hips.weight > 0.0 {
+        bend_spine(body, head, chord);
+    } else {
+        *chord = None;
+    }
+    body.constrain(&[Spine, Chest, UpperChest, Neck, Head]);
+
+    let gap = head - body.position(Head);
+    let hips_hold = if lock == SpineLock::Head { 0.0 } else { hips.weight };
+    body.hips += gap * (1.0 - hips_hold);
+    if lock == SpineLock::Both {
+        body.stretch.spine = gap * hips_hold;
+    }
+}
+
+/// Moves the head's joint by `offset`, mostly by leaning the trunk about the hips.
+pub(super) fn lean_head_by(body: &mut Body<'_>, offset: Vec3) {
+    let (scene, anchor) = (body.scene, body.position(Head));
+    let head = anchor + offset;
+    let lean = arc(anchor - body.hips, head - body.hips);
+    body.rotate(&TRUNK, lean);
+    body.stretch.spine = lean * body.stretch.spine;
+
+    // What is left lies along the trunk, and moves the hips. They do not rise so far that the feet would leave the floor.
+    let rest = head - body.position(Head);
+    let standing = scene.floor + scene.humanoid.positions[Hips].y - scene.build.sole + TIPTOE * scene.build.leg;
+    let excess = |height: f32| soft_positive(height - standing, TIPTOE_ONSET * scene.build.leg);
+    let too_high = (excess(body.hips.y + rest.y) - excess(body.hips.y)).max(0.0);
+    body.hips += rest - Vec3::Y * too_high;
+}
+
+fn take_posture(body: &mut Body<'_>) {
+    let hips = body.scene.trackers[TrackerRole::Hips].rotation_over(body.posture.hips);
+    body.rotations[Hips] = hips;
+    body.rotations[Head] = body.scene.head_rotation();
+    // Fewer bones cover the same length, and the last of them carries the shoulders.
+    let [low, middle, high, neck] = body.posture.spine;
+    let spine = match body.scene.humanoid.chest() {
+        UpperChest => body.posture.spine,
+        Chest => [low.midpoint(middle), high, high, neck],
+        _ => [middle.midpoint(high), high, high, neck],
+    };
+    for (bone, rotation) in SPINE.into_iter().zip(spine) {
+        body.rotations[bone] = hips * Quat::from_scaled_axis(rotation);
+    }
+}
+
+fn follow_chest(body: &mut Body<'_>, head: Vec3) {
+    let (tracker, humanoid) = (body.scene.trackers[TrackerRole::Chest], body.scene.humanoid);
+    if tracker.weight == 0.0 {
+        return;
+    }
+    let chest = humanoid.chest();
+    let correction = tracker.rotation_over(body.rotations[chest]) * body.rotations[chest].inverse();
+    let hips_weight = HIPS_FOLLOW_CHEST * (1.0 - body.scene.trackers[TrackerRole::Hips].weight);
+    for (bone, weight) in SPINE.into_iter().zip(CHEST_WEIGHTS).chain([(Hips, hips_weight)]) {
+        let weight = match bone {
+            _ if bone == chest => 1.0,
+            Neck => weight,
+            _ => weight.max(hips_weight),
         };
-        for (bone, turn) in SPINE.into_iter().zip(spine) {
-            self.turns[bone] = self.turns[Hips] * Quat::from_scaled_axis(turn);
-        }
-        self.follow_chest(head);
-        self.clear_floor(head, 1.0 - hips.weight);
+        body.rotate(&[bone], Quat::IDENTITY.slerp(correction, weight));
+    }
+    if body.has(&[Neck]) {
+        let neck = body.rotations[Neck] * humanoid.offset(Head);
+        let wanted = head - tracker.position - body.rotations[chest] * humanoid.offset(Neck);
+        body.rotate(&[Neck], arc(neck, neck.lerp(wanted + NECK_STEADYING * neck, tracker.weight)));
+    }
+}
 
-        let hanging = head - self.position(Head);
-        self.hips = hips.place(hanging);
-        if hips.weight > 0.0 {
-            self.bend_spine(head, chord);
-        } else {
-            *chord = None;
-        }
-        self.constrain(&[Spine, Chest, UpperChest, Neck, Head]);
+/// Swings the trunk about the head, by `weight` of what would keep the hips' joint out of the floor.
+fn swing_hips_off_floor(body: &mut Body<'_>, head: Vec3, weight: f32) {
+    let (build, hanging) = (body.scene.build, -body.position(Head));
+    let drop = (head.y - body.scene.floor - HIPS_CLEARANCE * build.leg).max(0.0);
+    if !build.has_legs || -hanging.y <= drop {
+        return;
+    }
+    let level = hanging.with_y(0.0);
+    let direction = level / level.length().max(FULL_SWING_OFFSET * build.torso);
+    let distance = (hanging.length_squared() - drop * drop).max(0.0).sqrt();
+    body.rotate(&TRUNK, Quat::IDENTITY.slerp(arc(hanging, (direction * distance).with_y(-drop)), weight));
+}
 
-        let gap = head - self.position(Head);
-        let kept = if self.scene.config.lock == SpineLock::Head { 0.0 } else { hips.weight };
-        self.hips += gap * (1.0 - kept);
-        if self.scene.config.lock == SpineLock::Both {
-            self.stretch = gap * kept;
+/// The spine's bones, from the top down.
+fn links(body: &Body<'_>) -> SmallVec<[Link; 4]> {
+    let humanoid = body.scene.humanoid;
+    let mut links = SmallVec::new();
+    let mut above = Head;
+    while humanoid.parents[above] != Hips {
+        let bone = humanoid.parents[above];
+        let freedom = match bone {
+            Neck => NECK_FREEDOM,
+            _ if bone == humanoid.chest() => {
+                1.0.lerp(TRACKED_CHEST_FREEDOM, body.scene.trackers[TrackerRole::Chest].weight)
+            }
+            _ => 1.0,
+        };
+        links.push(Link { bone, span: humanoid.offset(above), freedom });
+        above = bone;
+    }
+    links
+}
+
+/// From the foot of the spine to the head.
+fn chord_of(links: &[Link], rotations: &HumanRotations) -> Vec3 {
+    links.iter().map(|link| rotations[link.bone] * link.span).sum()
+}
+
+/// Bends the spine as little as will bring the head to `target`, from hips that stay.
+fn bend_spine(body: &mut Body<'_>, target: Vec3, last_chord: &mut Option<f32>) {
+    let (torso, links) = (body.scene.build.torso, links(body));
+    let wanted = target - body.position(links.last().map_or(Head, |link| link.bone));
+    let posed_length = chord_of(&links, &body.rotations).length();
+
+    // A nearly straight spine would turn noise in this distance into much larger bends.
+    let (distance, tolerance) = (wanted.length(), CHORD_TOLERANCE * torso);
+    let smoothed = last_chord.unwrap_or(distance).lerp(distance, approach(body.scene.dt, CHORD_SECONDS));
+    let smoothed = *last_chord.insert(smoothed.clamp(distance - tolerance, distance + tolerance));
+    let longest = LONGEST_SPINE * links.iter().map(|link| link.span.length()).sum::<f32>();
+    let shortest = if body.scene.config.lock == SpineLock::Both { SHORTEST_LOCKED_SPINE } else { SHORTEST_SPINE };
+    let length = smoothed.min(longest).max(shortest * posed_length);
+
+    // A straight spine would not know which way to give, so one with length to spare rounds its back.
+    let slack = 1.0 - length / posed_length.max(LEAST_SPINE * torso);
+    if slack > ROUNDING_SLACK {
+        let rounding = slack.sqrt() - ROUNDING_SLACK.sqrt();
+        for link in &links {
+            let pitch = ROUND_BACK[link.bone as usize - Spine as usize] * rounding * link.freedom;
+            body.rotations[link.bone] *= Quat::from_rotation_x(pitch);
         }
     }
+    reach_by_least_squares(&links, wanted.normalize_or(Vec3::Y) * length, torso, &mut body.rotations);
+}
 
-    /// Swings the trunk about the head, by `share` of what would keep the hips out of the floor.
-    fn clear_floor(&mut self, head: Vec3, share: f32) {
-        let (build, hanging) = (self.scene.build, -self.position(Head));
-        let drop = (head.y - self.scene.floor - HIPS_CLEARANCE * build.leg).max(0.0);
-        if !build.has_legs || -hanging.y <= drop {
-            return;
+/// A bone that turns by the rotation vector `w` moves the head by `w × span`.
+fn reach_by_least_squares(links: &[Link], goal: Vec3, torso: f32, rotations: &mut HumanRotations) {
+    for _ in 0..MAX_ITERATIONS {
+        let gap = goal - chord_of(links, rotations);
+        if gap.length() < TOLERANCE * torso {
+            break;
         }
-        let level = hanging.with_y(0.0);
-        // A trunk that is nearly upright has no side to go to.
-        let outward =
-            level / level.length().max(0.3 * build.torso) * (hanging.length_squared() - drop * drop).max(0.0).sqrt();
-        let swing = Quat::IDENTITY.slerp(arc(hanging, outward.with_y(-drop)), share);
-        [Hips].into_iter().chain(SPINE).for_each(|bone| self.turns[bone] = swing * self.turns[bone]);
-    }
-
-    fn follow_chest(&mut self, head: Vec3) {
-        let (chest, humanoid) = (self.scene.trackers[TrackerRole::Chest], self.scene.humanoid);
-        if chest.weight == 0.0 {
-            return;
+        let mut normal_matrix = Mat3::from_diagonal(Vec3::splat((DAMPING * torso).powi(2)));
+        for link in links {
+            let span = rotations[link.bone] * link.span;
+            let outer = Mat3::from_cols(span * span.x, span * span.y, span * span.z);
+            normal_matrix += (Mat3::from_diagonal(Vec3::splat(span.length_squared())) - outer) * link.freedom;
         }
-        let bone = humanoid.chest();
-        let correction = chest.turn(self.turns[bone]) * self.turns[bone].inverse();
-        let hips_share = HIPS_FOLLOW_CHEST * (1.0 - self.scene.trackers[TrackerRole::Hips].weight);
-        for (own, share) in SPINE.into_iter().zip(CHEST_SHARES).chain([(Hips, hips_share)]) {
-            let share = if own == bone { 1.0 } else { share.max(hips_share * f32::from(own != Neck)) };
-            self.turns[own] = Quat::IDENTITY.slerp(correction, share) * self.turns[own];
-        }
-        if self.has(&[Neck]) {
-            let neck = self.turns[Neck] * humanoid.offset(Head);
-            let wanted = head - chest.position - self.turns[bone] * humanoid.offset(Neck);
-            self.turns[Neck] = arc(neck, neck.lerp(wanted + 0.2 * neck, chest.weight)) * self.turns[Neck];
-        }
-    }
-
-    /// Bends the spine as little as will bring the head to `target`, from hips that stay. `chord` is its last length.
-    fn bend_spine(&mut self, target: Vec3, chord: &mut Option<f32>) {
-        let (humanoid, torso) = (self.scene.humanoid, self.scene.build.torso);
-        // Each bone, from the top down, with what it spans at rest and how freely it turns.
-        let mut bones = SmallVec::<[(HumanBone, Vec3, f32); 4]>::new();
-        let mut above = Head;
-        while humanoid.parents[above] != Hips {
-            let bone = humanoid.parents[above];
-            let freedom = match bone {
-                Neck => NECK_FREEDOM,
-                _ if bone == humanoid.chest() => 1.0 - 0.95 * self.scene.trackers[TrackerRole::Chest].weight,
-                _ => 1.0,
-            };
-            bones.push((bone, humanoid.offset(above), freedom));
-            above = bone;
-        }
-        let base = self.position(above);
-        let span = |turns: &HumanRotations| bones.iter().map(|&(bone, rest, _)| turns[bone] * rest).sum::<Vec3>();
-
-        let (length, mut goal) = (span(&self.turns).length(), target - base);
-        let longest = 0.9995 * bones.iter().map(|bone| bone.1.length()).sum::<f32>();
-        let shortest = if self.scene.config.lock == SpineLock::Both { 0.5 } else { 1.0 - MAX_SLACK };
-        // A nearly straight spine would turn noise in this distance into much larger bends.
-        let (wanted, most) = (goal.length(), CHORD_TOLERANCE * torso);
-        let steadied = chord
-            .unwrap_or(wanted)
-            .lerp(wanted, approach(self.scene.dt, CHORD_SECONDS))
-            .clamp(wanted - most, wanted + most);
-        goal = goal.normalize_or(Vec3::Y) * chord.insert(steadied).min(longest).max(shortest * length);
-        // A straight spine would not know which way to give, so one with length to spare rounds its back.
-        let slack = (1.0 - goal.length() / length.max(0.01 * torso) - 0.01).max(0.0);
-        let rounding = (slack + 0.01).sqrt() - 0.1;
-        for &(bone, _, freedom) in bones.iter().filter(|_| rounding > 0.0) {
-            self.turns[bone] *= Quat::from_rotation_x(ROUND_BACK[bone as usize - 1] * rounding * freedom.min(1.0));
-        }
-
-        // Damped least squares. A bone that turns by `w` moves the head by `w × span`.
-        for _ in 0..PASSES {
-            let gap = goal - span(&self.turns);
-            if gap.length() < 2e-4 * torso {
-                break;
-            }
-            let mut normal = Mat3::from_diagonal(Vec3::splat((DAMPING * torso).powi(2)));
-            for &(bone, rest, freedom) in &bones {
-                let own = self.turns[bone] * rest;
-                normal += (Mat3::from_diagonal(Vec3::splat(own.length_squared()))
-                    - Mat3::from_cols(own * own.x, own * own.y, own * own.z))
-                    * freedom;
-            }
-            let push = (normal * torso.powi(-2)).inverse() * gap * torso.powi(-2);
-            for &(bone, rest, freedom) in &bones {
-                let turn = ((self.turns[bone] * rest).cross(push) * freedom).clamp_length_max(0.5);
-                self.turns[bone] = Quat::from_scaled_axis(turn) * self.turns[bone];
-            }
+        // In torsos, so that the determinant stays in range for a model of any size.
+        let force = (normal_matrix * torso.powi(-2)).inverse() * gap * torso.powi(-2);
+        for link in links {
+            let step = (rotations[link.bone] * link.span).cross(force) * link.freedom;
+            rotations[link.bone] = Quat::from_scaled_axis(step.clamp_length_max(MAX_STEP)) * rotations[link.bone];
         }
     }
 }

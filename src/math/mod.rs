@@ -40,6 +40,21 @@ pub(crate) fn smoothstep(from: f32, to: f32, value: f32) -> f32 {
     t * t * (3.0 - 2.0 * t)
 }
 
+/// A [`smoothstep`] with a name: 0 at its first value and 1 at its second, which may be the lower.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Ramp(pub f32, pub f32);
+
+impl Ramp {
+    pub fn at(self, value: f32) -> f32 {
+        smoothstep(self.0, self.1, value)
+    }
+}
+
+/// `value.max(0.0)` with its corner rounded, from `-width` to `width`.
+pub(crate) fn soft_positive(value: f32, width: f32) -> f32 {
+    if value > width { value } else { (value + width).max(0.0).powi(2) / (4.0 * width) }
+}
+
 /// The share of the remaining distance that exponential smoothing covers in `dt`, whatever the frame rate.
 pub(crate) fn approach(dt: f32, time_constant: f32) -> f32 {
     if time_constant > 0.0 { saturate(1.0 - (-dt / time_constant).exp()) } else { 1.0 }

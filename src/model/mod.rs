@@ -1,12 +1,14 @@
 //! The immutable, validated avatar that any number of instances, worlds and threads share.
 
 mod arrays;
+mod body;
 mod data;
 mod detail;
 mod face;
 mod graph;
 mod limits;
 mod meta;
+mod neck;
 mod options;
 mod stats;
 #[cfg(feature = "cli")]
@@ -14,9 +16,10 @@ pub(crate) mod strands;
 mod text;
 
 use std::collections::HashMap;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 pub use arrays::{MeshArrays, MorphArrays};
+pub(crate) use body::BodyRig;
 pub(crate) use data::ModelData;
 use detail::Figure;
 pub(crate) use detail::USUAL_HEIGHT;
@@ -57,6 +60,8 @@ pub(crate) struct Prepared {
     pub rig: Arc<Rig>,
     /// Expressions by exact name, and by lower-case name.
     expression_names: [HashMap<String, usize>; 2],
+    /// `None` unless it is a humanoid.
+    pub body: Option<Box<BodyRig>>,
     pub face: FaceRig,
     pub springs: SpringPlan,
     pub layout: PoseLayout,
@@ -64,6 +69,8 @@ pub(crate) struct Prepared {
     pub boxes: Vec<BoxGroup>,
     /// The full mesh's, and the simplified one's if there is one.
     pub skins: Vec<Skin>,
+    /// For each skin and submesh, once a host has asked.
+    neck_caps: [OnceLock<Vec<Vec<u32>>>; 2],
     pub figure: Figure,
     pub stats: AvatarMeshStats,
 }
@@ -88,7 +95,9 @@ impl Model {
         options: &LoadOptions<'_>,
         allowance: &Allowance,
     ) -> Result<Self> {
-        let rig = data.validate(options)?;
+        let mut rig = data.validate(options)?;
+        let springs = SpringPlan::new(&data.springs, &rig.hierarchy);
+        let body = BodyRig::fit(&data, &mut rig, &springs.moved_bones());
         let stats = stats::count(&data, &rig.hierarchy);
         data.prepare_simplified(&rig, options, allowance)?;
         data.convert(&options.space.outward());
@@ -99,13 +108,14 @@ impl Model {
             },
         );
         let skins = skins.collect::<Result<Vec<_>>>()?;
-        let springs = SpringPlan::new(&data.springs, &rig.hierarchy);
         let layout =
             PoseLayout::new(&rig, &springs.moved_bones(), !data.constraints.is_empty(), &options.space.outward());
         Ok(Self(
             Arc::new(Prepared {
                 space: options.space,
                 figure: Figure::new(&data, &rig, &skins, options.space)?,
+                body,
+                neck_caps: Default::default(),
                 springs,
                 layout,
                 boxes: BoxGroup::around(skins.iter().map(|skin| &skin.boxes), data.joints.len()),

@@ -6,6 +6,7 @@ mod curve;
 mod packet;
 mod receiver;
 mod rotations;
+mod trailers;
 
 pub(crate) use packet::{EncodedPacket, FaceData, MAX_EXPRESSIONS, Packet, Placement, hips_units, name_hash};
 pub use packet::{PacketOptions, PacketQuality};

@@ -5,9 +5,10 @@ use smallvec::SmallVec;
 
 use super::bits::{Reader, Writer};
 use super::rotations::{self, Quantization};
+use super::trailers;
 use crate::error::{Result, ensure, error};
 use crate::math::saturate;
-use crate::skeleton::{HumanBone, HumanRotations, Humanoid};
+use crate::skeleton::{HumanBone, HumanRotations, Humanoid, Stretch};
 
 const VERSION: u32 = 1;
 const CHECK_BYTES: usize = 2;
@@ -83,6 +84,8 @@ pub(crate) struct Packet {
     pub time: f64,
     pub placement: Placement,
     pub rotations: HumanRotations,
+    /// In eye heights.
+    pub stretch: Stretch,
     pub face: FaceData,
 }
 
@@ -122,7 +125,8 @@ impl Packet {
             quality != PacketQuality::Lowest,
             has_fingers && matches!(quality, PacketQuality::Medium | PacketQuality::Top),
         );
-        let room = 8 * ([48, 64, 96, 128][quality as usize] - CHECK_BYTES);
+        let trailers = trailers::write(&self.stretch, quality != PacketQuality::Lowest);
+        let room = 8 * ([48, 64, 96, 128][quality as usize] - trailers.len() - CHECK_BYTES);
         // The finest steps that fit, by bisection.
         let (mut low, mut high) = (0, MAX_COARSENESS);
         while low < high {
@@ -133,7 +137,9 @@ impl Packet {
         let mut writer = Writer::new(out);
         self.write_body(&mut writer, Quantization { coarseness: low, toes, fingers });
         self.write_face(&mut writer);
-        let length = writer.length.div_ceil(8);
+        let fields = writer.length.div_ceil(8);
+        let length = fields + trailers.len();
+        out[fields..length].copy_from_slice(&trailers);
         let check = (crc32fast::hash(&out[..length]) as u16).to_le_bytes();
         out[length..][..CHECK_BYTES].copy_from_slice(&check);
         length + CHECK_BYTES
@@ -234,8 +240,8 @@ impl EncodedPacket {
         Ok(Self { time, placement, quantization, parts, bones_start: input.position, bytes })
     }
 
-    /// Decodes what follows the placement.
-    pub(super) fn decode(&self, rotations: &mut HumanRotations, face: &mut FaceData) {
+    /// Decodes what follows the placement, and returns the stretch.
+    pub(super) fn decode(&self, rotations: &mut HumanRotations, face: &mut FaceData) -> Stretch {
         let input = &mut Reader::at(&self.bytes, self.bones_start);
         let [has_gaze, has_expressions, has_shapes] = self.parts;
         rotations::read(input, self.quantization, rotations);
@@ -246,5 +252,6 @@ impl EncodedPacket {
             face.expressions.push((input.fixed(16) as u16, input.fixed(8) as f32 / 255.0));
         }
         face.shapes = has_shapes.then(|| std::array::from_fn(|_| input.fixed(6) as f32 / 63.0));
+        trailers::read(self.bytes.get(input.position.div_ceil(8)..).unwrap_or_default())
     }
 }

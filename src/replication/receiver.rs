@@ -8,7 +8,7 @@ use super::clock::Clock;
 use super::curve::{Along, Curve, Step};
 use super::packet::{EncodedPacket, FaceData, Placement};
 use crate::math::simd::{prefetch_all, prefetch_bytes};
-use crate::skeleton::{HumanRotations, PADDED_BONES};
+use crate::skeleton::{HumanRotations, PADDED_BONES, Stretch};
 
 const MAX_WAITING: usize = 32;
 /// The most by which playback hurries or lingers, and the seconds behind, beyond a packet's, from which it skips.
@@ -55,6 +55,7 @@ pub(crate) struct Receiver {
 #[repr(C)]
 struct BodyCurve {
     /// Of the packets that the segment is between.
+    stretches: [Stretch; 2],
     faces: [FaceData; 2],
     turns: Curve<PADDED_BONES, PADDED_BONES>,
     /// The time of the packet after those, if it has been decoded.
@@ -65,14 +66,19 @@ struct BodyCurve {
 #[derive(Debug, Default)]
 struct DecodedBody {
     rotations: HumanRotations,
+    stretch: Stretch,
     face: FaceData,
 }
 
 impl DecodedBody {
     fn of(packet: &EncodedPacket) -> Self {
         let mut body = Self::default();
-        packet.decode(&mut body.rotations, &mut body.face);
+        body.decode(packet);
         body
+    }
+
+    fn decode(&mut self, packet: &EncodedPacket) {
+        self.stretch = packet.decode(&mut self.rotations, &mut self.face);
     }
 }
 
@@ -80,19 +86,21 @@ impl BodyCurve {
     fn new(packet: &EncodedPacket) -> Self {
         let body = DecodedBody::of(packet);
         let faces = [body.face.clone(), body.face.clone()];
-        Self { faces, turns: Curve::at(bytemuck::cast(body.rotations)), ahead_time: None, ahead: body }
+        let turns = Curve::at(bytemuck::cast(body.rotations));
+        Self { stretches: [body.stretch; 2], faces, turns, ahead_time: None, ahead: body }
     }
 
     fn head_for(&mut self, next: &EncodedPacket, seconds: f32, after: Option<&EncodedPacket>) {
         if self.ahead_time != Some(next.time) {
-            next.decode(&mut self.ahead.rotations, &mut self.ahead.face);
+            self.ahead.decode(next);
         }
         let rotations = self.ahead.rotations;
+        self.stretches = [self.stretches[1], self.ahead.stretch];
         self.faces.swap(0, 1);
         std::mem::swap(&mut self.faces[1], &mut self.ahead.face);
         self.ahead_time = after.map(|after| after.time);
         if let Some(after) = after {
-            after.decode(&mut self.ahead.rotations, &mut self.ahead.face);
+            self.ahead.decode(after);
         }
         let after = after.map(|after| (&self.ahead.rotations, (after.time - next.time) as f32));
         self.turns.head_for_rotations((&rotations, seconds), after);
@@ -223,6 +231,7 @@ impl Receiver {
             if self.has_body {
                 self.body.turns.coast(COASTING as f32);
                 self.body.faces[0] = self.body.faces[1].clone();
+                self.body.stretches[0] = self.body.stretches[1];
             }
             return;
         }
@@ -275,6 +284,12 @@ impl Receiver {
         self.body.turns.sample_rotations(self.along(), out);
     }
 
+    /// In eye heights.
+    pub fn stretch(&self) -> Stretch {
+        let [from, to] = &self.body.stretches;
+        if from == to { *to } else { from.lerp(to, self.along().share) }
+    }
+
     /// Asks for what [`Self::receive`] reads beyond the receiver itself.
     pub fn prefetch_queue(&self) {
         prefetch_all(&self.last.time);
@@ -284,6 +299,7 @@ impl Receiver {
 
     /// Asks for what a frame reads of the body.
     pub fn prefetch_body(&self) {
+        prefetch_all(&self.body.stretches);
         prefetch_all(&self.body.faces);
         self.body.turns.prefetch();
     }

@@ -138,7 +138,7 @@ impl AvatarPose {
     /// Ends the body's posing: sizes it, and unless the tree can take it as it is, writes it into the local transforms.
     pub fn retarget(&mut self, rig: &Rig, layout: &PoseLayout, scale: f32) {
         self.scale = scale;
-        if self.content != Content::Human || layout.tree.is_none() || self.human.stretch != Vec3::ZERO {
+        if self.content != Content::Human || layout.tree.is_none() || self.human.stretch.spine != Vec3::ZERO {
             self.write_locals(rig);
         }
     }
@@ -178,7 +178,8 @@ impl AvatarPose {
     }
 
     /// The viewpoint, and the head's rotation away from the T-pose. It needs no frames.
-    pub fn view(&self, rig: &Rig) -> Option<(Vec3, Quat)> {
+    /// `offset` from the head takes the place of the model's own.
+    pub fn view(&self, rig: &Rig, offset: Option<Vec3>) -> Option<(Vec3, Quat)> {
         let humanoid = rig.humanoid.as_ref()?;
         let (head, rotation) = if self.content == Content::Human {
             let (position, rotation) = humanoid.head(&self.human);
@@ -187,7 +188,7 @@ impl AvatarPose {
             let head = Transform::from_affine(&rig.hierarchy.model_matrix(&self.locals, rig.map.get(HumanBone::Head)));
             (head.translation.into(), humanoid.turn_of(HumanBone::Head, head.quat()))
         };
-        Some((head + rotation * humanoid.view * self.scale, rotation))
+        Some((head + rotation * offset.unwrap_or(humanoid.view) * self.scale, rotation))
     }
 
     /// Turns an eye or the jaw in the axes of the T-pose: from there if `from_t_pose`, else from how it is.

@@ -102,7 +102,11 @@ impl<'a> BoneReader<'a> {
             let turned = inherited[parent] * pose.rotations[human];
             let rotation = if offset[3] > 0.0 { turned } else { above.rotation };
             inherited[bone] = if human.is_finger() { rotation } else { turned };
-            frames[bone].position = above.point(Vec3A::from_vec4(offset.into()));
+            let mut offset = Vec3A::from_vec4(offset.into());
+            if let Some(side) = human.lengthens_arm() {
+                offset *= 1.0 + pose.stretch.arms[side as usize];
+            }
+            frames[bone].position = above.point(offset);
             frames[bone].rotation = rotation;
         }
     }

@@ -51,6 +51,17 @@ impl Build {
 impl Humanoid {
     /// The height of its viewpoint above its soles, real or imagined.
     pub fn eye_height(&self) -> f32 {
-        (self.positions[Head].y + self.view.y - self.build.sole).max(self.build.leg)
+        self.height_of_view(self.view)
+    }
+
+    /// The same for another offset from the head.
+    pub fn height_of_view(&self, view: Vec3) -> f32 {
+        (self.positions[Head].y + view.y - self.build.sole).max(self.build.leg)
+    }
+
+    /// From an upper arm's joint to its wrist, along the bones.
+    pub fn arm_length(&self, side: Side) -> f32 {
+        let [_, _, lower, hand] = side.arm();
+        self.offset(lower).length() + self.offset(hand).length()
     }
 }

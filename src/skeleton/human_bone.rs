@@ -108,7 +108,20 @@ impl HumanBone {
     }
 
     pub(crate) fn is_trunk_or_limb(self) -> bool {
-        !self.is_finger() && !matches!(self, Self::LeftEye | Self::RightEye | Self::Jaw)
+        !self.is_finger() && !self.is_face()
+    }
+
+    pub(crate) fn is_face(self) -> bool {
+        Self::FACE.contains(&(self as usize))
+    }
+
+    /// The side of the arm whose length this joint's offset is part of.
+    pub(crate) fn lengthens_arm(self) -> Option<Side> {
+        match self {
+            Self::LeftLowerArm | Self::LeftHand => Some(Side::Left),
+            Self::RightLowerArm | Self::RightHand => Some(Side::Right),
+            _ => None,
+        }
     }
 
     pub(crate) fn is_finger(self) -> bool {
@@ -131,6 +144,11 @@ impl Side {
     /// The sign of X on this side.
     pub(crate) fn sign(self) -> f32 {
         [1.0, -1.0][self as usize]
+    }
+
+    /// The factors that take a vector of the left side to this one, and back.
+    pub(crate) fn mirror(self) -> glam::Vec3 {
+        glam::Vec3::new(self.sign(), 1.0, 1.0)
     }
 
     /// Shoulder, upper arm, lower arm and hand.

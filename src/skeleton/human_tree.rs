@@ -161,11 +161,15 @@ fn pose_in_lanes<S: Simd>(simd: S, lanes: &[TreeLane<'_>; LANES], out: &mut [Hum
         };
         let local = Quatx8::from_components(gather(simd, each_lane(|lane| poses[lane].rotations[bone].as_ref())));
         let [x, y, z, presence]: [f32x8<S>; 4] = gather(simd, each_lane(|lane| &offsets[lane][bone]));
+        let mut offset = Vec3x8 { x, y, z };
+        if let Some(side) = bone.lengthens_arm() {
+            offset = offset * f32x8::load_array(simd, each_lane(|lane| 1.0 + poses[lane].stretch.arms[side as usize]));
+        }
         let turned = parent.inherited * local;
         let is_present = presence.simd_gt(0.0);
         let rotation = if is_present.all_true() { turned } else { Quatx8::select(is_present, turned, parent.rotation) };
         posed = Posed {
-            position: parent.position + parent.rotation.rotate(Vec3x8 { x, y, z }),
+            position: parent.position + parent.rotation.rotate(offset),
             rotation,
             // A finger would over-bend with the rotation of a bone that it lacks.
             inherited: if bone.is_finger() { rotation } else { turned },

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use glam::{Affine3A, Quat, Vec3};
 
-use super::{Build, Hierarchy, HumanBone, HumanRotations, PerBone, RestPose, Side, t_pose};
+use super::{Build, Hierarchy, HumanBone, HumanRotations, PerBone, RestPose, Side, Stretch, t_pose};
 use crate::math::{TINY, Transform, bounded};
 
 /// Which of a rig's bones plays each human bone.
@@ -38,10 +38,7 @@ pub(crate) struct HumanPose {
     pub hips: Vec3,
     /// Each relative to its parent in a complete humanoid.
     pub rotations: HumanRotations,
-    /// How far the head is moved from where the rotations put it. The spine shares that out along its length.
-    pub stretch: Vec3,
-    /// Where to put a hand that has no arm, in model space. `None` leaves it at the end of an imagined arm.
-    pub free_hands: [Option<Vec3>; 2],
+    pub stretch: Stretch,
 }
 
 impl HumanPose {
@@ -49,9 +46,8 @@ impl HumanPose {
     pub fn approach(&mut self, goal: &Self, share: f32) {
         let turns = self.rotations.0[..HumanBone::FINGERS.start].iter_mut().zip(&goal.rotations.0);
         turns.for_each(|(own, goal)| *own = own.lerp(*goal, share));
-        (self.hips, self.stretch) = (self.hips.lerp(goal.hips, share), self.stretch.lerp(goal.stretch, share));
-        self.free_hands = [0, 1]
-            .map(|side| goal.free_hands[side].map(|goal| self.free_hands[side].unwrap_or(goal).lerp(goal, share)));
+        self.hips = self.hips.lerp(goal.hips, share);
+        self.stretch = self.stretch.lerp(&goal.stretch, share);
     }
 
     /// Each bone's rotation away from the T-pose, in model space.
@@ -75,6 +71,8 @@ struct Binding {
     after: Quat,
     /// How many bones directly above it the rig lacks, whose rotations it takes on.
     skipped: usize,
+    /// Its offset from the human bone above it, in its parent's frame.
+    span: Vec3,
 }
 
 impl Binding {
@@ -82,6 +80,13 @@ impl Binding {
         let skipped = self.human.ancestors().take(self.skipped);
         let rotation = skipped.fold(pose.rotations[self.human], |below, above| pose.rotations[above] * below);
         (self.before * rotation * self.after).normalize()
+    }
+
+    fn apply(&self, pose: &HumanPose, local: &mut Transform) {
+        local.rotation = self.local_rotation(pose).into();
+        if let Some(side) = self.human.lengthens_arm() {
+            local.translation = (Vec3::from(local.translation) + self.span * pose.stretch.arms[side as usize]).into();
+        }
     }
 }
 
@@ -100,6 +105,10 @@ pub(crate) struct Humanoid {
     pub positions: PerBone<Vec3>,
     /// From the head to the viewpoint, in the T-pose.
     pub view: Vec3,
+    /// Whether neither the file nor the eyes' bones gave that.
+    pub is_view_guessed: bool,
+    /// Each of the rig's bones in the T-pose, in model space.
+    pub t_pose_matrices: Vec<Affine3A>,
     pub build: Build,
     /// The bone of each hand that has no arm.
     free_hands: [Option<u32>; 2],
@@ -124,6 +133,14 @@ impl Humanoid {
             RestPose::TPose => hierarchy.rest_locals(),
             RestPose::Unknown => t_pose::straighten(hierarchy, map),
         };
+        let mut t_pose_matrices = hierarchy.rest.clone();
+        hierarchy.to_model(&locals, &mut t_pose_matrices);
+        let span = |human: HumanBone, bone: u32| {
+            let above = t_pose_matrices[map.get(human.parent()?)? as usize].translation;
+            let parent = t_pose_matrices[hierarchy.parent(bone)? as usize].matrix3;
+            let span = Vec3::from(parent.inverse() * (t_pose_matrices[bone as usize].translation - above));
+            bounded(&span.to_array()).then_some(span)
+        };
         let bindings = map.entries().map(|(human, bone)| Binding {
             human,
             bone,
@@ -131,6 +148,7 @@ impl Humanoid {
             after: hierarchy.model_rotation(&locals, Some(bone)),
             // In a finger that would over-bend.
             skipped: human.ancestors().take_while(|&above| !map.has(above) && !above.is_finger()).count(),
+            span: span(human, bone).unwrap_or_default(),
         });
         let mut bindings_by_bone = vec![None; hierarchy.len()];
         for (index, (_, bone)) in (0..).zip(map.entries()) {
@@ -159,14 +177,16 @@ impl Humanoid {
         // Exporters leave it at zero, or write it in centimetres.
         let mut views =
             declared.into_iter().chain(eyes).filter(|view| (0.01 * torso..3.0 * torso).contains(&view.length()));
-        let view = views.next().unwrap_or(IMAGINED_VIEW * torso);
+        let view = views.next();
         let humanoid = Self {
             bindings: bindings.collect(),
             bindings_by_bone,
             present,
             parents,
             positions,
-            view,
+            view: view.unwrap_or(IMAGINED_VIEW * torso),
+            is_view_guessed: view.is_none(),
+            t_pose_matrices,
             build: Build::default(),
             free_hands,
         };
@@ -177,8 +197,7 @@ impl Humanoid {
         HumanPose {
             hips: self.positions[HumanBone::Hips],
             rotations: HumanRotations::IDENTITY,
-            stretch: Vec3::ZERO,
-            free_hands: [None; 2],
+            stretch: Stretch::default(),
         }
     }
 
@@ -196,6 +215,11 @@ impl Humanoid {
         self.free_hands != [None; 2]
     }
 
+    /// Whether the rig has this hand, but no arm for it.
+    pub fn is_hand_free(&self, side: Side) -> bool {
+        self.free_hands[side as usize].is_some()
+    }
+
     /// Turns one bone, if the rig has it, in the axes of the T-pose: from there if `from_t_pose`, else from how it is.
     pub fn turn(&self, human: HumanBone, turn: Quat, from_t_pose: bool, locals: &mut [Transform]) {
         let Some(&Binding { bone, before, after, .. }) = self.bindings.iter().find(|binding| binding.human == human)
@@ -207,7 +231,7 @@ impl Humanoid {
         local.rotation = (before * turn * start).normalize().into();
     }
 
-    /// The head's position and rotation in model space, for a pose with no stretch.
+    /// The head's position and rotation in model space, for a pose whose spine is not stretched.
     pub fn head(&self, pose: &HumanPose) -> (Vec3, Quat) {
         let (mut position, mut rotation) = (pose.hips, pose.rotations[HumanBone::Hips]);
         let mut parent_rotation = rotation;
@@ -231,7 +255,7 @@ impl Humanoid {
                 .map_or(Quat::IDENTITY, |binding| binding.after.inverse())
     }
 
-    /// A present bone's position, given the hips', the stretch and each bone's model-space rotation.
+    /// A present bone's position, given the hips', the spine's stretch and each bone's model-space rotation.
     pub fn position(&self, hips: Vec3, stretch: Vec3, rotations: &HumanRotations, mut bone: HumanBone) -> Vec3 {
         let mut position = hips;
         while bone != HumanBone::Hips {
@@ -248,34 +272,34 @@ impl Humanoid {
     /// Writes `pose` into a rig's local transforms.
     pub fn apply(&self, pose: &HumanPose, hierarchy: &Hierarchy, locals: &mut [Transform]) {
         for binding in &self.bindings {
-            locals[binding.bone as usize].rotation = binding.local_rotation(pose).into();
+            binding.apply(pose, &mut locals[binding.bone as usize]);
         }
         translate(hierarchy, locals, self.bindings[0].bone, pose.hips);
-        if pose.stretch != Vec3::ZERO {
+        if pose.stretch.spine != Vec3::ZERO {
             let turns = pose.model_rotations();
             for binding in self.bindings[1..].iter().take_while(|binding| binding.human <= HumanBone::Head) {
                 translate(
                     hierarchy,
                     locals,
                     binding.bone,
-                    self.position(pose.hips, pose.stretch, &turns, binding.human),
+                    self.position(pose.hips, pose.stretch.spine, &turns, binding.human),
                 );
             }
         }
         for side in Side::BOTH {
             if let Some(bone) = self.free_hands[side as usize] {
-                let imagined = || self.position(pose.hips, pose.stretch, &pose.model_rotations(), side.arm()[3]);
-                translate(hierarchy, locals, bone, pose.free_hands[side as usize].unwrap_or_else(imagined));
+                let imagined = || self.position(pose.hips, pose.stretch.spine, &pose.model_rotations(), side.arm()[3]);
+                translate(hierarchy, locals, bone, pose.stretch.free_hands[side as usize].unwrap_or_else(imagined));
             }
         }
     }
 
-    /// What [`Self::apply`] would make of one bone at rest, for a pose with no stretch and a rig with no free hands.
+    /// What [`Self::apply`] would make of one bone at rest, with no stretched spine and no free hands.
     pub fn local(&self, pose: &HumanPose, hierarchy: &Hierarchy, bone: u32) -> Transform {
         let mut local = hierarchy.rest_transforms[bone as usize];
         let Some(index) = self.bindings_by_bone[bone as usize] else { return local };
         let binding = &self.bindings[usize::from(index)];
-        local.rotation = binding.local_rotation(pose).into();
+        binding.apply(pose, &mut local);
         if binding.human == HumanBone::Hips {
             let parent = hierarchy.parent(bone).map_or(Affine3A::IDENTITY, |parent| hierarchy.rest[parent as usize]);
             local.translation = parent.inverse().transform_point3(pose.hips).into();

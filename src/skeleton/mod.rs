@@ -14,6 +14,7 @@ mod names;
 mod pose;
 mod rig;
 mod rotations;
+mod stretch;
 mod t_pose;
 
 pub(crate) use avatar_pose::{AvatarPose, FrameBuffer, PoseLayout};
@@ -29,3 +30,4 @@ pub use pose::SkeletonPose;
 pub(crate) use rig::{Hierarchy, RestPose, Rig};
 pub use rig::{Joint, RigBone};
 pub(crate) use rotations::{HumanRotations, PADDED_BONES};
+pub(crate) use stretch::Stretch;

@@ -247,9 +247,14 @@ impl Rig {
         Ok(Self { hierarchy, joints, map, head_joints, humans_above, humanoid })
     }
 
-    /// The human bone that a bone is or hangs from. The hips stand for none.
+    /// The human bone that a bone is or hangs from.
+    pub fn carrier(&self, bone: u32) -> Option<HumanBone> {
+        self.humans_above[bone as usize]
+    }
+
+    /// The same, where the hips stand for none.
     pub fn human_above(&self, bone: u32) -> HumanBone {
-        self.humans_above[bone as usize].unwrap_or(HumanBone::Hips)
+        self.carrier(bone).unwrap_or(HumanBone::Hips)
     }
 
     /// Whether a bone is a humanoid's hips, or they hang from it.

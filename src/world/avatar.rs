@@ -1,5 +1,7 @@
 //! One avatar, as the thread that owns its world sees it.
 
+use glam::Vec3;
+
 use super::config::WorldConfig;
 #[cfg(doc)]
 use super::inputs::AvatarInputs;
@@ -34,6 +36,8 @@ pub struct Viewpoint {
     pub play_scale: f32,
     /// 0 unless the calibration is by arm span or seated.
     pub play_lift: f32,
+    /// Whether it was guessed from the model's shape, since the file has no viewpoint or eyes and the host has set none.
+    pub is_guessed: bool,
 }
 
 /// An instance of a model in a world. An input holds until it is set again, and shows from the next update on.
@@ -91,6 +95,7 @@ impl Avatar {
         fn set_ground(ground: [Ground; 2]) -> Result<(), Error>;
         fn set_body_config(config: BodyConfig);
         fn set_finger_curls(side: Side, curls: [f32; 5]);
+        fn set_finger_spread(side: Side, spread: f32);
         fn set_hand_joints(side: Side, positions: Option<&[[f32; 3]; 26]>);
         fn set_expression(index: usize, weight: f32) -> Result<(), Error>;
         fn set_morph(index: usize, weight: f32) -> Result<(), Error>;
@@ -237,11 +242,15 @@ impl Avatar {
     /// Calibrates from the devices of a user who stands in a T-pose with the feet under the hips, and forgets any earlier
     /// calibration. From now on, trackers are those devices. Body trackers may be in any places of the frame.
     ///
+    /// [`CalibrationMode::Headset`] needs only the headset of a user who stands.
+    ///
     /// # Errors
     /// The head or a hand is missing, or the pose is no T. The old calibration stays.
     pub fn calibrate(&mut self, frame: &TrackingFrame, mode: CalibrationMode) -> Result<(), Error> {
         let inward = self.model().space().inward();
-        self.set_calibration(Some(Calibration::new(&frame.map(|target| target.converted(&inward)), mode)?));
+        let straightens = self.instance.inputs.lock().tracking.config.straighten_t_pose;
+        let calibration = Calibration::new(&frame.map(|target| target.converted(&inward)), mode, straightens)?;
+        self.set_calibration(Some(calibration));
         Ok(())
     }
 
@@ -258,25 +267,45 @@ impl Avatar {
 
     /// Forgets all that was measured on another model or calibration.
     fn fit_calibration(&mut self) {
-        let humanoid = self.model().0.rig.humanoid.as_ref();
-        let fit =
-            self.calibration.as_ref().zip(humanoid).map(|(calibration, humanoid)| Fit::new(calibration, humanoid));
-        let mut inputs = self.instance.inputs.lock();
-        inputs.tracking.fit = fit;
+        let (model, mut inputs) = (&self.model().0, self.instance.inputs.lock());
+        let view = inputs.tracking.view;
+        inputs.tracking.fit = self.calibration.as_ref().and_then(|calibration| {
+            let (humanoid, body) = (model.rig.humanoid.as_ref()?, model.body.as_ref()?);
+            Some(Fit::new(calibration, humanoid, &body.shape, view.unwrap_or(humanoid.view)))
+        });
         inputs.tracking.restart();
         inputs.revision += 1;
+    }
+
+    /// Sets where the headset goes: a point between the eyes of the model in its T-pose, in the model's own size. With `None`
+    /// it is the model's own again, as it is after a change of model. A calibrated avatar is sized and fitted anew.
+    ///
+    /// # Errors
+    /// The model is no humanoid, or the point is NaN or further from the head than the head is from the floor.
+    pub fn set_viewpoint(&mut self, position: Option<[f32; 3]>) -> Result<(), Error> {
+        let humanoid = self.model().0.rig.humanoid.as_ref();
+        let humanoid = humanoid.ok_or_else(|| error!(InvalidArgument, "the avatar is no humanoid"))?;
+        let (inward, head) = (self.model().space().inward(), humanoid.positions[HumanBone::Head]);
+        let view = position.map(|position| Vec3::from(inward.point(position)) - head);
+        let is_near = view.is_none_or(|view| view.length() < humanoid.height_of_view(Vec3::ZERO));
+        ensure!(is_near, InvalidArgument, "the viewpoint is NaN or far from the head; give it in the model's own size");
+        if std::mem::replace(&mut self.instance.inputs.lock().tracking.view, view) != view {
+            self.fit_calibration();
+        }
+        Ok(())
     }
 
     /// Where it sees from, and how its play space lies in the world. `None` if the model is no humanoid.
     pub fn viewpoint(&self) -> Option<Viewpoint> {
         let (rig, outward) = (&self.model().0.rig, self.model().space().outward());
         let (inputs, pose) = (self.instance.inputs.lock(), &self.instance.last_solved().pose);
-        let scale = inputs.scale();
+        let (humanoid, scale) = (rig.humanoid.as_ref()?, inputs.scale());
         Some(Viewpoint {
-            position: outward.point((pose.view(rig)?.0 * scale / pose.scale).into()),
-            eye_height: rig.humanoid.as_ref()?.eye_height() * scale * outward.units,
+            position: outward.point((pose.view(rig, inputs.tracking.view)?.0 * scale / pose.scale).into()),
+            eye_height: inputs.tracking.model_eye_height(humanoid) * scale * outward.units,
             play_scale: scale / inputs.tracking.user_scale(),
             play_lift: inputs.tracking.lift() * outward.units,
+            is_guessed: humanoid.is_view_guessed && inputs.tracking.view.is_none(),
         })
     }
 }

@@ -80,6 +80,46 @@ static void fingers_curl_and_limits_hold(Scene scene) {
     OK(aether_avatar_clear_tracking(scene.avatar));
 }
 
+static void wearing_can_be_adjusted(Scene scene) {
+    AetherTrackingFrame headset = head_at(0, 0, 165);
+    AetherCalibrationInfo info;
+    OK(aether_avatar_calibrate(scene.avatar, &headset, AETHER_CALIBRATION_HEADSET));
+    OK(aether_avatar_get_calibration(scene.avatar, &info, sizeof info));
+    NEAR(info.eye_height, 165, 0.01);
+
+    AetherViewpoint view;
+    OK(aether_avatar_set_viewpoint(scene.avatar, (float[]){10, 0, 125}));
+    OK(aether_avatar_set_tracking(scene.avatar, &headset));
+    OK(aether_world_update(scene.world, 0.01f));
+    OK(aether_avatar_get_viewpoint(scene.avatar, &view, sizeof view));
+    REQUIRE(!view.guessed);
+    NEAR(bone_now(scene, AETHER_HUMAN_BONE_HEAD).translation[2], 117 * 165.0 / 125, 0.1);
+    REFUSED(aether_avatar_set_viewpoint(scene.avatar, (float[]){0, 0, 1250}), INVALID_ARGUMENT, "far from the head");
+    OK(aether_avatar_set_viewpoint(scene.avatar, NULL));
+
+    AetherBodyConfig config;
+    OK(aether_body_config_default(&config, sizeof config));
+    REQUIRE(config.avoid_body && config.straighten_t_pose && !config.has_grip_angle);
+    config.has_grip_angle = 1;
+    config.grip_angle = 60;
+    REFUSED(aether_avatar_set_body_config(scene.avatar, &config), INVALID_ARGUMENT, "radians");
+    config.grip_angle = 0;
+    OK(aether_avatar_set_body_config(scene.avatar, &config));
+    OK(aether_avatar_clear_tracking(scene.avatar));
+
+    OK(aether_avatar_set_finger_spread(scene.avatar, AETHER_SIDE_LEFT, 0));
+    OK(aether_world_update(scene.world, 0));
+    float together = bone_now(scene, AETHER_HUMAN_BONE_LEFT_INDEX_DISTAL).translation[0];
+    OK(aether_avatar_set_finger_spread(scene.avatar, AETHER_SIDE_LEFT, 1));
+    OK(aether_world_update(scene.world, 0));
+    REQUIRE(bone_now(scene, AETHER_HUMAN_BONE_LEFT_INDEX_DISTAL).translation[0] > together + 0.5f);
+
+    size_t count;
+    OK(aether_model_get_first_person_cap(scene.model, 0, NULL, 0, 0, &count));
+    REQUIRE(count > 0 && count % 3 == 0);
+    REFUSED(aether_model_get_first_person_cap(scene.model, 2, NULL, 0, 0, &count), INVALID_ARGUMENT, "no submesh 2");
+}
+
 int main(int argc, char **argv) {
     REQUIRE(argc == 2);
     File file = read_file(argv[1]);
@@ -87,6 +127,7 @@ int main(int argc, char **argv) {
     calibration_finds_roles_and_is_saved(scene);
     walking_by_stick_leaves_footsteps_on_the_ground(scene);
     fingers_curl_and_limits_hold(scene);
+    wearing_can_be_adjusted(scene);
     close_scene(scene);
     free(file.bytes);
     return 0;

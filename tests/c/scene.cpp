@@ -77,7 +77,13 @@ static void sections_hold_every_triangle(Bytes file) {
     };
     REQUIRE(corners(AETHER_TIER_FULL_MESH, false) == *own->model.indices());
     REQUIRE(corners(AETHER_TIER_SIMPLIFIED, false) == *own->model.simplified_view()->indices());
-    REQUIRE(corners(AETHER_TIER_FULL_MESH, true).size() < own->info.index_count);
+    size_t seen = 0, caps = 0;
+    const auto submeshes = own->model.submeshes();
+    for (uint32_t submesh = 0; submesh < submeshes->size(); submesh++) {
+        seen += (*submeshes)[submesh].first_person_count;
+        caps += own->model.first_person_cap(submesh)->size();
+    }
+    REQUIRE(caps > 0 && seen < own->info.index_count && corners(AETHER_TIER_FULL_MESH, true).size() == seen + caps);
     const auto strict = Drawable::load(file, defaults<AetherLoadOptions>(), AETHER_RATING_S, 64);
     REQUIRE(own->info.rating == AETHER_RATING_S ? bool(strict) : strict.code == AETHER_STATUS_BLOCKED && !strict->refusal.empty());
 }
@@ -134,6 +140,18 @@ static void plan_grows_to_fit(const Model &model) {
     REQUIRE(skinner.plan(*world.snapshot(), targets, plan) && plan.dispatches.empty());
 }
 
+static void view_and_fingers_can_be_set(const Model &model) {
+    World world = *World::create(in_space<AetherWorldConfig>(AETHER_SPACE_UNITY));
+    Avatar avatar = *world.create_avatar(model);
+    const float usual = avatar.viewpoint()->eye_height;
+    REQUIRE(avatar.set_viewpoint({0, 1.25f, 0.1f}) && std::abs(avatar.viewpoint()->eye_height - 1.25f) < 1e-4f);
+    REQUIRE(avatar.clear_viewpoint() && avatar.viewpoint()->eye_height == usual);
+    const uint32_t finger = *model.find_human_bone(AETHER_HUMAN_BONE_LEFT_INDEX_DISTAL);
+    REQUIRE(avatar.set_finger_spread(AETHER_SIDE_LEFT, 0) && world.update(0));
+    const float together = avatar.bone(finger)->translation[2];
+    REQUIRE(avatar.set_finger_spread(AETHER_SIDE_LEFT, 1) && world.update(0) && avatar.bone(finger)->translation[2] > together + 0.005f);
+}
+
 static void crowd_is_read_end_to_end(const Model &model) {
     World world = *World::create(in_space<AetherWorldConfig>(AETHER_SPACE_UNITY));
     Avatar first = *world.create_avatar(model), second = *world.create_avatar(model);
@@ -165,5 +183,6 @@ int main(int argc, char **argv) {
     sections_hold_every_triangle(file);
     placed_rig_is_posed_and_talks();
     plan_grows_to_fit(*model);
+    view_and_fingers_can_be_set(*model);
     crowd_is_read_end_to_end(*model);
 }

@@ -17,6 +17,7 @@ internal static class Helpers
         if (data.Model.GetInfo().Rating < AetherRating.S)
             Require(Refusal(() => AetherModelData.Load(file, AetherSpace.Unity, AetherRating.S, 64)).Status == AetherStatus.Blocked);
         UnnamedRigIsPosedAndTalks(data.Model);
+        ViewAndFingersCanBeSet(data.Model);
         CrowdIsReadEndToEnd(data.Model);
         QuadsHaveTheirCorners();
         RingIsReadOnceAndInOrder();
@@ -81,6 +82,10 @@ internal static class Helpers
         var shown = new byte[data.Model.GetInfo().MeshCount];
         int Drawn(bool firstPerson) => Enumerable.Range(0, mesh.Submeshes.Length).Sum(submesh => mesh.CountDrawn(submesh, shown, firstPerson));
         Require(Drawn(false) == 0 && snapshot.GetShownMeshes(avatar, shown) > 0 && Drawn(false) == mesh.Indices.Length && Drawn(true) < Drawn(false));
+        var (first, drawn) = mesh.GetDrawn(0, shown, true);
+        uint[] cap = data.Model.GetFirstPersonCap(0);
+        uint[] ownView = mesh.Indices.Take(mesh.CountDrawn(0, shown, true)).Concat(cap).ToArray();
+        Require(cap.Length > 0 && mesh.Indices.Concat(mesh.CappedIndices).Skip(first).Take(drawn).SequenceEqual(ownView));
     }
 
     private static void TexturesStartFromTheBottom(AetherModelData data)
@@ -116,6 +121,24 @@ internal static class Helpers
         var (weights, elbow) = (new float[2], source.FindHumanBone(AetherHumanBone.LeftLowerArm));
         Require(snapshot.GetMorphWeights(avatar, weights) == 2 && weights[0] == 0 && weights[1] > 0.9f);
         Require(Vector3.Distance(ToVector(avatar.GetBone(elbow).Translation), ToVector(original.GetBone(elbow).Translation)) < 0.01f);
+    }
+
+    private static void ViewAndFingersCanBeSet(AetherModel model)
+    {
+        using AetherWorld world = AetherWorld.Create(AetherSpace.Unity);
+        AetherAvatar avatar = world.CreateAvatar(model);
+        float usual = avatar.GetViewpoint().EyeHeight;
+        avatar.SetViewpoint(new AetherFloat3 { Y = 1.25f, Z = 0.1f });
+        Require(Math.Abs(avatar.GetViewpoint().EyeHeight - 1.25f) < 1e-4f);
+        avatar.SetViewpoint(null);
+        Require(avatar.GetViewpoint().EyeHeight == usual);
+        float Forward(float spread)
+        {
+            avatar.SetFingerSpread(AetherSide.Left, spread);
+            world.Update(0);
+            return avatar.GetBone(model.FindHumanBone(AetherHumanBone.LeftIndexDistal)).Translation.Z;
+        }
+        Require(Forward(1) > Forward(0) + 0.005f);
     }
 
     private static void CrowdIsReadEndToEnd(AetherModel model)

@@ -73,6 +73,11 @@ impl User {
 #[test]
 fn any_mountings_in_any_order_are_recovered_and_recalibrating_forgets() {
     let mut solo = Solo::new(&model());
+    // These hands' devices are no grips, so they say nothing of where a palm is or how it is rolled.
+    let mut config = BodyConfig::default();
+    config.straighten_t_pose = false;
+    config.match_palms = false;
+    solo.avatar().set_body_config(config);
     for seed in 0..20 {
         let mut user = User::new(0.6 + 0.04 * seed as f32, seed);
         let somewhere = Affine3A::from_rotation_translation(Quat::from_rotation_y(seed as f32), vec3(1.0, 0.0, -2.0));
@@ -185,14 +190,14 @@ fn height_alone_puts_the_eyes_at_the_headset_and_the_fingers_as_openxr_has_them(
     assert_refused(Calibration::from_eye_height(f32::NAN), ErrorKind::InvalidArgument, "eye height");
     let mut solo = Solo::new(&model());
     solo.avatar().set_calibration(Some(Calibration::from_eye_height(1.4).unwrap()));
-    // An unrotated grip has its thumb forward and its forearm above it.
+    // An unrotated grip points forward, and the fingers are 60 degrees below that.
     let grips = [(TrackerRole::LeftHand, 0.25), (TrackerRole::RightHand, -0.25)];
     let head = TrackingFrame::default().with(TrackerRole::Head, turned([0.0, 1.4, 0.0], Quat::IDENTITY));
     let frame = grips.iter().fold(head, |frame, &(role, x)| frame.with(role, turned([x, 0.8, 0.1], Quat::IDENTITY)));
     solo.avatar().set_tracking(&frame);
     assert_near(solo.position(Head) + EYES * 1.4 / 1.62, [0.0, 1.4, 0.0], 1e-3);
     for (hand, fingers) in [(LeftHand, Vec3::X), (RightHand, Vec3::NEG_X)] {
-        assert_near(solo.rotation(hand) * fingers, Vec3::NEG_Y, 0.01);
-        assert_near(solo.rotation(hand) * Vec3::Z, Vec3::Z, 0.01);
+        assert_near(solo.rotation(hand) * fingers, [0.0, -0.866, 0.5], 0.01);
+        assert_near(solo.rotation(hand) * Vec3::Z, [0.0, 0.5, 0.866], 0.01);
     }
 }

@@ -124,7 +124,7 @@ fn elbow_keeps_a_human_limit_unless_the_host_sets_another() {
         solo.avatar()
             .set_joint_constraints(&ConstraintSet { constraints: vec![(LEFT_UPPER_ARM + 1, limits)] })
             .unwrap();
-        solo.perform(0.1, folded);
+        solo.perform(0.5, folded);
         assert_close(flex(&mut solo, arm), most, 0.15);
         assert_refused(
             solo.avatar().set_joint_constraints(&ConstraintSet { constraints: vec![(FACE, limits)] }),

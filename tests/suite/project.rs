@@ -47,11 +47,11 @@ fn imported_file(folder: &Path, path: &str) -> Option<PathBuf> {
 }
 
 #[test]
-fn no_files_of_world_or_of_ffi_import_each_other_in_a_circle() {
-    for module in ["world", "ffi"] {
+fn no_files_of_world_ffi_or_ik_import_each_other_in_a_circle() {
+    for module in ["world", "ffi", "ik"] {
         let (root, absolute) = (Path::new("src").join(module), format!("crate::{module}::"));
         let mut imports = BTreeMap::<PathBuf, Vec<PathBuf>>::new();
-        for (path, text) in sources(&root, "rs") {
+        for (path, text) in sources(&root, "rs").into_iter().filter(|(path, _)| !path.ends_with("tests.rs")) {
             let folder = path.parent().unwrap();
             let above = if path.ends_with("mod.rs") { folder.parent().unwrap() } else { folder };
             let code = text.split("#[cfg(test)]\nmod tests {").next().unwrap();

@@ -43,6 +43,7 @@ class Model : public Owner<AetherModel> {
     auto clips() const { return detail::array<AetherClip>(aether_model_get_clips, handle_); }
     auto meshes() const { return detail::array<AetherMesh>(aether_model_get_meshes, handle_); }
     auto submeshes() const { return detail::array<AetherSubmesh>(aether_model_get_submeshes, handle_); }
+    auto first_person_cap(uint32_t submesh) const { return detail::array<uint32_t>(aether_model_get_first_person_cap, handle_, submesh); }
     auto indices() const { return detail::array<uint32_t>(aether_model_get_indices, handle_); }
     // `T` is the attribute's type, such as Vector3.
     template <class T> auto attribute(uint32_t attribute) const {

@@ -38,6 +38,7 @@ class Avatar : public Owner<AetherAvatar> {
         return aether_avatar_set_ground(handle_, &left, &right);
     }
     Status set_finger_curls(uint32_t side, const float (&curls)[5]) { return aether_avatar_set_finger_curls(handle_, side, curls); }
+    Status set_finger_spread(uint32_t side, float spread) { return aether_avatar_set_finger_spread(handle_, side, spread); }
     Status set_hand_joints(uint32_t side, const Vector3 (&joints)[26]) {
         return aether_avatar_set_hand_joints(handle_, side, &joints[0].x);
     }
@@ -54,6 +55,8 @@ class Avatar : public Owner<AetherAvatar> {
     auto save_calibration() const { return detail::bytes(aether_avatar_save_calibration, handle_); }
     Status load_calibration(Bytes saved) { return aether_avatar_load_calibration(handle_, saved.data(), saved.size()); }
     Status set_eye_height(float height) { return aether_avatar_set_eye_height(handle_, height); }
+    Status set_viewpoint(const Vector3 &position) { return aether_avatar_set_viewpoint(handle_, &position.x); }
+    Status clear_viewpoint() { return aether_avatar_set_viewpoint(handle_, nullptr); }
     auto viewpoint() const { return detail::sized<AetherViewpoint>(aether_avatar_get_viewpoint, handle_); }
 
     Status set_voice(AetherVoice voice) { return aether_avatar_set_voice(handle_, voice); }

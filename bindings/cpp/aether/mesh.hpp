@@ -20,7 +20,7 @@ struct Section {
     std::vector<uint32_t> indices;
 };
 
-// What the wearer sees of a model, or what others do. Sections with no triangles are left out.
+// What the wearer sees of a model, with its neck closed, or what others do. Sections with no triangles are left out.
 inline Result<std::vector<Section>> sections(const Model &model, bool is_first_person) {
     const auto meshes = model.meshes();
     const auto submeshes = model.submeshes();
@@ -35,7 +35,13 @@ inline Result<std::vector<Section>> sections(const Model &model, bool is_first_p
         for (auto &submesh : Span<const AetherSubmesh>(submeshes->data() + (*meshes)[mesh].first_submesh, (*meshes)[mesh].submesh_count)) {
             Section section{mesh, submesh.material, {}, {}, {}};
             const uint32_t count = is_first_person ? submesh.first_person_count : submesh.third_person_count;
-            for (uint32_t vertex : Span<const uint32_t>(indices->data() + submesh.first_index, count)) {
+            std::vector<uint32_t> drawn(indices->data() + submesh.first_index, indices->data() + submesh.first_index + count);
+            if (is_first_person) {
+                const auto cap = model.first_person_cap(uint32_t(&submesh - submeshes->data()));
+                if (cap.code != AETHER_STATUS_OK) return {{}, cap.code};
+                drawn.insert(drawn.end(), cap->begin(), cap->end());
+            }
+            for (uint32_t vertex : drawn) {
                 if (places[vertex] == AETHER_NONE) {
                     places[vertex] = uint32_t(section.vertices.size());
                     section.vertices.push_back(vertex);

@@ -62,6 +62,9 @@ namespace Aether
             fixed (float* first = values.Writable()) Check(aether_avatar_set_finger_curls(Id, (uint)side, first));
         }
 
+        /// <summary>From 0 for together to 1 for wide apart, as in a V.</summary>
+        public void SetFingerSpread(AetherSide side, float spread) => Check(aether_avatar_set_finger_spread(Id, (uint)side, spread));
+
         /// <summary>OpenXR's 26 joints, or none for a hand that is lost.</summary>
         public void SetHandJoints(AetherSide side, ReadOnlySpan<AetherFloat3> values)
         {
@@ -112,6 +115,13 @@ namespace Aether
         }
 
         public void SetEyeHeight(float height) => Check(aether_avatar_set_eye_height(Id, height));
+
+        /// <summary>A point between the eyes of the model in its T-pose, in its own size, or null for the model's own.</summary>
+        public void SetViewpoint(AetherFloat3? position)
+        {
+            AetherFloat3 point = position.GetValueOrDefault();
+            Check(aether_avatar_set_viewpoint(Id, position.HasValue ? (float*)&point : null));
+        }
 
         public AetherViewpoint GetViewpoint()
         {

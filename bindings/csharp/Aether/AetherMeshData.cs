@@ -1,4 +1,5 @@
 using System;
+using System.Collections.Generic;
 using System.Runtime.InteropServices;
 
 namespace Aether
@@ -19,11 +20,14 @@ namespace Aether
         public AetherFloat2[] Uvs { get; }
         public AetherInfluences[] Influences { get; }
         public uint[] Indices { get; }
+        /// <summary>To follow <see cref="Indices"/> in the same buffer: the wearer's view of each submesh that closes the neck.</summary>
+        public uint[] CappedIndices { get; }
         public AetherSubmesh[] Submeshes { get; }
         /// <summary>The words of <see cref="AetherModel.GetGpuMesh"/>.</summary>
         public uint[] GpuMesh { get; }
 
         private readonly int[] meshOfSubmesh;
+        private readonly (int First, int Count)[] firstPersonRanges;
         private readonly AetherVertexDelta[][] morphs;
 
         [StructLayout(LayoutKind.Sequential)]
@@ -49,6 +53,7 @@ namespace Aether
             }
 
             (Indices, Submeshes) = (source.GetIndices(), source.GetSubmeshes());
+            (CappedIndices, firstPersonRanges) = CapNeck(source);
             meshOfSubmesh = new int[Submeshes.Length];
             AetherMesh[] meshes = source.GetMeshes();
             for (int mesh = 0; mesh < meshes.Length; mesh++)
@@ -63,6 +68,29 @@ namespace Aether
         {
             if (shown.Writable()[meshOfSubmesh[submesh]] == 0) return 0;
             return (int)(firstPerson ? Submeshes[submesh].FirstPersonCount : Submeshes[submesh].ThirdPersonCount);
+        }
+
+        /// <summary>The same as a range of <see cref="Indices"/> and then <see cref="CappedIndices"/>, with the neck closed.</summary>
+        public (int First, int Count) GetDrawn(int submesh, ReadOnlySpan<byte> shown, bool firstPerson)
+        {
+            int count = CountDrawn(submesh, shown, firstPerson);
+            return firstPerson && count > 0 ? firstPersonRanges[submesh] : ((int)Submeshes[submesh].FirstIndex, count);
+        }
+
+        private (uint[], (int, int)[]) CapNeck(AetherModel source)
+        {
+            var capped = new List<uint>();
+            var ranges = new (int, int)[Submeshes.Length];
+            for (int submesh = 0; submesh < Submeshes.Length; submesh++)
+            {
+                var (first, count) = ((int)Submeshes[submesh].FirstIndex, (int)Submeshes[submesh].FirstPersonCount);
+                uint[] cap = source.GetFirstPersonCap(submesh);
+                ranges[submesh] = cap.Length == 0 ? (first, count) : (Indices.Length + capped.Count, count + cap.Length);
+                if (cap.Length == 0) continue;
+                capped.AddRange(new ArraySegment<uint>(Indices, first, count));
+                capped.AddRange(cap);
+            }
+            return (capped.ToArray(), ranges);
         }
 
         public bool MovesAnything(int morph) => morphs[morph].Length > 0;

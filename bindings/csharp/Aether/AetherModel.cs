@@ -137,6 +137,10 @@ namespace Aether
 
         public uint[] GetIndices() => Array<uint>(aether_model_get_indices);
 
+        /// <summary>Indices that close the neck, to draw with a submesh in the wearer's own view.</summary>
+        public uint[] GetFirstPersonCap(int submesh) =>
+            Array<uint>((model, first, capacity, stride, count) => aether_model_get_first_person_cap(model, (uint)submesh, first, capacity, stride, count));
+
         public AetherMorph[] GetMorphs() => Array<AetherMorph>(aether_model_get_morphs);
 
         public AetherMaterial[] GetMaterials() => Array<AetherMaterial>(aether_model_get_materials);

@@ -31,6 +31,8 @@ namespace Aether
         ArmSpan = 1,
         /// <summary>By arm span, for a user who sits and an avatar that stands. Trackers below the chest are not followed.</summary>
         Seated = 2,
+        /// <summary>By height with no T-pose: it is measured from the headset of a user who stands, and the rest is as in `aether_avatar_calibrate_by_height`.</summary>
+        Headset = 3,
     }
 
     /// <summary>The `AETHER_VISEME_` constants.</summary>
@@ -582,6 +584,32 @@ namespace Aether
         public AetherFloat2 ArmWeights;
         /// <summary>The same for each leg. At 0 the animation's feet are set down under the tracked body.</summary>
         public AetherFloat2 LegWeights;
+        /// <summary>Arms stay out of the trunk, the head and the thighs. This and the switches below are 1 by default.</summary>
+        public uint AvoidBody;
+        /// <summary>The mesh stays above the floor.</summary>
+        public uint AvoidFloor;
+        /// <summary>Once calibrated, the avatar's palm goes to the user's palm. With 0, wrist goes to wrist.</summary>
+        public uint MatchPalms;
+        /// <summary>Once calibrated, the arms change their length so as to straighten when the user's do.</summary>
+        public uint FitArms;
+        /// <summary>A hand's roll and position guide its elbow, and the elbow cannot flip.</summary>
+        public uint GuideElbows;
+        /// <summary>The forearm takes its part of the wrist's twist even with the thumb down.</summary>
+        public uint RelaxWrists;
+        /// <summary>The arm of a controller that has been put down falls to the side.</summary>
+        public uint DropIdleHands;
+        /// <summary>Finger curls go from a flat hand to a fist, whatever the hand's rest pose. With 0 they bend from that pose.</summary>
+        public uint FitFingers;
+        /// <summary>Once calibrated, the trunk leans to keep the eyes of a large head at the headset. With 0 they part as it nods.</summary>
+        public uint HoldView;
+        /// <summary>Untracked feet stay planted while the user stands and sways.</summary>
+        public uint SteadyFeet;
+        /// <summary>Calibrating takes out the roll of the palms and the droop of the arms. It is read only when calibrating.</summary>
+        public uint StraightenTPose;
+        /// <summary>1 if `grip_angle` is given. With 0, the default, it is measured in the T-pose, or is 60 degrees where there was none.</summary>
+        public uint HasGripAngle;
+        /// <summary>The radians from the fingers to the forward axis of an OpenXR grip pose, up to pi / 2, or 0 for `grip_surface`.</summary>
+        public float GripAngle;
         /// <summary>The defaults. Start from these, and never from <c>new</c>.</summary>
         public static AetherBodyConfig Default { get { AetherBodyConfig own; AetherException.Check(AetherNative.aether_body_config_default(&own, (nuint)sizeof(AetherBodyConfig))); return own; } }
     }
@@ -650,6 +678,8 @@ namespace Aether
         public float PlayScale;
         /// <summary>0 unless the calibration is by arm span or seated.</summary>
         public float PlayLift;
+        /// <summary>1 if it was guessed from the model's shape, since the file has no viewpoint or eyes and the host has set none.</summary>
+        public uint Guessed;
     }
 
     /// <summary>An animation that a model holds.</summary>
@@ -1584,6 +1614,10 @@ namespace Aether
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_avatar_set_finger_curls(AetherAvatarId avatar, uint side, float* curls);
 
+        /// <summary>Spreads the fingers of an `AETHER_SIDE_` that curls leave straight: 0, the default, is together and 1 wide apart, as in a V. A hand that has no curls yet is opened. Any thread may call it.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern AetherStatus aether_avatar_set_finger_spread(AetherAvatarId avatar, uint side, float spread);
+
         /// <summary>Poses a hand from OpenXR's 26 joints, in its order: three floats of position each, in the play space. The wrist takes the place of that hand's tracker until curls are set or the hand is lost, which null and NaN both say.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_avatar_set_hand_joints(AetherAvatarId avatar, uint side, float* positions);
@@ -1615,6 +1649,10 @@ namespace Aether
         /// <summary>Resizes the avatar, and the play space with it, so that its eyes are this high when it stands. With 0 it has its user's size once calibrated, and else its own.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_avatar_set_eye_height(AetherAvatarId avatar, float height);
+
+        /// <summary>Sets where the headset goes: three floats for a point between the eyes of the model in its T-pose, in the model's own size. With null it is the model's own again, as it is after a change of model. A calibrated avatar is sized and fitted anew. It is refused for a model that is no humanoid, and for a point that is far from the head.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern AetherStatus aether_avatar_set_viewpoint(AetherAvatarId avatar, float* position);
 
         /// <summary>Gives where a humanoid sees from, and how its play space lies in the world. It is refused for other models.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -1851,6 +1889,10 @@ namespace Aether
         /// <summary>Gives three indices for each triangle, wound as the space expects. They count from the model's first vertex.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_model_get_indices(AetherModelId model, uint* @out, nuint capacity, nuint stride, nuint* count);
+
+        /// <summary>Gives indices to draw with a submesh in the wearer's own view, after its first `first_person_count`. They close the neck, so that the wearer does not look into a hollow trunk. Most submeshes have none. The first call for a model works them out, so make it on a loading thread. It is refused if the model has no such submesh.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern AetherStatus aether_model_get_first_person_cap(AetherModelId model, uint submesh, uint* @out, nuint capacity, nuint stride, nuint* count);
 
         /// <summary>Gives the meshes.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]

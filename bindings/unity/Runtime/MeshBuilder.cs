@@ -36,17 +36,19 @@ namespace Aether
                 mesh.SetVertexBufferData(source.Influences, 0, 0, count, 2, Unchecked);
                 mesh.bindposes = Array.ConvertAll(joints, joint => joint.InverseBind.ToMatrix());
             }
-            mesh.SetIndexBufferParams(source.Indices.Length, IndexFormat.UInt32);
+            mesh.SetIndexBufferParams(source.Indices.Length + source.CappedIndices.Length, IndexFormat.UInt32);
             mesh.SetIndexBufferData(source.Indices, 0, 0, source.Indices.Length, Unchecked);
+            if (source.CappedIndices.Length > 0)
+                mesh.SetIndexBufferData(source.CappedIndices, 0, source.Indices.Length, source.CappedIndices.Length, Unchecked);
             mesh.subMeshCount = source.Submeshes.Length;
             for (int index = 0; index < source.Submeshes.Length; index++)
-                SetDrawn(mesh, source, index, (int)source.Submeshes[index].ThirdPersonCount);
+                SetDrawn(mesh, source, index, ((int)source.Submeshes[index].FirstIndex, (int)source.Submeshes[index].ThirdPersonCount));
             return mesh;
         }
 
-        public static void SetDrawn(Mesh mesh, AetherMeshData source, int submesh, int indexCount)
+        public static void SetDrawn(Mesh mesh, AetherMeshData source, int submesh, (int First, int Count) indices)
         {
-            var range = new SubMeshDescriptor((int)source.Submeshes[submesh].FirstIndex, indexCount) { vertexCount = source.Vertices.Length };
+            var range = new SubMeshDescriptor(indices.First, indices.Count) { vertexCount = source.Vertices.Length };
             mesh.SetSubMesh(submesh, range, Unchecked);
         }
 

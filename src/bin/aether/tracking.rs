@@ -21,6 +21,8 @@ enum Fit {
     Height,
     ArmSpan,
     Seated,
+    /// By height, measured from the headset in the first line, which need be no T-pose
+    Headset,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -28,6 +30,20 @@ enum Lock {
     Head,
     Hips,
     Both,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Switch {
+    AvoidBody,
+    AvoidFloor,
+    MatchPalms,
+    FitArms,
+    GuideElbows,
+    RelaxWrists,
+    DropIdleHands,
+    HoldView,
+    SteadyFeet,
+    StraightenTPose,
 }
 
 /// How a recording is followed.
@@ -45,6 +61,12 @@ pub struct Following {
     /// Pose by rules alone, without the learned model
     #[arg(long)]
     no_learned: bool,
+    /// Parts of the body solver to switch off
+    #[arg(long, value_enum, value_delimiter = ',', value_name = "SWITCH,...")]
+    off: Vec<Switch>,
+    /// Degrees from the fingers to the grips' forward axis [default: as in the T-pose, or 60 with --fit headset]
+    #[arg(long, value_name = "DEGREES", value_parser = clap::value_parser!(u8).range(0..=90))]
+    grip_angle: Option<u8>,
 }
 
 impl Following {
@@ -52,13 +74,33 @@ impl Following {
         let mut config = BodyConfig::default();
         config.lock = [SpineLock::Head, SpineLock::Hips, SpineLock::Both][self.lock as usize];
         config.learned = !self.no_learned;
+        config.grip_angle = self.grip_angle.map(|degrees| f32::from(degrees).to_radians());
+        for switch in &self.off {
+            *match switch {
+                Switch::AvoidBody => &mut config.avoid_body,
+                Switch::AvoidFloor => &mut config.avoid_floor,
+                Switch::MatchPalms => &mut config.match_palms,
+                Switch::FitArms => &mut config.fit_arms,
+                Switch::GuideElbows => &mut config.guide_elbows,
+                Switch::RelaxWrists => &mut config.relax_wrists,
+                Switch::DropIdleHands => &mut config.drop_idle_hands,
+                Switch::HoldView => &mut config.hold_view,
+                Switch::SteadyFeet => &mut config.steady_feet,
+                Switch::StraightenTPose => &mut config.straighten_t_pose,
+            } = false;
+        }
         config
     }
 
     pub fn prepare(&self, avatar: &mut Avatar, recording: &Recording) -> Result<()> {
         avatar.set_body_config(self.config());
         if self.trackers == Trackers::Devices {
-            let mode = [CalibrationMode::Height, CalibrationMode::ArmSpan, CalibrationMode::Seated][self.fit as usize];
+            let mode = match self.fit {
+                Fit::Height => CalibrationMode::Height,
+                Fit::ArmSpan => CalibrationMode::ArmSpan,
+                Fit::Seated => CalibrationMode::Seated,
+                Fit::Headset => CalibrationMode::Headset,
+            };
             avatar.calibrate(&recording.0[0].1, mode).context("the first line cannot calibrate the devices")?;
         }
         Ok(())

@@ -231,6 +231,7 @@ impl AvatarInputs {
     pub(super) fn wear(&mut self, model: &Model) {
         self.face.wear(&self.model, model);
         self.source.wear(model);
+        self.tracking.view = None;
         self.model = model.clone();
         self.revision += 1;
     }
@@ -365,6 +366,16 @@ impl AvatarInputs {
     /// Curls a hand's fingers, from the thumb on: 0 is straight and 1 a fist. NaN counts as 0.
     pub fn set_finger_curls(&mut self, side: Side, curls: [f32; 5]) {
         self.tracking.set_fingers(side, Fingers::Curls(curls));
+    }
+
+    /// Spreads the fingers that curls leave straight: 0 is together and 1 wide apart, as in a V. NaN counts as 0.
+    ///
+    /// A hand that has no curls yet is opened. A tracked hand has its own spread, and keeps this for when curls are set.
+    pub fn set_finger_spread(&mut self, side: Side, spread: f32) {
+        self.tracking.spreads[side as usize] = saturate(spread);
+        if self.tracking.fingers[side as usize].is_none() {
+            self.set_finger_curls(side, [0.0; 5]);
+        }
     }
 
     /// Poses a hand from the positions of OpenXR's 26 joints, in its order, in the play space. The wrist takes the place of

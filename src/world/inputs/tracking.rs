@@ -19,6 +19,8 @@ pub(in crate::world) struct TrackingInput {
     pub eye_height: Option<f32>,
     /// The calibration, fitted to the model.
     pub fit: Option<Fit>,
+    /// From the head's joint to the viewpoint that the host has set, in the model's own size.
+    pub view: Option<Vec3>,
     /// As the host gave them, less the unusable.
     devices: TrackingFrame,
     /// The headset where it was last seen.
@@ -32,6 +34,8 @@ pub(in crate::world) struct TrackingInput {
     /// Takes a point of the world from the play space of the last solve to today's.
     pub walked: Option<Affine3A>,
     pub fingers: [Option<Fingers>; 2],
+    /// How far apart each hand's fingers are, from 0 to 1.
+    pub spreads: [f32; 2],
     /// How often the solver has been told to start afresh, and each hand has passed to another device.
     pub restarts: u32,
     pub hand_overs: [u32; 2],
@@ -52,6 +56,7 @@ impl TrackingInput {
     pub fn clear(&mut self) {
         self.set_devices(&TrackingFrame::default());
         self.fingers = [None; 2];
+        self.spreads = [0.0; 2];
         self.last_head = None;
         self.restart();
     }
@@ -76,8 +81,13 @@ impl TrackingInput {
 
     /// The factor by which the model is enlarged.
     pub fn scale(&self, humanoid: Option<&Humanoid>) -> f32 {
-        let chosen = self.eye_height.zip(humanoid).map(|(height, humanoid)| height / humanoid.eye_height());
+        let chosen = self.eye_height.zip(humanoid).map(|(height, humanoid)| height / self.model_eye_height(humanoid));
         chosen.map_or(self.user_scale(), clamp_scale)
+    }
+
+    /// The height of the viewpoint, in the model's own size.
+    pub fn model_eye_height(&self, humanoid: &Humanoid) -> f32 {
+        humanoid.height_of_view(self.view.unwrap_or(humanoid.view))
     }
 
     /// The user's metres in one of the model's.
@@ -92,7 +102,7 @@ impl TrackingInput {
 
     /// The joints to solve for, in the model's own size.
     pub fn targets(&self) -> TrackingFrame {
-        let mut joints = self.fit.as_ref().map_or(self.devices, |fit| fit.joints(&self.devices));
+        let mut joints = self.fit.as_ref().map_or(self.devices, |fit| fit.joints(&self.devices, &self.config));
         for side in Side::BOTH {
             if let Some(Fingers::Tracked(Some(wrist), _)) = self.fingers[side as usize] {
                 joints.set(TrackerRole::hand(side), Some(wrist));

@@ -109,8 +109,7 @@ pub(in crate::world) fn sample(
         (Source::Packets(packets), _, Some(humanoid)) => {
             let human = pose.start_human();
             human.hips = humanoid.positions[HumanBone::Hips] + packets.placement.hips * hips_units(humanoid);
-            human.stretch = Vec3::ZERO;
-            human.free_hands = [None; 2];
+            human.stretch = packets.receiver.stretch().scaled(humanoid.eye_height());
             packets.receiver.rotations(&mut human.rotations);
         }
         (Source::Rest, _, Some(humanoid)) if plan.is_tracked => *pose.start_human() = humanoid.t_pose(),

@@ -3,7 +3,7 @@
 use glam::Affine3A;
 
 use crate::ik::{BodyInput, BodySolver, Ground, Landings, Observation, TrackerRole};
-use crate::model::Model;
+use crate::model::{BodyRig, Model};
 use crate::skeleton::{AvatarPose, HumanBone, HumanPose, Humanoid, Side};
 use crate::world::inputs::AvatarInputs;
 use crate::world::inputs::source::Source;
@@ -44,32 +44,46 @@ impl BodyState {
     }
 }
 
-/// The humanoid and the seconds to solve it for, if this frame does.
-fn due<'a>(model: &'a Model, plan: &BodyPlan) -> Option<(&'a Humanoid, f32)> {
-    plan.dt.filter(|_| plan.is_tracked).and_then(|dt| Some((model.0.rig.humanoid.as_ref()?, dt)))
+/// What there is to solve in a frame.
+#[derive(Clone, Copy)]
+struct Due<'a> {
+    humanoid: &'a Humanoid,
+    rig: &'a BodyRig,
+    dt: f32,
 }
 
-fn solver_input<'a>(humanoid: &'a Humanoid, inputs: &'a AvatarInputs, dt: f32) -> BodyInput<'a> {
-    let (tracking, scale) = (&inputs.tracking, inputs.tracking.scale(Some(humanoid)));
-    let shrink = |ground: Ground| Ground { point: ground.point.map(|length| length / scale), ..ground };
-    BodyInput {
-        humanoid,
-        config: tracking.config,
-        constraints: &tracking.constraints,
-        ground: tracking.ground.map_or([Ground::LEVEL; 2], |ground| ground.map(shrink)),
-        is_animated: !matches!(inputs.source, Source::Rest),
-        dt,
+impl<'a> Due<'a> {
+    /// `None` if this frame solves nothing.
+    fn of(model: &'a Model, plan: &BodyPlan) -> Option<Self> {
+        let dt = plan.dt.filter(|_| plan.is_tracked)?;
+        Some(Self { humanoid: model.0.rig.humanoid.as_ref()?, rig: model.0.body.as_deref()?, dt })
+    }
+
+    fn solver_input(self, inputs: &'a AvatarInputs) -> BodyInput<'a> {
+        let (tracking, scale) = (&inputs.tracking, inputs.tracking.scale(Some(self.humanoid)));
+        let shrink = |ground: Ground| Ground { point: ground.point.map(|length| length / scale), ..ground };
+        BodyInput {
+            humanoid: self.humanoid,
+            shape: &self.rig.shape,
+            arms: tracking.fit.as_ref().map(|fit| &*fit.arms),
+            overhang: tracking.fit.as_ref().map(|fit| fit.overhang).unwrap_or_default(),
+            config: &tracking.config,
+            constraints: &tracking.constraints,
+            ground: tracking.ground.map_or([Ground::LEVEL; 2], |ground| ground.map(shrink)),
+            is_animated: !matches!(inputs.source, Source::Rest),
+            dt: self.dt,
+        }
     }
 }
 
 /// Gives the solver this frame's trackers, and takes how far the root has walked.
 pub(in crate::world) fn observe(model: &Model, plan: &BodyPlan, inputs: &mut AvatarInputs, state: &mut BodyState) {
-    let Some((humanoid, dt)) = due(model, plan) else { return };
+    let Some(due @ Due { humanoid, dt, .. }) = Due::of(model, plan) else { return };
     let scale = inputs.tracking.scale(Some(humanoid));
     let walked = inputs.tracking.walked.take_if(|_| dt > 0.0);
     let walked = walked.map(|change| Affine3A { translation: change.translation / scale, ..change });
     let seen = Observation { tracking: &inputs.tracking.targets(), walked };
-    BodySolver::observe(&mut state.solver, &solver_input(humanoid, inputs, dt), &seen);
+    BodySolver::observe(&mut state.solver, &due.solver_input(inputs), &seen);
 }
 
 /// Runs the learned model once for a whole batch.
@@ -85,12 +99,13 @@ pub(in crate::world) fn solve(
     state: &mut BodyState,
     pose: &mut AvatarPose,
 ) -> Landings {
-    let Some((humanoid, dt)) = due(model, plan) else { return [None; 2] };
+    let Some(due @ Due { humanoid, rig, .. }) = Due::of(model, plan) else { return [None; 2] };
     let human = pose.human_over_locals(|locals| humanoid.extract(&model.0.rig.hierarchy, locals));
-    let landings = state.solver.as_mut().map(|solver| solver.solve(&solver_input(humanoid, inputs, dt), human));
-    for (side, fingers) in Side::BOTH.into_iter().zip(&inputs.tracking.fingers) {
+    let landings = state.solver.as_mut().map(|solver| solver.solve(&due.solver_input(inputs), human));
+    let TrackingInput { fingers, spreads, config, .. } = &inputs.tracking;
+    for ((hand, fingers), &spread) in rig.hands.iter().zip(fingers).zip(spreads) {
         if let Some(fingers) = fingers.as_ref().filter(|_| !plan.holds_fingers) {
-            fingers.pose(side, humanoid, human);
+            hand.pose(fingers, spread, config.fit_fingers, humanoid, human);
         }
     }
     let scale = inputs.tracking.scale(Some(humanoid));

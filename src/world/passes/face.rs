@@ -66,7 +66,7 @@ pub(in crate::world) fn gaze(
     let by_tracking = tracked.as_ref().and_then(|shapes| eyes.tracked_aim(shapes));
     let aim = match (inputs.face.gaze, &mut inputs.source) {
         (Gaze::Eyes(directions), _) => Some(directions.map(|direction| gaze_angles(direction.into()))),
-        (Gaze::Target(point), _) => pose.view(rig).map(|(viewpoint, head)| {
+        (Gaze::Target(point), _) => pose.view(rig, inputs.tracking.view).map(|(viewpoint, head)| {
             let root = &schedule.placement.root;
             let point = root.quat().inverse() * (Vec3::from(point) - Vec3::from(root.translation));
             both(head.inverse() * (point - viewpoint))

@@ -37,6 +37,7 @@ pub(in crate::world) fn write_packet(
             hips: (pose.hips - humanoid.positions[HumanBone::Hips]) / hips_units(humanoid),
         },
         rotations: pose.rotations,
+        stretch: pose.stretch.scaled(humanoid.eye_height().recip()),
         face: FaceData {
             gaze: result.aim.filter(|_| options.gaze),
             expressions: expressions

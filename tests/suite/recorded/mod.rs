@@ -20,6 +20,9 @@ const SPRING_TOLERANCE: f32 = 1e-3;
 const WEIGHT_TOLERANCE: f32 = 1e-3;
 /// A point off every axis of a bone, which shows its rotation and scale as well as its position.
 const PROBE: Vec3 = Vec3::new(0.06, 0.07, 0.04);
+/// The models whose heads a correction moves. In Unreal's centimetres the trackers lie on the floor, so the head is raised
+/// off it. Above a sheared chest, the head's position depends on how the spine bends.
+const HEAD_OFF_TRACKER: [&str; 2] = ["unreal", "sheared"];
 
 struct Measurement {
     what: String,
@@ -96,7 +99,16 @@ fn check(folder: &Path, models: &[(&str, Model)]) {
             }
             let recorded: Vec<Vec3> = bytemuck::pod_collect_to_vec(&std::fs::read(folder.join(&file)).unwrap());
             assert_eq!(found.len(), recorded.len(), "{file}");
-            let errors = found.iter().zip(recorded).map(|(now, then)| (now.value.distance(then) / now.tolerance, now));
+            let head = format!("bone {}", model.human_bone(HumanBone::Head).unwrap());
+            let is_pinned = |now: &Measurement| {
+                let is_head = now.what == head && !HEAD_OFF_TRACKER.contains(name);
+                is_head || now.what == "root" || now.what.starts_with("weight")
+            };
+            let pairs = found
+                .iter()
+                .zip(recorded)
+                .filter(|(now, _)| !scenes::CORRECTED_SCENES.contains(&scene) || is_pinned(now));
+            let errors = pairs.map(|(now, then)| (now.value.distance(then) / now.tolerance, now));
             let (error, worst) = errors.max_by(|a, b| a.0.total_cmp(&b.0)).unwrap();
             let line = format!("{file}: {} is off by {error:.3} of its tolerance", worst.what);
             println!("{line}");

@@ -1,4 +1,5 @@
-//! Short performances, one for each source of a pose. They use only the first release's API.
+//! Short performances, one for each source of a pose. They use only the first release's API, but for
+//! `BodyConfig::PLAIN`, which there is the default with `learned` off.
 
 use aether_avatar::*;
 use glam::{Quat, Vec3};
@@ -12,8 +13,22 @@ const PACKET_INTERVAL: usize = 4;
 /// At these frames the springs are on a step, a third past one and two thirds past one.
 const KEPT_FRAMES: [usize; 3] = [20, 61, 99];
 
-pub const SCENES: [&str; 9] =
-    ["rest", "own_clip", "foreign_clip", "graph", "simplified", "host_pose", "packets", "trackers", "override"];
+pub const SCENES: [&str; 11] = [
+    "rest",
+    "own_clip",
+    "foreign_clip",
+    "graph",
+    "simplified",
+    "host_pose",
+    "packets",
+    "trackers",
+    "override",
+    "plain_trackers",
+    "plain_override",
+];
+/// These were recorded with the first release's network and none of the corrections that are now on by default. The plain
+/// scenes hold the rest of the solver to the release.
+pub const CORRECTED_SCENES: [&str; 2] = ["trackers", "override"];
 
 const GRAPH: &str = r#"{"parameters": {"wave": "trigger"}, "layers": [
     {"states": [{"name": "move", "blend": ["speed"], "clips": [["idle", [0]], ["walk", [1.3]], ["run", [3.6]]]}]},
@@ -84,6 +99,11 @@ pub fn perform(scene: &str, model: &Model, packets: &[Vec<u8>], mut keep: impl F
     if scene == "simplified" {
         solo.avatar().pin_tier(Some(AvatarLodTier::Simplified));
     }
+    let plain_scene = scene.strip_prefix("plain_");
+    if plain_scene.is_some() {
+        solo.avatar().set_body_config(BodyConfig::PLAIN);
+    }
+    let scene = plain_scene.unwrap_or(scene);
     for frame in 0..FRAMES {
         let (time, avatar) = (frame as f32 * DT, solo.avatar());
         match scene {

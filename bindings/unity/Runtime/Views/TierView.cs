@@ -18,14 +18,14 @@ namespace Aether
         private readonly AetherSkinnedVertex[] vertices;
         private readonly ComputeSkinner.Output computed;
         private readonly MaterialPropertyBlock block = new MaterialPropertyBlock();
-        private readonly int[] drawn;
+        private readonly (int First, int Count)[] drawn;
         private Mesh mesh;
         private bool ownsMesh, wasFading;
 
         public TierView(AetherAvatarAsset asset, AetherTier tier, GameObject own, Transform[] joints, AetherWorldBehaviour world)
         {
             (this.tier, source, shapes, mesh) = (tier, asset.Data.Tiers[(int)tier], asset.Shapes[(int)tier], asset.Meshes[(int)tier]);
-            drawn = Array.ConvertAll(source.Submeshes, submesh => (int)submesh.ThirdPersonCount);
+            drawn = Array.ConvertAll(source.Submeshes, submesh => ((int)submesh.FirstIndex, (int)submesh.ThirdPersonCount));
             if (asset.Output == AetherOutput.Bones)
             {
                 renderer = skinned = own.AddComponent<SkinnedMeshRenderer>();
@@ -70,10 +70,10 @@ namespace Aether
         {
             for (int submesh = 0; submesh < drawn.Length; submesh++)
             {
-                int count = source.CountDrawn(submesh, shown, firstPerson);
-                if (count == drawn[submesh]) continue;
+                var indices = source.GetDrawn(submesh, shown, firstPerson);
+                if (indices == drawn[submesh]) continue;
                 OwnMesh();
-                MeshBuilder.SetDrawn(mesh, source, submesh, drawn[submesh] = count);
+                MeshBuilder.SetDrawn(mesh, source, submesh, drawn[submesh] = indices);
                 computed?.Refetch(mesh);
             }
             // A wearer's own bones move again just before rendering.

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::{TrackerRole, TrackingFrame};
+use crate::ik::tracking::{TrackerRole, TrackingFrame};
 use crate::math::TINY;
 use crate::skeleton::{HumanBone, Humanoid, Side, Skeleton};
 
@@ -61,18 +61,25 @@ const SPAN_RANGE: std::ops::Range<f32> = 0.55..1.6;
 const LEVEL_TOLERANCE: f32 = 0.12;
 const CENTRE_TOLERANCE: f32 = 0.16;
 
-/// How far the hands may be below the head, in head heights.
-const DROP_RANGE: std::ops::Range<f32> = -0.04..0.26;
+/// How far the hands may be above the head, in head heights.
+const MAX_RISE: f32 = 0.04;
+/// How far they may be below it: with level arms, and with arms that droop by about 30 degrees.
+pub(super) const LEVEL_DROP: f32 = 0.26;
+pub(super) const FORGIVEN_DROP: f32 = 0.35;
 
 fn reference(humanoid: Option<&Humanoid>) -> Option<Proportions> {
     let [left, right] = Side::BOTH.map(|side| side.arm()[3]);
     let at = &humanoid.filter(|humanoid| humanoid.present[left] && humanoid.present[right])?.positions;
     Some(Proportions { height: at[HumanBone::Head].y, arm_span: at[left].distance(at[right]) })
-        .filter(|own| own.height > TINY && own.arm_span > TINY)
+        .filter(|found| found.height > TINY && found.arm_span > TINY)
 }
 
 /// The head and the left and right hands of a usable frame, provided that they make a T.
-pub(super) fn measure_t_pose(frame: &TrackingFrame, is_seated: bool) -> Result<[Vec3; 3], CalibrationStatus> {
+pub(super) fn measure_t_pose(
+    frame: &TrackingFrame,
+    is_seated: bool,
+    max_drop: f32,
+) -> Result<[Vec3; 3], CalibrationStatus> {
     let tracker = |role| frame.get(role).map(|target| target.point()).ok_or(CalibrationStatus::MissingTracker);
     let (head, left, right) =
         (tracker(TrackerRole::Head)?, tracker(TrackerRole::LeftHand)?, tracker(TrackerRole::RightHand)?);
@@ -81,7 +88,7 @@ pub(super) fn measure_t_pose(frame: &TrackingFrame, is_seated: bool) -> Result<[
     let is_t = SPAN_RANGE.contains(&(span / height))
         && (left.y - right.y).abs() < LEVEL_TOLERANCE * span
         && below.with_y(0.0).length() < CENTRE_TOLERANCE * span
-        && DROP_RANGE.contains(&(below.y / height));
+        && (-MAX_RISE..max_drop).contains(&(below.y / height));
     if is_t { Ok([head, left, right]) } else { Err(CalibrationStatus::NotTPose) }
 }
 
@@ -93,11 +100,12 @@ pub fn calibrate_from_tpose(tracking_frame: &TrackingFrame, reference_skeleton: 
         return CalibrationData { status: CalibrationStatus::NotHumanoid, height: 0.0, arm_span: 0.0, bone_lengths };
     };
     let (rig, hierarchy) = (&pose.rig, &pose.rig.hierarchy);
-    let own = reference(rig.humanoid.as_ref());
-    let measured = own.ok_or(CalibrationStatus::NotHumanoid).and(measure_t_pose(&tracking_frame.usable(), false));
-    let own = own.unwrap_or_default();
+    let model = reference(rig.humanoid.as_ref());
+    let measured =
+        model.ok_or(CalibrationStatus::NotHumanoid).and(measure_t_pose(&tracking_frame.usable(), false, LEVEL_DROP));
+    let model = model.unwrap_or_default();
     let (status, user) = measured.map_or_else(
-        |status| (status, own),
+        |status| (status, model),
         |[head, left, right]| {
             (CalibrationStatus::Calibrated, Proportions { height: head.y, arm_span: left.distance(right) })
         },
@@ -111,9 +119,9 @@ pub fn calibrate_from_tpose(tracking_frame: &TrackingFrame, reference_skeleton: 
         let at = |bone: u32| Vec3::from(bones[bone as usize].position);
         let scale = match status {
             CalibrationStatus::Calibrated if arms.iter().flatten().any(|arm| within(arm, bone)) => {
-                user.arm_span / own.arm_span
+                user.arm_span / model.arm_span
             }
-            CalibrationStatus::Calibrated => user.height / own.height,
+            CalibrationStatus::Calibrated => user.height / model.height,
             _ => 1.0,
         };
         next.map_or(bones[bone as usize].length, |next| at(next).distance(at(bone))) * scale

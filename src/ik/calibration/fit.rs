@@ -1,0 +1,186 @@
+//! From one user's devices to one avatar's joints.
+
+use std::f32::consts::FRAC_PI_2;
+
+use glam::{Quat, Vec3};
+
+use super::grip::{HANDLE_DEPTH, PALM_LENGTH, PLAIN_DEPTH, SURFACE_DEPTH, grip_rotation, grip_to_wrist};
+use super::saved::{Calibration, CalibrationMode, Device};
+use crate::ik::config::BodyConfig;
+use crate::ik::overhang::Overhang;
+use crate::ik::shape::volumes::BodyShape;
+use crate::ik::tracking::{IkTarget, TrackerRole, TrackingFrame};
+use crate::math::{TINY, ahead, saturate};
+use crate::skeleton::HumanBone::{Head, LeftHand, RightHand};
+use crate::skeleton::{Humanoid, Side};
+
+/// The furthest that a person's eyes are from their head joint along any axis, in eye heights.
+const HUMAN_VIEW: f32 = 0.06;
+/// The furthest that a tracker is worn above or below its joint, and before or behind it, in eye heights.
+const STRAP_HEIGHT: f32 = 0.05;
+const STRAP_DEPTH: f32 = 0.1;
+/// A person's eye height, in spans from wrist to wrist.
+const HUMAN_HEIGHT: f32 = 1.15;
+/// A person's shoulder joint is this fraction of the way from the spine to the wrist.
+const HUMAN_SHOULDER: f32 = 0.26;
+/// Hands that are closer than so many eye heights give no span to go by.
+const LEAST_SPAN: f32 = 0.05;
+/// The greatest fraction by which fitting changes an arm's length.
+const MAX_ARM_CHANGE: f32 = 0.28;
+
+/// How a device sits on a joint.
+#[derive(Clone, Copy, Debug)]
+struct Mount {
+    slot: TrackerRole,
+    role: TrackerRole,
+    /// From the device to the joint, in the joint's axes and the user's metres.
+    offset: Vec3,
+    /// The rest of the way, to a joint that is far from the user's. It follows only the heading, or each tilt would swing the joint.
+    level_offset: Vec3,
+    /// Takes the device's rotation to the joint's. `None` if it had none.
+    rotation: Option<Quat>,
+}
+
+/// A user's arm beside an avatar's, in the model's size and the T-pose's axes.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct ArmFit {
+    /// From the user's wrist to the avatar's, when their palms are together.
+    pub wrist_offset: Vec3,
+    /// From the avatar's shoulder to the user's.
+    pub shoulder_offset: Vec3,
+    /// From the user's shoulder to their wrist.
+    pub user_length: f32,
+    /// The factor on the avatar's arm with which it is straight in the T-pose: wrist to wrist, and palm to palm.
+    length_factors: [f32; 2],
+}
+
+impl ArmFit {
+    /// `wrist` is the user's, `center` the X of their spine, and `span` is from grip to grip.
+    fn new(side: Side, humanoid: &Humanoid, shape: &BodyShape, wrist: Vec3, center: f32, span: f32) -> Self {
+        let shoulder = humanoid.positions[side.arm()[1]];
+        let user_shoulder = wrist.with_x(center + (wrist.x - center) * HUMAN_SHOULDER);
+        let wrist_offset = Vec3::X * side.sign() * PALM_LENGTH * span - shape.arms[side as usize].palm;
+        let factor = |wrist: Vec3| {
+            let needed = wrist.distance(shoulder) / humanoid.arm_length(side).max(TINY);
+            needed.clamp(1.0 - MAX_ARM_CHANGE, 1.0 + MAX_ARM_CHANGE)
+        };
+        Self {
+            wrist_offset,
+            shoulder_offset: user_shoulder - shoulder,
+            user_length: wrist.distance(user_shoulder).max(TINY),
+            length_factors: [factor(wrist), factor(wrist + wrist_offset)],
+        }
+    }
+
+    pub fn length_factor(&self, config: &BodyConfig) -> f32 {
+        self.length_factors[usize::from(config.match_palms)]
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Fit {
+    /// The user's metres in one of the model's.
+    pub scale: f32,
+    /// What is added to every device's height, in the user's metres.
+    pub lift: f32,
+    pub arms: Box<[ArmFit; 2]>,
+    pub overhang: Overhang,
+    /// From grip to grip, in the user's metres.
+    grip_span: f32,
+    mounts: Vec<Mount>,
+}
+
+impl Fit {
+    /// `view` is from the avatar's head joint to its viewpoint.
+    pub fn new(calibration: &Calibration, humanoid: &Humanoid, shape: &BodyShape, view: Vec3) -> Self {
+        let (rest, eye_height) = (&humanoid.positions, humanoid.height_of_view(view));
+        let span = rest[LeftHand].distance(rest[RightHand]);
+        let has_span = humanoid.present[LeftHand] && humanoid.present[RightHand] && span > LEAST_SPAN * eye_height;
+        let scale = match calibration.mode {
+            CalibrationMode::ArmSpan | CalibrationMode::Seated if has_span => calibration.arm_span() / span,
+            CalibrationMode::Seated => HUMAN_HEIGHT * calibration.arm_span() / eye_height,
+            _ => calibration.eye_height() / eye_height,
+        };
+
+        // The avatar stands in the user's place, with its viewpoint at the headset.
+        let (headset, viewpoint) = (calibration.devices[0].point(), rest[Head] + view);
+        let size = eye_height * scale;
+        let human_limit = Vec3::new(f32::INFINITY, HUMAN_VIEW, HUMAN_VIEW) * eye_height;
+        let human_view = view.clamp(-human_limit, human_limit);
+        let mount = |device: &Device| {
+            let bone = if device.role == TrackerRole::Chest { humanoid.chest() } else { device.role.bone() };
+            let offset = headset + (rest[bone] - viewpoint) * scale - device.point();
+            let rotation = device.quat().map(Quat::inverse);
+            let mount = Mount { slot: device.slot, role: device.role, offset, level_offset: Vec3::ZERO, rotation };
+            match device.role {
+                // A headset is on straight, wherever its owner was looking.
+                TrackerRole::Head => {
+                    Mount { offset: -human_view * scale, rotation: rotation.and(Some(Quat::IDENTITY)), ..mount }
+                }
+                TrackerRole::Hips => mount.with_lever(STRAP_HEIGHT * size, STRAP_DEPTH * size),
+                TrackerRole::LeftFoot | TrackerRole::RightFoot => mount.with_lever(f32::INFINITY, STRAP_DEPTH * size),
+                _ => mount,
+            }
+        };
+        let grip_span = calibration.grip_span();
+        let arms = Side::BOTH.map(|side| {
+            let [wrist, center] = [calibration.wrist(side), headset].map(|point| viewpoint + (point - headset) / scale);
+            ArmFit::new(side, humanoid, shape, wrist, center.x, grip_span / scale)
+        });
+        Self {
+            scale,
+            lift: eye_height * scale - calibration.eye_height(),
+            arms: Box::new(arms),
+            overhang: Overhang(view - human_view),
+            grip_span,
+            mounts: calibration.devices.iter().map(mount).collect(),
+        }
+    }
+
+    /// The joints' poses, still in the user's play space. A device that was not calibrated is left out.
+    ///
+    /// The wrists are the user's own. The solver goes on from there to the avatar's.
+    pub fn joints(&self, devices: &TrackingFrame, config: &BodyConfig) -> TrackingFrame {
+        let mut joints = TrackingFrame::default();
+        for mount in &self.mounts {
+            let Some(device) = devices.get(mount.slot) else { continue };
+            let mount = match mount.role {
+                TrackerRole::LeftHand => self.grip_mount(mount, Side::Left, config),
+                TrackerRole::RightHand => self.grip_mount(mount, Side::Right, config),
+                _ => *mount,
+            };
+            joints.set(mount.role, Some(mount.joint(&device)));
+        }
+        joints
+    }
+
+    fn grip_mount(&self, calibrated: &Mount, side: Side, config: &BodyConfig) -> Mount {
+        let grip_angle = config.grip_angle.map(|angle| saturate(angle / FRAC_PI_2) * FRAC_PI_2);
+        let depth = match grip_angle {
+            Some(0.0) => SURFACE_DEPTH,
+            _ if config.match_palms => HANDLE_DEPTH,
+            _ => PLAIN_DEPTH,
+        };
+        let rotation = grip_angle.map(|angle| grip_rotation(side, angle).inverse()).or(calibrated.rotation);
+        Mount { offset: grip_to_wrist(side, depth) * self.grip_span, rotation, ..*calibrated }
+    }
+}
+
+impl Mount {
+    /// Lets only so much of its offset's height and depth turn with the device.
+    fn with_lever(self, height: f32, depth: f32) -> Self {
+        let limit = Vec3::new(f32::INFINITY, height, depth);
+        let offset = self.offset.clamp(-limit, limit);
+        Self { offset, level_offset: self.offset - offset, ..self }
+    }
+
+    fn joint(&self, device: &IkTarget) -> IkTarget {
+        let rotation = device.quat().zip(self.rotation).map(|(device, mount)| device * mount);
+        let offset = match rotation {
+            Some(rotation) => rotation * self.offset + ahead(rotation).clamp_length_max(1.0) * self.level_offset.z,
+            None => Vec3::Y * self.offset.y,
+        };
+        let position = device.point() + offset + Vec3::Y * self.level_offset.y;
+        IkTarget { position: position.into(), rotation: rotation.map(Into::into) }
+    }
+}
