@@ -50,4 +50,5 @@ mod tool;
 mod voice;
 mod vulkan;
 mod wardrobe;
+mod wearing;
 mod world;

@@ -7,6 +7,7 @@ mod programs;
 #[path = "../../../src/bin/aether/sample/mod.rs"]
 pub mod sample;
 pub mod skip;
+pub mod user;
 
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
