@@ -53,7 +53,7 @@ impl RingStack {
     /// With no radius, from the height of `base` up to `top`. `aspect` is its width over its depth.
     pub fn empty(base: Vec3, top: f32, aspect: f32) -> Self {
         let spacing = ((top - base.y) / (RINGS - 1) as f32).max(TINY);
-        let deepening = aspect.max(1.0).min(MAX_DEEPENING);
+        let deepening = if aspect > 1.0 { aspect.min(MAX_DEEPENING) } else { 1.0 };
         Self { base, spacing, deepening, radii: [[0.0; SECTORS]; RINGS], widest: [0.0; RINGS - 1] }
     }
 
