@@ -21,6 +21,8 @@ pub(crate) const USUAL_HEIGHT: f32 = 1.6;
 pub(crate) struct Figure {
     /// Of its eyes, or for a model that has none, its extent.
     pub height: f32,
+    /// The same as packets measure it.
+    pub nominal_height: f32,
     /// The furthest that it goes from its root.
     pub reach: f32,
     pub color: [f32; 3],
@@ -55,7 +57,8 @@ impl Figure {
             .humanoid
             .as_ref()
             .map_or(if extent > 0.0 { extent } else { USUAL_HEIGHT }, |humanoid| humanoid.eye_height());
-        Ok(Self { height, reach, color: (total / total.w).truncate().into() })
+        let nominal_height = rig.humanoid.as_ref().map_or(height, |humanoid| humanoid.nominal_height);
+        Ok(Self { height, nominal_height, reach, color: (total / total.w).truncate().into() })
     }
 }
 

@@ -11,3 +11,4 @@ mod trailers;
 pub(crate) use packet::{EncodedPacket, FaceData, MAX_EXPRESSIONS, Packet, Placement, hips_units, name_hash};
 pub use packet::{PacketOptions, PacketQuality};
 pub(crate) use receiver::Receiver;
+pub(crate) use trailers::Trailers;

@@ -5,10 +5,10 @@ use smallvec::SmallVec;
 
 use super::bits::{Reader, Writer};
 use super::rotations::{self, Quantization};
-use super::trailers;
+use super::trailers::Trailers;
 use crate::error::{Result, ensure, error};
 use crate::math::saturate;
-use crate::skeleton::{HumanBone, HumanRotations, Humanoid, Stretch};
+use crate::skeleton::{HumanBone, HumanRotations, Humanoid};
 
 const VERSION: u32 = 1;
 const CHECK_BYTES: usize = 2;
@@ -84,8 +84,7 @@ pub(crate) struct Packet {
     pub time: f64,
     pub placement: Placement,
     pub rotations: HumanRotations,
-    /// In eye heights.
-    pub stretch: Stretch,
+    pub trailers: Trailers,
     pub face: FaceData,
 }
 
@@ -104,7 +103,7 @@ pub(crate) struct EncodedPacket {
 
 /// What [`Placement::hips`] is measured in, in a model's metres.
 pub(crate) fn hips_units(humanoid: &Humanoid) -> Vec3 {
-    Vec3::new(humanoid.eye_height(), humanoid.build.leg, humanoid.eye_height())
+    Vec3::new(humanoid.nominal_height, humanoid.build.leg, humanoid.nominal_height)
 }
 
 /// The low half of the CRC-32 of an expression's name in small letters.
@@ -125,7 +124,7 @@ impl Packet {
             quality != PacketQuality::Lowest,
             has_fingers && matches!(quality, PacketQuality::Medium | PacketQuality::Top),
         );
-        let trailers = trailers::write(&self.stretch, quality != PacketQuality::Lowest);
+        let trailers = self.trailers.write(quality != PacketQuality::Lowest);
         let room = 8 * ([48, 64, 96, 128][quality as usize] - trailers.len() - CHECK_BYTES);
         // The finest steps that fit, by bisection.
         let (mut low, mut high) = (0, MAX_COARSENESS);
@@ -240,8 +239,8 @@ impl EncodedPacket {
         Ok(Self { time, placement, quantization, parts, bones_start: input.position, bytes })
     }
 
-    /// Decodes what follows the placement, and returns the stretch.
-    pub(super) fn decode(&self, rotations: &mut HumanRotations, face: &mut FaceData) -> Stretch {
+    /// Decodes what follows the placement, and returns the trailers.
+    pub(super) fn decode(&self, rotations: &mut HumanRotations, face: &mut FaceData) -> Trailers {
         let input = &mut Reader::at(&self.bytes, self.bones_start);
         let [has_gaze, has_expressions, has_shapes] = self.parts;
         rotations::read(input, self.quantization, rotations);
@@ -252,6 +251,6 @@ impl EncodedPacket {
             face.expressions.push((input.fixed(16) as u16, input.fixed(8) as f32 / 255.0));
         }
         face.shapes = has_shapes.then(|| std::array::from_fn(|_| input.fixed(6) as f32 / 63.0));
-        trailers::read(self.bytes.get(input.position.div_ceil(8)..).unwrap_or_default())
+        Trailers::read(self.bytes.get(input.position.div_ceil(8)..).unwrap_or_default())
     }
 }

@@ -7,8 +7,9 @@ use glam::{FloatExt, Quat, Vec2, Vec3, Vec4};
 use super::clock::Clock;
 use super::curve::{Along, Curve, Step};
 use super::packet::{EncodedPacket, FaceData, Placement};
+use super::trailers::Trailers;
 use crate::math::simd::{prefetch_all, prefetch_bytes};
-use crate::skeleton::{HumanRotations, PADDED_BONES, Stretch};
+use crate::skeleton::{HumanRotations, Humanoid, PADDED_BONES, Stretch};
 
 const MAX_WAITING: usize = 32;
 /// The most by which playback hurries or lingers, and the seconds behind, beyond a packet's, from which it skips.
@@ -55,7 +56,7 @@ pub(crate) struct Receiver {
 #[repr(C)]
 struct BodyCurve {
     /// Of the packets that the segment is between.
-    stretches: [Stretch; 2],
+    trailers: [Trailers; 2],
     faces: [FaceData; 2],
     turns: Curve<PADDED_BONES, PADDED_BONES>,
     /// The time of the packet after those, if it has been decoded.
@@ -66,7 +67,7 @@ struct BodyCurve {
 #[derive(Debug, Default)]
 struct DecodedBody {
     rotations: HumanRotations,
-    stretch: Stretch,
+    trailers: Trailers,
     face: FaceData,
 }
 
@@ -78,7 +79,7 @@ impl DecodedBody {
     }
 
     fn decode(&mut self, packet: &EncodedPacket) {
-        self.stretch = packet.decode(&mut self.rotations, &mut self.face);
+        self.trailers = packet.decode(&mut self.rotations, &mut self.face);
     }
 }
 
@@ -87,7 +88,7 @@ impl BodyCurve {
         let body = DecodedBody::of(packet);
         let faces = [body.face.clone(), body.face.clone()];
         let turns = Curve::at(bytemuck::cast(body.rotations));
-        Self { stretches: [body.stretch; 2], faces, turns, ahead_time: None, ahead: body }
+        Self { trailers: [body.trailers; 2], faces, turns, ahead_time: None, ahead: body }
     }
 
     fn head_for(&mut self, next: &EncodedPacket, seconds: f32, after: Option<&EncodedPacket>) {
@@ -95,7 +96,7 @@ impl BodyCurve {
             self.ahead.decode(next);
         }
         let rotations = self.ahead.rotations;
-        self.stretches = [self.stretches[1], self.ahead.stretch];
+        self.trailers = [self.trailers[1], self.ahead.trailers];
         self.faces.swap(0, 1);
         std::mem::swap(&mut self.faces[1], &mut self.ahead.face);
         self.ahead_time = after.map(|after| after.time);
@@ -231,7 +232,7 @@ impl Receiver {
             if self.has_body {
                 self.body.turns.coast(COASTING as f32);
                 self.body.faces[0] = self.body.faces[1].clone();
-                self.body.stretches[0] = self.body.stretches[1];
+                self.body.trailers[0] = self.body.trailers[1];
             }
             return;
         }
@@ -284,10 +285,11 @@ impl Receiver {
         self.body.turns.sample_rotations(self.along(), out);
     }
 
-    /// In eye heights.
-    pub fn stretch(&self) -> Stretch {
-        let [from, to] = &self.body.stretches;
-        if from == to { *to } else { from.lerp(to, self.along().share) }
+    /// In the model's own size.
+    pub fn stretch(&self, humanoid: &Humanoid) -> Stretch {
+        let [from, to] = &self.body.trailers;
+        let goal = to.stretch(humanoid);
+        if from == to { goal } else { from.stretch(humanoid).lerp(&goal, self.along().share) }
     }
 
     /// Asks for what [`Self::receive`] reads beyond the receiver itself.
@@ -299,7 +301,7 @@ impl Receiver {
 
     /// Asks for what a frame reads of the body.
     pub fn prefetch_body(&self) {
-        prefetch_all(&self.body.stretches);
+        prefetch_all(&self.body.trailers);
         prefetch_all(&self.body.faces);
         self.body.turns.prefetch();
     }

@@ -73,6 +73,7 @@ struct Binding {
     skipped: usize,
     /// Its offset from the human bone above it, in its parent's frame.
     span: Vec3,
+    rest_translation: Vec3,
 }
 
 impl Binding {
@@ -84,8 +85,10 @@ impl Binding {
 
     fn apply(&self, pose: &HumanPose, local: &mut Transform) {
         local.rotation = self.local_rotation(pose).into();
-        if let Some(side) = self.human.lengthens_arm() {
-            local.translation = (Vec3::from(local.translation) + self.span * pose.stretch.arms[side as usize]).into();
+        let stretch = self.human.lengthens_arm().map_or(0.0, |side| pose.stretch.arms[side as usize]);
+        if stretch != 0.0 {
+            // It starts from rest, since a host's base pose may still have the last frame's stretch.
+            local.translation = (self.rest_translation + self.span * stretch).into();
         }
     }
 }
@@ -107,6 +110,8 @@ pub(crate) struct Humanoid {
     pub view: Vec3,
     /// Whether neither the file nor the eyes' bones gave that.
     pub is_view_guessed: bool,
+    /// The eye height that packets measure in. It leaves out a guess from the mesh, so every release has the same.
+    pub nominal_height: f32,
     /// Each of the rig's bones in the T-pose, in model space.
     pub t_pose_matrices: Vec<Affine3A>,
     pub build: Build,
@@ -149,6 +154,7 @@ impl Humanoid {
             // In a finger that would over-bend.
             skipped: human.ancestors().take_while(|&above| !map.has(above) && !above.is_finger()).count(),
             span: span(human, bone).unwrap_or_default(),
+            rest_translation: hierarchy.rest_transforms[bone as usize].translation.into(),
         });
         let mut bindings_by_bone = vec![None; hierarchy.len()];
         for (index, (_, bone)) in (0..).zip(map.entries()) {
@@ -186,11 +192,13 @@ impl Humanoid {
             positions,
             view: view.unwrap_or(IMAGINED_VIEW * torso),
             is_view_guessed: view.is_none(),
+            nominal_height: 0.0,
             t_pose_matrices,
             build: Build::default(),
             free_hands,
         };
-        Some(Self { build: Build::of(&humanoid), ..humanoid })
+        let humanoid = Self { build: Build::of(&humanoid), ..humanoid };
+        Some(Self { nominal_height: humanoid.eye_height(), ..humanoid })
     }
 
     pub fn t_pose(&self) -> HumanPose {

@@ -25,10 +25,4 @@ impl Stretch {
             free_hands: [0, 1].map(free_hand),
         }
     }
-
-    /// The same with its lengths multiplied.
-    pub fn scaled(&self, factor: f32) -> Self {
-        let free_hands = self.free_hands.map(|hand| Some(hand? * factor));
-        Self { arms: self.arms, spine: self.spine * factor, free_hands }
-    }
 }

@@ -206,7 +206,7 @@ impl AvatarInputs {
     /// The factor by which the model is enlarged.
     pub(super) fn scale(&self) -> f32 {
         match &self.source {
-            Source::Packets(packets) => clamp_scale(packets.placement.eye_height / self.model.0.figure.height),
+            Source::Packets(packets) => clamp_scale(packets.placement.eye_height / self.model.0.figure.nominal_height),
             _ => self.tracking.scale(self.model.0.rig.humanoid.as_ref()),
         }
     }

@@ -109,7 +109,7 @@ pub(in crate::world) fn sample(
         (Source::Packets(packets), _, Some(humanoid)) => {
             let human = pose.start_human();
             human.hips = humanoid.positions[HumanBone::Hips] + packets.placement.hips * hips_units(humanoid);
-            human.stretch = packets.receiver.stretch().scaled(humanoid.eye_height());
+            human.stretch = packets.receiver.stretch(humanoid);
             packets.receiver.rotations(&mut human.rotations);
         }
         (Source::Rest, _, Some(humanoid)) if plan.is_tracked => *pose.start_human() = humanoid.t_pose(),

@@ -5,7 +5,7 @@ use glam::Vec3;
 use super::pose::PoseResult;
 use crate::error::{Result, ensure, error};
 use crate::model::Model;
-use crate::replication::{self, FaceData, MAX_EXPRESSIONS, Packet, PacketOptions, hips_units};
+use crate::replication::{self, FaceData, MAX_EXPRESSIONS, Packet, PacketOptions, Trailers, hips_units};
 use crate::skeleton::{AvatarPose, HumanBone};
 use crate::world::schedule::Placement;
 
@@ -33,11 +33,11 @@ pub(in crate::world) fn write_packet(
             position: (Vec3::from(placement.root.translation).as_dvec3() - placement.origin).as_vec3(),
             rotation: placement.root.quat(),
             hips_rotation: pose.rotations[HumanBone::Hips],
-            eye_height: humanoid.eye_height() * body.scale,
+            eye_height: humanoid.nominal_height * body.scale,
             hips: (pose.hips - humanoid.positions[HumanBone::Hips]) / hips_units(humanoid),
         },
         rotations: pose.rotations,
-        stretch: pose.stretch.scaled(humanoid.eye_height().recip()),
+        trailers: Trailers::of(&pose.stretch, humanoid),
         face: FaceData {
             gaze: result.aim.filter(|_| options.gaze),
             expressions: expressions
