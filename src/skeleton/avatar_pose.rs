@@ -5,7 +5,7 @@ use glam::{Quat, Vec3};
 use super::bones::BoneReader;
 use super::frames::{FrameMap, Frames};
 use super::human_tree::{HumanFrames, HumanTree, MAX_FRAMES, ROOT_FRAME, TreeLane, pose_trees};
-use super::{Hierarchy, HumanBone, HumanPose, Humanoid, Rig};
+use super::{Hierarchy, HumanBone, HumanPose, Humanoid, Rig, Stretch};
 use crate::math::lanes::LANES;
 use crate::math::{Basis, Matrix, Transform, bounded};
 
@@ -31,7 +31,7 @@ impl PoseLayout {
 enum Content {
     /// `human` alone. All other bones are at rest.
     Human,
-    /// `locals` alone.
+    /// `locals` alone. Of `human`, only the stretch holds: it is what they had before a bone was overridden.
     Locals,
     /// `human` over `locals`.
     Both,
@@ -72,6 +72,7 @@ impl AvatarPose {
     /// Starts a pose of any bones, from rest.
     pub fn start_locals(&mut self, rig: &Rig) -> &mut [Transform] {
         self.content = Content::Locals;
+        self.human.stretch = Stretch::default();
         self.reset_locals(rig);
         &mut self.locals
     }
@@ -173,7 +174,7 @@ impl AvatarPose {
     pub fn extract(&self, humanoid: &Humanoid, hierarchy: &Hierarchy) -> HumanPose {
         self.human().copied().unwrap_or_else(|| {
             let pose = humanoid.extract(hierarchy, &self.locals);
-            HumanPose { hips: pose.hips / self.scale, ..pose }
+            HumanPose { hips: pose.hips / self.scale, stretch: self.human.stretch, ..pose }
         })
     }
 
