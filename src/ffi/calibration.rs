@@ -48,6 +48,8 @@ pub struct AetherViewpoint {
     pub play_lift: f32,
     /// 1 if it was guessed from the model's shape, since the file has no viewpoint or eyes and the host has set none.
     pub guessed: u32,
+    /// The point in the model's T-pose and its own size, as `aether_avatar_set_viewpoint` takes it.
+    pub model_position: [f32; 3],
 }
 
 // SAFETY: only 32-bit numbers, the size first.
@@ -62,6 +64,7 @@ fn calibration(avatar: &Avatar) -> Outcome<&Calibration> {
 /// Calibrates by an `AETHER_CALIBRATION_` from the devices of a user who stands in a T-pose with the feet under the
 /// hips, and forgets any earlier calibration. From now on, trackers are those devices. Body trackers may be in any of
 /// the frame's other poses, if each keeps its place. A pose that is no T is `AETHER_STATUS_INVALID_ARGUMENT`.
+/// `AETHER_CALIBRATION_HEADSET` needs no T-pose, and reads only the headset.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn aether_avatar_calibrate(
     avatar: AetherAvatar,
@@ -180,11 +183,19 @@ pub unsafe extern "C" fn aether_avatar_get_viewpoint(
         let found = avatar.read(|avatar| {
             Ok(avatar.viewpoint().ok_or_else(|| error!(InvalidArgument, "the avatar is no humanoid"))?)
         })?;
-        let Viewpoint { position, eye_height, play_scale, play_lift, is_guessed } = found;
+        let Viewpoint { position, eye_height, play_scale, play_lift, is_guessed, model_position } = found;
         let guessed = is_guessed.into();
         // SAFETY: the header's rules.
         unsafe { Out::sized(out, size) }.map(|out| {
-            out.write(AetherViewpoint { struct_size: 0, position, eye_height, play_scale, play_lift, guessed })
+            out.write(AetherViewpoint {
+                struct_size: 0,
+                position,
+                eye_height,
+                play_scale,
+                play_lift,
+                guessed,
+                model_position,
+            })
         })
     })
 }

@@ -38,6 +38,8 @@ pub struct Viewpoint {
     pub play_lift: f32,
     /// Whether it was guessed from the model's shape, since the file has no viewpoint or eyes and the host has set none.
     pub is_guessed: bool,
+    /// The point in the model's T-pose and its own size, as [`Avatar::set_viewpoint`] takes it.
+    pub model_position: [f32; 3],
 }
 
 /// An instance of a model in a world. An input holds until it is set again, and shows from the next update on.
@@ -281,13 +283,14 @@ impl Avatar {
     /// it is the model's own again, as it is after a change of model. A calibrated avatar is sized and fitted anew.
     ///
     /// # Errors
-    /// The model is no humanoid, or the point is NaN or further from the head than the head is from the floor.
+    /// The model is no humanoid, or the point is NaN, further from the head than the head is high, or below half that height.
     pub fn set_viewpoint(&mut self, position: Option<[f32; 3]>) -> Result<(), Error> {
         let humanoid = self.model().0.rig.humanoid.as_ref();
         let humanoid = humanoid.ok_or_else(|| error!(InvalidArgument, "the avatar is no humanoid"))?;
         let (inward, head) = (self.model().space().inward(), humanoid.positions[HumanBone::Head]);
         let view = position.map(|position| Vec3::from(inward.point(position)) - head);
-        let is_near = view.is_none_or(|view| view.length() < humanoid.height_of_view(Vec3::ZERO));
+        let height = humanoid.height_of_view(Vec3::ZERO);
+        let is_near = view.is_none_or(|view| view.length() < height && view.y > -0.5 * height);
         ensure!(is_near, InvalidArgument, "the viewpoint is NaN or far from the head; give it in the model's own size");
         if std::mem::replace(&mut self.instance.inputs.lock().tracking.view, view) != view {
             self.fit_calibration();
@@ -300,12 +303,14 @@ impl Avatar {
         let (rig, outward) = (&self.model().0.rig, self.model().space().outward());
         let (inputs, pose) = (self.instance.inputs.lock(), &self.instance.last_solved().pose);
         let (humanoid, scale) = (rig.humanoid.as_ref()?, inputs.scale());
+        let view = inputs.tracking.view.unwrap_or(humanoid.view);
         Some(Viewpoint {
             position: outward.point((pose.view(rig, inputs.tracking.view)?.0 * scale / pose.scale).into()),
             eye_height: inputs.tracking.model_eye_height(humanoid) * scale * outward.units,
             play_scale: scale / inputs.tracking.user_scale(),
             play_lift: inputs.tracking.lift() * outward.units,
             is_guessed: humanoid.is_view_guessed && inputs.tracking.view.is_none(),
+            model_position: outward.point((humanoid.positions[HumanBone::Head] + view).into()),
         })
     }
 }

@@ -29,6 +29,13 @@ int main(int argc, char **argv) {
         aether_avatar_read_vertices(avatar, AETHER_TIER_FULL_MESH, NULL, vertices, sizeof vertices, NULL);
     }
 
+    aether_avatar_calibrate(avatar, &trackers, AETHER_CALIBRATION_HEADSET);
+    aether_avatar_set_tracking(avatar, &trackers);
+    aether_avatar_set_finger_curls(avatar, AETHER_SIDE_RIGHT, (const float[]){1, 0, 1, 1, 1});
+    aether_world_update(world, dt);
+    AetherViewpoint view;
+    aether_avatar_get_viewpoint(avatar, &view, sizeof view);
+
     AetherWorldConfig config;
     aether_world_config_default(&config, sizeof config);
     size_t count;
