@@ -19,7 +19,7 @@ enum class EAetherTracker : uint8
 UENUM(BlueprintType)
 enum class EAetherCalibration : uint8
 {
-	Height, ArmSpan, Seated
+	Height, ArmSpan, Seated, Headset
 };
 
 DECLARE_DYNAMIC_MULTICAST_DELEGATE(FAetherWorn);
