@@ -36,7 +36,7 @@ pub struct AetherBodyConfig {
     pub arm_weights: [f32; 2],
     /// The same for each leg. At 0 the animation's feet are set down under the tracked body.
     pub leg_weights: [f32; 2],
-    /// Arms stay out of the trunk, the head and the thighs. This and the switches below are 1 by default.
+    /// Arms stay out of the trunk, the head and tracked thighs. This and the switches below are 1 by default.
     pub avoid_body: u32,
     /// The mesh stays above the floor.
     pub avoid_floor: u32,
@@ -48,19 +48,20 @@ pub struct AetherBodyConfig {
     pub guide_elbows: u32,
     /// The forearm takes its part of the wrist's twist even with the thumb down.
     pub relax_wrists: u32,
-    /// The arm of a controller that has been put down falls to the side.
+    /// Once calibrated, the arm of a controller that has been put down falls to the side.
     pub drop_idle_hands: u32,
     /// Finger curls go from a flat hand to a fist, whatever the hand's rest pose. With 0 they bend from that pose.
     pub fit_fingers: u32,
     /// Once calibrated, the trunk leans to keep the eyes of a large head at the headset. With 0 they part as it nods.
     pub hold_view: u32,
-    /// Untracked feet stay planted while the user stands and sways.
+    /// Untracked feet stay planted while the user stands and sways, and knees cannot flip.
     pub steady_feet: u32,
     /// Calibrating takes out the roll of the palms and the droop of the arms. It is read only when calibrating.
     pub straighten_t_pose: u32,
     /// 1 if `grip_angle` is given. With 0, the default, it is measured in the T-pose, or is 60 degrees where there was none.
     pub has_grip_angle: u32,
     /// The radians from the fingers to the forward axis of an OpenXR grip pose, up to pi / 2, or 0 for `grip_surface`.
+    /// With 0 the pose is also taken to lie on the palm, and not in a handle.
     pub grip_angle: f32,
 }
 

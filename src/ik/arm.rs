@@ -58,7 +58,7 @@ pub(super) fn solve_arm(body: &mut Body<'_>, side: Side, obstacles: &Obstacles<'
         return;
     }
     let (tracker, elbow_tracker) = (scene.trackers[TrackerRole::hand(side)], scene.trackers[TrackerRole::elbow(side)]);
-    let is_imagined = scene.humanoid.is_hand_free(side);
+    let is_armless = scene.humanoid.is_hand_free(side);
     body.rotations[collar] = chest * Quat::from_scaled_axis(body.posture.shoulders[index]);
 
     let target = wrist_target(body, side, chest);
@@ -80,13 +80,13 @@ pub(super) fn solve_arm(body: &mut Body<'_>, side: Side, obstacles: &Obstacles<'
     };
     let user_reach = user.as_ref().map_or(reach, |user| user.reach);
     let mut arm = ArmPose { side, lengths: limb.lengths, reach, user_reach, swivel, chest, hand: hand_rotation };
-    let is_guided = scene.config.guide_elbows && !is_imagined;
+    let is_guided = scene.config.guide_elbows && !is_armless;
     if is_guided {
         let weight = if tracker.rotation.is_some() { tracker.weight } else { 0.0 };
         arm.swivel += state.guide.update(scene, &arm, weight);
     }
     let mut correction = Correction::default();
-    if obstacles.is_empty() || is_imagined {
+    if obstacles.is_empty() || is_armless {
         state.clearance = Clearance::default();
     } else {
         correction = state.clearance.update(scene, obstacles, shoulder, &arm);
@@ -104,7 +104,7 @@ pub(super) fn solve_arm(body: &mut Body<'_>, side: Side, obstacles: &Obstacles<'
     body.rotations[hand] = tracker.rotation_over(body.rotations[lower]);
     share_twist(body, side);
     body.constrain(&[upper, lower, hand]);
-    body.stretch.free_hands[index] = is_imagined.then_some(target);
+    body.stretch.free_hands[index] = is_armless.then_some(target);
 }
 
 /// Where the wrist should be: by its tracker, by its elbow's, or hanging at the side.

@@ -39,7 +39,7 @@ pub struct BodyConfig {
     pub guide_elbows: bool,
     /// The forearm takes its part of the wrist's twist even with the thumb down.
     pub relax_wrists: bool,
-    /// The arm of a controller that has been put down falls to the side.
+    /// Once calibrated, the arm of a controller that has been put down falls to the side.
     pub drop_idle_hands: bool,
     /// Finger curls go from a flat hand to a fist, whatever the hand's rest pose. Without it they bend from that pose.
     pub fit_fingers: bool,

@@ -9,7 +9,7 @@ use crate::math::{Spring, smoothstep};
 
 /// The stiffness that fades a tracker in or out in half a second, and how far past the end it aims so as to arrive.
 const FADE_RATE: f32 = 7.0;
-const OVERSHOOT: f32 = 0.15;
+const AIM_PAST_END: f32 = 0.15;
 /// Seconds in which a ghost coasts to a stop, and in which a tracker that returns takes over from it.
 const COAST_SECONDS: f32 = 0.08;
 const RETURN_SECONDS: f32 = 0.5;
@@ -135,7 +135,7 @@ impl Fade {
     /// Returns the weight.
     fn fade(&mut self, is_wanted: bool, dt: f32) -> f32 {
         if !is_wanted || self.presence.value < 1.0 {
-            self.presence.follow(if is_wanted { 1.0 + OVERSHOOT } else { -OVERSHOOT }, FADE_RATE, dt);
+            self.presence.follow(if is_wanted { 1.0 + AIM_PAST_END } else { -AIM_PAST_END }, FADE_RATE, dt);
         }
         if !(0.0..1.0).contains(&self.presence.value) {
             self.presence = Spring::at(self.presence.value.clamp(0.0, 1.0));

@@ -19,6 +19,8 @@ const SWING_DAMPING: f32 = 0.25;
 const MAX_SWING: f32 = 1.4;
 /// The most by which what hangs from the trunk raises the body, in eye heights. A rigid gown goes through the floor instead.
 const MAX_TRUNK_LIFT: f32 = 0.2;
+/// The same for the head, so that a body does not lie on the brim of its hat.
+const MAX_HEAD_LIFT: f32 = 0.25;
 const SWING_ITERATIONS: usize = 4;
 const SWING_SECONDS: f32 = 0.04;
 
@@ -43,7 +45,8 @@ impl TrunkLift {
             return;
         }
         let head = body.position(Head);
-        let head_depth = scene.shape.head_hull.depth(body.rotations[Head], Vec3::Y, head.y - scene.floor).max(0.0);
+        let head_depth = scene.shape.head_hull.depth(body.rotations[Head], Vec3::Y, head.y - scene.floor);
+        let head_depth = head_depth.clamp(0.0, MAX_HEAD_LIFT * scene.humanoid.eye_height());
         body.hips.y += head_depth;
         let head = head + Vec3::Y * head_depth;
 

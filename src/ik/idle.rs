@@ -54,6 +54,10 @@ pub(super) struct IdleHand {
 impl IdleHand {
     /// Returns whether the controller is lying somewhere.
     pub fn update(&mut self, input: &BodyInput<'_>, side: Side, tracking: &TrackingFrame, dt: f32) -> bool {
+        // An uncalibrated tracker may be no device at all, but a wrist that the host holds on a prop.
+        if input.arms.is_none() {
+            return false;
+        }
         let unit = input.humanoid.eye_height();
         let pose = |role| {
             let tracker = tracking.get(role)?;
@@ -69,14 +73,8 @@ impl IdleHand {
         }
         self.still_seconds += dt;
         self.has_user_moved |= !head.is_within(USER_HAS_MOVED, &self.head);
-        let needed_seconds = if hand.position.distance(head.position) > FURTHEST_REACH {
-            OUT_OF_REACH_SECONDS
-        } else if input.arms.is_some() {
-            WITHIN_REACH_SECONDS
-        } else {
-            // An uncalibrated tracker may be no device at all, but a wrist that the host holds on a prop.
-            f32::INFINITY
-        };
+        let is_out_of_reach = hand.position.distance(head.position) > FURTHEST_REACH;
+        let needed_seconds = if is_out_of_reach { OUT_OF_REACH_SECONDS } else { WITHIN_REACH_SECONDS };
         self.is_put_down |= self.has_user_moved && self.still_seconds > needed_seconds;
         self.is_put_down
     }

@@ -88,16 +88,17 @@ impl UserArm {
         if weight == 0.0 {
             return Vec3::ZERO;
         }
-        let alike = self.rig_length * self.least_factor * self.reach.length().min(1.0);
-        let shortfall = soft_positive(alike - target.distance(self.shoulder), SHORTFALL_ONSET * self.rig_length);
+        let straight_reach = self.rig_length * self.least_factor * self.reach.length().min(1.0);
+        let shortfall =
+            soft_positive(straight_reach - target.distance(self.shoulder), SHORTFALL_ONSET * self.rig_length);
         (target - self.shoulder).normalize_or_zero() * shortfall * weight
     }
 
     /// The fraction by which the arm is longer than the rig's, so as to bend as the user's does and reach its target.
     pub fn stretch(&self, target: Vec3) -> f32 {
         let (reach, user_reach) = (target.distance(self.shoulder) / self.rig_length, self.reach.length());
-        let alike = reach / user_reach.clamp(USER_IS_STRAIGHT.0, STRAIGHT);
-        let wanted = self.usual_factor.lerp(alike, USER_IS_STRAIGHT.at(user_reach));
+        let same_bend = reach / user_reach.clamp(USER_IS_STRAIGHT.0, STRAIGHT);
+        let wanted = self.usual_factor.lerp(same_bend, USER_IS_STRAIGHT.at(user_reach));
         let wanted = wanted + soft_positive(reach / STRAIGHT - wanted, GIVE_ONSET);
         let factor = wanted.clamp(self.least_factor, self.usual_factor * (1.0 + GIVE_LONGER));
         self.usual_factor.lerp(factor, self.weight) - 1.0

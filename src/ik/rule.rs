@@ -96,7 +96,7 @@ const LEAST_SIDEWAYS_REACH: f32 = 0.5;
 /// The least length of an arm, in torsos.
 const LEAST_ARM: f32 = 0.01;
 /// Radians by which the fingers' direction can swivel the elbow.
-const ELBOW_FOLLOWS_HAND: f32 = 0.5;
+const SWIVEL_BY_FINGERS: f32 = 0.5;
 
 /// How far the body lies, and how far it sits on the floor. Their sum is at most 1.
 #[derive(Clone, Copy, Debug)]
@@ -274,5 +274,5 @@ fn follow_hand(scene: &Scene<'_>, side: Side, posture: &mut Posture) {
     let axis = reach.normalize_or(Vec3::NEG_Y);
     let behind_hand = hand.rotation.map_or(Vec3::ZERO, |rotation| into_chest * rotation * Vec3::NEG_X * side.sign());
     let across = axis.cross(ARM.natural_pole(side, Quat::IDENTITY, axis));
-    posture.elbows[side as usize] = behind_hand.dot(across) * side.sign() * ELBOW_FOLLOWS_HAND * hand.weight;
+    posture.elbows[side as usize] = behind_hand.dot(across) * side.sign() * SWIVEL_BY_FINGERS * hand.weight;
 }

@@ -45,6 +45,8 @@ const FLOOR_RATE: f32 = 0.4 * GROUND_RATE;
 /// A tracked foot takes off above the first of these heights, in legs, and lands below the second.
 const TAKE_OFF_HEIGHT: f32 = 0.045;
 const LANDING_HEIGHT: f32 = 0.02;
+/// The weight from which a tracker, the solver or lying on the floor decides whether a foot lands.
+const MOSTLY: f32 = 0.5;
 
 /// How the user has moved in one frame, in the model's space and size.
 pub(crate) struct Observation<'a> {
@@ -311,8 +313,8 @@ fn landing(
 
     let has_landed = match tracker.is_live {
         true => was_airborne && !*is_airborne,
-        false => footing.has_landed && tracker.weight < 0.5,
+        false => footing.has_landed && tracker.weight < MOSTLY,
     };
-    let is_walking = config.leg_weights[side as usize] > 0.5 && on_floor.total() < 0.5;
+    let is_walking = config.leg_weights[side as usize] > MOSTLY && on_floor.total() < MOSTLY;
     (has_landed && is_walking && body.has(&[foot])).then(|| body.position(foot).with_y(ground))
 }

@@ -104,7 +104,8 @@ fn is_neck(
 ) -> bool {
     let is_on_trunk = |edge: &OpenEdge| {
         let (bone, _) = rig.joints[usize::from(geometry.vertices[edge.ends[0] as usize].bone_indices[0])];
-        rig.carrier(bone).is_some_and(|human| human <= HumanBone::Head || human.name().contains("Shoulder"))
+        let is_shoulder = |human| matches!(human, HumanBone::LeftShoulder | HumanBone::RightShoulder);
+        rig.carrier(bone).is_some_and(|human| human <= HumanBone::Head || is_shoulder(human))
     };
     let points = rim.iter().map(|edge| position(edge.ends[0]));
     let [low, high] = points.fold([Vec3::MAX, Vec3::MIN], |[low, high], point| [low.min(point), high.max(point)]);

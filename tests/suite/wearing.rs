@@ -150,14 +150,60 @@ fn copy_has_the_same_arms_spine_and_free_hands() {
     }
 }
 
+fn copy_of(sender: &mut Solo, model: &Model) -> Solo {
+    let mut bytes = [0; PacketOptions::MAX_BYTES];
+    let length = sender.avatar().write_packet(&PacketOptions::default(), &mut bytes).unwrap();
+    let mut copy = Solo::new(model);
+    copy.avatar().receive_packet(&bytes[..length]).unwrap();
+    copy
+}
+
+#[test]
+fn fitted_arms_reach_a_copy_after_an_override_and_a_stand_in_of_another_build() {
+    let mut sender = worn(&pip(), BodyConfig::default());
+    sender.perform(0.5, |_| devices(Hand::T_POSE));
+    let length = |[shoulder, elbow, wrist]: [Vec3; 3]| shoulder.distance(elbow) + elbow.distance(wrist);
+    let fitted = length(left_arm(&mut sender));
+    assert_close(length(left_arm(&mut copy_of(&mut sender, &figure().model()))), fitted, 0.002);
+
+    sender.world.solve(0.0).unwrap();
+    let head = sender.avatar().model().human_bone(Head).unwrap();
+    let transform = sender.avatar().bone(head).unwrap();
+    sender.avatar().override_bone(head, &transform).unwrap();
+    sender.world.finish();
+    assert_close(length(left_arm(&mut copy_of(&mut sender, &pip()))), fitted, 0.002);
+}
+
+#[test]
+fn solved_bones_that_come_back_as_the_base_pose_do_not_lengthen_the_arms_again() {
+    let mut solo = worn(&pip(), BodyConfig::default());
+    solo.perform(0.5, |_| devices(Hand::T_POSE));
+    let wrist = solo.position(LeftHand);
+    for _ in 0..5 {
+        let mut locals: Vec<_> = solo.after(0.011, |state| state.local_bones().collect());
+        locals.iter_mut().for_each(|local| local.scale = [1.0; 3]);
+        solo.avatar().set_base_pose(&locals).unwrap();
+    }
+    assert_near(solo.position(LeftHand), wrist, 0.01);
+}
+
+#[test]
+fn guessed_viewpoint_does_not_change_the_size_that_packets_give() {
+    // The two have the same bones, and only the barrel has a head to guess from.
+    let bare = Model::from_arrays(&rig_bones(&person()), &[], &[], &LoadOptions::default()).unwrap();
+    let mut sender = Solo::new(&bare);
+    let head = sender.position(Head);
+    assert_near(copy_of(&mut sender, &barrel().model()).position(Head), head, 0.002);
+}
+
 #[test]
 fn trailers_that_are_unknown_or_cut_off_are_skipped() {
     let mut sender = worn(&pip(), BodyConfig::default());
     sender.perform(0.5, |_| devices(Hand::T_POSE));
     let mut bytes = [0; PacketOptions::MAX_BYTES];
     let length = sender.avatar().write_packet(&PacketOptions::default(), &mut bytes).unwrap();
-    let (fields, arms) = bytes[..length - 2].split_at(length - 6);
-    assert_eq!(arms[..2], [1, 2]);
+    let (fields, arms) = bytes[..length - 2].split_at(length - 7);
+    assert_eq!(arms[..2], [1, 3]);
     let wrist = |trailers: &[&[u8]]| {
         let mut packet = [fields, &trailers.concat()].concat();
         packet.extend((crc32fast::hash(&packet) as u16).to_le_bytes());
@@ -300,6 +346,7 @@ fn controller_that_is_left_on_a_desk_lets_its_arm_fall_until_it_is_picked_up() {
     assert!(!play(&mut fresh(), 12.0, &swaying, 0.02), "a hand that is alive");
     assert!(play(&mut fresh(), 3.0, &leaving, 0.0), "a user who walks away");
     assert!(!play(&mut worn(&pip(), without(|config| &mut config.drop_idle_hands)), 12.0, &swaying, 0.0));
+    assert!(!play(&mut Solo::new(&pip()), 1.4, &|time| Vec3::Z * -(2.0 * time).min(1.0), 0.0), "a joint on a prop");
 
     let mut solo = fresh();
     assert!(play(&mut solo, 12.0, &swaying, 0.0));
@@ -345,8 +392,8 @@ fn steady_feet_step_under_a_body_that_keeps_leaning() {
 fn rolled_palms_and_low_arms_calibrate_as_a_good_t_pose_does() {
     let good = worn(&pip(), BodyConfig::default()).avatar().calibration().unwrap().arm_span();
     let later = Hand { wrist: vec3(0.3, 1.3, 0.35), rotation: Quat::from_rotation_y(-1.0) };
-    for (roll, droop, grip_angle) in [(90.0, 0.0, 60.0), (0.0, 20.0, 40.0), (90.0, 25.0, 60.0), (-20.0, 15.0, 0.0_f32)]
-    {
+    let poses = [(90.0, 0.0, 60.0), (0.0, 20.0, 40.0), (90.0, 25.0, 60.0), (-20.0, 15.0, 0.0_f32), (180.0, 0.0, 60.0)];
+    for (roll, droop, grip_angle) in poses {
         let lowered = Quat::from_rotation_z(-f32::to_radians(droop));
         let wrist = USER_SHOULDER + lowered * (Hand::T_POSE.wrist - USER_SHOULDER);
         let sloppy = Hand { wrist, rotation: lowered * Quat::from_rotation_x(-f32::to_radians(roll)) };
@@ -407,7 +454,8 @@ fn viewpoint_is_found_on_the_face_says_that_it_was_guessed_and_can_be_set() {
     assert!(!solo.avatar().viewpoint().unwrap().is_guessed);
     assert_near(solo.avatar().viewpoint().unwrap().position, eyes, 1e-3);
     assert_near(solo.position(Head), eyes + (Vec3::Y * 1.55 - chosen) * eyes.y / chosen.y, 1e-3);
-    for far in [[0.0, 160.0, 5.0], [f32::NAN; 3]] {
+    assert_near(solo.avatar().viewpoint().unwrap().model_position, chosen, 1e-5);
+    for far in [[0.0, 160.0, 5.0], [0.0, 0.07, 0.1], [f32::NAN; 3]] {
         assert_refused(solo.avatar().set_viewpoint(Some(far)), ErrorKind::InvalidArgument, "far from the head");
     }
     solo.world.set_model(solo.id, &barrel().model()).unwrap();

@@ -14,7 +14,7 @@ use crate::math::{TINY, ahead, saturate};
 use crate::skeleton::HumanBone::{Head, LeftHand, RightHand};
 use crate::skeleton::{Humanoid, Side};
 
-/// The furthest that a person's eyes are from their head joint along any axis, in eye heights.
+/// The furthest that a person's eyes are above or before their head joint, in eye heights.
 const HUMAN_VIEW: f32 = 0.06;
 /// The furthest that a tracker is worn above or below its joint, and before or behind it, in eye heights.
 const STRAP_HEIGHT: f32 = 0.05;

@@ -2,6 +2,7 @@
 //!
 //! Positions have the headset above the origin and the user facing +Z.
 
+use std::f32::consts::FRAC_PI_2;
 use std::ops::RangeInclusive;
 
 use glam::{Quat, Vec3, vec3};
@@ -17,10 +18,10 @@ const SHOULDER_DOWN: f32 = 0.135;
 const IS_DROOPING: Ramp = Ramp(0.12, 0.24);
 
 /// A device is taken for an OpenXR grip if its palm is square to the arm within this sine, and if its angle from the
-/// fingers and the palm's roll are in these ranges of radians. Roll is positive toward thumb up.
+/// fingers and the palm's roll are in these ranges of radians. Roll goes from palm down, by thumb up, to palm up.
 const MAX_PALM_TILT: f32 = 0.5;
 const GRIP_ANGLES: RangeInclusive<f32> = -0.3..=1.8;
-const ROLLS: RangeInclusive<f32> = -0.8..=2.1;
+const ROLLS: RangeInclusive<f32> = -0.8..=3.5;
 
 /// What takes one arm's devices to where they would be if it were level.
 pub(super) struct Straightening {
@@ -65,7 +66,7 @@ fn hand_rotation(side: Side, grip: Quat, arm: Vec3) -> Option<Quat> {
     let hand = frame(back, arm) * frame(Vec3::Y, Vec3::X * side.sign()).inverse();
     let forward = hand.inverse() * grip * Vec3::Z;
     let grip_angle = forward.z.atan2(forward.x * side.sign());
-    let roll = (-back.z).atan2(back.y);
+    let roll = FRAC_PI_2 + (-back.y).atan2(-back.z);
     let is_grip = back.dot(arm).abs() < MAX_PALM_TILT && GRIP_ANGLES.contains(&grip_angle) && ROLLS.contains(&roll);
     is_grip.then_some(hand)
 }

@@ -17,6 +17,8 @@ const CARTOON_TALLNESS: f32 = 0.9;
 const IS_CARTOON: Ramp = Ramp(0.1, 0.4);
 /// The eyes are this fraction of the way from the chin to the crown.
 const EYE_LEVEL: f32 = 0.48;
+/// The face is as wide as this quantile of its lower rings, which leaves out ears and brims.
+const WIDTH_QUANTILE: f32 = 0.334;
 /// A ring that is narrower than this fraction of the head's width is the neck.
 const NECK_WIDTH: f32 = 0.4;
 /// The chin is at most so many widths below the head's joint. What is lower is a beard or hair.
@@ -58,7 +60,7 @@ fn middle_of_face(rings: &RingStack, head: Vec3, sole: f32) -> Option<Vec3> {
     let lower_half = face.clone().filter(|&(height, ..)| height < head.y.midpoint(crown));
     let mut widths: Vec<f32> = lower_half.map(|(_, width, _)| width).collect();
     widths.sort_by(f32::total_cmp);
-    let width = *widths.get(widths.len() / 3)?;
+    let width = *widths.get((widths.len() as f32 * WIDTH_QUANTILE) as usize)?;
 
     let (chin, ..) = face.clone().find(|&(_, ring_width, _)| ring_width > NECK_WIDTH * width)?;
     let chin = chin.max(head.y - MAX_CHIN_DROP * width);

@@ -256,7 +256,7 @@ fn arm(humanoid: &Humanoid, surface: &Surface<'_>, parts: &Parts, side: Side) ->
 fn leg(humanoid: &Humanoid, parts: &Parts, side: Side) -> LegShape {
     let [upper, lower, foot, toes] = side.leg();
     let length = humanoid.offset(lower).length() + humanoid.offset(foot).length();
-    // No joint is held higher than it stands.
+    // No joint is thicker than it is high when standing, so its radius is at most half that.
     let radius = |joint: HumanBone, range| {
         joint_radius(humanoid, parts, joint, range, length)
             .min(0.5 * (humanoid.positions[joint].y - humanoid.build.sole))
