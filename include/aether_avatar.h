@@ -648,7 +648,7 @@ typedef struct AetherBodyConfig {
     float arm_weights[2];
     // The same for each leg. At 0 the animation's feet are set down under the tracked body.
     float leg_weights[2];
-    // Arms stay out of the trunk, the head and the thighs. This and the switches below are 1 by default.
+    // Arms stay out of the trunk, the head and tracked thighs. This and the switches below are 1 by default.
     uint32_t avoid_body;
     // The mesh stays above the floor.
     uint32_t avoid_floor;
@@ -660,19 +660,20 @@ typedef struct AetherBodyConfig {
     uint32_t guide_elbows;
     // The forearm takes its part of the wrist's twist even with the thumb down.
     uint32_t relax_wrists;
-    // The arm of a controller that has been put down falls to the side.
+    // Once calibrated, the arm of a controller that has been put down falls to the side.
     uint32_t drop_idle_hands;
     // Finger curls go from a flat hand to a fist, whatever the hand's rest pose. With 0 they bend from that pose.
     uint32_t fit_fingers;
     // Once calibrated, the trunk leans to keep the eyes of a large head at the headset. With 0 they part as it nods.
     uint32_t hold_view;
-    // Untracked feet stay planted while the user stands and sways.
+    // Untracked feet stay planted while the user stands and sways, and knees cannot flip.
     uint32_t steady_feet;
     // Calibrating takes out the roll of the palms and the droop of the arms. It is read only when calibrating.
     uint32_t straighten_t_pose;
     // 1 if `grip_angle` is given. With 0, the default, it is measured in the T-pose, or is 60 degrees where there was none.
     uint32_t has_grip_angle;
     // The radians from the fingers to the forward axis of an OpenXR grip pose, up to pi / 2, or 0 for `grip_surface`.
+    // With 0 the pose is also taken to lie on the palm, and not in a handle.
     float grip_angle;
 } AetherBodyConfig;
 
@@ -733,6 +734,8 @@ typedef struct AetherViewpoint {
     float play_lift;
     // 1 if it was guessed from the model's shape, since the file has no viewpoint or eyes and the host has set none.
     uint32_t guessed;
+    // The point in the model's T-pose and its own size, as `aether_avatar_set_viewpoint` takes it.
+    float model_position[3];
 } AetherViewpoint;
 
 // An animation that a model holds.
@@ -1519,6 +1522,7 @@ AetherStatus aether_world_poll_footstep(struct AetherWorld world, struct AetherF
 // Calibrates by an `AETHER_CALIBRATION_` from the devices of a user who stands in a T-pose with the feet under the
 // hips, and forgets any earlier calibration. From now on, trackers are those devices. Body trackers may be in any of
 // the frame's other poses, if each keeps its place. A pose that is no T is `AETHER_STATUS_INVALID_ARGUMENT`.
+// `AETHER_CALIBRATION_HEADSET` needs no T-pose, and reads only the headset.
 AetherStatus aether_avatar_calibrate(struct AetherAvatar avatar,
                                      const struct AetherTrackingFrame *frame,
                                      uint32_t mode);

@@ -584,7 +584,7 @@ namespace Aether
         public AetherFloat2 ArmWeights;
         /// <summary>The same for each leg. At 0 the animation's feet are set down under the tracked body.</summary>
         public AetherFloat2 LegWeights;
-        /// <summary>Arms stay out of the trunk, the head and the thighs. This and the switches below are 1 by default.</summary>
+        /// <summary>Arms stay out of the trunk, the head and tracked thighs. This and the switches below are 1 by default.</summary>
         public uint AvoidBody;
         /// <summary>The mesh stays above the floor.</summary>
         public uint AvoidFloor;
@@ -596,19 +596,19 @@ namespace Aether
         public uint GuideElbows;
         /// <summary>The forearm takes its part of the wrist's twist even with the thumb down.</summary>
         public uint RelaxWrists;
-        /// <summary>The arm of a controller that has been put down falls to the side.</summary>
+        /// <summary>Once calibrated, the arm of a controller that has been put down falls to the side.</summary>
         public uint DropIdleHands;
         /// <summary>Finger curls go from a flat hand to a fist, whatever the hand's rest pose. With 0 they bend from that pose.</summary>
         public uint FitFingers;
         /// <summary>Once calibrated, the trunk leans to keep the eyes of a large head at the headset. With 0 they part as it nods.</summary>
         public uint HoldView;
-        /// <summary>Untracked feet stay planted while the user stands and sways.</summary>
+        /// <summary>Untracked feet stay planted while the user stands and sways, and knees cannot flip.</summary>
         public uint SteadyFeet;
         /// <summary>Calibrating takes out the roll of the palms and the droop of the arms. It is read only when calibrating.</summary>
         public uint StraightenTPose;
         /// <summary>1 if `grip_angle` is given. With 0, the default, it is measured in the T-pose, or is 60 degrees where there was none.</summary>
         public uint HasGripAngle;
-        /// <summary>The radians from the fingers to the forward axis of an OpenXR grip pose, up to pi / 2, or 0 for `grip_surface`.</summary>
+        /// <summary>The radians from the fingers to the forward axis of an OpenXR grip pose, up to pi / 2, or 0 for `grip_surface`. With 0 the pose is also taken to lie on the palm, and not in a handle.</summary>
         public float GripAngle;
         /// <summary>The defaults. Start from these, and never from <c>new</c>.</summary>
         public static AetherBodyConfig Default { get { AetherBodyConfig own; AetherException.Check(AetherNative.aether_body_config_default(&own, (nuint)sizeof(AetherBodyConfig))); return own; } }
@@ -680,6 +680,8 @@ namespace Aether
         public float PlayLift;
         /// <summary>1 if it was guessed from the model's shape, since the file has no viewpoint or eyes and the host has set none.</summary>
         public uint Guessed;
+        /// <summary>The point in the model's T-pose and its own size, as `aether_avatar_set_viewpoint` takes it.</summary>
+        public AetherFloat3 ModelPosition;
     }
 
     /// <summary>An animation that a model holds.</summary>
@@ -1626,7 +1628,7 @@ namespace Aether
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_world_poll_footstep(AetherWorldId world, AetherFootstep* @out, nuint size);
 
-        /// <summary>Calibrates by an `AETHER_CALIBRATION_` from the devices of a user who stands in a T-pose with the feet under the hips, and forgets any earlier calibration. From now on, trackers are those devices. Body trackers may be in any of the frame's other poses, if each keeps its place. A pose that is no T is `AETHER_STATUS_INVALID_ARGUMENT`.</summary>
+        /// <summary>Calibrates by an `AETHER_CALIBRATION_` from the devices of a user who stands in a T-pose with the feet under the hips, and forgets any earlier calibration. From now on, trackers are those devices. Body trackers may be in any of the frame's other poses, if each keeps its place. A pose that is no T is `AETHER_STATUS_INVALID_ARGUMENT`. `AETHER_CALIBRATION_HEADSET` needs no T-pose, and reads only the headset.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_avatar_calibrate(AetherAvatarId avatar, AetherTrackingFrame* frame, uint mode);
 
