@@ -82,10 +82,16 @@ internal static class Helpers
         var shown = new byte[data.Model.GetInfo().MeshCount];
         int Drawn(bool firstPerson) => Enumerable.Range(0, mesh.Submeshes.Length).Sum(submesh => mesh.CountDrawn(submesh, shown, firstPerson));
         Require(Drawn(false) == 0 && snapshot.GetShownMeshes(avatar, shown) > 0 && Drawn(false) == mesh.Indices.Length && Drawn(true) < Drawn(false));
-        var (first, drawn) = mesh.GetDrawn(0, shown, true);
-        uint[] cap = data.Model.GetFirstPersonCap(0);
-        uint[] ownView = mesh.Indices.Take(mesh.CountDrawn(0, shown, true)).Concat(cap).ToArray();
-        Require(cap.Length > 0 && mesh.Indices.Concat(mesh.CappedIndices).Skip(first).Take(drawn).SequenceEqual(ownView));
+        using AetherModel simplified = data.Model.CreateSimplifiedView();
+        AetherModel source = tier == AetherTier.FullMesh ? data.Model : simplified;
+        Require(tier != AetherTier.FullMesh || mesh.CappedIndices.Length > 0);
+        for (int submesh = 0; submesh < mesh.Submeshes.Length; submesh++)
+        {
+            var (first, drawn) = mesh.GetDrawn(submesh, shown, true);
+            var uncapped = mesh.Indices.Skip((int)mesh.Submeshes[submesh].FirstIndex).Take(mesh.CountDrawn(submesh, shown, true));
+            var ownView = uncapped.Concat(source.GetFirstPersonCap(submesh));
+            Require(mesh.Indices.Concat(mesh.CappedIndices).Skip(first).Take(drawn).SequenceEqual(ownView));
+        }
     }
 
     private static void TexturesStartFromTheBottom(AetherModelData data)
