@@ -20,6 +20,8 @@ pub(super) const HANDLE_DEPTH: f32 = 0.016;
 pub(super) const PLAIN_DEPTH: f32 = 0.0125;
 
 /// A grip's rotation in a T-pose with the palm down.
+// Inlined, its sine is taken even of an angle that is `None`, which Valgrind reports as a read of uninitialised memory.
+#[inline(never)]
 pub(super) fn grip_rotation(side: Side, grip_angle: f32) -> Quat {
     Quat::from_rotation_y((FRAC_PI_2 - grip_angle) * side.sign()) * Quat::from_rotation_z(FRAC_PI_2 * side.sign())
 }
