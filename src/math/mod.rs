@@ -1,6 +1,8 @@
 //! Spaces, transforms and the small pieces of geometry that several stages share.
 
+mod capsule;
 pub(crate) mod dense;
+mod fade;
 pub(crate) mod lanes;
 mod matrix;
 mod rotation;
@@ -9,8 +11,10 @@ mod space;
 mod spring;
 mod transform;
 
+pub(crate) use capsule::Capsule;
+pub(crate) use fade::Fade;
 pub(crate) use matrix::{Matrix, affine_from_rows, affine_rows};
-pub(crate) use rotation::{ahead, arc, frame, perpendicular, swing_twist, unit_quat, wrapped, yaw};
+pub(crate) use rotation::{ahead, angle_about, arc, frame, perpendicular, swing_twist, unit_quat, wrapped, yaw};
 pub(crate) use space::Basis;
 pub use space::Space;
 pub(crate) use spring::Spring;

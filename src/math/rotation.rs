@@ -29,6 +29,11 @@ pub(crate) fn perpendicular(axis: Vec3, hint: Vec3) -> Vec3 {
     }
 }
 
+/// The angle about the unit vector `axis` that takes `from`, which is at right angles to it, toward `to`.
+pub(crate) fn angle_about(axis: Vec3, from: Vec3, to: Vec3) -> f32 {
+    to.dot(axis.cross(from)).atan2(to.dot(from))
+}
+
 /// The rotation that takes +Y to `along`, and +Z as near to `toward` as that allows.
 pub(crate) fn frame(along: Vec3, toward: Vec3) -> Quat {
     let y = along.normalize_or(Vec3::Y);

@@ -36,6 +36,39 @@ impl Transform {
         Quat::from_array(self.rotation)
     }
 
+    pub(crate) fn position(&self) -> Vec3 {
+        self.translation.into()
+    }
+
+    /// Takes a point out of this rigid frame.
+    pub(crate) fn place(&self, point: Vec3) -> Vec3 {
+        self.position() + self.quat() * point
+    }
+
+    /// Takes a rigid transform out of this rigid frame.
+    pub(crate) fn then(&self, inner: &Self) -> Self {
+        Self::rigid(self.place(inner.position()), (self.quat() * inner.quat()).normalize())
+    }
+
+    /// The same rigid transform within a rigid frame.
+    pub(crate) fn relative_to(&self, frame: &Self) -> Self {
+        let inward = frame.quat().inverse();
+        Self::rigid(inward * (self.position() - frame.position()), (inward * self.quat()).normalize())
+    }
+
+    /// A fraction of the way to another.
+    pub(crate) fn blended(&self, goal: &Self, t: f32) -> Self {
+        Self {
+            translation: self.position().lerp(goal.position(), t).into(),
+            rotation: self.quat().slerp(goal.quat(), t).into(),
+            scale: Vec3::from(self.scale).lerp(goal.scale.into(), t).into(),
+        }
+    }
+
+    pub(crate) fn shift(&mut self, offset: Vec3) {
+        self.translation = (self.position() + offset).into();
+    }
+
     pub(crate) fn affine(&self) -> Affine3A {
         Affine3A::from_scale_rotation_translation(self.scale.into(), self.quat(), self.translation.into())
     }
