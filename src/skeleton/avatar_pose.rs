@@ -86,6 +86,25 @@ impl AvatarPose {
         &mut self.human
     }
 
+    /// The same, read by the rig's own humanoid.
+    pub fn make_human(&mut self, humanoid: &Humanoid, hierarchy: &Hierarchy) -> &mut HumanPose {
+        self.human_over_locals(|locals| humanoid.extract(hierarchy, locals))
+    }
+
+    /// What [`Self::make_human`] would give, with nothing changed.
+    pub fn read_human(&self, humanoid: &Humanoid, hierarchy: &Hierarchy) -> HumanPose {
+        self.human().copied().unwrap_or_else(|| humanoid.extract(hierarchy, &self.locals))
+    }
+
+    /// The local transforms that lie under the humanoid pose. If there are none yet, they are at rest.
+    pub fn make_locals(&mut self, rig: &Rig) -> &mut [Transform] {
+        if self.content == Content::Human {
+            self.reset_locals(rig);
+            self.content = Content::Both;
+        }
+        &mut self.locals
+    }
+
     /// `None` if the bones were set directly.
     pub fn human(&self) -> Option<&HumanPose> {
         (self.content != Content::Locals).then_some(&self.human)
@@ -145,10 +164,7 @@ impl AvatarPose {
     }
 
     fn write_locals(&mut self, rig: &Rig) {
-        if self.content == Content::Human {
-            self.reset_locals(rig);
-            self.content = Content::Both;
-        }
+        self.make_locals(rig);
         if let (Content::Both, Some(humanoid)) = (self.content, &rig.humanoid) {
             humanoid.apply(&self.human, &rig.hierarchy, &mut self.locals);
         }

@@ -32,7 +32,7 @@ impl From<BTreeMap<HumanBone, u32>> for HumanoidMap {
 }
 
 /// A pose that is independent of any rig's bone axes: all rotations are identity in a T-pose facing +Z.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct HumanPose {
     /// In model space, metres.
     pub hips: Vec3,
@@ -42,12 +42,33 @@ pub(crate) struct HumanPose {
 }
 
 impl HumanPose {
-    /// Goes a share of the way to another pose, but for the fingers.
-    pub fn approach(&mut self, goal: &Self, share: f32) {
-        let turns = self.rotations.0[..HumanBone::FINGERS.start].iter_mut().zip(&goal.rotations.0);
-        turns.for_each(|(own, goal)| *own = own.lerp(*goal, share));
-        self.hips = self.hips.lerp(goal.hips, share);
-        self.stretch = self.stretch.lerp(&goal.stretch, share);
+    /// Goes a fraction of the way to another pose.
+    pub fn blend(&mut self, goal: &Self, t: f32) {
+        for (rotation, goal) in self.rotations.0.iter_mut().zip(&goal.rotations.0) {
+            *rotation = rotation.slerp(*goal, t);
+        }
+        self.blend_positions(goal, t);
+    }
+
+    /// The same for a pose that is near, which is cheaper, and but for the fingers.
+    pub fn approach(&mut self, goal: &Self, t: f32) {
+        for (rotation, goal) in self.rotations.0[..HumanBone::FINGERS.start].iter_mut().zip(&goal.rotations.0) {
+            *rotation = rotation.lerp(*goal, t);
+        }
+        self.blend_positions(goal, t);
+    }
+
+    fn blend_positions(&mut self, goal: &Self, t: f32) {
+        self.hips = self.hips.lerp(goal.hips, t);
+        self.stretch = self.stretch.lerp(&goal.stretch, t);
+    }
+
+    /// Takes the rotations of trunk and limbs from those in model space, and leaves the face and fingers as they are.
+    pub fn set_trunk_and_limbs(&mut self, model: &HumanRotations) {
+        for &bone in HumanBone::ALL.iter().filter(|bone| bone.is_trunk_or_limb()) {
+            let parent = bone.parent().map_or(Quat::IDENTITY, |parent| model[parent]);
+            self.rotations[bone] = (parent.inverse() * model[bone]).normalize();
+        }
     }
 
     /// Each bone's rotation away from the T-pose, in model space.
@@ -296,10 +317,20 @@ impl Humanoid {
         }
         for side in Side::BOTH {
             if let Some(bone) = self.free_hands[side as usize] {
-                let imagined = || self.position(pose.hips, pose.stretch.spine, &pose.model_rotations(), side.arm()[3]);
+                let imagined = || self.imagined_wrist(side, pose);
                 translate(hierarchy, locals, bone, pose.stretch.free_hands[side as usize].unwrap_or_else(imagined));
             }
         }
+    }
+
+    fn imagined_wrist(&self, side: Side, pose: &HumanPose) -> Vec3 {
+        self.position(pose.hips, pose.stretch.spine, &pose.model_rotations(), side.arm()[3])
+    }
+
+    /// Moves a hand that has no arm a fraction of the way to the end of its imagined one.
+    pub fn return_free_hand(&self, side: Side, t: f32, pose: &mut HumanPose) {
+        let hand = pose.stretch.free_hands[side as usize];
+        pose.stretch.free_hands[side as usize] = hand.map(|hand| hand.lerp(self.imagined_wrist(side, pose), t));
     }
 
     /// What [`Self::apply`] would make of one bone at rest, with no stretched spine and no free hands.

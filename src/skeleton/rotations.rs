@@ -14,7 +14,7 @@ pub(crate) const PADDED_BONES: usize = HumanBone::ALL.len().next_multiple_of(2);
 pub(crate) type RotationPair = [f32; 8];
 
 /// A quaternion for each human bone. The padding is identity.
-#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(C, align(32))]
 pub(crate) struct HumanRotations(pub [Quat; PADDED_BONES]);
 

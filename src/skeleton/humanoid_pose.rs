@@ -1,0 +1,56 @@
+//! A humanoid's pose as a host gives and takes it.
+
+use glam::{Quat, Vec3};
+
+use super::{HumanBone, HumanPose, HumanRotations};
+use crate::error::{Result, ensure, error};
+use crate::math::{Basis, bounded, unit_quat};
+
+const IDENTITY: [f32; 4] = [0.0, 0.0, 0.0, 1.0];
+
+/// A pose that fits any humanoid, whatever its bones' axes. Every rotation is identity in a T-pose that faces forward
+/// with the palms down.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct HumanoidPose {
+    /// The hips' joint, relative to the avatar's root.
+    pub hips: [f32; 3],
+    /// xyzw, in the order of [`HumanBone::ALL`]. A rotation of all zeros is missing, and its bone goes with its parent.
+    pub rotations: [[f32; 4]; HumanBone::ALL.len()],
+    /// Whether the rotations are relative to the root, as body tracking gives them. Else each is relative to its
+    /// parent in a complete humanoid, as in VMC.
+    pub is_relative_to_root: bool,
+}
+
+impl HumanoidPose {
+    /// A T-pose, with every rotation missing.
+    pub fn new(hips: [f32; 3], is_relative_to_root: bool) -> Self {
+        Self { hips, rotations: [[0.0; 4]; HumanBone::ALL.len()], is_relative_to_root }
+    }
+
+    /// `pose` is in the model's own size, which `scale` enlarges.
+    pub(crate) fn of(pose: &HumanPose, scale: f32, is_relative_to_root: bool, outward: &Basis) -> Self {
+        let rotations = if is_relative_to_root { pose.model_rotations() } else { pose.rotations };
+        Self {
+            hips: outward.point((pose.hips * scale).into()),
+            rotations: std::array::from_fn(|bone| outward.rotation(rotations.0[bone].into())),
+            is_relative_to_root,
+        }
+    }
+
+    /// In the library's space, with each rotation relative to its parent.
+    pub(crate) fn converted(&self, inward: &Basis) -> Result<HumanPose> {
+        ensure!(bounded(&self.hips), InvalidArgument, "the hips' position is NaN or huge");
+        let (mut local, mut model) = (HumanRotations::IDENTITY, HumanRotations::IDENTITY);
+        for (&bone, &given) in HumanBone::ALL.iter().zip(&self.rotations) {
+            let is_missing = given == [0.0; 4];
+            let rotation = unit_quat(inward.rotation(if is_missing { IDENTITY } else { given }));
+            let rotation =
+                rotation.ok_or_else(|| error!(InvalidArgument, "the rotation of {} is NaN or huge", bone.name()))?;
+            let parent = bone.parent().map_or(Quat::IDENTITY, |parent| model[parent]);
+            local[bone] = if self.is_relative_to_root && !is_missing { parent.inverse() * rotation } else { rotation };
+            model[bone] = parent * local[bone];
+        }
+        Ok(HumanPose { hips: Vec3::from(inward.point(self.hips)), rotations: local, ..HumanPose::default() })
+    }
+}
