@@ -16,15 +16,15 @@ use super::limb::{ARM, Limb, LimbState};
 use super::obstacles::Obstacles;
 use super::reach::UserArm;
 use super::tracking::TrackerRole;
-use crate::math::{Ramp, TINY, arc, soft_positive, swing_twist, wrapped};
+use crate::math::{Ramp, TINY, angle_about, arc, soft_positive, swing_twist, wrapped};
 use crate::skeleton::Side;
 
 /// An untracked left wrist, relative to the upper arm's joint, in arm lengths.
 const RELAXED_WRIST: Vec3 = vec3(0.26, -0.93, 0.1);
 
 /// The fraction of the arm's length past which the shoulder helps it reach, and the margin over which that sets in.
-const EASY_REACH: f32 = 0.985;
-const SHRUG_ONSET: f32 = 0.02;
+pub(super) const EASY_REACH: f32 = 0.985;
+pub(super) const SHRUG_ONSET: f32 = 0.02;
 /// The most radians that a shoulder turns for that.
 const MAX_SHRUG: f32 = 0.45;
 /// In squared lengths of the collar bone. It damps the shrug toward a target that lies along that bone.
@@ -35,7 +35,7 @@ const FOREARM_TWIST: f32 = 0.5;
 /// That fades toward half a turn from the middle of the wrist's range, where the twist changes sign.
 const TWIST_IN_RANGE: Ramp = Ramp(PI, 2.2);
 /// The middle, in radians of pronation. A hand rolls further toward thumb down than toward palm up.
-const MIDDLE_TWIST: f32 = 0.5;
+pub(super) const MIDDLE_TWIST: f32 = 0.5;
 /// By the cosine of half the wrist's bend. A hand that is bent right back has no twist.
 const WRIST_IS_STRAIGHT: Ramp = Ramp(0.1, 0.45);
 
@@ -134,8 +134,7 @@ fn posture_swivel(body: &Body<'_>, side: Side, chest: Quat, reach: Vec3, user: O
     let user_pole = Quat::from_axis_angle(user_axis, swivel) * ARM.natural_pole(side, chest, user_axis);
     // The carried pole decides where the user's own lies along the avatar's arm.
     let pole = user_pole + arc(user_axis, axis) * user_pole;
-    let natural = ARM.natural_pole(side, chest, axis);
-    pole.dot(axis.cross(natural)).atan2(pole.dot(natural))
+    angle_about(axis, ARM.natural_pole(side, chest, axis), pole)
 }
 
 /// Turns the shoulder toward a tracked elbow, and toward a wrist that is out of reach.
@@ -157,19 +156,30 @@ fn shrug(body: &mut Body<'_>, side: Side, target: Vec3, distance: f32) {
         return;
     }
     let bone = body.rotations[collar] * body.scene.humanoid.offset(upper);
-    let lever = bone.cross((target - body.position(upper)).normalize_or_zero());
+    body.rotate(&[collar], shrug_rotation(bone, target - body.position(upper), distance));
+}
+
+/// The turn of a collar bone that brings its end up to `distance` further in a direction.
+pub(super) fn shrug_rotation(bone: Vec3, direction: Vec3, distance: f32) -> Quat {
+    let lever = bone.cross(direction.normalize_or_zero());
     let damping = SHRUG_DAMPING * bone.length_squared() + TINY * TINY;
     let rotation = lever * distance / (lever.length_squared() + damping);
-    body.rotate(&[collar], Quat::from_scaled_axis(rotation.clamp_length_max(MAX_SHRUG)));
+    Quat::from_scaled_axis(rotation.clamp_length_max(MAX_SHRUG))
 }
 
 /// Rolls the forearm part of the way to the hand, so that the wrist's skin does not pinch.
 fn share_twist(body: &mut Body<'_>, side: Side) {
     let [_, _, lower, hand] = side.arm();
     let axis = body.scene.humanoid.offset(hand).normalize_or(Vec3::X);
-    let (swing, twist) = swing_twist(body.rotations[lower].inverse() * body.rotations[hand], axis);
     let middle = if body.scene.config.relax_wrists { MIDDLE_TWIST * side.sign() } else { 0.0 };
+    let twist = forearm_twist(body.rotations[lower].inverse() * body.rotations[hand], axis, middle);
+    body.rotations[lower] *= Quat::from_axis_angle(axis, twist);
+}
+
+/// The radians that a forearm takes of its wrist's rotation, about its own axis. `middle` is that of the wrist's range.
+pub(super) fn forearm_twist(wrist: Quat, axis: Vec3, middle: f32) -> f32 {
+    let (swing, twist) = swing_twist(wrist, axis);
     let from_middle = wrapped(twist - middle);
     let weight = FOREARM_TWIST * TWIST_IN_RANGE.at(from_middle.abs()) * WRIST_IS_STRAIGHT.at(swing.w.abs());
-    body.rotations[lower] *= Quat::from_axis_angle(axis, (middle + from_middle) * weight);
+    (middle + from_middle) * weight
 }

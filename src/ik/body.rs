@@ -72,9 +72,6 @@ impl<'a> Body<'a> {
     pub fn write(&self, pose: &mut HumanPose) {
         pose.hips = self.hips;
         pose.stretch = self.stretch;
-        for &bone in HumanBone::ALL.iter().filter(|bone| bone.is_trunk_or_limb()) {
-            let parent = bone.parent().map_or(Quat::IDENTITY, |parent| self.rotations[parent]);
-            pose.rotations[bone] = (parent.inverse() * self.rotations[bone]).normalize();
-        }
+        pose.set_trunk_and_limbs(&self.rotations);
     }
 }

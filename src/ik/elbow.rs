@@ -7,7 +7,7 @@ use glam::{Quat, Vec3, vec3};
 use super::limb::ARM;
 use super::scene::Scene;
 use super::two_bone;
-use crate::math::{Ramp, approach, arc, perpendicular, soft_positive, wrapped};
+use crate::math::{Ramp, angle_about, approach, arc, perpendicular, soft_positive, wrapped};
 use crate::skeleton::Side;
 
 // ---- A hand on the hip. Directions are of a left arm, in the chest's axes.
@@ -86,7 +86,7 @@ fn akimbo_swivel(arm: &ArmPose, pole: Vec3) -> f32 {
         return 0.0;
     }
     let outward = perpendicular(axis, arm.chest * (AKIMBO_POLE * mirror));
-    AKIMBO_WEIGHT * weight * outward.dot(axis.cross(pole)).atan2(outward.dot(pole))
+    AKIMBO_WEIGHT * weight * angle_about(axis, pole, outward)
 }
 
 /// A hand that rolls further than a forearm can raises the elbow, which is already swivelled from `pole` by `swivel`.

@@ -2,10 +2,10 @@
 //!
 //! A lost tracker leaves a *ghost*, which coasts to a stop while its weight fades. One that returns eases over from there.
 
-use glam::{Quat, Vec3};
+use glam::{FloatExt, Quat, Vec3};
 
 use super::tracking::{IkTarget, TrackerRole, TrackingFrame};
-use crate::math::{Spring, smoothstep};
+use crate::math::{Spring, Transform, smoothstep};
 
 /// The stiffness that fades a tracker in or out in half a second, and how far past the end it aims so as to arrive.
 const FADE_RATE: f32 = 7.0;
@@ -165,6 +165,25 @@ impl Trackers {
     /// Eases over to a role's next pose, which comes from another device.
     pub fn hand_over(&mut self, role: TrackerRole) {
         self.fades[role as usize].interrupt(RETURN_SECONDS);
+    }
+
+    /// Has the solver follow `pose` by `weight` in a role's place, until the next update.
+    pub fn pin(&mut self, role: TrackerRole, pose: &Transform, weight: f32) {
+        let own = &mut self.followed[role as usize];
+        let total = own.weight.lerp(1.0, weight);
+        let t = if total > 0.0 { weight / total } else { 1.0 };
+        *own = Followed {
+            position: own.position.lerp(pose.position(), t),
+            rotation: Some(own.rotation.map_or(pose.quat(), |rotation| rotation.slerp(pose.quat(), t))),
+            weight: total,
+            is_live: own.is_live || weight == 1.0,
+            staleness: own.staleness * (1.0 - weight),
+        };
+    }
+
+    /// Has the solver follow a role less by `weight`, until the next update.
+    pub fn loosen(&mut self, role: TrackerRole, weight: f32) {
+        self.followed[role as usize].weight *= 1.0 - weight;
     }
 
     /// The body has no untracked solution for the head, so a lost one stays where it stops.

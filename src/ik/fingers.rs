@@ -55,7 +55,7 @@ impl Fingers {
 }
 
 /// The rotation from a T-pose's hand to one whose fingers and thumb's side lie in these directions.
-fn hand_rotation(side: Side, fingers: Vec3, thumb_side: Vec3) -> Quat {
+pub(super) fn hand_rotation(side: Side, fingers: Vec3, thumb_side: Vec3) -> Quat {
     frame(fingers, thumb_side) * frame(Vec3::X * side.sign(), Vec3::Z).inverse()
 }
 

@@ -5,7 +5,7 @@ use glam::{Quat, Vec3, vec3};
 use super::body::Body;
 use super::tracking::TrackerRole;
 use super::two_bone::{self, Bend};
-use crate::math::{TINY, approach, arc, frame, perpendicular, smoothstep, wrapped};
+use crate::math::{TINY, angle_about, approach, arc, frame, perpendicular, smoothstep, wrapped};
 use crate::skeleton::{HumanBone, Side};
 
 /// How a kind of limb bends.
@@ -66,6 +66,11 @@ const MAX_TRACKED_SWIVEL: f32 = 2.0;
 const MAX_SWIVEL_SPEED: f32 = 15.0;
 
 impl LimbKind {
+    /// The unit axis about which it flexes in the T-pose, given one of its bones there.
+    pub fn rest_hinge(&self, bone: Vec3) -> Vec3 {
+        bone.cross(self.flexes_toward).normalize_or_zero()
+    }
+
     /// The natural side of the middle joint, for a limb along the unit vector `axis`.
     pub fn natural_pole(&self, side: Side, trunk: Quat, axis: Vec3) -> Vec3 {
         let carried = arc(trunk * (self.direction * side.mirror()), axis);
@@ -170,13 +175,12 @@ impl Limb {
         }
         // Its position says little while the limb is straight, so its hinge has a say too.
         let rest = body.scene.humanoid.offset(end);
-        let rest_hinge = rest.cross(self.kind.flexes_toward).normalize_or_zero();
-        let hinge = tracker.rotation.map_or(Vec3::ZERO, |rotation| rotation * rest_hinge);
+        let hinge = tracker.rotation.map_or(Vec3::ZERO, |rotation| rotation * self.kind.rest_hinge(rest));
         let offset = (tracker.position - body.position(upper)) / rest.length().max(TINY);
         let toward = offset + HINGE_WEIGHT * axis.cross(hinge) + NATURAL_POLE_WEIGHT * pole;
 
         // Counted on from the last frame, and held to what a shoulder or a hip can do, it cannot flip.
-        let (last, angle) = (state.tracked_swivel, toward.dot(axis.cross(pole)).atan2(toward.dot(pole)));
+        let (last, angle) = (state.tracked_swivel, angle_about(axis, pole, toward));
         let angle = (last + wrapped(angle - last)).clamp(-MAX_TRACKED_SWIVEL, MAX_TRACKED_SWIVEL);
         let max_change = if body.scene.is_first { f32::INFINITY } else { MAX_SWIVEL_SPEED * body.scene.dt };
         state.tracked_swivel += (angle - last).clamp(-max_change, max_change);

@@ -3,6 +3,7 @@
 //! `solver` lists the body's steps in order, and docs/body.md explains them. Lengths are in the model's own size. Tuned
 //! lengths are given in *legs*, the height of the hips at rest, so that they suit any avatar.
 
+mod adjust;
 mod arm;
 mod body;
 mod calibration;
@@ -28,14 +29,19 @@ mod posture;
 mod reach;
 mod rule;
 mod scene;
+mod seat;
 mod shape;
 mod skeleton;
 mod solver;
+mod spine;
 mod torso;
 mod tracking;
 mod trust;
 mod two_bone;
 
+pub use adjust::goals::TargetKind;
+pub(crate) use adjust::goals::{Goal, Goals};
+pub(crate) use adjust::steps::{Adjuster, AimState};
 pub(crate) use calibration::fit::Fit;
 pub use calibration::proportions::{CalibrationData, CalibrationStatus, calibrate_from_tpose};
 pub use calibration::saved::{Calibration, CalibrationMode};
@@ -46,6 +52,7 @@ pub(crate) use fingers::{FingerRig, Fingers};
 pub use ground::Ground;
 pub(crate) use learned::prepare_body_model;
 pub(crate) use scene::BodyInput;
+pub(crate) use seat::{SeatEntry, SeatPlace, Seated};
 pub(crate) use shape::volumes::BodyShape;
 pub(crate) use shape::{surface::Surface, view::guess_view};
 pub(crate) use skeleton::solve_skeleton;

@@ -8,6 +8,7 @@ use super::constraint::JointConstraint;
 use super::fade::Trackers;
 use super::ground::Ground;
 use super::overhang::Overhang;
+use super::seat::Seated;
 use super::shape::volumes::BodyShape;
 use super::tracking::TrackerRole;
 use crate::skeleton::{Build, HumanBone, Humanoid, Side};
@@ -25,6 +26,7 @@ pub(crate) struct BodyInput<'a> {
     pub config: &'a BodyConfig,
     pub constraints: &'a [(HumanBone, JointConstraint)],
     pub ground: [Ground; 2],
+    pub seated: Option<&'a Seated>,
     /// Whether the pose that it is given is an animation, and not just the T-pose.
     pub is_animated: bool,
     pub dt: f32,

@@ -74,6 +74,7 @@ pub(crate) fn solve_skeleton(skeleton: &Skeleton, tracking: &TrackingFrame) -> I
         config: &BodyConfig::PLAIN,
         constraints: &[],
         ground: [Ground::LEVEL; 2],
+        seated: None,
         is_animated: false,
         dt: 0.0,
     };

@@ -25,10 +25,11 @@ use super::overhang::{Overhang, heading_of};
 use super::posture::Posture;
 use super::rule::{OnFloor, Rule};
 use super::scene::{BodyInput, MAX_SECONDS, Scene};
+use super::seat::Seated;
 use super::torso::{lean_head_by, solve_torso};
 use super::tracking::{IkTarget, TrackerRole, TrackingFrame};
 use super::trust::{Situation, Trust};
-use crate::math::{Spring, ahead, approach, yaw};
+use crate::math::{Ramp, Spring, ahead, approach, yaw};
 use crate::skeleton::{HumanPose, Side};
 
 /// The body starts afresh after the head jumps by so many legs, beyond so many for each second.
@@ -47,6 +48,8 @@ const TAKE_OFF_HEIGHT: f32 = 0.045;
 const LANDING_HEIGHT: f32 = 0.02;
 /// The weight from which a tracker, the solver or lying on the floor decides whether a foot lands.
 const MOSTLY: f32 = 0.5;
+/// By the seat's weight. Once the body is nearly down, the hips stay and the head gives way.
+const SEAT_HOLDS_HIPS: Ramp = Ramp(0.5, 1.0);
 
 /// How the user has moved in one frame, in the model's space and size.
 pub(crate) struct Observation<'a> {
@@ -147,6 +150,9 @@ impl BodySolver {
             }
         }
         solver.trackers.update(&tracking, dt);
+        if let Some(seated) = input.seated {
+            solver.sit(seated);
+        }
         solver.follow_travel(seen.walked, dt);
         if input.config.learned {
             let scene = Scene::new(input, &solver.trackers, solver.floor.value, solver.is_first);
@@ -181,6 +187,9 @@ impl BodySolver {
         if let Some(animated) = &animated {
             animated.mix_trunk(&mut body);
         }
+        if let Some(seated) = input.seated {
+            body.hips = body.hips.lerp(seated.hips.position(), SEAT_HOLDS_HIPS.at(seated.weight));
+        }
         for (index, side) in Side::BOTH.into_iter().enumerate() {
             let ground = &self.grounds[index];
             let animated = animated.as_ref().map(|animated| animated.foot(&body, side, ground.height));
@@ -196,10 +205,11 @@ impl BodySolver {
         }
         body.write(pose);
 
-        Side::BOTH.map(|side| {
+        let landings = Side::BOTH.map(|side| {
             let index = side as usize;
             landing(&body, side, &footings[index], self.grounds[index].height, on_floor, &mut self.airborne[index])
-        })
+        });
+        if input.seated.is_some() { [None; 2] } else { landings }
     }
 
     /// The body's heading within the play space.
@@ -210,6 +220,15 @@ impl BodySolver {
     /// As [`Trackers::hand_over`].
     pub fn hand_over(&mut self, role: TrackerRole) {
         self.trackers.hand_over(role);
+    }
+
+    /// The seat takes the place of the trackers below the chest.
+    fn sit(&mut self, seated: &Seated) {
+        self.trackers.pin(TrackerRole::Hips, &seated.hips, seated.weight);
+        for (side, foot) in Side::BOTH.into_iter().zip(&seated.feet) {
+            self.trackers.pin(TrackerRole::foot(side), foot, seated.weight);
+            self.trackers.loosen(TrackerRole::knee(side), seated.weight);
+        }
     }
 
     fn has_jumped(&self, head: IkTarget, input: &BodyInput<'_>, seen: &Observation<'_>) -> bool {

@@ -1,17 +1,15 @@
 //! Hips, spine and head.
 //!
-//! Untracked hips hang from the head by the posture's spine. Between tracked hips and the head, the spine is bent by
-//! damped least squares.
+//! Untracked hips hang from the head by the posture's spine. Between tracked hips and the head, the spine is bent.
 
-use glam::{FloatExt, Mat3, Quat, Vec3};
-use smallvec::SmallVec;
+use glam::{FloatExt, Quat, Vec3};
 
 use super::body::{Body, TRUNK};
 use super::config::SpineLock;
+use super::spine::{SHORTEST_SPINE, SpineChain};
 use super::tracking::TrackerRole;
 use crate::math::{approach, arc, soft_positive};
 use crate::skeleton::HumanBone::{self, *};
-use crate::skeleton::HumanRotations;
 
 const SPINE: [HumanBone; 4] = [Spine, Chest, UpperChest, Neck];
 /// How much of a chest tracker's correction each of those takes, and untracked hips.
@@ -25,40 +23,15 @@ const HIPS_CLEARANCE: f32 = 0.08;
 /// A trunk whose hips are less than so many torsos to one side of the head swings only in part, having no side to go to.
 const FULL_SWING_OFFSET: f32 = 0.3;
 
-/// The least fraction of its length to which a spine bends before an unlocked end gives way, and with both ends locked.
-const SHORTEST_SPINE: f32 = 0.86;
+/// The least fraction of its length to which a spine bends with both ends locked.
 const SHORTEST_LOCKED_SPINE: f32 = 0.5;
-/// A spine is never asked to be quite straight.
-const LONGEST_SPINE: f32 = 0.9995;
 /// The fraction of the torso by which the spine's chord may lag, and the seconds for which.
 const CHORD_TOLERANCE: f32 = 0.015;
 const CHORD_SECONDS: f32 = 0.04;
-/// The pitch of each spine bone in a rounded back, and the fraction of slack from which it rounds.
-const ROUND_BACK: [f32; 4] = [-0.45, -0.1, 0.25, 0.5];
-const ROUNDING_SLACK: f32 = 0.01;
-/// The least length of a spine, in torsos.
-const LEAST_SPINE: f32 = 0.01;
-/// How readily the neck and a tracked chest bend, beside the rest of the spine.
-const NECK_FREEDOM: f32 = 0.5;
-const TRACKED_CHEST_FREEDOM: f32 = 0.05;
-/// In torsos. With much less damping, a straight spine shakes.
-const DAMPING: f32 = 0.06;
-const TOLERANCE: f32 = 2e-4;
-const MAX_ITERATIONS: usize = 10;
-/// Radians in one iteration.
-const MAX_STEP: f32 = 0.5;
 
 /// The body rises above its standing height by at most so many legs, which its heels make up, over this onset.
 const TIPTOE: f32 = 0.03;
 const TIPTOE_ONSET: f32 = 0.02;
-
-/// A bone of the spine.
-struct Link {
-    bone: HumanBone,
-    /// To the next joint up, at rest.
-    span: Vec3,
-    freedom: f32,
-}
 
 /// `chord` is the last frame's distance from the foot of the spine to the head.
 pub(super) fn solve_torso(body: &mut Body<'_>, chord: &mut Option<f32>) {
@@ -152,75 +125,15 @@ fn swing_hips_off_floor(body: &mut Body<'_>, head: Vec3, weight: f32) {
     body.rotate(&TRUNK, Quat::IDENTITY.slerp(arc(hanging, (direction * distance).with_y(-drop)), weight));
 }
 
-/// The spine's bones, from the top down.
-fn links(body: &Body<'_>) -> SmallVec<[Link; 4]> {
-    let humanoid = body.scene.humanoid;
-    let mut links = SmallVec::new();
-    let mut above = Head;
-    while humanoid.parents[above] != Hips {
-        let bone = humanoid.parents[above];
-        let freedom = match bone {
-            Neck => NECK_FREEDOM,
-            _ if bone == humanoid.chest() => {
-                1.0.lerp(TRACKED_CHEST_FREEDOM, body.scene.trackers[TrackerRole::Chest].weight)
-            }
-            _ => 1.0,
-        };
-        links.push(Link { bone, span: humanoid.offset(above), freedom });
-        above = bone;
-    }
-    links
-}
-
-/// From the foot of the spine to the head.
-fn chord_of(links: &[Link], rotations: &HumanRotations) -> Vec3 {
-    links.iter().map(|link| rotations[link.bone] * link.span).sum()
-}
-
 /// Bends the spine as little as will bring the head to `target`, from hips that stay.
 fn bend_spine(body: &mut Body<'_>, target: Vec3, last_chord: &mut Option<f32>) {
-    let (torso, links) = (body.scene.build.torso, links(body));
-    let wanted = target - body.position(links.last().map_or(Head, |link| link.bone));
-    let posed_length = chord_of(&links, &body.rotations).length();
+    let spine = SpineChain::new(body.scene.humanoid, body.scene.trackers[TrackerRole::Chest].weight);
+    let wanted = target - body.position(spine.foot());
 
     // A nearly straight spine would turn noise in this distance into much larger bends.
-    let (distance, tolerance) = (wanted.length(), CHORD_TOLERANCE * torso);
+    let (distance, tolerance) = (wanted.length(), CHORD_TOLERANCE * body.scene.build.torso);
     let smoothed = last_chord.unwrap_or(distance).lerp(distance, approach(body.scene.dt, CHORD_SECONDS));
     let smoothed = *last_chord.insert(smoothed.clamp(distance - tolerance, distance + tolerance));
-    let longest = LONGEST_SPINE * links.iter().map(|link| link.span.length()).sum::<f32>();
     let shortest = if body.scene.config.lock == SpineLock::Both { SHORTEST_LOCKED_SPINE } else { SHORTEST_SPINE };
-    let length = smoothed.min(longest).max(shortest * posed_length);
-
-    // A straight spine would not know which way to give, so one with length to spare rounds its back.
-    let slack = 1.0 - length / posed_length.max(LEAST_SPINE * torso);
-    if slack > ROUNDING_SLACK {
-        let rounding = slack.sqrt() - ROUNDING_SLACK.sqrt();
-        for link in &links {
-            let pitch = ROUND_BACK[link.bone as usize - Spine as usize] * rounding * link.freedom;
-            body.rotations[link.bone] *= Quat::from_rotation_x(pitch);
-        }
-    }
-    reach_by_least_squares(&links, wanted.normalize_or(Vec3::Y) * length, torso, &mut body.rotations);
-}
-
-/// A bone that turns by the rotation vector `w` moves the head by `w × span`.
-fn reach_by_least_squares(links: &[Link], goal: Vec3, torso: f32, rotations: &mut HumanRotations) {
-    for _ in 0..MAX_ITERATIONS {
-        let gap = goal - chord_of(links, rotations);
-        if gap.length() < TOLERANCE * torso {
-            break;
-        }
-        let mut normal_matrix = Mat3::from_diagonal(Vec3::splat((DAMPING * torso).powi(2)));
-        for link in links {
-            let span = rotations[link.bone] * link.span;
-            let outer = Mat3::from_cols(span * span.x, span * span.y, span * span.z);
-            normal_matrix += (Mat3::from_diagonal(Vec3::splat(span.length_squared())) - outer) * link.freedom;
-        }
-        // In torsos, so that the determinant stays in range for a model of any size.
-        let force = (normal_matrix * torso.powi(-2)).inverse() * gap * torso.powi(-2);
-        for link in links {
-            let step = (rotations[link.bone] * link.span).cross(force) * link.freedom;
-            rotations[link.bone] = Quat::from_scaled_axis(step.clamp_length_max(MAX_STEP)) * rotations[link.bone];
-        }
-    }
+    spine.bend(wanted, smoothed, shortest, &mut body.rotations);
 }

@@ -137,6 +137,11 @@ impl Fit {
         }
     }
 
+    /// Whether a device in this slot was calibrated.
+    pub fn follows(&self, slot: TrackerRole) -> bool {
+        self.mounts.iter().any(|mount| mount.slot == slot)
+    }
+
     /// The joints' poses, still in the user's play space. A device that was not calibrated is left out.
     ///
     /// The wrists are the user's own. The solver goes on from there to the avatar's.

@@ -60,6 +60,7 @@ fn network_gives_what_the_training_script_does() {
         config: &BodyConfig::default(),
         constraints: &[],
         ground: [Ground::LEVEL; 2],
+        seated: None,
         is_animated: false,
         dt: 1.0 / TICK_RATE,
     };

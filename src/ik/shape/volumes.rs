@@ -8,7 +8,7 @@ use glam::{Vec2, Vec3, Vec3A};
 use super::hull::Hull;
 use super::rings::RingStack;
 use super::surface::Surface;
-use crate::math::{TINY, smoothstep};
+use crate::math::{Capsule, TINY, smoothstep};
 use crate::skeleton::HumanBone::{self, *};
 use crate::skeleton::{Humanoid, PerBone, Side};
 
@@ -77,6 +77,10 @@ pub(crate) struct BodyShape {
     /// From the hips to the neck.
     pub trunk_hulls: [Hull; 5],
     pub head_hull: Hull,
+    /// What a ray can hit: one for each bone of the trunk and limbs that has vertices, relative to its joint.
+    pub capsules: Vec<(HumanBone, Capsule)>,
+    /// From the head's joint to the top of the head.
+    pub crown: Vec3,
 }
 
 /// Each bone's vertices that no spring swings, relative to its joint.
@@ -87,7 +91,10 @@ impl BodyShape {
         let parts = parts(humanoid, surface);
         let [trunk, head] =
             fit_stacks(humanoid, surface).map(|stack| stack.filter(|stack| stack.coverage() > LEAST_COVERAGE));
+        let plain_crown = (PLAIN_HEAD_RISE + PLAIN_HEAD.y) * humanoid.build.torso;
         Self {
+            crown: Vec3::Y * parts[Head].iter().map(|point| point.y).reduce(f32::max).unwrap_or(plain_crown),
+            capsules: capsules(&parts),
             has_head_mesh: head.is_some(),
             trunk: trunk.unwrap_or_else(|| plain_trunk(humanoid)),
             head: head.unwrap_or_else(|| plain_head(humanoid)),
@@ -113,6 +120,15 @@ fn parts(humanoid: &Humanoid, surface: &Surface<'_>) -> Parts {
         }
     }
     parts
+}
+
+fn capsules(parts: &Parts) -> Vec<(HumanBone, Capsule)> {
+    let fit = |&bone: &HumanBone| {
+        let (low, high) =
+            parts[bone].iter().fold((Vec3A::MAX, Vec3A::MIN), |(low, high), &point| (low.min(point), high.max(point)));
+        (low.x <= high.x).then(|| (bone, Capsule::in_box(low.into(), high.into())))
+    };
+    HumanBone::ALL.iter().filter(|bone| bone.is_trunk_or_limb()).filter_map(fit).collect()
 }
 
 fn hull(humanoid: &Humanoid, parts: &Parts, bone: HumanBone) -> Hull {

@@ -70,6 +70,7 @@ impl<'a> Due<'a> {
             config: &tracking.config,
             constraints: &tracking.constraints,
             ground: tracking.ground.map_or([Ground::LEVEL; 2], |ground| ground.map(shrink)),
+            seated: None,
             is_animated: !matches!(inputs.source, Source::Rest),
             dt: self.dt,
         }

@@ -1,0 +1,118 @@
+//! The steps that take a pose to its goals, in order.
+
+use glam::{FloatExt, Quat, Vec3};
+
+use super::aim::{Following, look, point};
+use super::goals::{Goal, Goals, TargetKind};
+use super::limbs::{reach_arm, reach_leg};
+use super::posed::PosedBody;
+use crate::ik::fingers::{FingerRig, Fingers};
+use crate::ik::seat::Seated;
+use crate::ik::shape::volumes::BodyShape;
+use crate::ik::spine::{SHORTEST_SPINE, SpineChain};
+use crate::skeleton::HumanBone::{Head, Hips};
+use crate::skeleton::{HumanPose, Humanoid, Side};
+
+/// The curls of a hand that points, from the thumb on.
+const POINTING_CURLS: [f32; 5] = [0.85, 0.0, 1.0, 1.0, 1.0];
+
+/// What looking and pointing carry from frame to frame.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct AimState {
+    look: Following,
+    points: [Following; 2],
+}
+
+/// One model's body.
+#[derive(Clone, Copy)]
+pub(crate) struct Adjuster<'a> {
+    pub humanoid: &'a Humanoid,
+    pub shape: &'a BodyShape,
+    pub hands: &'a [FingerRig; 2],
+}
+
+impl Adjuster<'_> {
+    pub fn reach(&self, goals: &Goals, state: &mut AimState, dt: f32, pose: &mut HumanPose) {
+        let mut body = PosedBody::new(self.humanoid, self.shape, pose);
+        let before = body;
+        move_trunk(&mut body, goals);
+        look(&mut body, goals.get(TargetKind::Look), &mut state.look, dt);
+
+        let have_hips_moved = goals.get(TargetKind::Hips).or(goals.get(TargetKind::Head)).is_some();
+        let has_chest_moved = have_hips_moved || goals.get(TargetKind::Look).is_some();
+        for side in Side::BOTH {
+            let goal = |left: TargetKind| goals.get(left.on(side));
+            if have_hips_moved {
+                reach_leg(&mut body, side, Some(Goal::at(&before.joint(side.leg()[2]), 1.0)), None);
+            }
+            reach_leg(&mut body, side, goal(TargetKind::LeftFoot), goal(TargetKind::LeftKnee));
+            if has_chest_moved && goals.holds_hands[side as usize] {
+                reach_arm(&mut body, side, Some(Goal::at(&before.palm(side), 1.0)), None);
+            }
+            reach_arm(&mut body, side, goal(TargetKind::LeftHand), goal(TargetKind::LeftElbow));
+            let weight = point(&mut body, side, goal(TargetKind::LeftPoint), &mut state.points[side as usize], dt);
+            self.point_finger(side, weight, pose);
+        }
+        body.write(pose);
+    }
+
+    /// Seats a body that no tracked head drives.
+    pub fn sit(&self, seated: &Seated, pose: &mut HumanPose) {
+        let mut body = PosedBody::new(self.humanoid, self.shape, pose);
+        body.carry(seated.view_offset.place(body.hips).with_y(body.hips.y), seated.view_offset.quat());
+        body.write(pose);
+        let mut goals = Goals::default();
+        goals.set(TargetKind::Hips, Goal::at(&seated.hips, seated.weight));
+        for (side, foot) in Side::BOTH.into_iter().zip(&seated.feet) {
+            goals.set(TargetKind::LeftFoot.on(side), Goal::at(foot, seated.weight));
+        }
+        self.reach(&goals, &mut AimState::default(), 0.0, pose);
+    }
+
+    /// Where a pose has what a target for a hand, a foot or the hips moves, as a goal that it meets.
+    pub fn effectors<const N: usize>(&self, kinds: [TargetKind; N], pose: &HumanPose) -> [Option<Goal>; N] {
+        let body = PosedBody::new(self.humanoid, self.shape, pose);
+        kinds.map(|kind| Some(Goal::at(&body.effector(kind)?, 1.0)))
+    }
+
+    fn point_finger(&self, side: Side, weight: f32, pose: &mut HumanPose) {
+        if weight == 0.0 {
+            return;
+        }
+        let mut pointing = *pose;
+        self.hands[side as usize].pose(&Fingers::Curls(POINTING_CURLS), 0.0, true, self.humanoid, &mut pointing);
+        for bone in (0..POINTING_CURLS.len()).flat_map(|finger| side.finger(finger)) {
+            pose.rotations[bone] = pose.rotations[bone].slerp(pointing.rotations[bone], weight);
+        }
+    }
+}
+
+/// Each step fades by angles, since a straight spine bends fastest for the first centimetre that its ends come closer.
+fn move_trunk(body: &mut PosedBody<'_>, goals: &Goals) {
+    let hips = goals.get(TargetKind::Hips);
+    if let Some(hips) = hips {
+        let before = *body;
+        body.carry(body.hips.lerp(hips.position, hips.position_weight), hips.turn_from(body.rotations[Hips]));
+        if goals.holds_head {
+            reach_head(body, &Goal::at(&before.joint(Head), 1.0), SHORTEST_SPINE);
+        }
+        body.fade_from(&before, hips.fade);
+    }
+    if let Some(head) = goals.get(TargetKind::Head) {
+        let (before, hips_weight) = (*body, hips.map_or(0.0, |hips| hips.faded().position_weight));
+        let gap = reach_head(body, &head, 1.0.lerp(SHORTEST_SPINE, hips_weight));
+        body.carry(body.hips + gap * (1.0 - hips_weight), Quat::IDENTITY);
+        body.fade_from(&before, head.fade);
+    }
+}
+
+/// Bends the spine, to no less than the fraction `shortest` of its length. Returns how far the head still is from its goal.
+fn reach_head(body: &mut PosedBody<'_>, goal: &Goal, shortest: f32) -> Vec3 {
+    let (spine, chest) = (SpineChain::new(body.humanoid, 0.0), body.rotations[body.chest()]);
+    let target = body.position(Head).lerp(goal.position, goal.position_weight);
+    let chord = target - body.stretch.spine - body.position(spine.foot());
+    spine.bend(chord, chord.length(), shortest, &mut body.rotations);
+    body.carry_arms(chest);
+    body.rotate(&[Head], goal.turn_from(body.rotations[Head]));
+    target - body.position(Head)
+}
