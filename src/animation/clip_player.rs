@@ -1,12 +1,12 @@
 //! A clip at any instant, on its own rig or on another humanoid.
 
-use glam::{Quat, Vec3};
+use glam::{FloatExt, Quat, Vec3};
 
-use super::channels::{Channels, sample_bones};
+use super::channels::{Channels, sample_bone, sample_bones};
 use super::clip::TrackId;
 use super::{Clip, Target};
 use crate::math::Transform;
-use crate::skeleton::{AvatarPose, HumanBone, Humanoid, Rig};
+use crate::skeleton::{AvatarPose, HumanBone, HumanPose, Humanoid, Rig};
 
 /// A clip, the rig that it was made for, and the time to sample it at.
 #[derive(Clone, Copy)]
@@ -54,19 +54,52 @@ impl ClipPlayer {
         self.moves_expressions() || (self.is_native && !self.channels.morphs.is_empty())
     }
 
-    /// Starts a pose of `wearer`.
-    pub fn pose(&mut self, ClipInstant { clip, rig, time }: ClipInstant<'_>, wearer: &Rig, pose: &mut AvatarPose) {
-        if self.is_native {
-            return sample_bones(clip, &self.channels.bones, time, pose.start_locals(wearer));
+    /// Whether a track moves this bone of the clip's rig.
+    pub fn moves(&self, bone: HumanBone, rig: &Rig) -> bool {
+        match bone {
+            HumanBone::Hips => !self.hips_tracks.is_empty(),
+            _ => self.channels.bones.iter().any(|track| Some(track.0) == rig.map.get(bone)),
         }
-        let (Some(performer), Some(target)) = (&rig.humanoid, &wearer.humanoid) else {
-            pose.start_locals(wearer);
-            return;
-        };
+    }
+
+    /// Starts a pose of `wearer`.
+    pub fn pose(&mut self, instant: ClipInstant<'_>, wearer: &Rig, pose: &mut AvatarPose) {
+        if self.is_native {
+            return sample_bones(instant.clip, &self.channels.bones, instant.time, pose.start_locals(wearer));
+        }
+        match self.human_pose(instant, wearer) {
+            Some(human) => *pose.start_human() = human,
+            None => _ = pose.start_locals(wearer),
+        }
+    }
+
+    /// Its human bones, on `wearer`. `None` unless both rigs are humanoids.
+    #[inline]
+    pub fn human_pose(&mut self, ClipInstant { clip, rig, time }: ClipInstant<'_>, wearer: &Rig) -> Option<HumanPose> {
+        let (performer, target) = (rig.humanoid.as_ref()?, wearer.humanoid.as_ref()?);
         sample_bones(clip, &self.channels.bones, time, &mut self.locals);
-        let human = pose.start_human();
-        *human = performer.extract(&rig.hierarchy, &self.locals);
-        human.hips = self.retarget_hips(performer, target, human.hips);
+        let mut human = performer.extract(&rig.hierarchy, &self.locals);
+        if !self.is_native {
+            human.hips = self.retarget_hips(performer, target, human.hips);
+        }
+        Some(human)
+    }
+
+    /// On its own model, blends tails, ears and props toward their tracks, by a weight for the human bone that each hangs from.
+    pub fn blend_other_bones(
+        &self,
+        instant: ClipInstant<'_>,
+        weight: impl Fn(HumanBone) -> f32,
+        pose: &mut AvatarPose,
+    ) {
+        let ClipInstant { clip, rig, time } = instant;
+        let is_other = |bone: u32| self.is_native && (rig.humanoid.is_none() || !rig.carries_human_bone(bone));
+        for &(bone, id) in self.channels.bones.iter().filter(|track| is_other(track.0)) {
+            let local = &mut pose.make_locals(rig)[bone as usize];
+            let mut goal = *local;
+            sample_bone(clip, id, time, &mut goal);
+            *local = local.blended(&goal, weight(rig.human_above(bone)));
+        }
     }
 
     /// Where the wearer's hips are and how they are turned, with no other bone sampled.
@@ -85,16 +118,22 @@ impl ClipPlayer {
         self.channels.gaze(instant.clip, instant.time)
     }
 
-    /// Adds to the expressions' weights, and replaces the morphs'.
-    pub fn face(&self, ClipInstant { clip, time, .. }: ClipInstant<'_>, expressions: &mut [f32], morphs: &mut [f32]) {
+    /// Adds `t` of its weights to the expressions', and blends the morphs' by as much.
+    pub fn face(
+        &self,
+        ClipInstant { clip, time, .. }: ClipInstant<'_>,
+        t: f32,
+        expressions: &mut [f32],
+        morphs: &mut [f32],
+    ) {
         for (&expression, weight) in self.expressions.iter().zip(self.channels.expression_weights(clip, time)) {
             if let Some(expression) = expression {
-                expressions[expression] += weight;
+                expressions[expression] += weight * t;
             }
         }
         if self.is_native {
             for (morph, weight) in self.channels.morph_weights(clip, time) {
-                morphs[morph] = weight;
+                morphs[morph] = weight.lerp(morphs[morph], 1.0 - t);
             }
         }
     }

@@ -12,7 +12,11 @@ use super::machine::PlayingClip;
 use super::motion::Motion;
 use super::{AnimationGraph, AnimationInput, AnimationStateMachine};
 use crate::math::{Transform, wrapped};
-use crate::skeleton::{AvatarPose, HumanPose, Rig};
+use crate::skeleton::{AvatarPose, HumanBone, HumanPose, Rig};
+
+/// Legs below standing. No walk goes so low.
+const LOW_HIPS: f32 = 0.2;
+const FOOT_EVENTS: [&str; 2] = ["left_foot", "right_foot"];
 
 #[derive(Debug)]
 pub(crate) struct GraphPlayer {
@@ -24,6 +28,10 @@ pub(crate) struct GraphPlayer {
     moves_other_bones: bool,
     moves_morphs: bool,
     moves_gaze: bool,
+    /// Whether any of its clips takes the hips far below standing.
+    lowers_hips: bool,
+    /// The events that are the left and the right foot coming down.
+    foot_events: [Option<usize>; 2],
     /// Room for what the layers below have given.
     locals_below: Vec<Transform>,
     morphs_below: Vec<f32>,
@@ -41,6 +49,8 @@ impl GraphPlayer {
             moves_other_bones: false,
             moves_morphs: false,
             moves_gaze: false,
+            lowers_hips: graph.0.motions().flat_map(|motion| &motion.frames).any(|frame| frame.hips.y < -LOW_HIPS),
+            foot_events: FOOT_EVENTS.map(|name| graph.find_event(name)),
             locals_below: Vec::new(),
             morphs_below: Vec::new(),
             root_motion: (Vec3::ZERO, 0.0),
@@ -67,6 +77,27 @@ impl GraphPlayer {
             *position += Quat::from_rotation_y(*yaw + 0.5 * turning * dt) * velocity * dt * leg;
             *yaw = wrapped(*yaw + turning * dt);
         }
+    }
+
+    /// Whether each foot has come down in the last advance.
+    pub fn steps(&self) -> [bool; 2] {
+        self.foot_events.map(|event| event.is_some_and(|event| self.machine.events().contains(&event)))
+    }
+
+    /// The hips' rise in legs and their rotation, in the clip that shows the most. `None` for a graph that always stands.
+    #[inline]
+    pub fn low_hips(&self) -> Option<(f32, Quat)> {
+        if !self.lowers_hips {
+            return None;
+        }
+        let has_hips = |layer: &Layer| layer.mask[HumanBone::Hips] && !layer.additive;
+        let weight_of = |clips: &[PlayingClip]| clips.iter().map(|clip| clip.weight).sum::<f32>();
+        let layers = self.machine.playing_layers();
+        let (layer, _, clips) =
+            layers.filter(|(layer, weight, clips)| has_hips(layer) && weight * weight_of(clips) > 0.5).last()?;
+        let clip = clips.iter().max_by(|a, b| a.weight.total_cmp(&b.weight))?;
+        let frame = layer.child(clip).motion.frames_around(clip.position).0;
+        Some((frame.hips.y, frame.rotations[HumanBone::Hips]))
     }
 
     pub fn take_root_motion(&mut self) -> Transform {

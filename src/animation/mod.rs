@@ -4,7 +4,9 @@ mod builtin;
 mod channels;
 mod clip;
 mod clip_player;
+mod cross_fade;
 mod definition;
+mod emote;
 mod graph;
 mod graph_player;
 mod keyframes;
@@ -17,9 +19,12 @@ mod tree;
 pub(crate) use builtin::{STANDARD_LEG, WALK_STRIDE, builtin_pose};
 pub use clip::Clip;
 pub(crate) use clip_player::{ClipInstant, ClipPlayer};
+pub(crate) use cross_fade::CrossFade;
 pub use definition::{
     BlendCurve, GraphDefinition, LayerDefinition, ParameterKind, StateDefinition, TransitionDefinition,
 };
+pub(crate) use emote::EmotePlayer;
+pub use emote::{Emote, EmoteMask};
 pub use graph::AnimationGraph;
 pub(crate) use graph::MOTION_PARAMETERS;
 pub(crate) use graph_player::GraphPlayer;

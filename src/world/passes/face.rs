@@ -138,7 +138,7 @@ fn choose_weights(model: &Model, inputs: &mut AvatarInputs, graph: Option<&mut G
     match (&mut inputs.source, graph) {
         (Source::Clip(clip), _) => {
             let (player, instant) = clip.open();
-            player.face(instant, expressions, morphs);
+            player.face(instant, 1.0, expressions, morphs);
         }
         (Source::Graph(_), Some(player)) => player.face(expressions, morphs),
         (Source::Packets(packets), _) => {
