@@ -42,6 +42,18 @@ impl<const N: usize, const TURNS: usize> Curve<N, TURNS> {
             + ((self.to[channel] - self.from[channel]) * (t * t * (3.0 - 2.0 * t)) + slopes * (seconds * t * (1.0 - t)))
     }
 
+    /// Makes one channel end the segment at a value, and at rest.
+    pub fn rest_at(&mut self, channel: usize, value: Vec4) {
+        self.to[channel] = value;
+        self.last[channel] = value;
+        self.arriving[channel] = Vec4::ZERO;
+    }
+
+    /// Makes the segment leave straight for its end, which is `seconds` away. It is for one that has none before it.
+    pub fn leave_straight(&mut self, seconds: f32) {
+        self.leaving = from_fn(|channel| (self.to[channel] - self.from[channel]) / seconds);
+    }
+
     /// Ends the segment here.
     pub fn cut(&mut self, along: Along) {
         let Along { share: t, seconds } = along;

@@ -4,8 +4,10 @@ use glam::{Quat, Vec2, Vec3};
 use smallvec::SmallVec;
 
 use super::bits::{Reader, Writer};
+use super::cues::Cues;
+use super::pins::Pins;
 use super::rotations::{self, Quantization};
-use super::trailers::Trailers;
+use super::trailers::{CUES, TrailerBytes, Trailers, entries};
 use crate::error::{Result, ensure, error};
 use crate::math::saturate;
 use crate::skeleton::{HumanBone, HumanRotations, Humanoid};
@@ -86,6 +88,25 @@ pub(crate) struct Packet {
     pub rotations: HumanRotations,
     pub trailers: Trailers,
     pub face: FaceData,
+    pub pins: Pins,
+    pub cues: Cues,
+}
+
+/// What follows a packet's placement.
+#[derive(Debug, Default)]
+pub(super) struct DecodedBody {
+    pub rotations: HumanRotations,
+    pub trailers: Trailers,
+    pub face: FaceData,
+    pub pins: Option<Pins>,
+}
+
+impl DecodedBody {
+    pub fn of(packet: &EncodedPacket) -> Self {
+        let mut body = Self::default();
+        packet.decode(&mut body);
+        body
+    }
 }
 
 /// A packet that has passed its check, with only its start decoded.
@@ -97,7 +118,11 @@ pub(crate) struct EncodedPacket {
     quantization: Quantization,
     /// Whether it has gaze, expressions and shapes, and the bit at which its bones start.
     parts: [bool; 3],
-    bones_start: usize,
+    /// Whether it ends in cues, or seems to until [`Self::verify_cues`] has been called.
+    pub(super) has_cues: bool,
+    bones_start: u16,
+    /// Without the checksum.
+    length: u16,
     bytes: [u8; PacketOptions::MAX_BYTES],
 }
 
@@ -124,8 +149,7 @@ impl Packet {
             quality != PacketQuality::Lowest,
             has_fingers && matches!(quality, PacketQuality::Medium | PacketQuality::Top),
         );
-        let trailers = self.trailers.write(quality != PacketQuality::Lowest);
-        let room = 8 * ([48, 64, 96, 128][quality as usize] - trailers.len() - CHECK_BYTES);
+        let (trailers, room) = self.trailers_and_room(quality);
         // The finest steps that fit, by bisection.
         let (mut low, mut high) = (0, MAX_COARSENESS);
         while low < high {
@@ -142,6 +166,24 @@ impl Packet {
         let check = (crc32fast::hash(&out[..length]) as u16).to_le_bytes();
         out[length..][..CHECK_BYTES].copy_from_slice(&check);
         length + CHECK_BYTES
+    }
+
+    /// Returns the trailers, and the bits that are left for the body. Pins and a vehicle come on top of the quality's bytes.
+    fn trailers_and_room(&self, quality: PacketQuality) -> (TrailerBytes, usize) {
+        let mut trailers = TrailerBytes::new();
+        self.trailers.write(quality != PacketQuality::Lowest, &mut trailers);
+        let stretch_bytes = trailers.len();
+        self.pins.write(&mut trailers);
+        self.cues.write_ride(&mut trailers);
+        let bytes_on_top = trailers.len() - stretch_bytes;
+        self.cues.write_last(&mut trailers);
+
+        let mut face = Writer::new(&mut []);
+        self.write_face(&mut face);
+        let most = PacketOptions::MAX_BYTES - face.length.div_ceil(8);
+        let total = most.min([48, 64, 96, 128][quality as usize] + bytes_on_top);
+        let room = 8 * (total - trailers.len() - CHECK_BYTES);
+        (trailers, room)
     }
 
     fn write_body(&self, out: &mut Writer<'_>, quantization: Quantization) {
@@ -236,12 +278,32 @@ impl EncodedPacket {
         bytes[..body.len()].copy_from_slice(body);
         let mut input = Reader::at(&bytes, 0);
         let (time, placement, quantization, parts) = Packet::read_start(&mut input);
-        Ok(Self { time, placement, quantization, parts, bones_start: input.position, bytes })
+        let (bones_start, length) = (input.position as u16, body.len() as u16);
+        let has_cues = Cues::read_end(body).is_some();
+        Ok(Self { time, placement, quantization, parts, has_cues, bones_start, length, bytes })
     }
 
-    /// Decodes what follows the placement, and returns the trailers.
-    pub(super) fn decode(&self, rotations: &mut HumanRotations, face: &mut FaceData) -> Trailers {
-        let input = &mut Reader::at(&self.bytes, self.bones_start);
+    pub(super) fn cues(&self) -> Cues {
+        let cues = if self.has_cues { Cues::read_end(&self.bytes[..self.length.into()]) } else { None };
+        cues.unwrap_or_default()
+    }
+
+    /// Makes sure that what looks like cues is a trailer, which takes decoding all before it.
+    pub(super) fn verify_cues(&mut self) {
+        let mut body = DecodedBody::default();
+        self.has_cues = self.has_cues
+            && entries(self.decode_fields(&mut body.rotations, &mut body.face)).any(|entry| entry.0 == CUES);
+    }
+
+    pub(super) fn decode(&self, body: &mut DecodedBody) {
+        let trailers = self.decode_fields(&mut body.rotations, &mut body.face);
+        body.trailers = Trailers::read(trailers);
+        body.pins = Pins::read(trailers);
+    }
+
+    /// Decodes the fields that follow the placement, and returns the trailers.
+    fn decode_fields(&self, rotations: &mut HumanRotations, face: &mut FaceData) -> &[u8] {
+        let input = &mut Reader::at(&self.bytes, self.bones_start.into());
         let [has_gaze, has_expressions, has_shapes] = self.parts;
         rotations::read(input, self.quantization, rotations);
         let mut angle = || (input.signed(6) as f32 * GAZE_STEP).clamp(-3.2, 3.2);
@@ -251,6 +313,6 @@ impl EncodedPacket {
             face.expressions.push((input.fixed(16) as u16, input.fixed(8) as f32 / 255.0));
         }
         face.shapes = has_shapes.then(|| std::array::from_fn(|_| input.fixed(6) as f32 / 63.0));
-        Trailers::read(self.bytes.get(input.position.div_ceil(8)..).unwrap_or_default())
+        self.bytes.get(input.position.div_ceil(8)..).unwrap_or_default()
     }
 }

@@ -2,14 +2,18 @@
 //!
 //! The root always plays. The body is decoded only while it is asked for, so a distant avatar costs next to nothing.
 
-use glam::{FloatExt, Quat, Vec2, Vec3, Vec4};
+use glam::{FloatExt, Vec2};
 
+use super::body_curve::BodyCurve;
 use super::clock::Clock;
-use super::curve::{Along, Curve, Step};
-use super::packet::{EncodedPacket, FaceData, Placement};
-use super::trailers::Trailers;
+use super::cues::{Ride, StepCounts};
+use super::curve::Along;
+use super::packet::{EncodedPacket, Placement};
+use super::pins::Pins;
+use super::root_curve::RootCurve;
+use crate::math::Transform;
 use crate::math::simd::{prefetch_all, prefetch_bytes};
-use crate::skeleton::{HumanRotations, Humanoid, PADDED_BONES, Stretch};
+use crate::skeleton::{HumanRotations, Humanoid, Stretch};
 
 const MAX_WAITING: usize = 32;
 /// The most by which playback hurries or lingers, and the seconds behind, beyond a packet's, from which it skips.
@@ -19,13 +23,6 @@ const MAX_LAG: f64 = 0.25;
 const RESYNC_AFTER_PACKETS: u32 = 3;
 /// With no packet to go to, motion dies away over these seconds.
 const COASTING: f64 = 0.25;
-
-/// The channels of a placement: the root's turn, the hips' turn, the root's place with the eyes' height, and the hips'.
-const ROTATION: usize = 0;
-const POSITION: usize = 2;
-/// A step of the root that differs from its neighbours by more than the first of these, and the second for each second,
-/// is a snap turn or a teleport: in half radians, and in metres.
-const JUMPS: [(usize, [f32; 2]); 2] = [(ROTATION, [0.05, 0.8]), (POSITION, [0.2, 4.0])];
 
 #[derive(Debug)]
 pub(crate) struct Receiver {
@@ -39,91 +36,68 @@ pub(crate) struct Receiver {
     /// Whether `body` has been kept up.
     has_body: bool,
     foreign_packets: u32,
-    root: Curve<4, 2>,
-    /// The root's mean velocities up to `last`.
-    pace: [Vec4; 4],
+    /// Whether the last packet to arrive had cues, so that the next one's need not be verified.
+    expects_cues: bool,
+    /// As of `last`, and whether each foot has come down since the world last asked.
+    is_seated: bool,
+    steps: StepCounts,
+    new_steps: [bool; 2],
+    root: RootCurve,
+    /// `None` until a packet names a vehicle.
+    ride: Option<Box<RideCurve>>,
     /// By rising time, all later than `last`.
     waiting: Vec<EncodedPacket>,
     last: Box<EncodedPacket>,
     /// The one before `last`.
     earlier: Box<EncodedPacket>,
-    /// The sender's size, as of that packet.
-    eye_height: f32,
     body: Box<BodyCurve>,
 }
 
+/// The root within a vehicle.
 #[derive(Debug)]
-#[repr(C)]
-struct BodyCurve {
-    /// Of the packets that the segment is between.
-    trailers: [Trailers; 2],
-    faces: [FaceData; 2],
-    turns: Curve<PADDED_BONES, PADDED_BONES>,
-    /// The time of the packet after those, if it has been decoded.
-    ahead_time: Option<f64>,
-    ahead: DecodedBody,
+struct RideCurve {
+    /// `None` unless both ends of the segment are in the same one.
+    vehicle: Option<u32>,
+    root: RootCurve,
 }
 
-#[derive(Debug, Default)]
-struct DecodedBody {
-    rotations: HumanRotations,
-    trailers: Trailers,
-    face: FaceData,
+/// A packet's vehicle, and its placement within that.
+fn placement_in_vehicle(packet: &EncodedPacket) -> Option<(u32, Placement)> {
+    let Ride { vehicle, root } = packet.cues().ride?;
+    Some((vehicle, Placement { position: root.position(), rotation: root.quat(), ..packet.placement }))
 }
 
-impl DecodedBody {
-    fn of(packet: &EncodedPacket) -> Self {
-        let mut body = Self::default();
-        body.decode(packet);
-        body
+impl RideCurve {
+    fn at(packet: &EncodedPacket) -> Option<Self> {
+        placement_in_vehicle(packet)
+            .map(|(vehicle, placement)| Self { vehicle: Some(vehicle), root: RootCurve::at(&placement) })
     }
 
-    fn decode(&mut self, packet: &EncodedPacket) {
-        self.trailers = packet.decode(&mut self.rotations, &mut self.face);
-    }
-}
-
-impl BodyCurve {
-    fn new(packet: &EncodedPacket) -> Self {
-        let body = DecodedBody::of(packet);
-        let faces = [body.face.clone(), body.face.clone()];
-        let turns = Curve::at(bytemuck::cast(body.rotations));
-        Self { trailers: [body.trailers; 2], faces, turns, ahead_time: None, ahead: body }
-    }
-
-    fn head_for(&mut self, next: &EncodedPacket, seconds: f32, after: Option<&EncodedPacket>) {
-        if self.ahead_time != Some(next.time) {
-            self.ahead.decode(next);
+    /// Begins a segment between two packets, which plays for `duration`.
+    fn head_for(&mut self, [last, next]: [&EncodedPacket; 2], after: Option<&EncodedPacket>, duration: f32) {
+        let ends = placement_in_vehicle(last).zip(placement_in_vehicle(next));
+        let Some(((vehicle, from), (_, to))) = ends.filter(|(from, to)| from.0 == to.0) else {
+            self.vehicle = None;
+            return;
+        };
+        let has_boarded = self.vehicle.replace(vehicle) != Some(vehicle);
+        if has_boarded {
+            self.root = RootCurve::at(&from);
         }
-        let rotations = self.ahead.rotations;
-        self.trailers = [self.trailers[1], self.ahead.trailers];
-        self.faces.swap(0, 1);
-        std::mem::swap(&mut self.faces[1], &mut self.ahead.face);
-        self.ahead_time = after.map(|after| after.time);
-        if let Some(after) = after {
-            self.ahead.decode(after);
+        let onward = after.and_then(placement_in_vehicle).filter(|onward| onward.0 == vehicle);
+        let onward = onward.as_ref().zip(after).map(|(onward, after)| (&onward.1, (after.time - next.time) as f32));
+        let seconds = (next.time - last.time) as f32;
+        self.root.head_for((&to, seconds), onward, duration);
+        if has_boarded {
+            self.root.curve.leave_straight(seconds);
         }
-        let after = after.map(|after| (&self.ahead.rotations, (after.time - next.time) as f32));
-        self.turns.head_for_rotations((&rotations, seconds), after);
     }
-}
-
-fn channels(placement: &Placement) -> [Vec4; 4] {
-    let Placement { position, rotation, eye_height, hips, hips_rotation } = *placement;
-    [rotation.into(), hips_rotation.into(), position.extend(eye_height), hips.extend(0.0)]
-}
-
-/// Whether a step of these mean velocities and seconds is too unlike one of the `other` velocities.
-fn is_jump((velocities, seconds): &Step<4>, other: &[Vec4; 4]) -> bool {
-    JUMPS.into_iter().any(|(channel, [least, rate])| {
-        velocities[channel].distance(other[channel]).min(velocities[channel].length()) * seconds
-            > least + rate * seconds
-    })
 }
 
 impl Receiver {
-    pub fn new(first: EncodedPacket) -> Self {
-        let clock = Clock::new(first.time);
+    pub fn new(mut first: EncodedPacket) -> Self {
+        first.verify_cues();
+        let (clock, cues) = (Clock::new(first.time), first.cues());
         Self {
             now: clock.target() - 0.5 * clock.interval,
             span: [first.time; 2],
@@ -132,11 +106,14 @@ impl Receiver {
             is_blind: false,
             has_body: true,
             foreign_packets: 0,
-            root: Curve::at(channels(&first.placement)),
-            pace: [Vec4::ZERO; 4],
+            expects_cues: first.has_cues,
+            is_seated: cues.is_seated,
+            steps: cues.steps,
+            new_steps: [false; 2],
+            root: RootCurve::at(&first.placement),
+            ride: RideCurve::at(&first).map(Box::new),
             waiting: Vec::with_capacity(MAX_WAITING / 4),
-            body: Box::new(BodyCurve::new(&first)),
-            eye_height: first.placement.eye_height,
+            body: Box::new(BodyCurve::at(&first)),
             last: Box::new(first),
             earlier: Box::new(first),
         }
@@ -157,6 +134,7 @@ impl Receiver {
             return;
         }
         self.clock.note_arrival(time);
+        self.prepare_for_cues(&mut packet);
         if time > self.last.time {
             let dropped = usize::from(self.waiting.len() == MAX_WAITING);
             if place >= dropped {
@@ -165,6 +143,21 @@ impl Receiver {
                 self.waiting.insert(place - dropped, packet);
             }
         }
+    }
+
+    fn prepare_for_cues(&mut self, packet: &mut EncodedPacket) {
+        if packet.has_cues && !self.expects_cues {
+            packet.verify_cues();
+        }
+        self.expects_cues = packet.has_cues;
+        if packet.has_cues && self.ride.is_none() {
+            self.ride = RideCurve::at(packet).map(|ride| Box::new(RideCurve { vehicle: None, ..ride }));
+        }
+    }
+
+    /// The root's curve in the world, and any within a vehicle.
+    fn roots(&mut self) -> impl Iterator<Item = &mut RootCurve> {
+        std::iter::once(&mut self.root).chain(self.ride.as_mut().map(|ride| &mut ride.root))
     }
 
     /// Seconds by which what is showing trails a packet that comes with the worst recent lateness.
@@ -176,13 +169,12 @@ impl Receiver {
         let (seconds, interval) = (f64::from(dt.min(60.0)), self.clock.interval);
         let shown = self.along();
         if self.is_blind && !self.waiting.is_empty() && self.span[1] - self.now > 0.5 * interval {
-            self.root.steer(shown, None);
+            for root in self.roots() {
+                root.curve.steer(shown, None);
+            }
             if self.has_body {
                 let after = &self.waiting[0];
-                self.body.turns.steer(
-                    shown,
-                    Some((bytemuck::cast(DecodedBody::of(after).rotations), (after.time - self.last.time) as f32)),
-                );
+                self.body.steer(shown, after, (after.time - self.last.time) as f32);
             }
             (self.span[0], self.is_blind) = (self.now, false);
         }
@@ -192,13 +184,15 @@ impl Receiver {
         let lag = self.clock.target() - self.now;
         self.now += (lag / 0.3).clamp(-MAX_SKEW, MAX_SKEW) * seconds.min(0.3);
         // A segment starts from what is showing, so here the clock can be set unseen.
-        if let Some(newest) = self.waiting.last().filter(|_| (self.is_coasting || lag > MAX_LAG + interval) && dt > 0.0)
-        {
-            self.root.cut(shown);
-            if self.has_body {
-                self.body.turns.cut(shown);
+        let must_skip = (self.is_coasting || lag > MAX_LAG + interval) && dt > 0.0;
+        if let Some(newest) = self.waiting.last().filter(|_| must_skip).map(|newest| newest.time) {
+            for root in self.roots() {
+                root.curve.cut(shown);
             }
-            self.now = self.clock.target().min(newest.time - 0.5 * interval);
+            if self.has_body {
+                self.body.cut(shown);
+            }
+            self.now = self.clock.target().min(newest - 0.5 * interval);
             let skipped = self.waiting.partition_point(|waiting| waiting.time < self.now + 0.4 * interval);
             self.waiting.drain(..skipped);
             self.span[1] = self.now - seconds.min(interval);
@@ -214,11 +208,10 @@ impl Receiver {
         if is_wanted && !self.has_body {
             let seconds = (self.last.time - self.earlier.time) as f32;
             let is_between = !self.is_coasting && seconds > 0.0;
-            *self.body = BodyCurve::new(if is_between { &self.earlier } else { &self.last });
+            *self.body = BodyCurve::at(if is_between { &self.earlier } else { &self.last });
             if is_between {
                 self.body.head_for(&self.last, seconds, self.waiting.first());
-                let turns = &mut self.body.turns;
-                turns.leaving = std::array::from_fn(|bone| (turns.to[bone] - turns.from[bone]) / seconds);
+                self.body.turns.leave_straight(seconds);
             }
         }
         self.has_body = is_wanted;
@@ -228,11 +221,11 @@ impl Receiver {
         (self.is_coasting, self.is_blind) = (self.waiting.is_empty(), false);
         if self.is_coasting {
             self.span = [self.span[1], self.span[1] + COASTING];
-            self.root.coast(COASTING as f32);
+            for root in self.roots() {
+                root.curve.coast(COASTING as f32);
+            }
             if self.has_body {
-                self.body.turns.coast(COASTING as f32);
-                self.body.faces[0] = self.body.faces[1].clone();
-                self.body.trailers[0] = self.body.trailers[1];
+                self.body.coast(COASTING as f32);
             }
             return;
         }
@@ -245,20 +238,24 @@ impl Receiver {
             self.body.head_for(&next, seconds, self.waiting.first());
         }
         std::mem::swap(&mut self.earlier, &mut self.last);
-        (*self.last, self.eye_height) = (next, next.placement.eye_height);
+        *self.last = next;
+        self.note_cues();
     }
 
     fn move_root(&mut self, next: &EncodedPacket, seconds: f32) {
-        let mut step = (channels(&next.placement), seconds);
-        let after = self.waiting.first().map(|after| (channels(&after.placement), (after.time - next.time) as f32));
-        let (mut before, after) = self.root.slopes(&mut step, after);
-        let (own, earlier) = ((before, seconds), std::mem::replace(&mut self.pace, before));
-        let jumps = is_jump(&own, &earlier) && after.is_none_or(|after| is_jump(&own, &after.0));
-        for (channel, _) in JUMPS.into_iter().filter(|_| jumps) {
-            before[channel] = self.root.arriving[channel];
-            self.root.to[channel] = step.0[channel] - before[channel] * (self.span[1] - self.span[0]) as f32;
+        let (after, duration) = (self.waiting.first(), (self.span[1] - self.span[0]) as f32);
+        let onward = after.map(|after| (&after.placement, (after.time - next.time) as f32));
+        self.root.head_for((&next.placement, seconds), onward, duration);
+        if let Some(ride) = &mut self.ride {
+            ride.head_for([&self.last, next], after, duration);
         }
-        self.root.head_for(step, &before, after.filter(|after| !is_jump(after, &before)), 0.0);
+    }
+
+    fn note_cues(&mut self) {
+        let cues = self.last.cues();
+        let steps = cues.steps.steps_since(std::mem::replace(&mut self.steps, cues.steps));
+        self.new_steps = [0, 1].map(|foot| self.new_steps[foot] || steps[foot]);
+        self.is_seated = cues.is_seated;
     }
 
     fn along(&self) -> Along {
@@ -267,18 +264,31 @@ impl Receiver {
     }
 
     pub fn placement(&self) -> Placement {
-        let along = self.along();
-        let [rotation, hips_rotation, position, hips] = std::array::from_fn(|channel| self.root.value(channel, along));
-        let [rotation, hips_rotation] =
-            [rotation, hips_rotation].map(|turn| Quat::from_vec4(turn.normalize_or(Vec4::W)));
-        let eye_height = self.root.from[POSITION].w.lerp(self.eye_height, along.share).max(1e-3);
-        Placement {
-            position: position.truncate(),
-            rotation,
-            eye_height,
-            hips: Vec3::from_slice(hips.as_ref()),
-            hips_rotation,
-        }
+        self.root.sample(self.along())
+    }
+
+    /// Whether any packet has named a vehicle.
+    pub fn has_ridden(&self) -> bool {
+        self.ride.is_some()
+    }
+
+    pub fn ride(&self) -> Option<Ride> {
+        let ride = self.ride.as_ref()?;
+        let (vehicle, placement) = (ride.vehicle?, ride.root.sample(self.along()));
+        Some(Ride { vehicle, root: Transform::rigid(placement.position, placement.rotation) })
+    }
+
+    pub fn is_seated(&self) -> bool {
+        self.is_seated
+    }
+
+    /// Whether each foot has come down since this was last called.
+    pub fn take_steps(&mut self) -> [bool; 2] {
+        std::mem::take(&mut self.new_steps)
+    }
+
+    pub fn pins(&self) -> Option<Pins> {
+        self.body.has_pins.then(|| self.body.pins.sample(self.along()))
     }
 
     pub fn rotations(&self, out: &mut HumanRotations) {
@@ -301,6 +311,7 @@ impl Receiver {
 
     /// Asks for what a frame reads of the body.
     pub fn prefetch_body(&self) {
+        prefetch_all(&self.body.has_pins);
         prefetch_all(&self.body.trailers);
         prefetch_all(&self.body.faces);
         self.body.turns.prefetch();

@@ -14,6 +14,13 @@ const ARMS: u8 = 1;
 const SPINE: u8 = 2;
 const LEFT_FREE_HAND: u8 = 3;
 const RIGHT_FREE_HAND: u8 = 4;
+pub(super) const PINS: u8 = 5;
+pub(super) const VEHICLE: u8 = 6;
+pub(super) const CUES: u8 = 7;
+
+/// It has room for all that this release writes.
+pub(super) type TrailerBytes = SmallVec<[u8; 96]>;
+pub(super) const POSITION_BYTES: usize = 6;
 
 /// Steps in an eye height.
 const STEPS: f32 = 2_048.0;
@@ -22,7 +29,7 @@ const MAX_ARM_STEPS: u32 = (1 << ARM_BITS) - 1;
 /// The most by which a copy's arm differs from its model's, as a fraction. It is a little more than fitting can make it.
 const MAX_ARM_STRETCH: f32 = 0.4;
 
-/// Lengths are in eye heights, so that they serve a model of another build.
+/// The trailers of a pose's stretch. Lengths are in eye heights, so that they serve a model of another build.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Trailers {
     /// From shoulder to wrist. It is 0 for an arm that has its model's length.
@@ -60,35 +67,25 @@ impl Trailers {
     }
 
     /// Without `has_positions`, only the arms are written.
-    pub(super) fn write(&self, has_positions: bool) -> SmallVec<[u8; 32]> {
-        let mut out = SmallVec::new();
-        let mut add = |tag: u8, bytes: &[u8]| {
-            out.extend([tag, bytes.len() as u8]);
-            out.extend_from_slice(bytes);
-        };
+    pub(super) fn write(&self, has_positions: bool, out: &mut TrailerBytes) {
         let [left, right] = self.arm_lengths.map(|length| ((length * STEPS).round() as u32).min(MAX_ARM_STEPS));
         if [left, right] != [0; 2] {
-            add(ARMS, &(left | right << ARM_BITS).to_le_bytes()[..3]);
+            put(out, ARMS, &(left | right << ARM_BITS).to_le_bytes()[..3]);
         }
         let [left, right] = self.free_hands;
         let spine = (self.spine != Vec3::ZERO).then_some(self.spine);
         for (tag, position) in [(SPINE, spine), (LEFT_FREE_HAND, left), (RIGHT_FREE_HAND, right)] {
             if let Some(position) = position.filter(|_| has_positions) {
-                let steps = position.to_array().map(|length| ((length * STEPS).round() as i16).to_le_bytes());
-                add(tag, steps.as_flattened());
+                put(out, tag, &position_bytes(position));
             }
         }
-        out
     }
 
     /// A trailer may be longer than this release makes it. One that is shorter, or cut off, is skipped.
-    pub(super) fn read(mut bytes: &[u8]) -> Self {
+    pub(super) fn read(bytes: &[u8]) -> Self {
         let mut trailers = Self::default();
-        while let [tag, length, rest @ ..] = bytes
-            && *tag != END
-            && let Some((content, later)) = rest.split_at_checked(usize::from(*length))
-        {
-            match (*tag, content) {
+        for (tag, content) in entries(bytes) {
+            match (tag, content) {
                 (ARMS, &[low, middle, high, ..]) => {
                     let both = u32::from_le_bytes([low, middle, high, 0]);
                     trailers.arm_lengths = [both & MAX_ARM_STEPS, both >> ARM_BITS].map(|steps| steps as f32 / STEPS);
@@ -98,13 +95,31 @@ impl Trailers {
                 (RIGHT_FREE_HAND, _) => trailers.free_hands[1] = position(content),
                 _ => {}
             }
-            bytes = later;
         }
         trailers
     }
 }
 
-fn position(bytes: &[u8]) -> Option<Vec3> {
+pub(super) fn put(out: &mut TrailerBytes, tag: u8, content: &[u8]) {
+    out.extend([tag, content.len() as u8]);
+    out.extend_from_slice(content);
+}
+
+/// Each whole trailer's tag and content.
+pub(super) fn entries(mut bytes: &[u8]) -> impl Iterator<Item = (u8, &[u8])> {
+    std::iter::from_fn(move || {
+        let &[tag, length, ref rest @ ..] = bytes else { return None };
+        let (content, later) = rest.split_at_checked(usize::from(length)).filter(|_| tag != END)?;
+        bytes = later;
+        Some((tag, content))
+    })
+}
+
+pub(super) fn position_bytes(position: Vec3) -> [u8; POSITION_BYTES] {
+    bytemuck::cast(position.to_array().map(|length| ((length * STEPS).round() as i16).to_le_bytes()))
+}
+
+pub(super) fn position(bytes: &[u8]) -> Option<Vec3> {
     let axes: &[[u8; 2]; 3] = bytes.as_chunks().0.first_chunk()?;
     Some(axes.map(|axis| f32::from(i16::from_le_bytes(axis)) / STEPS).into())
 }

@@ -38,6 +38,8 @@ pub(in crate::world) fn write_packet(
         },
         rotations: pose.rotations,
         trailers: Trailers::of(&pose.stretch, humanoid),
+        pins: Default::default(),
+        cues: Default::default(),
         face: FaceData {
             gaze: result.aim.filter(|_| options.gaze),
             expressions: expressions
