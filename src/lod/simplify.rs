@@ -12,7 +12,7 @@ use crate::skeleton::Rig;
 const SHARE: f32 = 0.25;
 /// The furthest that the surface may stray, as a share of the model's extent: about a pixel where the tier begins.
 const MAX_ERROR: f32 = 0.0055;
-/// The morphs that are kept for how far they move the surface, besides those that the caller needs.
+/// The morphs whose detail is kept for how far they move the surface, besides those that the caller needs.
 const LARGEST_MORPHS: usize = 4;
 /// What a change counts for, in shares of the error: of a unit normal, of a UV, and per unit of length, of the weighted
 /// place of a vertex's joints and of its morphs' movement.
@@ -22,7 +22,7 @@ const WEIGHTS: [f32; 4] = [0.005, 0.05, 1.5, 1.0];
 const JOINT_WEIGHT: f32 = 0.35;
 const UNUSED: u32 = u32::MAX;
 
-/// It has the same meshes, submeshes and morphs as `full`. Morphs that are left out move nothing.
+/// It has the same meshes, submeshes and morphs as `full`. Those morphs that are `kept` keep the vertices which they need.
 pub(crate) fn simplify(full: &Geometry, rig: &Rig, mut kept: Vec<bool>) -> Geometry {
     let movement = |morph: &Morph| {
         full.deltas[span(&morph.deltas)].iter().map(|delta| Vec3::from(delta.position).length()).sum::<f32>()
@@ -35,7 +35,7 @@ pub(crate) fn simplify(full: &Geometry, rig: &Rig, mut kept: Vec<bool>) -> Geome
     let mut reducer = Reducer::new(full, rig, &kept);
     let triangles: Vec<Vec<u32>> =
         full.submeshes.iter().map(|submesh| reducer.reduce(&full.indices[span(&submesh.indices)])).collect();
-    compact(full, &triangles, &kept)
+    compact(full, &triangles)
 }
 
 struct Reducer<'a> {
@@ -143,7 +143,7 @@ fn flags(full: &Geometry, attributes: &[[f32; 11]]) -> Vec<SimplifyVertex> {
 }
 
 /// Vertices keep their order, in which neighbours share bones.
-fn compact(full: &Geometry, triangles: &[Vec<u32>], kept: &[bool]) -> Geometry {
+fn compact(full: &Geometry, triangles: &[Vec<u32>]) -> Geometry {
     let mut is_used = vec![false; full.vertices.len()];
     triangles.iter().flatten().for_each(|&index| is_used[index as usize] = true);
     // How many are used before each.
@@ -169,10 +169,9 @@ fn compact(full: &Geometry, triangles: &[Vec<u32>], kept: &[bool]) -> Geometry {
         small.indices.extend(indices.iter().map(|&index| places[index as usize]));
         small.submeshes.push(Submesh::new(first..small.indices.len() as u32, submesh.material));
     }
-    for (morph, &is_kept) in full.morphs.iter().zip(kept) {
-        let (first, deltas) =
-            (small.deltas.len() as u32, if is_kept { &full.deltas[span(&morph.deltas)] } else { &[] });
-        let used = deltas.iter().filter(|delta| is_used[delta.vertex as usize]);
+    for morph in &full.morphs {
+        let first = small.deltas.len() as u32;
+        let used = full.deltas[span(&morph.deltas)].iter().filter(|delta| is_used[delta.vertex as usize]);
         small.deltas.extend(used.map(|delta| VertexDelta { vertex: places[delta.vertex as usize], ..*delta }));
         small.morphs.push(Morph { deltas: first..small.deltas.len() as u32, ..morph.clone() });
     }
