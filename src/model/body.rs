@@ -1,7 +1,7 @@
 //! What the body solver needs of a model, beyond its bones.
 
-use super::ModelData;
-use crate::ik::{BodyShape, FingerRig, Surface, guess_view};
+use super::{Model, ModelData};
+use crate::ik::{Adjuster, BodyShape, FingerRig, Surface, guess_view};
 use crate::mesh::{VertexDelta, span};
 use crate::skeleton::{Rig, Side};
 
@@ -29,6 +29,14 @@ impl BodyRig {
             rig.humanoid.as_mut()?.view = view;
         }
         Some(Box::new(Self { shape, hands }))
+    }
+}
+
+impl Model {
+    /// `None` if it is no humanoid.
+    pub(crate) fn adjuster(&self) -> Option<Adjuster<'_>> {
+        let body = self.0.body.as_deref()?;
+        Some(Adjuster { humanoid: self.0.rig.humanoid.as_ref()?, shape: &body.shape, hands: &body.hands })
     }
 }
 

@@ -9,7 +9,7 @@ use crate::error::{Error, Result, ensure, error};
 use crate::lod::{AvatarLodTier, BillboardAtlas};
 use crate::math::{Space, affine_from_rows, bounded};
 use crate::mesh::{Geometry, Morph, span};
-use crate::skeleton::Rig;
+use crate::skeleton::{HumanBone, Rig};
 use crate::skinning::Skin;
 use crate::skinning::gpu::GpuMesh;
 
@@ -23,6 +23,9 @@ pub(crate) struct Figure {
     pub height: f32,
     /// The same as packets measure it.
     pub nominal_height: f32,
+    /// Of its hips above its root, and above its soles. Both are 0 for a model that is no humanoid.
+    pub hips_height: f32,
+    pub leg: f32,
     /// The furthest that it goes from its root.
     pub reach: f32,
     pub color: [f32; 3],
@@ -58,7 +61,9 @@ impl Figure {
             .as_ref()
             .map_or(if extent > 0.0 { extent } else { USUAL_HEIGHT }, |humanoid| humanoid.eye_height());
         let nominal_height = rig.humanoid.as_ref().map_or(height, |humanoid| humanoid.nominal_height);
-        Ok(Self { height, nominal_height, reach, color: (total / total.w).truncate().into() })
+        let hips_height = rig.humanoid.as_ref().map_or(0.0, |humanoid| humanoid.positions[HumanBone::Hips].y);
+        let leg = rig.humanoid.as_ref().map_or(0.0, |humanoid| humanoid.build.leg);
+        Ok(Self { height, nominal_height, hips_height, leg, reach, color: (total / total.w).truncate().into() })
     }
 }
 
@@ -117,7 +122,7 @@ impl ModelData {
 
 impl Model {
     /// The same model with its simplified mesh in place of the full one, for reading and drawing. It has the same bones,
-    /// joints, meshes, submeshes and morphs, of which most move nothing. With no such mesh, it is the model itself.
+    /// joints, meshes, submeshes and morphs. With no such mesh, it is the model itself.
     pub fn simplified(&self) -> Self {
         self.at(AvatarLodTier::Simplified)
     }
