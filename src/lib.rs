@@ -50,8 +50,8 @@ mod workers;
 mod skip;
 
 pub use animation::{
-    AnimationGraph, AnimationInput, AnimationStateMachine, BlendCurve, Clip, GraphDefinition, LayerDefinition,
-    ParameterKind, StateDefinition, TransitionDefinition,
+    AnimationGraph, AnimationInput, AnimationStateMachine, BlendCurve, Clip, Emote, EmoteMask, GraphDefinition,
+    LayerDefinition, ParameterKind, StateDefinition, TransitionDefinition,
 };
 pub use blend::{
     ARKIT_SHAPES, BlendShapeSet, BlendShapeTarget, BlendShapeWeights, Expression, MaterialProperty, MaterialValue,
@@ -59,22 +59,25 @@ pub use blend::{
 pub use error::{Error, ErrorKind};
 pub use ik::{
     BodyConfig, Calibration, CalibrationData, CalibrationMode, CalibrationStatus, ConstraintSet, FabrikConfig,
-    FabrikResult, FabrikSolver, Ground, IkResult, IkStatus, IkTarget, JointConstraint, SpineLock, TrackerRole,
-    TrackingFrame, calibrate_from_tpose, solve_six_point, solve_three_point,
+    FabrikResult, FabrikSolver, Ground, IkResult, IkStatus, IkTarget, JointConstraint, SpineLock, TargetKind,
+    TrackerRole, TrackingFrame, calibrate_from_tpose, solve_six_point, solve_three_point,
 };
 pub use lipsync::{LipSyncFrame, Viseme, VisemeEvaluator, VisemeWeights, Voice};
-pub use lod::{AvatarLodConfig, AvatarLodTier, BillboardAtlas, CrowdBudget, LodTransition, select_lod_tier};
+pub use lod::{
+    AvatarLodConfig, AvatarLodTier, BillboardAtlas, CrowdBudget, DetailDistances, LodTransition, select_lod_tier,
+};
 pub use math::{Space, Transform};
 pub use mesh::{
     AlphaMode, Image, Material, Mesh, Morph, Mtoon, OutlineMode, Shading, SkinVertex, SkinnedVertex, Submesh, Texture,
     TextureBinding, TextureSlot, VertexDelta, Wrap,
 };
 pub use model::{
-    CommercialUse, LicenseTerms, LoadLimits, LoadOptions, MeshArrays, Meta, Model, Modification, MorphArrays, Wearers,
+    CommercialUse, LicenseTerms, LoadLimits, LoadOptions, MeshArrays, Meta, Model, Modification, MorphArrays, NameKind,
+    Wearers,
 };
 pub use rating::{AvatarMeshStats, AvatarRatingBucket, Metric, PerformanceBudgetTable, RatingAdvice, validate_avatar};
 pub use replication::{PacketOptions, PacketQuality};
-pub use skeleton::{Bone, HumanBone, Joint, RigBone, Side, Skeleton, SkeletonPose};
+pub use skeleton::{Bone, HumanBone, HumanoidPose, Joint, RigBone, Side, Skeleton, SkeletonPose};
 #[cfg(feature = "gpu")]
 pub use skinning::gpu::own::GpuDevice;
 pub use skinning::{
@@ -85,8 +88,10 @@ pub use skinning::{
 #[cfg(feature = "gpu")]
 pub use wgpu;
 pub use world::{
-    AnimationEvent, Avatar, AvatarId, AvatarInputs, AvatarLink, AvatarState, Backend, Behavior, Billboard, Dot,
-    Footstep, Gaze, ShaderPermutation, Snapshot, Viewpoint, Warning, World, WorldConfig, WorldLink,
+    Anchor, AnimationEvent, Avatar, AvatarId, AvatarInputs, AvatarLink, AvatarState, Backend, Behavior, Billboard,
+    BodyTarget, DebugKind, DebugLine, Dot, Footstep, Gaze, HostCollider, IgnoredInput, Pass, PassProfile, Ray, RayHit,
+    Seat, ShaderPermutation, Snapshot, Socket, SpringGrab, Viewpoint, Volume, VolumeKind, VolumeShape, Warning, World,
+    WorldConfig, WorldLink,
 };
 
 /// What the `aether` tool needs beyond the API. Any release may change it.

@@ -2,7 +2,7 @@
 
 use std::f32::consts::TAU;
 
-use glam::{Vec3, Vec3Swizzles, Vec4};
+use glam::{Quat, Vec3, Vec3Swizzles, Vec4};
 
 use super::painter::{Camera, Painter, View};
 use crate::animation::builtin_pose;
@@ -13,7 +13,7 @@ use crate::mesh::SkinnedVertex;
 use crate::model::Model;
 use crate::raster::{Canvas, encode};
 use crate::secondary::apply_constraints;
-use crate::skeleton::SkeletonPose;
+use crate::skeleton::{HumanPose, Humanoid, Side, SkeletonPose};
 use crate::skinning::{BoneMatrixPalette, Deformation, MorphWeights, VertexLayout};
 
 const CELLS: usize = BillboardAtlas::CELLS;
@@ -23,6 +23,9 @@ const SAMPLES: usize = 3;
 const TEXTURE_SIDE: u32 = 256;
 /// A cell is this much larger than what it shows, so that filtering does not reach the next.
 const MARGIN: f32 = 1.12;
+/// The radians by which a seated body bends its hips and knees, and its elbows.
+const SEATED_KNEE: f32 = 1.45;
+const SEATED_ELBOW: f32 = 0.9;
 
 impl Model {
     /// Draws its billboard, unless it has one. That takes a few tenths of a second and no GPU, so call it on a worker.
@@ -41,16 +44,26 @@ impl Model {
     }
 }
 
+fn row_pose(row: usize, humanoid: &Humanoid) -> HumanPose {
+    let walking = BillboardAtlas::WALKING_ROWS;
+    if walking.contains(&row) {
+        return builtin_pose("walk", (row - walking.start) as f32 / walking.len() as f32, humanoid);
+    }
+    let mut pose = builtin_pose("idle", 0.0, humanoid);
+    for side in Side::BOTH.into_iter().filter(|_| row == BillboardAtlas::SEATED_ROW) {
+        let ([thigh, shin, foot, _], [_, _, forearm, _]) = (side.leg(), side.arm());
+        pose.rotations[thigh] = Quat::from_rotation_x(-SEATED_KNEE);
+        pose.rotations[shin] = Quat::from_rotation_x(SEATED_KNEE);
+        pose.rotations[foot] = Quat::IDENTITY;
+        pose.rotations[forearm] = Quat::from_rotation_y(-side.sign() * SEATED_ELBOW);
+    }
+    pose
+}
+
 fn posed(model: &Model, row: usize) -> Vec<SkinnedVertex> {
     let (mut pose, mut morphs) = (SkeletonPose::at_rest(model.0.rig.clone()), MorphWeights::default());
     if let Some(humanoid) = &model.0.rig.humanoid {
-        let idles = BillboardAtlas::IDLE_ROWS;
-        let (clip, place) = if row < idles {
-            ("idle", row as f32 / idles as f32)
-        } else {
-            ("walk", (row - idles) as f32 / (CELLS - idles) as f32)
-        };
-        pose.set_human(&builtin_pose(clip, place, humanoid));
+        pose.set_human(&row_pose(row, humanoid));
         apply_constraints(&model.0.data.constraints, &model.0.rig.hierarchy, &mut pose.locals);
         pose.refresh();
     }
@@ -102,7 +115,7 @@ fn draw(model: &Model) -> Result<BillboardAtlas> {
         }
     }
     let color = if total.w > 0.0 { (total / total.w).truncate().into() } else { model.0.figure.color };
-    Ok(BillboardAtlas { framing: Framing { middle, side, color }, pixels })
+    Ok(BillboardAtlas { framing: Framing { middle, side, color }, pixels, has_seated_row: true })
 }
 
 /// Straight alpha, with each clear pixel coloured as those around it are, or failing that, as the whole cell is.

@@ -5,7 +5,7 @@ use super::handle::AetherAvatar;
 use super::pointer::{Growable, read_sized, write_defaults};
 use crate::Behavior;
 
-/// What an avatar does by itself. Each switch is 1 by default.
+/// What an avatar does by itself. Each switch but `own_hands` and `floor` is 1 by default.
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
 pub struct AetherBehavior {
@@ -22,15 +22,20 @@ pub struct AetherBehavior {
     pub touchable: u32,
     /// For blinks and saccades. With 0, the world gives each avatar its own.
     pub seed: u64,
+    /// Its own hands push its spring bones.
+    pub own_hands: u32,
+    /// Its spring bones stay above the ground.
+    pub floor: u32,
 }
 
-// SAFETY: six 32-bit numbers, the size first, and a 64-bit one.
+// SAFETY: six 32-bit numbers, the size first, a 64-bit one, and two more.
 unsafe impl Growable for AetherBehavior {
     fn defaults() -> Self {
         let own = Behavior::default();
-        let [blinks, saccades, constraints, springs, touchable] =
-            [own.blinks, own.saccades, own.constraints, own.springs, own.touchable].map(u32::from);
-        Self { struct_size: 0, blinks, saccades, constraints, springs, touchable, seed: own.seed }
+        let [blinks, saccades, constraints, springs, touchable, own_hands, floor] =
+            [own.blinks, own.saccades, own.constraints, own.springs, own.touchable, own.own_hands, own.floor]
+                .map(u32::from);
+        Self { struct_size: 0, blinks, saccades, constraints, springs, touchable, seed: own.seed, own_hands, floor }
     }
 }
 
@@ -50,10 +55,20 @@ pub unsafe extern "C" fn aether_avatar_set_behavior(
     boundary(|| {
         // SAFETY: the header's rules.
         let own = unsafe { read_sized(behavior) }?;
-        let [blinks, saccades, constraints, springs, touchable] =
-            [own.blinks, own.saccades, own.constraints, own.springs, own.touchable].map(|on| on != 0);
+        let [blinks, saccades, constraints, springs, touchable, own_hands, floor] =
+            [own.blinks, own.saccades, own.constraints, own.springs, own.touchable, own.own_hands, own.floor]
+                .map(|on| on != 0);
         avatar.set(|inputs| {
-            inputs.set_behavior(Behavior { blinks, saccades, constraints, springs, touchable, seed: own.seed })
+            inputs.set_behavior(Behavior {
+                blinks,
+                saccades,
+                constraints,
+                springs,
+                touchable,
+                seed: own.seed,
+                own_hands,
+                floor,
+            })
         })
     })
 }

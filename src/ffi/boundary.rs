@@ -6,6 +6,8 @@ use std::fmt::Display;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::TryLockError;
 
+use libc::c_char;
+
 use crate::error::{Error, ErrorKind};
 
 /// How a call ended. Later releases may add failures.
@@ -82,6 +84,12 @@ thread_local! {
 /// As much of `text` as fits in `capacity` bytes with a NUL after it.
 pub(super) fn truncated(text: &str, capacity: usize) -> &str {
     &text[..text.floor_char_boundary(capacity - 1)]
+}
+
+/// The same as a field of a struct.
+pub(super) fn characters<const N: usize>(text: &str) -> [c_char; N] {
+    let bytes = truncated(text, N).as_bytes();
+    std::array::from_fn(|index| bytes.get(index).map_or(0, |&byte| byte as c_char))
 }
 
 /// Runs the body of an export.

@@ -5,6 +5,7 @@ use libc::c_void;
 use super::boundary::{AetherStatus, Outcome, boundary, choose};
 use super::handle::AetherAvatar;
 use super::pointer::{Growable, Out, read_optional, read_sized, slice, write_bytes};
+use super::space::AetherPose;
 use super::tracking::AetherTrackingFrame;
 use crate::error::error;
 use crate::{Avatar, Calibration, CalibrationMode, TrackerRole, Viewpoint};
@@ -50,6 +51,8 @@ pub struct AetherViewpoint {
     pub guessed: u32,
     /// The point in the model's T-pose and its own size, as `aether_avatar_set_viewpoint` takes it.
     pub model_position: [f32; 3],
+    /// Where a seat has taken the play space, relative to the root. It applies last, and is identity off a seat.
+    pub seat_offset: AetherPose,
 }
 
 // SAFETY: only 32-bit numbers, the size first.
@@ -183,7 +186,7 @@ pub unsafe extern "C" fn aether_avatar_get_viewpoint(
         let found = avatar.read(|avatar| {
             Ok(avatar.viewpoint().ok_or_else(|| error!(InvalidArgument, "the avatar is no humanoid"))?)
         })?;
-        let Viewpoint { position, eye_height, play_scale, play_lift, is_guessed, model_position } = found;
+        let Viewpoint { position, eye_height, play_scale, play_lift, is_guessed, model_position, seat_offset } = found;
         let guessed = is_guessed.into();
         // SAFETY: the header's rules.
         unsafe { Out::sized(out, size) }.map(|out| {
@@ -195,6 +198,7 @@ pub unsafe extern "C" fn aether_avatar_get_viewpoint(
                 play_lift,
                 guessed,
                 model_position,
+                seat_offset: AetherPose { position: seat_offset.translation, rotation: seat_offset.rotation },
             })
         })
     })

@@ -2,7 +2,7 @@
 
 use super::boundary::{AetherStatus, Outcome, boundary, choose};
 use super::pointer::{Growable, Out, read_or_default, write_defaults};
-use crate::{AvatarLodConfig, AvatarLodTier, ShaderPermutation, SkinningMethod, select_lod_tier};
+use crate::{AvatarLodConfig, AvatarLodTier, DetailDistances, ShaderPermutation, SkinningMethod, select_lod_tier};
 
 /// The tiers, from most detail to least.
 pub const AETHER_TIER_FULL_MESH: u32 = 0;
@@ -44,13 +44,40 @@ pub struct AetherLodConfig {
     pub hysteresis: f32,
     /// Seconds that a fade between tiers takes: 0.3.
     pub transition_duration: f32,
+    /// Where an avatar's fingers stop, and keep the shape that they have. With a negative one, the default, that is where the
+    /// full mesh ends. So it is for an avatar whose tier is pinned, or has been lowered by the crowd's budget.
+    pub finger_distance: f32,
+    /// The same for gaze, blinks, speech and face tracking. With a negative one, only gaze stops.
+    pub face_distance: f32,
+    /// The same for spring bones.
+    pub spring_distance: f32,
 }
 
 // SAFETY: only 32-bit numbers, the size first.
 unsafe impl Growable for AetherLodConfig {
     fn defaults() -> Self {
         let AvatarLodConfig { thresholds, hysteresis, transition_duration } = AvatarLodConfig::default();
-        Self { struct_size: 0, thresholds, hysteresis, transition_duration }
+        let [finger_distance, face_distance, spring_distance] = [-1.0; 3];
+        Self {
+            struct_size: 0,
+            thresholds,
+            hysteresis,
+            transition_duration,
+            finger_distance,
+            face_distance,
+            spring_distance,
+        }
+    }
+}
+
+impl AetherLodConfig {
+    pub(super) fn details(&self) -> DetailDistances {
+        let chosen = |distance: f32| if distance < 0.0 { None } else { Some(distance) };
+        DetailDistances {
+            fingers: chosen(self.finger_distance),
+            face: chosen(self.face_distance),
+            springs: chosen(self.spring_distance),
+        }
     }
 }
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use libc::c_char;
 
-use super::boundary::{AetherStatus, boundary, choose, truncated};
+use super::boundary::{AetherStatus, boundary, characters, choose};
 use super::cell::WorldCell;
 use super::handle::{AetherAvatar, AetherModel, AetherWorld};
 use super::lod::{AetherLodConfig, read_lod_config};
@@ -30,6 +30,8 @@ pub const AETHER_WARNING_NONE: u32 = 0;
 pub const AETHER_WARNING_GPU_UNAVAILABLE: u32 = 1;
 /// A tracker became NaN or had a zero rotation. It counts as absent until it recovers.
 pub const AETHER_WARNING_TRACKER_LOST: u32 = 2;
+/// An input has no effect, and the message says which. Each kind is raised once for an avatar.
+pub const AETHER_WARNING_INPUT_IGNORED: u32 = 3;
 
 /// What a world is created with.
 #[derive(Clone, Copy, Debug)]
@@ -123,11 +125,6 @@ unsafe impl Growable for AetherWorldInfo {}
 // SAFETY: integers with no gaps, the size first.
 unsafe impl Growable for AetherWarning {}
 
-fn characters<const N: usize>(text: &str) -> [c_char; N] {
-    let bytes = truncated(text, N).as_bytes();
-    std::array::from_fn(|index| bytes.get(index).map_or(0, |&byte| byte as c_char))
-}
-
 /// Fills in the defaults.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn aether_world_config_default(out: *mut AetherWorldConfig, size: usize) -> AetherStatus {
@@ -166,6 +163,7 @@ pub unsafe extern "C" fn aether_world_create(config: *const AetherWorldConfig, o
             },
             threads: config.threads,
             lod: read_lod_config(config.lod)?,
+            details: read_or_default(config.lod)?.details(),
             budget: read_budget(config.budget)?,
             minimum_rating: rating(config.minimum_rating)?,
             viseme_smoothing,
@@ -229,7 +227,7 @@ pub unsafe extern "C" fn aether_world_set_wind(world: AetherWorld, wind: *const 
     boundary(|| world.write(|world| Ok(world.set_wind(unsafe { read(wind.cast()) }?)?)))
 }
 
-/// Adds `offset`, three floats, to every root, gaze target and camera, as a change of coordinates and not as motion.
+/// Adds `offset`, three floats, to all that was set in the world, such as roots, targets, vehicles and cameras, as a change of coordinates and not as motion.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn aether_world_shift_origin(world: AetherWorld, offset: *const f32) -> AetherStatus {
     // SAFETY: the header's rules.
@@ -278,6 +276,9 @@ pub unsafe extern "C" fn aether_world_poll_warning(
                 Some(Warning::GpuUnavailable(_)) => (AETHER_WARNING_GPU_UNAVAILABLE, None),
                 Some(Warning::TrackerLost(avatar, _)) => {
                     (AETHER_WARNING_TRACKER_LOST, Some(AetherAvatar::of(world, *avatar)))
+                }
+                Some(Warning::InputIgnored(avatar, _)) => {
+                    (AETHER_WARNING_INPUT_IGNORED, Some(AetherAvatar::of(world, *avatar)))
                 }
             };
             let message = characters(&warning.map(|warning| warning.to_string()).unwrap_or_default());

@@ -1,17 +1,20 @@
 //! An avatar's pictures from all sides, and the quad that shows one to a camera.
 
 use std::f32::consts::TAU;
+use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
 use glam::{Vec2, Vec3};
 
 use crate::math::yaw;
 
-/// What a billboard draws: a column for each of 8 views, and a row for each of 2 frames of idling and 6 of walking.
+/// What a billboard draws: a column for each of 8 views, and a row for standing, for sitting, and for each of 6 frames of walking.
 #[derive(Clone, PartialEq)]
 pub struct BillboardAtlas {
     pub(crate) framing: Framing,
     pub(crate) pixels: Vec<[u8; 4]>,
+    /// Whether its second row shows the avatar seated, with its hips as high as when it stands. In a file that lacks that, it stands.
+    pub(crate) has_seated_row: bool,
 }
 
 /// In the model's metres.
@@ -36,26 +39,28 @@ impl BillboardAtlas {
     pub const SIZE: usize = 512;
     /// Cells along each side.
     pub(crate) const CELLS: usize = 8;
-    pub(crate) const IDLE_ROWS: usize = 2;
+    pub(crate) const STANDING_ROW: usize = 0;
+    pub(crate) const SEATED_ROW: usize = 1;
+    pub(crate) const WALKING_ROWS: Range<usize> = 2..Self::CELLS;
 
     /// Rows from the top, in sRGB with straight alpha. Clear pixels have their neighbours' colours, so it can be filtered.
     pub fn pixels(&self) -> &[[u8; 4]] {
         &self.pixels
     }
 
-    /// The row for a share of a stride, or of the idle's loop.
-    pub(crate) fn row(is_walking: bool, phase: f32) -> u8 {
-        let rows = if is_walking { Self::IDLE_ROWS..Self::CELLS } else { 0..Self::IDLE_ROWS };
-        (rows.start + (phase * rows.len() as f32) as usize % rows.len()) as u8
+    /// Which of its pixels a row of cells has.
+    pub(crate) fn row_pixels(row: usize) -> Range<usize> {
+        let count = Self::SIZE * Self::SIZE / Self::CELLS;
+        row * count..(row + 1) * count
     }
 }
 
 /// A cell's unit vectors toward its right and its top, and its top left corner in the atlas from 0 to 1, for an avatar
 /// that faces `ahead` and a camera in the direction `toward`.
-pub(crate) fn facing_cell(ahead: Vec3, toward: Vec3, row: u8) -> ([Vec3; 2], Vec2) {
+pub(crate) fn facing_cell(ahead: Vec3, toward: Vec3, row: usize) -> ([Vec3; 2], Vec2) {
     let (cells, toward) = (BillboardAtlas::CELLS as f32, toward.normalize_or(Vec3::Z));
     let level = toward.with_y(0.0).normalize_or(ahead.normalize_or(Vec3::Z));
     let column = ((yaw(level) - yaw(ahead)) / TAU * cells).round().rem_euclid(cells);
     let right = Vec3::Y.cross(level);
-    ([right, toward.cross(right)], Vec2::new(column, row.into()) / cells)
+    ([right, toward.cross(right)], Vec2::new(column, row as f32) / cells)
 }

@@ -2,8 +2,10 @@
 
 mod atlas;
 mod budget;
+mod details;
 #[cfg(feature = "meshopt")]
 mod simplify;
+mod stance;
 mod tier;
 mod transition;
 mod walk;
@@ -12,8 +14,11 @@ pub use atlas::BillboardAtlas;
 pub(crate) use atlas::{Framing, facing_cell};
 pub(crate) use budget::Claim;
 pub use budget::CrowdBudget;
+pub use details::DetailDistances;
+pub(crate) use details::Details;
 #[cfg(feature = "meshopt")]
 pub(crate) use simplify::simplify;
+pub(crate) use stance::{Attitude, Stance};
 pub use tier::{AvatarLodConfig, AvatarLodTier, select_lod_tier};
 pub use transition::LodTransition;
 pub(crate) use walk::BillboardWalk;

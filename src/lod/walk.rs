@@ -1,4 +1,4 @@
-//! Which frame of its idling or its walk a billboard shows.
+//! Which frame of its walk a billboard shows.
 
 use glam::Vec3;
 
@@ -11,14 +11,13 @@ const MAX_SPEED: f32 = 4.0;
 const SPEED_RESPONSE: f32 = 8.0;
 /// The most strides in a second.
 const MAX_CADENCE: f32 = 2.0;
-const IDLE_SECONDS: f32 = 4.0;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct BillboardWalk {
     /// Where it last stood in the world.
     pub position: Vec3,
     speed: f32,
-    /// The share of a stride, or of idling.
+    /// The fraction of a stride.
     phase: f32,
 }
 
@@ -32,13 +31,15 @@ impl BillboardWalk {
         let speed = (travel / (height * dt)).max(least_speed).min(MAX_SPEED);
         self.position = position;
         self.speed += (speed - self.speed) * (SPEED_RESPONSE * dt).min(1.0);
-        let cadence =
-            if self.speed > WALKING_SPEED { (self.speed / stride).min(MAX_CADENCE) } else { IDLE_SECONDS.recip() };
+        let cadence = (self.speed / stride).min(MAX_CADENCE);
         self.phase += (cadence * dt).min(1.0);
         self.phase -= f32::from(self.phase >= 1.0);
     }
 
-    pub fn atlas_row(&self) -> u8 {
-        BillboardAtlas::row(self.speed > WALKING_SPEED, self.phase)
+    /// `None` unless it walks.
+    pub fn atlas_row(&self) -> Option<u8> {
+        let rows = BillboardAtlas::WALKING_ROWS;
+        (self.speed > WALKING_SPEED)
+            .then(|| (rows.start + (self.phase * rows.len() as f32) as usize % rows.len()) as u8)
     }
 }

@@ -2,12 +2,16 @@
 
 use fearless_simd::{f32x8, mask32x8, prelude::*};
 use glam::{Affine3A, Vec3};
+use smallvec::SmallVec;
 
 use super::ColliderShape;
 use crate::math::lanes::Vec3x8;
+use crate::math::{Capsule, Transform};
 
 /// A capsule whose squared length is less than this is a sphere.
 const LEAST_LENGTH_SQUARED: f32 = 1e-12;
+/// The most of the host's colliders that one avatar feels.
+const MAX_FELT: usize = 8;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Obstacle {
@@ -29,7 +33,40 @@ pub(crate) enum Obstacle {
     },
 }
 
+/// The nearest of the host's colliders that are within `reach` of a point of the world, in their order, relative to a root.
+pub(crate) fn nearest_colliders(
+    colliders: &[Capsule],
+    root: &Transform,
+    center: Vec3,
+    reach: f32,
+) -> impl Iterator<Item = Obstacle> + use<> {
+    let mut felt = SmallVec::<[(f32, Capsule); MAX_FELT + 1]>::new();
+    for collider in colliders {
+        felt.extend(Some((collider.distance(center), *collider)).filter(|entry| entry.0 < reach));
+        if felt.len() > MAX_FELT {
+            let furthest = (0..felt.len()).max_by(|&a, &b| felt[a].0.total_cmp(&felt[b].0));
+            felt.remove(furthest.unwrap_or(0));
+        }
+    }
+    let inward = root.affine().inverse();
+    felt.into_iter().map(move |(_, Capsule { start, end, radius })| {
+        Obstacle::new(&inward, start, &ColliderShape::Capsule { tail: end.into(), radius, inside: false }, 1.0)
+    })
+}
+
 impl Obstacle {
+    /// Whether it may reach into a box.
+    pub(super) fn is_near(&self, [low, high]: [Vec3; 2]) -> bool {
+        match *self {
+            Self::Sphere { center, radius } => center.max(low).min(high).distance(center) < radius,
+            Self::Capsule { start, span, radius, .. } => {
+                let [own_low, own_high] = Capsule { start, end: start + span, radius }.bounds();
+                own_low.cmplt(high).all() && own_high.cmpgt(low).all()
+            }
+            Self::Plane { .. } => true,
+        }
+    }
+
     /// As VRM has it, a radius does not follow its bone's scale. It does follow the avatar's.
     #[inline]
     pub(super) fn new(matrix: &Affine3A, offset: Vec3, shape: &ColliderShape, scale: f32) -> Self {

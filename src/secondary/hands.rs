@@ -45,6 +45,11 @@ impl TouchPoints {
         };
         Some(Self { palms: [palm(Side::Left), palm(Side::Right)], head: position(HumanBone::Head)?.into(), eye_height })
     }
+
+    /// Its own, for its own springs.
+    pub fn hands(&self) -> impl Iterator<Item = Obstacle> {
+        self.palms.iter().flatten().map(|&center| Obstacle::Sphere { center, radius: HAND_RADIUS * self.eye_height })
+    }
 }
 
 #[derive(Clone, Copy, Debug)]

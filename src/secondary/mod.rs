@@ -2,6 +2,7 @@
 
 mod collision;
 mod constraint;
+mod grab;
 mod hands;
 mod plan;
 mod simulation;
@@ -9,8 +10,9 @@ mod spring;
 mod step;
 mod swings;
 
-pub(crate) use collision::Obstacle;
+pub(crate) use collision::{Obstacle, nearest_colliders};
 pub(crate) use constraint::{ConstraintKind, NodeConstraint, apply_constraints, sort_constraints};
+pub(crate) use grab::{Grab, MAX_GRABS, Pulls};
 pub(crate) use hands::{Hands, NearHands, TouchPoints};
 pub(crate) use plan::SpringPlan;
 pub(crate) use simulation::{SpringEnvironment, SpringState};

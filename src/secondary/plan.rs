@@ -280,6 +280,16 @@ impl SpringPlan {
         self.rows.is_empty()
     }
 
+    /// The row and the lane of a bone that is a spring joint.
+    pub(super) fn joint_lane(&self, bone: u32) -> Option<(usize, usize)> {
+        let (row, lane) = self.lanes_by_bone[bone as usize].map(|(row, lane)| (row as usize, usize::from(lane)))?;
+        self.rows[row].joints.lanes().any(|joint| joint == lane).then_some((row, lane))
+    }
+
+    pub fn is_joint(&self, bone: u32) -> bool {
+        self.joint_lane(bone).is_some()
+    }
+
     /// The bones whose matrices the springs write, parents first.
     pub fn moved_bones(&self) -> Vec<u32> {
         self.rows.iter().flat_map(|row| &row.bones[..row.count]).copied().collect()

@@ -7,6 +7,7 @@
 use glam::{Affine3A, Quat, Vec3, Vec3A};
 
 use super::collision::Obstacle;
+use super::grab::Pull;
 use super::plan::{ORIGIN_SLOT, SpringPlan};
 use super::step::{Step, StepKind, Tails, carry_tails};
 use super::swings::Swings;
@@ -39,8 +40,10 @@ pub(crate) struct SpringEnvironment<'a> {
     pub root: Transform,
     /// In the world. It acts as gravity's direction times its power does.
     pub wind: Vec3,
-    /// Relative to the root.
-    pub hands: &'a [Obstacle],
+    /// Relative to the root: what may come and go while the avatar's inputs stay the same, and what may not.
+    pub visitors: &'a [Obstacle],
+    pub fixtures: &'a [Obstacle],
+    pub pulls: &'a [Pull],
     pub dt: f32,
 }
 
@@ -112,22 +115,19 @@ impl SpringState {
         self.mode != Mode::Running || self.still_steps >= SETTLED_STEPS
     }
 
-    /// Takes the place of an update while it is settled, and stirs it if a hand has come near a tail.
-    pub fn rest(&mut self, hands: &[Obstacle], dt: f32) {
+    /// Takes the place of an update while it is settled.
+    pub fn rest(&mut self, dt: f32) {
         self.phase = (self.phase + dt / STEP + STEP_MARGIN).fract() - STEP_MARGIN;
-        if self.is_near(hands) {
-            self.still_steps = 0;
+    }
+
+    pub fn stir_if_near(&mut self, visitors: impl Iterator<Item = Obstacle>) {
+        if self.is_near(visitors) {
+            self.stir();
         }
     }
 
-    fn is_near(&self, hands: &[Obstacle]) -> bool {
-        let [low, high] = self.bounds;
-        hands.iter().any(|hand| match *hand {
-            Obstacle::Sphere { center, radius } => {
-                Vec3A::from(center).max(low).min(high).distance(center.into()) < radius
-            }
-            _ => true,
-        })
+    fn is_near(&self, mut visitors: impl Iterator<Item = Obstacle>) -> bool {
+        visitors.any(|visitor| visitor.is_near(self.bounds.map(Vec3::from)))
     }
 
     /// Asks for the memory that an update reads.
@@ -140,7 +140,14 @@ impl SpringState {
 
     /// The world's origin has moved, which is no motion.
     pub fn shift_origin(&mut self, offset: Vec3) {
-        self.root.translation = (Vec3::from(self.root.translation) + offset).into();
+        self.root.shift(offset);
+    }
+
+    /// The avatar's vehicle has moved from one pose to another. Springs do not feel that, as they would not in a cabin.
+    pub fn carry(&mut self, [from, to]: &[Transform; 2]) {
+        if from != to {
+            self.root = to.then(&self.root.relative_to(from));
+        }
     }
 
     /// Gives the swings as of the last update.
@@ -240,7 +247,8 @@ impl SpringState {
             kind,
             locals: pose.locals,
             colliders: &self.colliders,
-            hands: around.hands,
+            obstacles: [around.visitors, around.fixtures],
+            pulls: around.pulls,
             inward: Affine3A::from_quat(inward),
             wind: inward * around.wind,
             scale: self.scale,
@@ -249,8 +257,8 @@ impl SpringState {
         let activity = step.run(plan, &mut self.slots, &mut self.tails);
         if kind == StepKind::Whole {
             self.bounds = activity.bounds;
-            let is_still =
-                activity.travel_squared <= (SETTLED_TRAVEL * self.scale).powi(2) && !self.is_near(around.hands);
+            let is_still = activity.travel_squared <= (SETTLED_TRAVEL * self.scale).powi(2)
+                && !self.is_near(around.visitors.iter().copied());
             self.still_steps = if is_still { self.still_steps.saturating_add(1) } else { 0 };
         }
     }

@@ -4,6 +4,7 @@ use fearless_simd::{dispatch, f32x8, mask32x8, prelude::*};
 use glam::{Affine3A, Quat, Vec3, Vec3A};
 
 use super::collision::Obstacle;
+use super::grab::Pull;
 use super::plan::{Bundle, Row, SpringPlan};
 use crate::math::lanes::{LANES, LaneSet, Lanes, Matrixx8, Quatx8, Vec3x8, each_lane};
 use crate::math::simd::Level;
@@ -44,7 +45,9 @@ pub(super) struct Step<'a> {
     /// `None` while every bone that swings is at rest.
     pub locals: Option<&'a [Transform]>,
     pub colliders: &'a [Obstacle],
-    pub hands: &'a [Obstacle],
+    /// These push every tail.
+    pub obstacles: [&'a [Obstacle]; 2],
+    pub pulls: &'a [Pull],
     /// Takes the world's directions to the root's.
     pub inward: Affine3A,
     pub wind: Vec3,
@@ -87,7 +90,7 @@ impl Step<'_> {
                 let swing = if self.kind == StepKind::Resume {
                     resume(simd, row, &matrix, center.as_ref(), tails)
                 } else {
-                    self.integrate(simd, (bundle, row), &matrix, center.as_ref(), tails, &mut watch)
+                    self.integrate(simd, (bundle, row, index), &matrix, center.as_ref(), tails, &mut watch)
                 };
                 matrix = matrix.after_axes(swing.to_axes(f32x8::splat(simd, 1.0)));
                 if let Some(first) = row.first_slot {
@@ -106,7 +109,7 @@ impl Step<'_> {
     fn integrate<S: Simd>(
         &self,
         simd: S,
-        (bundle, row): (&Bundle, &Row),
+        (bundle, row, index): (&Bundle, &Row, usize),
         matrix: &Matrixx8<S>,
         center: Option<&Center<S>>,
         tails: &mut Tails,
@@ -133,8 +136,13 @@ impl Step<'_> {
         for &(collider, lanes) in &bundle.colliders {
             tail.collide(simd, &self.colliders[collider as usize], LaneSet(lanes.0 & row.joints.0).mask(simd));
         }
-        for hand in self.hands {
-            tail.collide(simd, hand, joints);
+        for obstacles in self.obstacles {
+            for obstacle in obstacles {
+                tail.collide(simd, obstacle, joints);
+            }
+        }
+        if !self.pulls.is_empty() {
+            tail.position = Vec3x8::load(simd, &pulled(self.pulls, index, &head.store(), tail.position.store()));
         }
 
         let next = to_center(center, tail.position);
@@ -154,6 +162,15 @@ impl Step<'_> {
         watch.note(is_sound, next - now, &tail);
         swing
     }
+}
+
+#[cold]
+#[inline(never)]
+fn pulled(pulls: &[Pull], row: usize, heads: &Lanes<3>, mut tails: Lanes<3>) -> Lanes<3> {
+    for pull in pulls.iter().filter(|pull| pull.row == row) {
+        tails.set(pull.lane, pull.apply(heads.get(pull.lane).into(), tails.get(pull.lane).into()).into());
+    }
+    tails
 }
 
 /// The frames of a bundle's centres.

@@ -5,22 +5,23 @@ use glam::Vec3;
 use super::config::WorldConfig;
 #[cfg(doc)]
 use super::inputs::AvatarInputs;
+use super::inputs::actions::{BodyTarget, Seat, SpringGrab};
 use super::inputs::face::Gaze;
 use super::inputs::source::{GraphSource, Source};
 use super::inputs::{Behavior, absent, convert_transform};
 use super::instance::{Instance, Progress, bind};
 use super::link::AvatarLink;
 use super::results::packet::write_packet;
-use crate::animation::{AnimationGraph, AnimationStateMachine, GraphPlayer};
+use crate::animation::{AnimationGraph, AnimationStateMachine, Emote, GraphPlayer};
 use crate::error::{Error, ensure, error};
-use crate::ik::{BodyConfig, Calibration, CalibrationMode, ConstraintSet, Fit, Ground, TrackingFrame};
+use crate::ik::{BodyConfig, Calibration, CalibrationMode, ConstraintSet, Fit, Ground, TargetKind, TrackingFrame};
 use crate::lipsync::{VisemeWeights, Voice};
 use crate::lod::AvatarLodTier;
 use crate::math::Transform;
 use crate::model::Model;
 use crate::replication::PacketOptions;
 use crate::skeleton::BoneReader;
-use crate::skeleton::{HumanBone, Side};
+use crate::skeleton::{HumanBone, HumanoidPose, Side};
 
 /// What a host needs to place its camera rig. Lengths are in the world's unit.
 ///
@@ -40,6 +41,8 @@ pub struct Viewpoint {
     pub is_guessed: bool,
     /// The point in the model's T-pose and its own size, as [`Avatar::set_viewpoint`] takes it.
     pub model_position: [f32; 3],
+    /// Where a seat has taken the play space, relative to the root. It applies last, and is identity off a seat.
+    pub seat_offset: Transform,
 }
 
 /// An instance of a model in a world. An input holds until it is set again, and shows from the next update on.
@@ -91,7 +94,15 @@ impl Avatar {
         fn set_clip(source: &Model, index: usize, time: f32) -> Result<(), Error>;
         fn set_parameter(parameter: usize, value: f32) -> Result<(), Error>;
         fn set_base_pose(locals: &[Transform]) -> Result<(), Error>;
+        fn set_humanoid_pose(pose: &HumanoidPose) -> Result<(), Error>;
         fn clear_animation();
+        fn set_cross_fade(seconds: f32) -> Result<(), Error>;
+        fn set_seat(seat: Option<Seat>) -> Result<(), Error>;
+        fn set_target(kind: TargetKind, target: Option<BodyTarget>) -> Result<(), Error>;
+        fn play_emote(source: &Model, index: usize, emote: &Emote) -> Result<(), Error>;
+        fn stop_emote();
+        fn grab_spring(slot: usize, grab: Option<SpringGrab>) -> Result<(), Error>;
+        fn receive_appearance(bytes: &[u8]) -> Result<(), Error>;
         fn set_tracking(frame: &TrackingFrame);
         fn clear_tracking();
         fn set_ground(ground: [Ground; 2]) -> Result<(), Error>;
@@ -178,15 +189,30 @@ impl Avatar {
     pub fn write_packet(&self, options: &PacketOptions, out: &mut [u8]) -> Result<usize, Error> {
         let state = &self.instance.state;
         let posed = match &state.progress {
-            Progress::Solved(draft) => draft.as_ref().map(|draft| (&draft.pose, &**state.results.latest())),
-            _ => state.results.current().map(|result| (&result.pose, &**result)),
+            Progress::Solved(draft) => draft.as_ref().map(|draft| [&**draft, &**state.results.latest()]),
+            _ => state.results.current().map(|result| [&**result; 2]),
         };
-        write_packet(self.model(), &state.schedule.placement, posed, options, out)
+        write_packet(&self.instance.identity, &state.schedule.placement, posed, options, out)
     }
 
     /// See [`AvatarInputs::packet_delay`](crate::AvatarInputs::packet_delay).
     pub fn packet_delay(&self) -> Option<f32> {
         self.instance.inputs.lock().packet_delay()
+    }
+
+    /// See [`AvatarInputs::is_emoting`].
+    pub fn is_emoting(&self) -> bool {
+        self.instance.inputs.lock().is_emoting()
+    }
+
+    /// See [`AvatarInputs::appearance_revision`].
+    pub fn appearance_revision(&self) -> u64 {
+        self.instance.inputs.lock().appearance_revision()
+    }
+
+    /// See [`AvatarInputs::write_appearance`].
+    pub fn write_appearance(&self) -> Result<Vec<u8>, Error> {
+        self.instance.inputs.lock().write_appearance()
     }
 
     /// A bone as last solved, relative to the root. Billboards, dots and unseen avatars are not solved.
@@ -311,6 +337,7 @@ impl Avatar {
             play_lift: inputs.tracking.lift() * outward.units,
             is_guessed: humanoid.is_view_guessed && inputs.tracking.view.is_none(),
             model_position: outward.point((humanoid.positions[HumanBone::Head] + view).into()),
+            seat_offset: outward.transform(&self.instance.last_solved().holds.unwrap_or_default().seat_offset),
         })
     }
 }

@@ -1,7 +1,7 @@
 //! A world's settings.
 
 use crate::error::{Result, ensure};
-use crate::lod::{AvatarLodConfig, CrowdBudget};
+use crate::lod::{AvatarLodConfig, CrowdBudget, DetailDistances};
 use crate::math::Space;
 use crate::model::Model;
 use crate::rating::{AvatarRatingBucket, PerformanceBudgetTable};
@@ -32,6 +32,8 @@ pub struct WorldConfig {
     pub gpu_format: GpuFormat,
     /// Where tiers change. Its distances are metres in every space, for an avatar whose eyes are 1.6 m high.
     pub lod: AvatarLodConfig,
+    /// Where fingers, face and springs stop.
+    pub details: DetailDistances,
     /// The most detail that the whole crowd gets.
     pub crowd: CrowdBudget,
     /// The threads that update it, from 1, the default, to 64. The calling thread is one, and a pool has the others.
@@ -54,6 +56,7 @@ impl Default for WorldConfig {
             skinning: GpuSkinningConfig::default(),
             gpu_format: GpuFormat::default(),
             lod: AvatarLodConfig::default(),
+            details: DetailDistances::default(),
             crowd: CrowdBudget::default(),
             threads: 1,
             budget: PerformanceBudgetTable::default(),
@@ -74,6 +77,7 @@ impl WorldConfig {
             self.threads
         );
         self.skinning.validate()?;
+        self.details.validate()?;
         self.lod.validate()
     }
 

@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use glam::{DVec3, Vec3};
+use glam::Vec3;
 use slotmap::{DefaultKey, DenseSlotMap};
 
 use super::avatar::Avatar;
@@ -11,51 +11,28 @@ use super::config::WorldConfig;
 use super::events::{AnimationEvent, Events, Footstep, Warning};
 use super::frame::{self, Frame};
 use super::gpu::GpuCrowd;
-use super::id::{AvatarId, Identity, removed};
+use super::id::{AvatarId, removed};
+use super::identity::Identity;
+use super::inputs::convert_transform;
 use super::instance::{Instance, Progress};
 use super::link::WorldLink;
+use super::profile::{Pass, PassProfile, Profiler};
 use super::results::publisher::Publisher;
 use super::results::snapshot::Snapshot;
 use super::schedule::{MAX_SECONDS, SpringMode, Workload};
+use super::surroundings::{HostCollider, Surroundings};
+use super::warner::Warner;
 use crate::error::{Error, ensure};
-use crate::ik::TrackerRole;
 use crate::lod::{Claim, CrowdBudget};
-use crate::math::bounded;
 use crate::math::lanes::LANES;
+use crate::math::{Capsule, Transform, bounded};
 use crate::model::Model;
 use crate::secondary::Hands;
-use crate::skeleton::Side;
 use crate::workers::Workers;
 
 /// About how many jobs a crowd is cut into, so that threads finish together, and the most avatars in one.
 const JOBS: usize = 16;
 const MAX_JOB_SIZE: usize = 128;
-/// From so many posed avatars on, their results outgrow a processor's caches.
-const LARGE_CROWD: usize = 320;
-
-/// What a frame needs to know of the whole world, in the library's space.
-#[derive(Default)]
-struct Surroundings {
-    cameras: Vec<Vec3>,
-    wind: Vec3,
-    /// The sum of all shifts of origin.
-    origin: DVec3,
-    /// How many avatars the last update posed.
-    posed: usize,
-}
-
-impl Surroundings {
-    fn frame<'a>(&'a self, config: &'a WorldConfig, publisher: &Publisher, dt: f32) -> Frame<'a> {
-        Frame {
-            config,
-            cameras: &self.cameras,
-            wind: self.wind,
-            dt,
-            serial: publisher.next_serial(),
-            is_large: self.posed >= LARGE_CROWD,
-        }
-    }
-}
 
 /// Avatars that are updated, and skinned, together. All that it takes and gives is in its configuration's space.
 ///
@@ -66,7 +43,7 @@ pub struct World {
     avatars: DenseSlotMap<DefaultKey, Avatar>,
     /// How many avatars have ever been added.
     added: u64,
-    surroundings: Surroundings,
+    pub(super) surroundings: Surroundings,
     /// Whether it is between solve and finish.
     is_unfinished: bool,
     pub(crate) workers: Workers,
@@ -136,7 +113,8 @@ impl World {
         self.added += 1;
         let key = self.avatars.insert_with_key(|key| {
             let (id, model) = (AvatarId { world: self.id, key }, model.at(Default::default()));
-            let identity = Identity { id, handle: 0, serial: self.added, model, model_swaps: 0 };
+            let warner = Warner::new(id, &self.events.inbox);
+            let identity = Identity { id, handle: 0, serial: self.added, model, model_swaps: 0, warner };
             Avatar::new(Instance::new(identity, &self.config, self.surroundings.origin))
         });
         self.hands.reserve(self.avatars.len());
@@ -172,7 +150,7 @@ impl World {
         let avatar = self.avatars.get_mut(avatar.key_in(self.id)?).ok_or_else(removed)?;
         self.publisher.note_change(Some(avatar.wear(model.at(Default::default()), &self.config)));
         if matches!(avatar.instance.state.progress, Progress::Solved(_)) {
-            frame::solve_again(&self.surroundings.frame(&self.config, &self.publisher, 0.0), avatar);
+            frame::solve_again(&self.surroundings.frame(&self.config, self.publisher.next_serial(), 0.0), avatar);
         }
         Ok(())
     }
@@ -216,17 +194,75 @@ impl World {
         Ok(())
     }
 
-    /// Adds `offset` to every root, gaze target and camera, as a change of coordinates and not as motion.
+    /// Names a moving frame, such as a car, a lift or a prop, and sets its pose in the world. `None` forgets it. Its scale
+    /// is ignored. The number is the host's own, and must mean the same in every world that exchanges packets.
+    ///
+    /// # Errors
+    /// A number is not finite, or the rotation is zero.
+    pub fn set_vehicle(&mut self, vehicle: u32, pose: Option<&Transform>) -> Result<(), Error> {
+        let pose = pose.map(|pose| convert_transform(&Transform { scale: [1.0; 3], ..*pose }, self.config.space));
+        self.surroundings.vehicles.set(vehicle, pose.transpose()?);
+        Ok(())
+    }
+
+    /// Has a vehicle carry an avatar, or with `None`, no longer. The avatar stays where it is in the world. While it rides,
+    /// [`Avatar::set_root`] and [`Avatar::move_root`] are relative to the vehicle, and so are its packets.
+    ///
+    /// # Errors
+    /// The avatar is not in this world or plays packets, or the vehicle has not been set.
+    pub fn ride(&mut self, avatar: AvatarId, vehicle: Option<u32>) -> Result<(), Error> {
+        let instance = &mut self.avatars.get_mut(avatar.key_in(self.id)?).ok_or_else(removed)?.instance;
+        if let Some(moved) = instance.inputs.lock().board(vehicle, &self.surroundings.vehicles)? {
+            instance.state.springs.carry(&moved);
+        }
+        Ok(())
+    }
+
+    /// Replaces the host's colliders, which push every avatar's spring bones. An avatar feels the nearest 8.
+    ///
+    /// # Errors
+    /// There are more than [`HostCollider::MAX`], a number is not finite, or a radius is negative.
+    pub fn set_colliders(&mut self, colliders: &[HostCollider]) -> Result<(), Error> {
+        let count = colliders.len();
+        ensure!(
+            count <= HostCollider::MAX,
+            InvalidArgument,
+            "there are {count} colliders, but a world takes {}",
+            HostCollider::MAX
+        );
+        let is_usable = |own: &HostCollider| {
+            bounded(&own.start) && bounded(&own.end) && bounded(&[own.radius]) && own.radius >= 0.0
+        };
+        ensure!(
+            colliders.iter().all(is_usable),
+            InvalidArgument,
+            "a collider is NaN or huge, or its radius is negative"
+        );
+        let inward = self.config.space.inward();
+        self.surroundings.colliders.clear();
+        self.surroundings.colliders.extend(colliders.iter().map(|own| Capsule {
+            start: inward.point(own.start).into(),
+            end: inward.point(own.end).into(),
+            radius: own.radius * inward.units,
+        }));
+        Ok(())
+    }
+
+    /// Has each update time its passes, for [`Self::profile`]. That costs a few clock readings for each posed avatar.
+    pub fn set_profiling(&mut self, is_on: bool) {
+        if is_on != self.surroundings.profiler.is_some() {
+            self.surroundings.profiler = is_on.then(Profiler::default);
+        }
+    }
+
+    /// Adds `offset` to all that was set in the world, such as roots, targets, vehicles and cameras, as a change of coordinates and not as motion.
     ///
     /// # Errors
     /// The offset is not finite.
     pub fn shift_origin(&mut self, offset: [f32; 3]) -> Result<(), Error> {
         ensure!(bounded(&offset), InvalidArgument, "the offset is NaN or huge");
         let offset = Vec3::from(self.config.space.inward().point(offset));
-        self.surroundings.origin += offset.as_dvec3();
-        for camera in &mut self.surroundings.cameras {
-            *camera += offset;
-        }
+        self.surroundings.shift_origin(offset);
         for Avatar { instance, .. } in self.avatars.values_mut() {
             instance.inputs.lock().shift_origin(offset);
             instance.state.springs.shift_origin(offset);
@@ -290,7 +326,7 @@ impl World {
         ensure!(!self.is_unfinished, InvalidArgument, "a late update comes after finish, not between solve and finish");
         let instance = &mut self.avatars.get_mut(avatar.key_in(self.id)?).ok_or_else(removed)?.instance;
         self.publisher.current.avatar(avatar)?;
-        frame::update_late(&self.surroundings.frame(&self.config, &self.publisher, 0.0), instance);
+        frame::update_late(&self.surroundings.frame(&self.config, self.publisher.next_serial(), 0.0), instance);
         self.publisher.publish_late(
             &instance.identity,
             &instance.state.schedule.placement,
@@ -304,11 +340,22 @@ impl World {
     fn begin(&mut self, dt: f32) -> Result<f32, Error> {
         ensure!(dt >= 0.0 && dt.is_finite(), InvalidArgument, "dt is {dt}, but must be 0 or more seconds");
         self.is_unfinished = true;
+        if let Some(profiler) = &mut self.surroundings.profiler {
+            *profiler = Profiler::default();
+            profiler.start();
+        }
         self.publisher.release_results();
         if self.config.crowd != CrowdBudget::default() {
             self.share_budget();
         }
+        self.lap(Pass::Schedule, self.avatars.len());
         Ok(dt.min(MAX_SECONDS))
+    }
+
+    fn lap(&self, pass: Pass, avatars: usize) {
+        if let Some(profiler) = &self.surroundings.profiler {
+            profiler.lap(pass, avatars);
+        }
     }
 
     /// Sets the most detail that each avatar may have.
@@ -336,13 +383,14 @@ impl World {
     }
 
     fn in_jobs(&mut self, dt: f32, job: impl Fn(&Frame<'_>, &mut [Avatar]) + Sync) {
-        let (frame, size) = (self.surroundings.frame(&self.config, &self.publisher, dt), self.job_size());
+        let (frame, size) = (self.surroundings.frame(&self.config, self.publisher.next_serial(), dt), self.job_size());
         self.workers.for_each(self.avatars.values_as_mut_slice().chunks_mut(size), |avatars| job(&frame, avatars));
+        frame.start_laps();
     }
 
     /// Gathers everyone's hands, runs the passes that waited for them, and publishes.
     fn conclude(&mut self) {
-        let (frame, size) = (self.surroundings.frame(&self.config, &self.publisher, 0.0), self.job_size());
+        let (frame, size) = (self.surroundings.frame(&self.config, self.publisher.next_serial(), 0.0), self.job_size());
         let avatars = self.avatars.values_as_mut_slice();
         let near = avatars
             .iter()
@@ -357,40 +405,28 @@ impl World {
             avatars,
             |avatar| &avatar.instance.identity,
             |avatars, states| {
+                frame.lap(Pass::Publish, avatars.len());
                 self.workers.for_each(avatars.chunks_mut(size).zip(states.chunks_mut(size)), |(avatars, states)| {
                     frame::conclude(&frame, &self.hands, avatars, states);
                 });
+                frame.start_laps();
             },
         );
         self.is_unfinished = false;
+        self.lap(Pass::Publish, 0);
         backend::skin(&mut self.gpu, &self.publisher.current, &self.workers, &mut self.events);
+        if self.gpu.is_some() {
+            self.lap(Pass::Skinning, self.surroundings.posed);
+        }
     }
 
     fn queue_events(&mut self) {
         self.surroundings.posed = 0;
-        for Avatar { instance: Instance { identity, state, .. }, .. } in self.avatars.values_mut() {
-            self.surroundings.posed += usize::from(state.schedule.workload != Workload::Unposed);
-            let (avatar, happenings) = (identity.id, std::mem::take(&mut state.happenings));
-            if let Some(graph) = state.graph.as_ref().filter(|_| happenings.has_graph_events) {
-                for &event in graph.machine.events() {
-                    self.events.push_animation_event(AnimationEvent { avatar, event });
-                }
-            }
-            for (side, landing) in Side::BOTH.into_iter().zip(happenings.landings) {
-                let Some(landing) = landing else { continue };
-                let position = state.schedule.placement.root.affine().transform_point3(landing);
-                self.events.push_footstep(Footstep {
-                    avatar,
-                    side,
-                    position: self.config.space.outward().point(position.into()),
-                });
-            }
-            if happenings.lost_trackers != 0 {
-                for &role in TrackerRole::ALL.iter().filter(|&&role| happenings.lost_trackers >> role as u32 & 1 == 1) {
-                    self.events.warn(Warning::TrackerLost(avatar, role));
-                }
-            }
+        for Avatar { instance, .. } in self.avatars.values_mut() {
+            self.surroundings.posed += usize::from(instance.state.schedule.workload != Workload::Unposed);
+            instance.queue_events(&mut self.events);
         }
+        self.lap(Pass::Publish, 0);
     }
 }
 
@@ -405,9 +441,14 @@ impl World {
         self.publisher.current.clone()
     }
 
+    /// Each pass of the last update, in order. Late updates are not counted. It is empty unless profiling is on.
+    pub fn profile(&self) -> impl Iterator<Item = PassProfile> {
+        self.surroundings.profiler.iter().flat_map(|profiler| Pass::ALL.iter().map(|&pass| profiler.read(pass)))
+    }
+
     /// Takes the oldest warning that is waiting.
     pub fn poll_warning(&mut self) -> Option<Warning> {
-        self.events.warnings.pop_front()
+        self.events.pop_warning()
     }
 
     /// Takes the oldest footstep that is waiting. The latest 256 are kept.

@@ -1,8 +1,10 @@
 //! What has happened in a world, until the host polls it.
 
 use std::collections::VecDeque;
+use std::sync::Arc;
 
 use super::id::AvatarId;
+use super::warner::{IgnoredInput, Inbox};
 use crate::error::Error;
 use crate::ik::TrackerRole;
 use crate::skeleton::Side;
@@ -11,7 +13,7 @@ use crate::skeleton::Side;
 const MAX_WARNINGS: usize = 64;
 const MAX_EVENTS: usize = 256;
 
-/// A foot that has come down, tracked or not.
+/// A foot that has come down: of a body that follows trackers, or of a copy.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Footstep {
@@ -41,6 +43,8 @@ pub enum Warning {
     GpuUnavailable(Error),
     /// A tracker began to give numbers that are not finite, or a zero rotation. It counts as absent until it recovers.
     TrackerLost(AvatarId, TrackerRole),
+    /// An input has no effect. Each kind is raised once for an avatar.
+    InputIgnored(AvatarId, IgnoredInput),
 }
 
 impl std::fmt::Display for Warning {
@@ -50,12 +54,14 @@ impl std::fmt::Display for Warning {
             Self::TrackerLost(_, role) => {
                 write!(out, "the {} tracker is NaN, huge or has a zero rotation, and counts as lost", role.name())
             }
+            Self::InputIgnored(_, input) => input.fmt(out),
         }
     }
 }
 
 pub(super) struct Events {
-    pub warnings: VecDeque<Warning>,
+    warnings: VecDeque<Warning>,
+    pub inbox: Arc<Inbox>,
     pub footsteps: VecDeque<Footstep>,
     pub animation_events: VecDeque<AnimationEvent>,
 }
@@ -64,6 +70,7 @@ impl Events {
     pub fn new() -> Self {
         Self {
             warnings: VecDeque::with_capacity(MAX_WARNINGS),
+            inbox: Inbox::new(),
             footsteps: VecDeque::with_capacity(MAX_EVENTS),
             animation_events: VecDeque::with_capacity(MAX_EVENTS),
         }
@@ -75,6 +82,12 @@ impl Events {
             self.warnings.remove(usize::from(matches!(self.warnings[0], Warning::GpuUnavailable(_))));
         }
         self.warnings.push_back(warning);
+    }
+
+    pub fn pop_warning(&mut self) -> Option<Warning> {
+        self.warnings
+            .pop_front()
+            .or_else(|| self.inbox.pop().map(|(avatar, input)| Warning::InputIgnored(avatar, input)))
     }
 
     pub fn push_footstep(&mut self, footstep: Footstep) {

@@ -1,7 +1,7 @@
 //! A frame, as a list of passes over batches of avatars.
 //!
 //! ```text
-//! schedule -> animation -> IK -> retarget | gaze, face -> constraints -> hierarchy || springs -> palette -> snapshot
+//! schedule -> animation -> IK -> actions -> retarget | gaze, face -> constraints -> hierarchy || springs -> palette -> snapshot
 //! ```
 //!
 //! `World::solve` ends at the single bar. At the double bar the world waits for every avatar's hands.
@@ -17,14 +17,17 @@ use glam::Vec3;
 use smallvec::SmallVec;
 
 use super::config::WorldConfig;
-use super::id::Identity;
+use super::identity::Identity;
 use super::inputs::AvatarInputs;
 use super::inputs::source::Source;
 use super::instance::{Instance, PassStates, Progress, prefetch_ahead, prefetch_ahead_to_conclude};
-use super::passes::{animation, body, face, springs};
+use super::passes::{actions, animation, body, face, springs, stance};
+use super::profile::{Pass, Profiler};
 use super::results::pose::{Draft, PoseResult};
 use super::results::state::AvatarState;
 use super::schedule::{SpringMode, Workload};
+use super::vehicles::Vehicles;
+use crate::math::Capsule;
 use crate::math::lanes::LANES;
 use crate::math::simd::{StreamingStores, prefetch_all};
 use crate::model::Model;
@@ -37,11 +40,32 @@ pub(super) struct Frame<'a> {
     pub config: &'a WorldConfig,
     pub cameras: &'a [Vec3],
     pub wind: Vec3,
+    pub vehicles: &'a Vehicles,
+    pub colliders: &'a [Capsule],
+    pub profiler: Option<&'a Profiler>,
     pub dt: f32,
     /// The serial number of the snapshot that it will make.
     pub serial: u64,
     /// Whether so many are posed that their palettes will have left the cache before they are read.
     pub is_large: bool,
+}
+
+impl Frame<'_> {
+    /// Starts this thread's stopwatch, if the host is profiling.
+    #[inline]
+    pub fn start_laps(&self) {
+        if let Some(profiler) = self.profiler {
+            profiler.start();
+        }
+    }
+
+    /// Says that a pass has just taken so many avatars.
+    #[inline]
+    pub fn lap(&self, pass: Pass, avatars: usize) {
+        if let Some(profiler) = self.profiler {
+            profiler.lap(pass, avatars);
+        }
+    }
 }
 
 /// One avatar of a batch. Its inputs stay locked while passes read them, so that each sees the same ones.
@@ -62,10 +86,14 @@ type PosedBatch<'a> = SmallVec<[Lane<'a, ()>; LANES]>;
 fn schedule(frame: &Frame<'_>, identity: &Identity, inputs: &mut AvatarInputs, state: &mut PassStates) {
     let heading = state.body.catch_up(&mut inputs.tracking);
     animation::advance(inputs, state.graph.as_deref_mut(), heading.unwrap_or(0.0), frame.dt);
-    let stance = animation::stance(inputs);
+    follow_vehicles(frame, inputs, state, frame.dt);
+    let stance = stance::stance(inputs, state.graph.as_deref());
     state.schedule.advance(inputs, stance, frame.cameras, frame.config, frame.dt);
-    state.player_address =
-        if let Source::Packets(packets) = &inputs.source { std::ptr::from_ref(&**packets).addr() } else { 0 };
+    state.player_address = 0;
+    if let Source::Packets(packets) = &mut inputs.source {
+        state.player_address = std::ptr::from_ref(&**packets).addr();
+        state.happenings.received_steps = packets.receiver.take_steps();
+    }
     state.happenings.has_graph_events = matches!(inputs.source, Source::Graph(_));
     if inputs.tracking.is_in_use {
         state.happenings.lost_trackers = std::mem::take(&mut inputs.tracking.newly_lost);
@@ -73,18 +101,24 @@ fn schedule(frame: &Frame<'_>, identity: &Identity, inputs: &mut AvatarInputs, s
     plan_body(identity, inputs, state, heading.is_some(), frame.dt);
 }
 
-/// Animation or packets, then IK, and last the fit to the rig and its size.
-fn pose_bodies(batch: &mut [Lane<'_>]) {
+/// Animation or packets, then IK, then seats, emotes and targets, and last the fit to the rig and its size.
+fn pose_bodies(frame: &Frame<'_>, batch: &mut [Lane<'_>]) {
     for Lane { model, inputs, state, out } in &mut *batch {
-        animation::sample(model, &state.schedule.body, &mut inputs.source, state.graph.as_deref_mut(), &mut out.pose);
+        animation::sample(model, &state.schedule, &mut inputs.source, state.graph.as_deref_mut(), &mut out.pose);
+    }
+    frame.lap(Pass::Animation, batch.len());
+    for Lane { model, inputs, state, out } in &mut *batch {
+        actions::prepare(model, &state.schedule, inputs, &mut out.pose);
         body::observe(model, &state.schedule.body, inputs, &mut state.body);
     }
     body::infer(batch.iter_mut().map(|Lane { state, .. }| (&state.schedule.body, &mut *state.body)));
-    for Lane { model, inputs, state, out } in batch {
+    for Lane { model, inputs, state, out } in &mut *batch {
         state.happenings.landings = body::solve(model, &state.schedule.body, inputs, &mut state.body, &mut out.pose);
+        out.holds = actions::adjust(model, &state.schedule, inputs, || state.body.has_solver(), &mut out.pose);
         body::smooth(&state.schedule.body, &state.results.committed().pose, &mut state.body, &mut out.pose);
         out.pose.retarget(&model.0.rig, &model.0.layout, state.schedule.placement.scale);
     }
+    frame.lap(Pass::Body, batch.len());
 }
 
 /// Lets time pass for the face, and decides who sleeps. Returns whether there is a new result to write.
@@ -109,13 +143,18 @@ fn schedule_finish(frame: &Frame<'_>, identity: &Identity, inputs: &mut AvatarIn
 }
 
 /// Gaze, expressions and constraints: all that still turns bones. Then forward kinematics for a pose of any bones.
-fn pose_faces(config: &WorldConfig, batch: &mut [Lane<'_>]) {
-    for Lane { model, inputs, state, out } in batch {
+fn pose_faces(frame: &Frame<'_>, batch: &mut [Lane<'_>]) {
+    for Lane { model, inputs, state, out } in &mut *batch {
         let PoseResult { pose, face, aim, .. } = &mut **out;
+        let held = (!state.schedule.moves_face()).then(|| &state.results.committed().face);
         *aim = face::gaze(model, &state.schedule, inputs, state.graph.as_deref(), &mut state.face, pose);
-        face::weights((model, config), inputs, state.graph.as_deref_mut(), &state.face, face, pose);
+        face::weights((model, frame.config), inputs, state.graph.as_deref_mut(), (&state.face, held), face, pose);
         springs::constrain(model, &inputs.behavior, pose);
-        pose.pose_locals(&model.0.rig);
+        springs::note_touches(&state.schedule, inputs, &mut state.touches);
+    }
+    frame.lap(Pass::Face, batch.len());
+    for Lane { model, out, .. } in batch {
+        out.pose.pose_locals(&model.0.rig);
     }
 }
 
@@ -143,6 +182,7 @@ fn follow_through(
 ) {
     // SAFETY: only the palettes are streamed, and nothing touches one again within this function.
     let streaming = frame.is_large.then(|| unsafe { StreamingStores::begin() });
+    let around = springs::Surroundings { wind: frame.wind, colliders: frame.colliders };
     // Backward, since a lane's spring bones overwrite the later lanes' frames.
     for (lane, Lane { model, state, out, .. }) in batch.iter_mut().enumerate().rev() {
         let PoseResult { pose, swings, palette, bounds, .. } = &mut **out;
@@ -151,12 +191,15 @@ fn follow_through(
             SpringStep::Wait => continue,
             SpringStep::Skip => {}
             SpringStep::Take(hands) => {
-                springs::simulate(model, &state.schedule, (frame.wind, &hands), &frames, &mut state.springs)
+                let touches = (&state.touches, &state.touch_points);
+                springs::simulate((model, &state.schedule), around, &hands, touches, &frames, &mut state.springs)
             }
         }
         springs::swing(model, &state.springs, swings, &mut frames);
+        frame.lap(Pass::Springs, matches!(state.schedule.springs, SpringMode::Free | SpringMode::Touchable).into());
         let (outward, method) = (model.space().conversion(), frame.config.skinning.method);
         *bounds = palette.update(&frames, &model.0.boxes, outward.as_ref(), method, streaming.as_ref());
+        frame.lap(Pass::Palette, 1);
     }
 }
 
@@ -185,8 +228,8 @@ pub(super) fn update(frame: &Frame<'_>, avatars: &mut [impl AsMut<Instance>]) {
         }
         schedule_finish(frame, identity, inputs, state).then(|| state.results.take_draft(&identity.model, frame.config))
     };
-    in_batches(avatars, choose, |batch| {
-        pose_bodies(batch);
+    in_batches(frame, avatars, choose, |batch| {
+        pose_bodies(frame, batch);
         finish_batch(frame, batch, buffer);
     });
 }
@@ -197,7 +240,7 @@ pub(super) fn solve(frame: &Frame<'_>, avatars: &mut [impl AsMut<Instance>]) {
         schedule(frame, identity, inputs, state);
         begin_solve(frame.config, &identity.model, state)
     };
-    in_batches(avatars, choose, solve_batch);
+    in_batches(frame, avatars, choose, |batch| solve_batch(frame, batch));
 }
 
 /// The same with no time passed, for an avatar that has joined or changed its model since the others were solved.
@@ -206,22 +249,26 @@ pub(super) fn solve_again(frame: &Frame<'_>, avatar: &mut impl AsMut<Instance>) 
         replan(frame, identity, inputs, state);
         begin_solve(frame.config, &identity.model, state)
     };
-    in_batches(std::slice::from_mut(avatar), choose, solve_batch);
+    in_batches(frame, std::slice::from_mut(avatar), choose, |batch| solve_batch(frame, batch));
 }
 
 /// The second half, up to the wait for hands. Every avatar has been solved.
 pub(super) fn finish(frame: &Frame<'_>, avatars: &mut [impl AsMut<Instance>]) {
     let buffer = &mut FrameBuffer::new();
     let choose = |identity: &Identity, inputs: &mut AvatarInputs, state: &mut PassStates| {
-        let Progress::Solved(draft) = std::mem::take(&mut state.progress) else { return None };
+        let Progress::Solved(mut draft) = std::mem::take(&mut state.progress) else { return None };
+        follow_vehicles(frame, inputs, state, 0.0);
         state.schedule.placement.follow(inputs);
+        if let Some(draft) = draft.as_mut().filter(|draft| inputs.may_ride || draft.holds.is_some()) {
+            draft.holds.get_or_insert_default().ride = inputs.ride.ride;
+        }
         if schedule_finish(frame, identity, inputs, state) {
             return draft;
         }
         state.results.give_back(draft?.shareable());
         None
     };
-    in_batches(avatars, choose, |batch| finish_batch(frame, batch, buffer));
+    in_batches(frame, avatars, choose, |batch| finish_batch(frame, batch, buffer));
 }
 
 /// The end of an update, once `hands` has everyone's. It records each avatar in its state of the next snapshot.
@@ -237,6 +284,7 @@ pub(super) fn conclude(
         }
         _ => NearHands::new(),
     };
+    frame.start_laps();
     let (mut batch, mut buffer) = (PosedBatch::new(), None);
     let mut records = SmallVec::<[(u64, &mut AvatarState); LANES]>::new();
     for record in states {
@@ -250,15 +298,18 @@ pub(super) fn conclude(
             }
             progress => {
                 if matches!(progress, Progress::Asleep) {
-                    state.springs.rest(&near(identity.serial, state), state.schedule.dt);
+                    let hands = near(identity.serial, state);
+                    springs::rest((&identity.model, &state.schedule), frame.colliders, &hands, &mut state.springs);
                 }
                 record.record(&state.schedule.placement, state.results.current());
             }
         }
         if batch.len() == LANES || (avatars.is_empty() && !batch.is_empty()) {
+            frame.lap(Pass::Publish, 0);
             // Frames are not kept, since making them again is faster than fetching them.
             let buffer = buffer.get_or_insert_with(FrameBuffer::new);
             hierarchy(&batch, buffer);
+            frame.lap(Pass::Hierarchy, 0);
             follow_through(frame, &mut batch, buffer, |lane, state| SpringStep::Take(near(records[lane].0, state)));
             for (Lane { state, out, .. }, (_, record)) in batch.drain(..).zip(records.drain(..)) {
                 state.results.commit(out, frame.serial);
@@ -266,10 +317,12 @@ pub(super) fn conclude(
             }
         }
     }
+    frame.lap(Pass::Publish, 0);
 }
 
 /// Poses one avatar again with its newest inputs. No time passes, and the next frame starts as if this had not been.
 pub(super) fn update_late(frame: &Frame<'_>, Instance { identity, inputs, state }: &mut Instance) {
+    let frame = &Frame { profiler: None, ..*frame };
     let saved = (state.schedule.clone(), (*state.body).clone(), state.face, state.happenings);
     let (model, mut inputs) = (&identity.model, inputs.lock());
     replan(frame, identity, &mut inputs, state);
@@ -277,8 +330,8 @@ pub(super) fn update_late(frame: &Frame<'_>, Instance { identity, inputs, state 
         state.schedule.body.dt = Some(0.0);
         let out = state.results.take_draft(model, frame.config);
         let mut batch = [Lane { model, inputs, state, out }];
-        pose_bodies(&mut batch);
-        pose_faces(frame.config, &mut batch);
+        pose_bodies(frame, &mut batch);
+        pose_faces(frame, &mut batch);
         let (mut batch, buffer) = (batch.map(unlock), &mut FrameBuffer::new());
         hierarchy(&batch, buffer);
         follow_through(frame, &mut batch, buffer, |_, _| SpringStep::Skip);
@@ -294,12 +347,14 @@ pub(super) fn update_late(frame: &Frame<'_>, Instance { identity, inputs, state 
 
 /// Runs `passes` on the avatars for which `choose` gives a buffer to write, eight at a time. `passes` empties the batch.
 fn in_batches<'a>(
+    frame: &Frame<'_>,
     mut avatars: &'a mut [impl AsMut<Instance>],
     choose: impl Fn(&Identity, &mut AvatarInputs, &mut PassStates) -> Option<Draft>,
     mut passes: impl FnMut(&mut Batch<'a>),
 ) {
     /// A batch holds its avatars' locks, so it runs unfilled once it has waited for so many others.
     const MAX_WAIT: usize = 256;
+    frame.start_laps();
     let (mut batch, mut waited) = (Batch::new(), 0);
     while let Some(Instance { identity, inputs, state }) = avatars.split_off_first_mut().map(AsMut::as_mut) {
         prefetch_ahead(avatars);
@@ -314,17 +369,28 @@ fn in_batches<'a>(
         waited = if batch.is_empty() { 0 } else { waited + 1 };
         if batch.len() == LANES || waited == MAX_WAIT {
             waited = 0;
+            frame.lap(Pass::Schedule, 0);
             passes(&mut batch);
         }
     }
+    frame.lap(Pass::Schedule, 0);
     if !batch.is_empty() {
         passes(&mut batch);
     }
 }
 
+/// Moves the root with its vehicle, finds where seats and targets are, and lets time pass for them.
+#[inline]
+fn follow_vehicles(frame: &Frame<'_>, inputs: &mut AvatarInputs, state: &mut PassStates, dt: f32) {
+    if let Some(moved) = inputs.follow_vehicle(frame.vehicles, dt) {
+        state.springs.carry(&moved);
+    }
+    inputs.advance_actions(frame.vehicles, dt);
+}
+
 fn plan_body(identity: &Identity, inputs: &mut AvatarInputs, state: &mut PassStates, is_tracked: bool, dt: f32) {
     if state.schedule.workload == Workload::Unposed {
-        return animation::skip(&mut inputs.source);
+        return animation::skip(inputs);
     }
     let has_human_pose = || state.results.current().is_some() && state.results.committed().pose.human().is_some();
     state.schedule.plan_body(inputs, is_tracked, has_human_pose, identity.serial, dt);
@@ -333,8 +399,9 @@ fn plan_body(identity: &Identity, inputs: &mut AvatarInputs, state: &mut PassSta
 /// As [`schedule`], but no time passes for the source, and an avatar that has a tier keeps it.
 fn replan(frame: &Frame<'_>, identity: &Identity, inputs: &mut AvatarInputs, state: &mut PassStates) {
     let is_tracked = state.body.catch_up(&mut inputs.tracking).is_some();
+    follow_vehicles(frame, inputs, state, 0.0);
     if !state.schedule.has_tier() {
-        let stance = animation::stance(inputs);
+        let stance = stance::stance(inputs, state.graph.as_deref());
         state.schedule.advance(inputs, stance, frame.cameras, frame.config, 0.0);
     }
     state.schedule.placement.follow(inputs);
@@ -346,13 +413,14 @@ fn begin_solve(config: &WorldConfig, model: &Model, state: &mut PassStates) -> O
     (state.schedule.workload != Workload::Unposed).then(|| state.results.take_draft(model, config))
 }
 
-fn solve_batch(batch: &mut Batch<'_>) {
-    pose_bodies(batch);
+fn solve_batch(frame: &Frame<'_>, batch: &mut Batch<'_>) {
+    pose_bodies(frame, batch);
     for Lane { model, state, mut out, .. } in batch.drain(..) {
         out.pose.pose_locals(&model.0.rig);
         out.swings.clear();
         state.progress = Progress::Solved(Some(out));
     }
+    frame.lap(Pass::Hierarchy, 0);
 }
 
 fn unlock(Lane { model, state, out, .. }: Lane<'_>) -> Lane<'_, ()> {
@@ -361,10 +429,11 @@ fn unlock(Lane { model, state, out, .. }: Lane<'_>) -> Lane<'_, ()> {
 
 /// An avatar that feels no hands need not wait for the others, and is finished while it is in the cache.
 fn finish_batch(frame: &Frame<'_>, batch: &mut Batch<'_>, buffer: &mut FrameBuffer) {
-    pose_faces(frame.config, batch);
+    pose_faces(frame, batch);
     let mut batch: PosedBatch<'_> = batch.drain(..).map(unlock).collect();
     hierarchy(&batch, buffer);
     touch_points(&mut batch, buffer);
+    frame.lap(Pass::Hierarchy, batch.len());
     let waits = |state: &PassStates| state.schedule.springs == SpringMode::Touchable;
     follow_through(frame, &mut batch, buffer, |_, state| {
         if waits(state) { SpringStep::Wait } else { SpringStep::Take(NearHands::new()) }

@@ -3,7 +3,6 @@
 use slotmap::DefaultKey;
 
 use crate::error::{Error, Result, ensure, error};
-use crate::model::Model;
 
 /// Names one avatar of one world. It is never valid again once that avatar is removed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -21,17 +20,4 @@ impl AvatarId {
 
 pub(super) fn removed() -> Error {
     error!(UnknownAvatar, "the avatar was removed")
-}
-
-/// Who an avatar is and what it wears. No update changes it.
-#[derive(Clone, Debug)]
-pub(crate) struct Identity {
-    pub id: AvatarId,
-    /// Its handle in the C ABI, or 0.
-    pub handle: u64,
-    /// Its number in the order in which its world's avatars were added, from 1.
-    pub serial: u64,
-    pub model: Model,
-    /// How often its model has changed.
-    pub model_swaps: u32,
 }

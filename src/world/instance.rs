@@ -1,18 +1,23 @@
 //! All that a world keeps for one avatar: its inputs, and each pass's own state.
 
+use glam::Vec3;
+
 use super::config::WorldConfig;
-use super::id::Identity;
+use super::events::{AnimationEvent, Events, Footstep, Warning};
+use super::identity::Identity;
 use super::inputs::SharedInputs;
 use super::inputs::source::PacketSource;
 use super::passes::body::BodyState;
 use super::passes::face::FaceState;
+use super::passes::springs::Touches;
 use super::results::pose::{Draft, PoseResult, ResultBuffers};
 use super::schedule::{Schedule, Workload};
 use crate::animation::GraphPlayer;
-use crate::ik::Landings;
+use crate::ik::{Landings, TrackerRole};
 use crate::math::simd::{prefetch_all, prefetch_bytes};
 use crate::model::Model;
 use crate::secondary::{SpringState, TouchPoints};
+use crate::skeleton::Side;
 
 /// How many avatars ahead a frame asks for an avatar's own memory, and for what that points to.
 const FAR_AHEAD: usize = 5;
@@ -40,6 +45,8 @@ pub(super) struct Happenings {
     pub lost_trackers: u32,
     /// Relative to the root.
     pub landings: Landings,
+    /// The feet that packets say have come down.
+    pub received_steps: [bool; 2],
 }
 
 // What a distant avatar's update touches comes first.
@@ -57,6 +64,8 @@ pub(super) struct PassStates {
     pub touch_points: Option<TouchPoints>,
     pub face: FaceState,
     pub springs: SpringState,
+    /// It is up to date only while the schedule says that it has any.
+    pub touches: Touches,
 }
 
 impl PassStates {
@@ -89,8 +98,9 @@ impl Instance {
             touch_points: None,
             face: FaceState::default(),
             springs: SpringState::new(&model.0.springs),
+            touches: Touches::default(),
         };
-        Self { inputs: SharedInputs::new(model, origin), identity, state }
+        Self { inputs: SharedInputs::new(&identity, origin), identity, state }
     }
 
     /// Starts afresh with all that depends on the model, and returns the old one.
@@ -99,6 +109,7 @@ impl Instance {
         self.state.results = ResultBuffers::new(&model, config);
         self.state.springs = SpringState::new(&model.0.springs);
         self.state.touch_points = None;
+        self.state.touches = Touches::default();
         if let Some(graph) = &mut self.state.graph {
             bind(graph, &model);
         }
@@ -106,10 +117,53 @@ impl Instance {
         std::mem::replace(&mut self.identity.model, model)
     }
 
+    /// Hands on what has happened to it in this frame, and counts its steps for its packets.
+    #[inline]
+    pub fn queue_events(&mut self, events: &mut Events) {
+        let (avatar, happenings) = (self.identity.id, std::mem::take(&mut self.state.happenings));
+        let graph =
+            self.state.graph.as_ref().filter(|graph| happenings.has_graph_events && !graph.machine.events().is_empty());
+        if let Some(graph) = graph {
+            for &event in graph.machine.events() {
+                events.push_animation_event(AnimationEvent { avatar, event });
+            }
+            // Under trackers the solver's steps are the ones that show, and on a seat none do.
+            let shows_steps = !self.state.body.has_solver() && !self.state.schedule.placement.stance.is_seated;
+            for (side, _) in Side::BOTH.into_iter().zip(graph.steps()).filter(|step| step.1 && shows_steps) {
+                self.state.schedule.placement.steps.count(side);
+            }
+        }
+        for side in Side::BOTH {
+            let received = happenings.received_steps[side as usize].then(|| self.under_foot(side));
+            let Some(landing) = happenings.landings[side as usize].or(received) else { continue };
+            let placement = &mut self.state.schedule.placement;
+            placement.steps.count(side);
+            let position = self.identity.model.space().outward().point(placement.root.place(landing).into());
+            events.push_footstep(Footstep { avatar, side, position });
+        }
+        if happenings.lost_trackers != 0 {
+            for &role in TrackerRole::ALL.iter().filter(|&&role| happenings.lost_trackers >> role as u32 & 1 == 1) {
+                events.warn(Warning::TrackerLost(avatar, role));
+            }
+        }
+    }
+
+    /// Relative to the root: the ground under an ankle, or with no pose, where it stands.
+    #[cold]
+    fn under_foot(&self, side: Side) -> Vec3 {
+        let (rig, schedule, foot) = (&self.identity.model.0.rig, &self.state.schedule, side.leg()[2]);
+        let Some(humanoid) = rig.humanoid.as_ref().filter(|_| schedule.workload != Workload::Unposed) else {
+            return schedule.placement.stance.position;
+        };
+        let pose = self.last_solved().pose.extract(humanoid, &rig.hierarchy);
+        let ankle = humanoid.position(pose.hips, Vec3::ZERO, &pose.model_rotations(), foot);
+        (ankle - Vec3::Y * (humanoid.positions[foot].y - humanoid.build.sole)) * schedule.placement.scale
+    }
+
     /// The pose that was last solved.
     pub fn last_solved(&self) -> &PoseResult {
         match &self.state.progress {
-            Progress::Solved(Some(draft)) => draft,
+            Progress::Solved(Some(draft)) | Progress::AwaitingHands(draft) => draft,
             _ => self.state.results.latest(),
         }
     }
@@ -119,6 +173,7 @@ impl Instance {
 /// that come next: for the furthest, itself, and for a nearer one, which has arrived by now, what it points to.
 pub(super) fn prefetch_ahead(upcoming: &mut [impl AsMut<Instance>]) {
     const DISTANT_BYTES: usize = std::mem::offset_of!(Instance, state.touch_points);
+    const POSED_BYTES: usize = std::mem::offset_of!(Instance, state.touches);
     if let Some(far) = upcoming.get_mut(FAR_AHEAD) {
         prefetch_bytes(std::ptr::from_ref(far.as_mut()).addr(), DISTANT_BYTES);
     }
@@ -126,7 +181,7 @@ pub(super) fn prefetch_ahead(upcoming: &mut [impl AsMut<Instance>]) {
         inputs.prefetch();
         state.prefetch_player();
         if state.schedule.workload != Workload::Unposed {
-            prefetch_bytes(std::ptr::from_ref(&state.touch_points).addr(), size_of::<Instance>() - DISTANT_BYTES);
+            prefetch_bytes(std::ptr::from_ref(&state.touch_points).addr(), POSED_BYTES - DISTANT_BYTES);
             state.results.prefetch();
         }
     }

@@ -7,10 +7,11 @@ use super::inputs::AvatarInputs;
 use super::inputs::face::Gaze;
 use super::inputs::source::Source;
 use crate::animation::WALK_STRIDE;
-use crate::lod::{AvatarLodTier, BillboardWalk, Claim, LodTransition, select_lod_tier};
+use crate::lod::{AvatarLodTier, BillboardWalk, Claim, Details, LodTransition, Stance, select_lod_tier};
 use crate::math::Transform;
 use crate::model::{Model, USUAL_HEIGHT};
 use crate::rating::Metric;
+use crate::replication::StepCounts;
 
 /// A longer update, or a longer time unposed, counts as this many seconds.
 pub(super) const MAX_SECONDS: f32 = 60.0;
@@ -24,18 +25,11 @@ const GOLDEN_RATIO: f64 = 0.618_034;
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) enum Workload {
     Full,
-    /// Body and mouth. Fingers, springs and eyes hold still.
+    /// Body and mouth. Fingers, springs and eyes hold still, unless the host has given them distances of their own.
     Simplified,
     /// Only where it stands.
     #[default]
     Unposed,
-}
-
-/// Where a body is within its play space, and which way it faces.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Stance {
-    pub position: Vec3,
-    pub ahead: Vec3,
 }
 
 /// What every avatar has in every frame, posed or not. In the library's space.
@@ -46,7 +40,9 @@ pub(super) struct Placement {
     /// The factor by which the model is enlarged.
     pub scale: f32,
     pub lod: LodTransition,
-    pub atlas_row: u8,
+    /// The atlas's, while it walks.
+    pub walking_row: Option<u8>,
+    pub steps: StepCounts,
     pub is_seen: bool,
     /// The avatar's own clock, and its world's shifts of origin. Packets need them.
     pub time: f64,
@@ -60,7 +56,8 @@ impl Default for Placement {
             stance: Stance::default(),
             scale: 1.0,
             lod: LodTransition::new(AvatarLodTier::FullMesh),
-            atlas_row: 0,
+            walking_row: None,
+            steps: StepCounts::default(),
             is_seen: true,
             time: 0.0,
             origin: DVec3::ZERO,
@@ -113,6 +110,7 @@ pub(super) enum SpringMode {
 struct Causes {
     revision: u64,
     workload: Workload,
+    details: Details,
     /// Only if springs or a gaze target feel them.
     root_and_wind: Option<(Transform, Vec3)>,
 }
@@ -122,6 +120,7 @@ struct Causes {
 pub(super) struct Schedule {
     pub placement: Placement,
     pub workload: Workload,
+    details: Details,
     /// What its distance alone calls for. `None` before its first update.
     tier_by_distance: Option<AvatarLodTier>,
     /// The most that the crowd's budget leaves it.
@@ -132,6 +131,8 @@ pub(super) struct Schedule {
     unfinished: f32,
     pub body: BodyPlan,
     pub springs: SpringMode,
+    /// Whether the floor, its own hands or a grab may act on its springs.
+    pub has_touches: bool,
     /// The seconds by which its face and springs advance in this frame.
     pub dt: f32,
     /// The period in which it was last solved, while it is solved once in each.
@@ -202,7 +203,8 @@ impl Schedule {
         self.placement.stance = stance;
         self.placement.follow(inputs);
 
-        let by_distance = self.tier_at(Self::distance(&self.placement, &inputs.model, cameras), config);
+        let distance = Self::distance(&self.placement, &inputs.model, cameras);
+        let by_distance = self.tier_at(distance, config);
         let wanted = inputs.pinned_tier.unwrap_or(by_distance.max(self.allowed_tier));
         let position = self.placement.above(0.0);
         self.walk.position += std::mem::take(&mut inputs.carried);
@@ -223,10 +225,16 @@ impl Schedule {
             _ => Workload::Unposed,
         };
 
+        if self.workload != Workload::Unposed {
+            let goes_by_distance = inputs.pinned_tier.is_none() && wanted == by_distance;
+            let details = config.details.at(distance, self.details, config.lod.hysteresis);
+            self.details = if goes_by_distance { details } else { Details::default() };
+        }
+
         let commanded = if let Source::Graph(graph) = &inputs.source { graph.commanded_speed() } else { 0.0 };
         let height = inputs.model.0.figure.height * self.placement.scale;
         self.walk.advance(position, height, commanded / USUAL_HEIGHT, WALK_STRIDE / USUAL_HEIGHT, dt);
-        self.placement.atlas_row = self.walk.atlas_row();
+        self.placement.walking_row = self.walk.atlas_row();
     }
 
     /// Decides how the body is posed. `has_human_pose` says whether the last frame left a humanoid pose to go on from.
@@ -239,10 +247,12 @@ impl Schedule {
         dt: f32,
     ) {
         let (source, revision) = (&inputs.source, inputs.revision);
-        let holds_fingers = self.workload == Workload::Simplified && has_human_pose();
+        let (is_simplified, moves_fingers) = (self.workload == Workload::Simplified, self.moves(self.details.fingers));
+        let holds_fingers = !moves_fingers && has_human_pose();
         // Packets are sparse and interpolated already, and a clip or a host's pose may move any bone.
         let is_costly = matches!(source, Source::Graph(_)) || (matches!(source, Source::Rest) && is_tracked);
-        let is_staggered = holds_fingers && is_costly && dt > 0.0 && dt < MAX_STAGGERED_SECONDS;
+        let may_stagger = is_simplified && holds_fingers && is_costly && !inputs.is_acting();
+        let is_staggered = may_stagger && dt > 0.0 && dt < MAX_STAGGERED_SECONDS;
         let period = is_staggered.then(|| (self.placement.time / SOLVE_PERIOD + serial as f64 * GOLDEN_RATIO) as u64);
         let is_due = period.is_none() || period != self.period;
         self.period = period;
@@ -262,20 +272,36 @@ impl Schedule {
         };
         self.springs = match self.workload {
             _ if inputs.model.0.springs.is_empty() || !inputs.behavior.springs || !is_allowed() => SpringMode::Off,
+            _ if !self.moves(self.details.springs) => SpringMode::Held,
             Workload::Full if inputs.behavior.touchable => SpringMode::Touchable,
-            Workload::Full => SpringMode::Free,
-            _ => SpringMode::Held,
+            _ => SpringMode::Free,
         };
+        self.has_touches = inputs.behavior.floor || inputs.behavior.own_hands || inputs.is_acting();
+    }
+
+    /// Whether a part moves, given whether it is within a distance of its own.
+    fn moves(&self, is_near: Option<bool>) -> bool {
+        is_near.unwrap_or(self.workload == Workload::Full)
+    }
+
+    pub fn moves_eyes(&self) -> bool {
+        self.moves(self.details.face)
+    }
+
+    /// Whether it blinks, speaks and follows face tracking.
+    pub fn moves_face(&self) -> bool {
+        self.details.face != Some(false)
     }
 
     /// Notes what this frame's body depends on, and returns whether the last frame's depended on just the same.
     pub fn is_unchanged(&mut self, inputs: &AvatarInputs, wind: Vec3) -> bool {
         let shows_inputs = !std::mem::take(&mut self.is_overridden) && self.body.revision == inputs.revision;
-        let is_still = shows_inputs && !self.body.is_tracked && inputs.source.is_still();
+        let is_moved = self.body.is_tracked || inputs.may_ride || inputs.is_acting();
+        let is_still = shows_inputs && !is_moved && inputs.source.is_still();
         let causes = is_still.then(|| {
             let feels_root = self.springs != SpringMode::Off || matches!(inputs.face.gaze, Gaze::Target(_));
             let root_and_wind = feels_root.then_some((self.placement.root, wind));
-            Causes { revision: inputs.revision, workload: self.workload, root_and_wind }
+            Causes { revision: inputs.revision, workload: self.workload, details: self.details, root_and_wind }
         });
         std::mem::replace(&mut self.causes, causes) == causes && is_still
     }

@@ -59,10 +59,10 @@ fn simplified_mesh_has_a_quarter_of_the_triangles_and_runs_like_the_full_one() {
 }
 
 #[test]
-fn simplified_mesh_still_speaks_and_blinks_with_few_morphs() {
+fn simplified_mesh_still_speaks_and_blinks() {
     let (model, mut solo) = (pip(), walking(&pip(), Simplified));
     let moving = |model: &Model| model.morphs().iter().filter(|morph| !morph.deltas.is_empty()).count();
-    assert!(moving(&model.simplified()) <= 12 && moving(&model) > 18);
+    assert!(moving(&model.simplified()) == moving(&model) && moving(&model) > 18);
     let mut moved = |change: &dyn Fn(&mut Solo)| {
         let before = solo.after(4.0, |state| state.vertices(Simplified));
         change(&mut solo);
@@ -171,7 +171,7 @@ fn billboard_walks_when_it_moves_and_a_dot_has_its_avatars_colour() {
         });
         Vec::from_iter(cells.skip(20).collect::<std::collections::BTreeSet<_>>())
     };
-    assert_eq!(cells(0.0), [[6, 0], [6, 1]]);
+    assert_eq!(cells(0.0), [[6, 0]]);
     assert_eq!(cells(1.0), [2, 3, 4, 5, 6, 7].map(|row| [6, row]));
     let mut solo = walking(&model, AvatarLodTier::Dot);
     solo.world.update(0.0).unwrap();

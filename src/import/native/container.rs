@@ -107,13 +107,15 @@ impl<'a> Chunks<'a> {
         chunk.map(|chunk| chunk.1).ok_or_else(|| error!(InvalidData, "the chunk {} is missing", tag.escape_ascii()))
     }
 
-    /// Goes through what is left, which may only be caches, and returns the one with this tag.
-    pub fn cache(&mut self, tag: Tag) -> Result<Option<&'a [u8]>> {
-        let mut found = None;
+    /// Goes through what is left, which may only be caches, and returns the first with each tag. One that is absent is empty.
+    pub fn caches<const N: usize>(&mut self, tags: [Tag; N]) -> Result<[&'a [u8]; N]> {
+        let mut found = [None; N];
         while let Some((own, bytes)) = self.next()? {
             ensure!(own[0].is_ascii_lowercase(), InvalidData, "the chunk {} is out of place", own.escape_ascii());
-            found = found.or((own == tag).then_some(bytes));
+            if let Some(index) = tags.iter().position(|&tag| tag == own) {
+                found[index].get_or_insert(bytes);
+            }
         }
-        Ok(found)
+        Ok(found.map(Option::unwrap_or_default))
     }
 }

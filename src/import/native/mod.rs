@@ -4,6 +4,7 @@ mod container;
 mod schema;
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 use bytemuck::{Pod, bytes_of, cast_slice};
 
@@ -25,6 +26,7 @@ const ATLAS: Tag = *b"BILL";
 const IMAGE: Tag = *b"IMAG";
 const KEYS: Tag = *b"KEYS";
 const BLOCK_JOINTS: Tag = *b"blk1";
+const SEATED_ROW: Tag = *b"sit1";
 
 /// Above any text that a model keeps. A parser's message would quote a longer one whole.
 const MAX_STRING_BYTES: u64 = 1 << 17;
@@ -45,7 +47,7 @@ impl Model {
         }
         let manifest = schema::write(&data);
         let block_joints = self.0.skins[0].blocks.joint_lists();
-        let atlas = data.atlas.get().map(|atlas| [bytes_of(&atlas.framing), atlas.pixels.as_flattened()].concat());
+        let atlas = data.atlas.get().map(atlas_chunk);
         let mut chunks = vec![(MANIFEST, &manifest[..])];
         for geometry in [&data.geometry].into_iter().chain(&data.simplified) {
             chunks.extend([
@@ -61,8 +63,23 @@ impl Model {
         chunks.extend(data.images.iter().map(|image| (IMAGE, &image.bytes[..])));
         chunks.extend(data.clips.iter().map(|clip| (KEYS, cast_slice(&clip.numbers))));
         chunks.push((BLOCK_JOINTS, cast_slice(&block_joints)));
+        let seated = data.atlas.get().filter(|atlas| atlas.has_seated_row);
+        chunks.extend(seated.map(|atlas| (SEATED_ROW, atlas.pixels[seated_pixels()].as_flattened())));
         container::write(&chunks)
     }
+}
+
+fn seated_pixels() -> Range<usize> {
+    BillboardAtlas::row_pixels(BillboardAtlas::SEATED_ROW)
+}
+
+/// The format has the avatar standing in the second row too, and the first release shows it so.
+fn atlas_chunk(atlas: &BillboardAtlas) -> Vec<u8> {
+    let mut pixels = atlas.pixels.clone();
+    if atlas.has_seated_row {
+        pixels.copy_within(BillboardAtlas::row_pixels(BillboardAtlas::STANDING_ROW), seated_pixels().start);
+    }
+    [bytes_of(&atlas.framing), pixels.as_flattened()].concat()
 }
 
 /// Nothing here is trusted yet: the caller validates it as it does any upload.
@@ -97,7 +114,7 @@ fn contents<'a>(reader: &mut Reader<'a, '_>) -> Result<(ModelData, Caches<'a>)> 
             "the billboard's atlas is not 512 pixels square"
         );
         let framing = bytemuck::pod_read_unaligned(pixels.drain(..words).as_slice().as_flattened());
-        data.atlas = BillboardAtlas { framing, pixels }.into();
+        data.atlas = BillboardAtlas { framing, pixels, has_seated_row: false }.into();
     }
     for image in &mut data.images {
         image.bytes = reader.array(IMAGE, "bytes of an image", limits.file_bytes)?;
@@ -105,7 +122,12 @@ fn contents<'a>(reader: &mut Reader<'a, '_>) -> Result<(ModelData, Caches<'a>)> 
     for clip in &mut data.clips {
         clip.numbers = reader.array(KEYS, "numbers of a clip", limits.file_bytes)?;
     }
-    Ok((data, Caches { block_joints: reader.chunks.cache(BLOCK_JOINTS)?.unwrap_or(&[]) }))
+    let [block_joints, seated_row] = reader.chunks.caches([BLOCK_JOINTS, SEATED_ROW])?;
+    if let Some(atlas) = data.atlas.get_mut().filter(|_| seated_row.len() == 4 * seated_pixels().len()) {
+        atlas.pixels[seated_pixels()].as_flattened_mut().copy_from_slice(seated_row);
+        atlas.has_seated_row = true;
+    }
+    Ok((data, Caches { block_joints }))
 }
 
 struct Reader<'a, 'b> {

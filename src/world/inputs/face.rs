@@ -2,6 +2,7 @@
 
 use crate::lipsync::{Listener, VisemeWeights};
 use crate::model::Model;
+use crate::replication::Appearance;
 
 /// Where an avatar looks.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -32,6 +33,11 @@ pub(in crate::world) struct FaceInput {
     /// The weights that expressions add to.
     pub morphs: Vec<f32>,
     pub shown_meshes: Vec<bool>,
+    /// Rises when one of those three changes. The epoch is random.
+    pub appearance_revision: u64,
+    pub appearance_epoch: u32,
+    /// The last appearance that it was sent.
+    pub received: Option<Box<Appearance>>,
 }
 
 impl FaceInput {
@@ -45,5 +51,6 @@ impl FaceInput {
         }
         self.morphs = new.morphs().iter().map(|morph| morph.default_weight).collect();
         self.shown_meshes = vec![true; new.meshes().len()];
+        self.appearance_revision += 1;
     }
 }

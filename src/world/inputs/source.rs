@@ -9,6 +9,7 @@ use crate::error::{Result, ensure, error};
 use crate::math::Transform;
 use crate::model::Model;
 use crate::replication::{EncodedPacket, Placement, Receiver};
+use crate::skeleton::HumanPose;
 
 #[derive(Debug, Default)]
 pub(in crate::world) enum Source {
@@ -18,6 +19,8 @@ pub(in crate::world) enum Source {
     Graph(GraphSource),
     /// Every bone's local transform.
     Host(Vec<Transform>),
+    /// Its hips are in the world's metres.
+    Humanoid(Box<HumanPose>),
     Packets(Box<PacketSource>),
 }
 
@@ -29,18 +32,32 @@ impl Source {
                 *self = ClipSource::new(&old.model, old.index, old.time, model).map_or(Self::Rest, Self::Clip)
             }
             Self::Host(_) => *self = Self::Rest,
-            Self::Rest | Self::Graph(_) | Self::Packets(_) => {}
+            Self::Rest | Self::Graph(_) | Self::Humanoid(_) | Self::Packets(_) => {}
         }
     }
 
     /// Whether it gives the same pose until the host sets something.
     pub fn is_still(&self) -> bool {
         match self {
-            Self::Rest | Self::Clip(_) | Self::Host(_) => true,
+            Self::Rest | Self::Clip(_) | Self::Host(_) | Self::Humanoid(_) => true,
             Self::Graph(_) => false,
             Self::Packets(packets) => packets.receiver.is_still(),
         }
     }
+}
+
+/// For one of a model's clips, if `wearer` can play it.
+pub(super) fn clip_player(model: &Model, index: usize, wearer: &Model) -> Result<ClipPlayer> {
+    let count = model.clips().len();
+    let clip = model.clips().get(index);
+    let clip = clip.ok_or_else(|| error!(InvalidArgument, "there is no clip {index}: the model has {count}"))?;
+    let is_native = Arc::ptr_eq(&model.0, &wearer.0);
+    let player = ClipPlayer::new(clip, &model.0.rig, is_native, |name| wearer.find_expression(name));
+    for (model, role) in [(model, "the clip's skeleton"), (wearer, "the avatar")] {
+        let plays = is_native || model.0.rig.humanoid.is_some() || player.moves_expressions();
+        ensure!(plays, InvalidArgument, "the clip cannot be retargeted, because {role} is no humanoid");
+    }
+    Ok(player)
 }
 
 #[derive(Debug)]
@@ -53,15 +70,7 @@ pub(in crate::world) struct ClipSource {
 
 impl ClipSource {
     pub fn new(model: &Model, index: usize, time: f32, wearer: &Model) -> Result<Box<Self>> {
-        let count = model.clips().len();
-        let clip = model.clips().get(index);
-        let clip = clip.ok_or_else(|| error!(InvalidArgument, "there is no clip {index}: the model has {count}"))?;
-        let is_native = Arc::ptr_eq(&model.0, &wearer.0);
-        let player = ClipPlayer::new(clip, &model.0.rig, is_native, |name| wearer.find_expression(name));
-        for (model, role) in [(model, "the clip's skeleton"), (wearer, "the avatar")] {
-            let plays = is_native || model.0.rig.humanoid.is_some() || player.moves_expressions();
-            ensure!(plays, InvalidArgument, "the clip cannot be retargeted, because {role} is no humanoid");
-        }
+        let player = clip_player(model, index, wearer)?;
         Ok(Box::new(Self { model: model.clone(), index, time, player }))
     }
 

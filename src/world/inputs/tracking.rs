@@ -79,6 +79,17 @@ impl TrackingInput {
         self.devices.get(TrackerRole::Head).is_some() || self.fingers.iter().any(Option::is_some)
     }
 
+    pub fn has_hand(&self, side: Side) -> bool {
+        self.devices.get(TrackerRole::hand(side)).is_some()
+            || matches!(self.fingers[side as usize], Some(Fingers::Tracked(Some(_), _)))
+    }
+
+    /// The ground in the size of a model that `scale` enlarges.
+    pub fn model_ground(&self, scale: f32) -> [Ground; 2] {
+        let shrink = |ground: Ground| Ground { point: ground.point.map(|length| length / scale), ..ground };
+        self.ground.map_or([Ground::LEVEL; 2], |ground| ground.map(shrink))
+    }
+
     /// The factor by which the model is enlarged.
     pub fn scale(&self, humanoid: Option<&Humanoid>) -> f32 {
         let chosen = self.eye_height.zip(humanoid).map(|(height, humanoid)| height / self.model_eye_height(humanoid));

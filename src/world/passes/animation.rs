@@ -3,13 +3,12 @@
 use glam::{Quat, Vec3};
 
 use crate::animation::{GraphPlayer, STANDARD_LEG};
-use crate::math::{ahead, bounded};
 use crate::model::Model;
 use crate::replication::hips_units;
-use crate::skeleton::{AvatarPose, HumanBone};
+use crate::skeleton::{AvatarPose, HumanBone, HumanPose};
 use crate::world::inputs::AvatarInputs;
 use crate::world::inputs::source::{GraphSource, Source};
-use crate::world::schedule::{BodyPlan, Stance};
+use crate::world::schedule::Schedule;
 
 /// Metres a second. A faster move of the root, as to a spawn point, is no walk.
 const MAX_SPEED: f32 = 60.0;
@@ -50,52 +49,25 @@ fn follow_root(source: &mut GraphSource, root_rotation: Quat, facing: f32, to_sp
     }
 }
 
-/// Where the body stands: under a tracked head, or where its source has the hips. No other bone is sampled.
-pub(in crate::world) fn stance(inputs: &mut AvatarInputs) -> Stance {
-    if let Source::Packets(packets) = &inputs.source {
-        let placement = &packets.placement;
-        return Stance {
-            position: placement.hips.with_y(0.0) * placement.eye_height,
-            ahead: ahead(placement.hips_rotation),
-        };
-    }
-    let (rig, tracking) = (&inputs.model.0.rig, &inputs.tracking);
-    let scale = || tracking.scale(rig.humanoid.as_ref());
-    if tracking.is_in_use
-        && let Some(head) = tracking.last_head
-    {
-        let position = head.point().with_y(0.0) * scale() / tracking.user_scale();
-        return Stance { position, ahead: ahead(head.quat().unwrap_or_default()) };
-    }
-    let hips = match &mut inputs.source {
-        Source::Clip(clip) => {
-            let (player, instant) = clip.open();
-            player.hips(instant, rig)
-        }
-        Source::Host(locals) => rig.humanoid.as_ref().map(|humanoid| humanoid.hips(&rig.hierarchy, locals)),
-        _ => None,
-    };
-    let stance =
-        hips.map(|(position, rotation)| Stance { position: position.with_y(0.0) * scale(), ahead: ahead(rotation) });
-    stance.filter(|stance| bounded(&stance.position.to_array())).unwrap_or_default()
-}
-
-/// Stops decoding the bodies in packets, until [`sample`] is called again.
-pub(in crate::world) fn skip(source: &mut Source) {
-    if let Source::Packets(packets) = source {
+/// Stops decoding the bodies in packets, until [`sample`] is called again. There is then nothing to cross-fade from.
+pub(in crate::world) fn skip(inputs: &mut AvatarInputs) {
+    if let Source::Packets(packets) = &mut inputs.source {
         packets.receiver.keep_body(false);
+    }
+    if let Some(actions) = &mut inputs.actions {
+        actions.forget_poses();
     }
 }
 
 /// Starts the frame's pose.
 pub(in crate::world) fn sample(
     model: &Model,
-    plan: &BodyPlan,
+    schedule: &Schedule,
     source: &mut Source,
     graph: Option<&mut GraphPlayer>,
     pose: &mut AvatarPose,
 ) {
-    let rig = &model.0.rig;
+    let (rig, plan) = (&model.0.rig, &schedule.body);
     if let Source::Packets(packets) = source {
         packets.receiver.keep_body(true);
     }
@@ -106,6 +78,9 @@ pub(in crate::world) fn sample(
         }
         (Source::Graph(_), Some(player), _) => player.pose(rig, plan.dt.is_some(), pose),
         (Source::Host(locals), ..) => pose.start_locals(rig).copy_from_slice(locals),
+        (Source::Humanoid(given), _, Some(_)) => {
+            *pose.start_human() = HumanPose { hips: given.hips / schedule.placement.scale, ..**given }
+        }
         (Source::Packets(packets), _, Some(humanoid)) => {
             let human = pose.start_human();
             human.hips = humanoid.positions[HumanBone::Hips] + packets.placement.hips * hips_units(humanoid);

@@ -2,7 +2,7 @@
 
 use glam::Affine3A;
 
-use crate::ik::{BodyInput, BodySolver, Ground, Landings, Observation, TrackerRole};
+use crate::ik::{BodyInput, BodySolver, Landings, Observation, TrackerRole};
 use crate::model::{BodyRig, Model};
 use crate::skeleton::{AvatarPose, HumanBone, HumanPose, Humanoid, Side};
 use crate::world::inputs::AvatarInputs;
@@ -23,6 +23,11 @@ pub(in crate::world) struct BodyState {
 }
 
 impl BodyState {
+    /// Whether a tracked head drives the body.
+    pub fn has_solver(&self) -> bool {
+        self.solver.is_some()
+    }
+
     /// Acts on what the host has asked of the solver since the last frame. Returns the tracked body's heading within the
     /// play space, or `None` if neither trackers nor fingers change the pose.
     pub fn catch_up(&mut self, tracking: &mut TrackingInput) -> Option<f32> {
@@ -61,16 +66,15 @@ impl<'a> Due<'a> {
 
     fn solver_input(self, inputs: &'a AvatarInputs) -> BodyInput<'a> {
         let (tracking, scale) = (&inputs.tracking, inputs.tracking.scale(Some(self.humanoid)));
-        let shrink = |ground: Ground| Ground { point: ground.point.map(|length| length / scale), ..ground };
         BodyInput {
             humanoid: self.humanoid,
             shape: &self.rig.shape,
             arms: tracking.fit.as_ref().map(|fit| &*fit.arms),
             overhang: tracking.fit.as_ref().map(|fit| fit.overhang).unwrap_or_default(),
-            config: &tracking.config,
+            config: inputs.sitting().map_or(&tracking.config, |sitting| &sitting.config),
             constraints: &tracking.constraints,
-            ground: tracking.ground.map_or([Ground::LEVEL; 2], |ground| ground.map(shrink)),
-            seated: None,
+            ground: tracking.model_ground(scale),
+            seated: inputs.sitting().map(|sitting| &sitting.seated),
             is_animated: !matches!(inputs.source, Source::Rest),
             dt: self.dt,
         }
@@ -83,7 +87,7 @@ pub(in crate::world) fn observe(model: &Model, plan: &BodyPlan, inputs: &mut Ava
     let scale = inputs.tracking.scale(Some(humanoid));
     let walked = inputs.tracking.walked.take_if(|_| dt > 0.0);
     let walked = walked.map(|change| Affine3A { translation: change.translation / scale, ..change });
-    let seen = Observation { tracking: &inputs.tracking.targets(), walked };
+    let seen = Observation { tracking: &inputs.tracked_joints(), walked };
     BodySolver::observe(&mut state.solver, &due.solver_input(inputs), &seen);
 }
 
@@ -101,7 +105,7 @@ pub(in crate::world) fn solve(
     pose: &mut AvatarPose,
 ) -> Landings {
     let Some(due @ Due { humanoid, rig, .. }) = Due::of(model, plan) else { return [None; 2] };
-    let human = pose.human_over_locals(|locals| humanoid.extract(&model.0.rig.hierarchy, locals));
+    let human = pose.make_human(humanoid, &model.0.rig.hierarchy);
     let landings = state.solver.as_mut().map(|solver| solver.solve(&due.solver_input(inputs), human));
     let TrackingInput { fingers, spreads, config, .. } = &inputs.tracking;
     for ((hand, fingers), &spread) in rig.hands.iter().zip(fingers).zip(spreads) {
@@ -113,7 +117,7 @@ pub(in crate::world) fn solve(
     landings.unwrap_or_default().map(|position| Some(position? * scale))
 }
 
-/// Keeps a simplified avatar's fingers, and eases it from the last frame's pose toward the last solved one.
+/// Keeps a distant avatar's fingers, and eases a simplified one from the last frame's pose toward the last solved one.
 pub(in crate::world) fn smooth(plan: &BodyPlan, last: &AvatarPose, state: &mut BodyState, pose: &mut AvatarPose) {
     if !plan.holds_fingers {
         return;

@@ -4,15 +4,17 @@ use glam::{Quat, Vec2, Vec3};
 
 use crate::animation::GraphPlayer;
 use crate::blend::{Idle, Look, gaze_angles, limit_active};
-use crate::lipsync::{LipSyncFrame, VisemeEvaluator};
+use crate::ik::TargetKind;
+use crate::lipsync::{LipSyncFrame, VisemeEvaluator, VisemeWeights};
 use crate::model::{FaceSignals, Model};
+use crate::replication::Receiver;
 use crate::skeleton::{AvatarPose, HumanBone, Side};
 use crate::world::config::WorldConfig;
 use crate::world::inputs::AvatarInputs;
-use crate::world::inputs::face::Gaze;
+use crate::world::inputs::face::{FaceInput, Gaze};
 use crate::world::inputs::source::Source;
 use crate::world::results::pose::FaceResult;
-use crate::world::schedule::{Schedule, Workload};
+use crate::world::schedule::Schedule;
 
 /// What these passes carry from frame to frame.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -39,20 +41,22 @@ pub(in crate::world) fn advance(
     state: &mut FaceState,
 ) -> bool {
     let (before, visemes) = (*state, &mut state.signals.visemes);
-    if let Some(voice) = &mut inputs.face.voice {
+    // A face that stops lets its mouth close, since half a word would stay on it.
+    let target = if schedule.moves_face() { inputs.face.visemes } else { VisemeWeights::default() };
+    if let Some(voice) = inputs.face.voice.as_mut().filter(|_| schedule.moves_face()) {
         voice.advance(visemes, config.viseme_smoothing, schedule.dt);
-    } else if *visemes != inputs.face.visemes {
-        let step = LipSyncFrame { previous: *visemes, target: inputs.face.visemes, elapsed: schedule.dt };
+    } else if *visemes != target {
+        let step = LipSyncFrame { previous: *visemes, target, elapsed: schedule.dt };
         *visemes = VisemeEvaluator::new(config.viseme_smoothing).evaluate(&step);
     }
     let behavior = &inputs.behavior;
     let idle = Idle { seed: if behavior.seed == 0 { serial } else { behavior.seed }, time: schedule.placement.time };
-    state.signals.blink = if behavior.blinks { idle.blink() } else { 0.0 };
-    state.saccade = if behavior.saccades && schedule.workload == Workload::Full { idle.saccade() } else { Vec2::ZERO };
+    state.signals.blink = if behavior.blinks && schedule.moves_face() { idle.blink() } else { 0.0 };
+    state.saccade = if behavior.saccades && schedule.moves_eyes() { idle.saccade() } else { Vec2::ZERO };
     *state != before
 }
 
-/// Decides where the eyes look, and turns their bones. A simplified avatar's stay as they last were.
+/// Decides where the eyes look, and turns their bones. A distant avatar's stay as they last were.
 pub(in crate::world) fn gaze(
     model: &Model,
     schedule: &Schedule,
@@ -64,13 +68,14 @@ pub(in crate::world) fn gaze(
     let (rig, eyes, tracked) = (&model.0.rig, &model.0.face.eyes, tracked_shapes(inputs));
     let both = |direction: Vec3| [gaze_angles(direction); 2];
     let by_tracking = tracked.as_ref().and_then(|shapes| eyes.tracked_aim(shapes));
-    let aim = match (inputs.face.gaze, &mut inputs.source) {
+    let view = inputs.tracking.view;
+    let toward = |point: Vec3| pose.view(rig, view).map(|(viewpoint, head)| both(head.inverse() * (point - viewpoint)));
+    let mut aim = match (inputs.face.gaze, &mut inputs.source) {
         (Gaze::Eyes(directions), _) => Some(directions.map(|direction| gaze_angles(direction.into()))),
-        (Gaze::Target(point), _) => pose.view(rig, inputs.tracking.view).map(|(viewpoint, head)| {
+        (Gaze::Target(point), _) => {
             let root = &schedule.placement.root;
-            let point = root.quat().inverse() * (Vec3::from(point) - Vec3::from(root.translation));
-            both(head.inverse() * (point - viewpoint))
-        }),
+            toward(root.quat().inverse() * (Vec3::from(point) - root.position()))
+        }
         (Gaze::Ahead, Source::Packets(packets)) => packets.receiver.gaze().or(by_tracking),
         (Gaze::Ahead, Source::Clip(clip)) => {
             let (player, instant) = clip.open();
@@ -79,7 +84,12 @@ pub(in crate::world) fn gaze(
         (Gaze::Ahead, Source::Graph(_)) => by_tracking.or_else(|| graph?.gaze().map(|turn| both(turn * Vec3::Z))),
         (Gaze::Ahead, _) => by_tracking,
     };
-    if schedule.workload == Workload::Full {
+    let look = inputs.actions.as_ref().and_then(|actions| actions.targets[TargetKind::Look as usize].get());
+    if let Some(look) = look.filter(|_| inputs.face.gaze == Gaze::Ahead) {
+        let (own, t) = (aim.unwrap_or_default(), look.weight * look.settings.position_weight);
+        aim = toward(look.pose.position()).map(|angles| [0, 1].map(|eye| own[eye].lerp(angles[eye], t)));
+    }
+    if schedule.moves_eyes() {
         let darts = tracked.is_none() && !matches!(inputs.face.gaze, Gaze::Eyes(_));
         state.signals.look = Look::new(aim, if darts { state.saccade } else { Vec2::ZERO });
     }
@@ -96,27 +106,35 @@ pub(in crate::world) fn gaze(
 /// Works out the weights of expressions, morphs and materials, and opens the jaw bone.
 ///
 /// `out` was last written a frame or two ago. If nothing that it depends on has changed since, it is left as it is.
+/// `held` is the last frame's, for a face that has stopped.
 pub(in crate::world) fn weights(
     (model, config): (&Model, &WorldConfig),
     inputs: &mut AvatarInputs,
     graph: Option<&mut GraphPlayer>,
-    state: &FaceState,
+    (state, held): (&FaceState, Option<&FaceResult>),
     out: &mut FaceResult,
     pose: &mut AvatarPose,
 ) {
-    let is_animated = match &mut inputs.source {
-        Source::Clip(clip) => clip.open().0.moves_face_weights(),
-        Source::Graph(_) => graph.as_ref().is_some_and(|graph| graph.moves_face_weights()),
-        Source::Packets(packets) => packets.receiver.has_face_weights(),
-        Source::Rest | Source::Host(_) => false,
-    };
+    let is_emoting = inputs
+        .actions
+        .iter_mut()
+        .flat_map(|actions| actions.playing_emotes())
+        .any(|emote| emote.player.moves_face_weights());
+    let is_animated = is_emoting
+        || match &mut inputs.source {
+            Source::Clip(clip) => clip.open().0.moves_face_weights(),
+            Source::Graph(_) => graph.as_ref().is_some_and(|graph| graph.moves_face_weights()),
+            Source::Packets(packets) => packets.receiver.has_face_weights(),
+            Source::Rest | Source::Host(_) | Source::Humanoid(_) => false,
+        };
     let mut signals = state.signals;
     if let Some(look) = signals.look.as_mut().filter(|_| !model.0.face.eyes.looks_by_weights) {
         look.angles = [Vec2::ZERO; 2];
     }
-    let causes = (!is_animated).then_some((inputs.face.revision, signals));
+    let causes = (!is_animated).then_some((inputs.face.revision, signals, held.is_some()));
     if is_animated || out.causes != causes {
         out.causes = causes;
+        out.tracked_shapes = held.map_or_else(|| tracked_shapes(inputs), |last| last.tracked_shapes);
         choose_weights(model, inputs, graph, out);
         mix_weights(model, config, &signals, out);
     }
@@ -127,7 +145,6 @@ pub(in crate::world) fn weights(
 
 /// Takes the weights that the host and the source of animation have chosen.
 fn choose_weights(model: &Model, inputs: &mut AvatarInputs, graph: Option<&mut GraphPlayer>, out: &mut FaceResult) {
-    out.tracked_shapes = tracked_shapes(inputs);
     if out.mesh_revision != inputs.face.mesh_revision {
         out.mesh_revision = inputs.face.mesh_revision;
         out.shown_meshes.copy_from_slice(&inputs.face.shown_meshes);
@@ -141,14 +158,27 @@ fn choose_weights(model: &Model, inputs: &mut AvatarInputs, graph: Option<&mut G
             player.face(instant, 1.0, expressions, morphs);
         }
         (Source::Graph(_), Some(player)) => player.face(expressions, morphs),
-        (Source::Packets(packets), _) => {
-            for (hash, weight) in packets.receiver.expressions() {
-                if let Some(index) = model.0.face.hashes.iter().position(|&known| known == hash) {
-                    expressions[index] += weight;
-                }
-            }
-        }
+        (Source::Packets(packets), _) => add_received(model, &packets.receiver, &inputs.face, expressions),
         _ => {}
+    }
+    for emote in inputs.actions.iter_mut().flat_map(|actions| actions.playing_emotes()) {
+        let (player, clip) = emote.open();
+        player.face(clip, expressions, morphs);
+    }
+}
+
+/// Adds the packets' expressions to those that were set. An appearance has the same ones, so there the greater counts.
+fn add_received(model: &Model, receiver: &Receiver, set: &FaceInput, expressions: &mut [f32]) {
+    if set.received.is_some() {
+        expressions.fill(0.0);
+    }
+    for (hash, weight) in receiver.expressions() {
+        if let Some(index) = model.0.face.hashes.iter().position(|&known| known == hash) {
+            expressions[index] += weight;
+        }
+    }
+    for (weight, set) in expressions.iter_mut().zip(&set.expressions) {
+        *weight = weight.max(*set);
     }
 }
 

@@ -3,8 +3,8 @@
 use glam::{Vec2, Vec3, Vec3A};
 
 use super::state::AvatarState;
-use crate::lod::{AvatarLodTier, BillboardAtlas, facing_cell};
-use crate::math::bounded;
+use crate::lod::{Attitude, AvatarLodTier, BillboardAtlas, facing_cell};
+use crate::math::{ahead, bounded};
 use crate::skinning::SkinningMethod;
 use crate::world::id::AvatarId;
 
@@ -12,6 +12,8 @@ use crate::world::id::AvatarId;
 const DOT_RADIUS: f32 = 0.25;
 /// The share by which a box grows for dual quaternions, which bulge where matrices pinch.
 const BULGE: f32 = 0.05;
+/// The fraction of its length that a lying billboard has when it is seen from its head or its feet.
+const LEAST_LYING_LENGTH: f32 = 0.25;
 
 /// What a shader has to do to draw an avatar's tier.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,7 +31,7 @@ pub struct ShaderPermutation {
     pub is_fading: bool,
 }
 
-/// A square in the world. Its corners are `center ± right ± up`.
+/// A square in the world, or for an avatar that lies, a rectangle. Its corners are `center ± right ± up`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Billboard {
@@ -116,26 +118,53 @@ impl AvatarState {
 
     pub(crate) fn billboard(&self, camera: [f32; 3]) -> Option<Billboard> {
         let weight = Some(self.weight(AvatarLodTier::Billboard)).filter(|&weight| weight > 0.0)?;
-        let (framing, space) = (self.atlas()?.framing, self.model().space());
-        let (center, outward) = (self.placement.above(framing.middle), space.outward());
-        let toward = Vec3::from(space.inward().point(if bounded(&camera) { camera } else { [0.0; 3] })) - center;
-        let (axes, corner) = facing_cell(
-            self.placement.root.quat() * self.placement.stance.ahead.normalize_or(Vec3::Z),
-            toward,
-            self.placement.atlas_row,
-        );
+        let (atlas, space) = (self.atlas()?, self.model().space());
+        let (framing, outward) = (atlas.framing, space.outward());
+        let camera = Vec3::from(space.inward().point(if bounded(&camera) { camera } else { [0.0; 3] }));
+        let (center, axes, corner) = self.quad(atlas, camera);
         let [right, up] = axes.map(|axis| outward.point((axis * 0.5 * framing.side * self.placement.scale).into()));
         let uv = |at: Vec2| [at.x, if outward.flips_v { 1.0 - at.y } else { at.y }];
         let uvs = [corner, corner + 1.0 / BillboardAtlas::CELLS as f32].map(uv);
         Some(Billboard { avatar: self.identity.id, center: outward.point(center.into()), right, up, uvs, weight })
     }
 
+    /// A billboard's middle, its axes in half sides, and its cell's corner.
+    fn quad(&self, atlas: &BillboardAtlas, camera: Vec3) -> (Vec3, [Vec3; 2], Vec2) {
+        let (placement, figure, middle) = (&self.placement, &self.model().0.figure, atlas.framing.middle);
+        let (body, rise) = (placement.root.quat() * placement.stance.rotation(), placement.stance.rise * figure.leg);
+        let upright = |center: Vec3, row: usize| {
+            let (axes, corner) = facing_cell(ahead(body).normalize_or(Vec3::Z), camera - center, row);
+            (center, axes, corner)
+        };
+        match (placement.stance.attitude(), placement.walking_row) {
+            (Attitude::Lying, _) => {
+                let spine = body * Vec3::Y;
+                let center = placement.above(figure.hips_height + rise)
+                    + spine * (middle - figure.hips_height) * placement.scale;
+                let toward = (camera - center).normalize_or(Vec3::Z);
+                let (axes, corner) = facing_cell(Vec3::Z, body.inverse() * toward, BillboardAtlas::STANDING_ROW);
+                let foreshortening = spine.cross(toward).length().max(LEAST_LYING_LENGTH);
+                (center, [body * axes[0], body * axes[1] * foreshortening], corner)
+            }
+            (Attitude::Sitting, row) if row.is_none() || placement.stance.is_seated => {
+                let row = if atlas.has_seated_row { BillboardAtlas::SEATED_ROW } else { BillboardAtlas::STANDING_ROW };
+                upright(placement.above(middle + rise), row)
+            }
+            (Attitude::Sitting, row) => upright(placement.above(middle + rise), row.unwrap_or_default().into()),
+            (Attitude::Standing, row) => {
+                upright(placement.above(middle), row.map_or(BillboardAtlas::STANDING_ROW, usize::from))
+            }
+        }
+    }
+
     pub(crate) fn dot(&self) -> Option<Dot> {
         let weight = Some(self.dot_weight()).filter(|&weight| weight > 0.0)?;
         let (atlas, figure, outward) = (self.atlas(), &self.model().0.figure, self.model().space().outward());
+        let stance = &self.placement.stance;
+        let rise = if stance.attitude() == Attitude::Standing { 0.0 } else { stance.rise * figure.leg };
         Some(Dot {
             avatar: self.identity.id,
-            position: outward.point(self.placement.above(0.5 * figure.height).into()),
+            position: outward.point(self.placement.above(0.5 * figure.height + rise).into()),
             radius: DOT_RADIUS * figure.height * self.placement.scale * outward.units,
             color: atlas.map_or(figure.color, |atlas| atlas.framing.color),
             weight,

@@ -1,52 +1,59 @@
 //! A result as a pose packet.
 
 use glam::Vec3;
+use smallvec::SmallVec;
 
-use super::pose::PoseResult;
+use super::holds::{Holds, PINNED};
+use super::pose::{FaceResult, PoseResult};
 use crate::error::{Result, ensure, error};
 use crate::model::Model;
-use crate::replication::{self, FaceData, MAX_EXPRESSIONS, Packet, PacketOptions, Trailers, hips_units};
-use crate::skeleton::{AvatarPose, HumanBone};
+use crate::replication::{
+    self, Cues, FaceData, MAX_EXPRESSIONS, Packet, PacketOptions, Pin, Pins, Trailers, hips_units,
+};
+use crate::skeleton::{HumanBone, HumanPose};
+use crate::world::identity::Identity;
 use crate::world::schedule::Placement;
+use crate::world::warner::IgnoredInput;
 
 /// An expression below this weight would be rounded to nothing.
 const LEAST_WEIGHT: f32 = 0.002;
 
-/// Returns the length. `posed` is the body and the result that has the face, or `None` for an avatar that was not posed.
+/// Returns the length. `posed` is the result that has the body and the one that has the face, or `None` for an avatar that
+/// was not posed.
 pub(in crate::world) fn write_packet(
-    model: &Model,
+    identity: &Identity,
     placement: &Placement,
-    posed: Option<(&AvatarPose, &PoseResult)>,
+    posed: Option<[&PoseResult; 2]>,
     options: &PacketOptions,
     out: &mut [u8],
 ) -> Result<usize> {
-    let rig = &model.0.rig;
+    let rig = &identity.model.0.rig;
     let humanoid = rig.humanoid.as_ref().ok_or_else(|| error!(InvalidArgument, "the avatar is no humanoid"))?;
-    let (body, result) = posed.ok_or_else(|| {
+    let [body, face] = posed.ok_or_else(|| {
         error!(InvalidArgument, "the last update did not pose the avatar; pin its tier if it may be far or unseen")
     })?;
-    let pose = body.extract(humanoid, &rig.hierarchy);
-    let expressions = model.0.face.hashes.iter().copied().zip(result.face.chosen_expressions.iter().copied());
+    let pose = body.pose.extract(humanoid, &rig.hierarchy);
     let packet = Packet {
         time: placement.time,
         placement: replication::Placement {
             position: (Vec3::from(placement.root.translation).as_dvec3() - placement.origin).as_vec3(),
             rotation: placement.root.quat(),
             hips_rotation: pose.rotations[HumanBone::Hips],
-            eye_height: humanoid.nominal_height * body.scale,
+            eye_height: humanoid.nominal_height * body.pose.scale,
             hips: (pose.hips - humanoid.positions[HumanBone::Hips]) / hips_units(humanoid),
         },
         rotations: pose.rotations,
         trailers: Trailers::of(&pose.stretch, humanoid),
-        pins: Default::default(),
-        cues: Default::default(),
         face: FaceData {
-            gaze: result.aim.filter(|_| options.gaze),
-            expressions: expressions
-                .filter(|entry| options.expressions && entry.1 > LEAST_WEIGHT)
-                .take(MAX_EXPRESSIONS)
-                .collect(),
-            shapes: result.face.tracked_shapes.filter(|_| options.face_tracking),
+            gaze: face.aim.filter(|_| options.gaze),
+            expressions: if options.expressions { expressions(identity, &face.face) } else { SmallVec::new() },
+            shapes: face.face.tracked_shapes.filter(|_| options.face_tracking),
+        },
+        pins: body.holds.and_then(|holds| pins(&identity.model, &holds, &pose)).unwrap_or_default(),
+        cues: Cues {
+            steps: placement.steps,
+            is_seated: placement.stance.is_seated,
+            ride: body.holds.and_then(|holds| holds.ride),
         },
     };
     let mut bytes = [0; PacketOptions::MAX_BYTES];
@@ -54,4 +61,33 @@ pub(in crate::world) fn write_packet(
     ensure!(length <= capacity, BufferTooSmall, "the packet needs {length} bytes, but the buffer holds {capacity}");
     out[..length].copy_from_slice(&bytes[..length]);
     Ok(length)
+}
+
+/// Warns of those that a copy will not show.
+fn expressions(
+    Identity { model, warner, .. }: &Identity,
+    face: &FaceResult,
+) -> SmallVec<[(u16, f32); MAX_EXPRESSIONS]> {
+    let (hashes, mut sent) = (&model.0.face.hashes, SmallVec::new());
+    for (index, &weight) in face.chosen_expressions.iter().enumerate().filter(|entry| *entry.1 > LEAST_WEIGHT) {
+        if sent.len() == MAX_EXPRESSIONS {
+            warner.warn(IgnoredInput::ExtraExpression(index));
+            break;
+        }
+        if let Some(first) = hashes[..index].iter().position(|&hash| hash == hashes[index]) {
+            warner.warn(IgnoredInput::ExpressionHashes([first, index]));
+        }
+        sent.push((hashes[index], weight));
+    }
+    sent
+}
+
+fn pins(model: &Model, holds: &Holds, pose: &HumanPose) -> Option<Pins> {
+    let adjuster = model.adjuster()?;
+    let effectors = adjuster.effectors(PINNED, pose);
+    let pin = |index: usize| {
+        let position = effectors[index]?.position / adjuster.humanoid.nominal_height;
+        Some(Pin { position, weight: holds.pin_weights[index] })
+    };
+    Some(Pins(std::array::from_fn(|index| pin(index).unwrap_or_default())))
 }

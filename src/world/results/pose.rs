@@ -4,6 +4,7 @@ use glam::{Vec2, Vec3A};
 use smallvec::SmallVec;
 use triomphe::{Arc, UniqueArc};
 
+use super::holds::Holds;
 use crate::blend::MaterialValue;
 use crate::lipsync::VisemeWeights;
 use crate::math::simd::prefetch_bytes;
@@ -36,6 +37,8 @@ pub(in crate::world) struct PoseResult {
     pub aim: Option<[Vec2; 2]>,
     pub swings: Swings,
     pub pose: AvatarPose,
+    /// `None` if nothing holds or carries it.
+    pub holds: Option<Holds>,
 }
 
 #[derive(Debug)]
@@ -48,8 +51,8 @@ pub(in crate::world) struct FaceResult {
     pub morphs: MorphWeights,
     /// The input's count of changes to `shown_meshes`.
     pub mesh_revision: u64,
-    /// The input's revision and the signals that all this follows from. `None` if animation has a part in it too.
-    pub causes: Option<(u64, FaceSignals)>,
+    /// What all this follows from: the input's revision, the signals, and whether the face has stopped. `None` if animation has a part in it too.
+    pub causes: Option<(u64, FaceSignals, bool)>,
     pub visemes: VisemeWeights,
     pub expressions: Vec<f32>,
     /// The expressions before speech, blinks and gaze joined them.
@@ -96,6 +99,7 @@ impl PoseResult {
             aim: None,
             swings: Swings::with_room_for(&model.0.springs),
             pose: AvatarPose::at_rest(&model.0.rig),
+            holds: None,
         })
     }
 

@@ -9,7 +9,7 @@ use super::pose::PoseResult;
 use super::snapshot::{Roster, Snapshot, States};
 use super::state::{AvatarState, LateState};
 use crate::model::Model;
-use crate::world::id::Identity;
+use crate::world::identity::Identity;
 use crate::world::schedule::Placement;
 
 /// More than a render thread needs. A host that hoards snapshots gets fresh lists, which are not kept.

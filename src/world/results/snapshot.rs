@@ -9,7 +9,8 @@ use triomphe::Arc;
 use super::distant::{Billboard, Dot};
 use super::state::{AvatarState, LateState};
 use crate::error::{Error, error};
-use crate::world::id::{AvatarId, Identity};
+use crate::world::id::AvatarId;
+use crate::world::identity::Identity;
 
 /// Where each avatar is in a list of states. Snapshots share it until an avatar joins, leaves or changes its model.
 #[derive(Debug, Default)]

@@ -18,7 +18,7 @@ use crate::model::Model;
 use crate::replication::PacketOptions;
 use crate::skeleton::{BoneReader, HumanBone};
 use crate::skinning::{BoneMatrixPalette, Deformation, VertexLayout};
-use crate::world::id::Identity;
+use crate::world::identity::Identity;
 use crate::world::schedule::Placement;
 
 /// One avatar after an update, in the world's space. Bones and vertices are relative to its root.
@@ -144,7 +144,7 @@ impl AvatarState {
         }
     }
 
-    fn bone_reader(&self) -> BoneReader<'_> {
+    pub(super) fn bone_reader(&self) -> BoneReader<'_> {
         let mut reader = BoneReader::empty();
         if let Some(result) = &self.result {
             result.open_bones(self.model(), &mut reader);
@@ -251,8 +251,8 @@ impl AvatarState {
     /// # Errors
     /// The model is no humanoid, the avatar is not posed, or the packet does not fit.
     pub fn write_packet(&self, options: &PacketOptions, out: &mut [u8]) -> Result<usize, Error> {
-        let posed = self.result.as_deref().map(|result| (&result.pose, result));
-        write_packet(self.model(), &self.placement, posed, options, out)
+        let posed = self.result.as_deref().map(|result| [result; 2]);
+        write_packet(&self.identity, &self.placement, posed, options, out)
     }
 
     /// Returns the index of the tier's skin.

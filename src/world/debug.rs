@@ -1,0 +1,181 @@
+//! Lines that show what a world knows of an avatar.
+
+use std::f32::consts::TAU;
+
+use glam::{Quat, Vec3};
+
+use super::crowd::World;
+use super::id::AvatarId;
+use super::inputs::AvatarInputs;
+use super::results::state::AvatarState;
+use super::results::volumes::{Volume, VolumeKind, VolumeShape};
+use crate::error::Error;
+use crate::ik::TrackerRole;
+use crate::math::{Basis, Capsule, Transform, arc};
+
+/// Of a tracker's or a target's mark, in eye heights.
+const MARK_SIZE: f32 = 0.03;
+const CIRCLE_SEGMENTS: usize = 16;
+/// The radius of the disc that stands for a plane, in metres.
+const PLANE_SIZE: f32 = 0.15;
+
+/// What a line shows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum DebugKind {
+    /// From a bone to its parent.
+    Bone,
+    /// A joint that a tracker asks for, after calibration and any seat's offset.
+    Tracker,
+    /// A target, a seat or a grab.
+    Target,
+    /// A hit volume.
+    Volume,
+    /// A spring joint.
+    Spring,
+    /// One of the model's colliders, or of the host's.
+    Collider,
+}
+
+impl DebugKind {
+    /// In linear RGB: white, green, magenta, blue, yellow and red.
+    pub fn color(self) -> [f32; 3] {
+        match self {
+            Self::Bone => [1.0, 1.0, 1.0],
+            Self::Tracker => [0.0, 1.0, 0.1],
+            Self::Target => [1.0, 0.0, 1.0],
+            Self::Volume => [0.0, 0.35, 1.0],
+            Self::Spring => [1.0, 0.8, 0.0],
+            Self::Collider => [1.0, 0.03, 0.0],
+        }
+    }
+}
+
+/// A line in the world.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct DebugLine {
+    /// What it shows.
+    pub kind: DebugKind,
+    /// One end.
+    pub start: [f32; 3],
+    /// The other.
+    pub end: [f32; 3],
+}
+
+impl World {
+    /// Lines for an avatar's bones, trackers, targets, volumes, springs and colliders as of the last update, and for the
+    /// host's colliders.
+    ///
+    /// # Errors
+    /// The avatar is not in this world, or has not been through an update.
+    pub fn debug_lines(&self, avatar: AvatarId) -> Result<Vec<DebugLine>, Error> {
+        let (inputs, state) = (self.avatar(avatar)?.instance.inputs.lock(), self.publisher.current.avatar(avatar)?);
+        let mut pen = Pen { outward: state.model().space().outward(), kind: DebugKind::Bone, lines: Vec::new() };
+        pen.skeleton(state);
+        pen.inputs(&inputs);
+        for (kind, volumes) in [
+            (DebugKind::Volume, VolumeKind::Hit),
+            (DebugKind::Spring, VolumeKind::Spring),
+            (DebugKind::Collider, VolumeKind::Collider),
+        ] {
+            pen.kind = kind;
+            for volume in state.volumes(volumes) {
+                pen.volume(&volume);
+            }
+        }
+        for collider in &self.surroundings.colliders {
+            pen.capsule(collider);
+        }
+        Ok(pen.lines)
+    }
+}
+
+/// It takes the world in the library's space.
+struct Pen {
+    outward: Basis,
+    kind: DebugKind,
+    lines: Vec<DebugLine>,
+}
+
+impl Pen {
+    fn line(&mut self, start: Vec3, end: Vec3) {
+        let [start, end] = [start, end].map(|point| self.outward.point(point.into()));
+        self.lines.push(DebugLine { kind: self.kind, start, end });
+    }
+
+    fn skeleton(&mut self, state: &AvatarState) {
+        let inward = self.outward.inverse();
+        let root = inward.transform(&state.root());
+        let joints: Vec<Vec3> = state.bones().map(|bone| root.place(inward.point(bone.translation).into())).collect();
+        for (bone, &joint) in state.model().bones().iter().zip(&joints) {
+            if let Some(parent) = bone.parent {
+                self.line(joints[parent as usize], joint);
+            }
+        }
+    }
+
+    fn inputs(&mut self, inputs: &AvatarInputs) {
+        let (scale, actions) = (inputs.scale(), inputs.actions.as_deref());
+        let size = MARK_SIZE * inputs.model.0.figure.height * scale;
+        self.kind = DebugKind::Tracker;
+        let joints = inputs.tracked_joints();
+        for joint in TrackerRole::ALL.iter().filter_map(|&role| joints.get(role)) {
+            let pose = Transform::rigid(joint.point() * scale, joint.quat().unwrap_or_default());
+            self.mark(&inputs.root.then(&pose), size);
+        }
+        self.kind = DebugKind::Target;
+        let Some(actions) = actions else { return };
+        let targets = actions.targets.iter().filter_map(|target| Some(target.get()?.pose));
+        let grabs = actions.grabs.iter().filter_map(|grab| Some(grab.get()?.pose));
+        for pose in targets.chain(grabs).chain(actions.seat.get().map(|seat| seat.pose)) {
+            self.mark(&inputs.root.then(&pose), size);
+        }
+    }
+
+    /// A cross whose forward arm is the longest.
+    fn mark(&mut self, pose: &Transform, size: f32) {
+        for (axis, reach) in [(Vec3::X, 1.0), (Vec3::Y, 1.0), (Vec3::Z, 2.0)] {
+            self.line(pose.place(-axis * size), pose.place(axis * reach * size));
+        }
+    }
+
+    fn volume(&mut self, volume: &Volume) {
+        let inward = self.outward.inverse();
+        let [start, end] = [volume.start, volume.end].map(|point| Vec3::from(inward.point(point)));
+        if volume.shape == VolumeShape::Plane {
+            let normal = (end - start).normalize_or(Vec3::Y);
+            self.line(start, start + normal * PLANE_SIZE);
+            self.circle(start, arc(Vec3::Y, normal), PLANE_SIZE, 1.0);
+        } else {
+            self.capsule(&Capsule { start, end, radius: volume.radius * inward.units });
+        }
+    }
+
+    fn capsule(&mut self, &Capsule { start, end, radius }: &Capsule) {
+        if radius == 0.0 {
+            return self.line(start, end);
+        }
+        let along = arc(Vec3::Y, (end - start).normalize_or(Vec3::Y));
+        for side in [Vec3::X, Vec3::Z, Vec3::NEG_X, Vec3::NEG_Z].map(|side| along * side * radius) {
+            self.line(start + side, end + side);
+        }
+        for (center, tilt) in [(start, 0.25 * TAU), (end, -0.25 * TAU)] {
+            self.circle(center, along, radius, 1.0);
+            for turn in [0.0, 0.25 * TAU] {
+                self.circle(center, along * Quat::from_rotation_y(turn) * Quat::from_rotation_x(tilt), radius, 0.5);
+            }
+        }
+    }
+
+    /// A fraction of a circle about the Y axis of `rotation`, from its X through its Z.
+    fn circle(&mut self, center: Vec3, rotation: Quat, radius: f32, fraction: f32) {
+        let point = |step: usize| {
+            let (sin, cos) = (TAU * step as f32 / CIRCLE_SEGMENTS as f32).sin_cos();
+            center + rotation * Vec3::new(cos, 0.0, sin) * radius
+        };
+        for step in 0..(CIRCLE_SEGMENTS as f32 * fraction) as usize {
+            self.line(point(step), point(step + 1));
+        }
+    }
+}

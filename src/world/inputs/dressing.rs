@@ -1,0 +1,127 @@
+//! The setters for an avatar's face and meshes.
+
+use super::all::{AvatarInputs, entry, store};
+use super::appearance::{appearance_of, put_on};
+use super::face::Gaze;
+use crate::error::{Error, ensure};
+use crate::lipsync::{Listener, VisemeWeights, Voice};
+use crate::math::{bounded, saturate};
+use crate::mesh::Morph;
+use crate::replication::Appearance;
+
+/// Its face and its meshes.
+impl AvatarInputs {
+    /// Sets the weight of one of [`Model::expressions`], clamped to 0..=1. NaN counts as 0.
+    ///
+    /// # Errors
+    /// The model has no such expression.
+    pub fn set_expression(&mut self, index: usize, weight: f32) -> Result<(), Error> {
+        let changes = store(entry(&mut self.face.expressions, index, "expression")?, saturate(weight));
+        self.note_appearance(changes);
+        Ok(())
+    }
+
+    /// Sets the weight of one of [`Model::morphs`], in place of its default. Expressions and visemes add to it,
+    /// and a clip that animates it replaces it.
+    ///
+    /// It is clamped to -100..=100, and NaN counts as 0.
+    ///
+    /// # Errors
+    /// The model has no such morph.
+    pub fn set_morph(&mut self, index: usize, weight: f32) -> Result<(), Error> {
+        let changes = store(entry(&mut self.face.morphs, index, "morph")?, Morph::usable_weight(weight));
+        self.note_appearance(changes);
+        Ok(())
+    }
+
+    /// Switches one of [`Model::meshes`] on or off. One that is off is not skinned, so its submeshes must not be drawn.
+    ///
+    /// # Errors
+    /// The model has no such mesh.
+    pub fn set_mesh_shown(&mut self, index: usize, shown: bool) -> Result<(), Error> {
+        let changes = store(entry(&mut self.face.shown_meshes, index, "mesh")?, shown);
+        self.face.mesh_revision += changes;
+        self.note_appearance(changes);
+        Ok(())
+    }
+
+    /// A number that changes whenever a mesh, a morph or an expression does, or the model: when to send an appearance.
+    pub fn appearance_revision(&self) -> u64 {
+        self.face.appearance_revision
+    }
+
+    /// Its meshes, morphs and expressions as a message for its copies. It takes 20 bytes, and 6 for each that is not as
+    /// the model has it. Send it reliably, when it changes and to whoever joins.
+    ///
+    /// # Errors
+    /// More than 65,535 of one kind are set.
+    pub fn write_appearance(&self) -> Result<Vec<u8>, Error> {
+        Ok(appearance_of(&self.face, &self.model)?.to_bytes())
+    }
+
+    /// Sets all its meshes, morphs and expressions from such a message, by their names, and again after a change of model.
+    /// One that is older than the last is ignored.
+    ///
+    /// # Errors
+    /// The bytes are no appearance, or one of a later version. Nothing changes.
+    pub fn receive_appearance(&mut self, bytes: &[u8]) -> Result<(), Error> {
+        let appearance = Appearance::from_bytes(bytes)?;
+        if self.face.received.as_ref().is_none_or(|last| appearance.supersedes(last)) {
+            put_on(&appearance, &self.model, &mut self.face);
+            self.face.received = Some(Box::new(appearance));
+            self.note_appearance(1);
+        }
+        Ok(())
+    }
+
+    fn note_appearance(&mut self, changes: u64) {
+        self.face.appearance_revision += changes;
+        self.note_face(changes);
+    }
+
+    /// Sets a weight from 0 to 1 for each of [`ARKIT_SHAPES`](crate::ARKIT_SHAPES), which stops blinks and saccades until
+    /// `None` is set. A model that lacks the shapes uses the blinks, gaze and vowels that it has.
+    pub fn set_face_tracking(&mut self, weights: Option<&[f32; 52]>) {
+        let changes = store(&mut self.face.tracking, weights.map(|weights| weights.map(saturate)));
+        self.note_face(changes);
+    }
+
+    fn note_face(&mut self, changes: u64) {
+        self.face.revision += changes;
+        self.revision += changes;
+    }
+
+    /// Sets the visemes that the mouth moves toward while it has no voice.
+    pub fn set_visemes(&mut self, weights: &VisemeWeights) {
+        self.face.visemes = VisemeWeights(weights.0.map(saturate));
+    }
+
+    /// Makes the mouth follow what a voice hears from now on, or with `None`, the visemes that were set.
+    pub fn set_voice(&mut self, voice: Option<&Voice>) {
+        self.listen(voice.map(|voice| Listener::new(voice.feed.clone())));
+    }
+
+    pub(crate) fn listen(&mut self, listener: Option<Listener>) {
+        if !listener.as_ref().zip(self.face.voice.as_ref()).is_some_and(|(new, old)| new.shares_feed(old)) {
+            self.face.voice = listener;
+        }
+    }
+
+    /// Sets where it looks. The eyes turn as far as the model's author allows.
+    ///
+    /// # Errors
+    /// A number is not finite.
+    pub fn set_gaze(&mut self, gaze: Gaze) -> Result<(), Error> {
+        let inward = self.model.space().inward();
+        let (gaze, is_usable) = match gaze {
+            Gaze::Ahead => (gaze, true),
+            Gaze::Target(point) => (Gaze::Target(inward.point(point)), bounded(&point)),
+            Gaze::Eyes(both) => {
+                (Gaze::Eyes(both.map(|direction| inward.direction(direction))), bounded(both.as_flattened()))
+            }
+        };
+        ensure!(is_usable, InvalidArgument, "the gaze is NaN or huge");
+        self.revision += store(&mut self.face.gaze, gaze);
+        Ok(())
+    }
+}

@@ -1,0 +1,119 @@
+//! The setters for where an avatar is, and how much of it shows.
+
+use glam::Vec3;
+
+use super::all::{AvatarInputs, Behavior, convert_transform, store};
+use super::ride::{RideState, VehicleMove};
+use super::source::Source;
+use crate::error::{Error, Result, ensure, error};
+use crate::lod::AvatarLodTier;
+use crate::math::{Transform, bounded};
+use crate::world::vehicles::Vehicles;
+use crate::world::warner::IgnoredInput;
+
+/// Where it is, and how much of it shows.
+impl AvatarInputs {
+    /// Places its root in the world, or in the vehicle that it rides. The root is the origin of the play space, on the floor.
+    ///
+    /// The whole body is carried along, as by a teleport or a moving platform.
+    ///
+    /// # Errors
+    /// A number is not finite, or the rotation is zero.
+    pub fn set_root(&mut self, position: [f32; 3], rotation: [f32; 4]) -> Result<(), Error> {
+        let before = self.replace_root(position, rotation)?;
+        self.carried += Vec3::from(self.root.translation) - Vec3::from(before.translation);
+        Ok(())
+    }
+
+    /// As [`Self::set_root`], but the avatar walks there: its feet stay on the ground and step. For stick locomotion.
+    ///
+    /// # Errors
+    /// A number is not finite, or the rotation is zero.
+    pub fn move_root(&mut self, position: [f32; 3], rotation: [f32; 4]) -> Result<(), Error> {
+        let before = self.replace_root(position, rotation)?;
+        if let Source::Graph(graph) = &mut self.source {
+            graph.walked += Vec3::from(self.root.translation) - Vec3::from(before.translation);
+        }
+        if self.tracking.is_in_use {
+            self.tracking.walked = Some(self.root.change_since(&before) * self.tracking.walked.unwrap_or_default());
+        }
+        Ok(())
+    }
+
+    fn replace_root(&mut self, position: [f32; 3], rotation: [f32; 4]) -> Result<Transform> {
+        let root =
+            convert_transform(&Transform { translation: position, rotation, scale: [1.0; 3] }, self.model.space())?;
+        if self.is_copy() {
+            self.warner.warn(IgnoredInput::RootOfCopy);
+        }
+        let root = if self.may_ride { self.ride.place(root) } else { root };
+        Ok(std::mem::replace(&mut self.root, root))
+    }
+
+    /// Returns how the vehicle that it leaves has moved since the last update.
+    pub(in crate::world) fn board(&mut self, vehicle: Option<u32>, vehicles: &Vehicles) -> Result<Option<VehicleMove>> {
+        ensure!(!self.is_copy(), InvalidArgument, "the avatar plays packets, and they say what it rides");
+        let find = |vehicle: u32| -> Result<_> {
+            let pose =
+                vehicles.get(vehicle).ok_or_else(|| error!(InvalidArgument, "vehicle {vehicle} has not been set"))?;
+            Ok((vehicle, pose))
+        };
+        let vehicle = vehicle.map(find).transpose()?;
+        let moved = self.follow_vehicle(vehicles, 0.0);
+        self.ride = RideState::default();
+        self.ride.board(vehicle, &self.root);
+        self.may_ride = vehicle.is_some();
+        self.revision += 1;
+        Ok(moved)
+    }
+
+    /// Moves the root with its vehicle, if it has one.
+    #[inline]
+    pub(in crate::world) fn follow_vehicle(&mut self, vehicles: &Vehicles, dt: f32) -> Option<VehicleMove> {
+        if !self.may_ride {
+            return None;
+        }
+        let moved @ [from, to] = match &self.source {
+            Source::Packets(packets) => {
+                self.root = packets.root(self.origin);
+                self.ride.follow_packets(packets.receiver.ride(), (vehicles, &self.warner), dt, &mut self.root)?
+            }
+            _ => self.ride.follow(vehicles, &self.warner, &mut self.root)?,
+        };
+        let within = self.ride.ride?.root.position();
+        self.carried += to.place(within) - from.place(within);
+        Some(moved)
+    }
+
+    /// Holds it at a tier, whatever its distance and the crowd's budget. `None` lets go.
+    pub fn pin_tier(&mut self, tier: Option<AvatarLodTier>) {
+        self.pinned_tier = tier;
+    }
+
+    /// Says whether any camera sees it. One that is unseen keeps its tier and its place, but is not skinned, and unless
+    /// its tier is pinned, not posed.
+    pub fn set_seen(&mut self, is_seen: bool) {
+        self.is_seen = is_seen;
+    }
+
+    /// Changes what it does by itself.
+    pub fn set_behavior(&mut self, behavior: Behavior) {
+        self.revision += store(&mut self.behavior, behavior);
+    }
+
+    /// Resizes the avatar, and the play space with it, so that its eyes are this high when it stands. With `None` it has
+    /// its user's size once calibrated, and else its own.
+    ///
+    /// # Errors
+    /// The height is not a positive number.
+    pub fn set_eye_height(&mut self, height: Option<f32>) -> Result<(), Error> {
+        let is_usable = height.is_none_or(|height| height > 0.0 && bounded(&[height]));
+        ensure!(is_usable, InvalidArgument, "the eye height must be above 0");
+        if height.is_some() && self.is_copy() {
+            self.warner.warn(IgnoredInput::EyeHeightOfCopy);
+        }
+        let metres = height.map(|height| height * self.model.space().inward().units);
+        self.revision += store(&mut self.tracking.eye_height, metres);
+        Ok(())
+    }
+}

@@ -1,0 +1,159 @@
+//! An avatar's shapes in the world: what can be hit, what swings, and what pushes that.
+
+use glam::Vec3;
+
+use super::state::AvatarState;
+use crate::lod::Attitude;
+use crate::math::{Capsule, Transform};
+use crate::secondary::ColliderShape;
+use crate::skeleton::{BoneReader, HumanBone};
+
+/// Of the one capsule that stands for a body with no pose, in eye heights: its radius, and its length over all.
+const BODY_RADIUS: f32 = 0.14;
+const BODY_LENGTH: f32 = 1.07;
+
+/// Which of an avatar's shapes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum VolumeKind {
+    /// A capsule for each part of the body, fitted to its mesh. An avatar that is not posed, or is no humanoid, has one for all.
+    #[default]
+    Hit,
+    /// A capsule for each spring joint, from its bone to its tail, with its hit radius.
+    Spring,
+    /// The model's own colliders for its springs.
+    Collider,
+}
+
+/// What a volume's numbers describe.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum VolumeShape {
+    /// All within the radius of the line from start to end. It is a sphere where those meet.
+    Capsule,
+    /// The same, for a collider that keeps springs inside it.
+    HollowCapsule,
+    /// A plane through the start. The end is one unit from there, on the side where springs stay.
+    Plane,
+}
+
+/// A shape in the world.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Volume {
+    /// What it is.
+    pub shape: VolumeShape,
+    /// The centre of one end.
+    pub start: [f32; 3],
+    /// The centre of the other.
+    pub end: [f32; 3],
+    /// 0 for a plane.
+    pub radius: f32,
+    /// The bone that it moves with. `None` for one that stands for a whole body.
+    pub bone: Option<usize>,
+    /// For a spring joint, the number of the chain that it belongs to. Else 0.
+    pub chain: usize,
+}
+
+/// A volume relative to the root, in the library's space.
+pub(super) struct Part {
+    pub shape: VolumeShape,
+    pub capsule: Capsule,
+    pub bone: Option<usize>,
+    pub chain: usize,
+}
+
+impl Part {
+    fn solid(capsule: Capsule, bone: Option<usize>) -> Self {
+        Self { shape: VolumeShape::Capsule, capsule, bone, chain: 0 }
+    }
+}
+
+/// Its shapes.
+impl AvatarState {
+    /// Its volumes of one kind. An avatar that is not posed has no springs and no colliders.
+    pub fn volumes(&self, kind: VolumeKind) -> Vec<Volume> {
+        let (outward, mut volumes) = (self.model().space().outward(), Vec::new());
+        self.for_each_part(kind, |Part { shape, capsule, bone, chain }| {
+            let Capsule { start, end, radius } = capsule.placed(&self.placement.root);
+            let end = if shape == VolumeShape::Plane { start + (end - start) / outward.units } else { end };
+            let [start, end] = [start, end].map(|point| outward.point(point.into()));
+            volumes.push(Volume { shape, start, end, radius: radius * outward.units, bone, chain });
+        });
+        volumes
+    }
+
+    pub(super) fn for_each_part(&self, kind: VolumeKind, mut take: impl FnMut(Part)) {
+        let has_parts = self.model().0.body.as_ref().is_some_and(|body| !body.shape.capsules.is_empty());
+        let mut bones = self.bone_reader();
+        match kind {
+            VolumeKind::Hit if self.is_posed() && has_parts => self.body_parts(&mut bones, take),
+            VolumeKind::Hit => take(Part::solid(self.whole_body(), None)),
+            _ if !self.is_posed() => {}
+            VolumeKind::Spring => self.spring_parts(&mut bones, take),
+            VolumeKind::Collider => self.collider_parts(&mut bones, take),
+        }
+    }
+
+    /// A human bone's joint, with its rotation away from the T-pose. The avatar is posed.
+    pub(super) fn joint(&self, bones: &mut BoneReader<'_>, bone: HumanBone) -> Option<Transform> {
+        let rig = &self.model().0.rig;
+        let own = bones.bone(rig.map.get(bone)? as usize);
+        Some(Transform::rigid(own.position(), rig.humanoid.as_ref()?.turn_of(bone, own.quat())))
+    }
+
+    fn body_parts(&self, bones: &mut BoneReader<'_>, mut take: impl FnMut(Part)) {
+        for &(bone, capsule) in self.model().0.body.iter().flat_map(|body| &body.shape.capsules) {
+            if let Some(joint) = self.joint(bones, bone) {
+                take(Part::solid(capsule.scaled(self.placement.scale).placed(&joint), self.model().human_bone(bone)));
+            }
+        }
+    }
+
+    /// From the feet to the top of the head, as its stance has them.
+    pub(super) fn whole_body(&self) -> Capsule {
+        let (stance, figure, scale) = (&self.placement.stance, &self.model().0.figure, self.placement.scale);
+        let radius = BODY_RADIUS * figure.height;
+        let (low, high) = (radius, BODY_LENGTH * figure.height - radius);
+        let hips = Vec3::Y * (figure.hips_height + stance.rise * figure.leg);
+        let along_spine = |height: f32| hips + stance.rotation() * Vec3::Y * (height - figure.hips_height);
+        let [start, end] = match stance.attitude() {
+            Attitude::Standing => [Vec3::Y * low, Vec3::Y * high],
+            Attitude::Sitting => [hips, hips + Vec3::Y * (high - figure.hips_height)],
+            Attitude::Lying => [along_spine(low), along_spine(high)],
+        };
+        Capsule { start: stance.position + start * scale, end: stance.position + end * scale, radius: radius * scale }
+    }
+
+    fn spring_parts(&self, bones: &mut BoneReader<'_>, mut take: impl FnMut(Part)) {
+        let model = &self.model().0;
+        for (chain, spring) in model.data.springs.springs.iter().enumerate() {
+            for joint in spring.joints.iter().filter(|joint| model.springs.is_joint(joint.bone)) {
+                let bone = bones.bone(joint.bone as usize);
+                let end = bone.affine().transform_point3(joint.tail.into());
+                let capsule =
+                    Capsule { start: bone.position(), end, radius: joint.radius.max(0.0) * self.placement.scale };
+                take(Part { chain, ..Part::solid(capsule, Some(joint.bone as usize)) });
+            }
+        }
+    }
+
+    fn collider_parts(&self, bones: &mut BoneReader<'_>, mut take: impl FnMut(Part)) {
+        for collider in &self.model().0.data.springs.colliders {
+            let bone = bones.bone(collider.bone as usize);
+            let place = |point: [f32; 3]| bone.affine().transform_point3(point.into());
+            let start = place(collider.offset);
+            let (shape, end, radius) = match collider.shape {
+                ColliderShape::Capsule { tail, radius, inside: false } => (VolumeShape::Capsule, place(tail), radius),
+                ColliderShape::Capsule { tail, radius, inside: true } => {
+                    (VolumeShape::HollowCapsule, place(tail), radius)
+                }
+                ColliderShape::Plane { normal } => {
+                    (VolumeShape::Plane, start + bone.quat() * Vec3::from(normal).normalize_or_zero(), 0.0)
+                }
+            };
+            let capsule = Capsule { start, end, radius: radius.max(0.0) * self.placement.scale };
+            take(Part { shape, ..Part::solid(capsule, Some(collider.bone as usize)) });
+        }
+    }
+}
