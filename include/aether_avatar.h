@@ -30,6 +30,46 @@
 // The version of this header. It rises with each release that adds to it, and nothing is ever taken away.
 #define AETHER_ABI_VERSION 2
 
+// What a pose is relative to: the world, the avatar's root, or a vehicle, which the avatar need not ride.
+#define AETHER_ANCHOR_WORLD 0
+
+#define AETHER_ANCHOR_ROOT 1
+
+#define AETHER_ANCHOR_VEHICLE 2
+
+// A palm's socket goes to the pose.
+#define AETHER_TARGET_LEFT_HAND 0
+
+#define AETHER_TARGET_RIGHT_HAND 1
+
+// An ankle goes to the pose.
+#define AETHER_TARGET_LEFT_FOOT 2
+
+#define AETHER_TARGET_RIGHT_FOOT 3
+
+// The hips' joint goes to the pose. The feet stay where they are, as do a tracked head and tracked hands.
+#define AETHER_TARGET_HIPS 4
+
+// The head's joint goes to the pose. The spine bends toward it, and hips that have no target make up the rest.
+#define AETHER_TARGET_HEAD 5
+
+// An elbow or a knee swings toward the position, while its hand or foot stays.
+#define AETHER_TARGET_LEFT_ELBOW 6
+
+#define AETHER_TARGET_RIGHT_ELBOW 7
+
+#define AETHER_TARGET_LEFT_KNEE 8
+
+#define AETHER_TARGET_RIGHT_KNEE 9
+
+// Eyes, head and chest turn toward the position.
+#define AETHER_TARGET_LOOK 10
+
+// An arm and its index finger point at the position.
+#define AETHER_TARGET_LEFT_POINT 11
+
+#define AETHER_TARGET_RIGHT_POINT 12
+
 // The avatar's own left and right.
 #define AETHER_SIDE_LEFT 0
 
@@ -55,8 +95,49 @@
 // `aether_avatar_calibrate_by_height`.
 #define AETHER_CALIBRATION_HEADSET 3
 
+// From a bone to its parent.
+#define AETHER_DEBUG_BONE 0
+
+// A joint that a tracker asks for, after calibration and any seat's offset.
+#define AETHER_DEBUG_TRACKER 1
+
+// A target, a seat or a grab.
+#define AETHER_DEBUG_TARGET 2
+
+// A hit volume.
+#define AETHER_DEBUG_VOLUME 3
+
+// A spring joint.
+#define AETHER_DEBUG_SPRING 4
+
+// One of the model's colliders, or of the host's.
+#define AETHER_DEBUG_COLLIDER 5
+
 // Pixels along each side of an atlas.
 #define AETHER_ATLAS_SIZE 512
+
+// The parts of an avatar that an emote moves, as bits. The legs include the hips, and the head the neck.
+#define AETHER_EMOTE_MASK_LEGS 1
+
+#define AETHER_EMOTE_MASK_TRUNK 2
+
+#define AETHER_EMOTE_MASK_HEAD 4
+
+#define AETHER_EMOTE_MASK_LEFT_ARM 8
+
+#define AETHER_EMOTE_MASK_RIGHT_ARM 16
+
+#define AETHER_EMOTE_MASK_LEFT_FINGERS 32
+
+#define AETHER_EMOTE_MASK_RIGHT_FINGERS 64
+
+// Expressions, morphs, eyes and jaw.
+#define AETHER_EMOTE_MASK_FACE 128
+
+// All but the legs, which go on walking.
+#define AETHER_EMOTE_MASK_UPPER_BODY 254
+
+#define AETHER_EMOTE_MASK_ALL 255
 
 // The 15 Oculus visemes, as indices into `AetherVisemes.weights`.
 #define AETHER_VISEME_SIL 0
@@ -120,6 +201,17 @@
 #define AETHER_SHADER_MSL 3
 
 #define AETHER_SHADER_WGSL 4
+
+// The middle of a palm, which a hand's target moves.
+#define AETHER_SOCKET_LEFT_PALM 0
+
+#define AETHER_SOCKET_RIGHT_PALM 1
+
+// The top of the head, for a hat.
+#define AETHER_SOCKET_HEAD 2
+
+// Straight above the head, upright, and facing as the body does.
+#define AETHER_SOCKET_NAME_TAG 3
 
 // Makes no simplified mesh, which is most of a load's time. That tier then has the full mesh, unless the file has one.
 #define AETHER_LOAD_SKIP_SIMPLIFYING 1
@@ -417,6 +509,19 @@
 
 #define AETHER_HUMAN_BONE_RIGHT_LITTLE_DISTAL 54
 
+// The lists of a model whose entries have names.
+#define AETHER_NAME_BONE 0
+
+#define AETHER_NAME_MESH 1
+
+#define AETHER_NAME_MORPH 2
+
+#define AETHER_NAME_EXPRESSION 3
+
+#define AETHER_NAME_MATERIAL 4
+
+#define AETHER_NAME_CLIP 5
+
 // Body and root in 48 bytes, and in 64 with toes. With fingers too, in 96 and in 128.
 #define AETHER_PACKET_QUALITY_LOWEST 0
 
@@ -464,6 +569,30 @@
 // Right-handed, Y up, forward -Z, metres, counter-clockwise front faces, UV origin top left.
 #define AETHER_SPACE_OPENXR 3
 
+// A capsule for each part of the body, fitted to its mesh. An avatar that is not posed, or is no humanoid, has one for all.
+#define AETHER_VOLUME_HIT 0
+
+// A capsule for each spring joint, from its bone to its tail, with its hit radius.
+#define AETHER_VOLUME_SPRING 1
+
+// The model's own colliders for its springs.
+#define AETHER_VOLUME_COLLIDER 2
+
+// All within the radius of the line from start to end. It is a sphere where those meet.
+#define AETHER_SHAPE_CAPSULE 0
+
+// The same, for a collider that keeps springs inside it.
+#define AETHER_SHAPE_HOLLOW_CAPSULE 1
+
+// A plane through the start. The end is one unit from there, on the side where springs stay.
+#define AETHER_SHAPE_PLANE 2
+
+// How many grabs one avatar can have at once.
+#define AETHER_GRAB_SLOTS 4
+
+// The most colliders that a world takes from the host.
+#define AETHER_MAX_COLLIDERS 256
+
 // The bits of `AetherTrackingFrame.tracked`.
 #define AETHER_TRACKER_HEAD 1
 
@@ -508,6 +637,9 @@
 // A tracker became NaN or had a zero rotation. It counts as absent until it recovers.
 #define AETHER_WARNING_TRACKER_LOST 2
 
+// An input has no effect, and the message says which. Each kind is raised once for an avatar.
+#define AETHER_WARNING_INPUT_IGNORED 3
+
 // How a call ended. Later releases may add failures.
 enum AetherStatus
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
@@ -549,6 +681,54 @@ typedef int32_t AetherStatus;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
+// A position and a rotation.
+typedef struct AetherPose {
+    // In the space's unit of length.
+    float position[3];
+    // Normalised on the way in. Identity is {0, 0, 0, 1}.
+    float rotation[4];
+} AetherPose;
+
+// Where an avatar sits.
+typedef struct AetherSeat {
+    uint32_t struct_size;
+    // Of the hips' joint. With no rotation the body is upright, and faces as its root would.
+    struct AetherPose pose;
+    // The `AETHER_ANCHOR_` that the pose is relative to: the world by default.
+    uint32_t anchor;
+    // Its number, if that is a vehicle.
+    uint32_t vehicle;
+    // 1 if the position is on the surface that the thighs rest on, which suits avatars of any size. 0 by default.
+    uint32_t is_surface;
+    // With 1, the default, the view turns so that the way that the user faces becomes the seat's.
+    uint32_t turns_view;
+    // The seconds in which it sits down, and stands up: 0.8.
+    float fade;
+} AetherSeat;
+
+// An instance of a model in a world.
+typedef struct AetherAvatar {
+    // Opaque. Zero is null.
+    uint64_t id;
+} AetherAvatar;
+
+// Where to hold a part of the body, or what to look or point at.
+typedef struct AetherTarget {
+    uint32_t struct_size;
+    // Its rotation is the turn away from a T-pose that faces forward with the palms down.
+    struct AetherPose pose;
+    // From 0 to 1: 1 by default.
+    float position_weight;
+    // From 0 to 1. With 0, the default, a hand turns with its forearm, and feet, hips and head keep their rotation.
+    float rotation_weight;
+    // The `AETHER_ANCHOR_` that the pose is relative to: the world by default.
+    uint32_t anchor;
+    // Its number, if that is a vehicle.
+    uint32_t vehicle;
+    // The seconds in which it takes hold, and lets go: 0.4.
+    float fade;
+} AetherTarget;
+
 // Avatars that are updated together.
 typedef struct AetherWorld {
     // Opaque. Zero is null.
@@ -560,20 +740,6 @@ typedef struct AetherModel {
     // Opaque. Zero is null.
     uint64_t id;
 } AetherModel;
-
-// An instance of a model in a world.
-typedef struct AetherAvatar {
-    // Opaque. Zero is null.
-    uint64_t id;
-} AetherAvatar;
-
-// A position and a rotation.
-typedef struct AetherPose {
-    // In the space's unit of length.
-    float position[3];
-    // Normalised on the way in. Identity is {0, 0, 0, 1}.
-    float rotation[4];
-} AetherPose;
 
 // The trackers at one instant, in the play space: relative to the avatar's root, with the floor at height 0.
 //
@@ -618,7 +784,7 @@ typedef struct AetherTransform {
     float scale[3];
 } AetherTransform;
 
-// What an avatar does by itself. Each switch is 1 by default.
+// What an avatar does by itself. Each switch but `own_hands` and `floor` is 1 by default.
 typedef struct AetherBehavior {
     uint32_t struct_size;
     // It blinks every few seconds.
@@ -633,6 +799,10 @@ typedef struct AetherBehavior {
     uint32_t touchable;
     // For blinks and saccades. With 0, the world gives each avatar its own.
     uint64_t seed;
+    // Its own hands push its spring bones.
+    uint32_t own_hands;
+    // Its spring bones stay above the ground.
+    uint32_t floor;
 } AetherBehavior;
 
 // How a body follows its trackers.
@@ -736,6 +906,8 @@ typedef struct AetherViewpoint {
     uint32_t guessed;
     // The point in the model's T-pose and its own size, as `aether_avatar_set_viewpoint` takes it.
     float model_position[3];
+    // Where a seat has taken the play space, relative to the root. It applies last, and is identity off a seat.
+    struct AetherPose seat_offset;
 } AetherViewpoint;
 
 // An animation that a model holds.
@@ -756,6 +928,28 @@ typedef struct AetherMatrix {
     // Three rows of four, each ending with its translation: x' = rows[0] x + rows[1] y + rows[2] z + rows[3].
     float rows[12];
 } AetherMatrix;
+
+// One pass of the last frame.
+typedef struct AetherPassProfile {
+    uint32_t struct_size;
+    // Summed over the threads that ran it.
+    float seconds;
+    // How many avatars went through it.
+    uint32_t avatars;
+    // Such as "animation" or "springs". Later releases may have other passes.
+    char name[20];
+} AetherPassProfile;
+
+// A line in the world.
+typedef struct AetherDebugLine {
+    uint32_t struct_size;
+    // The `AETHER_DEBUG_` that it shows.
+    uint32_t kind;
+    float start[3];
+    float end[3];
+    // Linear RGB, by its kind.
+    float color[3];
+} AetherDebugLine;
 
 // A square in the world. Its corners are center, plus or minus right, plus or minus up.
 typedef struct AetherBillboard {
@@ -787,6 +981,19 @@ typedef struct AetherDot {
     // Linear RGB and a 1: the mean of its model's atlas, or with none, of its materials' colours.
     float color[4];
 } AetherDot;
+
+// How a clip plays as an emote.
+typedef struct AetherEmote {
+    uint32_t struct_size;
+    // With 1 it repeats until it is stopped. By default it plays once.
+    uint32_t loops;
+    // The `AETHER_EMOTE_MASK_` bits of what it moves: by default, all. It leaves out each bone that its clip has no track for.
+    uint32_t mask;
+    // The seconds in which it takes over: 0.4.
+    float fade_in;
+    // The seconds in which it lets go, as it ends or once it is stopped: 0.4.
+    float fade_out;
+} AetherEmote;
 
 // Where the GPU puts a mesh's first vertex, and how far on the next, in bytes from the start of its output.
 typedef struct AetherGpuLayout {
@@ -835,6 +1042,19 @@ typedef struct AetherAnimationEvent {
     // Null if no event was waiting.
     struct AetherAvatar avatar;
 } AetherAnimationEvent;
+
+// A pose that fits any humanoid. Every rotation is identity in a T-pose that faces forward with the palms down.
+typedef struct AetherHumanoidPose {
+    uint32_t struct_size;
+    // The `AETHER_RELATIVE_TO_` of the rotations: the parent in a complete humanoid, as in VMC and by default, or the root,
+    // as body tracking gives them.
+    uint32_t relative_to;
+    // The hips' joint, relative to the avatar's root.
+    float hips[3];
+    // A quaternion for each of the 55 human bones, in their order. One that is all zeros, as by default, is missing, and its
+    // bone goes with its parent.
+    float rotations[220];
+} AetherHumanoidPose;
 
 // A joint and the bone that starts at it.
 typedef struct AetherIkBone {
@@ -1020,6 +1240,13 @@ typedef struct AetherLodConfig {
     float hysteresis;
     // Seconds that a fade between tiers takes: 0.3.
     float transition_duration;
+    // Where an avatar's fingers stop, and keep the shape that they have. With a negative one, the default, that is where the
+    // full mesh ends. So it is for an avatar whose tier is pinned, or has been lowered by the crowd's budget.
+    float finger_distance;
+    // The same for gaze, blinks, speech and face tracking. With a negative one, only gaze stops.
+    float face_distance;
+    // The same for spring bones.
+    float spring_distance;
 } AetherLodConfig;
 
 // How a surface looks, with glTF's and VRM 1.0's meanings, to which VRM 0.x is migrated. Colours are linear.
@@ -1324,6 +1551,67 @@ typedef struct AetherAvatarState {
     uint32_t model_swaps;
 } AetherAvatarState;
 
+// The centres of two ends, and a radius. It is a sphere where the ends meet.
+typedef struct AetherCapsule {
+    float start[3];
+    float end[3];
+    float radius;
+} AetherCapsule;
+
+// One of an avatar's shapes, in the world.
+typedef struct AetherVolume {
+    uint32_t struct_size;
+    // The `AETHER_SHAPE_` that the capsule's numbers describe.
+    uint32_t shape;
+    struct AetherCapsule capsule;
+    // The bone that it moves with, or `AETHER_NONE` for one that stands for a whole body.
+    uint32_t bone;
+    // For a spring joint, the number of the chain that it belongs to. Else 0.
+    uint32_t chain;
+} AetherVolume;
+
+// A pointer, a shot or a fingertip, in the world.
+typedef struct AetherRay {
+    uint32_t struct_size;
+    // The `AETHER_VOLUME_` that it meets: the hit volumes by default. It passes through planes and hollow colliders.
+    uint32_t kind;
+    // An avatar that it passes through, such as the one who points, or null.
+    struct AetherAvatar ignored;
+    float origin[3];
+    // Of any length but 0.
+    float direction[3];
+    // How far it goes: by default, for ever. With 0 it only tests what its origin touches.
+    float max_distance;
+    // Of a ball that is swept along it: 0 by default.
+    float radius;
+} AetherRay;
+
+// The first volume that a ray meets.
+typedef struct AetherRayHit {
+    uint32_t struct_size;
+    // As the volume's.
+    uint32_t bone;
+    // Null if it meets none.
+    struct AetherAvatar avatar;
+    // From the ray's origin. It is 0 if that is inside the volume.
+    float distance;
+    // The point of the ray at that distance.
+    float position[3];
+} AetherRayHit;
+
+// A spring bone that is being pulled.
+typedef struct AetherGrab {
+    uint32_t struct_size;
+    // A bone that swings. Its far end is what is held.
+    uint32_t bone;
+    // Where to pull that.
+    float position[3];
+    // The `AETHER_ANCHOR_` that the position is relative to: the world by default.
+    uint32_t anchor;
+    // Its number, if that is a vehicle.
+    uint32_t vehicle;
+} AetherGrab;
+
 // Where the first vertex's floats go in a host's buffer, and how far on the next vertex's go, in bytes. A stride of
 // 0 leaves an attribute out. Other bytes are left as they are. The default, `AetherSkinnedVertex`'s, is the fastest.
 typedef struct AetherVertexLayout {
@@ -1426,6 +1714,49 @@ AetherStatus aether_error_message(char *out, size_t capacity, size_t *size);
 // Returns the library's `AETHER_ABI_VERSION`. It serves any program whose header's is no greater.
 uint32_t aether_abi_version(void);
 
+// Fills in the defaults.
+AetherStatus aether_seat_default(struct AetherSeat *out, size_t size);
+
+// Seats a humanoid, or with null stands it up. The seat holds the hips and the feet, and trackers keep the head and the
+// hands. The play space moves until the user's head is where the seated avatar's is, whether they really sit or stand, so
+// move the camera by the viewpoint's `seat_offset`. Setting a seat again moves it at once.
+AetherStatus aether_avatar_set_seat(struct AetherAvatar avatar,
+                                    const struct AetherSeat *seat);
+
+// Fills in the defaults.
+AetherStatus aether_target_default(struct AetherTarget *out, size_t size);
+
+// Sets one `AETHER_TARGET_` of a humanoid, over trackers, animation and emotes alike. Null lets go. No bone stretches, and
+// calibration does not apply. Setting a target again moves it at once.
+AetherStatus aether_avatar_set_target(struct AetherAvatar avatar,
+                                      uint32_t kind,
+                                      const struct AetherTarget *target);
+
+// Names a moving frame, such as a car, a lift or a prop, and sets its pose in the world. Null forgets it. The number is
+// the host's own, any but `AETHER_NONE`, and must mean the same in every world that exchanges packets.
+AetherStatus aether_world_set_vehicle(struct AetherWorld world, uint32_t vehicle, const struct AetherPose *pose);
+
+// Has a vehicle carry the avatar, or with `AETHER_NONE`, no longer. The avatar stays where it is in the world. While it
+// rides, its root is set relative to the vehicle, and its packets are relative to it too. It is refused for a vehicle that
+// has not been set, and for an avatar that plays packets.
+AetherStatus aether_avatar_ride(struct AetherAvatar avatar,
+                                uint32_t vehicle);
+
+// Gives a number that changes whenever a mesh, a morph or an expression of the avatar does, or its model: when to send
+// an appearance. It is never 0.
+AetherStatus aether_avatar_get_appearance_revision(struct AetherAvatar avatar, uint64_t *out);
+
+// Gives the avatar's meshes, morphs and expressions as a message for its copies. It takes 20 bytes, and 6 for each that is
+// not as the model has it. With a null `out`, only the size is written. Send it reliably, when it changes and to whoever joins.
+AetherStatus aether_avatar_write_appearance(struct AetherAvatar avatar,
+                                            void *out,
+                                            size_t capacity,
+                                            size_t *size);
+
+// Sets all the avatar's meshes, morphs and expressions from such a message, by their names, and again after a change of
+// model. One that is older than the last is ignored. Garbage is `AETHER_STATUS_INVALID_DATA`, and changes nothing.
+AetherStatus aether_avatar_receive_appearance(struct AetherAvatar avatar, const void *bytes, size_t byte_count);
+
 // Adds an avatar at the origin, at rest. Snapshots have it from the next update on. It keeps the model alive.
 // A model rated below the world's minimum is `AETHER_STATUS_BLOCKED`.
 AetherStatus aether_avatar_create(struct AetherWorld world, struct AetherModel model, struct AetherAvatar *out);
@@ -1438,9 +1769,10 @@ AetherStatus aether_avatar_destroy(struct AetherAvatar avatar);
 // their defaults. Snapshots and vertices show it from its next update on, whole or late, with `model_swaps` one higher.
 AetherStatus aether_avatar_set_model(struct AetherAvatar avatar, struct AetherModel model);
 
-// Places the avatar's root in the world. The root is the origin of the play space, on the floor. The whole body is
+// Places the avatar's root in the world, or in the vehicle that it rides. The root is the origin of the play space, on the floor. The whole body is
 // carried along, as by a teleport or a moving platform.
-AetherStatus aether_avatar_set_root(struct AetherAvatar avatar, const struct AetherPose *root);
+AetherStatus aether_avatar_set_root(struct AetherAvatar avatar,
+                                    const struct AetherPose *root);
 
 // Replaces the trackers that drive the avatar from the next update on. A tracker that goes fades out within a
 // second, but the head stays where it was. One that is NaN or has a zero rotation counts as absent, with one warning.
@@ -1564,7 +1896,7 @@ AetherStatus aether_model_get_clips(struct AetherModel model,
 // Call it each frame to play the clip. Trackers apply on top, by the weights of `AetherBodyConfig`.
 AetherStatus aether_avatar_set_clip(struct AetherAvatar avatar, struct AetherModel source, uint32_t clip, float time);
 
-// Takes the avatar out of its clip, graph, base pose or packets.
+// Takes the avatar out of its clip, graph, pose or packets.
 AetherStatus aether_avatar_clear_animation(struct AetherAvatar avatar);
 
 // `aether_avatar_set_root` for `count` avatars of one world.
@@ -1639,6 +1971,24 @@ AetherStatus aether_snapshot_get_crowd_bones(struct AetherSnapshot snapshot,
                                              size_t *starts,
                                              AetherStatus *statuses);
 
+// With 1, each update times its passes. That costs a few clock readings for each posed avatar. At first it is off.
+AetherStatus aether_world_set_profiling(struct AetherWorld world, uint32_t on);
+
+// Gives each pass of the last update, in order. Late updates are not counted. There are none unless profiling is on.
+AetherStatus aether_world_get_profile(struct AetherWorld world,
+                                      struct AetherPassProfile *out,
+                                      size_t capacity,
+                                      size_t stride,
+                                      size_t *count);
+
+// Gives lines for an avatar's bones, trackers, targets, volumes, springs and colliders as of the last update, and for the
+// host's colliders.
+AetherStatus aether_avatar_get_debug_lines(struct AetherAvatar avatar,
+                                           struct AetherDebugLine *out,
+                                           size_t capacity,
+                                           size_t stride,
+                                           size_t *count);
+
 // Gives a new handle to the same model, through which its vertices, indices, submeshes and morph deltas are those of
 // its simplified mesh, or of the full one if it has no other. Destroy it like any model.
 AetherStatus aether_model_create_simplified_view(struct AetherModel model, struct AetherModel *out);
@@ -1671,6 +2021,26 @@ AetherStatus aether_snapshot_get_dots(struct AetherSnapshot snapshot,
                                       size_t capacity,
                                       size_t stride,
                                       size_t *count);
+
+// Fills in the defaults.
+AetherStatus aether_emote_default(struct AetherEmote *out, size_t size);
+
+// Plays a clip of `source` over whatever poses the avatar, where it stands. The clip is as for `aether_avatar_set_clip`,
+// and a null `emote` is the default. An emote that is playing fades out.
+AetherStatus aether_avatar_play_emote(struct AetherAvatar avatar,
+                                      struct AetherModel source,
+                                      uint32_t clip,
+                                      const struct AetherEmote *emote);
+
+// Fades the avatar's emote out, if it has one.
+AetherStatus aether_avatar_stop_emote(struct AetherAvatar avatar);
+
+// Gives 1 while an emote is playing or fading out, else 0.
+AetherStatus aether_avatar_is_emoting(struct AetherAvatar avatar, uint32_t *out);
+
+// Sets the seconds, up to 60, in which the avatar blends to another source of animation, and as trackers start or are
+// cleared. At first it is 0, which cuts. The avatar must have had an update with this set before the change.
+AetherStatus aether_avatar_set_cross_fade(struct AetherAvatar avatar, float seconds);
 
 // Moves `previous` toward `target` by `elapsed` seconds. 95% of a change takes `interpolation_time` seconds.
 AetherStatus aether_visemes_smooth(const struct AetherVisemes *previous,
@@ -1762,6 +2132,30 @@ AetherStatus aether_avatar_set_base_pose(struct AetherAvatar avatar, const struc
 
 // Takes the oldest waiting event of an avatar that still exists. The latest 256 are kept.
 AetherStatus aether_world_poll_animation_event(struct AetherWorld world, struct AetherAnimationEvent *out, size_t size);
+
+// Fills in the defaults.
+AetherStatus aether_humanoid_pose_default(struct AetherHumanoidPose *out, size_t size);
+
+// Poses a humanoid, as from VMC or body tracking. Call it again for each new pose. It replaces any clip, graph, base pose or
+// packets, and trackers apply on top.
+AetherStatus aether_avatar_set_humanoid_pose(struct AetherAvatar avatar,
+                                             const struct AetherHumanoidPose *pose);
+
+// Gives an avatar's pose for any other humanoid, with its rotations by an `AETHER_RELATIVE_TO_`. It is refused for an avatar
+// that is not posed, or is no humanoid.
+AetherStatus aether_snapshot_get_humanoid_pose(struct AetherSnapshot snapshot,
+                                               struct AetherAvatar avatar,
+                                               uint32_t relative_to,
+                                               struct AetherHumanoidPose *out,
+                                               size_t size);
+
+// Gives an `AETHER_SOCKET_` in the world. Its rotation is identity in a T-pose that faces forward with the palms down, and
+// its scale is the factor by which the model is enlarged. The head and the name tag are always there, roughly if the avatar
+// is not posed. A palm is refused unless the avatar is posed and has that hand.
+AetherStatus aether_snapshot_get_socket(struct AetherSnapshot snapshot,
+                                        struct AetherAvatar avatar,
+                                        uint32_t socket,
+                                        struct AetherTransform *out);
 
 // Fills in the defaults.
 AetherStatus aether_fabrik_config_default(struct AetherFabrikConfig *out, size_t size);
@@ -1984,6 +2378,16 @@ AetherStatus aether_model_find_human_bone(struct AetherModel model, uint32_t hum
 // Gives the index of an expression such as "happy" or "blink", in any letter case, or `AETHER_NONE`.
 AetherStatus aether_model_find_expression(struct AetherModel model, const char *name, uint32_t *expression);
 
+// Gives the indices of all the model's bones, meshes or other `AETHER_NAME_` parts that have this name, or if none has, this
+// name in another letter case. Several meshes often have a morph of the same name, and all of them should be set.
+AetherStatus aether_model_find(struct AetherModel model,
+                               uint32_t kind,
+                               const char *name,
+                               uint32_t *out,
+                               size_t capacity,
+                               size_t stride,
+                               size_t *count);
+
 // Gives the avatar's pose as of the last update as a packet that stands alone, at an `AETHER_PACKET_QUALITY_` and with any
 // `AETHER_PACKET_PART_` bits. Any humanoid in any space can play it. It is refused for a model that is no humanoid, and
 // for an avatar that the last update did not pose, so pin the tier of one that may be far or unseen.
@@ -2133,6 +2537,39 @@ AetherStatus aether_snapshot_get_shown_meshes(struct AetherSnapshot snapshot,
                                               size_t stride,
                                               size_t *count);
 
+// Gives an avatar's volumes of one `AETHER_VOLUME_`. One that is not posed has no springs and no colliders.
+AetherStatus aether_snapshot_get_volumes(struct AetherSnapshot snapshot,
+                                         struct AetherAvatar avatar,
+                                         uint32_t kind,
+                                         struct AetherVolume *out,
+                                         size_t capacity,
+                                         size_t stride,
+                                         size_t *count);
+
+// Fills in the defaults.
+AetherStatus aether_ray_default(struct AetherRay *out, size_t size);
+
+// Gives the nearest hit among all the snapshot's avatars, whatever their tiers, and seen or not.
+AetherStatus aether_snapshot_cast_ray(struct AetherSnapshot snapshot,
+                                      const struct AetherRay *ray,
+                                      struct AetherRayHit *out,
+                                      size_t size);
+
+// Fills in the defaults.
+AetherStatus aether_grab_default(struct AetherGrab *out, size_t size);
+
+// Pulls a spring bone toward a point, as far as its chain reaches. Null lets go. `slot` is below `AETHER_GRAB_SLOTS`. It is
+// refused for a bone that is no spring joint.
+AetherStatus aether_avatar_grab_spring(struct AetherAvatar avatar,
+                                       uint32_t slot,
+                                       const struct AetherGrab *grab);
+
+// Replaces the host's colliders, up to `AETHER_MAX_COLLIDERS`. They are in the world, and push every avatar's spring bones.
+// An avatar feels the nearest 8.
+AetherStatus aether_world_set_colliders(struct AetherWorld world,
+                                        const struct AetherCapsule *colliders,
+                                        size_t count);
+
 // Fills a frame with no trackers and identity poses.
 AetherStatus aether_tracking_frame_default(struct AetherTrackingFrame *out, size_t size);
 
@@ -2219,8 +2656,9 @@ AetherStatus aether_world_set_cameras(struct AetherWorld world, const float *pos
 // A length of 0.2 m, in the world's unit, is a breeze, and 1 m a gale.
 AetherStatus aether_world_set_wind(struct AetherWorld world, const float *wind);
 
-// Adds `offset`, three floats, to every root, gaze target and camera, as a change of coordinates and not as motion.
-AetherStatus aether_world_shift_origin(struct AetherWorld world, const float *offset);
+// Adds `offset`, three floats, to all that was set in the world, such as roots, targets, vehicles and cameras, as a change of coordinates and not as motion.
+AetherStatus aether_world_shift_origin(struct AetherWorld world,
+                                       const float *offset);
 
 // Advances every avatar by `dt` seconds: `aether_world_solve`, then `aether_world_finish`. A `dt` above 60 counts as
 // 60, and one that is negative or not finite is refused.

@@ -52,7 +52,7 @@ pub extern "C" fn aether_avatar_set_model(avatar: AetherAvatar, model: AetherMod
     boundary(|| avatar.write_world(|world, avatar| Ok(world.set_model(avatar, &model.get()?)?)))
 }
 
-/// Places the avatar's root in the world. The root is the origin of the play space, on the floor. The whole body is
+/// Places the avatar's root in the world, or in the vehicle that it rides. The root is the origin of the play space, on the floor. The whole body is
 /// carried along, as by a teleport or a moving platform.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn aether_avatar_set_root(avatar: AetherAvatar, root: *const AetherPose) -> AetherStatus {

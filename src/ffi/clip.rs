@@ -48,7 +48,7 @@ pub extern "C" fn aether_avatar_set_clip(
     })
 }
 
-/// Takes the avatar out of its clip, graph, base pose or packets.
+/// Takes the avatar out of its clip, graph, pose or packets.
 #[unsafe(no_mangle)]
 pub extern "C" fn aether_avatar_clear_animation(avatar: AetherAvatar) -> AetherStatus {
     boundary(|| avatar.set(crate::AvatarInputs::clear_animation))

@@ -1,9 +1,9 @@
 //! Holds each struct's size and offsets to a C compiler's. A difference fails the tests' build.
 
 use super::{
-    behavior::*, body::*, calibration::*, clip::*, distant::*, face::*, gpu::*, graph::*, handle::*, ik::*, load::*,
-    lod::*, material::*, mesh::*, meta::*, model::*, packet::*, rating::*, skinner::*, snapshot::*, space::*,
-    tracking::*, vertices::*, voice::*, world::*,
+    actions::*, behavior::*, body::*, calibration::*, clip::*, debug::*, distant::*, emote::*, face::*, gpu::*,
+    graph::*, handle::*, humanoid::*, ik::*, load::*, lod::*, material::*, mesh::*, meta::*, model::*, packet::*,
+    rating::*, skinner::*, snapshot::*, space::*, touch::*, tracking::*, vertices::*, voice::*, world::*,
 };
 
 macro_rules! layouts {

@@ -66,6 +66,14 @@ pub const AETHER_HUMAN_BONE_RIGHT_LITTLE_PROXIMAL: u32 = 52;
 pub const AETHER_HUMAN_BONE_RIGHT_LITTLE_INTERMEDIATE: u32 = 53;
 pub const AETHER_HUMAN_BONE_RIGHT_LITTLE_DISTAL: u32 = 54;
 
+/// The lists of a model whose entries have names.
+pub const AETHER_NAME_BONE: u32 = 0;
+pub const AETHER_NAME_MESH: u32 = 1;
+pub const AETHER_NAME_MORPH: u32 = 2;
+pub const AETHER_NAME_EXPRESSION: u32 = 3;
+pub const AETHER_NAME_MATERIAL: u32 = 4;
+pub const AETHER_NAME_CLIP: u32 = 5;
+
 pub(super) fn human_bone(constant: u32) -> Outcome<HumanBone> {
     choose(HumanBone::ALL, constant, "AETHER_HUMAN_BONE")
 }
@@ -221,5 +229,26 @@ pub unsafe extern "C" fn aether_model_find_expression(
     model.read(|model| unsafe {
         Out::new(expression)?.write(index_or_none(model.find_expression(text(name)?)));
         Ok(())
+    })
+}
+
+/// Gives the indices of all the model's bones, meshes or other `AETHER_NAME_` parts that have this name, or if none has, this
+/// name in another letter case. Several meshes often have a morph of the same name, and all of them should be set.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn aether_model_find(
+    model: AetherModel,
+    kind: u32,
+    name: *const c_char,
+    out: *mut u32,
+    capacity: usize,
+    stride: usize,
+    count: *mut usize,
+) -> AetherStatus {
+    use crate::NameKind::*;
+    // SAFETY: the header's rules.
+    model.read(|model| unsafe {
+        let kind = choose(&[Bone, Mesh, Morph, Expression, Material, Clip], kind, "AETHER_NAME")?;
+        let found = model.find(kind, text(name)?).into_iter().map(|index| index as u32);
+        OutArray::new(out, capacity, stride, count).fill(found)
     })
 }

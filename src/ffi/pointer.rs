@@ -114,10 +114,16 @@ pub(super) unsafe fn read_sized<T: Growable>(pointer: *const T) -> Outcome<T> {
     Ok(value)
 }
 
+/// As [`read_sized`], where null means none.
+pub(super) unsafe fn read_sized_optional<T: Growable>(pointer: *const T) -> Outcome<Option<T>> {
+    // SAFETY: the module's contract.
+    (!pointer.is_null()).then(|| unsafe { read_sized(pointer) }).transpose()
+}
+
 /// As [`read_sized`], with null for the defaults.
 pub(super) unsafe fn read_or_default<T: Growable>(pointer: *const T) -> Outcome<T> {
     // SAFETY: the module's contract.
-    if pointer.is_null() { Ok(T::defaults()) } else { unsafe { read_sized(pointer) } }
+    Ok(unsafe { read_sized_optional(pointer) }?.unwrap_or_else(T::defaults))
 }
 
 /// Reads an array of growable structs, each when it is asked for.

@@ -127,6 +127,7 @@ class Call {
 
     const void *pointer(const void *) {
         if (is({"json"})) return bytes(sample.graph);
+        if (name.find("appearance") != std::string::npos) return bytes(sample.appearance);
         return bytes(name.find("packet") != std::string::npos ? sample.recall() : name.find("calibration") != std::string::npos ? sample.calibration : sample.file);
     }
 

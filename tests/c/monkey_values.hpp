@@ -37,7 +37,7 @@ class Memory {
 
 // Valid inputs to start from.
 inline struct Sample {
-    std::string file, calibration, packet;
+    std::string file, calibration, appearance, packet;
     std::string graph = R"({"layers": [{"states": [{"name": "a", "clip": "walk", "root_motion": true, "events": [["aa", 0.5]]}]}]})";
     aether::Model model;
     aether::Model figure;
@@ -64,6 +64,9 @@ inline struct Sample {
         }
         const auto saved = *avatar->save_calibration();
         calibration.assign(saved.begin(), saved.end());
+        if (!avatar->set_mesh_shown(0, false) || !avatar->set_expression(0, 0.5f) || !avatar->set_morph(0, 0.5f)) std::abort();
+        const auto dressed = *avatar->write_appearance();
+        appearance.assign(dressed.begin(), dressed.end());
     }
     void remember(const uint8_t *bytes, size_t size) {
         const std::lock_guard<std::mutex> guard(lock);
@@ -124,6 +127,7 @@ template <class T> T value(Memory &memory) {
     else if IS(AetherPose) return spoilt(pose());
     else if IS(AetherTransform) return spoilt(T{{plain_float(), 1, 0}, {0, plain_float(), 0, 1}, {1, 1, 1}});
     else if IS(AetherGround) return spoilt(T{{0, plain_float(), 0}, {0, 1, 0}});
+    else if IS(AetherCapsule) return spoilt(T{{plain_float(), 1, 0}, {0, plain_float(), 0}, 0.2f});
     else if IS(AetherVisemes) return spoilt(T{{0, plain_float(), 0.5f}});
     else if IS(AetherJointConstraint) return spoilt(T{uint32_t(below(20)), {0, -0.1f, -0.1f}, {2, 0.1f, 0.1f}, 0.2f});
     else if IS(AetherIkBone) return spoilt(T{pose(), 0.3f, pick<uint32_t>({AETHER_NONE, 0})});
@@ -150,6 +154,19 @@ template <class T> T value(Memory &memory) {
             for (uint32_t slot = 0; slot < 11; slot++)
                 if (slot < 3 || one_in(3))
                     aether::set_tracker(own, 1u << slot, is_t && slot < 3 ? AetherPose{{places[slot][0], places[slot][1], 0}, {0, 0, 0, 1}} : pose());
+        } else if constexpr (std::is_same_v<T, AetherSeat> || std::is_same_v<T, AetherTarget>) {
+            own.pose = pose();
+            own.anchor = uint32_t(below(3));
+            own.fade = pick({0.0f, 0.02f, 0.4f});
+        } else if IS(AetherGrab) {
+            own.bone = uint32_t(below(sample.bone_count));
+            own.position[1] = plain_float();
+        } else if IS(AetherRay) {
+            own.kind = uint32_t(below(3));
+            own.origin[1] = plain_float();
+            own.radius = float(below(2));
+        } else if IS(AetherBehavior) {
+            own.own_hands = own.floor = uint32_t(below(2));
         } else if IS(AetherGpuTarget) {
             own.avatar = value<AetherAvatar>(memory);
             own.output_size = 2 << 20;

@@ -34,6 +34,7 @@ class Model : public Owner<AetherModel> {
     auto stats() const { return detail::sized<AetherStats>(aether_model_get_stats, handle_); }
     auto text(uint32_t kind, uint32_t index = 0) const { return detail::text(aether_model_get_text, handle_, kind, index); }
     auto find_human_bone(uint32_t bone) const { return detail::value<uint32_t>(aether_model_find_human_bone, handle_, bone); }
+    auto find(uint32_t kind, const char *name) const { return detail::array<uint32_t>(aether_model_find, handle_, kind, name); }
     auto find_expression(const char *name) const {
         return detail::value<uint32_t>(aether_model_find_expression, handle_, name);
     }

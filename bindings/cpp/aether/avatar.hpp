@@ -76,11 +76,31 @@ class Avatar : public Owner<AetherAvatar> {
     Status set_graph(AetherGraph graph) { return aether_avatar_set_graph(handle_, graph); }
     Status set_parameter(uint32_t parameter, float value) { return aether_avatar_set_parameter(handle_, parameter, value); }
     Status set_base_pose(Span<const AetherTransform> bones) { return aether_avatar_set_base_pose(handle_, bones.data(), bones.size()); }
+    Status set_humanoid_pose(const AetherHumanoidPose &pose) { return aether_avatar_set_humanoid_pose(handle_, &pose); }
+    Status set_cross_fade(float seconds) { return aether_avatar_set_cross_fade(handle_, seconds); }
     Status clear_animation() { return aether_avatar_clear_animation(handle_); }
     auto state_weights(uint32_t layer, Span<AetherStateWeight> out) const {
         return detail::into(out, aether_avatar_get_state_weights, handle_, layer);
     }
     auto take_root_motion() { return detail::value<AetherTransform>(aether_avatar_take_root_motion, handle_); }
+
+    Status set_seat(const AetherSeat &seat) { return aether_avatar_set_seat(handle_, &seat); }
+    Status clear_seat() { return aether_avatar_set_seat(handle_, nullptr); }
+    Status ride(uint32_t vehicle) { return aether_avatar_ride(handle_, vehicle); }
+    Status set_target(uint32_t kind, const AetherTarget &target) { return aether_avatar_set_target(handle_, kind, &target); }
+    Status clear_target(uint32_t kind) { return aether_avatar_set_target(handle_, kind, nullptr); }
+    Status play_emote(AetherModel source, uint32_t clip, const AetherEmote &emote = defaults<AetherEmote>()) {
+        return aether_avatar_play_emote(handle_, source, clip, &emote);
+    }
+    Status stop_emote() { return aether_avatar_stop_emote(handle_); }
+    auto is_emoting() const { return detail::value<uint32_t>(aether_avatar_is_emoting, handle_); }
+    Status grab_spring(uint32_t slot, const AetherGrab &grab) { return aether_avatar_grab_spring(handle_, slot, &grab); }
+    Status release_spring(uint32_t slot) { return aether_avatar_grab_spring(handle_, slot, nullptr); }
+    auto debug_lines() const { return detail::array<AetherDebugLine>(aether_avatar_get_debug_lines, handle_); }
+
+    auto appearance_revision() const { return detail::value<uint64_t>(aether_avatar_get_appearance_revision, handle_); }
+    auto write_appearance() const { return detail::bytes(aether_avatar_write_appearance, handle_); }
+    Status receive_appearance(Bytes message) { return aether_avatar_receive_appearance(handle_, message.data(), message.size()); }
 
     // Gives the packet's size.
     auto write_packet(uint32_t quality, uint32_t parts, Span<uint8_t> out) const {

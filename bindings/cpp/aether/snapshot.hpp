@@ -40,6 +40,16 @@ class Snapshot : public Owner<AetherSnapshot> {
         return detail::into(out, aether_snapshot_get_shown_meshes, handle_, avatar);
     }
     auto visemes(AetherAvatar avatar) const { return detail::value<AetherVisemes>(aether_snapshot_get_visemes, handle_, avatar); }
+    auto humanoid_pose(AetherAvatar avatar, uint32_t relative_to) const {
+        return detail::sized<AetherHumanoidPose>(aether_snapshot_get_humanoid_pose, handle_, avatar, relative_to);
+    }
+    auto socket(AetherAvatar avatar, uint32_t which) const {
+        return detail::value<AetherTransform>(aether_snapshot_get_socket, handle_, avatar, which);
+    }
+    auto volumes(AetherAvatar avatar, uint32_t kind, Span<AetherVolume> out) const {
+        return detail::into(out, aether_snapshot_get_volumes, handle_, avatar, kind);
+    }
+    auto cast_ray(const AetherRay &ray) const { return detail::sized<AetherRayHit>(aether_snapshot_cast_ray, handle_, &ray); }
     auto billboards(Vector3 camera, Span<AetherBillboard> out) const {
         return detail::into(out, aether_snapshot_get_billboards, handle_, &camera.x);
     }

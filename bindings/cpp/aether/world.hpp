@@ -21,6 +21,9 @@ class World : public Owner<AetherWorld> {
         return aether_world_set_cameras(handle_, reinterpret_cast<const float *>(all.data()), all.size());
     }
     Status set_wind(Vector3 wind) { return aether_world_set_wind(handle_, &wind.x); }
+    Status set_vehicle(uint32_t vehicle, const AetherPose &pose) { return aether_world_set_vehicle(handle_, vehicle, &pose); }
+    Status clear_vehicle(uint32_t vehicle) { return aether_world_set_vehicle(handle_, vehicle, nullptr); }
+    Status set_colliders(Span<const AetherCapsule> all) { return aether_world_set_colliders(handle_, all.data(), all.size()); }
     Status shift_origin(Vector3 offset) { return aether_world_shift_origin(handle_, &offset.x); }
     Status set_job_dispatcher(AetherJobDispatcher dispatcher, void *user) {
         return aether_world_set_job_dispatcher(handle_, dispatcher, user);
@@ -31,6 +34,9 @@ class World : public Owner<AetherWorld> {
     Status solve(float dt) { return aether_world_solve(handle_, dt); }
     Status finish() { return aether_world_finish(handle_); }
     Result<Snapshot> snapshot() const { return detail::owned<Snapshot>(aether_snapshot_acquire, handle_); }
+
+    Status set_profiling(bool on) { return aether_world_set_profiling(handle_, on); }
+    auto profile(Span<AetherPassProfile> out) const { return detail::into(out, aether_world_get_profile, handle_); }
 
     auto poll_warning() { return detail::sized<AetherWarning>(aether_world_poll_warning, handle_); }
     auto poll_footstep() { return detail::sized<AetherFootstep>(aether_world_poll_footstep, handle_); }

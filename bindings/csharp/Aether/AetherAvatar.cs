@@ -7,7 +7,7 @@ namespace Aether
     /// A model worn in a world. It lasts until it or the world is disposed, on the thread that writes to the world.
     /// Each method is the C function of its name, whose description in <see cref="AetherNative"/> holds for it.
     /// </summary>
-    public sealed unsafe class AetherAvatar : IDisposable
+    public sealed unsafe partial class AetherAvatar : IDisposable
     {
         public AetherWorld World { get; }
         public AetherAvatarId Id { get; }
@@ -199,8 +199,12 @@ namespace Aether
         /// <summary>False for garbage, which a stranger could send many times a frame.</summary>
         public bool TryReceivePacket(ReadOnlySpan<byte> packet)
         {
-            AetherStatus status;
-            fixed (byte* first = packet.Writable()) status = aether_avatar_receive_packet(Id, first, (nuint)packet.Length);
+            fixed (byte* first = packet.Writable())
+                return CheckMessage(aether_avatar_receive_packet(Id, first, (nuint)packet.Length));
+        }
+
+        private bool CheckMessage(AetherStatus status)
+        {
             bool isGarbage = status == AetherStatus.InvalidData || status == AetherStatus.Unsupported;
             Check(isGarbage ? AetherStatus.Ok : status);
             return !isGarbage;

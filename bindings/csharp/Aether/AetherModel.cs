@@ -125,6 +125,19 @@ namespace Aether
             return Interop.Index(index);
         }
 
+        /// <summary>The indices of all that have this name.</summary>
+        public int[] Find(AetherNameKind kind, string name)
+        {
+            fixed (byte* text = Utf8.Encode(name))
+            {
+                nuint count;
+                Check(aether_model_find(Id, (uint)kind, text, null, 0, 0, &count));
+                var indices = new int[(int)count];
+                fixed (int* first = indices) Check(aether_model_find(Id, (uint)kind, text, (uint*)first, count, 0, &count));
+                return indices;
+            }
+        }
+
         public AetherRigBone[] GetBones() => Array<AetherRigBone>(aether_model_get_bones);
 
         public AetherJoint[] GetJoints() => Array<AetherJoint>(aether_model_get_joints);

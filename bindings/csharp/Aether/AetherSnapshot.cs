@@ -72,6 +72,37 @@ namespace Aether
                 return aether_snapshot_get_crowd_bones(Id, ids, count, (uint)relativeTo, first, (nuint)output.Length, firstStart, each);
         }
 
+        public AetherHumanoidPose GetHumanoidPose(AetherAvatarId avatar, AetherRelativeTo relativeTo)
+        {
+            AetherHumanoidPose value;
+            Check(aether_snapshot_get_humanoid_pose(Id, avatar, (uint)relativeTo, &value, (nuint)sizeof(AetherHumanoidPose)));
+            return value;
+        }
+
+        public AetherTransform GetSocket(AetherAvatarId avatar, AetherSocket socket)
+        {
+            AetherTransform value;
+            Check(aether_snapshot_get_socket(Id, avatar, (uint)socket, &value));
+            return value;
+        }
+
+        public int GetVolumes(AetherAvatarId avatar, AetherVolumeKind kind, Span<AetherVolume> output)
+        {
+            nuint count;
+            fixed (AetherVolume* first = output)
+                Check(aether_snapshot_get_volumes(Id, avatar, (uint)kind, first, (nuint)output.Length, (nuint)sizeof(AetherVolume), &count));
+            return (int)count;
+        }
+
+        /// <summary>False if it meets nothing.</summary>
+        public bool TryCastRay(AetherRay ray, out AetherRayHit hit)
+        {
+            AetherRayHit value;
+            Check(aether_snapshot_cast_ray(Id, &ray, &value, (nuint)sizeof(AetherRayHit)));
+            hit = value;
+            return value.Avatar.Id != 0;
+        }
+
         public int GetBones(AetherAvatarId avatar, AetherRelativeTo relativeTo, Span<AetherTransform> output)
         {
             nuint count;

@@ -58,6 +58,29 @@ namespace Aether
 
         public void SetWind(AetherFloat3 wind) => Check(aether_world_set_wind(Id, &wind.X));
 
+        /// <summary>Null forgets it.</summary>
+        public void SetVehicle(uint vehicle, AetherPose? pose)
+        {
+            AetherPose value = pose.GetValueOrDefault();
+            Check(aether_world_set_vehicle(Id, vehicle, pose.HasValue ? &value : null));
+        }
+
+        public void SetColliders(ReadOnlySpan<AetherCapsule> colliders)
+        {
+            fixed (AetherCapsule* first = colliders.Writable()) Check(aether_world_set_colliders(Id, first, (nuint)colliders.Length));
+        }
+
+        public void SetProfiling(bool on) => Check(aether_world_set_profiling(Id, on ? 1u : 0u));
+
+        /// <summary>Gives the count, and with an empty span, only that.</summary>
+        public int GetProfile(Span<AetherPassProfile> output)
+        {
+            nuint count;
+            fixed (AetherPassProfile* first = output)
+                Check(aether_world_get_profile(Id, first, (nuint)output.Length, (nuint)sizeof(AetherPassProfile), &count));
+            return (int)count;
+        }
+
         public void ShiftOrigin(AetherFloat3 offset) => Check(aether_world_shift_origin(Id, &offset.X));
 
         public void Update(float dt) => Check(aether_world_update(Id, dt));

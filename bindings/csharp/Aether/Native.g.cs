@@ -372,6 +372,105 @@ namespace Aether
         GpuUnavailable = 1,
         /// <summary>A tracker became NaN or had a zero rotation. It counts as absent until it recovers.</summary>
         TrackerLost = 2,
+        /// <summary>An input has no effect, and the message says which. Each kind is raised once for an avatar.</summary>
+        InputIgnored = 3,
+    }
+
+    /// <summary>The `AETHER_ANCHOR_` constants.</summary>
+    public enum AetherAnchor : uint
+    {
+        /// <summary>What a pose is relative to: the world, the avatar's root, or a vehicle, which the avatar need not ride.</summary>
+        World = 0,
+        Root = 1,
+        Vehicle = 2,
+    }
+
+    /// <summary>The `AETHER_TARGET_` constants.</summary>
+    public enum AetherTargetKind : uint
+    {
+        /// <summary>A palm's socket goes to the pose.</summary>
+        LeftHand = 0,
+        RightHand = 1,
+        /// <summary>An ankle goes to the pose.</summary>
+        LeftFoot = 2,
+        RightFoot = 3,
+        /// <summary>The hips' joint goes to the pose. The feet stay where they are, as do a tracked head and tracked hands.</summary>
+        Hips = 4,
+        /// <summary>The head's joint goes to the pose. The spine bends toward it, and hips that have no target make up the rest.</summary>
+        Head = 5,
+        /// <summary>An elbow or a knee swings toward the position, while its hand or foot stays.</summary>
+        LeftElbow = 6,
+        RightElbow = 7,
+        LeftKnee = 8,
+        RightKnee = 9,
+        /// <summary>Eyes, head and chest turn toward the position.</summary>
+        Look = 10,
+        /// <summary>An arm and its index finger point at the position.</summary>
+        LeftPoint = 11,
+        RightPoint = 12,
+    }
+
+    /// <summary>The `AETHER_SOCKET_` constants.</summary>
+    public enum AetherSocket : uint
+    {
+        /// <summary>The middle of a palm, which a hand's target moves.</summary>
+        LeftPalm = 0,
+        RightPalm = 1,
+        /// <summary>The top of the head, for a hat.</summary>
+        Head = 2,
+        /// <summary>Straight above the head, upright, and facing as the body does.</summary>
+        NameTag = 3,
+    }
+
+    /// <summary>The `AETHER_VOLUME_` constants.</summary>
+    public enum AetherVolumeKind : uint
+    {
+        /// <summary>A capsule for each part of the body, fitted to its mesh. An avatar that is not posed, or is no humanoid, has one for all.</summary>
+        Hit = 0,
+        /// <summary>A capsule for each spring joint, from its bone to its tail, with its hit radius.</summary>
+        Spring = 1,
+        /// <summary>The model's own colliders for its springs.</summary>
+        Collider = 2,
+    }
+
+    /// <summary>The `AETHER_SHAPE_` constants.</summary>
+    public enum AetherVolumeShape : uint
+    {
+        /// <summary>All within the radius of the line from start to end. It is a sphere where those meet.</summary>
+        Capsule = 0,
+        /// <summary>The same, for a collider that keeps springs inside it.</summary>
+        HollowCapsule = 1,
+        /// <summary>A plane through the start. The end is one unit from there, on the side where springs stay.</summary>
+        Plane = 2,
+    }
+
+    /// <summary>The `AETHER_NAME_` constants.</summary>
+    public enum AetherNameKind : uint
+    {
+        /// <summary>The lists of a model whose entries have names.</summary>
+        Bone = 0,
+        Mesh = 1,
+        Morph = 2,
+        Expression = 3,
+        Material = 4,
+        Clip = 5,
+    }
+
+    /// <summary>The `AETHER_DEBUG_` constants.</summary>
+    public enum AetherDebugKind : uint
+    {
+        /// <summary>From a bone to its parent.</summary>
+        Bone = 0,
+        /// <summary>A joint that a tracker asks for, after calibration and any seat's offset.</summary>
+        Tracker = 1,
+        /// <summary>A target, a seat or a grab.</summary>
+        Target = 2,
+        /// <summary>A hit volume.</summary>
+        Volume = 3,
+        /// <summary>A spring joint.</summary>
+        Spring = 4,
+        /// <summary>One of the model's colliders, or of the host's.</summary>
+        Collider = 5,
     }
 
     /// <summary>The `AETHER_GPU_FORMAT_` constants.</summary>
@@ -434,6 +533,25 @@ namespace Aether
         RightKnee = 1024,
     }
 
+    /// <summary>The `AETHER_EMOTE_MASK_` constants.</summary>
+    [Flags]
+    public enum AetherEmoteMask : uint
+    {
+        /// <summary>The parts of an avatar that an emote moves, as bits. The legs include the hips, and the head the neck.</summary>
+        Legs = 1,
+        Trunk = 2,
+        Head = 4,
+        LeftArm = 8,
+        RightArm = 16,
+        LeftFingers = 32,
+        RightFingers = 64,
+        /// <summary>Expressions, morphs, eyes and jaw.</summary>
+        Face = 128,
+        /// <summary>All but the legs, which go on walking.</summary>
+        UpperBody = 254,
+        All = 255,
+    }
+
     /// <summary>How a call ended. Later releases may add failures.</summary>
     public enum AetherStatus
     {
@@ -465,6 +583,66 @@ namespace Aether
         Poisoned = 12,
     }
 
+    /// <summary>A position and a rotation.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct AetherPose
+    {
+        /// <summary>In the space's unit of length.</summary>
+        public AetherFloat3 Position;
+        /// <summary>Normalised on the way in. Identity is {0, 0, 0, 1}.</summary>
+        public AetherFloat4 Rotation;
+    }
+
+    /// <summary>Where an avatar sits.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct AetherSeat
+    {
+        public uint StructSize;
+        /// <summary>Of the hips' joint. With no rotation the body is upright, and faces as its root would.</summary>
+        public AetherPose Pose;
+        /// <summary>The `AETHER_ANCHOR_` that the pose is relative to: the world by default.</summary>
+        public AetherAnchor Anchor;
+        /// <summary>Its number, if that is a vehicle.</summary>
+        public uint Vehicle;
+        /// <summary>1 if the position is on the surface that the thighs rest on, which suits avatars of any size. 0 by default.</summary>
+        public uint IsSurface;
+        /// <summary>With 1, the default, the view turns so that the way that the user faces becomes the seat's.</summary>
+        public uint TurnsView;
+        /// <summary>The seconds in which it sits down, and stands up: 0.8.</summary>
+        public float Fade;
+        /// <summary>The defaults. Start from these, and never from <c>new</c>.</summary>
+        public static AetherSeat Default { get { AetherSeat own; AetherException.Check(AetherNative.aether_seat_default(&own, (nuint)sizeof(AetherSeat))); return own; } }
+    }
+
+    /// <summary>An instance of a model in a world.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct AetherAvatarId
+    {
+        /// <summary>Opaque. Zero is null.</summary>
+        public ulong Id;
+    }
+
+    /// <summary>Where to hold a part of the body, or what to look or point at.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct AetherTarget
+    {
+        public uint StructSize;
+        /// <summary>Its rotation is the turn away from a T-pose that faces forward with the palms down.</summary>
+        public AetherPose Pose;
+        /// <summary>From 0 to 1: 1 by default.</summary>
+        public float PositionWeight;
+        /// <summary>From 0 to 1. With 0, the default, a hand turns with its forearm, and feet, hips and head keep their rotation.</summary>
+        public float RotationWeight;
+        /// <summary>The `AETHER_ANCHOR_` that the pose is relative to: the world by default.</summary>
+        public AetherAnchor Anchor;
+        /// <summary>Its number, if that is a vehicle.</summary>
+        public uint Vehicle;
+        /// <summary>The seconds in which it takes hold, and lets go: 0.4.</summary>
+        public float Fade;
+        /// <summary>The defaults. Start from these, and never from <c>new</c>.</summary>
+        public static AetherTarget Default { get { AetherTarget own; AetherException.Check(AetherNative.aether_target_default(&own, (nuint)sizeof(AetherTarget))); return own; } }
+    }
+
     /// <summary>Avatars that are updated together.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct AetherWorldId
@@ -479,24 +657,6 @@ namespace Aether
     {
         /// <summary>Opaque. Zero is null.</summary>
         public ulong Id;
-    }
-
-    /// <summary>An instance of a model in a world.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct AetherAvatarId
-    {
-        /// <summary>Opaque. Zero is null.</summary>
-        public ulong Id;
-    }
-
-    /// <summary>A position and a rotation.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct AetherPose
-    {
-        /// <summary>In the space's unit of length.</summary>
-        public AetherFloat3 Position;
-        /// <summary>Normalised on the way in. Identity is {0, 0, 0, 1}.</summary>
-        public AetherFloat4 Rotation;
     }
 
     /// <summary>The trackers at one instant, in the play space: relative to the avatar's root, with the floor at height 0. Until the avatar is calibrated, each pose is a joint's own, and its rotation is identity in a T-pose that faces the space's forward, palms down. After that they are the devices' poses: the headset, the grips and the body trackers.</summary>
@@ -548,7 +708,7 @@ namespace Aether
         public AetherFloat3 Scale;
     }
 
-    /// <summary>What an avatar does by itself. Each switch is 1 by default.</summary>
+    /// <summary>What an avatar does by itself. Each switch but `own_hands` and `floor` is 1 by default.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct AetherBehavior
     {
@@ -565,6 +725,10 @@ namespace Aether
         public uint Touchable;
         /// <summary>For blinks and saccades. With 0, the world gives each avatar its own.</summary>
         public ulong Seed;
+        /// <summary>Its own hands push its spring bones.</summary>
+        public uint OwnHands;
+        /// <summary>Its spring bones stay above the ground.</summary>
+        public uint Floor;
         /// <summary>The defaults. Start from these, and never from <c>new</c>.</summary>
         public static AetherBehavior Default { get { AetherBehavior own; AetherException.Check(AetherNative.aether_behavior_default(&own, (nuint)sizeof(AetherBehavior))); return own; } }
     }
@@ -682,6 +846,8 @@ namespace Aether
         public uint Guessed;
         /// <summary>The point in the model's T-pose and its own size, as `aether_avatar_set_viewpoint` takes it.</summary>
         public AetherFloat3 ModelPosition;
+        /// <summary>Where a seat has taken the play space, relative to the root. It applies last, and is identity off a seat.</summary>
+        public AetherPose SeatOffset;
     }
 
     /// <summary>An animation that a model holds.</summary>
@@ -708,6 +874,33 @@ namespace Aether
         private fixed float rows[12];
         /// <summary>Three rows of four, each ending with its translation: x' = rows[0] x + rows[1] y + rows[2] z + rows[3].</summary>
         public Span<float> Rows => MemoryMarshal.CreateSpan(ref rows[0], 12);
+    }
+
+    /// <summary>One pass of the last frame.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct AetherPassProfile
+    {
+        public uint StructSize;
+        /// <summary>Summed over the threads that ran it.</summary>
+        public float Seconds;
+        /// <summary>How many avatars went through it.</summary>
+        public uint Avatars;
+        private fixed byte name[20];
+        /// <summary>Such as "animation" or "springs". Later releases may have other passes.</summary>
+        public string Name => Utf8.Decode(MemoryMarshal.CreateSpan(ref name[0], 20));
+    }
+
+    /// <summary>A line in the world.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct AetherDebugLine
+    {
+        public uint StructSize;
+        /// <summary>The `AETHER_DEBUG_` that it shows.</summary>
+        public AetherDebugKind Kind;
+        public AetherFloat3 Start;
+        public AetherFloat3 End;
+        /// <summary>Linear RGB, by its kind.</summary>
+        public AetherFloat3 Color;
     }
 
     /// <summary>A square in the world. Its corners are center, plus or minus right, plus or minus up.</summary>
@@ -743,6 +936,23 @@ namespace Aether
         public float Radius;
         /// <summary>Linear RGB and a 1: the mean of its model's atlas, or with none, of its materials' colours.</summary>
         public AetherFloat4 Color;
+    }
+
+    /// <summary>How a clip plays as an emote.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct AetherEmote
+    {
+        public uint StructSize;
+        /// <summary>With 1 it repeats until it is stopped. By default it plays once.</summary>
+        public uint Loops;
+        /// <summary>The `AETHER_EMOTE_MASK_` bits of what it moves: by default, all. It leaves out each bone that its clip has no track for.</summary>
+        public AetherEmoteMask Mask;
+        /// <summary>The seconds in which it takes over: 0.4.</summary>
+        public float FadeIn;
+        /// <summary>The seconds in which it lets go, as it ends or once it is stopped: 0.4.</summary>
+        public float FadeOut;
+        /// <summary>The defaults. Start from these, and never from <c>new</c>.</summary>
+        public static AetherEmote Default { get { AetherEmote own; AetherException.Check(AetherNative.aether_emote_default(&own, (nuint)sizeof(AetherEmote))); return own; } }
     }
 
     /// <summary>Where the GPU puts a mesh's first vertex, and how far on the next, in bytes from the start of its output.</summary>
@@ -801,6 +1011,22 @@ namespace Aether
         public uint Event;
         /// <summary>Null if no event was waiting.</summary>
         public AetherAvatarId Avatar;
+    }
+
+    /// <summary>A pose that fits any humanoid. Every rotation is identity in a T-pose that faces forward with the palms down.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct AetherHumanoidPose
+    {
+        public uint StructSize;
+        /// <summary>The `AETHER_RELATIVE_TO_` of the rotations: the parent in a complete humanoid, as in VMC and by default, or the root, as body tracking gives them.</summary>
+        public AetherRelativeTo RelativeTo;
+        /// <summary>The hips' joint, relative to the avatar's root.</summary>
+        public AetherFloat3 Hips;
+        private fixed float rotations[220];
+        /// <summary>A quaternion for each of the 55 human bones, in their order. One that is all zeros, as by default, is missing, and its bone goes with its parent.</summary>
+        public Span<float> Rotations => MemoryMarshal.CreateSpan(ref rotations[0], 220);
+        /// <summary>The defaults. Start from these, and never from <c>new</c>.</summary>
+        public static AetherHumanoidPose Default { get { AetherHumanoidPose own; AetherException.Check(AetherNative.aether_humanoid_pose_default(&own, (nuint)sizeof(AetherHumanoidPose))); return own; } }
     }
 
     /// <summary>A joint and the bone that starts at it.</summary>
@@ -1024,6 +1250,12 @@ namespace Aether
         public float Hysteresis;
         /// <summary>Seconds that a fade between tiers takes: 0.3.</summary>
         public float TransitionDuration;
+        /// <summary>Where an avatar's fingers stop, and keep the shape that they have. With a negative one, the default, that is where the full mesh ends. So it is for an avatar whose tier is pinned, or has been lowered by the crowd's budget.</summary>
+        public float FingerDistance;
+        /// <summary>The same for gaze, blinks, speech and face tracking. With a negative one, only gaze stops.</summary>
+        public float FaceDistance;
+        /// <summary>The same for spring bones.</summary>
+        public float SpringDistance;
         /// <summary>The defaults. Start from these, and never from <c>new</c>.</summary>
         public static AetherLodConfig Default { get { AetherLodConfig own; AetherException.Check(AetherNative.aether_lod_config_default(&own, (nuint)sizeof(AetherLodConfig))); return own; } }
     }
@@ -1391,6 +1623,81 @@ namespace Aether
         public uint ModelSwaps;
     }
 
+    /// <summary>The centres of two ends, and a radius. It is a sphere where the ends meet.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct AetherCapsule
+    {
+        public AetherFloat3 Start;
+        public AetherFloat3 End;
+        public float Radius;
+    }
+
+    /// <summary>One of an avatar's shapes, in the world.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct AetherVolume
+    {
+        public uint StructSize;
+        /// <summary>The `AETHER_SHAPE_` that the capsule's numbers describe.</summary>
+        public AetherVolumeShape Shape;
+        public AetherCapsule Capsule;
+        /// <summary>The bone that it moves with, or `AETHER_NONE` for one that stands for a whole body.</summary>
+        public uint Bone;
+        /// <summary>For a spring joint, the number of the chain that it belongs to. Else 0.</summary>
+        public uint Chain;
+    }
+
+    /// <summary>A pointer, a shot or a fingertip, in the world.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct AetherRay
+    {
+        public uint StructSize;
+        /// <summary>The `AETHER_VOLUME_` that it meets: the hit volumes by default. It passes through planes and hollow colliders.</summary>
+        public AetherVolumeKind Kind;
+        /// <summary>An avatar that it passes through, such as the one who points, or null.</summary>
+        public AetherAvatarId Ignored;
+        public AetherFloat3 Origin;
+        /// <summary>Of any length but 0.</summary>
+        public AetherFloat3 Direction;
+        /// <summary>How far it goes: by default, for ever. With 0 it only tests what its origin touches.</summary>
+        public float MaxDistance;
+        /// <summary>Of a ball that is swept along it: 0 by default.</summary>
+        public float Radius;
+        /// <summary>The defaults. Start from these, and never from <c>new</c>.</summary>
+        public static AetherRay Default { get { AetherRay own; AetherException.Check(AetherNative.aether_ray_default(&own, (nuint)sizeof(AetherRay))); return own; } }
+    }
+
+    /// <summary>The first volume that a ray meets.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct AetherRayHit
+    {
+        public uint StructSize;
+        /// <summary>As the volume's.</summary>
+        public uint Bone;
+        /// <summary>Null if it meets none.</summary>
+        public AetherAvatarId Avatar;
+        /// <summary>From the ray's origin. It is 0 if that is inside the volume.</summary>
+        public float Distance;
+        /// <summary>The point of the ray at that distance.</summary>
+        public AetherFloat3 Position;
+    }
+
+    /// <summary>A spring bone that is being pulled.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct AetherGrab
+    {
+        public uint StructSize;
+        /// <summary>A bone that swings. Its far end is what is held.</summary>
+        public uint Bone;
+        /// <summary>Where to pull that.</summary>
+        public AetherFloat3 Position;
+        /// <summary>The `AETHER_ANCHOR_` that the position is relative to: the world by default.</summary>
+        public AetherAnchor Anchor;
+        /// <summary>Its number, if that is a vehicle.</summary>
+        public uint Vehicle;
+        /// <summary>The defaults. Start from these, and never from <c>new</c>.</summary>
+        public static AetherGrab Default { get { AetherGrab own; AetherException.Check(AetherNative.aether_grab_default(&own, (nuint)sizeof(AetherGrab))); return own; } }
+    }
+
     /// <summary>Where the first vertex's floats go in a host's buffer, and how far on the next vertex's go, in bytes. A stride of 0 leaves an attribute out. Other bytes are left as they are. The default, `AetherSkinnedVertex`'s, is the fastest.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct AetherVertexLayout
@@ -1519,6 +1826,10 @@ namespace Aether
         public const int AtlasSize = 512;
         /// <summary>No packet is longer.</summary>
         public const int PacketCapacity = 256;
+        /// <summary>How many grabs one avatar can have at once.</summary>
+        public const int GrabSlots = 4;
+        /// <summary>The most colliders that a world takes from the host.</summary>
+        public const int MaxColliders = 256;
 
         /// <summary>Copies out the cause of this thread's last failure. It is empty if there was none. This call never changes it.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -1527,6 +1838,42 @@ namespace Aether
         /// <summary>Returns the library's `AETHER_ABI_VERSION`. It serves any program whose header's is no greater.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern uint aether_abi_version();
+
+        /// <summary>Fills in the defaults.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern AetherStatus aether_seat_default(AetherSeat* @out, nuint size);
+
+        /// <summary>Seats a humanoid, or with null stands it up. The seat holds the hips and the feet, and trackers keep the head and the hands. The play space moves until the user's head is where the seated avatar's is, whether they really sit or stand, so move the camera by the viewpoint's `seat_offset`. Setting a seat again moves it at once.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern AetherStatus aether_avatar_set_seat(AetherAvatarId avatar, AetherSeat* seat);
+
+        /// <summary>Fills in the defaults.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern AetherStatus aether_target_default(AetherTarget* @out, nuint size);
+
+        /// <summary>Sets one `AETHER_TARGET_` of a humanoid, over trackers, animation and emotes alike. Null lets go. No bone stretches, and calibration does not apply. Setting a target again moves it at once.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern AetherStatus aether_avatar_set_target(AetherAvatarId avatar, uint kind, AetherTarget* target);
+
+        /// <summary>Names a moving frame, such as a car, a lift or a prop, and sets its pose in the world. Null forgets it. The number is the host's own, any but `AETHER_NONE`, and must mean the same in every world that exchanges packets.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern AetherStatus aether_world_set_vehicle(AetherWorldId world, uint vehicle, AetherPose* pose);
+
+        /// <summary>Has a vehicle carry the avatar, or with `AETHER_NONE`, no longer. The avatar stays where it is in the world. While it rides, its root is set relative to the vehicle, and its packets are relative to it too. It is refused for a vehicle that has not been set, and for an avatar that plays packets.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern AetherStatus aether_avatar_ride(AetherAvatarId avatar, uint vehicle);
+
+        /// <summary>Gives a number that changes whenever a mesh, a morph or an expression of the avatar does, or its model: when to send an appearance. It is never 0.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern AetherStatus aether_avatar_get_appearance_revision(AetherAvatarId avatar, ulong* @out);
+
+        /// <summary>Gives the avatar's meshes, morphs and expressions as a message for its copies. It takes 20 bytes, and 6 for each that is not as the model has it. With a null `out`, only the size is written. Send it reliably, when it changes and to whoever joins.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern AetherStatus aether_avatar_write_appearance(AetherAvatarId avatar, void* @out, nuint capacity, nuint* size);
+
+        /// <summary>Sets all the avatar's meshes, morphs and expressions from such a message, by their names, and again after a change of model. One that is older than the last is ignored. Garbage is `AETHER_STATUS_INVALID_DATA`, and changes nothing.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern AetherStatus aether_avatar_receive_appearance(AetherAvatarId avatar, void* bytes, nuint byte_count);
 
         /// <summary>Adds an avatar at the origin, at rest. Snapshots have it from the next update on. It keeps the model alive. A model rated below the world's minimum is `AETHER_STATUS_BLOCKED`.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -1540,7 +1887,7 @@ namespace Aether
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_avatar_set_model(AetherAvatarId avatar, AetherModelId model);
 
-        /// <summary>Places the avatar's root in the world. The root is the origin of the play space, on the floor. The whole body is carried along, as by a teleport or a moving platform.</summary>
+        /// <summary>Places the avatar's root in the world, or in the vehicle that it rides. The root is the origin of the play space, on the floor. The whole body is carried along, as by a teleport or a moving platform.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_avatar_set_root(AetherAvatarId avatar, AetherPose* root);
 
@@ -1668,7 +2015,7 @@ namespace Aether
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_avatar_set_clip(AetherAvatarId avatar, AetherModelId source, uint clip, float time);
 
-        /// <summary>Takes the avatar out of its clip, graph, base pose or packets.</summary>
+        /// <summary>Takes the avatar out of its clip, graph, pose or packets.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_avatar_clear_animation(AetherAvatarId avatar);
 
@@ -1704,6 +2051,18 @@ namespace Aether
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_snapshot_get_crowd_bones(AetherSnapshotId snapshot, AetherAvatarId* avatars, nuint count, uint relative_to, AetherTransform* @out, nuint capacity, nuint* starts, AetherStatus* statuses);
 
+        /// <summary>With 1, each update times its passes. That costs a few clock readings for each posed avatar. At first it is off.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern AetherStatus aether_world_set_profiling(AetherWorldId world, uint on);
+
+        /// <summary>Gives each pass of the last update, in order. Late updates are not counted. There are none unless profiling is on.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern AetherStatus aether_world_get_profile(AetherWorldId world, AetherPassProfile* @out, nuint capacity, nuint stride, nuint* count);
+
+        /// <summary>Gives lines for an avatar's bones, trackers, targets, volumes, springs and colliders as of the last update, and for the host's colliders.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern AetherStatus aether_avatar_get_debug_lines(AetherAvatarId avatar, AetherDebugLine* @out, nuint capacity, nuint stride, nuint* count);
+
         /// <summary>Gives a new handle to the same model, through which its vertices, indices, submeshes and morph deltas are those of its simplified mesh, or of the full one if it has no other. Destroy it like any model.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_model_create_simplified_view(AetherModelId model, AetherModelId* @out);
@@ -1723,6 +2082,26 @@ namespace Aether
         /// <summary>Gives each avatar that shows as a dot, as does a billboard whose model has no atlas.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_snapshot_get_dots(AetherSnapshotId snapshot, AetherDot* @out, nuint capacity, nuint stride, nuint* count);
+
+        /// <summary>Fills in the defaults.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern AetherStatus aether_emote_default(AetherEmote* @out, nuint size);
+
+        /// <summary>Plays a clip of `source` over whatever poses the avatar, where it stands. The clip is as for `aether_avatar_set_clip`, and a null `emote` is the default. An emote that is playing fades out.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern AetherStatus aether_avatar_play_emote(AetherAvatarId avatar, AetherModelId source, uint clip, AetherEmote* emote);
+
+        /// <summary>Fades the avatar's emote out, if it has one.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern AetherStatus aether_avatar_stop_emote(AetherAvatarId avatar);
+
+        /// <summary>Gives 1 while an emote is playing or fading out, else 0.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern AetherStatus aether_avatar_is_emoting(AetherAvatarId avatar, uint* @out);
+
+        /// <summary>Sets the seconds, up to 60, in which the avatar blends to another source of animation, and as trackers start or are cleared. At first it is 0, which cuts. The avatar must have had an update with this set before the change.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern AetherStatus aether_avatar_set_cross_fade(AetherAvatarId avatar, float seconds);
 
         /// <summary>Moves `previous` toward `target` by `elapsed` seconds. 95% of a change takes `interpolation_time` seconds.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -1799,6 +2178,22 @@ namespace Aether
         /// <summary>Takes the oldest waiting event of an avatar that still exists. The latest 256 are kept.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_world_poll_animation_event(AetherWorldId world, AetherAnimationEvent* @out, nuint size);
+
+        /// <summary>Fills in the defaults.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern AetherStatus aether_humanoid_pose_default(AetherHumanoidPose* @out, nuint size);
+
+        /// <summary>Poses a humanoid, as from VMC or body tracking. Call it again for each new pose. It replaces any clip, graph, base pose or packets, and trackers apply on top.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern AetherStatus aether_avatar_set_humanoid_pose(AetherAvatarId avatar, AetherHumanoidPose* pose);
+
+        /// <summary>Gives an avatar's pose for any other humanoid, with its rotations by an `AETHER_RELATIVE_TO_`. It is refused for an avatar that is not posed, or is no humanoid.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern AetherStatus aether_snapshot_get_humanoid_pose(AetherSnapshotId snapshot, AetherAvatarId avatar, uint relative_to, AetherHumanoidPose* @out, nuint size);
+
+        /// <summary>Gives an `AETHER_SOCKET_` in the world. Its rotation is identity in a T-pose that faces forward with the palms down, and its scale is the factor by which the model is enlarged. The head and the name tag are always there, roughly if the avatar is not posed. A palm is refused unless the avatar is posed and has that hand.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern AetherStatus aether_snapshot_get_socket(AetherSnapshotId snapshot, AetherAvatarId avatar, uint socket, AetherTransform* @out);
 
         /// <summary>Fills in the defaults.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -1944,6 +2339,10 @@ namespace Aether
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_model_find_expression(AetherModelId model, byte* name, uint* expression);
 
+        /// <summary>Gives the indices of all the model's bones, meshes or other `AETHER_NAME_` parts that have this name, or if none has, this name in another letter case. Several meshes often have a morph of the same name, and all of them should be set.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern AetherStatus aether_model_find(AetherModelId model, uint kind, byte* name, uint* @out, nuint capacity, nuint stride, nuint* count);
+
         /// <summary>Gives the avatar's pose as of the last update as a packet that stands alone, at an `AETHER_PACKET_QUALITY_` and with any `AETHER_PACKET_PART_` bits. Any humanoid in any space can play it. It is refused for a model that is no humanoid, and for an avatar that the last update did not pose, so pin the tier of one that may be far or unseen.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_avatar_write_packet(AetherAvatarId avatar, uint quality, uint parts, void* @out, nuint capacity, nuint* size);
@@ -2040,6 +2439,30 @@ namespace Aether
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_snapshot_get_shown_meshes(AetherSnapshotId snapshot, AetherAvatarId avatar, byte* @out, nuint capacity, nuint stride, nuint* count);
 
+        /// <summary>Gives an avatar's volumes of one `AETHER_VOLUME_`. One that is not posed has no springs and no colliders.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern AetherStatus aether_snapshot_get_volumes(AetherSnapshotId snapshot, AetherAvatarId avatar, uint kind, AetherVolume* @out, nuint capacity, nuint stride, nuint* count);
+
+        /// <summary>Fills in the defaults.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern AetherStatus aether_ray_default(AetherRay* @out, nuint size);
+
+        /// <summary>Gives the nearest hit among all the snapshot's avatars, whatever their tiers, and seen or not.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern AetherStatus aether_snapshot_cast_ray(AetherSnapshotId snapshot, AetherRay* ray, AetherRayHit* @out, nuint size);
+
+        /// <summary>Fills in the defaults.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern AetherStatus aether_grab_default(AetherGrab* @out, nuint size);
+
+        /// <summary>Pulls a spring bone toward a point, as far as its chain reaches. Null lets go. `slot` is below `AETHER_GRAB_SLOTS`. It is refused for a bone that is no spring joint.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern AetherStatus aether_avatar_grab_spring(AetherAvatarId avatar, uint slot, AetherGrab* grab);
+
+        /// <summary>Replaces the host's colliders, up to `AETHER_MAX_COLLIDERS`. They are in the world, and push every avatar's spring bones. An avatar feels the nearest 8.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern AetherStatus aether_world_set_colliders(AetherWorldId world, AetherCapsule* colliders, nuint count);
+
         /// <summary>Fills a frame with no trackers and identity poses.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_tracking_frame_default(AetherTrackingFrame* @out, nuint size);
@@ -2112,7 +2535,7 @@ namespace Aether
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_world_set_wind(AetherWorldId world, float* wind);
 
-        /// <summary>Adds `offset`, three floats, to every root, gaze target and camera, as a change of coordinates and not as motion.</summary>
+        /// <summary>Adds `offset`, three floats, to all that was set in the world, such as roots, targets, vehicles and cameras, as a change of coordinates and not as motion.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_world_shift_origin(AetherWorldId world, float* offset);
 

@@ -7,8 +7,9 @@ use super::abi::structs;
 
 /// The prefixes of the constants that make an enum, and of those that make flags.
 const ENUMS: &str = "SIDE SPINE_LOCK CALIBRATION VISEME SHADER GAZE PROPERTY TIER SHADING ALPHA OUTLINE WRAP SLOT ATTRIBUTE \
-    TEXT WEARERS COMMERCIAL_USE MODIFICATION HUMAN_BONE PACKET_QUALITY RATING RELATIVE_TO SPACE BACKEND SKINNING WARNING";
-const FLAGS: &str = "GPU_FORMAT LOAD PERMUTATION PACKET_PART TRACKER";
+    TEXT WEARERS COMMERCIAL_USE MODIFICATION HUMAN_BONE PACKET_QUALITY RATING RELATIVE_TO SPACE BACKEND SKINNING WARNING \
+    ANCHOR TARGET SOCKET VOLUME SHAPE NAME DEBUG";
+const FLAGS: &str = "GPU_FORMAT LOAD PERMUTATION PACKET_PART TRACKER EMOTE_MASK";
 
 pub fn pascal(name: &str) -> String {
     name.split('_').map(|word| word[..1].to_uppercase() + &word[1..].to_lowercase()).collect()
@@ -16,7 +17,8 @@ pub fn pascal(name: &str) -> String {
 
 fn enum_name(prefix: &str) -> String {
     let name = match prefix {
-        "WARNING" => "WARNING_KIND",
+        "WARNING" | "TARGET" | "VOLUME" | "NAME" | "DEBUG" => &format!("{prefix}_KIND"),
+        "SHAPE" => "VOLUME_SHAPE",
         "LOAD" => "LOAD_FLAGS",
         other => other,
     };
