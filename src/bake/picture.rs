@@ -14,6 +14,8 @@ const SAMPLES: usize = 2;
 const WALL: Vec3 = Vec3::new(0.80, 0.86, 0.93);
 const FLOOR: Vec3 = Vec3::new(0.66, 0.73, 0.83);
 const SHADOW: f32 = 0.78;
+/// A line that runs far out of the picture is drawn with gaps, and not for ever.
+const MAX_LINE_STEPS: f32 = 16_384.0;
 
 /// A picture that is being drawn. All is in glTF's space.
 pub struct Picture {
@@ -93,6 +95,20 @@ impl Picture {
     pub fn dot(&mut self, position: [f32; 3], radius: f32, color: [f32; 3]) -> Result<(), Error> {
         let [right, up] = [Vec3::X, Vec3::Y].map(|axis| self.camera.into_view.inverse() * axis * radius);
         self.quad([position.into(), right, up], |at| Vec3::from(color).extend(f32::from(at.length() < 1.0)))
+    }
+
+    /// Adds a line about a pixel wide, in front of all that has been drawn. Its colour is linear RGB.
+    pub fn line(&mut self, ends: [[f32; 3]; 2], color: [f32; 3]) {
+        let [start, end] = ends.map(|point| self.camera.project(point.into()).truncate());
+        let size = vec2(self.canvas.width as f32, self.canvas.height as f32);
+        let steps = start.distance(end).min(MAX_LINE_STEPS).ceil().max(1.0);
+        for point in (0..=steps as usize).map(|step| start.lerp(end, step as f32 / steps)) {
+            let is_inside = point.cmpge(Vec2::ZERO).all() && point.cmplt(size - SAMPLES as f32).all();
+            for y in (point.y as usize..).take(if is_inside { SAMPLES } else { 0 }) {
+                self.canvas.colors[y * self.canvas.width + point.x as usize..][..SAMPLES]
+                    .fill(Vec3::from(color).extend(1.0));
+            }
+        }
     }
 
     fn quad(&mut self, [centre, right, up]: [Vec3; 3], color: impl Fn(Vec2) -> Vec4) -> Result<(), Error> {

@@ -60,7 +60,7 @@ enum Command {
     /// Turn speech into visemes
     Lipsync(lipsync::Options),
     /// Draw a textured picture, with no GPU or display
-    Render(render::Options),
+    Render(Box<render::Options>),
     /// Measure speed on this hardware
     #[command(subcommand)]
     Bench(bench::Options),

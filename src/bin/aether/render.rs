@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use aether_avatar::AvatarLodTier::{Billboard, Dot, FullMesh, Simplified};
 use aether_avatar::tool::Painter;
-use aether_avatar::{Gaze, TrackingFrame};
+use aether_avatar::{Avatar, BodyTarget, DebugKind, Gaze, Seat, TargetKind, TrackingFrame, Transform};
 use anyhow::{Context, Result, ensure};
 use indicatif::ProgressIterator;
 
@@ -29,6 +29,23 @@ enum Tier {
     Dot,
 }
 
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Lines {
+    Bones,
+    Trackers,
+    Targets,
+    Volumes,
+    Springs,
+    Colliders,
+}
+
+impl Lines {
+    fn kind(self) -> DebugKind {
+        use DebugKind::*;
+        [Bone, Tracker, Target, Volume, Spring, Collider][self as usize]
+    }
+}
+
 #[derive(clap::Args)]
 pub struct Options {
     /// The avatar's file
@@ -51,6 +68,12 @@ pub struct Options {
     /// Look at a point, in metres
     #[arg(long, value_name = "X,Y,Z", value_delimiter = ',', allow_hyphen_values = true)]
     look_at: Option<Vec<f32>>,
+    /// Hold a part of the body at a point, in metres, or look or point at it, as in left-hand=0.3,1.2,0.4; may be repeated
+    #[arg(long, value_name = "KIND=X,Y,Z", value_parser = target)]
+    target: Vec<(TargetKind, [f32; 3])>,
+    /// Sit on a seat whose surface is so many metres high
+    #[arg(long, value_name = "HEIGHT")]
+    seat: Option<f32>,
 
     /// Frames to draw. A PNG spreads them to the motion's end, side by side [default: 1, or for a GIF, all]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..))]
@@ -61,6 +84,9 @@ pub struct Options {
     /// The level of detail to draw
     #[arg(long, value_enum, default_value = "full")]
     tier: Tier,
+    /// Draw debug lines over the avatar
+    #[arg(long, value_enum, value_name = "KINDS", value_delimiter = ',')]
+    debug: Vec<Lines>,
     /// Frame the head
     #[arg(long)]
     face: bool,
@@ -75,7 +101,31 @@ pub struct Options {
     out: PathBuf,
 }
 
+fn target(text: &str) -> Result<(TargetKind, [f32; 3])> {
+    let (name, point) = text.split_once('=').context("write it as KIND=X,Y,Z")?;
+    let kind = TargetKind::ALL.iter().find(|kind| format!("{kind:?}").eq_ignore_ascii_case(&name.replace('-', "")));
+    let kind = kind.context("the kinds are hips, head, look, and left- or right- hand, foot, elbow, knee and point")?;
+    let point: Vec<f32> = point.split(',').map(str::parse).collect::<Result<_, _>>()?;
+    Ok((*kind, point[..].try_into().context("a point is three numbers")?))
+}
+
 impl Options {
+    /// The seat and the targets, with no fade.
+    fn hold(&self, avatar: &mut Avatar) -> Result<()> {
+        if let Some(height) = self.seat {
+            let mut seat = Seat::new([0.0, height, 0.0], Transform::IDENTITY.rotation);
+            seat.is_surface = true;
+            seat.fade = 0.0;
+            avatar.set_seat(Some(seat))?;
+        }
+        for &(kind, point) in &self.target {
+            let mut target = BodyTarget::at(point);
+            target.fade = 0.0;
+            avatar.set_target(kind, Some(target))?;
+        }
+        Ok(())
+    }
+
     /// The second that each frame shows.
     fn times(&self, duration: f32) -> Result<Vec<f32>> {
         let (left, rate) = ((self.until.unwrap_or(duration) - self.posing.time).max(0.0), f32::from(FRAME_RATE));
@@ -133,6 +183,7 @@ pub fn run(options: &Options) -> Result<()> {
             options.following.prepare(stage.avatar(), recording).with_context(|| path.display().to_string())?;
         }
         options.animating.prepare(stage.avatar(), &mut options.following.config())?;
+        options.hold(stage.avatar()).with_context(named)?;
         stage.advance(0.0)?;
         let mut steps: Vec<_> = recording.iter().flat_map(Recording::steps).collect();
         steps.reverse();
@@ -161,14 +212,15 @@ pub fn run(options: &Options) -> Result<()> {
     }
     let (mut playback, mut painter) = (start()?, Painter::new(&model)?);
     playback.stage.avatar().pin_tier(Some([FullMesh, Simplified, Billboard, Dot][options.tier as usize]));
+    let debug: Vec<_> = options.debug.iter().copied().map(Lines::kind).collect();
     let frames =
         times.iter().zip(faces).progress_with(terminal::progress("drawing", times.len())).map(|(&time, face)| {
             playback.play_until(time)?;
             playback.stage.read(|state| painter.recolor(state.material_values()))?;
             let (stage, view) = (&playback.stage, face.unwrap_or(bounds.view(yaw, size)));
             match options.tier {
-                Tier::Full => picture::portrait(&painter, &model, &stage.vertices()?.0, &view),
-                _ => stage.draw(&painter, &view),
+                Tier::Full if debug.is_empty() => picture::portrait(&painter, &model, &stage.vertices()?.0, &view),
+                _ => stage.draw(&painter, &view, &debug),
             }
             .with_context(named)
         });

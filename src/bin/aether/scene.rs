@@ -7,6 +7,11 @@ use image::RgbImage;
 
 /// All wear the painter's model. Of two tiers in a fade, the stronger is drawn.
 pub fn draw(painter: &Painter, snapshot: &Snapshot, avatars: &[AvatarId], view: &View) -> Result<RgbImage> {
+    Ok(picture(painter, snapshot, avatars, view)?.finish())
+}
+
+/// The same, with room to add to it.
+pub fn picture(painter: &Painter, snapshot: &Snapshot, avatars: &[AvatarId], view: &View) -> Result<Picture> {
     let mut picture = Picture::new(view);
     for &avatar in avatars {
         let state = snapshot.avatar(avatar)?;
@@ -25,5 +30,5 @@ pub fn draw(painter: &Painter, snapshot: &Snapshot, avatars: &[AvatarId], view: 
         let atlas = snapshot.avatar(quad.avatar)?.model().atlas().context("a billboard has no atlas")?;
         picture.billboard(atlas, [quad.center, quad.right, quad.up], quad.uvs)?;
     }
-    Ok(picture.finish())
+    Ok(picture)
 }

@@ -2,7 +2,7 @@
 
 use aether_avatar::tool::{Painter, View};
 use aether_avatar::{
-    Avatar, AvatarId, AvatarLodTier, AvatarRatingBucket, AvatarState, Backend, Behavior, HumanBone, Model,
+    Avatar, AvatarId, AvatarLodTier, AvatarRatingBucket, AvatarState, Backend, Behavior, DebugKind, HumanBone, Model,
     SkinnedVertex, SkinningMethod, VertexLayout, Viseme, VisemeWeights, World, WorldConfig,
 };
 use anyhow::{Context, Result, bail, ensure};
@@ -146,9 +146,13 @@ impl Stage {
         Ok((vertices, backend))
     }
 
-    /// As of the last advance, in its own tier.
-    pub fn draw(&self, painter: &Painter, view: &View) -> Result<image::RgbImage> {
-        crate::scene::draw(painter, &self.world.snapshot(), &[self.avatar], view)
+    /// As of the last advance, in its own tier, with the debug lines of these kinds over it.
+    pub fn draw(&self, painter: &Painter, view: &View, debug: &[DebugKind]) -> Result<image::RgbImage> {
+        let mut picture = crate::scene::picture(painter, &self.world.snapshot(), &[self.avatar], view)?;
+        for line in self.world.debug_lines(self.avatar)?.iter().filter(|line| debug.contains(&line.kind)) {
+            picture.line([line.start, line.end], line.kind.color());
+        }
+        Ok(picture.finish())
     }
 
     /// Reads the results of the last advance.
