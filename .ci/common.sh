@@ -26,4 +26,4 @@ conda_forge() {
 }
 
 # The C programs of the tests that need only the library and an avatar.
-c_harnesses=(tests/c/{animation,body,content,crowd,face,frame,misuse,stages}.c)
+c_harnesses=(tests/c/{animation,body,content,crowd,face,frame,misuse,social,stages}.c)

@@ -1,6 +1,7 @@
 //! Compiles the C programs against the committed header and the shared library, and runs them.
 
-use std::path::Path;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
 
 use aether_avatar::*;
 
@@ -54,6 +55,41 @@ fn two_worlds_stay_together_over_a_lossy_link() {
     let (out, _) = succeed(&mut program.on(&program.pip()));
     let numbers: Vec<f32> = out.split(' ').filter_map(|word| word.parse().ok()).collect();
     assert!(numbers[0] >= 6.0 && numbers[1] <= 128.0 && (0.05..0.4).contains(&numbers[2]), "{out}");
+}
+
+/// The built-in avatar, and real ones of a person's build and of a cartoon's.
+fn social_avatars(program: &Program) -> Vec<PathBuf> {
+    let real = ["glb/rpm_male_arkit.glb", "vrm0/godette.vrm", "vrm0/crimsom.vrm"];
+    let real = data("avatars").into_iter().flat_map(|folder| real.map(|name| folder.join(name)));
+    [program.pip()].into_iter().chain(real).collect()
+}
+
+#[test]
+fn seats_vehicles_targets_and_emotes_hold_on_both_sides_of_a_lossy_link() {
+    let program = Program::new("tests/c/social.c");
+    for avatar in social_avatars(&program) {
+        println!("{}\n{}", avatar.display(), succeed(&mut program.on(&avatar)).0);
+    }
+}
+
+#[test]
+fn social_world_does_all_that_it_says() {
+    let program = Program::new("examples/social_world.c");
+    for avatar in social_avatars(&program) {
+        let (out, _) = succeed(&mut program.on(&avatar));
+        let number =
+            |scene: &str| out.lines().find_map(|line| line.strip_prefix(scene)?.split(' ').nth(1)?.parse::<f32>().ok());
+        let is_within = |scene: &str, range: Range<f32>| number(scene).is_some_and(|number| range.contains(&number));
+        assert!(["seat", "car", "bar", "pose"].iter().all(|scene| is_within(scene, 0.0..1.0)), "{out}");
+        assert!(
+            is_within("emote", 20.0..150.0) && is_within("footsteps", 5.0..40.0) && is_within("ray", 3.0..40.0),
+            "{out}"
+        );
+        assert!(number("grab").is_none_or(|lift| lift > 1.0), "{out}");
+        for words in ["mesh is off", "to the copy", "animation  1 avatars", "the root is ignored"] {
+            assert!(out.contains(words), "{out}");
+        }
+    }
 }
 
 #[test]
@@ -133,12 +169,18 @@ fn constants_are_numbered_as_the_rust_enums() {
         };
     }
     HumanBone::ALL.iter().for_each(|bone| check("humanbone", bone, *bone as u32));
+    TargetKind::ALL.iter().for_each(|kind| check("target", kind, *kind as u32));
     Viseme::ALL.iter().for_each(|viseme| check("viseme", viseme, *viseme as u32));
     TrackerRole::ALL.iter().for_each(|role| check("tracker", role, 1 << *role as u32));
     check! {
         "space" Space [Gltf Unity Unreal OpenXr]
         "backend" Backend [Cpu Gpu]
         "skinning" SkinningMethod [Linear DualQuaternion]
+        "socket" Socket [LeftPalm RightPalm Head NameTag]
+        "volume" VolumeKind [Hit Spring Collider]
+        "shape" VolumeShape [Capsule HollowCapsule Plane]
+        "name" NameKind [Bone Mesh Morph Expression Material Clip]
+        "debug" DebugKind [Bone Tracker Target Volume Spring Collider]
         "side" Side [Left Right]
         "packetquality" PacketQuality [Lowest Low Medium Top]
         "spinelock" SpineLock [Head Hips Both]
