@@ -36,6 +36,36 @@ fn steady_frame_allocates_nothing() {
 }
 
 #[test]
+fn seats_targets_emotes_grabs_and_their_copies_allocate_nothing() {
+    let model = pip();
+    let (mut solo, mut copy) = (Solo::new(&model), Solo::new(&model));
+    for world in [&mut solo.world, &mut copy.world] {
+        world.set_vehicle(1, Some(&Transform::IDENTITY)).unwrap();
+        world.set_colliders(&[HostCollider { start: [0.0; 3], end: [0.0, 1.0, 0.0], radius: 0.1 }; 12]).unwrap();
+        world.set_profiling(true);
+    }
+    solo.world.ride(solo.id, Some(1)).unwrap();
+    let bone = solo.after(0.0, |state| state.volumes(VolumeKind::Spring)[0].bone.unwrap());
+    let avatar = solo.avatar();
+    avatar.set_cross_fade(0.3).unwrap();
+    avatar.set_seat(Some(Seat::new([0.0, 0.4, 0.0], IDENTITY))).unwrap();
+    avatar.set_target(TargetKind::LeftHand, Some(BodyTarget::at([0.2, 0.6, 0.2]))).unwrap();
+    avatar.grab_spring(0, Some(SpringGrab::new(bone, [1.0; 3]))).unwrap();
+    avatar.play_emote(&crate::actions::raising_an_arm(), 0, &Emote::default()).unwrap();
+    let mut frame = |_| {
+        let mut packet = [0; PacketOptions::MAX_BYTES];
+        solo.world.update(0.05).unwrap();
+        let size = solo.avatar().write_packet(&PacketOptions::default(), &mut packet).unwrap();
+        copy.avatar().receive_packet(&packet[..size]).unwrap();
+        copy.world.update(0.05).unwrap();
+    };
+    (0..5).for_each(&mut frame);
+    let before = heap::allocations();
+    (0..60).for_each(&mut frame);
+    assert_eq!(heap::allocations(), before);
+}
+
+#[test]
 fn ten_times_the_avatar_takes_at_most_twelve_times_the_memory() {
     let [small, large] = [1, 10].map(|scale| {
         let file = sample::large::vrm(scale);

@@ -1,7 +1,9 @@
 //! The tests that use the library as a host does. They are one program, so that it is linked once.
 
 mod aavatar;
+mod actions;
 mod allocations;
+mod appearance;
 mod arrays;
 mod batches;
 mod bindings;
@@ -12,6 +14,7 @@ mod chain;
 mod clips;
 mod crowds;
 mod detail;
+mod distance;
 mod expressions;
 mod eyes;
 mod face;
@@ -22,6 +25,7 @@ mod graph_tracks;
 mod graphs;
 mod hostile;
 mod humanoid;
+mod inside;
 mod late;
 mod lod;
 mod materials;
@@ -47,6 +51,7 @@ mod threads;
 mod three_vrm;
 #[cfg(feature = "cli")]
 mod tool;
+mod touch;
 mod voice;
 mod vulkan;
 mod wardrobe;

@@ -6,7 +6,7 @@ use glam::{Quat, Vec3, vec3};
 
 use crate::support::*;
 
-fn packet_with(solo: &mut Solo, choose: impl FnOnce(&mut PacketOptions)) -> Vec<u8> {
+pub fn packet_with(solo: &mut Solo, choose: impl FnOnce(&mut PacketOptions)) -> Vec<u8> {
     let (mut options, mut bytes) = (PacketOptions::default(), [0; PacketOptions::MAX_BYTES]);
     choose(&mut options);
     let length = solo.avatar().write_packet(&options, &mut bytes).unwrap();
@@ -17,26 +17,26 @@ pub fn packet(solo: &mut Solo) -> Vec<u8> {
     packet_with(solo, |_| {})
 }
 
-fn showing(model: &Model, packet: &[u8]) -> Solo {
+pub fn showing(model: &Model, packet: &[u8]) -> Solo {
     let mut solo = Solo::new(model);
     solo.avatar().receive_packet(packet).unwrap();
     solo.world.update(0.0).unwrap();
     solo
 }
 
-fn in_world(solo: &mut Solo, bone: HumanBone) -> Vec3 {
+pub fn in_world(solo: &mut Solo, bone: HumanBone) -> Vec3 {
     let root = solo.after(0.0, AvatarState::root);
     Vec3::from(root.translation) + Quat::from_array(root.rotation) * solo.position(bone)
 }
 
-fn walker(model: &Model) -> Solo {
+pub fn walker(model: &Model) -> Solo {
     let mut solo = Solo::new(model);
     solo.avatar().set_graph(&AnimationGraph::locomotion());
     solo
 }
 
 /// The figure, with three bones and a tip on each finger.
-fn with_fingers() -> (Model, Vec<(usize, HumanBone)>) {
+pub fn with_fingers() -> (Model, Vec<(usize, HumanBone)>) {
     let (mut file, mut tips) = (vrm1(), Vec::new());
     let fingers = HumanBone::ALL.iter().skip_while(|&&bone| bone != LeftThumbMetacarpal).take(30).collect::<Vec<_>>();
     for (index, bones) in fingers.chunks(3).enumerate() {
