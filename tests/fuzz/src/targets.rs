@@ -14,6 +14,8 @@ mod recording;
 static FIGURE: LazyLock<Model> =
     LazyLock::new(|| Model::load(include_bytes!("../../frozen/v1/figure.aavatar"), &LoadOptions::default()).unwrap());
 static LOCOMOTION: LazyLock<AnimationGraph> = LazyLock::new(AnimationGraph::locomotion);
+/// The one that seeds of packets ride.
+pub const VEHICLE: u32 = 7;
 
 /// A file as it is, or else JSON and a buffer, which are packed so that the lengths agree.
 pub fn gltf(input: &[u8]) -> bool {
@@ -82,6 +84,7 @@ pub fn file(bytes: &[u8]) -> bool {
     stage.follow();
     stage.avatar().set_calibration(Calibration::from_eye_height(1.5).ok());
     stage.follow();
+    stage.act(&model);
     let mut packet = [0; PacketOptions::MAX_BYTES];
     if let Ok(size) = stage.avatar().write_packet(&PacketOptions::default(), &mut packet) {
         stage.avatar().clear_tracking();
@@ -119,6 +122,7 @@ pub fn calibration(input: &[u8]) -> bool {
 /// Each packet follows a byte of its length and a byte of the milliseconds until the next. Its checksum is made to agree.
 pub fn packets(mut input: &[u8]) -> bool {
     let (mut stage, mut is_taken) = (Stage::new(&FIGURE, 0), true);
+    stage.world.set_vehicle(VEHICLE, Some(&Transform::IDENTITY)).unwrap();
     while let [length, wait, rest @ ..] = input {
         let (packet, later) = rest.split_at(rest.len().min(usize::from(*length)));
         let mut packet = packet.to_vec();
@@ -129,6 +133,20 @@ pub fn packets(mut input: &[u8]) -> bool {
         stage.step(if *wait == 255 { 100.0 } else { f32::from(*wait) / 1000.0 });
         input = later;
     }
+    is_taken
+}
+
+/// Its checksum is made to agree.
+pub fn appearance(input: &[u8]) -> bool {
+    let mut message = input.to_vec();
+    if let Some((body, check)) = message.split_last_chunk_mut() {
+        *check = crc32fast::hash(body).to_le_bytes();
+    }
+    let mut stage = Stage::new(&FIGURE, 0);
+    let is_taken = stage.avatar().receive_appearance(&message).is_ok();
+    stage.step(0.01);
+    let forwarded = stage.avatar().write_appearance().unwrap();
+    Stage::new(&FIGURE, 0).avatar().receive_appearance(&forwarded).expect("an appearance that was written can be read");
     is_taken
 }
 
@@ -184,9 +202,31 @@ impl Stage {
         }
     }
 
+    /// A seat, every target, an emote and a grab, as far as the model allows each.
+    fn act(&mut self, model: &Model) {
+        _ = self.avatar().set_seat(Some(Seat::new([0.2, 0.5, 0.0], [0.0, 0.6, 0.0, 0.8])));
+        for (index, &kind) in TargetKind::ALL.iter().enumerate() {
+            let target = BodyTarget::at([0.3, 0.12 * index as f32, 0.2]).with_rotation([0.6, 0.0, 0.0, 0.8]);
+            _ = self.avatar().set_target(kind, Some(target));
+        }
+        _ = self.avatar().play_emote(model, 0, &Emote::default());
+        for bone in 0..model.bones().len() {
+            _ = self.avatar().grab_spring(bone % SpringGrab::SLOTS, Some(SpringGrab::new(bone, [0.0, 1.0, 0.5])));
+        }
+        self.step(0.1);
+        let hit = self.world.snapshot().cast_ray(&Ray::new([0.0, 1.0, 3.0], [0.0, 0.0, -1.0])).unwrap();
+        assert_finite(&hit.map_or([0.0; 3], |hit| hit.position));
+        for line in self.world.debug_lines(self.id).unwrap() {
+            assert_finite(&[line.start, line.end].concat());
+        }
+    }
+
     #[track_caller]
     fn step(&mut self, dt: f32) {
         self.world.update(dt).unwrap();
+        while let Some(step) = self.world.poll_footstep() {
+            assert_finite(&step.position);
+        }
         let snapshot = self.world.snapshot();
         let state = snapshot.avatar(self.id).unwrap();
         for bone in state.bones().chain(state.local_bones()).chain([state.root()]) {
@@ -198,6 +238,7 @@ impl Stage {
             assert_finite(bytemuck::cast_slice(&state.vertices(tier)));
         }
         assert_finite(state.bounds().as_flattened());
+        assert_finite(&state.socket(Socket::NameTag).unwrap().translation);
         assert_finite(state.morph_weights());
         state.material_values().iter().for_each(|own| assert_finite(&own.value));
     }

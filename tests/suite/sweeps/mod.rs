@@ -31,7 +31,7 @@ fn sweep(name: &str, target: fn(&[u8]) -> bool) {
     }
     let changed = (0..CHANGES).map(|round| {
         let mut input = seeds[round % seeds.len()].clone();
-        match (random.usize(..input.len()), random.bool() || name == "packets") {
+        match (random.usize(..input.len()), random.bool() || ["packets", "appearance"].contains(&name)) {
             (at, true) => input[at] = random.u8(..),
             (_, false) => input = mutate::mutate(&input, &mut random),
         }
@@ -49,4 +49,4 @@ macro_rules! sweeps {
     )+};
 }
 
-sweeps!(gltf vrma bvh aavatar graph calibration packets tracking);
+sweeps!(gltf vrma bvh aavatar graph calibration packets appearance tracking);

@@ -190,6 +190,29 @@ pub fn packets() -> Vec<u8> {
     framed.concat()
 }
 
+/// It boards, sits down with a hand on a target, and leaves.
+fn packets_of_a_passenger() -> Vec<u8> {
+    let mut solo = Solo::new(&full_vrm1().model());
+    solo.world.set_vehicle(super::targets::VEHICLE, Some(&Transform::IDENTITY)).unwrap();
+    solo.avatar().set_seat(Some(Seat::new([0.0, 0.5, 0.0], IDENTITY))).unwrap();
+    solo.avatar().set_target(TargetKind::LeftHand, Some(BodyTarget::at([0.3, 1.0, 0.3]))).unwrap();
+    let framed = (0..10).map(|index| {
+        solo.world.ride(solo.id, (1..6).contains(&index).then_some(super::targets::VEHICLE)).unwrap();
+        solo.world.update(0.1).unwrap();
+        let packet = crate::packets::packet(&mut solo);
+        [&[packet.len() as u8, 100], &packet[..]].concat()
+    });
+    framed.flatten().collect()
+}
+
+fn appearance() -> Vec<u8> {
+    let mut solo = Solo::new(&load(include_bytes!("../../frozen/v1/figure.aavatar")).unwrap());
+    solo.avatar().set_mesh_shown(0, false).unwrap();
+    solo.avatar().set_morph(0, -2.0).unwrap();
+    solo.avatar().set_expression(0, 0.5).unwrap();
+    solo.avatar().write_appearance().unwrap()
+}
+
 fn graph() -> Value {
     let plane = json!([["idle", [0, 0]], ["walk", [0, 1.3]], ["walk_left", [0.6, 0]], ["own", [-1, 0]]]);
     json!({
@@ -230,7 +253,8 @@ pub fn seeds(target: &str) -> Vec<Vec<u8>> {
         })),
         "graph" => vec![graph().to_string().into()],
         "calibration" => [CalibrationMode::Height, CalibrationMode::Seated].map(calibration).into(),
-        "packets" => vec![packets()],
+        "packets" => vec![packets(), packets_of_a_passenger()],
+        "appearance" => vec![appearance()],
         _ => [3, 6, 11].map(tracking).into(),
     }
 }

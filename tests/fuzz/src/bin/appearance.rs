@@ -1,0 +1,2 @@
+#![no_main]
+aether_fuzz::target!(appearance);
