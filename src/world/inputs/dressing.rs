@@ -7,6 +7,8 @@ use crate::error::{Error, ensure};
 use crate::lipsync::{Listener, VisemeWeights, Voice};
 use crate::math::{bounded, saturate};
 use crate::mesh::Morph;
+#[cfg(doc)]
+use crate::model::Model;
 use crate::replication::Appearance;
 
 /// Its face and its meshes.
