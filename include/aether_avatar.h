@@ -717,7 +717,7 @@ typedef struct AetherTarget {
     uint32_t struct_size;
     // Its rotation is the turn away from a T-pose that faces forward with the palms down.
     struct AetherPose pose;
-    // From 0 to 1: 1 by default.
+    // Clamped to 0 to 1: 1 by default.
     float position_weight;
     // From 0 to 1. With 0, the default, a hand turns with its forearm, and feet, hips and head keep their rotation.
     float rotation_weight;
@@ -1049,7 +1049,7 @@ typedef struct AetherHumanoidPose {
     // The `AETHER_RELATIVE_TO_` of the rotations: the parent in a complete humanoid, as in VMC and by default, or the root,
     // as body tracking gives them.
     uint32_t relative_to;
-    // The hips' joint, relative to the avatar's root.
+    // The hips' joint, relative to the avatar's root. With all zeros it is missing, and the hips stay at rest.
     float hips[3];
     // A quaternion for each of the 55 human bones, in their order. One that is all zeros, as by default, is missing, and its
     // bone goes with its parent.
@@ -1566,7 +1566,7 @@ typedef struct AetherVolume {
     struct AetherCapsule capsule;
     // The bone that it moves with, or `AETHER_NONE` for one that stands for a whole body.
     uint32_t bone;
-    // For a spring joint, the number of the chain that it belongs to. Else 0.
+    // For a spring joint, the top bone of the strand that it belongs to. Else `AETHER_NONE`.
     uint32_t chain;
 } AetherVolume;
 

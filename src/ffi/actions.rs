@@ -59,7 +59,7 @@ pub struct AetherTarget {
     pub struct_size: u32,
     /// Its rotation is the turn away from a T-pose that faces forward with the palms down.
     pub pose: AetherPose,
-    /// From 0 to 1: 1 by default.
+    /// Clamped to 0 to 1: 1 by default.
     pub position_weight: f32,
     /// From 0 to 1. With 0, the default, a hand turns with its forearm, and feet, hips and head keep their rotation.
     pub rotation_weight: f32,

@@ -24,7 +24,7 @@ pub struct AetherHumanoidPose {
     /// The `AETHER_RELATIVE_TO_` of the rotations: the parent in a complete humanoid, as in VMC and by default, or the root,
     /// as body tracking gives them.
     pub relative_to: u32,
-    /// The hips' joint, relative to the avatar's root.
+    /// The hips' joint, relative to the avatar's root. With all zeros it is missing, and the hips stay at rest.
     pub hips: [f32; 3],
     /// A quaternion for each of the 55 human bones, in their order. One that is all zeros, as by default, is missing, and its
     /// bone goes with its parent.

@@ -45,7 +45,7 @@ pub struct AetherVolume {
     pub capsule: AetherCapsule,
     /// The bone that it moves with, or `AETHER_NONE` for one that stands for a whole body.
     pub bone: u32,
-    /// For a spring joint, the number of the chain that it belongs to. Else 0.
+    /// For a spring joint, the top bone of the strand that it belongs to. Else `AETHER_NONE`.
     pub chain: u32,
 }
 
@@ -150,7 +150,7 @@ pub unsafe extern "C" fn aether_snapshot_get_volumes(
         shape: shape as u32,
         capsule: AetherCapsule { start, end, radius },
         bone: index_or_none(bone),
-        chain: chain as u32,
+        chain: index_or_none(chain),
     };
     snapshot.read(avatar, |state| {
         let volumes = state.volumes(volume_kind(kind)?);

@@ -80,13 +80,13 @@ impl BodyConfig {
         }
     }
 
-    /// Whether any part follows the animation at all.
     /// The same with a fraction of the trunk and the legs taken back from the animation, as a seat needs them.
     pub(crate) fn seated(self, t: f32) -> Self {
         let raised = |weight: f32| weight + (1.0 - weight) * t;
         Self { trunk_weight: raised(self.trunk_weight), leg_weights: self.leg_weights.map(raised), ..self }
     }
 
+    /// Whether any part follows the animation at all.
     pub(super) fn has_partial_weights(&self) -> bool {
         self.trunk_weight != 1.0 || self.arm_weights != [1.0; 2] || self.leg_weights != [1.0; 2]
     }

@@ -52,7 +52,7 @@ pub(crate) use fingers::{FingerRig, Fingers};
 pub use ground::Ground;
 pub(crate) use learned::prepare_body_model;
 pub(crate) use scene::BodyInput;
-pub(crate) use seat::{SeatEntry, SeatPlace, Seated};
+pub(crate) use seat::{ModelSeat, SeatEntry, Seated};
 pub(crate) use shape::volumes::BodyShape;
 pub(crate) use shape::{surface::Surface, view::guess_view};
 pub(crate) use skeleton::solve_skeleton;

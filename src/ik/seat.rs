@@ -18,7 +18,7 @@ const THIGH: Vec3 = vec3(0.1, -0.08, 0.99);
 const FOOT_SLIDE: f32 = 0.6;
 
 /// A seat in the model's space and size.
-pub(crate) struct SeatPlace {
+pub(crate) struct ModelSeat {
     pub pose: Transform,
     /// Whether the pose is of what the thighs rest on, and not of the hips' joint.
     pub is_surface: bool,
@@ -54,13 +54,15 @@ pub(crate) struct Seated {
     /// Takes the play space to where the seat has it.
     pub view_offset: Transform,
     pub(super) hips: Transform,
+    /// Where the hips would be under the view, which on the way down is higher than the seat.
+    pub(super) hips_under_view: Vec3,
     /// The ankles.
     pub(super) feet: [Transform; 2],
 }
 
 impl Seated {
     pub fn new(
-        seat: &SeatPlace,
+        seat: &ModelSeat,
         humanoid: &Humanoid,
         shape: &BodyShape,
         ground: &[Ground; 2],
@@ -86,6 +88,7 @@ impl Seated {
             weight,
             view_offset: Transform::rigid(view - view_turn * entry.head, view_turn),
             hips,
+            hips_under_view: hips.position() + Vec3::Y * (view.y - head.y),
             feet: Side::BOTH.map(|side| foot(humanoid, side, &hips, forward, &ground[side as usize])),
         }
     }
@@ -93,7 +96,7 @@ impl Seated {
     /// A tracked joint, moved with the view.
     pub fn carry(&self, joint: IkTarget) -> IkTarget {
         let rotation = joint.quat().map(|rotation| (self.view_offset.quat() * rotation).into());
-        IkTarget { position: self.view_offset.place(joint.point()).into(), rotation }
+        IkTarget { position: self.view_offset.transform_point(joint.point()).into(), rotation }
     }
 }
 
@@ -101,7 +104,7 @@ impl Seated {
 fn foot(humanoid: &Humanoid, side: Side, hips: &Transform, forward: Quat, ground: &Ground) -> Transform {
     let (rest, [upper, lower, foot, _]) = (&humanoid.positions, side.leg());
     let [thigh, shin] = [lower, foot].map(|bone| humanoid.offset(bone).length());
-    let knee = hips.place(rest[upper] - rest[Hips]) + forward * (THIGH * side.mirror()) * thigh;
+    let knee = hips.transform_point(rest[upper] - rest[Hips]) + forward * (THIGH * side.mirror()) * thigh;
     let lowest = ground.height_at(knee) + rest[foot].y - humanoid.build.sole;
     let drop = (knee.y - lowest).min(shin).max(0.0);
     let slide = FOOT_SLIDE * (shin * shin - drop * drop).max(0.0).sqrt();

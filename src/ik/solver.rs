@@ -188,7 +188,7 @@ impl BodySolver {
             animated.mix_trunk(&mut body);
         }
         if let Some(seated) = input.seated {
-            body.hips = body.hips.lerp(seated.hips.position(), SEAT_HOLDS_HIPS.at(seated.weight));
+            body.hips = body.hips.lerp(seated.hips_under_view, SEAT_HOLDS_HIPS.at(seated.weight));
         }
         for (index, side) in Side::BOTH.into_iter().enumerate() {
             let ground = &self.grounds[index];

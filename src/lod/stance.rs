@@ -6,7 +6,7 @@ use glam::{Quat, Vec3};
 const SITTING_DROP: f32 = 0.2;
 /// The cosine of the spine's tilt past which a body that is not standing lies.
 const LYING_TILT: f32 = 0.5;
-/// A head that is lower than so many eye heights belongs to a body that lies.
+/// A head that is lower than this fraction of its standing height belongs to a body that lies.
 const LYING_HEAD: f32 = 0.35;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,7 +41,7 @@ impl Stance {
         Self { position: position.with_y(0.0), rise, rotation: rotation.into(), is_seated: false }
     }
 
-    /// From the head alone. `height` is the head's, and `leg` the hips' at rest, in eye heights.
+    /// From the head alone. `height` is the head's, and `leg` the hips' at rest, as fractions of the head's when it stands.
     pub fn under_head(position: Vec3, rotation: Quat, height: f32, leg: f32) -> Self {
         if height < LYING_HEAD {
             return Self::new(position, height / leg - 1.0, rotation);

@@ -23,7 +23,7 @@ impl Capsule {
 
     /// Takes it out of a rigid frame.
     pub fn placed(&self, frame: &Transform) -> Self {
-        Self { start: frame.place(self.start), end: frame.place(self.end), radius: self.radius }
+        Self { start: frame.transform_point(self.start), end: frame.transform_point(self.end), radius: self.radius }
     }
 
     pub fn scaled(&self, factor: f32) -> Self {

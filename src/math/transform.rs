@@ -41,13 +41,13 @@ impl Transform {
     }
 
     /// Takes a point out of this rigid frame.
-    pub(crate) fn place(&self, point: Vec3) -> Vec3 {
+    pub(crate) fn transform_point(&self, point: Vec3) -> Vec3 {
         self.position() + self.quat() * point
     }
 
     /// Takes a rigid transform out of this rigid frame.
-    pub(crate) fn then(&self, inner: &Self) -> Self {
-        Self::rigid(self.place(inner.position()), (self.quat() * inner.quat()).normalize())
+    pub(crate) fn compose(&self, inner: &Self) -> Self {
+        Self::rigid(self.transform_point(inner.position()), (self.quat() * inner.quat()).normalize())
     }
 
     /// The same rigid transform within a rigid frame.

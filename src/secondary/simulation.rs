@@ -146,7 +146,7 @@ impl SpringState {
     /// The avatar's vehicle has moved from one pose to another. Springs do not feel that, as they would not in a cabin.
     pub fn carry(&mut self, [from, to]: &[Transform; 2]) {
         if from != to {
-            self.root = to.then(&self.root.relative_to(from));
+            self.root = to.compose(&self.root.relative_to(from));
         }
     }
 

@@ -13,7 +13,7 @@ const IDENTITY: [f32; 4] = [0.0, 0.0, 0.0, 1.0];
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct HumanoidPose {
-    /// The hips' joint, relative to the avatar's root.
+    /// The hips' joint, relative to the avatar's root. With all zeros it is missing, and the hips stay at rest.
     pub hips: [f32; 3],
     /// xyzw, in the order of [`HumanBone::ALL`]. A rotation of all zeros is missing, and its bone goes with its parent.
     pub rotations: [[f32; 4]; HumanBone::ALL.len()],

@@ -337,7 +337,7 @@ impl Avatar {
             play_lift: inputs.tracking.lift() * outward.units,
             is_guessed: humanoid.is_view_guessed && inputs.tracking.view.is_none(),
             model_position: outward.point((humanoid.positions[HumanBone::Head] + view).into()),
-            seat_offset: outward.transform(&self.instance.last_solved().holds.unwrap_or_default().seat_offset),
+            seat_offset: outward.transform(&self.instance.last_solved().restraints.unwrap_or_default().seat_offset),
         })
     }
 }

@@ -107,7 +107,8 @@ impl Pen {
     fn skeleton(&mut self, state: &AvatarState) {
         let inward = self.outward.inverse();
         let root = inward.transform(&state.root());
-        let joints: Vec<Vec3> = state.bones().map(|bone| root.place(inward.point(bone.translation).into())).collect();
+        let joints: Vec<Vec3> =
+            state.bones().map(|bone| root.transform_point(inward.point(bone.translation).into())).collect();
         for (bone, &joint) in state.model().bones().iter().zip(&joints) {
             if let Some(parent) = bone.parent {
                 self.line(joints[parent as usize], joint);
@@ -122,21 +123,21 @@ impl Pen {
         let joints = inputs.tracked_joints();
         for joint in TrackerRole::ALL.iter().filter_map(|&role| joints.get(role)) {
             let pose = Transform::rigid(joint.point() * scale, joint.quat().unwrap_or_default());
-            self.mark(&inputs.root.then(&pose), size);
+            self.mark(&inputs.root.compose(&pose), size);
         }
         self.kind = DebugKind::Target;
         let Some(actions) = actions else { return };
         let targets = actions.targets.iter().filter_map(|target| Some(target.get()?.pose));
         let grabs = actions.grabs.iter().filter_map(|grab| Some(grab.get()?.pose));
         for pose in targets.chain(grabs).chain(actions.seat.get().map(|seat| seat.pose)) {
-            self.mark(&inputs.root.then(&pose), size);
+            self.mark(&inputs.root.compose(&pose), size);
         }
     }
 
     /// A cross whose forward arm is the longest.
     fn mark(&mut self, pose: &Transform, size: f32) {
         for (axis, reach) in [(Vec3::X, 1.0), (Vec3::Y, 1.0), (Vec3::Z, 2.0)] {
-            self.line(pose.place(-axis * size), pose.place(axis * reach * size));
+            self.line(pose.transform_point(-axis * size), pose.transform_point(axis * reach * size));
         }
     }
 

@@ -114,7 +114,7 @@ fn pose_bodies(frame: &Frame<'_>, batch: &mut [Lane<'_>]) {
     body::infer(batch.iter_mut().map(|Lane { state, .. }| (&state.schedule.body, &mut *state.body)));
     for Lane { model, inputs, state, out } in &mut *batch {
         state.happenings.landings = body::solve(model, &state.schedule.body, inputs, &mut state.body, &mut out.pose);
-        out.holds = actions::adjust(model, &state.schedule, inputs, || state.body.has_solver(), &mut out.pose);
+        out.restraints = actions::adjust(model, &state.schedule, inputs, || state.body.has_solver(), &mut out.pose);
         body::smooth(&state.schedule.body, &state.results.committed().pose, &mut state.body, &mut out.pose);
         out.pose.retarget(&model.0.rig, &model.0.layout, state.schedule.placement.scale);
     }
@@ -182,7 +182,7 @@ fn follow_through(
 ) {
     // SAFETY: only the palettes are streamed, and nothing touches one again within this function.
     let streaming = frame.is_large.then(|| unsafe { StreamingStores::begin() });
-    let around = springs::Surroundings { wind: frame.wind, colliders: frame.colliders };
+    let around = springs::WorldForces { wind: frame.wind, colliders: frame.colliders };
     // Backward, since a lane's spring bones overwrite the later lanes' frames.
     for (lane, Lane { model, state, out, .. }) in batch.iter_mut().enumerate().rev() {
         let PoseResult { pose, swings, palette, bounds, .. } = &mut **out;
@@ -259,8 +259,8 @@ pub(super) fn finish(frame: &Frame<'_>, avatars: &mut [impl AsMut<Instance>]) {
         let Progress::Solved(mut draft) = std::mem::take(&mut state.progress) else { return None };
         follow_vehicles(frame, inputs, state, 0.0);
         state.schedule.placement.follow(inputs);
-        if let Some(draft) = draft.as_mut().filter(|draft| inputs.may_ride || draft.holds.is_some()) {
-            draft.holds.get_or_insert_default().ride = inputs.ride.ride;
+        if let Some(draft) = draft.as_mut().filter(|draft| inputs.may_ride || draft.restraints.is_some()) {
+            draft.restraints.get_or_insert_default().ride = inputs.ride.ride;
         }
         if schedule_finish(frame, identity, inputs, state) {
             return draft;

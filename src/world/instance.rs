@@ -138,7 +138,7 @@ impl Instance {
             let Some(landing) = happenings.landings[side as usize].or(received) else { continue };
             let placement = &mut self.state.schedule.placement;
             placement.steps.count(side);
-            let position = self.identity.model.space().outward().point(placement.root.place(landing).into());
+            let position = self.identity.model.space().outward().point(placement.root.transform_point(landing).into());
             events.push_footstep(Footstep { avatar, side, position });
         }
         if happenings.lost_trackers != 0 {

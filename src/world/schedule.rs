@@ -296,7 +296,7 @@ impl Schedule {
     /// Notes what this frame's body depends on, and returns whether the last frame's depended on just the same.
     pub fn is_unchanged(&mut self, inputs: &AvatarInputs, wind: Vec3) -> bool {
         let shows_inputs = !std::mem::take(&mut self.is_overridden) && self.body.revision == inputs.revision;
-        let is_moved = self.body.is_tracked || inputs.may_ride || inputs.is_acting();
+        let is_moved = self.body.is_tracked || (inputs.may_ride && inputs.ride.is_carried()) || inputs.is_acting();
         let is_still = shows_inputs && !is_moved && inputs.source.is_still();
         let causes = is_still.then(|| {
             let feels_root = self.springs != SpringMode::Off || matches!(inputs.face.gaze, Gaze::Target(_));

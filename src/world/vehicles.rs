@@ -45,7 +45,7 @@ impl Vehicles {
         match anchor {
             Anchor::World => Ok(pose.relative_to(root)),
             Anchor::Root => Ok(*pose),
-            Anchor::Vehicle(vehicle) => Ok(self.get(vehicle).ok_or(vehicle)?.relative_to(root).then(pose)),
+            Anchor::Vehicle(vehicle) => Ok(self.get(vehicle).ok_or(vehicle)?.relative_to(root).compose(pose)),
         }
     }
 }

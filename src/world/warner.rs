@@ -25,10 +25,12 @@ pub enum IgnoredInput {
     TrackingOfNonHumanoid,
     /// The index of the first expression that a packet had no room for.
     ExtraExpression(usize),
-    /// The indices of two expressions whose names have the same hash. A packet shows the second as the first.
+    /// The indices of two expressions whose names have the same hash. Packets leave the second out.
     ExpressionHashes([usize; 2]),
     /// A vehicle that the world does not have.
     UnknownVehicle(u32),
+    /// A grab on an avatar whose springs are switched off, or are too many for its world.
+    GrabWithoutSprings,
 }
 
 impl IgnoredInput {
@@ -41,7 +43,8 @@ impl IgnoredInput {
             Self::ExtraExpression(_) => 3,
             Self::ExpressionHashes(_) => 4,
             Self::UnknownVehicle(_) => 5,
-            Self::UncalibratedTracker(role) => 6 + role as u32,
+            Self::GrabWithoutSprings => 6,
+            Self::UncalibratedTracker(role) => 7 + role as u32,
         }
     }
 }
@@ -61,8 +64,9 @@ impl std::fmt::Display for IgnoredInput {
             ),
             Self::ExpressionHashes([first, second]) => write!(
                 out,
-                "packets show expression {second} as expression {first}, because their names have the same hash; rename one, or send an appearance"
+                "packets leave out expression {second}, because its name has the same hash as that of expression {first}; rename one, or send an appearance"
             ),
+            Self::GrabWithoutSprings => write!(out, "a grab is ignored, because the avatar's springs are off"),
             Self::UnknownVehicle(vehicle) => write!(out, "vehicle {vehicle} is ignored, because it has not been set"),
         }
     }

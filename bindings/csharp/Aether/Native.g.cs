@@ -629,7 +629,7 @@ namespace Aether
         public uint StructSize;
         /// <summary>Its rotation is the turn away from a T-pose that faces forward with the palms down.</summary>
         public AetherPose Pose;
-        /// <summary>From 0 to 1: 1 by default.</summary>
+        /// <summary>Clamped to 0 to 1: 1 by default.</summary>
         public float PositionWeight;
         /// <summary>From 0 to 1. With 0, the default, a hand turns with its forearm, and feet, hips and head keep their rotation.</summary>
         public float RotationWeight;
@@ -1020,7 +1020,7 @@ namespace Aether
         public uint StructSize;
         /// <summary>The `AETHER_RELATIVE_TO_` of the rotations: the parent in a complete humanoid, as in VMC and by default, or the root, as body tracking gives them.</summary>
         public AetherRelativeTo RelativeTo;
-        /// <summary>The hips' joint, relative to the avatar's root.</summary>
+        /// <summary>The hips' joint, relative to the avatar's root. With all zeros it is missing, and the hips stay at rest.</summary>
         public AetherFloat3 Hips;
         private fixed float rotations[220];
         /// <summary>A quaternion for each of the 55 human bones, in their order. One that is all zeros, as by default, is missing, and its bone goes with its parent.</summary>
@@ -1642,7 +1642,7 @@ namespace Aether
         public AetherCapsule Capsule;
         /// <summary>The bone that it moves with, or `AETHER_NONE` for one that stands for a whole body.</summary>
         public uint Bone;
-        /// <summary>For a spring joint, the number of the chain that it belongs to. Else 0.</summary>
+        /// <summary>For a spring joint, the top bone of the strand that it belongs to. Else `AETHER_NONE`.</summary>
         public uint Chain;
     }
 

@@ -59,7 +59,7 @@ impl Adjuster<'_> {
     /// Seats a body that no tracked head drives.
     pub fn sit(&self, seated: &Seated, pose: &mut HumanPose) {
         let mut body = PosedBody::new(self.humanoid, self.shape, pose);
-        body.carry(seated.view_offset.place(body.hips).with_y(body.hips.y), seated.view_offset.quat());
+        body.carry(seated.view_offset.transform_point(body.hips).with_y(body.hips.y), seated.view_offset.quat());
         body.write(pose);
         let mut goals = Goals::default();
         goals.set(TargetKind::Hips, Goal::at(&seated.hips, seated.weight));

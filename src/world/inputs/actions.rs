@@ -22,7 +22,7 @@ pub struct BodyTarget {
     pub position: [f32; 3],
     /// xyzw, relative to the anchor. Only hands, feet, hips and the head use it.
     pub rotation: [f32; 4],
-    /// From 0 to 1.
+    /// Clamped to 0..=1.
     pub position_weight: f32,
     /// From 0 to 1. With 0, a hand turns with its forearm, and the others keep their rotation.
     pub rotation_weight: f32,

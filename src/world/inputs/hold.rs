@@ -9,6 +9,9 @@ use crate::world::warner::{IgnoredInput, Warner};
 /// One that is let go loses most of its speed in these seconds. It had at most so many metres a second.
 const COASTING_SECONDS: f32 = 0.1;
 const MAX_SPEED: f32 = 5.0;
+/// A root has jumped if it has gone so many metres beyond that speed, or turned by so many radians, in one frame.
+const ROOT_JUMP: f32 = 0.1;
+const ROOT_JUMP_ANGLE: f32 = 0.3;
 
 /// What the host has set, in the library's space.
 #[derive(Clone, Copy, Debug)]
@@ -30,6 +33,8 @@ pub(in crate::world) struct Hold<T> {
     /// Where that was when time last passed, and how fast it went.
     last_position: Option<Vec3>,
     velocity: Vec3,
+    /// The root in the world, as of the last advance.
+    last_root: Option<Transform>,
     /// If it was set again while it faded out: where it was then, and how much of that is left.
     eased_from: Option<(Transform, Fade)>,
 }
@@ -92,8 +97,12 @@ impl<T: Copy> HoldSlot<T> {
     }
 
     pub fn shift_origin(&mut self, offset: Vec3) {
-        if let Some(hold) = self.0.as_mut().filter(|hold| hold.request.anchor == Anchor::World) {
+        let Some(hold) = &mut self.0 else { return };
+        if hold.request.anchor == Anchor::World {
             hold.request.pose.shift(offset);
+        }
+        if let Some(root) = &mut hold.last_root {
+            root.shift(offset);
         }
     }
 }
@@ -107,6 +116,7 @@ impl<T> Hold<T> {
             shown: None,
             last_position: None,
             velocity: Vec3::ZERO,
+            last_root: None,
             eased_from: None,
         }
     }
@@ -120,7 +130,16 @@ impl<T> Hold<T> {
     }
 
     fn advance(&mut self, anchors: Anchors<'_>, dt: f32) {
-        if self.is_let_go {
+        let has_root_jumped = self.last_root.replace(*anchors.root).is_some_and(|last| {
+            last.position().distance(anchors.root.position()) > ROOT_JUMP + MAX_SPEED * dt
+                || last.quat().angle_between(anchors.root.quat()) > ROOT_JUMP_ANGLE
+        });
+        if has_root_jumped {
+            self.last_position = None;
+        }
+        if self.is_let_go && has_root_jumped {
+            self.stay_if_nearer(anchors);
+        } else if self.is_let_go {
             self.coast(dt);
         } else {
             self.follow(anchors, dt);
@@ -128,6 +147,14 @@ impl<T> Hold<T> {
         if self.shown.is_some() {
             self.fade.advance(dt);
         }
+    }
+
+    /// A root that jumps toward it, as to a chair to get up from, leaves it where it is in the world.
+    fn stay_if_nearer(&mut self, Anchors { root, vehicles, .. }: Anchors<'_>) {
+        let pose = vehicles.resolve(self.request.anchor, &self.request.pose, root).ok();
+        let old_distance = self.shown.map_or(0.0, |shown| shown.position().length());
+        self.shown = pose.filter(|pose| pose.position().length() < old_distance + ROOT_JUMP).or(self.shown);
+        self.velocity = Vec3::ZERO;
     }
 
     /// It goes with the root from here on, so that a body which walks or teleports away is not pulled back.

@@ -2,11 +2,11 @@
 //!
 //! A file here imports only from those below it in this list.
 
-mod acting;
-mod animating;
-mod dressing;
-mod placing;
-mod wearing;
+mod set_actions;
+mod set_face;
+mod set_root;
+mod set_source;
+mod set_tracking;
 
 mod all;
 

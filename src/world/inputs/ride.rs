@@ -49,6 +49,11 @@ impl RideState {
         Self { lead: Some(Lead::default()), ..Self::default() }
     }
 
+    /// Whether a vehicle moves it, or has only just stopped doing so.
+    pub fn is_carried(&self) -> bool {
+        self.ride.is_some() || self.hand_over.is_some()
+    }
+
     /// The root stays where it is in the world.
     pub fn board(&mut self, vehicle: Option<(u32, Transform)>, root: &Transform) {
         self.ride = vehicle.map(|(vehicle, pose)| Ride { vehicle, root: root.relative_to(&pose) });
@@ -56,17 +61,17 @@ impl RideState {
     }
 
     /// Takes a root as the host gives it, and returns it in the world.
-    pub fn place(&mut self, root: Transform) -> Transform {
+    pub fn set_root(&mut self, root: Transform) -> Transform {
         let Some(ride) = &mut self.ride else { return root };
         ride.root = root;
-        self.vehicle_pose.then(&root)
+        self.vehicle_pose.compose(&root)
     }
 
     /// Moves `root` with the vehicle. It stays if that is no longer known.
     pub fn follow(&mut self, vehicles: &Vehicles, warner: &Warner, root: &mut Transform) -> Option<VehicleMove> {
         let ride = self.ride?;
         let pose = find(vehicles, ride.vehicle, warner)?;
-        *root = pose.then(&ride.root);
+        *root = pose.compose(&ride.root);
         Some([std::mem::replace(&mut self.vehicle_pose, pose), pose])
     }
 
@@ -81,7 +86,7 @@ impl RideState {
         let (in_world, found) = (*root, ride.and_then(|ride| Some((ride, find(vehicles, ride.vehicle, warner)?))));
         let before = std::mem::replace(&mut self.ride, found.map(|found| found.0));
         let has_changed = before.map(|ride| ride.vehicle) != self.ride.map(|ride| ride.vehicle);
-        *root = found.map_or(in_world, |(ride, pose)| pose.then(&ride.root));
+        *root = found.map_or(in_world, |(ride, pose)| pose.compose(&ride.root));
 
         if has_changed {
             self.hand_over = self.lead.map(|lead| (lead, Fade::falling(HAND_OVER_SECONDS)));

@@ -9,7 +9,7 @@ use crate::error::{Result, ensure, error};
 use crate::math::Transform;
 use crate::model::Model;
 use crate::replication::{EncodedPacket, Placement, Receiver};
-use crate::skeleton::HumanPose;
+use crate::skeleton::{HumanBone, HumanPose, Humanoid};
 
 #[derive(Debug, Default)]
 pub(in crate::world) enum Source {
@@ -44,6 +44,11 @@ impl Source {
             Self::Packets(packets) => packets.receiver.is_still(),
         }
     }
+}
+
+/// The hips of a [`Source::Humanoid`], in the size of a model that `scale` enlarges. Zero is missing, and so at rest.
+pub(in crate::world) fn given_hips(pose: &HumanPose, humanoid: &Humanoid, scale: f32) -> Vec3 {
+    if pose.hips == Vec3::ZERO { humanoid.positions[HumanBone::Hips] } else { pose.hips / scale }
 }
 
 /// For one of a model's clips, if `wearer` can play it.

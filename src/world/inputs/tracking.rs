@@ -5,7 +5,7 @@ use glam::{Affine3A, Vec3};
 use crate::ik::{BodyConfig, Fingers, Fit, Ground, IkTarget, JointConstraint, TrackerRole, TrackingFrame};
 use crate::skeleton::{HumanBone, Humanoid, Side};
 
-/// Holds a factor by which a model is resized to what stays precise.
+/// Restraints a factor by which a model is resized to what stays precise.
 pub(in crate::world) fn clamp_scale(scale: f32) -> f32 {
     scale.clamp(1e-3, 1e3)
 }

@@ -7,7 +7,7 @@
 //! A late update changes none of their state: what they keep, they keep only when time has passed.
 
 use crate::animation::CrossFade;
-use crate::ik::{Adjuster, AimState, Goal, Goals, SeatEntry, SeatPlace, Seated, TargetKind, TrackerRole};
+use crate::ik::{Adjuster, AimState, Goal, Goals, ModelSeat, SeatEntry, Seated, TargetKind, TrackerRole};
 use crate::math::Transform;
 use crate::model::Model;
 use crate::replication::Pins;
@@ -15,7 +15,7 @@ use crate::skeleton::{AvatarPose, HumanPose, Side};
 use crate::world::inputs::AvatarInputs;
 use crate::world::inputs::actions::{Actions, Sitting};
 use crate::world::inputs::source::Source;
-use crate::world::results::holds::{Holds, PINNED};
+use crate::world::results::restraints::{PINNED, Restraints};
 use crate::world::schedule::Schedule;
 
 /// Before IK: hides a change of source, and works out where the seat has the body.
@@ -23,7 +23,7 @@ use crate::world::schedule::Schedule;
 pub(in crate::world) fn prepare(model: &Model, schedule: &Schedule, inputs: &mut AvatarInputs, pose: &mut AvatarPose) {
     let Some(dt) = schedule.body.dt.filter(|_| inputs.actions.is_some()) else { return };
     let sitting = sitting(model, inputs, dt);
-    let is_bare_tracking = schedule.body.is_tracked && matches!(inputs.source, Source::Rest);
+    let is_bare_tracking = inputs.tracking.last_head.is_some() && matches!(inputs.source, Source::Rest);
     let Some(actions) = inputs.actions.as_deref_mut() else { return };
     actions.sitting = sitting;
     if is_bare_tracking {
@@ -46,13 +46,13 @@ fn sitting(model: &Model, inputs: &mut AvatarInputs, dt: f32) -> Option<Sitting>
             None => (None, SeatEntry::of_animation(humanoid)),
         }
     });
-    let place = SeatPlace {
+    let model_seat = ModelSeat {
         pose: Transform::rigid(seat.pose.position() / scale, seat.pose.quat()),
         is_surface: seat.settings.is_surface,
         turns_view: seat.settings.turns_view || user.is_none(),
         weight: seat.weight,
     };
-    let seated = Seated::new(&place, humanoid, &body.shape, &tracking.model_ground(scale), &mut entry);
+    let seated = Seated::new(&model_seat, humanoid, &body.shape, &tracking.model_ground(scale), &mut entry);
     if dt > 0.0 {
         actions.seat_entry = Some((user, entry));
     }
@@ -85,22 +85,23 @@ pub(in crate::world) fn adjust(
     inputs: &mut AvatarInputs,
     has_solver: impl Fn() -> bool,
     pose: &mut AvatarPose,
-) -> Option<Holds> {
+) -> Option<Restraints> {
     let pins = if let Source::Packets(packets) = &inputs.source { packets.receiver.pins() } else { None };
     if inputs.actions.is_none() && pins.is_none() && !inputs.may_ride {
         return None;
     }
-    let mut holds = Holds { ride: inputs.ride.ride, ..Holds::default() };
+    let mut restraints = Restraints { ride: inputs.ride.ride, ..Restraints::default() };
     if let Some(dt) = schedule.body.dt {
-        let step = Step { model, time: schedule.placement.time, dt, scale: inputs.scale(), has_solver: has_solver() };
-        step.run(inputs, pins, &mut holds, pose);
+        let pass =
+            ActionPass { model, time: schedule.placement.time, dt, scale: inputs.scale(), has_solver: has_solver() };
+        pass.run(inputs, pins, &mut restraints, pose);
     }
-    Some(holds)
+    Some(restraints)
 }
 
 /// One avatar in one frame.
 #[derive(Clone, Copy)]
-struct Step<'a> {
+struct ActionPass<'a> {
     model: &'a Model,
     time: f64,
     dt: f32,
@@ -109,22 +110,22 @@ struct Step<'a> {
     has_solver: bool,
 }
 
-impl<'a> Step<'a> {
-    fn run(self, inputs: &mut AvatarInputs, pins: Option<Pins>, holds: &mut Holds, pose: &mut AvatarPose) {
+impl<'a> ActionPass<'a> {
+    fn run(self, inputs: &mut AvatarInputs, pins: Option<Pins>, restraints: &mut Restraints, pose: &mut AvatarPose) {
         let is_at_rest = matches!(inputs.source, Source::Rest);
         let is_hand_tracked = Side::BOTH.map(|side| self.has_solver && inputs.tracking.has_hand(side));
         if let Some(actions) = inputs.actions.as_deref_mut() {
-            self.sit(actions, holds, pose);
+            self.sit(actions, restraints, pose);
             let tracking = if self.has_solver { 1 + u64::from(is_at_rest) } else { 0 };
             let clock = (self.time, self.dt);
             cross_fade(self.model, &mut actions.tracking_fade, (tracking, actions.cross_fade_seconds), clock, pose);
         }
         if let Some(pins) = pins {
-            self.pin(&pins, holds, pose);
+            self.pin(&pins, restraints, pose);
         }
         if let Some(actions) = inputs.actions.as_deref_mut() {
             self.emote(actions, pose);
-            self.reach(actions, is_hand_tracked, holds, pose);
+            self.reach(actions, is_hand_tracked, restraints, pose);
         }
     }
 
@@ -134,27 +135,28 @@ impl<'a> Step<'a> {
         Some((adjuster, pose.make_human(adjuster.humanoid, &self.model.0.rig.hierarchy)))
     }
 
-    fn sit(self, actions: &Actions, holds: &mut Holds, pose: &mut AvatarPose) {
+    fn sit(self, actions: &Actions, restraints: &mut Restraints, pose: &mut AvatarPose) {
         let Some(Sitting { seated, .. }) = &actions.sitting else { return };
         for kind in [TargetKind::Hips, TargetKind::LeftFoot, TargetKind::RightFoot] {
-            holds.note_pin(kind, seated.weight);
+            restraints.note_pin(kind, seated.weight);
         }
         if self.has_solver {
-            holds.seat_offset = Transform::rigid(seated.view_offset.position() * self.scale, seated.view_offset.quat());
+            restraints.seat_offset =
+                Transform::rigid(seated.view_offset.position() * self.scale, seated.view_offset.quat());
         } else if let Some((adjuster, human)) = self.open(pose) {
             adjuster.sit(seated, human);
         }
     }
 
     /// Brings a copy's hips, palms and ankles to where the sender's are.
-    fn pin(self, pins: &Pins, holds: &mut Holds, pose: &mut AvatarPose) {
+    fn pin(self, pins: &Pins, restraints: &mut Restraints, pose: &mut AvatarPose) {
         let Some((adjuster, human)) = self.open(pose) else { return };
         let mut goals = Goals::default();
         for ((kind, pin), met) in PINNED.into_iter().zip(pins.0).zip(adjuster.effectors(PINNED, human)) {
             if let Some(met) = met.filter(|_| pin.weight > 0.0) {
                 let position = pin.position * adjuster.humanoid.nominal_height;
                 goals.set(kind, Goal { position, fade: pin.weight, ..met });
-                holds.note_pin(kind, pin.weight);
+                restraints.note_pin(kind, pin.weight);
             }
         }
         adjuster.reach(&goals, &mut AimState::default(), 0.0, human);
@@ -168,7 +170,7 @@ impl<'a> Step<'a> {
         }
     }
 
-    fn reach(self, actions: &mut Actions, holds_hands: [bool; 2], holds: &mut Holds, pose: &mut AvatarPose) {
+    fn reach(self, actions: &mut Actions, holds_hands: [bool; 2], restraints: &mut Restraints, pose: &mut AvatarPose) {
         let mut goals = Goals { holds_head: self.has_solver, holds_hands, ..Goals::default() };
         for (&kind, target) in TargetKind::ALL.iter().zip(&actions.targets) {
             let Some(target) = target.get() else { continue };
@@ -180,7 +182,7 @@ impl<'a> Step<'a> {
                 fade: target.weight,
             };
             goals.set(kind, goal);
-            holds.note_pin(kind, goal.position_weight * goal.fade);
+            restraints.note_pin(kind, goal.position_weight * goal.fade);
         }
         let mut aim = if goals.is_empty() { AimState::default() } else { actions.aim };
         if !goals.is_empty()

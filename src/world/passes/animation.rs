@@ -7,7 +7,7 @@ use crate::model::Model;
 use crate::replication::hips_units;
 use crate::skeleton::{AvatarPose, HumanBone, HumanPose};
 use crate::world::inputs::AvatarInputs;
-use crate::world::inputs::source::{GraphSource, Source};
+use crate::world::inputs::source::{GraphSource, Source, given_hips};
 use crate::world::schedule::Schedule;
 
 /// Metres a second. A faster move of the root, as to a spawn point, is no walk.
@@ -78,8 +78,8 @@ pub(in crate::world) fn sample(
         }
         (Source::Graph(_), Some(player), _) => player.pose(rig, plan.dt.is_some(), pose),
         (Source::Host(locals), ..) => pose.start_locals(rig).copy_from_slice(locals),
-        (Source::Humanoid(given), _, Some(_)) => {
-            *pose.start_human() = HumanPose { hips: given.hips / schedule.placement.scale, ..**given }
+        (Source::Humanoid(given), _, Some(humanoid)) => {
+            *pose.start_human() = HumanPose { hips: given_hips(given, humanoid, schedule.placement.scale), ..**given }
         }
         (Source::Packets(packets), _, Some(humanoid)) => {
             let human = pose.start_human();

@@ -13,6 +13,7 @@ use crate::secondary::{
 use crate::skeleton::{AvatarPose, Frames};
 use crate::world::inputs::{AvatarInputs, Behavior};
 use crate::world::schedule::{Schedule, SpringMode, Workload};
+use crate::world::warner::IgnoredInput;
 
 /// What touches an avatar's springs beyond other avatars' hands, relative to its root. It is copied from the inputs, which
 /// are no longer locked when springs swing.
@@ -25,7 +26,7 @@ pub(in crate::world) struct Touches {
 
 /// What acts on all springs in a frame.
 #[derive(Clone, Copy)]
-pub(in crate::world) struct Surroundings<'a> {
+pub(in crate::world) struct WorldForces<'a> {
     pub wind: Vec3,
     /// The host's, in the world.
     pub colliders: &'a [Capsule],
@@ -50,6 +51,9 @@ pub(in crate::world) fn note_touches(schedule: &Schedule, inputs: &AvatarInputs,
     let grabs = inputs.actions.iter().flat_map(|actions| &actions.grabs).filter_map(|grab| grab.get());
     touches.grabs =
         grabs.map(|grab| Grab { bone: grab.settings, target: grab.pose.position(), weight: grab.weight }).collect();
+    if schedule.springs == SpringMode::Off && !touches.grabs.is_empty() {
+        inputs.warner.warn(IgnoredInput::GrabWithoutSprings);
+    }
 }
 
 /// Those of the host's colliders that its springs may reach, relative to its root.
@@ -61,7 +65,7 @@ fn near_colliders(model: &Model, schedule: &Schedule, colliders: &[Capsule]) -> 
 /// Lets time pass for the springs. `hands` are the other avatars' that touch them, relative to the root.
 pub(in crate::world) fn simulate(
     (model, schedule): (&Model, &Schedule),
-    around: Surroundings<'_>,
+    around: WorldForces<'_>,
     hands: &[Obstacle],
     (touches, own): (&Touches, &Option<TouchPoints>),
     frames: &Frames<'_>,

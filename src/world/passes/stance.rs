@@ -3,13 +3,14 @@
 use glam::{Quat, Vec3};
 
 use crate::animation::GraphPlayer;
+use crate::ik::TargetKind;
 use crate::lod::Stance;
-use crate::math::{ahead, bounded, yaw};
+use crate::math::{TINY, ahead, bounded, yaw};
 use crate::skeleton::{HumanBone, Humanoid};
 use crate::world::inputs::AvatarInputs;
-use crate::world::inputs::source::Source;
+use crate::world::inputs::source::{Source, given_hips};
 
-/// A seat decides, or else an emote that moves the hips, or else a tracked head, or else the source.
+/// A target for the hips decides, or else a seat, or else an emote that moves the hips, or else a tracked head, or else the source.
 #[inline]
 pub(in crate::world) fn stance(inputs: &mut AvatarInputs, graph: Option<&GraphPlayer>) -> Stance {
     let stance = under_actions(inputs, graph);
@@ -30,7 +31,13 @@ fn under_actions(inputs: &mut AvatarInputs, graph: Option<&GraphPlayer>) -> Stan
         && let Some((head, humanoid)) = tracking.last_head.zip(rig.humanoid.as_ref())
     {
         let position = (head.point() + Vec3::Y * tracking.lift()) / tracking.user_scale();
-        let [height, leg] = [position.y, humanoid.build.leg].map(|length| length / humanoid.eye_height());
+        // A calibrated head is a headset, and any other is the head's joint.
+        let standing = if tracking.fit.is_some() {
+            tracking.model_eye_height(humanoid)
+        } else {
+            humanoid.positions[HumanBone::Head].y
+        };
+        let [height, leg] = [position.y, humanoid.build.leg].map(|length| length / standing.max(TINY));
         return Stance::under_head(position * scale(), head.quat().unwrap_or_default(), height, leg);
     }
     let hips = match (&mut inputs.source, graph) {
@@ -44,7 +51,9 @@ fn under_actions(inputs: &mut AvatarInputs, graph: Option<&GraphPlayer>) -> Stan
             player.hips(instant, rig)
         }
         (Source::Host(locals), _) => rig.humanoid.as_ref().map(|humanoid| humanoid.hips(&rig.hierarchy, locals)),
-        (Source::Humanoid(pose), _) => Some((pose.hips / scale(), pose.rotations[HumanBone::Hips])),
+        (Source::Humanoid(pose), _) => {
+            rig.humanoid.as_ref().map(|humanoid| (given_hips(pose, humanoid, scale()), pose.rotations[HumanBone::Hips]))
+        }
         _ => return Stance::default(),
     };
     let hips = hips.filter(|(position, _)| bounded(&position.to_array())).zip(rig.humanoid.as_ref());
@@ -60,6 +69,11 @@ fn of_hips((position, rotation): (Vec3, Quat), humanoid: &Humanoid, scale: f32) 
 fn with_actions(inputs: &mut AvatarInputs, under: Stance) -> Option<Stance> {
     let (scale, rig) = (inputs.scale(), &inputs.model.0.rig);
     let (humanoid, actions) = (rig.humanoid.as_ref()?, inputs.actions.as_deref_mut()?);
+    let hips = actions.targets[TargetKind::Hips as usize].get();
+    if let Some(hips) = hips.filter(|hips| hips.weight * hips.settings.position_weight > 0.5) {
+        let rotation = under.rotation().slerp(hips.pose.quat(), hips.settings.rotation_weight);
+        return Some(of_hips((hips.pose.position() / scale, rotation), humanoid, scale));
+    }
     if let Some(seat) = actions.seat.get().filter(|seat| seat.weight > 0.5) {
         let mut stance = of_hips((seat.pose.position() / scale, seat.pose.quat()), humanoid, scale);
         stance.is_seated = true;

@@ -2,11 +2,11 @@
 
 pub(super) mod distant;
 mod gpu_jobs;
-pub(super) mod holds;
 pub(super) mod packet;
 pub(super) mod pose;
 pub(super) mod publisher;
 pub(super) mod rays;
+pub(super) mod restraints;
 pub(super) mod snapshot;
 pub(super) mod sockets;
 pub(super) mod state;

@@ -3,8 +3,8 @@
 use glam::Vec3;
 use smallvec::SmallVec;
 
-use super::holds::{Holds, PINNED};
 use super::pose::{FaceResult, PoseResult};
+use super::restraints::{PINNED, Restraints};
 use crate::error::{Result, ensure, error};
 use crate::model::Model;
 use crate::replication::{
@@ -49,11 +49,11 @@ pub(in crate::world) fn write_packet(
             expressions: if options.expressions { expressions(identity, &face.face) } else { SmallVec::new() },
             shapes: face.face.tracked_shapes.filter(|_| options.face_tracking),
         },
-        pins: body.holds.and_then(|holds| pins(&identity.model, &holds, &pose)).unwrap_or_default(),
+        pins: body.restraints.and_then(|restraints| pins(&identity.model, &restraints, &pose)).unwrap_or_default(),
         cues: Cues {
             steps: placement.steps,
             is_seated: placement.stance.is_seated,
-            ride: body.holds.and_then(|holds| holds.ride),
+            ride: body.restraints.and_then(|restraints| restraints.ride),
         },
     };
     let mut bytes = [0; PacketOptions::MAX_BYTES];
@@ -76,18 +76,19 @@ fn expressions(
         }
         if let Some(first) = hashes[..index].iter().position(|&hash| hash == hashes[index]) {
             warner.warn(IgnoredInput::ExpressionHashes([first, index]));
+            continue;
         }
         sent.push((hashes[index], weight));
     }
     sent
 }
 
-fn pins(model: &Model, holds: &Holds, pose: &HumanPose) -> Option<Pins> {
+fn pins(model: &Model, restraints: &Restraints, pose: &HumanPose) -> Option<Pins> {
     let adjuster = model.adjuster()?;
     let effectors = adjuster.effectors(PINNED, pose);
     let pin = |index: usize| {
         let position = effectors[index]?.position / adjuster.humanoid.nominal_height;
-        Some(Pin { position, weight: holds.pin_weights[index] })
+        Some(Pin { position, weight: restraints.pin_weights[index] })
     };
     Some(Pins(std::array::from_fn(|index| pin(index).unwrap_or_default())))
 }

@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3A};
 use smallvec::SmallVec;
 use triomphe::{Arc, UniqueArc};
 
-use super::holds::Holds;
+use super::restraints::Restraints;
 use crate::blend::MaterialValue;
 use crate::lipsync::VisemeWeights;
 use crate::math::simd::prefetch_bytes;
@@ -38,7 +38,7 @@ pub(in crate::world) struct PoseResult {
     pub swings: Swings,
     pub pose: AvatarPose,
     /// `None` if nothing holds or carries it.
-    pub holds: Option<Holds>,
+    pub restraints: Option<Restraints>,
 }
 
 #[derive(Debug)]
@@ -99,7 +99,7 @@ impl PoseResult {
             aim: None,
             swings: Swings::with_room_for(&model.0.springs),
             pose: AvatarPose::at_rest(&model.0.rig),
-            holds: None,
+            restraints: None,
         })
     }
 

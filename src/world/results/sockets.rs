@@ -39,7 +39,7 @@ impl AvatarState {
                 Transform::rigid(self.crown().1 + Vec3::Y * gap, self.heading())
             }
         };
-        let placed = Transform { scale: [self.placement.scale; 3], ..self.placement.root.then(&local) };
+        let placed = Transform { scale: [self.placement.scale; 3], ..self.placement.root.compose(&local) };
         Some(self.model().space().outward().transform(&placed))
     }
 
@@ -58,7 +58,7 @@ impl AvatarState {
     fn on_bone(&self, bone: HumanBone, offset: Vec3) -> Option<Transform> {
         self.result.as_ref()?;
         let joint = self.joint(&mut self.bone_reader(), bone)?;
-        Some(Transform::rigid(joint.place(offset * self.placement.scale), joint.quat()))
+        Some(Transform::rigid(joint.transform_point(offset * self.placement.scale), joint.quat()))
     }
 
     fn palm(&self, side: Side) -> Option<Transform> {

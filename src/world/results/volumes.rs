@@ -3,12 +3,13 @@
 use glam::Vec3;
 
 use super::state::AvatarState;
+use crate::ik::Adjuster;
 use crate::lod::Attitude;
 use crate::math::{Capsule, Transform};
 use crate::secondary::ColliderShape;
 use crate::skeleton::{BoneReader, HumanBone};
 
-/// Of the one capsule that stands for a body with no pose, in eye heights: its radius, and its length over all.
+/// Of the one capsule that stands for a model which is no humanoid, in its heights: its radius, and its length over all.
 const BODY_RADIUS: f32 = 0.14;
 const BODY_LENGTH: f32 = 1.07;
 
@@ -51,8 +52,8 @@ pub struct Volume {
     pub radius: f32,
     /// The bone that it moves with. `None` for one that stands for a whole body.
     pub bone: Option<usize>,
-    /// For a spring joint, the number of the chain that it belongs to. Else 0.
-    pub chain: usize,
+    /// For a spring joint, the top bone of the strand that it belongs to.
+    pub chain: Option<usize>,
 }
 
 /// A volume relative to the root, in the library's space.
@@ -60,12 +61,12 @@ pub(super) struct Part {
     pub shape: VolumeShape,
     pub capsule: Capsule,
     pub bone: Option<usize>,
-    pub chain: usize,
+    pub chain: Option<usize>,
 }
 
 impl Part {
     fn solid(capsule: Capsule, bone: Option<usize>) -> Self {
-        Self { shape: VolumeShape::Capsule, capsule, bone, chain: 0 }
+        Self { shape: VolumeShape::Capsule, capsule, bone, chain: None }
     }
 }
 
@@ -84,10 +85,9 @@ impl AvatarState {
     }
 
     pub(super) fn for_each_part(&self, kind: VolumeKind, mut take: impl FnMut(Part)) {
-        let has_parts = self.model().0.body.as_ref().is_some_and(|body| !body.shape.capsules.is_empty());
         let mut bones = self.bone_reader();
         match kind {
-            VolumeKind::Hit if self.is_posed() && has_parts => self.body_parts(&mut bones, take),
+            VolumeKind::Hit if self.is_posed() && self.model().0.body.is_some() => self.body_parts(&mut bones, take),
             VolumeKind::Hit => take(Part::solid(self.whole_body(), None)),
             _ if !self.is_posed() => {}
             VolumeKind::Spring => self.spring_parts(&mut bones, take),
@@ -113,8 +113,14 @@ impl AvatarState {
     /// From the feet to the top of the head, as its stance has them.
     pub(super) fn whole_body(&self) -> Capsule {
         let (stance, figure, scale) = (&self.placement.stance, &self.model().0.figure, self.placement.scale);
-        let radius = BODY_RADIUS * figure.height;
-        let (low, high) = (radius, BODY_LENGTH * figure.height - radius);
+        let (radius, length) = match self.model().adjuster() {
+            Some(Adjuster { humanoid, shape, .. }) => (
+                shape.capsules.iter().fold(0.0, |widest, part| part.1.radius.max(widest)),
+                humanoid.positions[HumanBone::Head].y + shape.crown.y,
+            ),
+            None => (BODY_RADIUS * figure.height, BODY_LENGTH * figure.height),
+        };
+        let (low, high) = (radius, length - radius);
         let hips = Vec3::Y * (figure.hips_height + stance.rise * figure.leg);
         let along_spine = |height: f32| hips + stance.rotation() * Vec3::Y * (height - figure.hips_height);
         let [start, end] = match stance.attitude() {
@@ -127,12 +133,14 @@ impl AvatarState {
 
     fn spring_parts(&self, bones: &mut BoneReader<'_>, mut take: impl FnMut(Part)) {
         let model = &self.model().0;
-        for (chain, spring) in model.data.springs.springs.iter().enumerate() {
+        for spring in &model.data.springs.springs {
             for joint in spring.joints.iter().filter(|joint| model.springs.is_joint(joint.bone)) {
                 let bone = bones.bone(joint.bone as usize);
                 let end = bone.affine().transform_point3(joint.tail.into());
                 let capsule =
                     Capsule { start: bone.position(), end, radius: joint.radius.max(0.0) * self.placement.scale };
+                let above = model.rig.hierarchy.ancestors(joint.bone).take_while(|&bone| model.springs.is_joint(bone));
+                let chain = Some(above.last().unwrap_or(joint.bone) as usize);
                 take(Part { chain, ..Part::solid(capsule, Some(joint.bone as usize)) });
             }
         }

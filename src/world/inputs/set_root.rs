@@ -46,7 +46,7 @@ impl AvatarInputs {
         if self.is_copy() {
             self.warner.warn(IgnoredInput::RootOfCopy);
         }
-        let root = if self.may_ride { self.ride.place(root) } else { root };
+        let root = if self.may_ride { self.ride.set_root(root) } else { root };
         Ok(std::mem::replace(&mut self.root, root))
     }
 
@@ -81,11 +81,11 @@ impl AvatarInputs {
             _ => self.ride.follow(vehicles, &self.warner, &mut self.root)?,
         };
         let within = self.ride.ride?.root.position();
-        self.carried += to.place(within) - from.place(within);
+        self.carried += to.transform_point(within) - from.transform_point(within);
         Some(moved)
     }
 
-    /// Holds it at a tier, whatever its distance and the crowd's budget. `None` lets go.
+    /// Restraints it at a tier, whatever its distance and the crowd's budget. `None` lets go.
     pub fn pin_tier(&mut self, tier: Option<AvatarLodTier>) {
         self.pinned_tier = tier;
     }

@@ -9,14 +9,14 @@ pub(in crate::world) const PINNED: [TargetKind; PIN_COUNT] =
     [TargetKind::LeftHand, TargetKind::RightHand, TargetKind::LeftFoot, TargetKind::RightFoot, TargetKind::Hips];
 
 #[derive(Clone, Copy, Debug, Default)]
-pub(in crate::world) struct Holds {
+pub(in crate::world) struct Restraints {
     pub pin_weights: [f32; PIN_COUNT],
     /// Takes the play space to where a seat has it, relative to the root.
     pub seat_offset: Transform,
     pub ride: Option<Ride>,
 }
 
-impl Holds {
+impl Restraints {
     /// It ignores a kind that packets do not pin.
     pub fn note_pin(&mut self, kind: TargetKind, weight: f32) {
         if let Some(index) = PINNED.iter().position(|&pinned| pinned == kind) {

@@ -3,7 +3,7 @@
 use super::actions::{Actions, BodyTarget, EmoteInput, Seat, SpringGrab};
 use super::all::{AvatarInputs, absent, convert_transform};
 use super::hold::Request;
-use crate::animation::Emote;
+use crate::animation::{Emote, EmoteMask};
 use crate::error::{Error, Result, ensure};
 use crate::ik::TargetKind;
 use crate::math::{Transform, saturate};
@@ -48,7 +48,7 @@ impl AvatarInputs {
         Ok(())
     }
 
-    /// Holds a part of the body at a target, over trackers, animation and emotes alike. `None` lets go.
+    /// Restraints a part of the body at a target, over trackers, animation and emotes alike. `None` lets go.
     ///
     /// No bone stretches, and calibration does not apply. Setting a target again moves it at once.
     ///
@@ -71,8 +71,9 @@ impl AvatarInputs {
     /// Plays one of the clips of `source` over whatever poses it, where it stands. An emote that is playing fades out.
     ///
     /// # Errors
-    /// As [`Self::set_clip`], or a fade is not from 0 to 60 seconds.
+    /// As [`Self::set_clip`], the mask is empty, or a fade is not from 0 to 60 seconds.
     pub fn play_emote(&mut self, source: &Model, index: usize, emote: &Emote) -> Result<(), Error> {
+        ensure!(emote.mask != EmoteMask::NONE, InvalidArgument, "the emote's mask is empty");
         check_fade(emote.fade_in)?;
         check_fade(emote.fade_out)?;
         let emote = EmoteInput::new(source, index, *emote, &self.model)?;
@@ -102,10 +103,14 @@ impl AvatarInputs {
     /// is 0, which cuts. It must have had an update with this set before the change.
     ///
     /// # Errors
-    /// The seconds are not from 0 to 60.
+    /// The model is no humanoid, or the seconds are not from 0 to 60.
     pub fn set_cross_fade(&mut self, seconds: f32) -> Result<(), Error> {
         check_fade(seconds)?;
-        if let Some(actions) = self.actions_to_change(seconds > 0.0) {
+        if seconds > 0.0 {
+            self.require_humanoid()?;
+        }
+        let is_new = self.actions.as_ref().map_or(0.0, |actions| actions.cross_fade_seconds) != seconds;
+        if let Some(actions) = self.actions_to_change(is_new) {
             actions.cross_fade_seconds = seconds;
             if seconds == 0.0 {
                 actions.forget_poses();
@@ -156,9 +161,9 @@ impl AvatarInputs {
     fn actions_to_change(&mut self, are_needed: bool) -> Option<&mut Actions> {
         if are_needed && self.actions.is_none() {
             self.actions = Some(Box::default());
-            self.revision += 1;
         }
         let actions = self.actions.as_deref_mut()?;
+        self.revision += u64::from(are_needed || actions.is_active);
         actions.emotes.retain(|emote| !emote.player.fade.is_over());
         Some(actions)
     }

@@ -12,7 +12,7 @@ use crate::skeleton::HumanoidPose;
 
 /// Its source of animation.
 impl AvatarInputs {
-    /// Holds it at `time` seconds in one of the clips of `source`: its own model, or any humanoid in any space.
+    /// Restraints it at `time` seconds in one of the clips of `source`: its own model, or any humanoid in any space.
     ///
     /// Call it each frame to play the clip. Like a graph, a base pose and packets, it replaces whichever of those it had.
     ///
