@@ -4,7 +4,7 @@
 
 use glam::Quat;
 
-use crate::math::smoothstep;
+use crate::math::{short_axis, smoothstep};
 use crate::skeleton::{HumanBone, HumanPose};
 
 /// The seconds in which the old motion loses most of its speed.
@@ -73,8 +73,7 @@ fn coasted([before, last]: &History, start: f64, elapsed: f32) -> HumanPose {
     pose.hips += (last.pose.hips - before.pose.hips) * frames;
     for &bone in HumanBone::ALL {
         let step = last.pose.rotations[bone] * before.pose.rotations[bone].inverse();
-        let step = if step.w < 0.0 { -step } else { step };
-        pose.rotations[bone] = Quat::from_scaled_axis(step.to_scaled_axis() * frames) * pose.rotations[bone];
+        pose.rotations[bone] = Quat::from_scaled_axis(short_axis(step) * frames) * pose.rotations[bone];
     }
     pose
 }

@@ -4,11 +4,10 @@ use glam::{Quat, Vec3};
 
 use super::clip::Clip;
 use super::clip_player::{ClipInstant, ClipPlayer};
-use crate::math::{Fade, ahead, smoothstep, yaw};
+use super::seam::{Seam, start_of_motion};
+use crate::math::{Fade, ahead, yaw};
 use crate::skeleton::{AvatarPose, HumanBone, HumanPose, PerBone, Rig, Side};
 
-/// The seconds over which a loop that does not end as it starts makes up the difference.
-const SEAM_SECONDS: f32 = 0.4;
 /// The most legs by which the hips stray from where the avatar stands. A sway is kept, and a walk across the room is not.
 const MAX_STRAY: f32 = 0.35;
 
@@ -78,20 +77,54 @@ pub(crate) struct EmotePlayer {
     pub settings: Emote,
     pub fade: Fade,
     elapsed: f64,
+    /// The second of the clip at which its motion starts, and for how many it goes on.
+    start: f32,
     duration: f32,
     clip: ClipPlayer,
     moved: PerBone<bool>,
-    /// The clip's first and last poses, on the wearer. `None` unless both rigs are humanoids.
-    ends: Option<Box<[HumanPose; 2]>>,
+    /// `None` unless both rigs are humanoids.
+    travel: Option<Travel>,
+    /// `None` unless it loops too.
+    seam: Option<Box<Seam>>,
+}
+
+/// What is taken out of a clip, so that it starts over the origin, facing ahead, and ends there too.
+#[derive(Clone, Copy, Debug)]
+struct Travel {
+    /// On the floor, under the hips, at the start and at the end.
+    ends: [Vec3; 2],
+    facing: Quat,
+    /// In metres of the wearer.
+    max_stray: f32,
+}
+
+impl Travel {
+    /// `progress` goes from 0 to 1 over the clip.
+    fn take_out(&self, progress: f32, pose: &mut HumanPose) {
+        let hips = self.facing * (pose.hips - self.ends[0].lerp(self.ends[1], progress));
+        let (direction, stray) = hips.with_y(0.0).normalize_and_length();
+        pose.hips = (direction * self.max_stray * (stray / self.max_stray).tanh()).with_y(hips.y);
+        pose.rotations[HumanBone::Hips] = self.facing * pose.rotations[HumanBone::Hips];
+    }
 }
 
 impl EmotePlayer {
     pub fn new(settings: Emote, mut player: ClipPlayer, (clip, rig): (&Clip, &Rig), wearer: &Rig) -> Self {
-        let duration = clip.duration;
-        let [first, last] = [0.0, duration].map(|time| player.human_pose(ClipInstant { clip, rig, time }, wearer));
-        let ends = first.zip(last).map(|ends| Box::new(ends.into()));
+        let mut pose_at = |time: f32| player.human_pose(ClipInstant { clip, rig, time }, wearer);
+        let start = start_of_motion(clip, &mut pose_at).unwrap_or(0.0);
+        let ends = pose_at(start).zip(pose_at(clip.duration));
+        let travel = ends.zip(wearer.humanoid.as_ref()).map(|((first, last), humanoid)| Travel {
+            ends: [first.hips, last.hips].map(|hips| hips.with_y(0.0)),
+            facing: Quat::from_rotation_y(-yaw(ahead(first.rotations[HumanBone::Hips]))),
+            max_stray: MAX_STRAY * humanoid.build.leg,
+        });
         let moved = PerBone::from_fn(|bone| settings.mask.has(bone) && player.moves(bone, rig));
-        Self { settings, fade: Fade::rising(settings.fade_in), elapsed: 0.0, duration, clip: player, moved, ends }
+        let (fade, duration) = (Fade::rising(settings.fade_in), clip.duration - start);
+        let mut emote = Self { settings, fade, elapsed: 0.0, start, duration, clip: player, moved, travel, seam: None };
+        if settings.loops {
+            emote.seam = Seam::new(duration, |time| emote.sample_in_place((clip, rig), wearer, time)).map(Box::new);
+        }
+        emote
     }
 
     /// Goes on from where another has got to.
@@ -112,7 +145,7 @@ impl EmotePlayer {
         }
     }
 
-    /// The second of the clip that is showing.
+    /// The seconds since the start of its motion, or of this repeat.
     fn time(&self) -> f32 {
         let duration = f64::from(self.duration);
         (if self.settings.loops && duration > 0.0 { self.elapsed % duration } else { self.elapsed.min(duration) })
@@ -121,12 +154,17 @@ impl EmotePlayer {
 
     /// Blends it over a pose. `legs_weight` is a factor for the hips and legs.
     pub fn pose(&mut self, (clip, rig): (&Clip, &Rig), wearer: &Rig, legs_weight: f32, pose: &mut AvatarPose) {
-        let (instant, weight) = (ClipInstant { clip, rig, time: self.time() }, self.fade.weight());
+        let (instant, weight) = (ClipInstant { clip, rig, time: self.start + self.time() }, self.fade.weight());
         let mask = self.settings.mask;
         self.clip.blend_other_bones(instant, |bone| if mask.has(bone) { weight } else { 0.0 }, pose);
-        let (Some(humanoid), Some(mut emote)) = (&wearer.humanoid, self.sample_in_place(instant, wearer)) else {
+        let (Some(humanoid), Some(mut emote)) =
+            (&wearer.humanoid, self.sample_in_place((clip, rig), wearer, self.time()))
+        else {
             return;
         };
+        if let Some(seam) = self.seam.as_ref().filter(|_| self.elapsed >= f64::from(self.duration)) {
+            seam.apply(self.time(), &mut emote);
+        }
         let under = pose.make_human(humanoid, &wearer.hierarchy);
 
         let heading = Quat::from_rotation_y(yaw(ahead(under.rotations[HumanBone::Hips])));
@@ -143,36 +181,21 @@ impl EmotePlayer {
         }
     }
 
-    /// The clip's pose as if it started over the origin, facing ahead, and ended there too.
-    fn sample_in_place(&mut self, instant: ClipInstant<'_>, wearer: &Rig) -> Option<HumanPose> {
-        let ([first, last], mut pose) = (self.ends.as_deref()?, self.clip.human_pose(instant, wearer)?);
-        let has_looped = self.settings.loops && self.elapsed >= f64::from(self.duration);
-        let seam = smoothstep(SEAM_SECONDS.min(self.duration), 0.0, instant.time);
-        if has_looped && seam > 0.0 {
-            pose.hips.y += (last.hips.y - first.hips.y) * seam;
-            for &bone in HumanBone::ALL {
-                let difference = last.rotations[bone] * first.rotations[bone].inverse();
-                pose.rotations[bone] = Quat::IDENTITY.slerp(difference, seam) * pose.rotations[bone];
-            }
-        }
-        let progress = if self.duration > 0.0 { instant.time / self.duration } else { 0.0 };
-        let facing = Quat::from_rotation_y(-yaw(ahead(first.rotations[HumanBone::Hips])));
-        pose.hips = facing * (pose.hips - first.hips.lerp(last.hips, progress).with_y(0.0));
-        let limit = MAX_STRAY * wearer.humanoid.as_ref()?.build.leg;
-        let (direction, stray) = pose.hips.with_y(0.0).normalize_and_length();
-        pose.hips = (direction * limit * (stray / limit).tanh()).with_y(pose.hips.y);
-        pose.rotations[HumanBone::Hips] = facing * pose.rotations[HumanBone::Hips];
+    /// `time` is in seconds since the start of its motion.
+    fn sample_in_place(&mut self, (clip, rig): (&Clip, &Rig), wearer: &Rig, time: f32) -> Option<HumanPose> {
+        let mut pose = self.clip.human_pose(ClipInstant { clip, rig, time: self.start + time }, wearer)?;
+        self.travel?.take_out(if self.duration > 0.0 { time / self.duration } else { 0.0 }, &mut pose);
         Some(pose)
     }
 
     /// Where it has the hips and how they are turned, if it has them more than the pose under it does.
     pub fn hips(&mut self, (clip, rig): (&Clip, &Rig), wearer: &Rig) -> Option<(Vec3, Quat)> {
-        let (first, time) = (self.ends.as_deref()?[0].rotations[HumanBone::Hips], self.time());
+        let (facing, time) = (self.travel?.facing, self.start + self.time());
         if !self.moved[HumanBone::Hips] || self.fade.weight() < 0.5 {
             return None;
         }
         let (position, rotation) = self.clip.hips(ClipInstant { clip, rig, time }, wearer)?;
-        Some((position, Quat::from_rotation_y(-yaw(ahead(first))) * rotation))
+        Some((position, facing * rotation))
     }
 
     pub fn moves_face_weights(&self) -> bool {
@@ -182,7 +205,12 @@ impl EmotePlayer {
     /// Adds to the expressions' weights, and blends the morphs'.
     pub fn face(&self, (clip, rig): (&Clip, &Rig), expressions: &mut [f32], morphs: &mut [f32]) {
         if self.settings.mask.face {
-            self.clip.face(ClipInstant { clip, rig, time: self.time() }, self.fade.weight(), expressions, morphs);
+            self.clip.face(
+                ClipInstant { clip, rig, time: self.start + self.time() },
+                self.fade.weight(),
+                expressions,
+                morphs,
+            );
         }
     }
 }

@@ -13,6 +13,7 @@ mod keyframes;
 mod machine;
 mod mixer;
 mod motion;
+mod seam;
 mod track;
 mod tree;
 

@@ -14,7 +14,9 @@ mod transform;
 pub(crate) use capsule::Capsule;
 pub(crate) use fade::Fade;
 pub(crate) use matrix::{Matrix, affine_from_rows, affine_rows};
-pub(crate) use rotation::{ahead, angle_about, arc, frame, perpendicular, swing_twist, unit_quat, wrapped, yaw};
+pub(crate) use rotation::{
+    ahead, angle_about, arc, frame, perpendicular, short_axis, swing_twist, unit_quat, wrapped, yaw,
+};
 pub(crate) use space::Basis;
 pub use space::Space;
 pub(crate) use spring::Spring;

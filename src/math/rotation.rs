@@ -64,6 +64,11 @@ pub(crate) fn wrapped(angle: f32) -> f32 {
     angle - std::f32::consts::TAU * (angle / std::f32::consts::TAU).round()
 }
 
+/// A rotation as its axis times its angle, the shorter way round.
+pub(crate) fn short_axis(rotation: Quat) -> Vec3 {
+    (if rotation.w < 0.0 { -rotation } else { rotation }).to_scaled_axis()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
