@@ -5,6 +5,7 @@
 
 use glam::{Vec2, Vec3, Vec3A};
 
+use super::capsules::fit_capsules;
 use super::hull::Hull;
 use super::rings::RingStack;
 use super::surface::Surface;
@@ -77,7 +78,7 @@ pub(crate) struct BodyShape {
     /// From the hips to the neck.
     pub trunk_hulls: [Hull; 5],
     pub head_hull: Hull,
-    /// What a ray can hit: one for each bone of the trunk and limbs that has vertices, relative to its joint.
+    /// What a ray can hit: one for each bone of the trunk and limbs, relative to its joint.
     pub capsules: Vec<(HumanBone, Capsule)>,
     /// From the head's joint to the top of the head.
     pub crown: Vec3,
@@ -94,7 +95,7 @@ impl BodyShape {
         let plain_crown = (PLAIN_HEAD_RISE + PLAIN_HEAD.y) * humanoid.build.torso;
         Self {
             crown: Vec3::Y * parts[Head].iter().map(|point| point.y).reduce(f32::max).unwrap_or(plain_crown),
-            capsules: capsules(&parts),
+            capsules: fit_capsules(humanoid, &parts),
             has_head_mesh: head.is_some(),
             trunk: trunk.unwrap_or_else(|| plain_trunk(humanoid)),
             head: head.unwrap_or_else(|| plain_head(humanoid)),
@@ -120,15 +121,6 @@ fn parts(humanoid: &Humanoid, surface: &Surface<'_>) -> Parts {
         }
     }
     parts
-}
-
-fn capsules(parts: &Parts) -> Vec<(HumanBone, Capsule)> {
-    let fit = |&bone: &HumanBone| {
-        let (low, high) =
-            parts[bone].iter().fold((Vec3A::MAX, Vec3A::MIN), |(low, high), &point| (low.min(point), high.max(point)));
-        (low.x <= high.x).then(|| (bone, Capsule::in_box(low.into(), high.into())))
-    };
-    HumanBone::ALL.iter().filter(|bone| bone.is_trunk_or_limb()).filter_map(fit).collect()
 }
 
 fn hull(humanoid: &Humanoid, parts: &Parts, bone: HumanBone) -> Hull {
