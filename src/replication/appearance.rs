@@ -87,7 +87,7 @@ impl Appearance {
 
     /// Whether it should take the place of one that came earlier.
     pub fn supersedes(&self, other: &Self) -> bool {
-        self.epoch != other.epoch || self.revision.wrapping_sub(other.revision).cast_signed() > 0
+        self.epoch != other.epoch || self.revision.wrapping_sub(other.revision).cast_signed() >= 0
     }
 }
 

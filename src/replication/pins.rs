@@ -7,7 +7,7 @@ use std::array::from_fn;
 use glam::{Vec3, Vec4};
 
 use super::curve::{Along, Curve};
-use super::trailers::{PINS, POSITION_BYTES, TrailerBytes, entries, position, position_bytes, put};
+use super::trailers::{PINS, POSITION_BYTES, TrailerBytes, entries, is_in_range, position, position_bytes, put};
 use crate::math::saturate;
 
 /// The left and the right palm, the left and the right ankle, and the hips.
@@ -26,11 +26,12 @@ pub(crate) struct Pin {
 pub(crate) struct Pins(pub [Pin; PIN_COUNT]);
 
 impl Pins {
+    /// One that is too far from the root to write is left out.
     pub(super) fn write(&self, out: &mut TrailerBytes) {
         let mut content = TrailerBytes::from_slice(&[0]);
         for (index, pin) in self.0.iter().enumerate() {
             let weight = (saturate(pin.weight) * WEIGHT_STEPS).round() as u8;
-            if weight > 0 {
+            if weight > 0 && is_in_range(pin.position) {
                 content[0] |= 1 << index;
                 content.extend(position_bytes(pin.position));
                 content.push(weight);

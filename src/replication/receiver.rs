@@ -56,7 +56,7 @@ pub(crate) struct Receiver {
 /// The root within a vehicle.
 #[derive(Debug)]
 struct RideCurve {
-    /// `None` unless both ends of the segment are in the same one.
+    /// `None` unless both ends of the segment are in one.
     vehicle: Option<u32>,
     root: RootCurve,
 }
@@ -76,10 +76,14 @@ impl RideCurve {
     /// Begins a segment between two packets, which plays for `duration`.
     fn head_for(&mut self, [last, next]: [&EncodedPacket; 2], after: Option<&EncodedPacket>, duration: f32) {
         let ends = placement_in_vehicle(last).zip(placement_in_vehicle(next));
-        let Some(((vehicle, from), (_, to))) = ends.filter(|(from, to)| from.0 == to.0) else {
+        let Some(((vehicle, from), (next_vehicle, to))) = ends else {
             self.vehicle = None;
             return;
         };
+        if next_vehicle != vehicle {
+            // It stays in the old one until the next segment, and so is never shown in the world, where it would be late.
+            return self.root.curve.coast(duration);
+        }
         let has_boarded = self.vehicle.replace(vehicle) != Some(vehicle);
         if has_boarded {
             self.root = RootCurve::at(&from);

@@ -115,6 +115,10 @@ pub(super) fn entries(mut bytes: &[u8]) -> impl Iterator<Item = (u8, &[u8])> {
     })
 }
 
+pub(super) fn is_in_range(position: Vec3) -> bool {
+    position.abs().max_element() * STEPS <= i16::MAX.into()
+}
+
 pub(super) fn position_bytes(position: Vec3) -> [u8; POSITION_BYTES] {
     bytemuck::cast(position.to_array().map(|length| ((length * STEPS).round() as i16).to_le_bytes()))
 }
