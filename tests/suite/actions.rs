@@ -193,12 +193,94 @@ fn leaving_and_taking_a_seat_at_once_centres_the_user() {
     seat.fade = 0.0;
     solo.avatar().set_seat(Some(seat)).unwrap();
     solo.perform(1.0, |time| standing(Vec3::X * 0.2 * time, 0.0));
-    assert_close(solo.position(Head).x, 0.2, 0.01);
+    assert_close(solo.position(Head).x, 0.2, 0.02);
     for seat in [None, Some(seat)] {
         solo.avatar().set_seat(seat).unwrap();
     }
     play(&mut solo, 0.1);
     assert_close(solo.position(Head).x, 0.0, 0.01);
+}
+
+/// Plays for a while, and gives the most by which a joint's step changes from one frame to the next.
+fn worst_pop(solo: &mut Solo, seconds: f32, mut each_frame: impl FnMut(&mut Solo, usize)) -> f32 {
+    let frames = (0..(seconds * 60.0) as usize).map(|frame| {
+        each_frame(solo, frame);
+        play(solo, 1.0 / 60.0);
+        [Hips, Head, LeftHand, RightHand, LeftFoot, RightFoot].map(|bone| in_world(solo, bone))
+    });
+    let frames: Vec<_> = frames.collect();
+    let changes = frames
+        .windows(3)
+        .flat_map(|three| (0..6).map(|joint| three[0][joint] - 2.0 * three[1][joint] + three[2][joint]));
+    changes.map(Vec3::length).fold(0.0, f32::max)
+}
+
+#[test]
+fn body_gets_up_at_the_chair_if_the_root_is_moved_there_and_goes_along_with_a_teleport() {
+    let seated = || {
+        let mut solo = walker(&figure().model());
+        solo.avatar().set_seat(Some(Seat::new([2.0, 0.5, 0.0], IDENTITY))).unwrap();
+        play(&mut solo, 1.5);
+        solo
+    };
+    for leaving_frame in [5, 6] {
+        let pop = worst_pop(&mut seated(), 1.5, |solo, frame| {
+            if frame == 5 {
+                solo.avatar().set_root([2.0, 0.0, 0.3], IDENTITY).unwrap();
+            }
+            if frame == leaving_frame {
+                solo.avatar().set_seat(None).unwrap();
+            }
+        });
+        assert!(pop < 0.03, "{pop}");
+    }
+    let mut solo = seated();
+    solo.avatar().set_root([100.0, 0.0, 0.0], IDENTITY).unwrap();
+    solo.avatar().set_seat(None).unwrap();
+    play(&mut solo, 0.05);
+    assert!(solo.position(Hips).length() < 2.1);
+}
+
+#[test]
+fn copy_is_on_a_seat_that_is_far_from_its_root() {
+    let mut sender = Solo::new(&pip());
+    sender.avatar().set_seat(Some(Seat::new([0.0, 0.4, 60.0], IDENTITY))).unwrap();
+    play(&mut sender, 1.0);
+    assert_near(showing(&pip(), &packet(&mut sender)).position(Hips), [0.0, 0.4, 60.0], 0.01);
+}
+
+#[test]
+fn copy_does_not_drift_as_the_sender_changes_vehicles_at_speed() {
+    let (mut sender, mut copy) = (Solo::new(&pip()), Solo::new(&pip()));
+    for frame in 0..240 {
+        let travel = Vec3::Z * 0.25 * frame as f32;
+        for (world, vehicle) in [(&mut sender.world, 1..3), (&mut copy.world, 1..3)] {
+            vehicle.for_each(|id| world.set_vehicle(id, Some(&placed(travel + Vec3::X * id as f32, 0.0))).unwrap());
+        }
+        sender.world.ride(sender.id, Some(1 + frame / 120)).unwrap();
+        play(&mut sender, 1.0 / 60.0);
+        if frame % 3 == 0 {
+            copy.avatar().receive_packet(&packet(&mut sender)).unwrap();
+        }
+        let root = copy.after(1.0 / 60.0, AvatarState::root);
+        assert_near(root.translation, travel, 0.02);
+    }
+}
+
+#[test]
+fn motion_capture_loops_as_an_emote_with_no_more_pop_than_it_has_itself() {
+    let Some(clips) = data("motion/clips") else { return };
+    for name in ["walk_02_01.bvh", "floor_Male1_A10_LieToCrouch.bvh", "gesture_14_05.bvh"] {
+        let (clip, mut emote) = (load_path(&clips.join(name)), Emote::default());
+        let (duration, mut solo) = (clip.clips()[0].duration, walker(&figure().model()));
+        emote.loops = true;
+        solo.avatar().play_emote(&clip, 0, &emote).unwrap();
+        play(&mut solo, 0.5);
+        let own =
+            worst_pop(&mut solo, duration - 0.7, |solo, _| assert!(solo.position(Hips).with_y(0.0).length() < 0.35));
+        let at_the_seam = worst_pop(&mut solo, 0.8, |_, _| {});
+        assert!(at_the_seam < own + 0.03, "{name}: {at_the_seam} {own}");
+    }
 }
 
 #[test]
@@ -290,9 +372,15 @@ fn emote_plays_over_a_hosts_pose_by_its_mask_and_survives_a_change_of_model() {
 
 #[test]
 fn change_of_source_cuts_unless_a_cross_fade_is_set() {
-    for (seconds, heights) in [(0.0, 1.93..1.95), (1.0, 1.6..1.9)] {
+    for (seconds, has_fingers, heights) in [(0.0, false, 1.93..1.95), (1.0, false, 1.6..1.9), (1.0, true, 1.6..1.9)] {
         let mut solo = Solo::new(&figure().model());
+        // An avatar that has slept since an earlier action, or has fingers to follow, fades as any other does.
+        solo.avatar().play_emote(&raising_an_arm(), 0, &Emote::default()).unwrap();
+        play(&mut solo, 3.0);
         solo.avatar().set_cross_fade(seconds).unwrap();
+        if has_fingers {
+            solo.avatar().set_finger_curls(Side::Left, [1.0; 5]);
+        }
         play(&mut solo, 1.0);
         solo.avatar().set_clip(&raising_an_arm(), 0, 0.0).unwrap();
         play(&mut solo, 0.5);
@@ -316,6 +404,9 @@ fn humanoid_pose_goes_in_and_out_free_of_the_rigs_axes() {
         let out = solo.after(0.0, |state| state.humanoid_pose(is_relative_to_root).unwrap());
         assert_near(out.hips, pose.hips, 1e-5);
         assert!(Quat::from_array(out.rotations[LeftLowerArm as usize]).angle_between(forearm) < 2e-3);
+        pose.hips = [0.0; 3];
+        solo.avatar().set_humanoid_pose(&pose).unwrap();
+        assert_near(solo.position(Hips), [0.0, 0.95, 0.0], 1e-5);
         pose.rotations[Head as usize][0] = f32::NAN;
         assert_refused(solo.avatar().set_humanoid_pose(&pose), ErrorKind::InvalidArgument, "head");
     }

@@ -105,6 +105,11 @@ fn billboard_of_someone_who_sits_or_lies_does_not_stand_up() {
     let standing = billboard(&mut walker(&model), camera);
     assert_eq!(standing.uvs[0][1], 0.0);
 
+    let mut tracked = Solo::new(&model);
+    let head = at(tracked.position(Head));
+    tracked.avatar().set_tracking(&TrackingFrame::default().with(TrackerRole::Head, head));
+    assert_eq!(billboard(&mut tracked, camera).uvs[0][1], 0.0);
+
     let mut sitter = walker(&model);
     sitter.avatar().set_seat(Some(Seat::new([0.0, 0.3, 0.0], IDENTITY))).unwrap();
     play(&mut sitter, 1.0);
@@ -128,7 +133,7 @@ fn billboard_of_someone_who_sits_or_lies_does_not_stand_up() {
 }
 
 #[test]
-fn graph_that_sits_and_a_low_headset_lower_the_billboard() {
+fn graph_that_sits_a_target_and_a_low_head_lower_the_billboard() {
     let clip = figure()
         .with(|file| file.animate((HIPS, "translation"), "LINEAR", &[0.0, 1.0], &[[0.0_f32, 0.5, 0.0]; 2]))
         .model();
@@ -137,7 +142,10 @@ fn graph_that_sits_and_a_low_headset_lower_the_billboard() {
     let [mut standing, mut animated, mut tracked] = [(); 3].map(|()| Solo::new(&clip));
     animated.avatar().set_graph(&AnimationGraph::new(&definition, &[("own", &clip, 0)]).unwrap());
     tracked.avatar().set_tracking(&TrackingFrame::default().with(TrackerRole::Head, at([0.0, 1.1, 0.0])));
+    let mut held = Solo::new(&clip);
+    held.avatar().set_target(TargetKind::Hips, Some(BodyTarget::at([0.0, 0.5, 0.0]))).unwrap();
     let height = |solo: &mut Solo| billboard(solo, [0.0, 1.0, 40.0]).center[1];
+    assert_close(height(&mut held), height(&mut standing) - 0.45, 0.02);
     assert_close(height(&mut animated), height(&mut standing) - 0.45, 0.02);
     assert_close(height(&mut tracked), height(&mut standing) - 0.45, 0.1);
 }

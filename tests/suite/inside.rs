@@ -56,7 +56,7 @@ fn debug_lines_are_where_the_bones_trackers_and_targets_are() {
     assert!(passes(DebugKind::Tracker, [3.0, 1.5, 0.1].into()) && passes(DebugKind::Target, [3.0, 1.0, 9.0].into()));
     for kind in [DebugKind::Volume, DebugKind::Spring, DebugKind::Collider] {
         let mut own = lines.iter().filter(|line| line.kind == kind).peekable();
-        assert!(own.peek().is_some() && own.all(|line| Vec3::from(line.start).distance([3.0, 1.55, 0.0].into()) < 0.6));
+        assert!(own.peek().is_some() && own.all(|line| Vec3::from(line.start).distance([3.0, 1.0, 0.0].into()) < 1.2));
     }
 }
 

@@ -52,6 +52,7 @@ fn springs_and_colliders_are_listed_in_the_world() {
     play(&mut solo, 1.0);
     let (links, colliders) = (rope(&mut solo), solo.after(0.0, |state| state.volumes(VolumeKind::Collider)));
     assert_eq!((links.len(), links[0].radius, links[0].bone), (LINKS, RADIUS, Some(FACE + 1)));
+    assert_eq!(links[3].chain, links[0].bone);
     assert_near(links[1].end, TOP + vec3(5.0, -2.0 * LINK, 0.0), 1e-3);
     assert_eq!((colliders.len(), colliders[0].radius, colliders[0].bone), (1, 0.07, Some(HEAD)));
     assert_near(colliders[0].end, [5.0, 1.75, 0.0], 1e-5);
@@ -74,6 +75,11 @@ fn grabbed_chain_follows_without_stretching_and_falls_when_let_go() {
     solo.avatar().grab_spring(2, None).unwrap();
     play(&mut solo, 5.0);
     assert_near(end(&mut solo), TOP - Vec3::Y * LINKS as f32 * LINK, 0.01);
+
+    behave(&mut solo, |behavior| behavior.springs = false);
+    solo.avatar().grab_spring(2, Some(SpringGrab::new(bone, [0.0; 3]))).unwrap();
+    play(&mut solo, 0.1);
+    assert_eq!(solo.world.poll_warning(), Some(Warning::InputIgnored(solo.id, IgnoredInput::GrabWithoutSprings)));
 
     let invalid = ErrorKind::InvalidArgument;
     assert_refused(solo.avatar().grab_spring(0, Some(SpringGrab::new(HEAD, [0.0; 3]))), invalid, "no spring joint");
@@ -151,6 +157,30 @@ fn ray_meets_the_nearest_part_of_the_nearest_avatar() {
 }
 
 #[test]
+fn no_ray_passes_between_two_joints_and_the_name_tag_stays_at_any_tier() {
+    use HumanBone::*;
+    let real = ["vrm0/cool_loops.vrm", "vrm0/godette.vrm", "glb/kaykit_mage.glb"];
+    let real = data("avatars").into_iter().flat_map(|folder| real.map(|name| load_path(&folder.join(name))));
+    for model in [pip()].into_iter().chain(real) {
+        let mut solo = Solo::new(&model);
+        for ends in [[Hips, Head], [LeftUpperLeg, LeftFoot], [RightUpperArm, RightHand]] {
+            let [from, to] = ends.map(|bone| solo.position(bone));
+            for point in (0..=50).map(|step| from.lerp(to, step as f32 / 50.0)) {
+                let ray = Ray::new((point + Vec3::Z * 3.0).into(), [0.0, 0.0, -1.0]);
+                assert!(solo.world.snapshot().cast_ray(&ray).unwrap().is_some(), "{model:?} {ends:?} {point}");
+            }
+        }
+        let near = solo.after(0.0, |state| state.socket(Socket::NameTag).unwrap());
+        solo.avatar().pin_tier(Some(AvatarLodTier::Dot));
+        assert_close(
+            solo.after(1.0, |state| state.socket(Socket::NameTag).unwrap()).translation[1],
+            near.translation[1],
+            0.02,
+        );
+    }
+}
+
+#[test]
 fn distant_avatar_can_be_hit_and_has_a_name_tag_in_any_space() {
     for (space, up, ahead) in [(Space::Gltf, Vec3::Y, Vec3::Z), (Space::Unreal, Vec3::Z * 100.0, Vec3::X * 100.0)] {
         let mut solo = Solo::new(&Model::load(&barrel().to_bytes(), &LoadOptions::in_space(space)).unwrap());
@@ -167,6 +197,6 @@ fn distant_avatar_can_be_hit_and_has_a_name_tag_in_any_space() {
         let hit =
             solo.world.snapshot().cast_ray(&Ray::new((up + 3.0 * ahead).into(), (-ahead).into())).unwrap().unwrap();
         assert_eq!((hit.bone, palm), (None, None));
-        assert_close(hit.distance / up.length(), 2.8, 0.1);
+        assert_close(hit.distance / up.length(), 3.0 - BARREL_RADIUS, 0.01);
     }
 }
