@@ -83,6 +83,10 @@ fn migrate_textures(json: &Value, material: &mut Material, textures: usize) {
         }
         material.textures.insert(slot, binding);
     }
+    // As in UniVRM. Without it, the shaded side is one flat colour.
+    if let Some(&main) = material.textures.get(&TextureSlot::BaseColor).filter(|_| material.shading == Shading::Mtoon) {
+        material.textures.entry(TextureSlot::Shade).or_insert(main);
+    }
 }
 
 fn migrate_mtoon(json: &Value, material: &mut Material) {
@@ -100,7 +104,8 @@ fn migrate_mtoon(json: &Value, material: &mut Material) {
     } else {
         AlphaMode::Opaque
     };
-    material.double_sided = float("_CullMode", 2.0) == 0.0;
+    // 0 culls nothing and 1 the front. 1.0 cannot cull the front, so UniVRM draws both sides there too.
+    material.double_sided = float("_CullMode", 2.0) < 2.0;
     // Unity's HDR colours are linear already.
     material.emissive = json["vectorProperties"]["_EmissionColor"].floats_or([0.0; 3]);
 
