@@ -82,6 +82,8 @@ fn write_materials(glb: &mut Glb) {
         let toon = json!({
             "specVersion": "1.0", "shadeColorFactor": shade, "shadeMultiplyTexture": {"index": 0},
             "shadingShiftFactor": -0.05, "shadingToonyFactor": 0.72,
+            "parametricRimColorFactor": [0.3, 0.27, 0.22], "parametricRimFresnelPowerFactor": 4,
+            "outlineWidthMode": "worldCoordinates", "outlineWidthFactor": 0.004, "outlineColorFactor": [0.12, 0.08, 0.1],
         });
         let pbr = json!({"baseColorTexture": {"index": 0}, "metallicFactor": 0});
         let extensions = json!({"KHR_materials_unlit": {}, "VRMC_materials_mtoon": toon});
