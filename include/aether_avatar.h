@@ -552,6 +552,39 @@
 
 #define AETHER_RATING_S 4
 
+// The bytes of one material's constants. It is a multiple of every device's alignment for uniform buffers.
+#define AETHER_MATERIAL_CONSTANTS_SIZE 512
+
+// The base colour alone. With neither this nor `AETHER_DRAW_MTOON`, it is glTF's PBR.
+#define AETHER_DRAW_UNLIT 1
+
+#define AETHER_DRAW_MTOON 2
+
+// Pixels below the alpha cutoff are discarded.
+#define AETHER_DRAW_MASK 4
+
+// Blend by source alpha and one minus source alpha.
+#define AETHER_DRAW_BLEND 8
+
+// Write depth. Every draw tests it, and passes where it is equal.
+#define AETHER_DRAW_DEPTH_WRITE 16
+
+// Which faces to cull. With neither, both sides are drawn.
+#define AETHER_DRAW_CULL_BACK 32
+
+#define AETHER_DRAW_CULL_FRONT 64
+
+// It is an outline, whose width is a length or a fraction of the screen's height.
+#define AETHER_DRAW_WORLD_OUTLINE 128
+
+#define AETHER_DRAW_SCREEN_OUTLINE 256
+
+// UVs scroll or rotate with time.
+#define AETHER_DRAW_UV_ANIMATION 512
+
+// Shifted left by an `AETHER_SLOT_`, it says that the slot has a texture.
+#define AETHER_DRAW_FIRST_TEXTURE 65536
+
 // What bones are relative to.
 #define AETHER_RELATIVE_TO_ROOT 0
 
@@ -1454,6 +1487,53 @@ typedef struct AetherBudget {
     uint32_t spring_joints[4];
 } AetherBudget;
 
+// One draw call: a submesh's surface, or its outline.
+typedef struct AetherDrawCall {
+    uint32_t struct_size;
+    // Skip the draw while this mesh is not shown.
+    uint32_t mesh;
+    uint32_t submesh;
+    // Its constants start at this times `AETHER_MATERIAL_CONSTANTS_SIZE`.
+    uint32_t material;
+    // `AETHER_DRAW_` flags: the pipeline's state, and what the shading functions take.
+    uint32_t permutation;
+    // Lower queues are drawn first, across all avatars. Those above 2,500 are blended.
+    int32_t queue;
+    // For each texture slot, an index among the texture uploads, or `AETHER_NONE`.
+    uint32_t uploads[11];
+} AetherDrawCall;
+
+// What to make on the GPU for a texture of RGBA bytes.
+typedef struct AetherTextureUpload {
+    uint32_t struct_size;
+    // Of the largest mip. Each further mip halves both, rounding down but not to 0.
+    uint32_t width;
+    uint32_t height;
+    // Down to 1 by 1.
+    uint32_t mip_count;
+    // 1 if its colours are sRGB, which the sampler must decode, and 0 if they are linear.
+    uint32_t is_srgb;
+    // An `AETHER_WRAP_` along U and along V.
+    uint32_t wrap[2];
+    // 1 if magnified texels stay square.
+    uint32_t nearest;
+    // 1 if the file asks for the largest mip alone. The others are there too, since a headset shimmers without them.
+    uint32_t skips_mips;
+    // 0.
+    uint32_t reserved;
+    // The bytes of all its mips, which is also what it takes on the GPU.
+    uint64_t byte_count;
+} AetherTextureUpload;
+
+// How decoding a texture went.
+typedef struct AetherTextureReport {
+    uint32_t struct_size;
+    // 1 if the image could not be used. The texels are then neutral: the material shows its plain colours.
+    uint32_t is_neutral;
+    // Why, as a sentence for a log. Otherwise empty.
+    char message[256];
+} AetherTextureReport;
+
 // A host's Vulkan 1.1 device, which needs no feature or extension. Its instance's `apiVersion` is at least 1.1.
 typedef struct AetherVulkanDevice {
     uint32_t struct_size;
@@ -2269,9 +2349,10 @@ AetherStatus aether_model_get_textures(struct AetherModel model,
 // Gives an image's bytes as the file stored them, whatever their format. The size is 0 if it is missing.
 AetherStatus aether_model_get_image(struct AetherModel model, uint32_t image, void *out, size_t capacity, size_t *size);
 
-// Decodes a PNG or JPEG image to RGBA bytes with straight alpha, in rows from the top. A side that is longer than
-// `max_side` is shrunk to it. It takes milliseconds, so call it on a worker. Any other image is
-// `AETHER_STATUS_UNSUPPORTED`, and a damaged one `AETHER_STATUS_INVALID_DATA`.
+// Decodes a PNG, JPEG, WebP or KTX2 image to RGBA bytes with straight alpha, in rows from the top. Each side that is
+// longer than `max_side` is shrunk to it. It takes milliseconds, so call it on a worker. Any other image is
+// `AETHER_STATUS_UNSUPPORTED`, and a damaged one `AETHER_STATUS_INVALID_DATA`. A renderer wants
+// `aether_model_decode_texture`, which keeps the shape and gives mips.
 AetherStatus aether_model_decode_image(struct AetherModel model,
                                        uint32_t image,
                                        uint32_t max_side,
@@ -2435,6 +2516,52 @@ AetherStatus aether_stats_get_advice(const struct AetherStats *stats,
                                      char *out,
                                      size_t capacity,
                                      size_t *size);
+
+// Copies out MToon, PBR and unlit shading as text, for a host's own shader to include and call. It is the same as
+// `shaders/shade.*`, and suits only the constants and permutations of the same library. `language` is an
+// `AETHER_SHADER_`. SPIR-V cannot be included, and is `AETHER_STATUS_UNSUPPORTED`.
+AetherStatus aether_shading_get_source(uint32_t language, char *out, size_t capacity, size_t *size);
+
+// Gives a model's draw calls, in the order in which to make them. They never change, so ask once for the model and once
+// for its simplified view.
+AetherStatus aether_model_get_draws(struct AetherModel model,
+                                    struct AetherDrawCall *out,
+                                    size_t capacity,
+                                    size_t stride,
+                                    size_t *count);
+
+// Gives the bytes of a uniform buffer: the shading's `AetherMaterialConstants` for each material, and then for the
+// default material. They are not for storing: another release may lay them out differently.
+AetherStatus aether_model_get_material_constants(struct AetherModel model, void *out, size_t capacity, size_t *size);
+
+// Gives the same bytes as `aether_model_get_material_constants`, with what the avatar's expressions have done to them.
+// They differ from the model's only if `aether_snapshot_get_material_values` gives any.
+AetherStatus aether_snapshot_get_material_constants(struct AetherSnapshot snapshot,
+                                                    struct AetherAvatar avatar,
+                                                    void *out,
+                                                    size_t capacity,
+                                                    size_t *size);
+
+// Gives the textures that a model's draws sample. One whose longer side is above `max_side` is shrunk to it, keeping its
+// shape. It decodes nothing. A `max_side` of 0 is refused.
+AetherStatus aether_model_get_texture_uploads(struct AetherModel model,
+                                              uint32_t max_side,
+                                              struct AetherTextureUpload *out,
+                                              size_t capacity,
+                                              size_t stride,
+                                              size_t *count);
+
+// Decodes one of `aether_model_get_texture_uploads`, with the same `max_side`, into `texels`: RGBA bytes with straight
+// alpha, every mip, largest first, with no padding. Rows start at V = 0 in the model's space. `capacity` must be at least
+// the upload's `byte_count`. It takes tens of milliseconds, so call it on a worker; any threads may at once.
+// An image that is missing, damaged or past the load limits is no failure: its texels are neutral, and `out` says why.
+AetherStatus aether_model_decode_texture(struct AetherModel model,
+                                         uint32_t upload,
+                                         uint32_t max_side,
+                                         void *texels,
+                                         size_t capacity,
+                                         struct AetherTextureReport *out,
+                                         size_t size);
 
 // Fills in the defaults.
 AetherStatus aether_skinner_config_default(struct AetherSkinnerConfig *out, size_t size);

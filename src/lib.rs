@@ -26,16 +26,17 @@ mod import;
 mod world;
 
 mod model;
+mod raster;
 
 mod animation;
 mod blend;
 mod ik;
 mod lipsync;
 mod lod;
-mod raster;
 mod rating;
 mod replication;
 mod secondary;
+mod shading;
 mod skinning;
 
 mod mesh;
@@ -77,6 +78,7 @@ pub use model::{
 };
 pub use rating::{AvatarMeshStats, AvatarRatingBucket, Metric, PerformanceBudgetTable, RatingAdvice, validate_avatar};
 pub use replication::{PacketOptions, PacketQuality};
+pub use shading::{DecodedTexture, Draw, MATERIAL_CONSTANTS_SIZE, ShadingLanguage, TextureUpload, shading_source};
 pub use skeleton::{Bone, HumanBone, HumanoidPose, Joint, RigBone, Side, Skeleton, SkeletonPose};
 #[cfg(feature = "gpu")]
 pub use skinning::gpu::own::GpuDevice;
@@ -98,7 +100,7 @@ pub use world::{
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod tool {
-    pub use crate::bake::{Painter, Picture, View};
+    pub use crate::bake::{Painter, Picture, Style, View};
     pub use crate::model::strands::with_spring_joints;
     #[cfg(feature = "gpu")]
     pub use crate::world::skin_again;

@@ -4,14 +4,17 @@ use std::f32::consts::TAU;
 
 use glam::{Quat, Vec3, Vec3Swizzles, Vec4};
 
-use super::painter::{Camera, Painter, View};
+use super::camera::{Camera, View};
+use super::painter::Painter;
+use super::scene::{Fade, Figure, Scene};
+use super::software;
 use crate::animation::builtin_pose;
 use crate::error::{Error, Result};
 use crate::lod::{BillboardAtlas, Framing};
-use crate::math::Space;
+use crate::math::{Space, srgb_to_linear};
 use crate::mesh::SkinnedVertex;
 use crate::model::Model;
-use crate::raster::{Canvas, encode};
+use crate::raster::{Canvas, to_bytes};
 use crate::secondary::apply_constraints;
 use crate::skeleton::{HumanPose, Humanoid, Side, SkeletonPose};
 use crate::skinning::{BoneMatrixPalette, Deformation, MorphWeights, VertexLayout};
@@ -90,27 +93,28 @@ fn draw(model: &Model) -> Result<BillboardAtlas> {
     let (middle, side) =
         (low.midpoint(high).clamp(-reach, reach), (MARGIN * (high - low).max(2.0 * radius)).min(3.0 * reach));
     let (painter, mut pixels, mut total) =
-        (Painter::with_textures_of(model, TEXTURE_SIDE)?, vec![[0; 4]; BillboardAtlas::SIZE.pow(2)], Vec4::ZERO);
+        (Painter::with_texture_side(model, TEXTURE_SIDE)?, vec![[0; 4]; BillboardAtlas::SIZE.pow(2)], Vec4::ZERO);
     // One canvas, so that its limit on overdraw bounds the whole bake.
     let mut canvas = Canvas::new(CELL * SAMPLES, CELL * SAMPLES);
+    let camera = |column: usize| {
+        let yaw = TAU * column as f32 / CELLS as f32;
+        let view =
+            View { centre: [0.0, middle, 0.0], extent: side, distance: 20.0, yaw, pitch: 0.0, size: [CELL as u32; 2] };
+        Camera::new(&view, SAMPLES)
+    };
+    let mut scene = Scene::new(camera(0));
     for row in 0..CELLS {
-        let vertices = posed(model, row);
+        let constants = model.drawing().constants.clone();
+        scene.figures = vec![Figure { model: model.clone(), vertices: posed(model, row), constants, fade: Fade::NONE }];
         for column in 0..CELLS {
-            let view = View {
-                centre: [0.0, middle, 0.0],
-                extent: side,
-                distance: 20.0,
-                yaw: TAU * column as f32 / CELLS as f32,
-                pitch: 0.0,
-                size: [CELL as u32; 2],
-            };
+            scene.camera = camera(column);
             canvas.clear();
-            painter.draw(&mut canvas, &Camera::new(&view, SAMPLES), model, &vertices)?;
+            software::draw(&painter, &scene, &mut canvas)?;
             let cell = canvas.resolve(SAMPLES);
-            total += cell.iter().sum::<Vec4>();
             for (index, color) in spread(&cell).enumerate() {
+                total += color.truncate().map(srgb_to_linear).extend(1.0) * color.w;
                 pixels[(row * CELL + index / CELL) * BillboardAtlas::SIZE + column * CELL + index % CELL] =
-                    encode(color);
+                    to_bytes(color);
             }
         }
     }

@@ -6,7 +6,7 @@ use glam::Vec4;
 use serde::{Deserialize, Serialize};
 
 use super::Expression;
-use crate::mesh::{Material, TextureSlot};
+use crate::mesh::{Material, TextureBinding};
 
 /// A part of a material that expressions can change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -59,7 +59,7 @@ fn at_rest(material: &Material, property: MaterialProperty) -> [f32; 4] {
         MaterialProperty::RimColor => opaque(toon.rim_color),
         MaterialProperty::OutlineColor => opaque(toon.outline_color),
         MaterialProperty::UvTransform => {
-            let first = material.textures.iter().find(|entry| *entry.0 != TextureSlot::Matcap);
+            let first = material.moving_textures().next();
             first.map_or([1.0, 1.0, 0.0, 0.0], |(_, own)| [own.scale[0], own.scale[1], own.offset[0], own.offset[1]])
         }
     }
@@ -72,11 +72,17 @@ impl Tints {
         for (index, expression) in list.iter().enumerate() {
             let colors = expression.colors.iter().map(|bind| (bind.material, bind.target, bind.value));
             let uvs = expression.uvs.iter().map(|bind| {
-                let ([scale_u, scale_v], [u, v]) = (bind.scale, bind.offset);
+                let mut moved = TextureBinding { scale: bind.scale, offset: bind.offset, ..TextureBinding::new(0) };
+                if flips_v {
+                    // A flipped offset depends on the rotation, which the bind leaves as the file has it.
+                    let first = materials[bind.material as usize].moving_textures().next();
+                    moved.rotation = first.map_or(0.0, |(_, flipped)| -flipped.rotation);
+                    moved.flip_v();
+                }
                 (
                     bind.material,
                     MaterialProperty::UvTransform,
-                    [scale_u, scale_v, u, if flips_v { 1.0 - scale_v - v } else { v }],
+                    [moved.scale[0], moved.scale[1], moved.offset[0], moved.offset[1]],
                 )
             });
             for (material, property, mut target) in colors.chain(uvs) {

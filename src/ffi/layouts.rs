@@ -3,7 +3,7 @@
 use super::{
     actions::*, behavior::*, body::*, calibration::*, clip::*, debug::*, distant::*, emote::*, face::*, gpu::*,
     graph::*, handle::*, humanoid::*, ik::*, load::*, lod::*, material::*, mesh::*, meta::*, model::*, packet::*,
-    rating::*, skinner::*, snapshot::*, space::*, touch::*, tracking::*, vertices::*, voice::*, world::*,
+    rating::*, shading::*, skinner::*, snapshot::*, space::*, touch::*, tracking::*, vertices::*, voice::*, world::*,
 };
 
 macro_rules! layouts {

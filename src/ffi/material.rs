@@ -245,9 +245,10 @@ pub unsafe extern "C" fn aether_model_get_image(
     })
 }
 
-/// Decodes a PNG or JPEG image to RGBA bytes with straight alpha, in rows from the top. A side that is longer than
-/// `max_side` is shrunk to it. It takes milliseconds, so call it on a worker. Any other image is
-/// `AETHER_STATUS_UNSUPPORTED`, and a damaged one `AETHER_STATUS_INVALID_DATA`.
+/// Decodes a PNG, JPEG, WebP or KTX2 image to RGBA bytes with straight alpha, in rows from the top. Each side that is
+/// longer than `max_side` is shrunk to it. It takes milliseconds, so call it on a worker. Any other image is
+/// `AETHER_STATUS_UNSUPPORTED`, and a damaged one `AETHER_STATUS_INVALID_DATA`. A renderer wants
+/// `aether_model_decode_texture`, which keeps the shape and gives mips.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn aether_model_decode_image(
     model: AetherModel,

@@ -46,6 +46,7 @@ mod meta;
 mod model;
 mod packet;
 mod rating;
+mod shading;
 mod skinner;
 mod snapshot;
 mod space;

@@ -6,8 +6,8 @@
 use super::pointer::Released;
 use super::{
     actions::*, behavior::*, body::*, calibration::*, clip::*, debug::*, distant::*, emote::*, gpu::*, graph::*,
-    humanoid::*, ik::*, load::*, lod::*, material::*, mesh::*, meta::*, model::*, rating::*, skinner::*, snapshot::*,
-    touch::*, tracking::*, vertices::*, world::*,
+    humanoid::*, ik::*, load::*, lod::*, material::*, mesh::*, meta::*, model::*, rating::*, shading::*, skinner::*,
+    snapshot::*, touch::*, tracking::*, vertices::*, world::*,
 };
 
 /// The size of a pointer or a `size_t`.
@@ -45,6 +45,7 @@ released_sizes! {
     AetherClip: [8],
     AetherDebugLine: [44],
     AetherDot: [48],
+    AetherDrawCall: [68],
     AetherEmote: [20],
     AetherFabrikConfig: [16 + 3 * POINTER],
     AetherFootstep: [32],
@@ -74,6 +75,8 @@ released_sizes! {
     AetherTarget: [52],
     AetherTexture: [28],
     AetherTextureBinding: [40],
+    AetherTextureReport: [264],
+    AetherTextureUpload: [48],
     AetherTrackingFrame: [316],
     AetherVertexLayout: [28],
     AetherViewpoint: [28],

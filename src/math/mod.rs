@@ -66,6 +66,11 @@ pub(crate) fn approach(dt: f32, time_constant: f32) -> f32 {
     if time_constant > 0.0 { saturate(1.0 - (-dt / time_constant).exp()) } else { 1.0 }
 }
 
+/// The sRGB transfer curve.
+pub(crate) fn linear_to_srgb(channel: f32) -> f32 {
+    if channel <= 0.003_130_8 { channel * 12.92 } else { 1.055 * channel.powf(1.0 / 2.4) - 0.055 }
+}
+
 /// Undoes the sRGB transfer curve.
 pub(crate) fn srgb_to_linear(channel: f32) -> f32 {
     if channel <= 0.04045 { channel / 12.92 } else { ((channel + 0.055) / 1.055).powf(2.4) }

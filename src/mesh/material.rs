@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use glam::{Affine2, Vec2};
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Result, ensure};
@@ -78,6 +79,15 @@ pub enum TextureSlot {
     UvAnimationMask,
 }
 
+impl TextureSlot {
+    pub(crate) const COUNT: usize = Self::UvAnimationMask as usize + 1;
+
+    /// Whether its texture holds a colour, and not numbers.
+    pub(crate) fn is_color(self) -> bool {
+        matches!(self, Self::BaseColor | Self::Emissive | Self::Shade | Self::Matcap | Self::Rim)
+    }
+}
+
 /// A material's use of a texture. UVs are scaled, then rotated, then offset.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -101,15 +111,13 @@ impl TextureBinding {
         Self { texture, uv_set: 0, offset: [0.0; 2], rotation: 0.0, scale: [1.0; 2], strength: 1.0 }
     }
 
-    pub(crate) fn transform_uv(&self, [u, v]: [f32; 2]) -> [f32; 2] {
-        let (sin, cos) = self.rotation.sin_cos();
-        let (u, v) = (u * self.scale[0], v * self.scale[1]);
-        [u * cos + v * sin + self.offset[0], v * cos - u * sin + self.offset[1]]
+    pub(crate) fn uv_matrix(&self) -> Affine2 {
+        Affine2::from_scale_angle_translation(self.scale.into(), -self.rotation, self.offset.into())
     }
 
     /// The same mapping for UVs and images whose V runs the other way.
     pub(crate) fn flip_v(&mut self) {
-        let [u, v] = self.transform_uv([0.0, 1.0]);
+        let [u, v] = self.uv_matrix().transform_point2(Vec2::Y).into();
         self.offset = [u, 1.0 - v];
         self.rotation = -self.rotation;
     }
@@ -226,6 +234,11 @@ impl Default for Material {
 }
 
 impl Material {
+    /// The textures that an expression's UV transform moves: all but the matcap.
+    pub(crate) fn moving_textures(&self) -> impl Iterator<Item = (TextureSlot, &TextureBinding)> {
+        self.textures.iter().map(|(&slot, binding)| (slot, binding)).filter(|entry| entry.0 != TextureSlot::Matcap)
+    }
+
     pub(crate) fn validate(&self, textures: usize) -> Result<()> {
         let (name, toon) = (&self.name, &self.mtoon);
         let numbers: [&[f32]; 10] = [

@@ -1,17 +1,21 @@
 //! Vertices, morph targets, materials and textures.
 
+mod corners;
 mod first_person;
 mod geometry;
 mod material;
 mod surface;
+mod texels;
 mod texture;
 mod vertex;
 
+pub(crate) use corners::Corners;
 pub(crate) use first_person::Audience;
 pub(crate) use geometry::Geometry;
 pub use geometry::{Mesh, Morph, Submesh};
 pub use material::{AlphaMode, Material, Mtoon, OutlineMode, Shading, TextureBinding, TextureSlot};
 pub(crate) use surface::{mend_normals, mend_tangents};
+pub(crate) use texels::{Averaging, MipChain, mip_sizes, to_linear};
 pub use texture::{Image, Texture, Wrap};
 pub(crate) use vertex::strongest_influences;
 pub use vertex::{SkinVertex, SkinnedVertex, VertexDelta};

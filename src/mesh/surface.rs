@@ -1,4 +1,6 @@
-//! Normals and tangents for meshes whose own are missing or not of unit length.
+//! Normals and tangents for vertices whose own are missing or not of unit length.
+//!
+//! These are quick, and never split a vertex. Where a file's look depends on them, `corners.rs` then makes the exact ones.
 
 use glam::{Vec2, Vec3};
 

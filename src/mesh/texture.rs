@@ -2,7 +2,14 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::error::{Error, ensure, error};
+use super::texels::{self, Averaging};
+use crate::error::{Error, Result, ensure, error};
+
+/// The formats that can be decoded.
+const DECODED_TYPES: [&str; 4] = ["image/png", "image/jpeg", "image/webp", "image/ktx2"];
+
+/// Where a KTX2 header has its width and height.
+const KTX2_SIZE_FIELDS: std::ops::Range<usize> = 20..28;
 
 /// An image as the file stored it. A load reads only its header.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -18,36 +25,62 @@ pub struct Image {
     /// Empty if the image is missing.
     #[serde(skip)]
     pub bytes: Vec<u8>,
+    #[serde(skip)]
+    pub(crate) decoding: Decoding,
+}
+
+/// What a load has found out about decoding an image.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Decoding {
+    /// Whether materials read only numbers from it, such as normals.
+    pub is_data: bool,
+    /// The most bytes that a decoder may hold.
+    pub memory_limit: Option<u64>,
+}
+
+/// Images are equal whatever limits they were loaded under.
+impl PartialEq for Decoding {
+    fn eq(&self, other: &Self) -> bool {
+        self.is_data == other.is_data
+    }
 }
 
 impl Image {
-    /// What [`Self::decode`] gives: the image's width and height, each cut to `max_side`.
-    pub(crate) fn decoded_size(&self, max_side: u32) -> Result<[u32; 2], Error> {
-        ensure!(max_side > 0, InvalidArgument, "an image needs a side of at least 1");
-        let size = self.size.filter(|_| self.is_decodable());
-        Ok(size
-            .ok_or_else(|| error!(Unsupported, "the image is missing, or no PNG or JPEG"))?
-            .map(|side| side.min(max_side)))
+    /// Its width and height, or an error if it cannot be decoded.
+    pub(crate) fn decodable_size(&self) -> Result<[u32; 2]> {
+        ensure!(!self.bytes.is_empty(), Unsupported, "the image is missing");
+        ensure!(
+            DECODED_TYPES.contains(&self.mime_type.as_str()),
+            Unsupported,
+            "the image is not a PNG, JPEG, WebP or KTX2"
+        );
+        self.size.filter(|size| !size.contains(&0)).ok_or_else(|| error!(Unsupported, "the image's header is damaged"))
     }
 
-    /// RGBA texels with straight alpha, in rows from the top. A side that is longer than `max_side` is shrunk to it.
+    pub(crate) fn memory_limit(&self) -> u64 {
+        self.decoding.memory_limit.unwrap_or(u64::MAX)
+    }
+
+    /// What [`Self::decode`] gives: the image's width and height, each cut to `max_side`.
+    pub(crate) fn decoded_size(&self, max_side: u32) -> Result<[u32; 2]> {
+        ensure!(max_side > 0, InvalidArgument, "an image needs a side of at least 1");
+        Ok(self.decodable_size()?.map(|side| side.min(max_side)))
+    }
+
+    /// RGBA texels with straight alpha, in rows from the top. Each side that is longer than `max_side` is shrunk to it.
+    ///
+    /// A renderer wants [`Model::decode_texture`](crate::Model::decode_texture), which keeps the shape and gives mips.
     ///
     /// # Errors
-    /// The image is missing, damaged or not a PNG or JPEG, or `max_side` is 0.
+    /// The image is missing, damaged, past the load limits or not a PNG, JPEG, WebP or KTX2, or `max_side` is 0.
     pub fn decode(&self, max_side: u32) -> Result<Vec<[u8; 4]>, Error> {
-        let [width, height] = self.decoded_size(max_side)?;
-        let mut image = image::load_from_memory(&self.bytes)
-            .map_err(|cause| error!(InvalidData, "the image is damaged: {cause:.200}"))?;
-        let size = [image.width(), image.height()];
-        ensure!(
-            Some(size) == self.size && !size.contains(&0),
-            InvalidData,
-            "the image is empty, or not of the size that it states"
-        );
-        if size != [width, height] {
-            image = image.thumbnail_exact(width, height);
-        }
-        Ok(image.into_rgba8().as_chunks().0.to_vec())
+        let is_color = !self.decoding.is_data;
+        texels::decode(
+            self,
+            self.decoded_size(max_side)?,
+            Averaging { is_srgb: is_color, weights_by_alpha: is_color },
+            |_| {},
+        )
     }
 
     /// Fills in `size` and `mime_type` from the header.
@@ -59,15 +92,15 @@ impl Image {
             Ok(ImageType::Png) => "image/png",
             Ok(ImageType::Jpeg) => "image/jpeg",
             Ok(ImageType::Webp) => "image/webp",
-            Ok(ImageType::Ktx2) => "image/ktx2",
+            Ok(ImageType::Ktx2) => {
+                // `imagesize` reads it one field too early.
+                let size = self.bytes.get(KTX2_SIZE_FIELDS).map(bytemuck::pod_read_unaligned::<[u32; 2]>);
+                self.size = size.map(|size| size.map(u32::from_le));
+                "image/ktx2"
+            }
             _ => return,
         };
         mime_type.clone_into(&mut self.mime_type);
-    }
-
-    /// Whether previews can draw it, which is so for glTF's two core formats.
-    pub(crate) fn is_decodable(&self) -> bool {
-        self.size.is_some() && matches!(self.mime_type.as_str(), "image/png" | "image/jpeg")
     }
 }
 
@@ -95,4 +128,7 @@ pub struct Texture {
     pub wrap: [Wrap; 2],
     /// Whether magnified texels stay square, as pixel art wants.
     pub nearest: bool,
+    /// Whether its sampler asks for the largest mip alone, however far away it is seen.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub skips_mips: bool,
 }

@@ -132,14 +132,22 @@ impl ModelData {
             InvalidData,
             "a texture or the thumbnail names an absent image"
         );
+        let mut is_data = vec![None; self.images.len()];
+        for (slot, binding) in self.materials.iter().flat_map(|material| &material.textures) {
+            if let Some(image) = self.textures.get(binding.texture as usize).and_then(|texture| texture.image) {
+                *is_data[image as usize].get_or_insert(true) &= !slot.is_color();
+            }
+        }
         for (index, image) in self.images.iter_mut().enumerate() {
             image.read_header();
+            image.decoding.is_data = is_data[index].unwrap_or(false);
+            image.decoding.memory_limit = Some(image.memory_limit().min(limits.decoded_bytes));
             let side = image.size.map_or(0, |[width, height]| width.max(height));
             LoadLimits::check(&format!("texels along image {index}"), side.into(), limits.image_size)?;
-            if !image.bytes.is_empty() && !image.is_decodable() {
+            if !image.bytes.is_empty() && image.decodable_size().is_err() {
                 let name = short_name(&image.name);
                 self.warnings.add(format_args!(
-                    "image {index} ({name:?}) is not a PNG or JPEG; the host gets its bytes, but previews leave it out"
+                    "image {index} ({name:?}) is not a PNG or JPEG, and not WebP or KTX2 either; the host gets its bytes, but its texture is neutral"
                 ));
             }
         }

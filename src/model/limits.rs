@@ -13,6 +13,7 @@ pub struct LoadLimits {
     /// Of the file and the external files given with it. 256 MiB.
     pub file_bytes: u64,
     /// Of all that is parsed, decompressed or built from it, counted each time. 640 MiB.
+    /// It also bounds the memory in which any one of its images is decoded later.
     pub decoded_bytes: u64,
     /// Nodes. 16,384.
     pub nodes: u64,

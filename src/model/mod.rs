@@ -4,6 +4,7 @@ mod arrays;
 mod body;
 mod data;
 mod detail;
+mod drawing;
 mod face;
 mod find;
 mod graph;
@@ -73,6 +74,7 @@ pub(crate) struct Prepared {
     pub skins: Vec<Skin>,
     /// For each skin and submesh, once a host has asked.
     neck_caps: [OnceLock<Vec<Vec<u32>>>; 2],
+    drawing: OnceLock<drawing::Drawing>,
     pub figure: Figure,
     pub stats: AvatarMeshStats,
 }
@@ -118,6 +120,7 @@ impl Model {
                 figure: Figure::new(&data, &rig, &skins, options.space)?,
                 body,
                 neck_caps: Default::default(),
+                drawing: OnceLock::new(),
                 springs,
                 layout,
                 boxes: BoxGroup::around(skins.iter().map(|skin| &skin.boxes), data.joints.len()),

@@ -1,11 +1,12 @@
 //! A small software rasteriser, for pictures that need no GPU or display.
+// The library draws only billboards. The rest is for the tool's pictures.
+#![cfg_attr(not(feature = "cli"), allow(dead_code))]
 
 mod canvas;
-mod shading;
-mod texels;
+mod sampler;
+pub(crate) mod shading;
 
-pub(crate) use canvas::{Canvas, Fragment, encode};
 #[cfg(feature = "cli")]
-pub(crate) use shading::LIGHT;
-pub(crate) use shading::Surface;
-pub(crate) use texels::Texels;
+pub(crate) use canvas::to_srgb;
+pub(crate) use canvas::{Canvas, Faces, Fragment, to_bytes};
+pub(crate) use sampler::Sampler;

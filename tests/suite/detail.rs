@@ -114,8 +114,8 @@ fn color_at(quad: &Billboard, atlas: &BillboardAtlas, space: Space, point: Vec3)
 fn billboard_shows_the_side_that_the_camera_sees_in_any_space() {
     // A red square on the left of the face, which shows only from the front.
     let file = figure().with(|file| {
-        file.primitive()["material"] =
-            file.push("materials", json!({"pbrMetallicRoughness": {"baseColorFactor": [1, 0, 0, 1]}})).into();
+        let red = json!({"pbrMetallicRoughness": {"baseColorFactor": [1, 0, 0, 1]}, "extensions": {"KHR_materials_unlit": {}}});
+        file.primitive()["material"] = file.push("materials", red).into();
     });
     type Convert = fn(Vec3) -> Vec3;
     let spaces: [(Space, Convert); 3] = [

@@ -1,7 +1,8 @@
-//! The shader's other languages, which are generated from its WGSL.
+//! The shaders' other languages, which are generated from their WGSL.
 
 use std::process::Command;
 
+use aether_avatar::{ShadingLanguage, shading_source};
 use naga::back::{glsl, hlsl, msl, spv};
 use naga::{ResourceBinding, valid};
 
@@ -25,11 +26,49 @@ fn without_array_strides(words: &[u32]) -> Vec<u32> {
     header.iter().chain(kept.copied().flatten()).copied().collect()
 }
 
+fn parse(wgsl: &str) -> (naga::Module, valid::ModuleInfo) {
+    let module = naga::front::wgsl::parse_str(wgsl).unwrap_or_else(|error| panic!("{}", error.emit_to_string(wgsl)));
+    let info = valid::Validator::new(valid::ValidationFlags::all(), valid::Capabilities::empty()).validate(&module);
+    (module, info.unwrap())
+}
+
+#[test]
+fn committed_shading_is_current() {
+    let wgsl = std::fs::read_to_string("shaders/shade.wgsl").unwrap();
+    let notice = NOTICE.replace("skin", "shade");
+    let guarded =
+        |text: &str| format!("{notice}#ifndef AETHER_SHADE\n#define AETHER_SHADE\n\n{}\n\n#endif\n", text.trim());
+    let (module, info) = parse(&wgsl);
+
+    let options =
+        hlsl::Options { shader_model: hlsl::ShaderModel::V5_0, restrict_indexing: false, ..Default::default() };
+    let mut text = String::new();
+    hlsl::Writer::new(&mut text, &options, &Default::default()).write(&module, &info, None).unwrap();
+    // naga pads every struct as if it were in a buffer. The one that is has no padding, and the others are filled by hand.
+    let text: String = text.split_inclusive('\n').filter(|line| !line.starts_with("    int _")).collect();
+    assert_generated("shaders/shade.hlsl", guarded(&text).as_bytes());
+
+    let options = msl::Options { lang_version: (2, 0), ..Default::default() };
+    let (text, _) = msl::write_string(&module, &info, &options, &Default::default()).unwrap();
+    assert_generated("shaders/shade.metal", guarded(&text).as_bytes());
+
+    // naga writes GLSL only as a whole stage. The host's shader has the version, the precision and the entry point.
+    let (module, info) = parse(&format!("{wgsl}@fragment fn entry() {{}}"));
+    let options = glsl::Options { version: glsl::Version::new_gles(300), ..Default::default() };
+    let entry = glsl::PipelineOptions {
+        shader_stage: naga::ShaderStage::Fragment,
+        entry_point: "entry".into(),
+        multiview: None,
+    };
+    let mut text = String::new();
+    glsl::Writer::new(&mut text, &module, &info, &options, &entry, Default::default()).unwrap().write().unwrap();
+    let functions = &text[text.find("struct ").unwrap()..text.find("void main()").unwrap()];
+    assert_generated("shaders/shade.glsl", guarded(functions).as_bytes());
+}
+
 #[test]
 fn committed_shaders_are_current() {
-    let module = naga::front::wgsl::parse_str(include_str!("../../shaders/skin.wgsl")).unwrap();
-    let info =
-        valid::Validator::new(valid::ValidationFlags::all(), valid::Capabilities::empty()).validate(&module).unwrap();
+    let (module, info) = parse(include_str!("../../shaders/skin.wgsl"));
 
     let options = spv::Options {
         lang_version: (1, 3),
@@ -85,5 +124,45 @@ fn committed_shaders_are_current() {
 fn spir_v_is_valid() {
     if has_program("spirv-val") {
         succeed(Command::new("spirv-val").args(["--target-env", "vulkan1.1", "shaders/skin.spv"]));
+    }
+}
+
+/// Calls each entry of the shading, in HLSL. GLSL's names for the types are defined to these.
+const CALLER: &str = "
+float4 all_of_it(float4 at, uint permutation) {
+    AetherView view; view.to_eye = at.xyz; view.up = at.yzx;
+    AetherLight light; light.to_light = at.zxy; light.color = at.xxx; light.visibility = at.w;
+    AetherEnvironment sky; sky.diffuse = at.xyz; sky.mean = at.xyz; sky.reflected = at.xyz;
+    float2 uv = aether_texture_uv(material, AETHER_SLOT_RIM, aether_animate_uv(material, at.xy, at, at.z), at.zw);
+    float3 normal = aether_normal(material, permutation, at.xyz, at, at, true);
+    uv += aether_matcap_uv(material, normal, view) + aether_outline_offset(material, permutation, normal, at, at.w).xy;
+    AetherSurface surface = aether_surface(material, permutation, aether_no_texels(), at, normal, view);
+    if (surface.is_hole || !aether_fade_keeps(uv, at.x, false)) discard;
+    return aether_shade(surface, view, light, sky) + aether_shade_dot(at.xyz, uv, light, sky);
+}
+";
+
+#[test]
+fn exported_shading_compiles_with_glslang() {
+    if !has_program("glslangValidator") {
+        return;
+    }
+    let hlsl = [
+        shading_source(ShadingLanguage::Hlsl),
+        "cbuffer Material : register(b0) { AetherMaterialConstants material; uint flags; };",
+        CALLER,
+        "float4 main(float4 at : SV_Position) : SV_Target { return all_of_it(at, flags); }",
+    ];
+    let glsl = [
+        "#version 300 es\nprecision highp float;\nprecision highp int;\n",
+        shading_source(ShadingLanguage::GlslEs),
+        "layout(std140) uniform Material { AetherMaterialConstants material; uint flags; };",
+        &CALLER.replace("float4", "vec4").replace("float3", "vec3").replace("float2", "vec2"),
+        "out vec4 pixel; void main() { pixel = all_of_it(gl_FragCoord, flags); }",
+    ];
+    let folder = tempfile::TempDir::new().unwrap();
+    for (name, source, flags) in [("hlsl.frag", hlsl.concat(), "-D -V -e main"), ("glsl.frag", glsl.concat(), "-l")] {
+        std::fs::write(folder.path().join(name), source).unwrap();
+        succeed(Command::new("glslangValidator").args(flags.split(' ')).arg(name).current_dir(&folder));
     }
 }

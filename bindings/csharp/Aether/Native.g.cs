@@ -552,6 +552,31 @@ namespace Aether
         All = 255,
     }
 
+    /// <summary>The `AETHER_DRAW_` constants.</summary>
+    [Flags]
+    public enum AetherDrawFlags : uint
+    {
+        /// <summary>The base colour alone. With neither this nor `AETHER_DRAW_MTOON`, it is glTF's PBR.</summary>
+        Unlit = 1,
+        Mtoon = 2,
+        /// <summary>Pixels below the alpha cutoff are discarded.</summary>
+        Mask = 4,
+        /// <summary>Blend by source alpha and one minus source alpha.</summary>
+        Blend = 8,
+        /// <summary>Write depth. Every draw tests it, and passes where it is equal.</summary>
+        DepthWrite = 16,
+        /// <summary>Which faces to cull. With neither, both sides are drawn.</summary>
+        CullBack = 32,
+        CullFront = 64,
+        /// <summary>It is an outline, whose width is a length or a fraction of the screen's height.</summary>
+        WorldOutline = 128,
+        ScreenOutline = 256,
+        /// <summary>UVs scroll or rotate with time.</summary>
+        UvAnimation = 512,
+        /// <summary>Shifted left by an `AETHER_SLOT_`, it says that the slot has a texture.</summary>
+        FirstTexture = 65536,
+    }
+
     /// <summary>How a call ended. Later releases may add failures.</summary>
     public enum AetherStatus
     {
@@ -1505,6 +1530,62 @@ namespace Aether
         public static AetherBudget Default { get { AetherBudget own; AetherException.Check(AetherNative.aether_budget_default(&own, (nuint)sizeof(AetherBudget))); return own; } }
     }
 
+    /// <summary>One draw call: a submesh's surface, or its outline.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct AetherDrawCall
+    {
+        public uint StructSize;
+        /// <summary>Skip the draw while this mesh is not shown.</summary>
+        public uint Mesh;
+        public uint Submesh;
+        /// <summary>Its constants start at this times `AETHER_MATERIAL_CONSTANTS_SIZE`.</summary>
+        public uint Material;
+        /// <summary>`AETHER_DRAW_` flags: the pipeline's state, and what the shading functions take.</summary>
+        public AetherDrawFlags Permutation;
+        /// <summary>Lower queues are drawn first, across all avatars. Those above 2,500 are blended.</summary>
+        public int Queue;
+        private fixed uint uploads[11];
+        /// <summary>For each texture slot, an index among the texture uploads, or `AETHER_NONE`.</summary>
+        public Span<uint> Uploads => MemoryMarshal.CreateSpan(ref uploads[0], 11);
+    }
+
+    /// <summary>What to make on the GPU for a texture of RGBA bytes.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct AetherTextureUpload
+    {
+        public uint StructSize;
+        /// <summary>Of the largest mip. Each further mip halves both, rounding down but not to 0.</summary>
+        public uint Width;
+        public uint Height;
+        /// <summary>Down to 1 by 1.</summary>
+        public uint MipCount;
+        /// <summary>1 if its colours are sRGB, which the sampler must decode, and 0 if they are linear.</summary>
+        public uint IsSrgb;
+        private fixed uint wrap[2];
+        /// <summary>An `AETHER_WRAP_` along U and along V.</summary>
+        public Span<AetherWrap> Wrap => MemoryMarshal.Cast<uint, AetherWrap>(MemoryMarshal.CreateSpan(ref wrap[0], 2));
+        /// <summary>1 if magnified texels stay square.</summary>
+        public uint Nearest;
+        /// <summary>1 if the file asks for the largest mip alone. The others are there too, since a headset shimmers without them.</summary>
+        public uint SkipsMips;
+        /// <summary>0.</summary>
+        public uint Reserved;
+        /// <summary>The bytes of all its mips, which is also what it takes on the GPU.</summary>
+        public ulong ByteCount;
+    }
+
+    /// <summary>How decoding a texture went.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct AetherTextureReport
+    {
+        public uint StructSize;
+        /// <summary>1 if the image could not be used. The texels are then neutral: the material shows its plain colours.</summary>
+        public uint IsNeutral;
+        private fixed byte message[256];
+        /// <summary>Why, as a sentence for a log. Otherwise empty.</summary>
+        public string Message => Utf8.Decode(MemoryMarshal.CreateSpan(ref message[0], 256));
+    }
+
     /// <summary>A host's Vulkan 1.1 device, which needs no feature or extension. Its instance's `apiVersion` is at least 1.1.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct AetherVulkanDevice
@@ -1826,6 +1907,8 @@ namespace Aether
         public const int AtlasSize = 512;
         /// <summary>No packet is longer.</summary>
         public const int PacketCapacity = 256;
+        /// <summary>The bytes of one material's constants. It is a multiple of every device's alignment for uniform buffers.</summary>
+        public const int MaterialConstantsSize = 512;
         /// <summary>How many grabs one avatar can have at once.</summary>
         public const int GrabSlots = 4;
         /// <summary>The most colliders that a world takes from the host.</summary>
@@ -2271,7 +2354,7 @@ namespace Aether
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_model_get_image(AetherModelId model, uint image, void* @out, nuint capacity, nuint* size);
 
-        /// <summary>Decodes a PNG or JPEG image to RGBA bytes with straight alpha, in rows from the top. A side that is longer than `max_side` is shrunk to it. It takes milliseconds, so call it on a worker. Any other image is `AETHER_STATUS_UNSUPPORTED`, and a damaged one `AETHER_STATUS_INVALID_DATA`.</summary>
+        /// <summary>Decodes a PNG, JPEG, WebP or KTX2 image to RGBA bytes with straight alpha, in rows from the top. Each side that is longer than `max_side` is shrunk to it. It takes milliseconds, so call it on a worker. Any other image is `AETHER_STATUS_UNSUPPORTED`, and a damaged one `AETHER_STATUS_INVALID_DATA`. A renderer wants `aether_model_decode_texture`, which keeps the shape and gives mips.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_model_decode_image(AetherModelId model, uint image, uint max_side, void* @out, nuint capacity, nuint* size);
 
@@ -2378,6 +2461,30 @@ namespace Aether
         /// <summary>Gives the cuts that earn the rating `goal`, a line each: "remove 2,752 triangles to reach A". A null `budget` is the default.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_stats_get_advice(AetherStats* stats, AetherBudget* budget, uint goal, byte* @out, nuint capacity, nuint* size);
+
+        /// <summary>Copies out MToon, PBR and unlit shading as text, for a host's own shader to include and call. It is the same as `shaders/shade.*`, and suits only the constants and permutations of the same library. `language` is an `AETHER_SHADER_`. SPIR-V cannot be included, and is `AETHER_STATUS_UNSUPPORTED`.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern AetherStatus aether_shading_get_source(uint language, byte* @out, nuint capacity, nuint* size);
+
+        /// <summary>Gives a model's draw calls, in the order in which to make them. They never change, so ask once for the model and once for its simplified view.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern AetherStatus aether_model_get_draws(AetherModelId model, AetherDrawCall* @out, nuint capacity, nuint stride, nuint* count);
+
+        /// <summary>Gives the bytes of a uniform buffer: the shading's `AetherMaterialConstants` for each material, and then for the default material. They are not for storing: another release may lay them out differently.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern AetherStatus aether_model_get_material_constants(AetherModelId model, void* @out, nuint capacity, nuint* size);
+
+        /// <summary>Gives the same bytes as `aether_model_get_material_constants`, with what the avatar's expressions have done to them. They differ from the model's only if `aether_snapshot_get_material_values` gives any.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern AetherStatus aether_snapshot_get_material_constants(AetherSnapshotId snapshot, AetherAvatarId avatar, void* @out, nuint capacity, nuint* size);
+
+        /// <summary>Gives the textures that a model's draws sample. One whose longer side is above `max_side` is shrunk to it, keeping its shape. It decodes nothing. A `max_side` of 0 is refused.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern AetherStatus aether_model_get_texture_uploads(AetherModelId model, uint max_side, AetherTextureUpload* @out, nuint capacity, nuint stride, nuint* count);
+
+        /// <summary>Decodes one of `aether_model_get_texture_uploads`, with the same `max_side`, into `texels`: RGBA bytes with straight alpha, every mip, largest first, with no padding. Rows start at V = 0 in the model's space. `capacity` must be at least the upload's `byte_count`. It takes tens of milliseconds, so call it on a worker; any threads may at once. An image that is missing, damaged or past the load limits is no failure: its texels are neutral, and `out` says why.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern AetherStatus aether_model_decode_texture(AetherModelId model, uint upload, uint max_side, void* texels, nuint capacity, AetherTextureReport* @out, nuint size);
 
         /// <summary>Fills in the defaults.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]

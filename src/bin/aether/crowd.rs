@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use aether_avatar::tool::{Painter, Picture, View};
+use aether_avatar::tool::{Style, View};
 use aether_avatar::{AnimationGraph, AvatarLodTier, AvatarRatingBucket, Model, World, WorldConfig};
 use anyhow::Result;
 use glam::{Quat, Vec3, vec3};
@@ -29,7 +29,7 @@ pub fn run(model: &Model, height: u32, out: &Path) -> Result<()> {
     config.minimum_rating = AvatarRatingBucket::OverBudget;
     let (mut world, mut random, graph) =
         (World::new(config)?, fastrand::Rng::with_seed(7), AnimationGraph::locomotion());
-    world.set_cameras(&[Picture::new(&view).eye()])?;
+    world.set_cameras(&[view.eye()])?;
     model.bake_atlas()?;
     let (mut avatars, mut walks) = (Vec::new(), Vec::new());
     for index in 0..COUNT {
@@ -46,7 +46,7 @@ pub fn run(model: &Model, height: u32, out: &Path) -> Result<()> {
             f32::from(random.bool()) * (0.6 + 0.6 * random.f32()),
         ));
     }
-    let (painter, mut frames) = (Painter::new(model)?, Vec::new());
+    let (painter, mut frames) = (picture::painter(model)?, Vec::new());
     let (first, count) =
         (usize::from(FRAME_RATE), if picture::is_animated(out) { 2 * usize::from(FRAME_RATE) } else { 1 });
     for frame in (0..first + count).progress_with(terminal::progress("drawing", first + count)) {
@@ -55,7 +55,10 @@ pub fn run(model: &Model, height: u32, out: &Path) -> Result<()> {
             world.avatar_mut(id)?.move_root((place + heading * Vec3::Z * speed * time).into(), heading.into())?;
         }
         world.update(f32::from(FRAME_RATE).recip())?;
-        frames.extend((frame >= first).then(|| scene::draw(&painter, &world.snapshot(), &avatars, &view)).transpose()?);
+        if frame >= first {
+            let style = Style { seconds: time, ..Style::default() };
+            frames.push(scene::picture(&painter, &world.snapshot(), &avatars, &view, style)?.finish()?);
+        }
     }
     picture::write(out, &frames)?;
     let (snapshot, tiers) = (

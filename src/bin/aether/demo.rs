@@ -3,7 +3,7 @@
 use std::f32::consts::{FRAC_PI_2, TAU};
 use std::path::PathBuf;
 
-use aether_avatar::tool::Painter;
+use aether_avatar::tool::Style;
 use aether_avatar::{Gaze, HumanBone, IkTarget, TrackerRole, TrackingFrame, WorldConfig};
 use anyhow::{Result, ensure};
 use glam::{Quat, Vec3, vec3};
@@ -78,12 +78,19 @@ pub fn run(options: &Options) -> Result<()> {
     }
 
     let panel = [options.size * 8 / 9, options.size];
-    let (painter, body) = (Painter::new(&model)?, Bounds::EMPTY.including(poses.iter().flatten()).view(0.3, panel));
+    let (painter, body) = (picture::painter(&model)?, Bounds::EMPTY.including(poses.iter().flatten()).view(0.3, panel));
     let frames = poses.iter().progress_with(terminal::progress("drawing", poses.len())).map(|vertices| {
         Ok(picture::sheet(
             &[
-                picture::portrait(&painter, &model, vertices, &body)?,
-                picture::portrait(&painter, &model, vertices, &face.view(vertices, -0.08, panel))?,
+                picture::portrait(&painter, &model, vertices, &[], &body, Style::default())?,
+                picture::portrait(
+                    &painter,
+                    &model,
+                    vertices,
+                    &[],
+                    &face.view(vertices, -0.08, panel),
+                    Style::default(),
+                )?,
             ],
             2,
         ))

@@ -17,6 +17,7 @@ mod recording;
 mod render;
 mod sample;
 mod scene;
+mod shot;
 mod solve;
 mod stage;
 mod terminal;

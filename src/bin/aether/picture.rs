@@ -3,14 +3,14 @@
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
-use aether_avatar::tool::{Painter, Picture, View};
-use aether_avatar::{HumanBone, Model, SkinnedVertex, Transform};
+use aether_avatar::tool::{Painter, Picture, Style, View};
+use aether_avatar::{HumanBone, MaterialValue, Model, SkinnedVertex, Transform};
 use anyhow::{Result, ensure};
 use glam::Vec3;
 use image::RgbImage;
 
-use crate::files;
 use crate::stage::Stage;
+use crate::{files, terminal};
 
 /// Frames a second of an animated picture. A GIF counts in hundredths of a second.
 pub const FRAME_RATE: u16 = 20;
@@ -101,11 +101,25 @@ impl FaceCamera {
     }
 }
 
-/// A full mesh at the origin.
-pub fn portrait(painter: &Painter, model: &Model, vertices: &[SkinnedVertex], view: &View) -> Result<RgbImage> {
-    let mut picture = Picture::new(view);
-    picture.mesh(painter, model, vertices, &Transform::IDENTITY)?;
-    Ok(picture.finish())
+/// Decodes a model's textures, and reports those that cannot be.
+pub fn painter(model: &Model) -> Result<Painter> {
+    let painter = Painter::new(model)?;
+    painter.warnings().iter().for_each(|warning| terminal::note(format_args!("warning: {warning}")));
+    Ok(painter)
+}
+
+/// A full mesh at the origin, with what expressions have done to its materials.
+pub fn portrait(
+    painter: &Painter,
+    model: &Model,
+    vertices: &[SkinnedVertex],
+    values: &[MaterialValue],
+    view: &View,
+    style: Style,
+) -> Result<RgbImage> {
+    let mut picture = Picture::new(painter, view, style);
+    picture.mesh(model, vertices, &Transform::IDENTITY, values, None)?;
+    Ok(picture.finish()?)
 }
 
 /// Pictures of one size in rows of `columns`.

@@ -3,7 +3,6 @@
 use std::path::PathBuf;
 
 use aether_avatar::AvatarLodTier::{Billboard, Dot, FullMesh, Simplified};
-use aether_avatar::tool::Painter;
 use aether_avatar::{Avatar, BodyTarget, DebugKind, Gaze, Seat, TargetKind, TrackingFrame, Transform};
 use anyhow::{Context, Result, ensure};
 use indicatif::ProgressIterator;
@@ -11,6 +10,7 @@ use indicatif::ProgressIterator;
 use crate::audio::{Audio, Speaker};
 use crate::clip::ChosenClip;
 use crate::picture::{self, Bounds, FRAME_RATE, FaceCamera};
+use crate::shot::{self, Shot};
 use crate::stage::{BackendChoice, Posing, Stage};
 use crate::tracking::{Following, Recording};
 use crate::{files, terminal};
@@ -70,7 +70,7 @@ pub struct Options {
     look_at: Option<Vec<f32>>,
     /// Hold a part of the body at a point, in metres, or look or point at it, as in left-hand=0.3,1.2,0.4; may be repeated
     #[arg(long, value_name = "KIND=X,Y,Z", value_parser = target)]
-    target: Vec<(TargetKind, [f32; 3])>,
+    hold: Vec<(TargetKind, [f32; 3])>,
     /// Sit on a seat whose surface is so many metres high
     #[arg(long, value_name = "HEIGHT")]
     seat: Option<f32>,
@@ -81,6 +81,8 @@ pub struct Options {
     /// Degrees from the front, toward the avatar's left
     #[arg(long, default_value = "20", allow_negative_numbers = true, value_parser = clap::value_parser!(i16).range(-360..=360))]
     yaw: i16,
+    #[command(flatten)]
+    shot: Shot,
     /// The level of detail to draw
     #[arg(long, value_enum, default_value = "full")]
     tier: Tier,
@@ -105,8 +107,7 @@ fn target(text: &str) -> Result<(TargetKind, [f32; 3])> {
     let (name, point) = text.split_once('=').context("write it as KIND=X,Y,Z")?;
     let kind = TargetKind::ALL.iter().find(|kind| format!("{kind:?}").eq_ignore_ascii_case(&name.replace('-', "")));
     let kind = kind.context("the kinds are hips, head, look, and left- or right- hand, foot, elbow, knee and point")?;
-    let point: Vec<f32> = point.split(',').map(str::parse).collect::<Result<_, _>>()?;
-    Ok((*kind, point[..].try_into().context("a point is three numbers")?))
+    Ok((*kind, shot::point(point)?))
 }
 
 impl Options {
@@ -118,7 +119,7 @@ impl Options {
             seat.fade = 0.0;
             avatar.set_seat(Some(seat))?;
         }
-        for &(kind, point) in &self.target {
+        for &(kind, point) in &self.hold {
             let mut target = BodyTarget::at(point);
             target.fade = 0.0;
             avatar.set_target(kind, Some(target))?;
@@ -174,6 +175,9 @@ pub fn run(options: &Options) -> Result<()> {
     let audio = options.audio.as_deref().map(Audio::read).transpose()?;
     let start = || {
         let mut stage = options.posing.stage(&model, options.backend, audio.is_some()).with_context(named)?;
+        if options.shot.plain {
+            stage.hold_still();
+        }
         let speaker = audio.as_ref().map(Audio::speaker).transpose()?;
         stage.avatar().set_voice(speaker.as_ref().map(|speaker| &speaker.voice));
         if let Some(point) = &options.look_at {
@@ -210,17 +214,20 @@ pub fn run(options: &Options) -> Result<()> {
     if matches!(options.tier, Tier::Billboard | Tier::Dot) {
         model.bake_atlas().with_context(named)?;
     }
-    let (mut playback, mut painter) = (start()?, Painter::new(&model)?);
+    let (mut playback, painter) = (start()?, picture::painter(&model)?);
     playback.stage.avatar().pin_tier(Some([FullMesh, Simplified, Billboard, Dot][options.tier as usize]));
     let debug: Vec<_> = options.debug.iter().copied().map(Lines::kind).collect();
     let frames =
         times.iter().zip(faces).progress_with(terminal::progress("drawing", times.len())).map(|(&time, face)| {
             playback.play_until(time)?;
-            playback.stage.read(|state| painter.recolor(state.material_values()))?;
-            let (stage, view) = (&playback.stage, face.unwrap_or(bounds.view(yaw, size)));
+            let view = options.shot.view(face.unwrap_or(bounds.view(yaw, size)))?;
+            let (stage, style) = (&playback.stage, options.shot.style(time));
             match options.tier {
-                Tier::Full if debug.is_empty() => picture::portrait(&painter, &model, &stage.vertices()?.0, &view),
-                _ => stage.draw(&painter, &view, &debug),
+                Tier::Full if debug.is_empty() => {
+                    let values = stage.read(|state| state.material_values().to_vec())?;
+                    picture::portrait(&painter, &model, &stage.vertices()?.0, &values, &view, style)
+                }
+                _ => stage.draw(&painter, &view, style, &debug),
             }
             .with_context(named)
         });

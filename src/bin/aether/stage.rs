@@ -1,6 +1,6 @@
 //! One avatar in a world of its own, and the flags that pose it.
 
-use aether_avatar::tool::{Painter, View};
+use aether_avatar::tool::{Painter, Style, View};
 use aether_avatar::{
     Avatar, AvatarId, AvatarLodTier, AvatarRatingBucket, AvatarState, Backend, Behavior, DebugKind, HumanBone, Model,
     SkinnedVertex, SkinningMethod, VertexLayout, Viseme, VisemeWeights, World, WorldConfig,
@@ -147,12 +147,12 @@ impl Stage {
     }
 
     /// As of the last advance, in its own tier, with the debug lines of these kinds over it.
-    pub fn draw(&self, painter: &Painter, view: &View, debug: &[DebugKind]) -> Result<image::RgbImage> {
-        let mut picture = crate::scene::picture(painter, &self.world.snapshot(), &[self.avatar], view)?;
+    pub fn draw(&self, painter: &Painter, view: &View, style: Style, debug: &[DebugKind]) -> Result<image::RgbImage> {
+        let mut picture = crate::scene::picture(painter, &self.world.snapshot(), &[self.avatar], view, style)?;
         for line in self.world.debug_lines(self.avatar)?.iter().filter(|line| debug.contains(&line.kind)) {
             picture.line([line.start, line.end], line.kind.color());
         }
-        Ok(picture.finish())
+        Ok(picture.finish()?)
     }
 
     /// Reads the results of the last advance.

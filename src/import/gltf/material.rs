@@ -1,5 +1,6 @@
 //! Core, unlit and MToon 1.0 materials.
 
+use glam::{Vec3, Vec4};
 use serde_json::Value;
 
 use super::Document;
@@ -7,12 +8,33 @@ use crate::import::json::Loose;
 use crate::mesh::{AlphaMode, Material, Mtoon, OutlineMode, Shading, TextureBinding, TextureSlot};
 use crate::model::{ModelData, short_name};
 
-pub(super) fn read(document: &Document<'_>, data: &mut ModelData) {
+/// What a surface that is no metal reflects head-on.
+const DIELECTRIC_REFLECTANCE: f32 = 0.04;
+/// For a material whose glossiness is in a texture that is not read. It is that of skin and cloth.
+const UNKNOWN_ROUGHNESS: f32 = 0.7;
+
+/// Returns, for each material, which of the file's UV sets serves as its second, if it uses one.
+pub(super) fn read(document: &Document<'_>, data: &mut ModelData) -> Vec<Option<u32>> {
+    let mut second_uv_sets = Vec::new();
     for (index, json) in document.json["materials"].list().iter().enumerate() {
         let mut material = parameters(json);
         let (pbr, toon) = (&json["pbrMetallicRoughness"], &json["extensions"]["VRMC_materials_mtoon"]);
+        let mut base_texture = &pbr["baseColorTexture"];
+        // An exporter that writes both models has converted one to the other, with its textures.
+        let glossy = &json["extensions"]["KHR_materials_pbrSpecularGlossiness"];
+        let is_converted =
+            base_texture.is_object() || (pbr["baseColorFactor"].is_array() && glossy["diffuseTexture"].is_null());
+        if glossy.is_object() && !is_converted {
+            convert_specular_glossiness(glossy, &mut material);
+            base_texture = &glossy["diffuseTexture"];
+            if glossy["specularGlossinessTexture"].is_object() {
+                data.warnings.add(format_args!(
+                    "material {index} has a specular-glossiness texture, which is left out; export it as metallic-roughness"
+                ));
+            }
+        }
         let slots = [
-            (TextureSlot::BaseColor, &pbr["baseColorTexture"]),
+            (TextureSlot::BaseColor, base_texture),
             (TextureSlot::MetallicRoughness, &pbr["metallicRoughnessTexture"]),
             (TextureSlot::Normal, &json["normalTexture"]),
             (TextureSlot::Occlusion, &json["occlusionTexture"]),
@@ -24,23 +46,59 @@ pub(super) fn read(document: &Document<'_>, data: &mut ModelData) {
             (TextureSlot::OutlineWidth, &toon["outlineWidthMultiplyTexture"]),
             (TextureSlot::UvAnimationMask, &toon["uvAnimationMaskTexture"]),
         ];
+        let mut second_set = None;
         for (slot, info) in
             slots.into_iter().filter(|slot| slot.1["index"].as_i64().is_some_and(|texture| texture >= 0))
         {
-            match info["index"].index_below(data.textures.len()) {
-                Some(texture) => drop(material.textures.insert(slot, binding(texture, info))),
-                None => data.warnings.add(format_args!("material {index} uses a texture that is missing")),
+            let Some(texture) = info["index"].index_below(data.textures.len()) else {
+                data.warnings.add(format_args!("material {index} uses a texture that is missing"));
+                continue;
+            };
+            let set = uv_set(info);
+            if set == 0 || *second_set.get_or_insert(set) == set {
+                material.textures.insert(slot, binding(texture, set.min(1), info));
+            } else {
+                data.warnings.add(format_args!(
+                    "material {index} uses more than one UV set beside the first, so its texture on set {set} is left out"
+                ));
             }
         }
+        second_uv_sets.push(second_set);
         data.materials.push(material);
     }
+    second_uv_sets
 }
 
-fn binding(texture: u32, info: &Value) -> TextureBinding {
+/// Without textures, a dark diffuse colour under a bright specular one is a metal of that colour.
+fn convert_specular_glossiness(json: &Value, material: &mut Material) {
+    let diffuse = Vec4::from(json["diffuseFactor"].floats_or([1.0; 4]));
+    let specular = Vec3::from(json["specularFactor"].floats_or([1.0; 3]));
+    let has_gloss_map = json["specularGlossinessTexture"].is_object();
+    let above_dielectric = (specular.max_element() - DIELECTRIC_REFLECTANCE) / (1.0 - DIELECTRIC_REFLECTANCE);
+    let metallic = above_dielectric.clamp(0.0, 1.0) * (1.0 - diffuse.truncate().max_element()).clamp(0.0, 1.0);
+    material.metallic = if has_gloss_map || json["diffuseTexture"].is_object() { 0.0 } else { metallic };
+    material.base_color = diffuse.lerp(specular.extend(diffuse.w), material.metallic).into();
+    material.roughness = if has_gloss_map { UNKNOWN_ROUGHNESS } else { 1.0 - json["glossinessFactor"].float_or(1.0) };
+}
+
+/// What multiplies a material's emissive factor.
+pub(in crate::import) fn emissive_strength(material: &Value) -> f32 {
+    let extensions = &material["extensions"];
+    let archived = extensions["VRMC_materials_hdr_emissiveMultiplier"]["emissiveMultiplier"].float_or(1.0);
+    extensions["KHR_materials_emissive_strength"]["emissiveStrength"].float_or(archived)
+}
+
+/// Which of the file's UV sets a texture is sampled with.
+fn uv_set(info: &Value) -> u32 {
+    let overridden = info["extensions"]["KHR_texture_transform"]["texCoord"].index_below(usize::MAX);
+    overridden.or(info["texCoord"].index_below(usize::MAX)).unwrap_or(0)
+}
+
+fn binding(texture: u32, uv_set: u32, info: &Value) -> TextureBinding {
     let transform = &info["extensions"]["KHR_texture_transform"];
     TextureBinding {
         texture,
-        uv_set: transform["texCoord"].index_below(2).or(info["texCoord"].index_below(2)).unwrap_or(0),
+        uv_set,
         offset: transform["offset"].floats_or([0.0; 2]),
         rotation: transform["rotation"].float_or(0.0),
         scale: transform["scale"].floats_or([1.0; 2]),
@@ -51,8 +109,7 @@ fn binding(texture: u32, info: &Value) -> TextureBinding {
 fn parameters(json: &Value) -> Material {
     let (pbr, extensions, default) = (&json["pbrMetallicRoughness"], &json["extensions"], Material::default());
     let toon = &extensions["VRMC_materials_mtoon"];
-    let archived_strength = extensions["VRMC_materials_hdr_emissiveMultiplier"]["emissiveMultiplier"].float_or(1.0);
-    let strength = extensions["KHR_materials_emissive_strength"]["emissiveStrength"].float_or(archived_strength);
+    let strength = emissive_strength(json);
     Material {
         name: short_name(json["name"].text()),
         shading: match (toon.is_object(), extensions["KHR_materials_unlit"].is_object()) {

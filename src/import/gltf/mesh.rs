@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use glam::{Affine3A, Vec3};
 use gltf::json::mesh::Semantic;
 
+use super::frames::{self, MissingFrames};
 use super::primitive::Source;
 use super::skin::Palette;
 use super::{Document, item, morph};
@@ -14,7 +15,7 @@ use crate::model::{LoadLimits, ModelData, Warnings, short_name};
 use crate::skeleton::{Hierarchy, Joint};
 
 /// What a vertex and a triangle cost beyond their accessors: the model's copy.
-const VERTEX_BYTES: usize = 96;
+pub(super) const VERTEX_BYTES: usize = 96;
 const TRIANGLE_BYTES: usize = 36;
 
 /// What a morph costs, with the longest name.
@@ -25,6 +26,7 @@ pub(super) fn read(
     document: &Document<'_>,
     hierarchy: &Hierarchy,
     drawn: &[usize],
+    second_uv_sets: &[Option<u32>],
     palette: &mut Palette,
     data: &mut ModelData,
 ) -> Result<Vec<Option<usize>>> {
@@ -38,7 +40,7 @@ pub(super) fn read(
     let plans = drawn
         .iter()
         .zip(&names)
-        .map(|(&node, (mesh, owner, _))| Plan::new(document, node, *mesh, owner, &mut data.warnings));
+        .map(|(&node, (mesh, owner, _))| Plan::new(document, node, *mesh, owner, second_uv_sets, &mut data.warnings));
     let plans = plans.collect::<Result<Vec<_>>>()?;
     reserve(document, &plans, &mut data.geometry)?;
 
@@ -90,6 +92,7 @@ impl<'a> Plan<'a> {
         node: usize,
         mesh: usize,
         owner: &'a str,
+        second_uv_sets: &[Option<u32>],
         warnings: &mut Warnings,
     ) -> Result<Self> {
         let mut plan = Self { document, node, mesh, sources: Vec::new(), sets: Vec::new() };
@@ -97,7 +100,7 @@ impl<'a> Plan<'a> {
         for primitive in &document.meshes[mesh].primitives {
             let accessors = 1 + primitive.attributes.len() + primitive.targets.as_ref().map_or(0, Vec::len);
             document.allowance.spend(accessors, 256, owner)?;
-            let Some(source) = Source::open(document, primitive, owner, warnings)? else { continue };
+            let Some(source) = Source::open(document, primitive, owner, second_uv_sets, warnings)? else { continue };
             let set = *known.entry(source.vertex_key()).or_insert(plan.sets.len());
             plan.sets.resize(plan.sets.len().max(set + 1), Vec::new());
             plan.sets[set].push(plan.sources.len());
@@ -117,6 +120,8 @@ impl<'a> Plan<'a> {
         let mut by_material = Vec::<(Option<u32>, Vec<u32>)>::new();
         let mut slots = HashMap::new();
         let mut placements = Vec::new();
+        // Each with the index of its material's list, and its part of that.
+        let mut missing = Vec::new();
         for set in &self.sets {
             let (source, first) = (&self.sources[set[0]], geometry.vertices.len());
             let lists = set.iter().map(|&source| self.sources[source].triangles()).collect::<Result<Vec<_>>>()?;
@@ -135,7 +140,10 @@ impl<'a> Plan<'a> {
                 let slot = *slots.entry(material).or_insert(by_material.len());
                 by_material.resize(by_material.len().max(slot + 1), (material, Vec::new()));
                 let wound = triangles.into_iter().flat_map(|[a, b, c]| if mirrored { [a, c, b] } else { [a, b, c] });
+                let start = by_material[slot].1.len();
                 by_material[slot].1.extend(wound.map(|index| first as u32 + index));
+                let lacks = MissingFrames::of(&self.sources[source], material, materials);
+                missing.extend(lacks.map(|lacks| (lacks, slot, start..by_material[slot].1.len())));
             }
             placements.push((first, placement));
         }
@@ -151,6 +159,14 @@ impl<'a> Plan<'a> {
                     .iter_mut()
                     .for_each(|vertex| place_vertex(vertex, &matrix));
             }
+        }
+        if !missing.is_empty() {
+            let start_of = |slot: usize| geometry.submeshes[first_submesh + slot].indices.start as usize;
+            let parts = missing
+                .into_iter()
+                .map(|(lacks, slot, part)| (lacks, start_of(slot) + part.start..start_of(slot) + part.end));
+            let (parts, indices) = (parts.collect(), start_of(0)..geometry.indices.len());
+            frames::generate(&self.sources[0], parts, indices, first_morph, geometry, warnings)?;
         }
         geometry.meshes.push(Mesh {
             name: name.to_owned(),
@@ -232,7 +248,7 @@ fn read_attributes(source: &Source<'_>, triangles: &[[u32; 3]], geometry: &mut G
     source.read_vertices(&mut geometry.vertices)?;
     let range = first..geometry.vertices.len();
     extend(&mut geometry.uvs, Some(source.uvs(0)?.unwrap_or_default()), &range, [0.0; 2]);
-    extend(&mut geometry.second_uvs, source.uvs(1)?, &range, [0.0; 2]);
+    extend(&mut geometry.second_uvs, source.uvs(source.second_uv_set)?, &range, [0.0; 2]);
     extend(&mut geometry.colors, source.colors()?, &range, [1.0; 4]);
     mend_normals(&mut geometry.vertices[first..], triangles);
     mend_tangents(&mut geometry.vertices[first..], &geometry.uvs[first..], triangles);

@@ -20,6 +20,8 @@ pub(super) struct Source<'a> {
     pub primitive: &'a Primitive,
     /// For messages: `mesh "Body"`.
     pub owner: &'a str,
+    /// Which of the file's UV sets its material takes as the second.
+    pub second_uv_set: u32,
     positions: Accessor<'a>,
     indices: Option<Accessor<'a>>,
 }
@@ -37,6 +39,7 @@ impl<'a> Source<'a> {
         document: &'a Document<'a>,
         primitive: &'a Primitive,
         owner: &'a str,
+        second_uv_sets: &[Option<u32>],
         warnings: &mut Warnings,
     ) -> Result<Option<Self>> {
         let positions = primitive.attributes.get(&Valid(Semantic::Positions));
@@ -53,7 +56,16 @@ impl<'a> Source<'a> {
         let indices = primitive
             .indices
             .map(|indices| document.accessor(indices, format_args!("indices of {owner}"), &[1], UNSIGNED));
-        let source = Self { document, primitive, owner, positions, indices: indices.transpose()? };
+        let second_uv_set = match primitive.material.and_then(|material| *second_uv_sets.get(material.value())?) {
+            Some(set) if !primitive.attributes.contains_key(&Valid(Semantic::TexCoords(set))) => {
+                warnings.add(format_args!(
+                    "{owner} lacks UV set {set}, which its material uses, and gets its first instead"
+                ));
+                0
+            }
+            set => set.unwrap_or(1),
+        };
+        let source = Self { document, primitive, owner, second_uv_set, positions, indices: indices.transpose()? };
         Ok((source.triangle_count() > 0).then_some(source))
     }
 
@@ -78,7 +90,7 @@ impl<'a> Source<'a> {
         let targets = targets.map(|target| {
             [target.positions, target.normals, target.tangents].map(|index| index.map(|index| index.value()))
         });
-        (attributes.collect::<Vec<_>>(), targets.collect::<Vec<_>>())
+        (attributes.collect::<Vec<_>>(), targets.collect::<Vec<_>>(), self.second_uv_set)
     }
 
     fn attribute(

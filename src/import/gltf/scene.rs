@@ -24,11 +24,11 @@ impl Scene {
         let mut data = ModelData { bones: hierarchy.bones.clone(), ..ModelData::default() };
         data.meta.copyright = document.json["asset"]["copyright"].text().to_owned();
         texture::read(document, &mut data)?;
-        material::read(document, &mut data);
+        let second_uv_sets = material::read(document, &mut data);
 
         let drawn = document.drawn_nodes(&hierarchy)?;
         let mut palette = Palette::new(document, &drawn)?;
-        let node_meshes = mesh::read(document, &hierarchy, &drawn, &mut palette, &mut data)?;
+        let node_meshes = mesh::read(document, &hierarchy, &drawn, &second_uv_sets, &mut palette, &mut data)?;
         (data.joints, data.rigid_joints) = palette.finish();
         Ok(Self { data, hierarchy, node_meshes })
     }

@@ -11,6 +11,7 @@ use crate::mesh::{Image, Texture, Wrap};
 use crate::model::{ModelData, short_name};
 
 const NEAREST: u64 = 9728;
+const LINEAR: u64 = 9729;
 const CLAMP_TO_EDGE: u64 = 33071;
 const MIRRORED_REPEAT: u64 = 33648;
 
@@ -22,7 +23,7 @@ pub(super) fn read(document: &Document<'_>, data: &mut ModelData) -> Result<()> 
             found => found.map_err(|cause| data.warnings.add(cause)).unwrap_or_default(),
         };
         let (name, mime_type) = (short_name(image["name"].text()), short_name(image["mimeType"].text()));
-        data.images.push(Image { name, mime_type, size: None, bytes });
+        data.images.push(Image { name, mime_type, bytes, ..Image::default() });
     }
     for (index, texture) in json["textures"].list().iter().enumerate() {
         // WebP, KTX2 and DDS images are named by an extension, with the core format as a fallback or not at all.
@@ -38,7 +39,8 @@ pub(super) fn read(document: &Document<'_>, data: &mut ModelData) -> Result<()> 
             Some(MIRRORED_REPEAT) => Wrap::Mirror,
             _ => Wrap::Repeat,
         });
-        data.textures.push(Texture { image, wrap, nearest: sampler["magFilter"] == NEAREST });
+        let skips_mips = matches!(sampler["minFilter"].as_u64(), Some(NEAREST | LINEAR));
+        data.textures.push(Texture { image, wrap, nearest: sampler["magFilter"] == NEAREST, skips_mips });
     }
     Ok(())
 }

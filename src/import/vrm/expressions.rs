@@ -7,8 +7,10 @@ use serde_json::Value;
 use super::materials::{linear, uv_offset};
 use crate::blend::{ColorBind, Expression, MaterialProperty, MorphBind, Override, UvBind};
 use crate::error::Result;
+use crate::import::gltf::emissive_strength;
 use crate::import::gltf::{Document, Scene};
 use crate::import::json::Loose;
+use crate::mesh::{Material, TextureSlot};
 use crate::model::short_name;
 
 /// Each preset's name in 0.x and in 1.0.
@@ -54,7 +56,7 @@ fn warn_of_lost_bind(scene: &mut Scene, name: &str) {
     scene.data.warnings.add(format_args!("expression {name:?} binds a morph target that is absent"));
 }
 
-pub(super) fn read_v1(json: &Value, scene: &mut Scene) -> Vec<Expression> {
+pub(super) fn read_v1(json: &Value, document: &Document<'_>, scene: &mut Scene) -> Vec<Expression> {
     let materials = scene.data.materials.len();
     let custom = json["custom"].members().filter(|entry| json["preset"].get(entry.0).is_none());
     let mut expressions = Vec::new();
@@ -69,11 +71,14 @@ pub(super) fn read_v1(json: &Value, scene: &mut Scene) -> Vec<Expression> {
         }
         let colors = json["materialColorBinds"].list().iter().filter_map(|bind| {
             let target = COLORS.iter().find(|color| bind["type"] == color.1)?.2;
-            Some(ColorBind {
-                material: bind["material"].index_below(materials)?,
-                target,
-                value: bind["targetValue"].floats_or([1.0; 4]),
-            })
+            let material = bind["material"].index_below(materials)?;
+            // A bind replaces the emissive factor, which the material's strength still multiplies.
+            let strength = match target {
+                MaterialProperty::Emissive => emissive_strength(&document.json["materials"][material as usize]),
+                _ => 1.0,
+            };
+            let [r, g, b, a] = bind["targetValue"].floats_or([1.0; 4]);
+            Some(ColorBind { material, target, value: [r * strength, g * strength, b * strength, a] })
         });
         let uvs = json["textureTransformBinds"].list().iter().filter_map(|bind| {
             let (scale, offset) = (bind["scale"].floats_or([1.0; 2]), bind["offset"].floats_or([0.0; 2]));
@@ -125,7 +130,7 @@ pub(super) fn read_v0(json: &Value, document: &Document<'_>, scene: &mut Scene) 
         }
         for bind in group["materialValues"].list() {
             if let Some(&material) = materials.get(bind["materialName"].text()) {
-                read_material_value(bind, material, &mut expression);
+                read_material_value(bind, material, &scene.data.materials[material as usize], &mut expression);
             }
         }
         // A custom group named like a preset that is otherwise absent serves as it, and still answers to its own name.
@@ -140,15 +145,18 @@ pub(super) fn read_v0(json: &Value, document: &Document<'_>, scene: &mut Scene) 
     Ok(expressions)
 }
 
-fn read_material_value(bind: &Value, material: u32, expression: &mut Expression) {
+fn read_material_value(bind: &Value, material: u32, at_rest: &Material, expression: &mut Expression) {
     let (property, value) = (bind["propertyName"].text(), &bind["targetValue"]);
     if property.starts_with("_MainTex_ST") {
         let [scale_u, scale_v, u, v] = value.floats_or([1.0, 1.0, 0.0, 0.0]);
-        expression.uvs.push(UvBind {
-            material,
-            scale: [scale_u, scale_v],
-            offset: uv_offset([scale_u, scale_v], [u, v]),
-        });
+        let mut bind = UvBind { material, scale: [scale_u, scale_v], offset: uv_offset([scale_u, scale_v], [u, v]) };
+        // `_S` moves U alone, and `_T` V alone.
+        if let Some(still) = ["_MainTex_ST_T", "_MainTex_ST_S"].iter().position(|&name| name == property) {
+            let main = at_rest.textures.get(&TextureSlot::BaseColor);
+            bind.scale[still] = main.map_or(1.0, |main| main.scale[still]);
+            bind.offset[still] = main.map_or(0.0, |main| main.offset[still]);
+        }
+        expression.uvs.push(bind);
     } else if let Some(&(_, _, target)) = COLORS.iter().find(|color| color.0 == property) {
         let value = value.floats_or([1.0; 4]);
         expression.colors.push(ColorBind {

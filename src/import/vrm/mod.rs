@@ -48,7 +48,7 @@ pub(super) fn read(document: &Document<'_>) -> Result<ModelData> {
             scene.data.humanoid = humanoid::read_v1(&v1["humanoid"], document.nodes.len(), &mut scene.data.warnings);
             scene.data.meta = meta::read_v1(&v1["meta"], &scene.data);
             view::read_v1(v1, &mut scene);
-            scene.data.expressions = expressions::read_v1(&v1["expressions"], &mut scene);
+            scene.data.expressions = expressions::read_v1(&v1["expressions"], document, &mut scene);
         } else {
             scene.data.express_morphs();
         }

@@ -231,6 +231,14 @@ impl AvatarState {
         self.part(|result| &result.face.materials)
     }
 
+    /// Writes [`Model::material_constants`] with the [material values](Self::material_values) in them. It does not allocate.
+    ///
+    /// # Errors
+    /// `out` is shorter than the model's constants.
+    pub fn write_material_constants(&self, out: &mut [u8]) -> Result<(), crate::error::Error> {
+        self.model().write_material_constants(self.material_values(), out)
+    }
+
     /// A weight for each of the model's morphs.
     pub fn morph_weights(&self) -> &[f32] {
         self.part(|result| &result.face.morphs.weights)

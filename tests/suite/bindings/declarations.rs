@@ -9,7 +9,7 @@ use super::abi::structs;
 const ENUMS: &str = "SIDE SPINE_LOCK CALIBRATION VISEME SHADER GAZE PROPERTY TIER SHADING ALPHA OUTLINE WRAP SLOT ATTRIBUTE \
     TEXT WEARERS COMMERCIAL_USE MODIFICATION HUMAN_BONE PACKET_QUALITY RATING RELATIVE_TO SPACE BACKEND SKINNING WARNING \
     ANCHOR TARGET SOCKET VOLUME SHAPE NAME DEBUG";
-const FLAGS: &str = "GPU_FORMAT LOAD PERMUTATION PACKET_PART TRACKER EMOTE_MASK";
+const FLAGS: &str = "GPU_FORMAT LOAD PERMUTATION PACKET_PART TRACKER EMOTE_MASK DRAW";
 
 pub fn pascal(name: &str) -> String {
     name.split('_').map(|word| word[..1].to_uppercase() + &word[1..].to_lowercase()).collect()
@@ -19,7 +19,7 @@ fn enum_name(prefix: &str) -> String {
     let name = match prefix {
         "WARNING" | "TARGET" | "VOLUME" | "NAME" | "DEBUG" => &format!("{prefix}_KIND"),
         "SHAPE" => "VOLUME_SHAPE",
-        "LOAD" => "LOAD_FLAGS",
+        "LOAD" | "DRAW" => &format!("{prefix}_FLAGS"),
         other => other,
     };
     format!("Aether{}", pascal(name))

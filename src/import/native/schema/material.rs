@@ -99,6 +99,8 @@ object! {
         "image" => image: Option<u32>,
         "wrap" => wrap: [Wrap; 2],
         "nearest" => nearest: bool,
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        "skips_mips" => skips_mips: bool,
     }
 }
 
@@ -115,5 +117,5 @@ object! {
         "name" => name: String,
         "mime_type" => mime_type: String,
     }
-    without { size, bytes }
+    without { size, bytes, decoding }
 }

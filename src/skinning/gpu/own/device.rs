@@ -33,7 +33,7 @@ pub struct GpuDevice {
 }
 
 impl GpuDevice {
-    pub(super) fn open(workgroup_size: u32) -> Result<Self> {
+    pub(crate) fn open(workgroup_size: u32) -> Result<Self> {
         ensure!(!wgpu::Instance::enabled_backend_features().is_empty(), Gpu, "wgpu has no back end for this platform");
         let mut shared = INSTANCE.lock().unwrap_or_else(PoisonError::into_inner);
         let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
@@ -66,11 +66,11 @@ impl GpuDevice {
     }
 
     /// An error once anything has failed.
-    pub(super) fn check(&self) -> Result<()> {
+    pub(crate) fn check(&self) -> Result<()> {
         self.failure.get().map_or(Ok(()), |cause| Err(error!(Gpu, "{} failed: {}", self.name, cause.trim())))
     }
 
-    pub(super) fn buffer(&self, label: &str, size: u64, usage: wgpu::BufferUsages) -> Result<wgpu::Buffer> {
+    pub(crate) fn buffer(&self, label: &str, size: u64, usage: wgpu::BufferUsages) -> Result<wgpu::Buffer> {
         let buffer = self.device.create_buffer(&wgpu::BufferDescriptor {
             label: Some(label),
             size,

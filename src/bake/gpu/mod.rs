@@ -1,0 +1,212 @@
+//! Drawing a scene with wgpu and the exported shading, for the tool.
+
+mod pipelines;
+mod resources;
+
+use std::ops::Range;
+use std::sync::{Mutex, PoisonError};
+
+use glam::{Mat4, Vec3, Vec4, vec4};
+use wgpu::util::DeviceExt;
+use wgpu::{BufferUsages, TextureUsages};
+
+use self::pipelines::{COLOR_FORMAT, DEPTH_FORMAT, DrawUniforms, Pipelines};
+use self::resources::{GpuGeometry, GpuTexture, buffer, texture_descriptor};
+use super::painter::Painter;
+use super::scene::{Card, CardFace, Fade, Scene};
+use crate::error::{Result, ensure, error};
+use crate::mesh::{MipChain, Texture, TextureSlot};
+use crate::raster::{Canvas, Sampler, to_bytes};
+use crate::shading::{Draw, MaterialConstants};
+use crate::skinning::gpu::own::GpuDevice;
+use crate::skinning::gpu::shaders::WORKGROUP_SIZE;
+
+/// Opened for a painter's first picture, and kept for the rest.
+pub(super) type SharedRenderer = Mutex<Option<Renderer>>;
+
+pub(super) struct Renderer {
+    gpu: GpuDevice,
+    pipelines: Pipelines,
+    /// The painter's.
+    textures: Vec<GpuTexture>,
+    /// For slots that have none.
+    white: GpuTexture,
+}
+
+/// A draw call's inputs.
+struct Call<'a> {
+    entry_point: &'static str,
+    permutation: u32,
+    fade: Fade,
+    material: &'a MaterialConstants,
+    textures: [Option<&'a GpuTexture>; TextureSlot::COUNT],
+    geometry: &'a GpuGeometry,
+    indices: Range<usize>,
+}
+
+/// Draws over what the canvas shows.
+pub(super) fn draw(painter: &Painter, scene: &Scene, canvas: &mut Canvas) -> Result<()> {
+    let mut shared = painter.gpu.lock().unwrap_or_else(PoisonError::into_inner);
+    let renderer = match shared.take() {
+        Some(renderer) => renderer,
+        None => Renderer::new(painter)?,
+    };
+    shared.insert(renderer).draw(painter, scene, canvas)
+}
+
+impl Renderer {
+    fn new(painter: &Painter) -> Result<Self> {
+        let gpu = GpuDevice::open(WORKGROUP_SIZE)?;
+        let textures = painter.samplers.iter().map(|sampler| GpuTexture::new(&gpu, sampler)).collect();
+        let white = GpuTexture::new(&gpu, &Sampler::new(MipChain::filled([1; 2], [255; 4]), Texture::default(), false));
+        let pipelines = Pipelines::new(&gpu.device);
+        gpu.check().map(|()| Self { gpu, pipelines, textures, white })
+    }
+
+    fn draw(&mut self, painter: &Painter, scene: &Scene, canvas: &mut Canvas) -> Result<()> {
+        let gpu = &self.gpu;
+        let size = [canvas.width as u32, canvas.height as u32];
+        let fits = size[0].max(size[1]) <= gpu.device.limits().max_texture_dimension_2d;
+        ensure!(fits, Gpu, "{} cannot draw a picture so large", gpu.name);
+
+        let atlas = painter.atlas().map(|atlas| GpuTexture::new(gpu, atlas));
+        let cards: Vec<_> = scene.cards.iter().map(|card| GpuGeometry::of_card(gpu, card)).collect();
+        let figures: Vec<_> = scene.figures.iter().map(|figure| GpuGeometry::of_figure(gpu, figure)).collect();
+        let no_material = bytemuck::Zeroable::zeroed();
+        let card_calls = scene.cards.iter().zip(&cards).map(|(card, geometry)| {
+            let atlas = atlas.as_ref().filter(|_| matches!(card.face, CardFace::Billboard(_)));
+            Call {
+                entry_point: "card_main",
+                permutation: Draw::DEPTH_WRITE | atlas.map_or(0, |_| Draw::FIRST_TEXTURE),
+                fade: card.fade,
+                material: &no_material,
+                textures: [atlas; TextureSlot::COUNT],
+                geometry,
+                indices: 0..Card::CORNERS.len(),
+            }
+        });
+        let mesh_calls = scene.draws().into_iter().map(|(index, draw)| Call {
+            entry_point: "mesh_main",
+            permutation: draw.permutation,
+            fade: scene.figures[index].fade,
+            material: &scene.figures[index].constants[draw.material as usize],
+            textures: draw.uploads.map(|upload| upload.map(|upload| &self.textures[upload as usize])),
+            geometry: &figures[index],
+            indices: scene.figures[index].indices(&draw),
+        });
+
+        let backdrop: Vec<[u8; 4]> = canvas.colors.iter().map(|&color| to_bytes(color)).collect();
+        let descriptor =
+            texture_descriptor(size, COLOR_FORMAT, TextureUsages::RENDER_ATTACHMENT | TextureUsages::COPY_SRC);
+        let target =
+            gpu.device.create_texture_with_data(&gpu.queue, &descriptor, Default::default(), backdrop.as_flattened());
+        let mut encoder = gpu.device.create_command_encoder(&Default::default());
+        let mut pass = begin_pass(gpu, &mut encoder, &target);
+        for call in card_calls.chain(mesh_calls).filter(|call| !call.indices.is_empty()) {
+            let uniforms = uniforms(scene, size, &call);
+            pass.set_pipeline(&self.pipelines.get(call.entry_point, call.permutation));
+            pass.set_bind_group(0, &bind(gpu, &self.pipelines, &uniforms, &call, &self.white), &[]);
+            pass.set_vertex_buffer(0, call.geometry.vertices.slice(..));
+            pass.set_index_buffer(call.geometry.indices.slice(..), wgpu::IndexFormat::Uint32);
+            pass.draw_indexed(call.indices.start as u32..call.indices.end as u32, 0, 0..1);
+        }
+        drop(pass);
+        read_back(gpu, encoder, &target, canvas)
+    }
+}
+
+fn begin_pass<'a>(
+    gpu: &GpuDevice,
+    encoder: &'a mut wgpu::CommandEncoder,
+    target: &wgpu::Texture,
+) -> wgpu::RenderPass<'a> {
+    let size = [target.width(), target.height()];
+    let depth = gpu.device.create_texture(&texture_descriptor(size, DEPTH_FORMAT, TextureUsages::RENDER_ATTACHMENT));
+    encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+        color_attachments: &[Some(wgpu::RenderPassColorAttachment {
+            view: &target.create_view(&Default::default()),
+            depth_slice: None,
+            resolve_target: None,
+            ops: wgpu::Operations { load: wgpu::LoadOp::Load, store: wgpu::StoreOp::Store },
+        })],
+        depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment {
+            view: &depth.create_view(&Default::default()),
+            depth_ops: Some(wgpu::Operations { load: wgpu::LoadOp::Clear(0.0), store: wgpu::StoreOp::Discard }),
+            stencil_ops: None,
+        }),
+        ..Default::default()
+    })
+}
+
+fn uniforms(scene: &Scene, [width, height]: [u32; 2], call: &Call<'_>) -> DrawUniforms {
+    let (camera, lighting) = (&scene.camera, scene.lighting());
+    let canvas_to_clip = Mat4::from_cols(
+        Vec4::X * 2.0 / width as f32,
+        Vec4::NEG_Y * 2.0 / height as f32,
+        vec4(-1.0, 1.0, 0.0, 1.0),
+        Vec4::Z * camera.near,
+    );
+    DrawUniforms {
+        to_clip: (canvas_to_clip * Mat4::from(camera.to_canvas)).to_cols_array(),
+        eye: camera.eye.into(),
+        seconds: scene.seconds,
+        camera_up: (camera.rotation * Vec3::Y).into(),
+        screen_height: camera.screen_height,
+        to_light: lighting.to_light.into(),
+        direct: lighting.direct,
+        ambient: lighting.ambient,
+        permutation: call.permutation,
+        fade_weight: call.fade.weight,
+        is_coarser: call.fade.is_coarser.into(),
+    }
+}
+
+fn bind(
+    gpu: &GpuDevice,
+    pipelines: &Pipelines,
+    uniforms: &DrawUniforms,
+    call: &Call<'_>,
+    white: &GpuTexture,
+) -> wgpu::BindGroup {
+    let buffers =
+        [buffer(gpu, &[*uniforms], BufferUsages::UNIFORM), buffer(gpu, &[*call.material], BufferUsages::UNIFORM)];
+    let slots = call.textures.into_iter().map(|texture| texture.unwrap_or(white)).flat_map(|texture| {
+        [wgpu::BindingResource::TextureView(&texture.view), wgpu::BindingResource::Sampler(&texture.sampler)]
+    });
+    let resources = buffers.iter().map(wgpu::Buffer::as_entire_binding).chain(slots);
+    let entries: Vec<_> =
+        (0..).zip(resources).map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource }).collect();
+    gpu.device.create_bind_group(&wgpu::BindGroupDescriptor {
+        label: None,
+        layout: &pipelines.bindings,
+        entries: &entries,
+    })
+}
+
+/// Submits the work, and copies its target to the canvas.
+fn read_back(
+    gpu: &GpuDevice,
+    mut encoder: wgpu::CommandEncoder,
+    target: &wgpu::Texture,
+    canvas: &mut Canvas,
+) -> Result<()> {
+    let row_bytes = (4 * target.width()).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
+    let size = u64::from(row_bytes) * u64::from(target.height());
+    let copy = gpu.buffer("aether picture", size, BufferUsages::COPY_DST | BufferUsages::MAP_READ)?;
+    let layout = wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(row_bytes), rows_per_image: None };
+    encoder.copy_texture_to_buffer(
+        target.as_image_copy(),
+        wgpu::TexelCopyBufferInfo { buffer: &copy, layout },
+        target.size(),
+    );
+    gpu.queue.submit([encoder.finish()]);
+    copy.map_async(wgpu::MapMode::Read, .., drop);
+    gpu.wait_for(None)?;
+    let bytes = copy.get_mapped_range(..).map_err(|cause| error!(Gpu, "{} failed: {cause}", gpu.name))?;
+    for (row, bytes) in canvas.colors.chunks_mut(canvas.width).zip(bytes.chunks(row_bytes as usize)) {
+        for (color, texel) in row.iter_mut().zip(bytes.as_chunks::<4>().0) {
+            *color = Vec4::from(texel.map(f32::from)) / 255.0;
+        }
+    }
+    Ok(())
+}

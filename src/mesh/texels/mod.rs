@@ -1,0 +1,27 @@
+//! From an encoded image to RGBA texels, shrunk and with mips.
+
+mod mips;
+mod rows;
+mod shrink;
+
+pub(crate) use mips::{MipChain, mip_sizes};
+pub(crate) use shrink::{Averaging, to_linear};
+
+use super::Image;
+use crate::error::Result;
+use shrink::Shrinker;
+
+/// Decodes an image to `size`, which is no larger than its own on either side. `inspect` sees each row at full size.
+pub(super) fn decode(
+    image: &Image,
+    size: [u32; 2],
+    averaging: Averaging,
+    mut inspect: impl FnMut(&[[u8; 4]]),
+) -> Result<Vec<[u8; 4]>> {
+    let mut shrinker = Shrinker::new(image.decodable_size()?, size, averaging);
+    rows::read(image, &mut |row| {
+        inspect(row);
+        shrinker.push_row(row);
+    })?;
+    Ok(shrinker.finish())
+}

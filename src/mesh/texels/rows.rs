@@ -1,0 +1,184 @@
+//! An image's RGBA rows, from the top.
+//!
+//! Ordinary PNGs and JPEGs are decoded a row at a time, so their size costs no memory. Interlaced and progressive ones,
+//! WebP and KTX2 must be held whole, which the load limits bound.
+
+use std::fmt::Display;
+use std::io::Cursor;
+
+use basisu::ktx2::{BasisFormat, Ktx2Header};
+use zune_jpeg::zune_core::bytestream::ZCursor;
+use zune_jpeg::zune_core::colorspace::ColorSpace;
+use zune_jpeg::zune_core::options::DecoderOptions;
+use zune_jpeg::{JpegDecoder, ScanlineReadStatus};
+
+use crate::error::{Error, Result, ensure, error};
+use crate::mesh::Image;
+
+/// A texel's bytes in a WebP decoder: our copy, and the planes that it is made from.
+const WEBP_BYTES_PER_TEXEL: u64 = 8;
+/// A JPEG's coefficients have 16 bits.
+const JPEG_BYTES_PER_SAMPLE: u64 = 2;
+
+type Sink<'a> = dyn FnMut(&[[u8; 4]]) + 'a;
+
+/// Calls `sink` once for each row, unless it fails.
+pub(super) fn read(image: &Image, sink: &mut Sink<'_>) -> Result<()> {
+    let mut reader = Reader { image, size: image.decodable_size()?, sink, row: Vec::new() };
+    match image.mime_type.as_str() {
+        "image/png" => reader.png(),
+        "image/jpeg" => reader.jpeg(),
+        "image/webp" => reader.webp(),
+        _ => reader.ktx2(),
+    }
+}
+
+fn damaged(cause: impl Display) -> Error {
+    error!(InvalidData, "the image is damaged: {:.200}", cause.to_string())
+}
+
+/// The width and height that each VP8 chunk of a WebP states.
+fn lossy_webp_frames(file: &[u8]) -> impl Iterator<Item = [u32; 2]> {
+    const FILE_HEADER: usize = 12;
+    const CHUNK_HEADER: usize = 8;
+    /// The two bits above these are a scale.
+    const SIDE_MASK: u16 = 0x3fff;
+    let chunks = std::iter::successors(file.get(FILE_HEADER..), |chunk| {
+        let length = u32::from_le_bytes(*chunk.get(4..)?.first_chunk()?) as usize;
+        chunk.get(CHUNK_HEADER..)?.get(length.checked_next_multiple_of(2)?..)
+    });
+    chunks.filter(|chunk| chunk.starts_with(b"VP8 ")).filter_map(|chunk| {
+        // A frame tag and a start code, of three bytes each, come first.
+        let &[a, b, c, d] = chunk.get(CHUNK_HEADER + 6..)?.first_chunk()?;
+        Some([[a, b], [c, d]].map(|side| u32::from(u16::from_le_bytes(side) & SIDE_MASK)))
+    })
+}
+
+struct Reader<'a, 'b> {
+    image: &'a Image,
+    /// As the load read it from the header.
+    size: [u32; 2],
+    sink: &'a mut Sink<'b>,
+    /// Room for a row that is not RGBA yet.
+    row: Vec<[u8; 4]>,
+}
+
+impl Reader<'_, '_> {
+    fn expect_size(&self, width: u32, height: u32) -> Result<()> {
+        let is_right = [width, height] == self.size && width > 0 && height > 0;
+        ensure!(is_right, InvalidData, "the image is empty, or not of the size that it states");
+        Ok(())
+    }
+
+    fn texel_count(&self) -> u64 {
+        u64::from(self.size[0]) * u64::from(self.size[1])
+    }
+
+    /// Refuses a decoder that would take more memory than the load limits allow.
+    fn allow(&self, bytes: u64) -> Result<()> {
+        let limit = self.image.memory_limit();
+        ensure!(
+            bytes <= limit,
+            LimitExceeded,
+            "decoding the image takes {} MiB, which is past the load limit of {} MiB",
+            bytes.div_ceil(1 << 20),
+            limit >> 20
+        );
+        Ok(())
+    }
+
+    /// Passes on whole rows of grey, grey and alpha, RGB or RGBA.
+    fn emit(&mut self, bytes: &[u8], channels: usize) {
+        for bytes in bytes.chunks_exact(self.size[0] as usize * channels) {
+            self.row.clear();
+            match channels {
+                1 => self.row.extend(bytes.iter().map(|&grey| [grey, grey, grey, u8::MAX])),
+                2 => self.row.extend(bytes.as_chunks().0.iter().map(|&[grey, alpha]| [grey, grey, grey, alpha])),
+                3 => self.row.extend(bytes.as_chunks().0.iter().map(|&[r, g, b]| [r, g, b, u8::MAX])),
+                _ => self.row.extend_from_slice(bytes.as_chunks().0),
+            }
+            (self.sink)(&self.row);
+        }
+    }
+
+    fn png(&mut self) -> Result<()> {
+        let mut decoder = png::Decoder::new(Cursor::new(&self.image.bytes));
+        decoder.set_transformations(png::Transformations::normalize_to_color8());
+        decoder.set_ignore_text_chunk(true);
+        decoder.set_ignore_iccp_chunk(true);
+        let mut reader = decoder.read_info().map_err(damaged)?;
+        self.expect_size(reader.info().width, reader.info().height)?;
+        let channels = reader.output_color_type().0.samples();
+        if reader.info().interlaced {
+            let bytes = self.texel_count() * channels as u64;
+            self.allow(bytes)?;
+            let mut whole = vec![0; bytes as usize];
+            reader.next_frame(&mut whole).map_err(damaged)?;
+            self.emit(&whole, channels);
+            return Ok(());
+        }
+        for _ in 0..self.size[1] {
+            let row = reader.next_row().map_err(damaged)?.ok_or_else(|| damaged("it ends early"))?;
+            ensure!(row.data().len() == self.size[0] as usize * channels, InvalidData, "the image has a short row");
+            self.emit(row.data(), channels);
+        }
+        Ok(())
+    }
+
+    fn jpeg(&mut self) -> Result<()> {
+        const CHANNELS: usize = 3;
+        let options = DecoderOptions::default()
+            .set_strict_mode(false)
+            .set_max_width(usize::MAX)
+            .set_max_height(usize::MAX)
+            .jpeg_set_out_colorspace(ColorSpace::RGB);
+        let mut decoder = JpegDecoder::new_with_options(ZCursor::new(&self.image.bytes), options);
+        decoder.decode_headers().map_err(damaged)?;
+        let (width, height) = decoder.dimensions().unwrap_or_default();
+        self.expect_size(width as u32, height as u32)?;
+        if decoder.buffers_all_coefficients() == Some(true) {
+            let components = decoder.info().map_or(0, |info| u64::from(info.components));
+            self.allow(self.texel_count() * components * JPEG_BYTES_PER_SAMPLE)?;
+        }
+        let mut session = decoder.scanline_output();
+        let mut row = vec![0; width * CHANNELS];
+        for _ in 0..height {
+            match session.read_scanlines(&mut row, width * CHANNELS).map_err(damaged)? {
+                ScanlineReadStatus::RowsProcessed { rows: 1 } => self.emit(&row, CHANNELS),
+                _ => return Err(damaged("it ends early")),
+            }
+        }
+        Ok(())
+    }
+
+    fn webp(&mut self) -> Result<()> {
+        self.allow(self.texel_count() * WEBP_BYTES_PER_TEXEL)?;
+        let mut decoder = image_webp::WebPDecoder::new(Cursor::new(&self.image.bytes)).map_err(damaged)?;
+        let (width, height) = decoder.dimensions();
+        self.expect_size(width, height)?;
+        ensure!(!decoder.is_animated(), Unsupported, "the WebP image is animated");
+        // The decoder makes room for a lossy frame before it compares that with the canvas.
+        lossy_webp_frames(&self.image.bytes).try_for_each(|[width, height]| self.expect_size(width, height))?;
+        let channels = if decoder.has_alpha() { 4 } else { 3 };
+        let mut whole = vec![0; self.texel_count() as usize * channels];
+        decoder.read_image(&mut whole).map_err(damaged)?;
+        self.emit(&whole, channels);
+        Ok(())
+    }
+
+    fn ktx2(&mut self) -> Result<()> {
+        let unread = || error!(Unsupported, "the KTX2 image is damaged, or holds neither ETC1S nor UASTC");
+        let header = Ktx2Header::parse(&self.image.bytes);
+        let header = header
+            .filter(|header| matches!(header.format, BasisFormat::Etc1s | BasisFormat::Uastc))
+            .ok_or_else(unread)?;
+        self.expect_size(header.width, header.height)?;
+        let inflated = header.levels.first().map_or(0, |level| level.uncompressed_byte_length);
+        self.allow(inflated.saturating_add(self.texel_count() * 4))?;
+        let transcoder = basisu::Transcoder::new(&self.image.bytes).map_err(|_| unread())?;
+        let whole = transcoder.transcode(0, basisu::TargetFormat::Rgba32, basisu::DecodeFlags::NONE);
+        let whole = whole.ok().filter(|whole| whole.len() as u64 == self.texel_count() * 4).ok_or_else(unread)?;
+        self.emit(&whole, 4);
+        Ok(())
+    }
+}

@@ -1,0 +1,161 @@
+//! A box filter that takes an image a row at a time, so that the full-size image is never in memory.
+//!
+//! Each output texel is the mean of the area that it covers, in linear light. Where alpha is coverage, colours are
+//! weighted by it, so that the colour of clear texels does not darken an edge.
+
+use std::sync::LazyLock;
+
+use glam::Vec4;
+
+use crate::math::{linear_to_srgb, srgb_to_linear};
+
+/// The weight of a clear texel's colour, which counts only where all are clear.
+const CLEAR_WEIGHT: f32 = 1e-6;
+/// Steps of the table that encodes sRGB. It is indexed by a square root, which gives the darks enough of them.
+const ENCODING_STEPS: usize = 4096;
+
+static SRGB_LEVELS: LazyLock<[f32; 256]> =
+    LazyLock::new(|| std::array::from_fn(|level| srgb_to_linear(level as f32 / 255.0)));
+static LINEAR_LEVELS: LazyLock<[f32; 256]> = LazyLock::new(|| std::array::from_fn(|level| level as f32 / 255.0));
+static SRGB_ENCODING: LazyLock<[u8; ENCODING_STEPS]> = LazyLock::new(|| {
+    std::array::from_fn(|step| to_byte(linear_to_srgb(((step as f32 + 0.5) / ENCODING_STEPS as f32).powi(2))))
+});
+
+/// What each byte of a colour channel stands for.
+pub(crate) fn to_linear(is_srgb: bool) -> &'static [f32; 256] {
+    if is_srgb { &SRGB_LEVELS } else { &LINEAR_LEVELS }
+}
+
+fn to_byte(level: f32) -> u8 {
+    (level * 255.0 + 0.5) as u8
+}
+
+/// How an image's texels are averaged.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Averaging {
+    pub is_srgb: bool,
+    /// Whether alpha is coverage, and not unused or data.
+    pub weights_by_alpha: bool,
+}
+
+/// What has fallen into an output texel so far.
+#[derive(Clone, Copy, Default)]
+struct Sum {
+    /// Weighted RGB, and the weight.
+    color: Vec4,
+    alpha: f32,
+}
+
+impl Sum {
+    fn add(&mut self, other: Self, fraction: f32) {
+        self.color += other.color * fraction;
+        self.alpha += other.alpha * fraction;
+    }
+}
+
+/// Where a source texel falls along one axis. It is no larger than an output texel, so it reaches at most two.
+#[derive(Clone, Copy)]
+struct Overlap {
+    first: usize,
+    /// How much of that output texel it covers, and how much of the next.
+    fractions: [f32; 2],
+    /// Whether it reaches the far edge of the first.
+    completes_first: bool,
+}
+
+impl Overlap {
+    fn of(index: u32, from: u32, to: u32) -> Self {
+        // In these units a source texel is `to` long and an output texel `from`, so the edges are exact.
+        let (from, to) = (u64::from(from), u64::from(to));
+        let start = u64::from(index) * to;
+        let room = from - start % from;
+        let inside = room.min(to);
+        Self {
+            first: (start / from) as usize,
+            fractions: [inside, to - inside].map(|length| length as f32 / from as f32),
+            completes_first: room <= to,
+        }
+    }
+}
+
+pub(super) struct Shrinker {
+    from: [u32; 2],
+    to: [u32; 2],
+    averaging: Averaging,
+    columns: Vec<Overlap>,
+    rows_taken: u32,
+    /// The latest source row at the output's width, with a spare texel at the end.
+    narrowed: Vec<Sum>,
+    /// The output row that is being filled.
+    pending: Vec<Sum>,
+    texels: Vec<[u8; 4]>,
+}
+
+impl Shrinker {
+    /// `to` is no larger than `from` on either side.
+    pub fn new(from: [u32; 2], to: [u32; 2], averaging: Averaging) -> Self {
+        let width = to[0] as usize;
+        Self {
+            from,
+            to,
+            averaging,
+            columns: (0..from[0]).map(|column| Overlap::of(column, from[0], to[0])).collect(),
+            rows_taken: 0,
+            narrowed: vec![Sum::default(); width + 1],
+            pending: vec![Sum::default(); width],
+            texels: Vec::with_capacity(width * to[1] as usize),
+        }
+    }
+
+    pub fn push_row(&mut self, row: &[[u8; 4]]) {
+        if self.from == self.to {
+            return self.texels.extend_from_slice(row);
+        }
+        self.narrow(row);
+        let overlap = Overlap::of(self.rows_taken, self.from[1], self.to[1]);
+        self.rows_taken += 1;
+        self.accumulate(overlap.fractions[0]);
+        if overlap.completes_first {
+            self.flush();
+            self.accumulate(overlap.fractions[1]);
+        }
+    }
+
+    pub fn finish(self) -> Vec<[u8; 4]> {
+        self.texels
+    }
+
+    fn narrow(&mut self, row: &[[u8; 4]]) {
+        let levels = to_linear(self.averaging.is_srgb);
+        self.narrowed.fill(Sum::default());
+        for (&[r, g, b, alpha], overlap) in row.iter().zip(&self.columns) {
+            let alpha = f32::from(alpha) * (1.0 / 255.0);
+            let weight = if self.averaging.weights_by_alpha { alpha + CLEAR_WEIGHT } else { 1.0 };
+            let color = Vec4::new(levels[usize::from(r)], levels[usize::from(g)], levels[usize::from(b)], 1.0);
+            let texel = Sum { color: color * weight, alpha };
+            self.narrowed[overlap.first].add(texel, overlap.fractions[0]);
+            if overlap.fractions[1] > 0.0 {
+                self.narrowed[overlap.first + 1].add(texel, overlap.fractions[1]);
+            }
+        }
+    }
+
+    fn accumulate(&mut self, fraction: f32) {
+        for (sum, &texel) in self.pending.iter_mut().zip(&self.narrowed) {
+            sum.add(texel, fraction);
+        }
+    }
+
+    fn flush(&mut self) {
+        let encoding = self.averaging.is_srgb.then(|| &*SRGB_ENCODING);
+        let encode = |linear: f32| match encoding {
+            Some(table) => table[((linear.sqrt() * ENCODING_STEPS as f32) as usize).min(ENCODING_STEPS - 1)],
+            None => to_byte(linear),
+        };
+        for sum in &mut self.pending {
+            let Sum { color, alpha } = std::mem::take(sum);
+            let color = color / color.w;
+            self.texels.push([encode(color.x), encode(color.y), encode(color.z), to_byte(alpha)]);
+        }
+    }
+}

@@ -1,0 +1,102 @@
+//! What a renderer asks of a model: its draws, its materials' constants and its textures.
+
+use super::Model;
+use crate::blend::{MaterialProperty, MaterialValue};
+use crate::error::{Error, Result, ensure};
+use crate::mesh::{Material, span};
+use crate::shading::{DecodedTexture, Draw, MATERIAL_CONSTANTS_SIZE, MaterialConstants, TextureUpload, Uploads};
+
+/// Worked out when a renderer first asks.
+pub(crate) struct Drawing {
+    /// Each material's, and then the default material's.
+    pub constants: Vec<MaterialConstants>,
+    pub uploads: Uploads,
+}
+
+impl Model {
+    pub(crate) fn drawing(&self) -> &Drawing {
+        self.0.drawing.get_or_init(|| {
+            let (default, basis) = (Material::default(), self.space().outward());
+            let materials = self.materials().iter().chain([&default]);
+            Drawing {
+                constants: materials.map(|material| MaterialConstants::new(material, &basis)).collect(),
+                uploads: Uploads::new(self.materials(), &self.0.data.geometry.submeshes, self.textures()),
+            }
+        })
+    }
+
+    /// Its draw calls, in the order in which to make them. They never change, so ask once for each mesh tier.
+    pub fn draws(&self) -> Vec<Draw> {
+        let default = Material::default();
+        let mut draws = Vec::new();
+        for (mesh_index, mesh) in (0..).zip(self.meshes()) {
+            for (submesh_index, submesh) in mesh.submeshes.clone().zip(&self.submeshes()[span(&mesh.submeshes)]) {
+                let index = submesh.material.unwrap_or(self.materials().len() as u32);
+                let material = self.materials().get(index as usize).unwrap_or(&default);
+                let uploads = self.drawing().uploads.of_material(index);
+                draws.extend(Draw::of_submesh(mesh_index, submesh_index, index, material, uploads));
+            }
+        }
+        draws.sort_by_key(|draw| draw.queue);
+        draws
+    }
+
+    /// The bytes of a uniform buffer: [`MATERIAL_CONSTANTS_SIZE`] for each material, and then for the default material.
+    ///
+    /// Expressions can change them: see [`AvatarState::write_material_constants`](crate::AvatarState::write_material_constants).
+    pub fn material_constants(&self) -> &[u8] {
+        bytemuck::cast_slice(&self.drawing().constants)
+    }
+
+    /// Writes the constants with these values of its own materials in them.
+    pub(crate) fn write_material_constants(&self, values: &[MaterialValue], out: &mut [u8]) -> Result<()> {
+        let at_rest = self.material_constants();
+        ensure!(
+            out.len() >= at_rest.len(),
+            InvalidArgument,
+            "the constants need {} bytes, but the buffer holds {}",
+            at_rest.len(),
+            out.len()
+        );
+        out[..at_rest.len()].copy_from_slice(at_rest);
+        for &MaterialValue { material, property, value: [r, g, b, a] } in values {
+            let bytes = &mut out[material as usize * MATERIAL_CONSTANTS_SIZE..][..MATERIAL_CONSTANTS_SIZE];
+            let mut constants: MaterialConstants = bytemuck::pod_read_unaligned(bytes);
+            match property {
+                MaterialProperty::BaseColor => constants.base_color = [r, g, b, a],
+                MaterialProperty::Emissive => constants.emissive = [r, g, b],
+                MaterialProperty::ShadeColor => constants.shade_color = [r, g, b],
+                MaterialProperty::MatcapColor => constants.matcap_color = [r, g, b],
+                MaterialProperty::RimColor => constants.rim_color = [r, g, b],
+                MaterialProperty::OutlineColor => constants.outline_color = [r, g, b],
+                MaterialProperty::UvTransform => {
+                    constants.set_uv_transform(&self.materials()[material as usize], [r, g], [b, a]);
+                }
+            }
+            bytes.copy_from_slice(bytemuck::bytes_of(&constants));
+        }
+        Ok(())
+    }
+
+    /// The textures that its draws sample. One whose longer side is above `max_side` is shrunk to it, keeping its shape.
+    ///
+    /// # Errors
+    /// `max_side` is 0, and there is a texture.
+    pub fn texture_uploads(&self, max_side: u32) -> Result<Vec<TextureUpload>, Error> {
+        let uploads = &self.drawing().uploads;
+        (0..uploads.len()).map(|index| uploads.describe(index, self.images(), max_side)).collect()
+    }
+
+    /// Decodes one of [`Self::texture_uploads`], with all its mips. That takes tens of milliseconds, so call it on a
+    /// worker. An image that is missing, damaged or past the load limits gives neutral texels and a warning.
+    ///
+    /// # Errors
+    /// There is no such upload, or `max_side` is 0.
+    pub fn decode_texture(&self, upload: usize, max_side: u32) -> Result<DecodedTexture, Error> {
+        let (mut mips, warning) = self.drawing().uploads.decode(upload, self.images(), max_side)?;
+        if self.space().outward().flips_v {
+            mips.flip_rows();
+        }
+        Ok(DecodedTexture { texels: mips.texels, warning })
+    }
+}

@@ -1,0 +1,76 @@
+//! Trilinear texture sampling, as a GPU does it.
+
+use glam::{UVec2, Vec2, Vec4};
+
+use crate::mesh::{MipChain, Texture, Wrap, to_linear};
+
+/// A pixel's UV, and the UVs of the pixels to its right and below it.
+pub(crate) type Footprint = [Vec2; 3];
+
+/// A decoded texture with its way of sampling.
+pub(crate) struct Sampler {
+    pub chain: MipChain,
+    pub texture: Texture,
+    pub is_srgb: bool,
+    /// Each mip's size, and the index of its first texel.
+    mips: Vec<([u32; 2], usize)>,
+}
+
+impl Sampler {
+    pub fn new(chain: MipChain, texture: Texture, is_srgb: bool) -> Self {
+        let mut mips = Vec::new();
+        let mut start = 0;
+        for (size, texels) in chain.mips() {
+            mips.push((size, start));
+            start += texels.len();
+        }
+        Self { chain, texture, is_srgb, mips }
+    }
+
+    /// Linear RGBA.
+    pub fn sample(&self, [uv, right, below]: Footprint) -> Vec4 {
+        let size = UVec2::from(self.chain.size).as_vec2();
+        let step_squared = ((right - uv) * size).length_squared().max(((below - uv) * size).length_squared());
+        if step_squared <= 1.0 && self.texture.nearest {
+            let at = (uv * size).floor();
+            return self.texel(0, [self.wrapped(0, 0, at.x), self.wrapped(0, 1, at.y)]);
+        }
+        if self.texture.skips_mips {
+            return self.bilinear(0, uv);
+        }
+        let level = (0.5 * step_squared.max(1.0).log2()).min((self.mips.len() - 1) as f32);
+        let finer = self.bilinear(level as usize, uv);
+        if level.fract() > 0.0 { finer.lerp(self.bilinear(level as usize + 1, uv), level.fract()) } else { finer }
+    }
+
+    fn bilinear(&self, mip: usize, uv: Vec2) -> Vec4 {
+        let at = uv * UVec2::from(self.mips[mip].0).as_vec2() - 0.5;
+        let corner = at.floor();
+        let t = at - corner;
+        let [left, right] = [corner.x, corner.x + 1.0].map(|x| self.wrapped(mip, 0, x));
+        let row = |y: f32| {
+            let y = self.wrapped(mip, 1, y);
+            self.texel(mip, [left, y]).lerp(self.texel(mip, [right, y]), t.x)
+        };
+        row(corner.y).lerp(row(corner.y + 1.0), t.y)
+    }
+
+    /// The texel that a whole coordinate along an axis stands for.
+    fn wrapped(&self, mip: usize, axis: usize, coordinate: f32) -> usize {
+        let (index, count) = (coordinate as i64, i64::from(self.mips[mip].0[axis]));
+        let wrapped = match self.texture.wrap[axis] {
+            _ if (0..count).contains(&index) => index,
+            Wrap::Repeat => index.rem_euclid(count),
+            Wrap::Mirror => index.rem_euclid(2 * count).min(2 * count - 1 - index.rem_euclid(2 * count)),
+            Wrap::Clamp => index.clamp(0, count - 1),
+        };
+        wrapped as usize
+    }
+
+    fn texel(&self, mip: usize, [x, y]: [usize; 2]) -> Vec4 {
+        let ([width, _], start) = self.mips[mip];
+        let [r, g, b, alpha] = self.chain.texels[start + y * width as usize + x].map(usize::from);
+        let levels = to_linear(self.is_srgb);
+        Vec4::new(levels[r], levels[g], levels[b], alpha as f32 / 255.0)
+    }
+}

@@ -1,0 +1,27 @@
+//! The shading functions in each language. `tests/suite/shaders.rs` generates the others from the WGSL.
+
+/// A language that the shading functions are exported in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ShadingLanguage {
+    /// Shader model 5.0.
+    Hlsl,
+    /// GLSL ES 3.00, which later and desktop versions accept too. It has no `#version` or `precision` line.
+    GlslEs,
+    /// Metal 2.0.
+    Msl,
+    /// The source of the others, and the only one with comments.
+    Wgsl,
+}
+
+/// MToon, PBR and unlit shading as pure functions, for a renderer's own shader to include and call.
+///
+/// It suits only the constants and permutations of the same release.
+pub fn shading_source(language: ShadingLanguage) -> &'static str {
+    match language {
+        ShadingLanguage::Hlsl => include_str!("../../shaders/shade.hlsl"),
+        ShadingLanguage::GlslEs => include_str!("../../shaders/shade.glsl"),
+        ShadingLanguage::Msl => include_str!("../../shaders/shade.metal"),
+        ShadingLanguage::Wgsl => include_str!("../../shaders/shade.wgsl"),
+    }
+}
