@@ -49,6 +49,33 @@ static void every_triangle_has_vertices_uvs_and_a_texture(Scene scene) {
     REQUIRE(strcmp(text(scene.model, AETHER_TEXT_NAME, 0), "Pip") == 0);
 }
 
+static void draws_have_constants_and_textures(Scene scene) {
+    AetherDrawCall draws[16];
+    AetherTextureUpload uploads[4];
+    AetherTextureReport report;
+    unsigned char constants[4 * AETHER_MATERIAL_CONSTANTS_SIZE];
+    size_t count, size;
+    OK(aether_model_get_draws(scene.model, draws, 16, sizeof *draws, &count));
+    REQUIRE(count == 2 * scene.info.submesh_count && draws[0].queue == 2000);
+    uint32_t both = AETHER_DRAW_MTOON | AETHER_DRAW_DEPTH_WRITE | AETHER_DRAW_FIRST_TEXTURE | AETHER_DRAW_FIRST_TEXTURE << AETHER_SLOT_SHADE;
+    REQUIRE(draws[0].permutation == (both | AETHER_DRAW_CULL_BACK));
+    REQUIRE(draws[1].permutation == (both | AETHER_DRAW_CULL_FRONT | AETHER_DRAW_WORLD_OUTLINE));
+    REQUIRE(draws[0].uploads[AETHER_SLOT_SHADE] == 0 && draws[0].uploads[AETHER_SLOT_NORMAL] == AETHER_NONE);
+    OK(aether_model_get_material_constants(scene.model, constants, sizeof constants, &size));
+    REQUIRE(size == (scene.info.material_count + 1) * AETHER_MATERIAL_CONSTANTS_SIZE);
+
+    OK(aether_model_get_texture_uploads(scene.model, 4, uploads, 4, sizeof *uploads, &count));
+    REQUIRE(count == 1 && uploads[0].is_srgb && uploads[0].mip_count == 3 && uploads[0].wrap[0] == AETHER_WRAP_CLAMP);
+    unsigned char *texels = malloc(uploads[0].byte_count);
+    REQUIRE(aether_model_decode_texture(scene.model, 0, 4, texels, uploads[0].byte_count - 1, &report, sizeof report) == AETHER_STATUS_BUFFER_TOO_SMALL);
+    OK(aether_model_decode_texture(scene.model, 0, 4, texels, uploads[0].byte_count, &report, sizeof report));
+    REQUIRE(!report.is_neutral && report.message[0] == 0 && texels[uploads[0].byte_count - 1] == 255);
+    free(texels);
+
+    OK(aether_shading_get_source(AETHER_SHADER_GLSL_ES, NULL, 0, &size));
+    REQUIRE(size > 1000 && aether_shading_get_source(AETHER_SHADER_SPIR_V, NULL, 0, &size) == AETHER_STATUS_UNSUPPORTED);
+}
+
 // Hips and a head, which only the host's correction makes a humanoid, with one triangle and one morph.
 static AetherModel host_model(void) {
     AetherRigBone bones[2] = {{AETHER_NONE, {{0, 1, 0}, {0, 0, 0, 1}, {1, 1, 1}}}, {0, {{0, 0.5f, 0}, {0, 0, 0, 1}, {1, 1, 1}}}};
@@ -154,6 +181,7 @@ int main(int argc, char **argv) {
     File file = read_file(argv[1]);
     Scene scene = open_scene(file, AETHER_SPACE_GLTF);
     every_triangle_has_vertices_uvs_and_a_texture(scene);
+    draws_have_constants_and_textures(scene);
     bvh_moves_the_avatar(scene);
     avatar_swaps_to_the_hosts_model_and_keeps_its_tracker(scene);
     external_files_are_listed_and_supplied();

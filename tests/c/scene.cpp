@@ -65,6 +65,20 @@ static void owners_release_once_and_in_any_order(Bytes file) {
     REQUIRE(broken.code == AETHER_STATUS_INVALID_DATA && !broken->model && !broken->refusal.empty());
 }
 
+static void draws_have_constants_and_textures(Bytes file) {
+    const auto model = Model::load(file);
+    auto world = World::create();
+    const auto avatar = world->create_avatar(*model);
+    const auto at_rest = *model->material_constants();
+    std::vector<uint8_t> constants(at_rest.size());
+    REQUIRE(world->update(0) && *world->snapshot()->material_constants(*avatar, constants) == at_rest.size() && constants == at_rest);
+    const AetherTextureUpload upload = model->texture_uploads(8)->at(model->draws()->at(0).uploads[AETHER_SLOT_BASE_COLOR]);
+    std::vector<uint8_t> texels(upload.byte_count);
+    const auto report = model->decode_texture(0, 8, texels);
+    REQUIRE(report && !report->is_neutral && texels.back() == 255);
+    REQUIRE(shading_source(AETHER_SHADER_MSL)->find("aether_shade(") != std::string::npos);
+}
+
 static void sections_hold_every_triangle(Bytes file) {
     const auto own = Drawable::load(file, defaults<AetherLoadOptions>(), AETHER_RATING_C, 64);
     REQUIRE(own && !own->textures.empty() && own->surfaces.size() == own->info.material_count);
@@ -180,6 +194,7 @@ int main(int argc, char **argv) {
     const auto vertices = play(*model);
     std::ofstream(argv[2], std::ios::binary).write(reinterpret_cast<const char *>(vertices.data()), std::streamsize(vertices.size() * sizeof vertices[0]));
     owners_release_once_and_in_any_order(file);
+    draws_have_constants_and_textures(file);
     sections_hold_every_triangle(file);
     placed_rig_is_posed_and_talks();
     plan_grows_to_fit(*model);

@@ -14,6 +14,7 @@ internal static class Helpers
         EngineSkinningGivesTheLibrarysVertices(data, AetherTier.FullMesh);
         EngineSkinningGivesTheLibrarysVertices(data, AetherTier.Simplified);
         TexturesStartFromTheBottom(data);
+        DrawsHaveConstantsAndTextures(data.Model);
         if (data.Model.GetInfo().Rating < AetherRating.S)
             Require(Refusal(() => AetherModelData.Load(file, AetherSpace.Unity, AetherRating.S, 64)).Status == AetherStatus.Blocked);
         UnnamedRigIsPosedAndTalks(data.Model);
@@ -92,6 +93,17 @@ internal static class Helpers
             var ownView = uncapped.Concat(source.GetFirstPersonCap(submesh));
             Require(mesh.Indices.Concat(mesh.CappedIndices).Skip(first).Take(drawn).SequenceEqual(ownView));
         }
+    }
+
+    private static void DrawsHaveConstantsAndTextures(AetherModel model)
+    {
+        AetherDrawCall[] draws = model.GetDraws();
+        Require(draws.Length == 2 * model.GetInfo().SubmeshCount && (draws[1].Permutation & AetherDrawFlags.WorldOutline) != 0);
+        Require(model.GetMaterialConstants().Length == (model.GetInfo().MaterialCount + 1) * AetherNative.MaterialConstantsSize);
+        Require(AetherModel.GetShadingSource(AetherShader.Hlsl).Contains("float4 aether_shade("));
+        AetherTextureUpload upload = model.GetTextureUploads(16)[0];
+        var texels = new byte[upload.ByteCount];
+        Require(model.DecodeTexture(0, 16, texels).Message == "" && upload.MipCount == 5 && texels.Last() == 255);
     }
 
     private static void TexturesStartFromTheBottom(AetherModelData data)

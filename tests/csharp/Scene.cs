@@ -22,6 +22,7 @@ internal static class Scene
         var (plan, targets) = (new AetherPlan(), new[] { AetherGpuTarget.Default });
         (targets[0].Avatar, targets[0].OutputSize) = (avatar, model.GetGpuLayout(AetherTier.FullMesh, 0).Size);
         for (int index = 0; index < 250; index++) samples[index] = (index % 125 - 62) / 256f;
+        byte[] constants = model.GetMaterialConstants();
         long allocated = 0;
         for (int frame = 0; frame < 32; frame++)
         {
@@ -41,6 +42,7 @@ internal static class Scene
             Require(snapshot.Skin(avatar, AetherTier.FullMesh, vertices) == vertices.Length && !world.TryPollWarning(out _));
             Require(snapshot.GetBones(avatar, AetherRelativeTo.Parent, bones) == bones.Length);
             Require(avatar.WritePacket(AetherPacketQuality.Top, 0, packet) > 0);
+            Require(snapshot.GetMaterialConstants(avatar, constants) == constants.Length);
             skinner.Plan(snapshot, targets, plan);
             Require(plan.Dispatches.Length == 1);
         }

@@ -5,6 +5,9 @@
 
 namespace aether {
 
+// MToon, PBR and unlit shading in an `AETHER_SHADER_` language, for a host's shader to include.
+inline auto shading_source(uint32_t language) { return detail::text(aether_shading_get_source, language); }
+
 class Model : public Owner<AetherModel> {
   public:
     using Owner::Owner;
@@ -62,6 +65,16 @@ class Model : public Owner<AetherModel> {
     auto image(uint32_t image) const { return detail::bytes(aether_model_get_image, handle_, image); }
     auto decode_image(uint32_t image, uint32_t max_side) const {
         return detail::bytes(aether_model_decode_image, handle_, image, max_side);
+    }
+
+    auto draws() const { return detail::array<AetherDrawCall>(aether_model_get_draws, handle_); }
+    auto material_constants() const { return detail::bytes(aether_model_get_material_constants, handle_); }
+    auto texture_uploads(uint32_t max_side) const {
+        return detail::array<AetherTextureUpload>(aether_model_get_texture_uploads, handle_, max_side);
+    }
+    // `texels` must hold the upload's `byte_count`.
+    auto decode_texture(uint32_t upload, uint32_t max_side, Span<uint8_t> texels) const {
+        return detail::sized<AetherTextureReport>(aether_model_decode_texture, handle_, upload, max_side, texels.data(), texels.size());
     }
 
     auto gpu_mesh(uint32_t tier) const { return detail::bytes(aether_model_get_gpu_mesh, handle_, tier); }

@@ -36,6 +36,9 @@ class Snapshot : public Owner<AetherSnapshot> {
     auto material_values(AetherAvatar avatar, Span<AetherMaterialValue> out) const {
         return detail::into(out, aether_snapshot_get_material_values, handle_, avatar);
     }
+    auto material_constants(AetherAvatar avatar, Span<uint8_t> out) const {
+        return detail::value<size_t>(aether_snapshot_get_material_constants, handle_, avatar, out.data(), out.size());
+    }
     auto shown_meshes(AetherAvatar avatar, Span<uint8_t> out) const {
         return detail::into(out, aether_snapshot_get_shown_meshes, handle_, avatar);
     }

@@ -180,6 +180,30 @@ namespace Aether
             Interop.Bytes((bytes, capacity, size) =>
                 aether_model_decode_image(Id, (uint)image, (uint)maxSide, bytes, capacity, size));
 
+        /// <summary>MToon, PBR and unlit shading, for a host's shader to include.</summary>
+        public static string GetShadingSource(AetherShader language) =>
+            Utf8.Decode(Interop.Bytes((bytes, capacity, size) => aether_shading_get_source((uint)language, bytes, capacity, size)));
+
+        /// <summary>The draw calls, in the order in which to make them.</summary>
+        public AetherDrawCall[] GetDraws() => Array<AetherDrawCall>(aether_model_get_draws);
+
+        /// <summary>The bytes of a uniform buffer: each material's constants, and then the default material's.</summary>
+        public byte[] GetMaterialConstants() =>
+            Interop.Bytes((bytes, capacity, size) => aether_model_get_material_constants(Id, bytes, capacity, size));
+
+        public AetherTextureUpload[] GetTextureUploads(int maxSide) =>
+            Array<AetherTextureUpload>((id, first, capacity, stride, count) =>
+                aether_model_get_texture_uploads(id, (uint)maxSide, first, capacity, stride, count));
+
+        /// <summary>Writes every mip of an upload. <c>texels</c> must hold its <c>ByteCount</c>. Call it on a worker.</summary>
+        public AetherTextureReport DecodeTexture(int upload, int maxSide, Span<byte> texels)
+        {
+            AetherTextureReport report;
+            fixed (byte* first = texels)
+                Check(aether_model_decode_texture(Id, (uint)upload, (uint)maxSide, first, (nuint)texels.Length, &report, (nuint)sizeof(AetherTextureReport)));
+            return report;
+        }
+
         public byte[] GetGpuMesh(AetherTier tier) =>
             Interop.Bytes((bytes, capacity, size) => aether_model_get_gpu_mesh(Id, (uint)tier, bytes, capacity, size));
 

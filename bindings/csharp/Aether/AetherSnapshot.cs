@@ -143,6 +143,15 @@ namespace Aether
             return (int)count;
         }
 
+        /// <summary>Writes the model's material constants as expressions have changed them, and gives the number of bytes.</summary>
+        public int GetMaterialConstants(AetherAvatarId avatar, Span<byte> output)
+        {
+            nuint size;
+            fixed (byte* first = output)
+                Check(aether_snapshot_get_material_constants(Id, avatar, first, (nuint)output.Length, &size));
+            return (int)size;
+        }
+
         public int GetMaterialValues(AetherAvatarId avatar, Span<AetherMaterialValue> output)
         {
             nuint count;
