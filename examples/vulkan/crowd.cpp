@@ -1,58 +1,47 @@
-// A foreign engine that draws a crowd straight from its own skinned buffer, by either route. In this folder:
+// A foreign engine that draws a crowd in all four tiers, straight from its own skinned buffer, by either route.
+// In this folder:
 //
-//     glslangValidator -V --vn vert crowd.vert -o crowd.vert.h
-//     glslangValidator -V --vn frag crowd.frag -o crowd.frag.h
+//     for shader in avatar.vert avatar.frag card.vert card.frag; do
+//         glslangValidator -V -I../../shaders --vn ${shader/./_} $shader -o $shader.h
+//     done
 //     c++ -std=c++17 crowd.cpp -I../../include -L../../target/release -laether_avatar -lvulkan -o crowd
 //     LD_LIBRARY_PATH=../../target/release ./crowd AVATAR.vrm host|library crowd.ppm
 
-#include <cmath>
-#include <cstring>
 #include <optional>
 
 #include "dispatcher.hpp"
-#include "renderer.hpp"
+#include "frame.hpp"
 
-constexpr uint32_t COLUMNS = 10, COUNT = 80, FORMAT = AETHER_GPU_FORMAT_PACKED;
+constexpr uint32_t COLUMNS = 10, COUNT = 80, FRAMES = 8;
+constexpr float FRAME_SECONDS = 0.1f;
+constexpr Vec3 SKY = {0.75f, 0.82f, 0.9f}, TO_SUN = {0.36f, 0.48f, 0.8f};
 
-// What the engine keeps for the full mesh, and for the simplified one.
-struct Tier {
-    AetherGpuLayout layout;
-    std::vector<AetherSubmesh> submeshes;
-    std::unique_ptr<Buffer> indices, mesh;
-
-    Tier(const Device &device, AetherModel model, uint32_t tier) {
-        check(aether_model_get_gpu_layout(model, tier, FORMAT, &layout, sizeof layout));
-        AetherModel shown = model;
-        if (tier == AETHER_TIER_SIMPLIFIED) check(aether_model_create_simplified_view(model, &shown));
-        AetherModelInfo info;
-        check(aether_model_get_info(shown, &info, sizeof info));
-        submeshes.resize(info.submesh_count);
-        check(aether_model_get_submeshes(shown, submeshes.data(), info.submesh_count, sizeof submeshes[0], nullptr));
-        indices = std::make_unique<Buffer>(device, 4 * info.index_count, VK_BUFFER_USAGE_INDEX_BUFFER_BIT, Buffer::Mapped);
-        check(aether_model_get_indices(shown, reinterpret_cast<uint32_t *>(indices->bytes), info.index_count, 0, nullptr));
-        if (tier == AETHER_TIER_SIMPLIFIED) check(aether_model_destroy(shown));
-    }
-};
-
-// Each walks its own circle, at its own speed.
+// Each walks its own circle, at its own speed. Each row is further behind the last, so that the crowd reaches every tier.
 static AetherPose root_of(uint32_t index, float time) {
-    float angle = 2.4f * index + time * 1.2f * (index % 4);
-    float x = 1.3f * (index % COLUMNS - (COLUMNS - 1) / 2.0f), z = -4 - 1.5f * (index / COLUMNS);
-    return {{x - 0.35f * std::cos(angle), 0, z + 0.35f * std::sin(angle)}, {0, std::sin(angle / 2), 0, std::cos(angle / 2)}};
+    const float angle = 2.4f * index + time * 1.2f * (index % 4);
+    const float distance = 4 * std::pow(1.63f, float(index / COLUMNS));
+    const float x = (0.6f + 0.12f * distance) * (index % COLUMNS - (COLUMNS - 1) / 2.0f);
+    return {{x - 0.35f * std::cos(angle), 0, 0.35f * std::sin(angle) - distance}, {0, std::sin(angle / 2), 0, std::cos(angle / 2)}};
 }
 
 int main(int argc, char **argv) {
     if (argc != 4 || (std::strcmp(argv[2], "host") && std::strcmp(argv[2], "library")))
         return std::fprintf(stderr, "usage: %s AVATAR.vrm host|library PICTURE.ppm\n", argv[0]), 2;
-    std::vector<char> file = read_file(argv[1]);
+    const std::vector<char> file = read_file(argv[1]);
     AetherModel model;
+    check(aether_model_load(file.data(), file.size(), nullptr, &model));
+    Device device;
+    Renderer renderer(device, {1280, 720}, skinned_layout(model, AETHER_TIER_FULL_MESH));
+    const Look look(renderer, model);
+    const Buffer skinned = skinned_buffer(device, model, COUNT);
+
+    const float eye[] = {0, 2.2f, 0};
+    const Camera camera = Camera::looking(vec3(eye), {0, 0, -8}, 53);
     AetherWorld world;
     AetherGraph graph;
-    AetherAvatar avatars[COUNT];
-    const float camera[] = {0, 2.2f, 0};
-    check(aether_model_load(file.data(), file.size(), nullptr, &model));
+    std::vector<AetherAvatar> avatars(COUNT);
     check(aether_world_create(nullptr, &world));
-    check(aether_world_set_cameras(world, camera, 1));
+    check(aether_world_set_cameras(world, eye, 1));
     check(aether_graph_create(nullptr, 0, nullptr, 0, &graph));
     for (AetherAvatar &avatar : avatars) {
         check(aether_avatar_create(world, model, &avatar));
@@ -60,62 +49,43 @@ int main(int argc, char **argv) {
         check(aether_avatar_set_eye_height(avatar, 1.5f));
     }
 
-    // The engine owns the buffer that is skinned into, and gives each avatar room for its full mesh.
-    Device device;
-    Tier tiers[] = {{device, model, AETHER_TIER_FULL_MESH}, {device, model, AETHER_TIER_SIMPLIFIED}};
-    const uint32_t room = tiers[0].layout.size;
-    Buffer vertices(device, size_t{room} * COUNT, VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_VERTEX_BUFFER_BIT, Buffer::OnDevice);
-    Renderer renderer(device, tiers[0].layout);
-
     AetherSkinnerConfig config;
     check(aether_skinner_config_default(&config, sizeof config));
-    config.format = FORMAT;
-    AetherVulkanDevice handles = device.handles();
+    config.format = GPU_FORMAT;
+    const AetherVulkanDevice handles = device.handles();
     std::optional<Dispatcher> dispatcher;
+    std::unique_ptr<Buffer> meshes[2];
     if (std::strcmp(argv[2], "host") == 0) {
         dispatcher.emplace(device);
-        for (uint32_t tier = 0; tier < 2; tier++) tiers[tier].mesh = upload_mesh(device, model, tier);
+        for (uint32_t tier = 0; tier < 2; tier++) meshes[tier] = upload_mesh(device, model, tier);
     } else {
         config.vulkan = &handles;
     }
     AetherSkinner skinner;
     check(aether_skinner_create(&config, &skinner));
 
-    for (int frame = 0; frame < 8; frame++) {
+    for (uint32_t step = 0; step < FRAMES; step++) {
         // The game's thread.
-        for (uint32_t i = 0; i < COUNT; i++) {
-            AetherPose root = root_of(i, frame / 10.0f);
-            check(aether_avatar_move_root(avatars[i], &root));
+        const float seconds = step * FRAME_SECONDS;
+        for (uint32_t index = 0; index < COUNT; index++) {
+            const AetherPose root = root_of(index, seconds);
+            check(aether_avatar_move_root(avatars[index], &root));
         }
-        check(aether_world_update(world, 0.1f));
+        check(aether_world_update(world, FRAME_SECONDS));
 
         // The render thread, which could run beside the next update.
         AetherSnapshot snapshot;
-        AetherAvatarState states[COUNT];
         check(aether_snapshot_acquire(world, &snapshot));
-        check(aether_snapshot_get_states(snapshot, avatars, COUNT, states, sizeof states[0], nullptr));
-        std::vector<AetherGpuTarget> targets(COUNT);
-        for (uint32_t i = 0; i < COUNT; i++) {
-            AetherGpuTarget &target = targets[i];
-            check(aether_gpu_target_default(&target, sizeof target));
-            target.avatar = avatars[i], target.tier = states[i].tier != AETHER_TIER_FULL_MESH;
-            target.output_buffer = vertices.id(), target.output_offset = uint64_t{room} * i, target.output_size = room;
-            if (dispatcher) target.mesh_buffer = tiers[target.tier].mesh->id();
+        std::vector<AetherGpuTarget> targets = mesh_targets(snapshot, model, avatars, skinned);
+        if (dispatcher) {
+            for (AetherGpuTarget &target : targets) target.mesh_buffer = meshes[target.tier]->id();
+        } else {
+            check(aether_skinner_submit(skinner, snapshot, targets.data(), targets.size(), sizeof targets[0]));
         }
-        if (!dispatcher) check(aether_skinner_submit(skinner, snapshot, targets.data(), COUNT, sizeof targets[0]));
+        const Frame frame{renderer, look, snapshot, targets, TO_SUN, seconds};
         device.run([&] {
             if (dispatcher) dispatcher->record(skinner, snapshot, targets, VK_PIPELINE_STAGE_VERTEX_INPUT_BIT, VK_ACCESS_VERTEX_ATTRIBUTE_READ_BIT);
-            renderer.record([&] {
-                for (uint32_t i = 0; i < COUNT; i++) {
-                    const Tier &tier = tiers[targets[i].tier];
-                    const auto &[at, turn] = states[i].root;
-                    auto tint = [i](float shift) { return 0.55f + 0.4f * std::sin(1.7f * i + shift); };
-                    renderer.place({{at[0], at[1], at[2], 1}, {turn[0], turn[1], turn[2], turn[3]}, {tint(0), tint(2), tint(4), 1}});
-                    vkCmdBindVertexBuffers(device.commands, 0, 1, &vertices.raw, &targets[i].output_offset);
-                    vkCmdBindIndexBuffer(device.commands, tier.indices->raw, 0, VK_INDEX_TYPE_UINT32);
-                    for (const AetherSubmesh &own : tier.submeshes) vkCmdDrawIndexed(device.commands, own.index_count, 1, own.first_index, 0, 0);
-                }
-            });
+            renderer.record(SKY, [&] { frame.draw(camera); });
         });
         check(aether_snapshot_release(snapshot));
     }
@@ -125,6 +95,6 @@ int main(int argc, char **argv) {
     check(aether_graph_destroy(graph));
     check(aether_world_destroy(world));
     check(aether_model_destroy(model));
-    if (!renderer.save(argv[3])) return std::fprintf(stderr, "cannot write %s\n", argv[3]), 1;
+    renderer.save(argv[3]);
     std::printf("drew %u avatars on %s\n", COUNT, device.properties.deviceName);
 }

@@ -80,18 +80,64 @@ fn hlsl_and_glsl_compile_and_match_the_cpu() {
     }
 }
 
-#[test]
-fn example_draws_the_same_crowd_by_both_routes() {
+/// Builds a program that uses the example's renderer, whose shaders include the exported GLSL.
+fn with_renderer(source: &str) -> Option<(Program, TempDir)> {
     if !has_vulkan() || !has_program("glslangValidator") {
-        return;
+        return None;
     }
     let folder = TempDir::new().unwrap();
-    for stage in ["vert", "frag"] {
-        let (source, header) =
-            (format!("examples/vulkan/crowd.{stage}"), folder.path().join(format!("crowd.{stage}.h")));
-        succeed(Command::new("glslangValidator").args(["-V", "--vn", stage, &source, "-o"]).arg(header));
+    for shader in ["avatar.vert", "avatar.frag", "card.vert", "card.frag"] {
+        let (source, header) = (format!("examples/vulkan/{shader}"), folder.path().join(format!("{shader}.h")));
+        let name = shader.replace('.', "_");
+        succeed(Command::new("glslangValidator").args(["-V", "-Ishaders", "--vn", &name, &source, "-o"]).arg(header));
     }
-    let program = Program::with("examples/vulkan/crowd.cpp", &["-lvulkan", "-I", folder.path().to_str().unwrap()]);
+    Some((Program::with(source, &["-lvulkan", "-Iexamples/vulkan", "-I", folder.path().to_str().unwrap()]), folder))
+}
+
+fn read_ppm(path: &Path, width: u32, height: u32) -> image::RgbImage {
+    let bytes = std::fs::read(path).unwrap();
+    image::RgbImage::from_raw(width, height, bytes[bytes.len() - 3 * (width * height) as usize..].to_vec()).unwrap()
+}
+
+#[test]
+#[cfg(feature = "cli")]
+fn exported_glsl_draws_what_the_software_renderer_does() {
+    let Some((program, folder)) = with_renderer("tests/c/shading.cpp") else { return };
+    let swatches = "toon_textures toon_rim toon_matcap toon_normal_map toon_outline_lit toon_uv_scroll toon_mask_two_sided pbr_textures";
+    let swatches = swatches.split(' ').filter_map(|name| Some((data(&format!("look/{name}.vrm"))?, "1", "1.5")));
+    for (model, height, distance) in swatches.chain([(program.pip(), "0.6", "2.5")]) {
+        let (ppm, png) = (folder.path().join("out.ppm"), folder.path().join("out.png"));
+        assert_clean(program.on(&model).arg(&ppm).args([height, distance, "0.7"]));
+        let shot = format!(
+            "--plain --camera 0.3,{height},{distance} --target 0,{height},0 --fov 30 --light 0.6,0.5,0.5 --time 0.7 --size 256 --out"
+        );
+        succeed(Command::new(env!("CARGO_BIN_EXE_aether")).arg("render").arg(&model).args(shot.split(' ')).arg(&png));
+        let drawn = image::imageops::thumbnail(&read_ppm(&ppm, 768, 768), 256, 256);
+        let expected = image::open(png).unwrap().into_rgb8();
+        let covered = drawn.pixels().zip(expected.pixels()).filter(|(_, expected)| expected.0 != [128; 3]);
+        let errors: Vec<f32> =
+            covered.map(|(a, b)| (0..3).map(|c| a[c].abs_diff(b[c])).max().unwrap().into()).collect();
+        let mean = errors.iter().sum::<f32>() / errors.len() as f32;
+        assert!(errors.len() > 5_000 && mean < 1.5, "{}: {mean}", model.display());
+    }
+}
+
+#[test]
+fn example_shows_a_head_in_the_mirror_and_none_around_the_camera() {
+    let Some((program, folder)) = with_renderer("examples/vulkan/mirror.cpp") else { return };
+    let path = folder.path().join("mirror.ppm");
+    assert_clean(program.on(&program.pip()).arg(&path));
+    let picture = read_ppm(&path, 1280, 720);
+    // From inside a head, its outline would fill the view. In the mirror the eyes are level, which is 156 pixels up.
+    let wall = picture[(0, 0)];
+    assert!(
+        wall.0[2] > 240 && picture[(1279, 0)] == wall && picture[(640, 204)] != wall && picture[(640, 300)] != wall
+    );
+}
+
+#[test]
+fn example_draws_the_same_crowd_by_both_routes() {
+    let Some((program, folder)) = with_renderer("examples/vulkan/crowd.cpp") else { return };
     let [host, library] = ["host", "library"].map(|route| {
         let picture = folder.path().join(Path::new(route).with_extension("ppm"));
         assert_clean(program.on(&program.pip()).arg(route).arg(&picture));
