@@ -19,6 +19,7 @@ mod expressions;
 mod eyes;
 mod face;
 mod first_person;
+mod frames;
 mod frozen;
 mod gltf;
 mod graph_tracks;
@@ -28,6 +29,8 @@ mod humanoid;
 mod inside;
 mod late;
 mod lod;
+#[cfg(feature = "cli")]
+mod look;
 mod materials;
 mod misuse;
 mod mixing;
@@ -47,6 +50,7 @@ mod springs;
 mod steps;
 mod support;
 mod sweeps;
+mod textures;
 mod threads;
 mod three_vrm;
 #[cfg(feature = "cli")]

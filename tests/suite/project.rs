@@ -76,7 +76,7 @@ fn pages() -> Vec<(PathBuf, String)> {
 
 #[test]
 fn code_in_the_manual_is_taken_from_what_compiles() {
-    let kinds = ["c", "cpp", "h", "cs", "rs", "txt"];
+    let kinds = ["c", "cpp", "h", "hpp", "frag", "cs", "rs", "txt"];
     let folders = ["examples", "tests/c", "tests/csharp", "bindings/unity", "src/world"];
     let files = folders.iter().flat_map(|folder| kinds.iter().flat_map(move |kind| sources(folder, kind)));
     let files: Vec<_> = files.map(|file| file.1).collect();
@@ -94,9 +94,11 @@ fn code_in_the_manual_is_taken_from_what_compiles() {
 
 #[test]
 fn links_and_c_names_in_the_manual_exist() {
-    let header = std::fs::read_to_string("include/aether_avatar.h").unwrap();
+    let header =
+        ["include/aether_avatar.h", "shaders/shade.wgsl"].map(|path| std::fs::read_to_string(path).unwrap()).concat();
     for (path, text) in pages() {
-        for link in text.split("](").skip(1).map(|rest| rest.split([')', '#']).next().unwrap()) {
+        let prose: String = text.split("```").step_by(2).collect();
+        for link in prose.split("](").skip(1).map(|rest| rest.split([')', '#']).next().unwrap()) {
             assert!(link.is_empty() || path.with_file_name(link).exists(), "{}: {link}", path.display());
         }
         let words = text.split(|letter: char| !letter.is_alphanumeric() && letter != '_');

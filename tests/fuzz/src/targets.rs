@@ -55,6 +55,10 @@ pub fn file(bytes: &[u8]) -> bool {
     (options.limits.vertices, options.limits.decoded_bytes, options.limits.image_size) = (5_000, 16 << 20, 256);
     let Ok(model) = Model::load(bytes, &options) else { return false };
     model.images().iter().for_each(|image| drop(image.decode(4)));
+    for (index, upload) in model.texture_uploads(4).unwrap().iter().enumerate() {
+        assert_eq!(4 * model.decode_texture(index, 4).unwrap().texels.len(), upload.byte_count);
+    }
+    assert!(model.draws().len() >= model.submeshes().len());
     if (choice >> 8).is_multiple_of(64) {
         _ = model.bake_atlas();
     }

@@ -3,6 +3,7 @@
 mod figure;
 #[path = "../../../src/bin/aether/heap.rs"]
 pub mod heap;
+mod paint;
 mod programs;
 #[path = "../../../src/bin/aether/sample/mod.rs"]
 pub mod sample;
@@ -16,6 +17,7 @@ use aether_avatar::*;
 use glam::{Affine3A, Quat, Vec3};
 
 pub use self::figure::*;
+pub use self::paint::*;
 pub use self::programs::*;
 pub use self::sample::glb::Glb;
 
