@@ -15,7 +15,7 @@ use crate::mesh::SkinnedVertex;
 use crate::model::Model;
 use crate::raster::{Canvas, Faces, to_bytes, to_srgb};
 
-/// A picture is drawn three times as large and averaged, unless it is larger than this: then twice, to save memory.
+/// A picture is drawn twice as large and averaged. A plain one, which is for comparing, three times, up to this side.
 const FINELY_SAMPLED_SIDE: u32 = 1024;
 const WALL: Vec3 = Vec3::new(0.80, 0.86, 0.93);
 const FLOOR: Vec3 = Vec3::new(0.66, 0.73, 0.83);
@@ -58,7 +58,8 @@ fn fade(lod: &LodTransition, tier: AvatarLodTier, weight: f32) -> Fade {
 impl<'a> Picture<'a> {
     /// An empty one, for avatars that wear the painter's model.
     pub fn new(painter: &'a Painter, view: &View, style: Style) -> Self {
-        let samples = if view.size[0].max(view.size[1]) <= FINELY_SAMPLED_SIDE { 3 } else { 2 };
+        let is_fine = style.is_plain && view.size[0].max(view.size[1]) <= FINELY_SAMPLED_SIDE;
+        let samples = if is_fine { 3 } else { 2 };
         let mut scene = Scene::new(Camera::new(view, samples));
         scene.light = style.light.and_then(|light| Vec3::from(light).try_normalize());
         scene.seconds = style.seconds;
