@@ -176,3 +176,12 @@ fn webp_frame_that_is_larger_than_its_canvas_is_refused_before_it_takes_memory()
     let (decoded, peak) = heap::peak(|| model.decode_texture(0, 4).unwrap());
     assert!(decoded.warning.unwrap().contains("not of the size") && peak < 1 << 20);
 }
+
+#[test]
+fn ktx2_with_damaged_metadata_still_decodes() {
+    let mut file = solid_ktx2([1, 2, 3, 4]);
+    let (offset, entry) = (file.len() as u32, b"\x02\0\0\0k\0");
+    file.extend(entry);
+    file[56..64].copy_from_slice(bytemuck::cast_slice(&[offset.to_le(), (entry.len() as u32).to_le()]));
+    assert_eq!(texels(&model(&file, json!({})), 0, 4)[0], [1, 2, 3, 4]);
+}

@@ -19,6 +19,8 @@ use crate::mesh::Image;
 const WEBP_BYTES_PER_TEXEL: u64 = 8;
 /// A JPEG's coefficients have 16 bits.
 const JPEG_BYTES_PER_SAMPLE: u64 = 2;
+/// Where a KTX2 header has the length of its key-value data.
+const KTX2_KEY_VALUE_LENGTH: std::ops::Range<usize> = 60..64;
 
 type Sink<'a> = dyn FnMut(&[[u8; 4]]) + 'a;
 
@@ -168,14 +170,17 @@ impl Reader<'_, '_> {
 
     fn ktx2(&mut self) -> Result<()> {
         let unread = || error!(Unsupported, "the KTX2 image is damaged, or holds neither ETC1S nor UASTC");
-        let header = Ktx2Header::parse(&self.image.bytes);
+        // Nothing here reads the key-value data, and `basisu` panics on some that is damaged.
+        let mut file = self.image.bytes.clone();
+        file.get_mut(KTX2_KEY_VALUE_LENGTH).ok_or_else(unread)?.fill(0);
+        let header = Ktx2Header::parse(&file);
         let header = header
             .filter(|header| matches!(header.format, BasisFormat::Etc1s | BasisFormat::Uastc))
             .ok_or_else(unread)?;
         self.expect_size(header.width, header.height)?;
         let inflated = header.levels.first().map_or(0, |level| level.uncompressed_byte_length);
         self.allow(inflated.saturating_add(self.texel_count() * 4))?;
-        let transcoder = basisu::Transcoder::new(&self.image.bytes).map_err(|_| unread())?;
+        let transcoder = basisu::Transcoder::new(&file).map_err(|_| unread())?;
         let whole = transcoder.transcode(0, basisu::TargetFormat::Rgba32, basisu::DecodeFlags::NONE);
         let whole = whole.ok().filter(|whole| whole.len() as u64 == self.texel_count() * 4).ok_or_else(unread)?;
         self.emit(&whole, 4);
