@@ -6,7 +6,7 @@
 use std::fmt::Display;
 use std::io::Cursor;
 
-use basisu::ktx2::{BasisFormat, Ktx2Header};
+use basisu::ktx2::{BasisFormat, Ktx2Header, LevelIndex};
 use zune_jpeg::zune_core::bytestream::ZCursor;
 use zune_jpeg::zune_core::colorspace::ColorSpace;
 use zune_jpeg::zune_core::options::DecoderOptions;
@@ -178,8 +178,9 @@ impl Reader<'_, '_> {
             .filter(|header| matches!(header.format, BasisFormat::Etc1s | BasisFormat::Uastc))
             .ok_or_else(unread)?;
         self.expect_size(header.width, header.height)?;
-        let inflated = header.levels.first().map_or(0, |level| level.uncompressed_byte_length);
-        self.allow(inflated.saturating_add(self.texel_count() * 4))?;
+        let is_inside = |level: &&LevelIndex| level.byte_offset.saturating_add(level.byte_length) <= file.len() as u64;
+        let level = header.levels.first().filter(is_inside).ok_or_else(unread)?;
+        self.allow(level.uncompressed_byte_length.saturating_add(self.texel_count() * 4))?;
         let transcoder = basisu::Transcoder::new(&file).map_err(|_| unread())?;
         let whole = transcoder.transcode(0, basisu::TargetFormat::Rgba32, basisu::DecodeFlags::NONE);
         let whole = whole.ok().filter(|whole| whole.len() as u64 == self.texel_count() * 4).ok_or_else(unread)?;
