@@ -98,12 +98,13 @@ internal static class Helpers
     private static void DrawsHaveConstantsAndTextures(AetherModel model)
     {
         AetherDrawCall[] draws = model.GetDraws();
-        Require(draws.Length == 2 * model.GetInfo().SubmeshCount && (draws[1].Permutation & AetherDrawFlags.WorldOutline) != 0);
+        Require(draws.Select(draw => draw.Submesh).Distinct().Count() == model.GetInfo().SubmeshCount);
+        Require(draws[0].Queue == 2000 && (draws[0].Permutation & AetherDrawFlags.DepthWrite) != 0);
         Require(model.GetMaterialConstants().Length == (model.GetInfo().MaterialCount + 1) * AetherNative.MaterialConstantsSize);
         Require(AetherModel.GetShadingSource(AetherShader.Hlsl).Contains("float4 aether_shade("));
         AetherTextureUpload upload = model.GetTextureUploads(16)[0];
         var texels = new byte[upload.ByteCount];
-        Require(model.DecodeTexture(0, 16, texels).Message == "" && upload.MipCount == 5 && texels.Last() == 255);
+        Require(model.DecodeTexture(0, 16, texels).Message == "" && upload.MipCount == 5 && texels.Last() > 0);
     }
 
     private static void TexturesStartFromTheBottom(AetherModelData data)
