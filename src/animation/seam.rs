@@ -50,12 +50,12 @@ impl Seam {
         let step = VELOCITY_SECONDS.min(duration);
         let [first, second] = [pose_at(0.0)?, pose_at(step)?];
         let [next_to_last, last] = [pose_at(duration - step)?, pose_at(duration)?];
-        let turn =
+        let delta =
             |to: &HumanPose, from: &HumanPose, bone: HumanBone| to.rotations[bone] * from.rotations[bone].inverse();
         let gap = |bone: HumanBone| {
-            let difference = turn(&last, &first, bone);
-            let leaving = difference * short_axis(turn(&second, &first, bone));
-            let velocity = (short_axis(turn(&last, &next_to_last, bone)) - leaving) / VELOCITY_SECONDS;
+            let difference = delta(&last, &first, bone);
+            let leaving = difference * short_axis(delta(&second, &first, bone));
+            let velocity = (short_axis(delta(&last, &next_to_last, bone)) - leaving) / VELOCITY_SECONDS;
             Gap { value: short_axis(difference), velocity }
         };
         let velocity = ((last.hips - next_to_last.hips) - (second.hips - first.hips)) / VELOCITY_SECONDS;

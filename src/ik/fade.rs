@@ -169,15 +169,15 @@ impl Trackers {
 
     /// Has the solver follow `pose` by `weight` in a role's place, until the next update.
     pub fn pin(&mut self, role: TrackerRole, pose: &Transform, weight: f32) {
-        let own = &mut self.followed[role as usize];
-        let total = own.weight.lerp(1.0, weight);
+        let followed = &mut self.followed[role as usize];
+        let total = followed.weight.lerp(1.0, weight);
         let t = if total > 0.0 { weight / total } else { 1.0 };
-        *own = Followed {
-            position: own.position.lerp(pose.position(), t),
-            rotation: Some(own.rotation.map_or(pose.quat(), |rotation| rotation.slerp(pose.quat(), t))),
+        *followed = Followed {
+            position: followed.position.lerp(pose.position(), t),
+            rotation: Some(followed.rotation.map_or(pose.quat(), |rotation| rotation.slerp(pose.quat(), t))),
             weight: total,
-            is_live: own.is_live || weight == 1.0,
-            staleness: own.staleness * (1.0 - weight),
+            is_live: followed.is_live || weight == 1.0,
+            staleness: followed.staleness * (1.0 - weight),
         };
     }
 

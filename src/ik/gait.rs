@@ -215,13 +215,13 @@ impl Gait {
 
     /// Keeps the feet where they are in the world while the play space moves.
     pub fn shift(&mut self, change: &Affine3A) {
-        let turn = yaw(change.transform_vector3(Vec3::Z));
+        let yaw_change = yaw(change.transform_vector3(Vec3::Z));
         let shifted = |position: Vec3| change.transform_point3(position).with_y(position.y);
         self.mean_head = self.mean_head.map(shifted);
         for foot in &mut self.feet {
             foot.print = shifted(foot.print);
             foot.shown.position = shifted(foot.shown.position);
-            foot.print_yaw = wrapped(foot.print_yaw + turn);
+            foot.print_yaw = wrapped(foot.print_yaw + yaw_change);
         }
     }
 

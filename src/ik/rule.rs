@@ -188,8 +188,8 @@ impl Rule {
 
         let gap = wrapped(yaw(wanted) - self.facing);
         let excess = gap - gap.clamp(-glance, glance);
-        let turn = excess * approach(dt, GLANCE_SECONDS) + (gap - excess) * approach(dt, rate.recip());
-        self.facing = wrapped(self.facing + turn);
+        let step = excess * approach(dt, GLANCE_SECONDS) + (gap - excess) * approach(dt, rate.recip());
+        self.facing = wrapped(self.facing + step);
     }
 
     /// Returns the rotation of the trunk away from upright.

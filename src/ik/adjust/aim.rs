@@ -65,8 +65,8 @@ pub(super) fn look(body: &mut PosedBody<'_>, goal: Option<Goal>, state: &mut Fol
     };
     let direction = head.inverse() * direction;
     let level = direction.with_y(0.0).length();
-    let turn = yaw(direction) * IS_IN_VIEW.at(yaw(direction).abs()) * HAS_YAW.at(level);
-    let angles = (vec2(turn, direction.y.atan2(level)) * (1.0 - EYES_SHARE)).clamp(-MAX_HEAD_TURN, MAX_HEAD_TURN);
+    let heading = yaw(direction) * IS_IN_VIEW.at(yaw(direction).abs()) * HAS_YAW.at(level);
+    let angles = (vec2(heading, direction.y.atan2(level)) * (1.0 - EYES_SHARE)).clamp(-MAX_HEAD_TURN, MAX_HEAD_TURN);
     let chest_share = GLANCE_CHEST_SHARE.lerp(FAR_CHEST_SHARE, IS_FAR.at(angles.x.abs()));
 
     let rotation = |share: Vec2| {
