@@ -6,6 +6,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 use std::ops::Range;
+use std::sync::Arc;
 
 use glam::Vec3A;
 
@@ -39,6 +40,8 @@ pub(super) struct Row {
     pub joints: LaneSet,
     /// The slot of the first lane, if a chain, a collider or a centre reads any of the row. The others' follow it.
     pub first_slot: Option<u32>,
+    /// Colliders, each with the joints that it pushes. Every joint meets its own in the order that the file gave.
+    pub colliders: Arc<[(u32, LaneSet)]>,
 }
 
 #[derive(Debug)]
@@ -50,8 +53,6 @@ pub(super) struct Bundle {
     /// The chains that have a centre, and each chain's centre's slot.
     pub centered: LaneSet,
     pub center_slots: [u32; LANES],
-    /// Colliders, each with the chains that it pushes. Every chain meets its own in the order that the file gave.
-    pub colliders: Vec<(u32, LaneSet)>,
 }
 
 #[derive(Debug)]
@@ -174,6 +175,7 @@ impl Roles {
             count: bones.len(),
             joints: LaneSet::default(),
             first_slot: None,
+            colliders: Arc::default(),
         };
         for (lane, bone) in row.bones.into_iter().enumerate() {
             row.rest.set(lane, affine_rows(&hierarchy.rest_transforms[bone as usize].affine()));
@@ -228,14 +230,23 @@ impl SpringPlan {
             let mut centered = LaneSet::default();
             (0..LANES).filter(|&lane| centers[lane].is_some()).for_each(|lane| centered.insert(lane));
             let index_in_plan = |collider: u32| named.partition_point(|&other| other < collider) as u32;
-            let lists = chains.iter().map(|chain| chain.spring.into_iter().flat_map(colliders_of).map(index_in_plan));
+            // Only a row's joints bring their colliders, so that a step costs what the rating counts.
+            for alike in plan.rows[rows.clone()].chunk_by_mut(|a, b| a.joints == b.joints) {
+                let lists = alike[0]
+                    .joints
+                    .lanes()
+                    .map(|lane| (lane, chains[lane].spring.into_iter().flat_map(colliders_of).map(index_in_plan)));
+                let colliders: Arc<[_]> = merge_in_order(lists).into();
+                for row in alike {
+                    row.colliders = colliders.clone();
+                }
+            }
             plan.bundles.push(Bundle {
                 rows,
                 parents,
                 parent_slots: parents.map(|parent| parent.map_or(ORIGIN_SLOT, |bone| slots[bone as usize])),
                 centered,
                 center_slots: centers.map(|center| center.map_or(IDENTITY_SLOT, |bone| slots[bone as usize])),
-                colliders: merge_in_order(lists),
             });
         }
         plan.colliders.extend(colliders().map(|collider| PlannedCollider {
@@ -298,14 +309,14 @@ impl SpringPlan {
 
 /// One list that holds each lane's in order. Each round takes the least that any lane has next, for every lane
 /// that has the same next, so lanes with equal lists share every entry.
-fn merge_in_order(lists: impl Iterator<Item = impl Iterator<Item = u32>>) -> Vec<(u32, LaneSet)> {
-    let mut lists: Vec<_> = lists.map(Iterator::peekable).collect();
+fn merge_in_order(lists: impl Iterator<Item = (usize, impl Iterator<Item = u32>)>) -> Vec<(u32, LaneSet)> {
+    let mut lists: Vec<_> = lists.map(|(lane, list)| (lane, list.peekable())).collect();
     let mut merged = Vec::new();
-    while let Some(collider) = lists.iter_mut().filter_map(|list| list.peek().copied()).min() {
+    while let Some(collider) = lists.iter_mut().filter_map(|(_, list)| list.peek().copied()).min() {
         let mut lanes = LaneSet::default();
-        for (lane, list) in lists.iter_mut().enumerate() {
+        for (lane, list) in &mut lists {
             if list.next_if_eq(&collider).is_some() {
-                lanes.insert(lane);
+                lanes.insert(*lane);
             }
         }
         merged.push((collider, lanes));

@@ -5,7 +5,7 @@ use glam::{Affine3A, Quat, Vec3, Vec3A};
 
 use super::collision::Obstacle;
 use super::grab::Pull;
-use super::plan::{Bundle, Row, SpringPlan};
+use super::plan::{Row, SpringPlan};
 use crate::math::lanes::{LANES, LaneSet, Lanes, Matrixx8, Quatx8, Vec3x8, each_lane};
 use crate::math::simd::Level;
 use crate::math::{Matrix, Transform, arc};
@@ -90,7 +90,7 @@ impl Step<'_> {
                 let swing = if self.kind == StepKind::Resume {
                     resume(simd, row, &matrix, center.as_ref(), tails)
                 } else {
-                    self.integrate(simd, (bundle, row, index), &matrix, center.as_ref(), tails, &mut watch)
+                    self.integrate(simd, (row, index), &matrix, center.as_ref(), tails, &mut watch)
                 };
                 matrix = matrix.after_axes(swing.to_axes(f32x8::splat(simd, 1.0)));
                 if let Some(first) = row.first_slot {
@@ -109,7 +109,7 @@ impl Step<'_> {
     fn integrate<S: Simd>(
         &self,
         simd: S,
-        (bundle, row, index): (&Bundle, &Row, usize),
+        (row, index): (&Row, usize),
         matrix: &Matrixx8<S>,
         center: Option<&Center<S>>,
         tails: &mut Tails,
@@ -133,8 +133,8 @@ impl Step<'_> {
         };
 
         let joints = row.joints.mask(simd);
-        for &(collider, lanes) in &bundle.colliders {
-            tail.collide(simd, &self.colliders[collider as usize], LaneSet(lanes.0 & row.joints.0).mask(simd));
+        for &(collider, lanes) in row.colliders.iter() {
+            tail.collide(simd, &self.colliders[collider as usize], lanes.mask(simd));
         }
         for obstacles in self.obstacles {
             for obstacle in obstacles {
