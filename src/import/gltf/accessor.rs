@@ -196,7 +196,12 @@ impl Accessor<'_> {
             return Ok((0..).zip(self.read()?).filter(moves).collect());
         }
         let mut entries = self.replacements([0.0; 3])?;
-        entries.sort_by_key(|entry| entry.0);
+        if !entries.is_sorted_by_key(|entry| entry.0) {
+            /// glTF wants them in order. Sorting one takes as long as reading this many bytes.
+            const SORTING_BYTES: usize = 128;
+            self.document.allowance.spend(entries.len(), SORTING_BYTES, self)?;
+            entries.sort_by_key(|entry| entry.0);
+        }
         entries.dedup_by_key(|entry| entry.0);
         entries.retain(moves);
         Ok(entries)

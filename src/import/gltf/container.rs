@@ -73,7 +73,7 @@ fn split(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>)> {
 }
 
 /// Drops the members that exporters set to -1 or null to mean "none", which the schema's types refuse. Cuts long
-/// strings, which its messages would quote whole.
+/// strings, which its messages would quote whole, and drops long keys, which mean nothing and would be copied for each node.
 fn mend(json: &mut Value) {
     let sections = json.as_object_mut().into_iter().flatten();
     let typed =
@@ -84,7 +84,9 @@ fn mend(json: &mut Value) {
             Value::String(text) => shorten(text, MAX_NAME_CHARS),
             Value::Array(items) => pending.extend(items.iter_mut().filter(|item| !item.is_number())),
             Value::Object(members) => {
-                members.retain(|_, member| !member.is_null() && member.as_i64() != Some(-1));
+                members.retain(|key, member| {
+                    key.len() <= MAX_NAME_CHARS && !member.is_null() && member.as_i64() != Some(-1)
+                });
                 pending.extend(members.values_mut());
             }
             _ => {}
