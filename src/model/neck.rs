@@ -1,7 +1,8 @@
 //! Closes the neck in the wearer's own view, where the head is not drawn and the trunk would be seen to be hollow.
 
+use std::collections::HashMap;
+
 use glam::{Vec3, Vec3Swizzles};
-use rustc_hash::FxHashMap;
 
 use super::Model;
 use crate::mesh::{Geometry, SkinVertex, span};
@@ -44,7 +45,7 @@ fn caps(model: &Model) -> Vec<Vec<u32>> {
 fn weld(geometry: &Geometry) -> Vec<u32> {
     let mut welded = Vec::with_capacity(geometry.vertices.len());
     for mesh in &geometry.meshes {
-        let mut first = FxHashMap::default();
+        let mut first = HashMap::new();
         let bits = |vertex: u32| geometry.vertices[vertex as usize].position.map(|length| (length + 0.0).to_bits());
         welded.extend(mesh.vertices.clone().map(|vertex| *first.entry(bits(vertex)).or_insert(vertex)));
     }
@@ -63,7 +64,7 @@ fn open_edges(geometry: &Geometry, welded: &[u32]) -> Vec<OpenEdge> {
         })
     };
     let key = |ends: [u32; 2]| ends.map(|end| welded[end as usize]);
-    let mut is_seen = FxHashMap::<[u32; 2], bool>::default();
+    let mut is_seen = HashMap::<[u32; 2], bool>::new();
     for (ends, _, seen) in edges() {
         *is_seen.entry(key(ends)).or_default() |= seen;
     }
