@@ -114,7 +114,11 @@ class Drawable {
     }
 
     // A rating counts an image once, however many materials use it, so it is decoded once.
+    // A material that nothing draws gets no texture.
     void decode_surfaces(uint32_t max_side) {
+        std::vector<bool> is_drawn(info.material_count);
+        for (const AetherSubmesh &submesh : *model.submeshes())
+            if (submesh.material < is_drawn.size()) is_drawn[submesh.material] = true;
         const auto samplers = *model.textures();
         std::vector<uint32_t> places(info.image_count, AETHER_NONE);
         std::vector<bool> was_tried(info.image_count);
@@ -122,7 +126,7 @@ class Drawable {
             Surface surface{material, AETHER_NONE};
             for (const AetherTextureBinding &binding : *model.texture_bindings(uint32_t(surfaces.size()))) {
                 const AetherTexture &own = samplers[binding.texture];
-                if (binding.slot != AETHER_SLOT_BASE_COLOR || own.image >= places.size()) continue;
+                if (!is_drawn[surfaces.size()] || binding.slot != AETHER_SLOT_BASE_COLOR || own.image >= places.size()) continue;
                 if (!was_tried[own.image]) {
                     was_tried[own.image] = true;
                     if (auto rgba = model.decode_image(own.image, max_side)) {

@@ -33,7 +33,7 @@ namespace Aether
         public AetherModel Model { get; }
         /// <summary>The full mesh and the simplified one.</summary>
         public AetherMeshData[] Tiers { get; }
-        /// <summary>By texture: null for one that is unused or cannot be decoded.</summary>
+        /// <summary>By texture: null for one that nothing draws or that cannot be decoded.</summary>
         public AetherPixels[] Textures { get; }
         public AetherPixels Atlas { get; }
 
@@ -48,7 +48,10 @@ namespace Aether
             Textures = new AetherPixels[textures.Length];
             // A rating counts an image once, however many textures use it, so it is decoded once.
             var images = new Dictionary<uint, AetherPixels>();
-            for (int material = 0, count = (int)model.GetInfo().MaterialCount; material < count; material++)
+            var drawn = new SortedSet<int>();
+            foreach (AetherSubmesh submesh in model.GetSubmeshes())
+                if (submesh.Material != AetherNative.None) drawn.Add((int)submesh.Material);
+            foreach (int material in drawn)
                 foreach (AetherTextureBinding binding in model.GetTextureBindings(material))
                 {
                     if (!slots.Contains(binding.Slot)) continue;
