@@ -522,6 +522,15 @@
 
 #define AETHER_NAME_CLIP 5
 
+// Stores textures as BC7, for PCs, beside their images.
+#define AETHER_OPTIMIZE_BC7 1
+
+// Stores them as ASTC, for standalone headsets.
+#define AETHER_OPTIMIZE_ASTC 2
+
+// Also thins spring chains to the goal's spring joints, so that they swing in a world whose minimum is the goal.
+#define AETHER_OPTIMIZE_FIT_SPRINGS 4
+
 // Body and root in 48 bytes, and in 64 with toes. With fingers too, in 96 and in 128.
 #define AETHER_PACKET_QUALITY_LOWEST 0
 
@@ -584,6 +593,12 @@
 
 // Shifted left by an `AETHER_SLOT_`, it says that the slot has a texture.
 #define AETHER_DRAW_FIRST_TEXTURE 65536
+
+// BC7, for PCs.
+#define AETHER_TEXTURE_FORMAT_BC7 0
+
+// ASTC with blocks of 4 by 4, in its LDR profile, for standalone headsets and phones.
+#define AETHER_TEXTURE_FORMAT_ASTC 1
 
 // What bones are relative to.
 #define AETHER_RELATIVE_TO_ROOT 0
@@ -693,11 +708,11 @@ enum AetherStatus
     AETHER_STATUS_INVALID_DATA = 5,
     // A file needs something that this library lacks.
     AETHER_STATUS_UNSUPPORTED = 6,
-    // A load limit or a world's limit was passed.
+    // A load limit or a world's limit was passed, or memory ran out.
     AETHER_STATUS_LIMIT_EXCEEDED = 7,
     // A model was loaded in another space than the world's.
     AETHER_STATUS_SPACE_MISMATCH = 8,
-    // A model is rated below the world's minimum.
+    // A model is rated below the world's minimum, or the optimiser cannot bring it to its goal.
     AETHER_STATUS_BLOCKED = 9,
     // The GPU failed.
     AETHER_STATUS_GPU = 10,
@@ -705,6 +720,8 @@ enum AetherStatus
     AETHER_STATUS_PANIC = 11,
     // An earlier fault poisoned this world. Destroy it; other worlds and all models are unharmed.
     AETHER_STATUS_POISONED = 12,
+    // The host cancelled the work.
+    AETHER_STATUS_CANCELLED = 13,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -1438,6 +1455,55 @@ typedef struct AetherModelInfo {
     uint32_t warning_count;
 } AetherModelInfo;
 
+// The inclusive maximum of each of `AetherStats`' counts for S, A, B and C. The worst count decides.
+typedef struct AetherBudget {
+    uint32_t struct_size;
+    uint32_t triangles[4];
+    uint32_t bones[4];
+    uint32_t material_slots[4];
+    uint32_t texture_mib[4];
+    uint32_t vertices[4];
+    uint32_t morph_deltas[4];
+    uint32_t collision_checks[4];
+    uint32_t constraints[4];
+    uint32_t nodes[4];
+    uint32_t size_mib[4];
+    uint32_t spring_joints[4];
+    uint32_t extent[4];
+    uint32_t surface_area[4];
+} AetherBudget;
+
+// How to optimise a model.
+typedef struct AetherOptimizeOptions {
+    uint32_t struct_size;
+    // The `AETHER_RATING_` to earn. S by default. With the lowest, nothing is given up.
+    uint32_t goal;
+    // `AETHER_OPTIMIZE_` bits. Both texture formats by default.
+    uint32_t flags;
+    // The threads that do the work, from 1, the default, to 64. The calling thread is one. The result is the same.
+    uint32_t threads;
+    // Null for the default.
+    const struct AetherBudget *budget;
+    // The names of meshes that the host switches on and off. They stay apart, at a material slot or more each.
+    const char *const *toggles;
+    size_t toggle_count;
+} AetherOptimizeOptions;
+
+// Called on the thread that optimises, with the fraction that is done. It returns 1 to go on, or 0 to cancel, and must
+// not unwind.
+typedef uint32_t (*AetherProgressCallback)(void *user, float fraction);
+
+// What optimising did.
+typedef struct AetherOptimizeReport {
+    uint32_t struct_size;
+    // 1 if nothing that shows was given up.
+    uint32_t is_lossless;
+    // 1 if the model's licence forbids modification. The library optimises it all the same: get its author's permission.
+    uint32_t forbids_modification;
+    // Lines for the avatar's owner, each starting with "warning: ", "gave up: " or "saved: ".
+    char text[4096];
+} AetherOptimizeReport;
+
 // A packet as it arrived.
 typedef struct AetherPacket {
     const void *bytes;
@@ -1453,11 +1519,11 @@ typedef struct AetherStats {
     uint32_t bones;
     // Submeshes, each a draw call.
     uint32_t material_slots;
-    // Images that materials use, at one byte a texel with mips.
+    // Images at one byte a texel with mips. A thumbnail and a few that nothing draws are free.
     uint32_t texture_mib;
     // Vertices skinned.
     uint32_t vertices;
-    // Vertices moved, summed over morph targets.
+    // Vertices moved, summed over morph targets. Widely scattered ones count several times.
     uint32_t morph_deltas;
     // Spring joints times the colliders that each is tested against.
     uint32_t collision_checks;
@@ -1469,23 +1535,11 @@ typedef struct AetherStats {
     uint32_t size_mib;
     // Joints that springs move. They never lower the rating.
     uint32_t spring_joints;
+    // The longest side of a box around it, with its morphs and outlines, in percent of its eye height.
+    uint32_t extent;
+    // The area of its triangles, in squares of its eye height.
+    uint32_t surface_area;
 } AetherStats;
-
-// The inclusive maximum of each of `AetherStats`' counts for S, A, B and C. The worst count decides.
-typedef struct AetherBudget {
-    uint32_t struct_size;
-    uint32_t triangles[4];
-    uint32_t bones[4];
-    uint32_t material_slots[4];
-    uint32_t texture_mib[4];
-    uint32_t vertices[4];
-    uint32_t morph_deltas[4];
-    uint32_t collision_checks[4];
-    uint32_t constraints[4];
-    uint32_t nodes[4];
-    uint32_t size_mib[4];
-    uint32_t spring_joints[4];
-} AetherBudget;
 
 // One draw call: a submesh's surface, or its outline.
 typedef struct AetherDrawCall {
@@ -1533,6 +1587,18 @@ typedef struct AetherTextureReport {
     // Why, as a sentence for a log. Otherwise empty.
     char message[256];
 } AetherTextureReport;
+
+// A texture upload in a GPU's own format. All is 0 if the model has none that fits.
+typedef struct AetherCompressedTexture {
+    uint32_t struct_size;
+    // Of the largest mip: multiples of 4. Each further mip halves both, rounding down but not to 0.
+    uint32_t width;
+    uint32_t height;
+    // Down to 1 by 1.
+    uint32_t mip_count;
+    // Of all its mips: 16 for each block of 4 by 4 texels, whole or not.
+    uint64_t byte_count;
+} AetherCompressedTexture;
 
 // A host's Vulkan 1.1 device, which needs no feature or extension. Its instance's `apiVersion` is at least 1.1.
 typedef struct AetherVulkanDevice {
@@ -1753,6 +1819,11 @@ typedef struct AetherWorldConfig {
     const struct AetherLodConfig *lod;
     // Null for the default.
     const struct AetherBudget *budget;
+    // Metres in every space. An avatar whose eyes would be higher is shrunk, whatever its model, its calibration or its
+    // sender's packets say. No limit by default.
+    float max_eye_height;
+    // Must be 0.
+    uint32_t reserved_2;
 } AetherWorldConfig;
 
 // What a world runs on.
@@ -2469,6 +2540,23 @@ AetherStatus aether_model_find(struct AetherModel model,
                                size_t stride,
                                size_t *count);
 
+// Fills in the defaults.
+AetherStatus aether_optimize_options_default(struct AetherOptimizeOptions *out, size_t size);
+
+// Makes a copy of a model that earns a rating, having given up as little as it can. Its meshes, morphs, materials and
+// joints have new indices, and it has no billboard yet. The same model and options give the same bytes.
+//
+// It takes seconds, so call it on a worker; any threads may at once. Null `options` are the default, and `progress` may be
+// null. It fails with `AETHER_STATUS_BLOCKED` if the goal cannot be met, and the message names the metric; with
+// `AETHER_STATUS_CANCELLED`; and with `AETHER_STATUS_UNSUPPORTED` in a library that was built without the optimiser.
+AetherStatus aether_model_optimize(struct AetherModel model,
+                                   const struct AetherOptimizeOptions *options,
+                                   AetherProgressCallback progress,
+                                   void *user,
+                                   struct AetherModel *out,
+                                   struct AetherOptimizeReport *report,
+                                   size_t size);
+
 // Gives the avatar's pose as of the last update as a packet that stands alone, at an `AETHER_PACKET_QUALITY_` and with any
 // `AETHER_PACKET_PART_` bits. Any humanoid in any space can play it. It is refused for a model that is no humanoid, and
 // for an avatar that the last update did not pose, so pin the tier of one that may be far or unseen.
@@ -2552,7 +2640,7 @@ AetherStatus aether_model_get_texture_uploads(struct AetherModel model,
                                               size_t *count);
 
 // Decodes one of `aether_model_get_texture_uploads`, with the same `max_side`, into `texels`: RGBA bytes with straight
-// alpha, every mip, largest first, with no padding. Rows start at V = 0 in the model's space. `capacity` must be at least
+// alpha, every mip, largest first, with no padding. Rows start at the top. `capacity` must be at least
 // the upload's `byte_count`. It takes tens of milliseconds, so call it on a worker; any threads may at once.
 // An image that is missing, damaged or past the load limits is no failure: its texels are neutral, and `out` says why.
 AetherStatus aether_model_decode_texture(struct AetherModel model,
@@ -2562,6 +2650,19 @@ AetherStatus aether_model_decode_texture(struct AetherModel model,
                                          size_t capacity,
                                          struct AetherTextureReport *out,
                                          size_t size);
+
+// Gives one of `aether_model_get_texture_uploads` in an `AETHER_TEXTURE_FORMAT_`, if the optimiser has stored it so, without
+// the mips that are longer than `max_side`. It decodes nothing. If `out` has a `byte_count` of 0, use
+// `aether_model_decode_texture`. Unless `blocks` is null, it gets every mip, largest first, in rows from the top, and
+// `capacity` must be at least that `byte_count`. The sampler and the colour space are the upload's.
+AetherStatus aether_model_get_compressed_texture(struct AetherModel model,
+                                                 uint32_t upload,
+                                                 uint32_t format,
+                                                 uint32_t max_side,
+                                                 void *blocks,
+                                                 size_t capacity,
+                                                 struct AetherCompressedTexture *out,
+                                                 size_t size);
 
 // Fills in the defaults.
 AetherStatus aether_skinner_config_default(struct AetherSkinnerConfig *out, size_t size);

@@ -20,10 +20,12 @@ pub enum ErrorKind {
     BufferTooSmall,
     /// A model was loaded in one space and used in another.
     SpaceMismatch,
-    /// The model is rated below the world's minimum.
+    /// The model is rated below the world's minimum, or the optimiser cannot bring it to its goal.
     Blocked,
     /// The GPU failed.
     Gpu,
+    /// The host cancelled the work.
+    Cancelled,
 }
 
 impl ErrorKind {

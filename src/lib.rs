@@ -23,6 +23,7 @@ mod ffi;
 
 mod bake;
 mod import;
+mod optimize;
 mod world;
 
 mod model;
@@ -44,6 +45,7 @@ mod skeleton;
 
 mod error;
 mod math;
+mod memory;
 mod workers;
 
 #[cfg(all(test, feature = "gpu"))]
@@ -76,9 +78,13 @@ pub use model::{
     CommercialUse, LicenseTerms, LoadLimits, LoadOptions, MeshArrays, Meta, Model, Modification, MorphArrays, NameKind,
     Wearers,
 };
+pub use optimize::{OptimizeOptions, Optimized};
 pub use rating::{AvatarMeshStats, AvatarRatingBucket, Metric, PerformanceBudgetTable, RatingAdvice, validate_avatar};
 pub use replication::{PacketOptions, PacketQuality};
-pub use shading::{DecodedTexture, Draw, MATERIAL_CONSTANTS_SIZE, ShadingLanguage, TextureUpload, shading_source};
+pub use shading::{
+    CompressedTexture, DecodedTexture, Draw, MATERIAL_CONSTANTS_SIZE, ShadingLanguage, TextureFormat, TextureUpload,
+    shading_source,
+};
 pub use skeleton::{Bone, HumanBone, HumanoidPose, Joint, RigBone, Side, Skeleton, SkeletonPose};
 #[cfg(feature = "gpu")]
 pub use skinning::gpu::own::GpuDevice;
@@ -101,6 +107,7 @@ pub use world::{
 #[doc(hidden)]
 pub mod tool {
     pub use crate::bake::{Painter, Picture, Style, View};
+    pub use crate::model::abilities::Abilities;
     pub use crate::model::strands::with_spring_joints;
     #[cfg(feature = "gpu")]
     pub use crate::world::skin_again;

@@ -64,12 +64,19 @@ impl Clip {
 
     /// A clip of the same length with only some of the tracks.
     pub(super) fn excerpt(&self, keep: impl Fn(&Target) -> bool) -> Self {
-        let mut excerpt = Self { duration: self.duration, ..Self::default() };
-        for (track, numbers) in self.with_numbers().filter(|(track, _)| keep(&track.target)) {
-            excerpt.tracks.push(track.clone());
-            excerpt.numbers.extend(numbers);
+        self.retargeted(|target| keep(target).then(|| target.clone()))
+    }
+
+    /// A clip of the same length whose tracks have other targets of the same kinds. A track that gets none is left out.
+    pub(crate) fn retargeted(&self, new_target: impl Fn(&Target) -> Option<Target>) -> Self {
+        let mut clip = Self { name: self.name.clone(), duration: self.duration, ..Self::default() };
+        for (track, numbers) in self.with_numbers() {
+            if let Some(target) = new_target(&track.target) {
+                clip.tracks.push(Track { target, ..*track });
+                clip.numbers.extend(numbers);
+            }
         }
-        excerpt
+        clip
     }
 
     /// The names of its expression tracks, in order.

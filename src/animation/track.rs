@@ -24,6 +24,14 @@ pub(crate) enum Target {
 }
 
 impl Target {
+    #[cfg(feature = "optimize")]
+    pub fn bone(&self) -> Option<u32> {
+        match *self {
+            Self::Translation(bone) | Self::Rotation(bone) | Self::Scale(bone) => Some(bone),
+            _ => None,
+        }
+    }
+
     /// The numbers in one value.
     pub fn width(&self) -> usize {
         match self {

@@ -41,15 +41,18 @@ impl Painter {
         let mut texels_left = MAX_TEXELS;
         for (index, upload) in model.texture_uploads(max_side)?.into_iter().enumerate() {
             let [width, height] = uploads.describe(index, model.images(), u32::MAX)?.size.map(u64::from);
-            let (chain, warning) = match texels_left.checked_sub(width * height) {
+            let (sampler, warning) = match texels_left.checked_sub(width * height) {
                 Some(left) => {
                     texels_left = left;
-                    uploads.decode(index, model.images(), max_side)?
+                    Sampler::decode(uploads, index, model.images(), max_side)?
                 }
-                None => (uploads.neutral(index, [1; 2]), Some(format!("texture {index} is too large for a preview"))),
+                None => {
+                    let neutral = Sampler::new(uploads.neutral(index, [1; 2]), upload.texture, upload.is_srgb);
+                    (neutral, Some(format!("texture {index} is too large for a preview")))
+                }
             };
             warnings.extend(warning);
-            samplers.push(Sampler::new(chain, upload.texture, upload.is_srgb));
+            samplers.push(sampler);
         }
         warnings.dedup();
         Ok(Self {
@@ -71,7 +74,7 @@ impl Painter {
     pub(super) fn atlas(&self) -> Option<&Sampler> {
         let pixels = self.model.atlas()?.pixels();
         Some(self.atlas.get_or_init(|| {
-            let averaging = Averaging { is_srgb: true, weights_by_alpha: true };
+            let averaging = Averaging::COVERED_COLOR;
             let chain = MipChain::from_largest([BillboardAtlas::SIZE as u32; 2], pixels.to_vec(), averaging);
             Sampler::new(chain, Texture::default(), averaging.is_srgb)
         }))

@@ -10,9 +10,6 @@ use crate::shading::{Draw, MaterialConstants};
 
 /// Toward the light, in the camera's axes, unless a scene has its own.
 const STUDIO_LIGHT: Vec3 = Vec3::new(0.36, 0.6, 0.714);
-/// They sum to 1, so a matte surface that faces the light shows its base colour.
-const DIRECT: f32 = 0.8;
-const AMBIENT: f32 = 0.2;
 
 /// A tier's part in a fade.
 #[derive(Clone, Copy)]
@@ -93,8 +90,7 @@ impl Scene {
     }
 
     pub fn lighting(&self) -> Lighting {
-        let to_light = self.light.unwrap_or(self.camera.rotation * STUDIO_LIGHT.normalize());
-        Lighting { to_light, direct: DIRECT, ambient: AMBIENT }
+        Lighting::studio(self.light.unwrap_or(self.camera.rotation * STUDIO_LIGHT.normalize()))
     }
 
     /// Every figure's draws in order, each with the index of its figure. Cards are opaque, and go before them.

@@ -54,6 +54,27 @@ impl Eyes {
         }
     }
 
+    /// What [`Self::add_blink`] moves, in words.
+    #[cfg(feature = "cli")]
+    pub fn means_of_blinking(&self) -> Option<&'static str> {
+        match self.blink_expressions {
+            [Some(_), ..] | [_, Some(_), Some(_)] => Some("expressions"),
+            _ => self.has_blink_shapes.then_some("ARKit shapes"),
+        }
+    }
+
+    /// What a gaze moves, in words.
+    #[cfg(feature = "cli")]
+    pub fn means_of_looking(&self) -> Option<&'static str> {
+        if self.look_at.by_expression {
+            self.look_expressions.iter().any(Option::is_some).then_some("expressions")
+        } else if self.has_bones.contains(&true) {
+            Some("eye bones")
+        } else {
+            self.looks_by_weights.then_some("ARKit shapes")
+        }
+    }
+
     /// Where tracked shapes say to look, for a model that cannot show those shapes themselves.
     pub fn tracked_aim(&self, shapes: &[f32; 52]) -> Option<[Vec2; 2]> {
         let angles = |side: Side| {

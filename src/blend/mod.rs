@@ -18,4 +18,6 @@ pub(crate) use idle::Idle;
 pub(crate) use shapes::limit_active;
 pub use shapes::{BlendShapeSet, BlendShapeTarget, BlendShapeWeights};
 pub(crate) use tint::Tints;
+#[cfg(feature = "optimize")]
+pub(crate) use tint::property_at_rest;
 pub use tint::{MaterialProperty, MaterialValue};

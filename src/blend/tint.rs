@@ -49,7 +49,7 @@ pub(crate) struct Tints {
     binds: Vec<(usize, usize, Vec4)>,
 }
 
-fn at_rest(material: &Material, property: MaterialProperty) -> [f32; 4] {
+pub(crate) fn property_at_rest(material: &Material, property: MaterialProperty) -> [f32; 4] {
     let (toon, opaque) = (&material.mtoon, |[r, g, b]: [f32; 3]| [r, g, b, 1.0]);
     match property {
         MaterialProperty::BaseColor => material.base_color,
@@ -86,7 +86,7 @@ impl Tints {
                 )
             });
             for (material, property, mut target) in colors.chain(uvs) {
-                let value = at_rest(&materials[material as usize], property);
+                let value = property_at_rest(&materials[material as usize], property);
                 let place = *places.entry((material, property)).or_insert_with(|| {
                     tints.at_rest.push(MaterialValue { material, property, value });
                     tints.at_rest.len() - 1

@@ -28,11 +28,11 @@ pub enum AetherStatus {
     InvalidData = 5,
     /// A file needs something that this library lacks.
     Unsupported = 6,
-    /// A load limit or a world's limit was passed.
+    /// A load limit or a world's limit was passed, or memory ran out.
     LimitExceeded = 7,
     /// A model was loaded in another space than the world's.
     SpaceMismatch = 8,
-    /// A model is rated below the world's minimum.
+    /// A model is rated below the world's minimum, or the optimiser cannot bring it to its goal.
     Blocked = 9,
     /// The GPU failed.
     Gpu = 10,
@@ -40,6 +40,8 @@ pub enum AetherStatus {
     Panic = 11,
     /// An earlier fault poisoned this world. Destroy it; other worlds and all models are unharmed.
     Poisoned = 12,
+    /// The host cancelled the work.
+    Cancelled = 13,
 }
 
 /// Bytes that hold any message.
@@ -71,6 +73,7 @@ impl From<Error> for Failure {
             ErrorKind::SpaceMismatch => AetherStatus::SpaceMismatch,
             ErrorKind::Blocked => AetherStatus::Blocked,
             ErrorKind::Gpu => AetherStatus::Gpu,
+            ErrorKind::Cancelled => AetherStatus::Cancelled,
         };
         status.because(error)
     }

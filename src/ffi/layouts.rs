@@ -2,8 +2,9 @@
 
 use super::{
     actions::*, behavior::*, body::*, calibration::*, clip::*, debug::*, distant::*, emote::*, face::*, gpu::*,
-    graph::*, handle::*, humanoid::*, ik::*, load::*, lod::*, material::*, mesh::*, meta::*, model::*, packet::*,
-    rating::*, shading::*, skinner::*, snapshot::*, space::*, touch::*, tracking::*, vertices::*, voice::*, world::*,
+    graph::*, handle::*, humanoid::*, ik::*, load::*, lod::*, material::*, mesh::*, meta::*, model::*, optimize::*,
+    packet::*, rating::*, shading::*, skinner::*, snapshot::*, space::*, touch::*, tracking::*, vertices::*, voice::*,
+    world::*,
 };
 
 macro_rules! layouts {

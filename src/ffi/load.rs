@@ -11,7 +11,8 @@ use super::pointer::{
 };
 use super::space::space;
 use crate::error::ensure;
-use crate::{Joint, LoadLimits, LoadOptions, MeshArrays, Model, MorphArrays, RigBone, SkinVertex};
+use crate::memory::ensure_available;
+use crate::{Joint, LoadLimits, LoadOptions, MeshArrays, Metric, Model, MorphArrays, RigBone, SkinVertex};
 
 /// Makes no simplified mesh, which is most of a load's time. That tier then has the full mesh, unless the file has one.
 pub const AETHER_LOAD_SKIP_SIMPLIFYING: u64 = 1;
@@ -246,8 +247,12 @@ pub unsafe extern "C" fn aether_model_save(
     capacity: usize,
     size: *mut usize,
 ) -> AetherStatus {
-    // SAFETY: the header's rules.
-    model.read(|model| unsafe { write_bytes(&model.to_aavatar(), out.cast(), capacity, size) })
+    model.read(|model| {
+        // The file, and a copy of the model in glTF's space. A simplified mesh may double each.
+        ensure_available(4 * (model.stats().get(Metric::SizeMib) << 20), "saving the model")?;
+        // SAFETY: the header's rules promise `capacity` bytes at `out`, unless that is null.
+        unsafe { write_bytes(&model.to_aavatar(), out.cast(), capacity, size) }
+    })
 }
 
 /// Loads and rates a VRM 0.x, VRM 1.0, `.glb`, `.gltf`, `.aavatar`, VRMA or BVH file, recognised by its content. A null

@@ -44,6 +44,7 @@ mod material;
 mod mesh;
 mod meta;
 mod model;
+mod optimize;
 mod packet;
 mod rating;
 mod shading;

@@ -30,11 +30,11 @@ pub struct AetherStats {
     pub bones: u32,
     /// Submeshes, each a draw call.
     pub material_slots: u32,
-    /// Images that materials use, at one byte a texel with mips.
+    /// Images at one byte a texel with mips. A thumbnail and a few that nothing draws are free.
     pub texture_mib: u32,
     /// Vertices skinned.
     pub vertices: u32,
-    /// Vertices moved, summed over morph targets.
+    /// Vertices moved, summed over morph targets. Widely scattered ones count several times.
     pub morph_deltas: u32,
     /// Spring joints times the colliders that each is tested against.
     pub collision_checks: u32,
@@ -46,6 +46,10 @@ pub struct AetherStats {
     pub size_mib: u32,
     /// Joints that springs move. They never lower the rating.
     pub spring_joints: u32,
+    /// The longest side of a box around it, with its morphs and outlines, in percent of its eye height.
+    pub extent: u32,
+    /// The area of its triangles, in squares of its eye height.
+    pub surface_area: u32,
 }
 
 /// The inclusive maximum of each of `AetherStats`' counts for S, A, B and C. The worst count decides.
@@ -64,6 +68,8 @@ pub struct AetherBudget {
     pub nodes: [u32; 4],
     pub size_mib: [u32; 4],
     pub spring_joints: [u32; 4],
+    pub extent: [u32; 4],
+    pub surface_area: [u32; 4],
 }
 
 /// The fields after `struct_size`, which are in the order of [`Metric::ALL`].

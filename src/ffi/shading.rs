@@ -6,7 +6,7 @@ use super::boundary::{AetherStatus, boundary, characters, choose};
 use super::handle::{AetherAvatar, AetherModel, AetherSnapshot, index_or_none};
 use super::pointer::{Growable, Out, OutArray, report, slice_mut, write_bytes, write_text};
 use crate::error::error;
-use crate::{ShadingLanguage, shading_source};
+use crate::{ShadingLanguage, TextureFormat, shading_source};
 
 /// The bytes of one material's constants. It is a multiple of every device's alignment for uniform buffers.
 pub const AETHER_MATERIAL_CONSTANTS_SIZE: usize = 512;
@@ -30,6 +30,11 @@ pub const AETHER_DRAW_SCREEN_OUTLINE: u32 = 256;
 pub const AETHER_DRAW_UV_ANIMATION: u32 = 512;
 /// Shifted left by an `AETHER_SLOT_`, it says that the slot has a texture.
 pub const AETHER_DRAW_FIRST_TEXTURE: u32 = 65536;
+
+/// BC7, for PCs.
+pub const AETHER_TEXTURE_FORMAT_BC7: u32 = 0;
+/// ASTC with blocks of 4 by 4, in its LDR profile, for standalone headsets and phones.
+pub const AETHER_TEXTURE_FORMAT_ASTC: u32 = 1;
 
 /// One draw call: a submesh's surface, or its outline.
 #[derive(Clone, Copy, Debug)]
@@ -72,6 +77,23 @@ pub struct AetherTextureUpload {
     /// The bytes of all its mips, which is also what it takes on the GPU.
     pub byte_count: u64,
 }
+
+/// A texture upload in a GPU's own format. All is 0 if the model has none that fits.
+#[derive(Clone, Copy, Debug)]
+#[repr(C)]
+pub struct AetherCompressedTexture {
+    pub struct_size: u32,
+    /// Of the largest mip: multiples of 4. Each further mip halves both, rounding down but not to 0.
+    pub width: u32,
+    pub height: u32,
+    /// Down to 1 by 1.
+    pub mip_count: u32,
+    /// Of all its mips: 16 for each block of 4 by 4 texels, whole or not.
+    pub byte_count: u64,
+}
+
+// SAFETY: four 32-bit numbers, the size first, and then a 64-bit one, so there is no padding.
+unsafe impl Growable for AetherCompressedTexture {}
 
 /// How decoding a texture went.
 #[derive(Clone, Copy, Debug)]
@@ -203,7 +225,7 @@ pub unsafe extern "C" fn aether_model_get_texture_uploads(
 }
 
 /// Decodes one of `aether_model_get_texture_uploads`, with the same `max_side`, into `texels`: RGBA bytes with straight
-/// alpha, every mip, largest first, with no padding. Rows start at V = 0 in the model's space. `capacity` must be at least
+/// alpha, every mip, largest first, with no padding. Rows start at the top. `capacity` must be at least
 /// the upload's `byte_count`. It takes tens of milliseconds, so call it on a worker; any threads may at once.
 /// An image that is missing, damaged or past the load limits is no failure: its texels are neutral, and `out` says why.
 #[unsafe(no_mangle)]
@@ -230,5 +252,35 @@ pub unsafe extern "C" fn aether_model_decode_texture(
             message: characters(decoded.warning.as_deref().unwrap_or_default()),
         });
         Ok(())
+    })
+}
+
+/// Gives one of `aether_model_get_texture_uploads` in an `AETHER_TEXTURE_FORMAT_`, if the optimiser has stored it so, without
+/// the mips that are longer than `max_side`. It decodes nothing. If `out` has a `byte_count` of 0, use
+/// `aether_model_decode_texture`. Unless `blocks` is null, it gets every mip, largest first, in rows from the top, and
+/// `capacity` must be at least that `byte_count`. The sampler and the colour space are the upload's.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn aether_model_get_compressed_texture(
+    model: AetherModel,
+    upload: u32,
+    format: u32,
+    max_side: u32,
+    blocks: *mut c_void,
+    capacity: usize,
+    out: *mut AetherCompressedTexture,
+    size: usize,
+) -> AetherStatus {
+    model.read(|model| {
+        let format = choose(&TextureFormat::ALL, format, "AETHER_TEXTURE_FORMAT")?;
+        let texture = model.compressed_texture(upload as usize, format, max_side)?;
+        let ([width, height], mip_count, bytes) =
+            texture.map_or(([0; 2], 0, &[][..]), |texture| (texture.size, texture.mip_count, texture.blocks));
+        let description =
+            AetherCompressedTexture { struct_size: 0, width, height, mip_count, byte_count: bytes.len() as u64 };
+        // SAFETY: the header's rules promise `size` bytes at `out`, and `capacity` bytes at `blocks` unless that is null.
+        unsafe {
+            Out::sized(out, size)?.write(description);
+            write_bytes(bytes, blocks.cast(), capacity, &mut 0)
+        }
     })
 }

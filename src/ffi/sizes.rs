@@ -6,8 +6,8 @@
 use super::pointer::Released;
 use super::{
     actions::*, behavior::*, body::*, calibration::*, clip::*, debug::*, distant::*, emote::*, gpu::*, graph::*,
-    humanoid::*, ik::*, load::*, lod::*, material::*, mesh::*, meta::*, model::*, rating::*, shading::*, skinner::*,
-    snapshot::*, touch::*, tracking::*, vertices::*, world::*,
+    humanoid::*, ik::*, load::*, lod::*, material::*, mesh::*, meta::*, model::*, optimize::*, rating::*, shading::*,
+    skinner::*, snapshot::*, touch::*, tracking::*, vertices::*, world::*,
 };
 
 /// The size of a pointer or a `size_t`.
@@ -43,6 +43,7 @@ released_sizes! {
     AetherBudget: [180],
     AetherCalibrationInfo: [56],
     AetherClip: [8],
+    AetherCompressedTexture: [24],
     AetherDebugLine: [44],
     AetherDot: [48],
     AetherDrawCall: [68],
@@ -64,6 +65,8 @@ released_sizes! {
     AetherModelArrays: [16 + 5 * POINTER],
     AetherModelInfo: [64],
     AetherMorph: [12],
+    AetherOptimizeOptions: [16 + 3 * POINTER],
+    AetherOptimizeReport: [4108],
     AetherPassProfile: [32],
     AetherProportions: [12],
     AetherRay: [48],

@@ -68,6 +68,11 @@ pub struct AetherWorldConfig {
     pub lod: *const AetherLodConfig,
     /// Null for the default.
     pub budget: *const AetherBudget,
+    /// Metres in every space. An avatar whose eyes would be higher is shrunk, whatever its model, its calibration or its
+    /// sender's packets say. No limit by default.
+    pub max_eye_height: f32,
+    /// Must be 0.
+    pub reserved_2: u32,
 }
 
 /// What a world runs on.
@@ -94,7 +99,7 @@ pub struct AetherWarning {
     pub message: [c_char; 256],
 }
 
-// SAFETY: fourteen 32-bit numbers, the size first, then pointers.
+// SAFETY: fourteen 32-bit numbers, the size first, then two pointers and two more numbers.
 unsafe impl Growable for AetherWorldConfig {
     fn defaults() -> Self {
         let config = WorldConfig::default();
@@ -115,6 +120,8 @@ unsafe impl Growable for AetherWorldConfig {
             reserved: 0,
             lod: std::ptr::null(),
             budget: std::ptr::null(),
+            max_eye_height: config.max_eye_height,
+            reserved_2: 0,
         }
     }
 }
@@ -168,6 +175,7 @@ pub unsafe extern "C" fn aether_world_create(config: *const AetherWorldConfig, o
             minimum_rating: rating(config.minimum_rating)?,
             viseme_smoothing,
             max_active_morphs,
+            max_eye_height: config.max_eye_height,
         })?;
         out.write(AetherWorld { id: Object::World(Arc::new(WorldCell::new(world))).register() });
         Ok(())

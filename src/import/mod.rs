@@ -53,5 +53,7 @@ impl Model {
 fn begin(bytes: &[u8], options: &LoadOptions<'_>) -> Result<Allowance> {
     let size = options.files.iter().map(|file| file.1.len() as u64).fold(bytes.len() as u64, u64::saturating_add);
     LoadLimits::check("file bytes", size, options.limits.file_bytes)?;
-    Ok(Allowance::new(options.limits))
+    let mut allowance = Allowance::new(options.limits);
+    allowance.file_bytes = size;
+    Ok(allowance)
 }

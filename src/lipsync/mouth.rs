@@ -55,6 +55,11 @@ impl Mouth {
         Self { uses_jaw, direct: Viseme::ALL.map(|viseme| morphs.iter().any(|entry| entry.0 == viseme)), morphs }
     }
 
+    #[cfg(feature = "cli")]
+    pub fn has_morphs(&self) -> bool {
+        !self.morphs.is_empty()
+    }
+
     /// The weights to add to the expressions `aa`, `ih`, `ou`, `ee` and `oh`.
     pub fn vowel_expressions(&self, visemes: &VisemeWeights) -> [f32; 5] {
         if self.morphs.is_empty() { visemes.vowels() } else { [0.0; 5] }

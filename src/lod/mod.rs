@@ -2,6 +2,8 @@
 
 mod atlas;
 mod budget;
+#[cfg(feature = "meshopt")]
+mod collapse;
 mod details;
 #[cfg(feature = "meshopt")]
 mod simplify;
@@ -14,6 +16,8 @@ pub use atlas::BillboardAtlas;
 pub(crate) use atlas::{Framing, facing_cell};
 pub(crate) use budget::Claim;
 pub use budget::CrowdBudget;
+#[cfg(feature = "optimize")]
+pub(crate) use collapse::{Collapse, first_at_each_position};
 pub use details::DetailDistances;
 pub(crate) use details::Details;
 #[cfg(feature = "meshopt")]

@@ -1,11 +1,12 @@
 //! A mesh of about a quarter of the triangles, with only the vertices that those use.
 
-use std::collections::HashMap;
+use std::ops::Range;
 
 use glam::{Vec3, Vec3A};
-use meshopt::{SimplifyOptions, SimplifyVertex, VertexDataAdapter};
+use meshopt::{SimplifyOptions, SimplifyVertex};
 
-use crate::mesh::{Geometry, Mesh, Morph, Submesh, VertexDelta, span};
+use super::collapse::{Collapse, first_at_each_position};
+use crate::mesh::{AudienceRun, Geometry, Mesh, Morph, Submesh, VertexDelta, span};
 use crate::skeleton::Rig;
 
 /// The share of triangles that is aimed for.
@@ -49,9 +50,7 @@ struct Reducer<'a> {
 
 impl<'a> Reducer<'a> {
     fn new(full: &'a Geometry, rig: &Rig, kept: &[bool]) -> Self {
-        let points = || full.vertices.iter().map(|vertex| Vec3A::from(vertex.position));
-        let extent =
-            (points().fold(Vec3A::MIN, Vec3A::max) - points().fold(Vec3A::MAX, Vec3A::min)).max_element().max(1e-6);
+        let extent = extent(full.vertices.iter().map(|vertex| vertex.position)).max(1e-6);
         let mut moves = vec![Vec3A::ZERO; full.vertices.len()];
         for (morph, _) in full.morphs.iter().zip(kept).filter(|pair| *pair.1) {
             full.deltas[span(&morph.deltas)]
@@ -88,41 +87,26 @@ impl<'a> Reducer<'a> {
         let positions: Vec<[f32; 3]> = used.iter().map(|&vertex| self.full.vertices[vertex].position).collect();
         let (attributes, flags): (Vec<_>, Vec<_>) =
             used.iter().map(|&vertex| (self.attributes[vertex], self.flags[vertex])).unzip();
-        let Some(positions) =
-            VertexDataAdapter::new(bytemuck::cast_slice(&positions), 12, 0).ok().filter(|_| !own.is_empty())
-        else {
-            return Vec::new();
-        };
         // The simplifier scales positions to this submesh's extent, and attributes must keep pace with them.
-        let own_extent = meshopt::simplify_scale(&positions).max(1e-4 * self.extent);
+        let own_extent = extent(positions.iter().copied()).max(1e-4 * self.extent);
         let weights = [0, 0, 0, 1, 1, 2, 2, 2, 3, 3, 3].map(|kind| WEIGHTS[kind] * self.extent / own_extent);
-        let options = SimplifyOptions::ErrorAbsolute | SimplifyOptions::Permissive;
-        let (goal, error) = (((own.len() / 3) as f32 * SHARE) as usize * 3, MAX_ERROR * self.extent);
-        let reduced = meshopt::simplify_with_attributes_and_locks(
-            &own,
-            &positions,
-            attributes.as_flattened(),
-            &weights,
-            44,
-            &flags,
-            goal,
-            error,
-            options,
-            None,
-        );
+        let goal = ((own.len() / 3) as f32 * SHARE) as usize;
+        let collapse = Collapse { positions, attributes, flags, weights };
+        let reduced = collapse.run(&own, goal, MAX_ERROR * self.extent, SimplifyOptions::Permissive);
         reduced.into_iter().map(|local| used[local as usize] as u32).collect()
     }
 }
 
+/// The longest side of a box around the points.
+fn extent(points: impl Iterator<Item = [f32; 3]>) -> f32 {
+    let widen = |[low, high]: [Vec3A; 2], point: Vec3A| [low.min(point), high.max(point)];
+    let [low, high] = points.map(Vec3A::from).fold([Vec3A::MAX, Vec3A::MIN], widen);
+    (high - low).max_element()
+}
+
 /// Locks the places where submeshes meet, so that no crack opens, and protects seams of texture, skin and morphs.
 fn flags(full: &Geometry, attributes: &[[f32; 11]]) -> Vec<SimplifyVertex> {
-    let mut places = HashMap::with_capacity(full.vertices.len());
-    let firsts = full
-        .vertices
-        .iter()
-        .enumerate()
-        .map(|(index, vertex)| *places.entry(vertex.position.map(f32::to_bits)).or_insert(index));
-    let firsts: Vec<usize> = firsts.collect();
+    let firsts = first_at_each_position(full.vertices.iter().map(|vertex| vertex.position));
     let (mut flags, mut owners) = (vec![SimplifyVertex::None; firsts.len()], vec![UNUSED; firsts.len()]);
     for (submesh, Submesh { indices, .. }) in (0..).zip(&full.submeshes) {
         for first in full.indices[span(indices)].iter().map(|&index| firsts[index as usize]) {
@@ -152,12 +136,15 @@ fn compact(full: &Geometry, triangles: &[Vec<u32>]) -> Geometry {
     fn pick<T: Copy>(all: &[T], is_used: &[bool]) -> Vec<T> {
         all.iter().zip(is_used).filter(|pair| *pair.1).map(|pair| *pair.0).collect()
     }
-    let moved = |mesh: &Mesh| Mesh {
-        vertices: places[mesh.vertices.start as usize]..places[mesh.vertices.end as usize],
+    let moved = |vertices: &Range<u32>| places[vertices.start as usize]..places[vertices.end as usize];
+    let moved_run = |run: &AudienceRun| AudienceRun { vertices: moved(&run.vertices), audience: run.audience };
+    let moved_mesh = |mesh: &Mesh| Mesh {
+        vertices: moved(&mesh.vertices),
+        audience_runs: mesh.audience_runs.iter().map(moved_run).collect(),
         ..mesh.clone()
     };
     let mut small = Geometry {
-        meshes: full.meshes.iter().map(moved).collect(),
+        meshes: full.meshes.iter().map(moved_mesh).collect(),
         vertices: pick(&full.vertices, &is_used),
         uvs: pick(&full.uvs, &is_used),
         second_uvs: pick(&full.second_uvs, &is_used),

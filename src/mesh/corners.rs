@@ -15,6 +15,8 @@ use crate::math::perpendicular;
 const MAX_PAIRS_PER_CORNER: u64 = 256;
 /// Nor where more than this many meet in any one, since it walks around a point by recursion.
 const MAX_CORNERS_IN_A_POINT: usize = 1024;
+/// Its other work for a corner takes as long as comparing this many pairs.
+const STEPS_PER_CORNER: u64 = 24;
 /// Corners whose directions agree to one part in this many share a vertex.
 const DIRECTION_STEPS: f32 = 4096.0;
 
@@ -86,8 +88,8 @@ impl<'a> Corners<'a> {
     }
 
     /// Gives the triangles in `part` of the geometry's indices MikkTSpace's tangents for a UV set.
-    /// Returns false, and changes nothing, if too many of them meet in one point.
-    pub fn generate_tangents(&mut self, part: Range<usize>, uv_set: u32) -> bool {
+    /// Returns false, and changes nothing, if too many of them meet in one point, or it cannot afford so many steps.
+    pub fn generate_tangents(&mut self, part: Range<usize>, uv_set: u32, affords: impl FnOnce(u64) -> bool) -> bool {
         // MikkTSpace searches the whole mesh for each corner of a degenerate triangle, so it gets none.
         let is_whole = |&first: &usize| {
             let [a, b, c] = [0, 1, 2].map(|corner| self.position(first + corner));
@@ -99,10 +101,13 @@ impl<'a> Corners<'a> {
             // Adding 0 turns -0 into 0.
             *meeting.entry(self.position(corner).map(|value| (value + 0.0).to_bits())).or_default() += 1;
         }
-        let is_ordinary = meeting.values().all(|&count| count <= MAX_CORNERS_IN_A_POINT)
-            && meeting.values().map(|&count| (count * count) as u64).sum::<u64>()
-                <= 3 * MAX_PAIRS_PER_CORNER * triangles.len() as u64;
-        is_ordinary && bevy_mikktspace::generate_tangents(&mut Surface { mesh: self, triangles, uv_set }).is_ok()
+        let corners = 3 * triangles.len() as u64;
+        let pairs: u64 = meeting.values().map(|&count| (count as u64).pow(2)).sum();
+        let is_ordinary =
+            meeting.values().all(|&count| count <= MAX_CORNERS_IN_A_POINT) && pairs <= MAX_PAIRS_PER_CORNER * corners;
+        is_ordinary
+            && affords(pairs + STEPS_PER_CORNER * corners)
+            && bevy_mikktspace::generate_tangents(&mut Surface { mesh: self, triangles, uv_set }).is_ok()
     }
 
     /// Finds the vertices whose corners disagree.

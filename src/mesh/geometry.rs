@@ -5,7 +5,7 @@ use std::ops::Range;
 use glam::{Mat4, Vec3, Vec3A, Vec4};
 use serde::{Deserialize, Serialize};
 
-use super::{Audience, SkinVertex, VertexDelta, span};
+use super::{Audience, AudienceRun, SkinVertex, VertexDelta, span};
 use crate::error::{Result, ensure, error};
 use crate::math::{Basis, MAX_MAGNITUDE, bounded};
 
@@ -22,6 +22,9 @@ pub struct Mesh {
     /// Its part of the model's morphs.
     pub morphs: Range<u32>,
     pub(crate) audience: Audience,
+    /// In rising order.
+    #[serde(skip)]
+    pub(crate) audience_runs: Vec<AudienceRun>,
 }
 
 /// Triangles that share a material: one draw call.
@@ -121,6 +124,9 @@ impl Geometry {
         ensure_tiling("indices", self.indices.len(), self.submeshes.iter().map(|submesh| &submesh.indices))?;
         ensure_tiling("morph deltas", self.deltas.len(), self.morphs.iter().map(|morph| &morph.deltas))?;
         self.meshes.iter().try_for_each(|mesh| {
+            let runs = mesh.audience_runs.iter().flat_map(|run| [run.vertices.start, run.vertices.end]);
+            let are_inside = [mesh.vertices.start].into_iter().chain(runs).chain([mesh.vertices.end]).is_sorted();
+            ensure!(are_inside, InvalidData, "mesh {:?} has audiences out of order or outside it", mesh.name);
             self.validate_vertices(mesh, joints)?;
             self.validate_submeshes(mesh, materials)?;
             self.validate_morphs(mesh)
@@ -179,6 +185,19 @@ impl Geometry {
             ensure!(bounded(bytemuck::cast_slice(deltas)), InvalidData, "morph {name:?} has a NaN or huge delta");
         }
         Ok(())
+    }
+
+    /// Moves one of its meshes, with its morphs.
+    #[cfg(feature = "optimize")]
+    pub fn transform_mesh(&mut self, mesh: &Mesh, matrix: &glam::Affine3A) {
+        for morph in &self.morphs[span(&mesh.morphs)] {
+            for delta in &mut self.deltas[span(&morph.deltas)] {
+                delta.transform(&self.vertices[delta.vertex as usize], matrix);
+            }
+        }
+        for vertex in &mut self.vertices[span(&mesh.vertices)] {
+            vertex.transform(matrix);
+        }
     }
 
     /// Rewrites everything in other axes and units, once, so that no frame pays for a host's space.

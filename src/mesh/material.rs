@@ -22,6 +22,17 @@ pub enum Shading {
     Mtoon,
 }
 
+impl Shading {
+    pub(crate) fn reads(self, slot: TextureSlot) -> bool {
+        use TextureSlot::*;
+        match self {
+            Self::Unlit => slot == BaseColor,
+            Self::Pbr => matches!(slot, BaseColor | MetallicRoughness | Normal | Occlusion | Emissive),
+            Self::Mtoon => !matches!(slot, MetallicRoughness | Occlusion),
+        }
+    }
+}
+
 /// What a material's alpha means.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -237,6 +248,16 @@ impl Material {
     /// The textures that an expression's UV transform moves: all but the matcap.
     pub(crate) fn moving_textures(&self) -> impl Iterator<Item = (TextureSlot, &TextureBinding)> {
         self.textures.iter().map(|(&slot, binding)| (slot, binding)).filter(|entry| entry.0 != TextureSlot::Matcap)
+    }
+
+    /// The width of its outline as a length, while an avatar of this `height` fills the screen. 0 if it has none.
+    pub(crate) fn outline_length(&self, height: f32) -> f32 {
+        let width = if self.shading == Shading::Mtoon { self.mtoon.outline_width.max(0.0) } else { 0.0 };
+        match self.mtoon.outline_mode {
+            OutlineMode::None => 0.0,
+            OutlineMode::World => width,
+            OutlineMode::Screen => width * height,
+        }
     }
 
     pub(crate) fn validate(&self, textures: usize) -> Result<()> {

@@ -10,11 +10,13 @@ mod texture;
 mod vertex;
 
 pub(crate) use corners::Corners;
-pub(crate) use first_person::Audience;
+pub(crate) use first_person::{Audience, AudienceRun};
 pub(crate) use geometry::Geometry;
 pub use geometry::{Mesh, Morph, Submesh};
 pub use material::{AlphaMode, Material, Mtoon, OutlineMode, Shading, TextureBinding, TextureSlot};
 pub(crate) use surface::{mend_normals, mend_tangents};
+#[cfg(feature = "optimize")]
+pub(crate) use texels::to_texel;
 pub(crate) use texels::{Averaging, MipChain, mip_sizes, to_linear};
 pub use texture::{Image, Texture, Wrap};
 pub(crate) use vertex::strongest_influences;

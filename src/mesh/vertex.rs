@@ -1,6 +1,7 @@
 //! What a vertex holds before and after skinning.
 
 use bytemuck::{Pod, Zeroable};
+use glam::{Affine3A, Vec3};
 
 /// A vertex in the bind pose, with up to four influences.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
@@ -16,6 +17,36 @@ pub struct SkinVertex {
     pub bone_indices: [u16; 4],
     /// In a model they are sorted, largest first, and sum to 1.
     pub bone_weights: [f32; 4],
+}
+
+/// The cofactor matrix's product, which keeps a normal at right angles to its surface under any scale.
+fn transform_normal(normal: [f32; 3], matrix: &Affine3A) -> Vec3 {
+    let [x, y, z] = [matrix.x_axis, matrix.y_axis, matrix.z_axis].map(Vec3::from);
+    (y.cross(z) * normal[0] + z.cross(x) * normal[1] + x.cross(y) * normal[2]) * matrix.matrix3.determinant().signum()
+}
+
+impl SkinVertex {
+    pub(crate) fn transform(&mut self, matrix: &Affine3A) {
+        let tangent = matrix.transform_vector3(Vec3::from_slice(&self.tangent)).normalize_or(Vec3::X);
+        self.position = matrix.transform_point3(self.position.into()).into();
+        self.normal = transform_normal(self.normal, matrix).normalize_or(Vec3::Y).into();
+        self.tangent = tangent.extend(self.tangent[3] * matrix.matrix3.determinant().signum()).into();
+    }
+
+    /// Each joint that moves it, with its weight.
+    pub(crate) fn influences(&self) -> impl Iterator<Item = (usize, f32)> + use<> {
+        self.bone_indices.map(usize::from).into_iter().zip(self.bone_weights).filter(|&(_, weight)| weight > 0.0)
+    }
+
+    /// Its joints' matrices, blended linearly.
+    pub(crate) fn skin_matrix(&self, palette: &[Affine3A]) -> Affine3A {
+        let mut sum = Affine3A::ZERO;
+        for (joint, weight) in self.influences() {
+            sum.matrix3 += palette[joint].matrix3 * weight;
+            sum.translation += palette[joint].translation * weight;
+        }
+        sum
+    }
 }
 
 /// A vertex after morphing and skinning, relative to the avatar's root: 40 bytes.
@@ -45,6 +76,14 @@ pub struct VertexDelta {
 }
 
 impl VertexDelta {
+    /// `vertex` is not yet transformed. Its directions will be normalised, so their deltas shrink with them.
+    pub(crate) fn transform(&mut self, vertex: &SkinVertex, matrix: &Affine3A) {
+        let tangent_length = matrix.transform_vector3(Vec3::from_slice(&vertex.tangent)).length();
+        self.position = matrix.transform_vector3(self.position.into()).into();
+        self.normal = (transform_normal(self.normal, matrix) / transform_normal(vertex.normal, matrix).length()).into();
+        self.tangent = (matrix.transform_vector3(self.tangent.into()) / tangent_length).into();
+    }
+
     /// Position, normal and tangent, end to end.
     pub(crate) fn values(&self) -> &[f32] {
         &bytemuck::cast_ref::<Self, [f32; 10]>(self)[1..]

@@ -142,6 +142,7 @@ fn append(geometry: &mut Geometry, mesh: &MeshArrays<'_>) -> Result<()> {
         submeshes: submesh..submesh + 1,
         morphs,
         audience: Default::default(),
+        audience_runs: Vec::new(),
     });
     Ok(())
 }

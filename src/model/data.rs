@@ -2,6 +2,7 @@
 
 use std::sync::OnceLock;
 
+use super::stats::texel_count;
 use super::{LoadLimits, LoadOptions, Meta, Warnings, short_name};
 use crate::animation::Clip;
 use crate::blend::{Expression, LookAt};
@@ -10,6 +11,7 @@ use crate::lod::BillboardAtlas;
 use crate::math::{Basis, affine_from_rows, affine_rows};
 use crate::mesh::{Geometry, Image, Material, Texture};
 use crate::secondary::{NodeConstraint, Springs, sort_constraints};
+use crate::shading::CompressedImage;
 use crate::skeleton::{Hierarchy, HumanBone, HumanoidMap, Joint, RestPose, Rig, RigBone, guess_humanoid};
 
 /// Vertices name their joints in 16 bits.
@@ -22,6 +24,10 @@ const MAX_BINDS: u64 = 1 << 16;
 /// Ordering these, and listing each spring's colliders, would take long. No default rating allows nearly as many.
 const MAX_CONSTRAINTS: u64 = 1 << 12;
 const MAX_COLLISION_CHECKS: u64 = 1 << 22;
+
+/// A decoder that holds an image whole may take this much for each texel that the rating counts, and the second in any case.
+const DECODER_BYTES_PER_TEXEL: u64 = 15;
+const FREE_DECODER_BYTES: u64 = 160 << 20;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct ModelData {
@@ -43,6 +49,7 @@ pub(crate) struct ModelData {
     pub materials: Vec<Material>,
     pub textures: Vec<Texture>,
     pub images: Vec<Image>,
+    pub compressed_images: Vec<CompressedImage>,
     pub expressions: Vec<Expression>,
     pub springs: Springs,
     pub constraints: Vec<NodeConstraint>,
@@ -102,10 +109,12 @@ impl ModelData {
             .iter()
             .try_for_each(|expression| expression.validate(geometry.morphs.len(), self.materials.len()))?;
         self.springs.validate(hierarchy.len())?;
+        self.springs.skip_empty_groups();
         LoadLimits::check("spring collision checks", self.springs.collision_checks(), MAX_COLLISION_CHECKS)?;
         self.constraints.iter().try_for_each(|constraint| constraint.validate(hierarchy.len()))?;
         self.clips.iter_mut().try_for_each(|clip| clip.validate(hierarchy.len(), geometry.morphs.len()))?;
         self.validate_images(limits)?;
+        self.compressed_images.retain(|compressed| compressed.agrees_with(&self.images));
         ensure!(self.look_at.is_usable(), InvalidData, "a range of the gaze is NaN or huge");
         self.viewpoint = self.viewpoint.filter(|offset| crate::math::bounded(offset));
 
@@ -138,10 +147,13 @@ impl ModelData {
                 *is_data[image as usize].get_or_insert(true) &= !slot.is_color();
             }
         }
+        let drawn = self.drawn_images();
         for (index, image) in self.images.iter_mut().enumerate() {
             image.read_header();
             image.decoding.is_data = is_data[index].unwrap_or(false);
-            image.decoding.memory_limit = Some(image.memory_limit().min(limits.decoded_bytes));
+            let rated_texels = if drawn.contains(&(index as u32)) { texel_count(image) } else { 0 };
+            let by_rating = rated_texels.saturating_mul(DECODER_BYTES_PER_TEXEL).max(FREE_DECODER_BYTES);
+            image.decoding.memory_limit = Some(image.memory_limit().min(limits.decoded_bytes).min(by_rating));
             let side = image.size.map_or(0, |[width, height]| width.max(height));
             LoadLimits::check(&format!("texels along image {index}"), side.into(), limits.image_size)?;
             if !image.bytes.is_empty() && image.decodable_size().is_err() {

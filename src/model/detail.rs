@@ -8,7 +8,9 @@ use super::{Allowance, Caches, LoadLimits, LoadOptions, Model, ModelData};
 use crate::error::{Error, Result, ensure, error};
 use crate::lod::{AvatarLodTier, BillboardAtlas};
 use crate::math::{Space, affine_from_rows, bounded};
+use crate::memory::ensure_available;
 use crate::mesh::{Geometry, Morph, span};
+use crate::rating::Metric;
 use crate::skeleton::{HumanBone, Rig};
 use crate::skinning::Skin;
 use crate::skinning::gpu::GpuMesh;
@@ -21,7 +23,9 @@ pub(crate) const USUAL_HEIGHT: f32 = 1.6;
 pub(crate) struct Figure {
     /// Of its eyes, or for a model that has none, its extent.
     pub height: f32,
-    /// The same as packets measure it.
+    /// The same, but no more than its mesh reaches: a bone high above the mesh does not make it look larger.
+    pub drawn_height: f32,
+    /// Of its eyes, as packets measure it.
     pub nominal_height: f32,
     /// Of its hips above its root, and above its soles. Both are 0 for a model that is no humanoid.
     pub hips_height: f32,
@@ -35,8 +39,8 @@ impl Figure {
     /// Also checks that a stored mesh or atlas is no larger than the model that was rated. `data` is in `space`.
     pub(super) fn new(data: &ModelData, rig: &Rig, skins: &[Skin], space: Space) -> Result<Self> {
         let outward = space.outward();
-        let at_rest =
-            |joint: usize| outward.affine(&(rig.hierarchy.rest[rig.joints[joint].0 as usize] * rig.joints[joint].1));
+        let palette = rig.rest_palette();
+        let at_rest = |joint: usize| outward.affine(&palette[joint]);
         let bounds: Vec<[Vec3A; 2]> =
             skins.iter().map(|skin| skin.boxes.bounds(at_rest).map(|corner| corner / outward.units)).collect();
         let [low, high] = bounds[0];
@@ -63,7 +67,16 @@ impl Figure {
         let nominal_height = rig.humanoid.as_ref().map_or(height, |humanoid| humanoid.nominal_height);
         let hips_height = rig.humanoid.as_ref().map_or(0.0, |humanoid| humanoid.positions[HumanBone::Hips].y);
         let leg = rig.humanoid.as_ref().map_or(0.0, |humanoid| humanoid.build.leg);
-        Ok(Self { height, nominal_height, hips_height, leg, reach, color: (total / total.w).truncate().into() })
+        let drawn_height = if reach > 0.0 { height.min(reach) } else { height };
+        Ok(Self {
+            height,
+            drawn_height,
+            nominal_height,
+            hips_height,
+            leg,
+            reach,
+            color: (total / total.w).truncate().into(),
+        })
     }
 }
 
@@ -114,9 +127,12 @@ impl ModelData {
         /// Of working memory and results, for each vertex and index.
         const BYTES: usize = 200;
         let full = &self.geometry;
-        let has_room = ((full.vertices.len() + full.indices.len()) * BYTES) as u64 <= allowance.remaining() / 2;
-        (full.indices.len() <= 3 * MAX_TRIANGLES && has_room)
-            .then(|| crate::lod::simplify(full, rig, super::FaceRig::essential_morphs(self)))
+        let bytes = ((full.vertices.len() + full.indices.len()) * BYTES + size_of_val(&full.deltas[..])) as u64;
+        // The simplified mesh's morphs may need as much as the full one's.
+        let still_needed = 2 * crate::skinning::MorphPatches::byte_count(full);
+        let has_room = bytes <= allowance.remaining().saturating_sub(still_needed) / 2;
+        (full.indices.len() <= 3 * MAX_TRIANGLES && has_room && allowance.spend_bytes(bytes, "simplifying").is_ok())
+            .then(|| crate::lod::simplify(full, rig, self.essential_morphs()))
     }
 }
 
@@ -197,12 +213,18 @@ impl Model {
         other.joints().iter().map(find).collect()
     }
 
-    /// A changed copy, validated again. It has been within a host's limits once, so it has none.
+    /// A changed copy, validated again.
     pub(crate) fn rebuilt(&self, space: Space, change: impl FnOnce(&mut ModelData)) -> Result<Self> {
+        ensure_available(self.stats().get(Metric::SizeMib) << 20, "a copy of the model")?;
         let mut data = self.0.data.clone();
         change(&mut data);
         data.convert(&self.space().inward());
-        let options = LoadOptions { space, limits: LoadLimits::NONE, skip_simplifying: true, ..LoadOptions::default() };
+        Self::derived(data, LoadOptions { space, skip_simplifying: true, ..LoadOptions::default() })
+    }
+
+    /// From data in the library's space that was made of a loaded model's, and so is held to no limits.
+    pub(crate) fn derived(data: ModelData, options: LoadOptions<'_>) -> Result<Self> {
+        let options = LoadOptions { limits: LoadLimits::NONE, ..options };
         Self::new(data, Caches::default(), &options, &Allowance::new(options.limits))
     }
 

@@ -4,7 +4,10 @@ use super::Model;
 use crate::blend::{MaterialProperty, MaterialValue};
 use crate::error::{Error, Result, ensure};
 use crate::mesh::{Material, span};
-use crate::shading::{DecodedTexture, Draw, MATERIAL_CONSTANTS_SIZE, MaterialConstants, TextureUpload, Uploads};
+use crate::shading::{
+    CompressedTexture, DecodedTexture, Draw, MATERIAL_CONSTANTS_SIZE, MaterialConstants, TextureFormat, TextureUpload,
+    Uploads,
+};
 
 /// Worked out when a renderer first asks.
 pub(crate) struct Drawing {
@@ -20,7 +23,7 @@ impl Model {
             let materials = self.materials().iter().chain([&default]);
             Drawing {
                 constants: materials.map(|material| MaterialConstants::new(material, &basis)).collect(),
-                uploads: Uploads::new(self.materials(), &self.0.data.geometry.submeshes, self.textures()),
+                uploads: self.0.data.uploads(),
             }
         })
     }
@@ -70,7 +73,12 @@ impl Model {
                 MaterialProperty::RimColor => constants.rim_color = [r, g, b],
                 MaterialProperty::OutlineColor => constants.outline_color = [r, g, b],
                 MaterialProperty::UvTransform => {
-                    constants.set_uv_transform(&self.materials()[material as usize], [r, g], [b, a]);
+                    constants.set_uv_transform(
+                        &self.materials()[material as usize],
+                        [r, g],
+                        [b, a],
+                        &self.space().outward(),
+                    );
                 }
             }
             bytes.copy_from_slice(bytemuck::bytes_of(&constants));
@@ -93,10 +101,26 @@ impl Model {
     /// # Errors
     /// There is no such upload, or `max_side` is 0.
     pub fn decode_texture(&self, upload: usize, max_side: u32) -> Result<DecodedTexture, Error> {
-        let (mut mips, warning) = self.drawing().uploads.decode(upload, self.images(), max_side)?;
-        if self.space().outward().flips_v {
-            mips.flip_rows();
-        }
+        let (mips, warning) = self.drawing().uploads.decode(upload, self.images(), max_side)?;
         Ok(DecodedTexture { texels: mips.texels, warning })
+    }
+
+    /// One of [`Self::texture_uploads`] in a GPU's own format, without the mips that are longer than `max_side`. It
+    /// decodes nothing. `None` unless [`Self::optimize`] has stored one that fits: use [`Self::decode_texture`] then.
+    ///
+    /// # Errors
+    /// There is no such upload, or `max_side` is 0.
+    pub fn compressed_texture(
+        &self,
+        upload: usize,
+        format: TextureFormat,
+        max_side: u32,
+    ) -> Result<Option<CompressedTexture<'_>>, Error> {
+        let uploads = &self.drawing().uploads;
+        uploads.describe(upload, self.images(), max_side)?;
+        let reading = uploads.reading(upload);
+        let mut stored = self.0.data.compressed_images.iter();
+        let stored = stored.find(|image| Some(image.reading) == reading && image.format == format);
+        Ok(stored.and_then(|image| image.within(max_side)))
     }
 }

@@ -69,29 +69,6 @@ impl FaceRig {
         visemes
     }
 
-    /// For each morph, whether it is on at rest, speaks a vowel or blinks.
-    #[cfg(feature = "meshopt")]
-    pub fn essential_morphs(data: &ModelData) -> Vec<bool> {
-        let (rig, mut shapes) = (Self::new(data, Space::Gltf), [0.0; 52]);
-        let (mut expressions, mut morphs) = (vec![0.0; data.expressions.len()], vec![0.0; data.geometry.morphs.len()]);
-        shapes[shape::BLINK..][..2].fill(1.0);
-        rig.arkit.add(&shapes, &mut expressions, &mut morphs);
-        rig.presets.vowels.iter().chain(&rig.presets.blinks).flatten().for_each(|&preset| expressions[preset] = 1.0);
-        let binds =
-            data.expressions.iter().zip(expressions).filter(|pair| pair.1 > 0.0).flat_map(|pair| &pair.0.morphs);
-        binds.for_each(|bind| morphs[bind.morph as usize] = 1.0);
-        rig.mouth.add_morphs(
-            &VisemeWeights(Viseme::ALL.map(|viseme| f32::from(viseme as usize >= Viseme::Aa as usize))),
-            1.0,
-            &mut morphs,
-        );
-        morphs
-            .into_iter()
-            .zip(&data.geometry.morphs)
-            .map(|(weight, morph)| weight != 0.0 || morph.default_weight != 0.0)
-            .collect()
-    }
-
     /// `data` is already in `space`.
     pub fn new(data: &ModelData, space: Space) -> Self {
         let (expressions, morphs) = (&data.expressions, &data.geometry.morphs);
@@ -108,6 +85,31 @@ impl FaceRig {
             mouth,
             tints: Tints::new(expressions, &data.materials, space.outward().flips_v),
         }
+    }
+}
+
+#[cfg(feature = "meshopt")]
+impl ModelData {
+    /// For each morph, whether it is on at rest, speaks a vowel or blinks.
+    pub fn essential_morphs(&self) -> Vec<bool> {
+        let (rig, mut shapes) = (FaceRig::new(self, Space::Gltf), [0.0; 52]);
+        let (mut expressions, mut morphs) = (vec![0.0; self.expressions.len()], vec![0.0; self.geometry.morphs.len()]);
+        shapes[shape::BLINK..][..2].fill(1.0);
+        rig.arkit.add(&shapes, &mut expressions, &mut morphs);
+        rig.presets.vowels.iter().chain(&rig.presets.blinks).flatten().for_each(|&preset| expressions[preset] = 1.0);
+        let binds =
+            self.expressions.iter().zip(expressions).filter(|pair| pair.1 > 0.0).flat_map(|pair| &pair.0.morphs);
+        binds.for_each(|bind| morphs[bind.morph as usize] = 1.0);
+        rig.mouth.add_morphs(
+            &VisemeWeights(Viseme::ALL.map(|viseme| f32::from(viseme as usize >= Viseme::Aa as usize))),
+            1.0,
+            &mut morphs,
+        );
+        morphs
+            .into_iter()
+            .zip(&self.geometry.morphs)
+            .map(|(weight, morph)| weight != 0.0 || morph.default_weight != 0.0)
+            .collect()
     }
 }
 

@@ -3,6 +3,7 @@
 use std::cell::Cell;
 
 use crate::error::{Grouped, Result, ensure};
+use crate::memory::{LARGE_BYTES, ensure_available};
 
 /// Inclusive maxima that protect the host's memory and time. The defaults are well above real avatars.
 ///
@@ -71,16 +72,40 @@ impl LoadLimits {
     }
 }
 
+/// Of some 30 ns each. The exact tangents of 200,000 triangles take about this many.
+const MAX_STEPS: u64 = 24 << 20;
+
 /// What is left of one load's decoded bytes. Nothing is given back, so it bounds time as well as memory.
 #[derive(Debug)]
 pub(crate) struct Allowance {
     pub limits: LoadLimits,
+    /// Of the file that is being read, with its external files.
+    pub file_bytes: u64,
     spent: Cell<u64>,
+    /// What may be spent in all before the system is asked again whether it has the memory.
+    assured: Cell<u64>,
+    /// The steps that optional, slow work may still take.
+    steps_left: Cell<u64>,
 }
 
 impl Allowance {
     pub fn new(limits: LoadLimits) -> Self {
-        Self { limits, spent: Cell::new(0) }
+        Self {
+            limits,
+            file_bytes: 0,
+            spent: Cell::new(0),
+            assured: Cell::new(LARGE_BYTES),
+            steps_left: Cell::new(MAX_STEPS),
+        }
+    }
+
+    pub fn spent(&self) -> u64 {
+        self.spent.get()
+    }
+
+    /// Takes the time for work that a load can do without. Returns whether there was enough.
+    pub fn take_steps(&self, steps: u64) -> bool {
+        self.steps_left.get().checked_sub(steps).map(|left| self.steps_left.set(left)).is_some()
     }
 
     pub fn remaining(&self) -> u64 {
@@ -89,14 +114,26 @@ impl Allowance {
 
     /// Takes room for `count` items of `size` bytes, on behalf of `what`.
     pub fn spend(&self, count: usize, size: usize, what: impl std::fmt::Display) -> Result<()> {
-        let (bytes, limit) = ((count as u64).saturating_mul(size as u64), Grouped(self.limits.decoded_bytes));
+        self.spend_bytes((count as u64).saturating_mul(size as u64), what)
+    }
+
+    /// Fails past the limit, and if the system has too little memory.
+    pub fn spend_bytes(&self, bytes: u64, what: impl std::fmt::Display) -> Result<()> {
+        let limit = Grouped(self.limits.decoded_bytes);
         ensure!(
             bytes <= self.remaining(),
             LimitExceeded,
             "{what} needs {} bytes, which passes the load limit of {limit} decoded bytes",
             Grouped(bytes)
         );
-        self.spent.set(self.spent.get() + bytes);
+        let spent = self.spent.get() + bytes;
+        if spent > self.assured.get() {
+            // An array that grows doubles, and may be copied as it does.
+            let assured = spent.saturating_add(LARGE_BYTES);
+            ensure_available(assured.saturating_mul(2), what)?;
+            self.assured.set(assured);
+        }
+        self.spent.set(spent);
         Ok(())
     }
 }

@@ -30,6 +30,13 @@ pub struct Meta {
     pub terms: Option<LicenseTerms>,
 }
 
+impl Meta {
+    /// Whether its terms forbid changing it, as optimising does. A model that states no terms forbids nothing.
+    pub fn forbids_modification(&self) -> bool {
+        self.terms.is_some_and(|terms| terms.modification == Modification::Prohibited)
+    }
+}
+
 /// VRM 1.0's permissions, to which those of 0.x are migrated. The default is the most restrictive.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]

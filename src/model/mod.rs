@@ -1,7 +1,10 @@
 //! The immutable, validated avatar that any number of instances, worlds and threads share.
 
+#[cfg(feature = "cli")]
+pub(crate) mod abilities;
 mod arrays;
 mod body;
+mod bulk;
 mod data;
 mod detail;
 mod drawing;
@@ -32,6 +35,8 @@ pub(crate) use limits::Allowance;
 pub use limits::LoadLimits;
 pub use meta::{CommercialUse, LicenseTerms, Meta, Modification, Wearers};
 pub use options::LoadOptions;
+#[cfg(feature = "optimize")]
+pub(crate) use stats::rated_deltas;
 pub(crate) use text::{MAX_NAME_CHARS, Warnings, short_name, shorten};
 
 use crate::animation::Clip;
@@ -43,7 +48,10 @@ use crate::rating::{AvatarMeshStats, AvatarRatingBucket, PerformanceBudgetTable,
 use crate::secondary::SpringPlan;
 use crate::skeleton::{HumanBone, Joint, PoseLayout, Rig, RigBone};
 use crate::skinning::cpu::SkinBlocks;
-use crate::skinning::{BoxGroup, Skin};
+use crate::skinning::{BoxGroup, MorphPatches, Skin};
+
+/// What a vertex takes while the body is fitted and the bulk is measured.
+const MEASURING_BYTES: usize = 80;
 
 /// A loaded avatar: rig, meshes, materials and expressions, in the space that it was loaded in.
 ///
@@ -99,16 +107,20 @@ impl Model {
         options: &LoadOptions<'_>,
         allowance: &Allowance,
     ) -> Result<Self> {
+        let reading_bytes = allowance.file_bytes.saturating_add(allowance.spent());
         let mut rig = data.validate(options)?;
+        allowance.spend(data.materials.len(), stats::MATERIAL_BYTES, "the materials")?;
+        allowance.spend(data.geometry.vertices.len(), MEASURING_BYTES, "measuring the model")?;
         let springs = SpringPlan::new(&data.springs, &rig.hierarchy);
         let body = BodyRig::fit(&data, &mut rig, &springs.moved_bones());
-        let stats = stats::count(&data, &rig.hierarchy);
+        let stats = data.count(&rig, reading_bytes);
         data.prepare_simplified(&rig, options, allowance)?;
         data.convert(&options.space.outward());
         let skins = [&data.geometry].into_iter().chain(&data.simplified).zip([caches.block_joints, &[]]).map(
             |(geometry, cached)| {
                 allowance.spend(geometry.vertices.len(), SkinBlocks::MAX_VERTEX_BYTES, "the skinning blocks")?;
-                Skin::new(geometry, data.joints.len(), cached, allowance.remaining())
+                allowance.spend_bytes(MorphPatches::byte_count(geometry), "the morphs, once prepared,")?;
+                Ok(Skin::new(geometry, data.joints.len(), cached))
             },
         );
         let skins = skins.collect::<Result<Vec<_>>>()?;

@@ -6,7 +6,7 @@ mod canvas;
 mod sampler;
 pub(crate) mod shading;
 
-#[cfg(feature = "cli")]
+#[cfg(any(feature = "cli", feature = "optimize"))]
 pub(crate) use canvas::to_srgb;
 pub(crate) use canvas::{Canvas, Faces, Fragment, to_bytes};
 pub(crate) use sampler::Sampler;

@@ -2,7 +2,9 @@
 
 use glam::{UVec2, Vec2, Vec4};
 
-use crate::mesh::{MipChain, Texture, Wrap, to_linear};
+use crate::error::Result;
+use crate::mesh::{Image, MipChain, Texture, Wrap, to_linear};
+use crate::shading::Uploads;
 
 /// A pixel's UV, and the UVs of the pixels to its right and below it.
 pub(crate) type Footprint = [Vec2; 3];
@@ -25,6 +27,19 @@ impl Sampler {
             start += texels.len();
         }
         Self { chain, texture, is_srgb, mips }
+    }
+
+    /// One of a model's uploads, and if that is neutral, a warning that says why.
+    pub fn decode(uploads: &Uploads, index: usize, images: &[Image], max_side: u32) -> Result<(Self, Option<String>)> {
+        let upload = uploads.describe(index, images, max_side)?;
+        let (chain, warning) = uploads.decode(index, images, max_side)?;
+        Ok((Self::new(chain, upload.texture, upload.is_srgb), warning))
+    }
+
+    /// Its smallest mip.
+    #[cfg(feature = "optimize")]
+    pub fn mean(&self) -> Vec4 {
+        self.texel(self.mips.len() - 1, [0; 2])
     }
 
     /// Linear RGBA.

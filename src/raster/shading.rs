@@ -20,6 +20,13 @@ pub(crate) struct Lighting {
     pub ambient: f32,
 }
 
+impl Lighting {
+    /// The two lights sum to 1, so a matte surface that faces the direct one shows its base colour.
+    pub fn studio(to_light: Vec3) -> Self {
+        Self { to_light, direct: 0.8, ambient: 0.2 }
+    }
+}
+
 /// What shading needs to know of a pixel.
 pub(crate) struct Pixel {
     pub normal: Vec3,

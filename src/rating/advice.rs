@@ -21,6 +21,7 @@ impl std::fmt::Display for RatingAdvice {
         let singular = match self.metric {
             _ if self.excess != 1 => None,
             Metric::Vertices => Some("vertex"),
+            Metric::SurfaceArea => Some("square of its height in surface area"),
             Metric::TextureMib => None,
             metric => metric.unit().strip_suffix('s'),
         };

@@ -52,6 +52,8 @@ impl Default for PerformanceBudgetTable {
             Metric::Nodes => [512, 1_024, 2_048, 4_096],
             Metric::SizeMib => [64, 128, 192, 256],
             Metric::SpringJoints => [16, 64, 128, 256],
+            Metric::Extent => [400, 600, 800, 1_200],
+            Metric::SurfaceArea => [48, 96, 192, 384],
         }))
     }
 }

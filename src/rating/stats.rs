@@ -10,11 +10,11 @@ pub enum Metric {
     Bones,
     /// Submeshes, each a draw call.
     MaterialSlots,
-    /// Images that materials use, at one byte a texel with mips, rounded up.
+    /// Images at one byte a texel with mips, rounded up. A thumbnail and a few that nothing draws are free.
     TextureMib,
     /// Vertices skinned.
     Vertices,
-    /// Vertices moved, summed over morph targets.
+    /// Vertices moved, summed over morph targets. Widely scattered ones count several times.
     MorphDeltas,
     /// Spring joints times the colliders that each is tested against.
     CollisionChecks,
@@ -26,6 +26,10 @@ pub enum Metric {
     SizeMib,
     /// Joints that springs move. It has a tier of its own, and never lowers the rating.
     SpringJoints,
+    /// The longest side of a box around it, with its morphs and outlines, in percent of its eye height.
+    Extent,
+    /// The area of its triangles, in squares of its eye height.
+    SurfaceArea,
 }
 
 impl Metric {
@@ -44,6 +48,8 @@ impl Metric {
             Nodes,
             SizeMib,
             SpringJoints,
+            Extent,
+            SurfaceArea,
         ]
     };
 
@@ -61,6 +67,8 @@ impl Metric {
             Self::Nodes => "nodes",
             Self::SizeMib => "MiB of data",
             Self::SpringJoints => "spring joints",
+            Self::Extent => "percent of its height in extent",
+            Self::SurfaceArea => "squares of its height in surface area",
         }
     }
 }

@@ -69,6 +69,13 @@ impl Springs {
             .fold(0, u64::saturating_add)
     }
 
+    /// Drops each spring's references to groups that hold nothing, which no budget counts.
+    pub fn skip_empty_groups(&mut self) {
+        for spring in &mut self.springs {
+            spring.groups.retain(|&group| !self.groups[group as usize].is_empty());
+        }
+    }
+
     /// Rewrites every vector in other axes of the same unit.
     pub fn turn(&mut self, basis: &Basis) {
         for Collider { offset, shape, .. } in &mut self.colliders {

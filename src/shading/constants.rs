@@ -48,11 +48,11 @@ impl MaterialConstants {
     pub fn new(material: &Material, basis: &Basis) -> Self {
         let toon = &material.mtoon;
         let strength = |slot| material.textures.get(&slot).map_or(1.0, |binding| binding.strength);
-        let mut uv_rows = [rows(Affine2::IDENTITY, 0); TextureSlot::COUNT];
+        let mut uv_rows = [rows(Affine2::IDENTITY, 0, basis); TextureSlot::COUNT];
         for (&slot, binding) in &material.textures {
             uv_rows[slot as usize] = match slot {
-                TextureSlot::Matcap => rows(binding.uv_matrix() * disc_to_uv(basis), 0),
-                _ => rows(binding.uv_matrix(), binding.uv_set),
+                TextureSlot::Matcap => rows(binding.uv_matrix() * disc_to_uv(basis), 0, basis),
+                _ => rows(binding.uv_matrix(), binding.uv_set, basis),
             };
         }
         Self {
@@ -85,12 +85,13 @@ impl MaterialConstants {
 
     /// Gives every texture of its material but the matcap another scale and offset. The first texture's own are the
     /// value at rest, at which each keeps its own.
-    pub fn set_uv_transform(&mut self, material: &Material, scale: [f32; 2], offset: [f32; 2]) {
+    pub fn set_uv_transform(&mut self, material: &Material, scale: [f32; 2], offset: [f32; 2], basis: &Basis) {
         if material.moving_textures().next().is_some_and(|(_, first)| first.scale == scale && first.offset == offset) {
             return;
         }
         for (slot, &binding) in material.moving_textures() {
-            self.uv_rows[slot as usize] = rows(TextureBinding { scale, offset, ..binding }.uv_matrix(), binding.uv_set);
+            self.uv_rows[slot as usize] =
+                rows(TextureBinding { scale, offset, ..binding }.uv_matrix(), binding.uv_set, basis);
         }
     }
 }
@@ -101,7 +102,10 @@ fn disc_to_uv(basis: &Basis) -> Affine2 {
     Affine2::from_translation(Vec2::splat(0.5)) * Affine2::from_scale(axes * MATCAP_RADIUS)
 }
 
-fn rows(matrix: Affine2, uv_set: u32) -> [[f32; 4]; 2] {
+/// Textures are uploaded with their top row first in every space, since compressed ones cannot be flipped.
+fn rows(matrix: Affine2, uv_set: u32, basis: &Basis) -> [[f32; 4]; 2] {
+    let from_top = Affine2::from_scale_angle_translation(Vec2::new(1.0, -1.0), 0.0, Vec2::Y);
+    let matrix = if basis.flips_v { from_top * matrix } else { matrix };
     let [from_u, from_v, offset] = matrix.to_cols_array_2d();
     [[from_u[0], from_v[0], offset[0], uv_set as f32], [from_u[1], from_v[1], offset[1], 0.0]]
 }

@@ -83,6 +83,11 @@ fn shading_flags(material: &Material) -> u32 {
     }
 }
 
+#[cfg(feature = "optimize")]
+pub(crate) fn render_queue(material: &Material) -> i32 {
+    alpha_state(material).0
+}
+
 /// The queue, and the flags.
 fn alpha_state(material: &Material) -> (i32, u32) {
     let offset = material.mtoon.render_queue_offset.clamp(-9, 9);

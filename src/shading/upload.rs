@@ -2,8 +2,10 @@
 
 use std::collections::{BTreeSet, HashMap};
 
+use super::Reading;
 use crate::error::{Error, Result, ensure, error};
-use crate::mesh::{AlphaMode, Averaging, Image, Material, MipChain, Shading, Submesh, Texture, TextureSlot, mip_sizes};
+use crate::memory::ensure_available;
+use crate::mesh::{AlphaMode, Averaging, Image, Material, MipChain, Texture, TextureSlot, mip_sizes};
 
 /// Past this many, a further way to read an image shares an earlier upload in its colour space. Otherwise a small file
 /// could ask for one large image hundreds of times.
@@ -36,7 +38,7 @@ pub struct TextureUpload {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct DecodedTexture {
-    /// RGBA with straight alpha: every mip, largest first, with no padding. Rows start at V = 0 in the model's space.
+    /// RGBA with straight alpha: every mip, largest first, with no padding. Rows start at the top.
     pub texels: Vec<[u8; 4]>,
     /// Why the image could not be used. The texels are then neutral: the material shows its plain colours.
     pub warning: Option<String>,
@@ -61,12 +63,7 @@ impl Role {
     /// `None` where the material's shading does not read the slot.
     fn of(material: &Material, slot: TextureSlot) -> Option<Self> {
         use TextureSlot::*;
-        let is_read = match material.shading {
-            Shading::Unlit => slot == BaseColor,
-            Shading::Pbr => matches!(slot, BaseColor | MetallicRoughness | Normal | Occlusion | Emissive),
-            Shading::Mtoon => !matches!(slot, MetallicRoughness | Occlusion),
-        };
-        is_read.then_some(match (slot, material.alpha_mode) {
+        material.shading.reads(slot).then_some(match (slot, material.alpha_mode) {
             (BaseColor, AlphaMode::Mask) => Self::MaskedColor,
             (BaseColor, AlphaMode::Blend) => Self::BlendedColor,
             (BaseColor | Shade | Rim, _) => Self::OpaqueColor,
@@ -135,11 +132,11 @@ pub(crate) struct Uploads {
 }
 
 impl Uploads {
-    /// Materials that no submesh uses get none.
-    pub fn new(materials: &[Material], submeshes: &[Submesh], textures: &[Texture]) -> Self {
+    /// Only the materials that are `drawn` get any.
+    pub fn new(materials: &[Material], drawn: impl Iterator<Item = u32>, textures: &[Texture]) -> Self {
         let mut uploads = Self { list: Vec::new(), by_material: vec![SlotUploads::default(); materials.len()] };
         let mut by_image = HashMap::<Option<u32>, Vec<u32>>::new();
-        for index in submeshes.iter().filter_map(|submesh| submesh.material).collect::<BTreeSet<_>>() {
+        for index in drawn.collect::<BTreeSet<_>>() {
             let material = &materials[index as usize];
             for &slot in material.textures.keys() {
                 if let Some(upload) = Upload::for_slot(material, slot, textures) {
@@ -174,6 +171,22 @@ impl Uploads {
         self.list.len()
     }
 
+    /// How many uploads each of the model's images has.
+    pub fn counts(&self, image_count: usize) -> Vec<u64> {
+        let mut counts = vec![0; image_count];
+        for image in self.list.iter().filter_map(|upload| upload.texture.image) {
+            counts[image as usize] += 1;
+        }
+        counts
+    }
+
+    /// `None` if there is no such upload, or it has no image.
+    pub fn reading(&self, index: usize) -> Option<Reading> {
+        let Upload { texture, role, cutoff } = self.list.get(index)?;
+        let Averaging { is_srgb, weights_by_alpha } = role.averaging();
+        Some(Reading { image: texture.image?, is_srgb, has_coverage: weights_by_alpha, cutoff: *cutoff })
+    }
+
     fn get(&self, index: usize) -> Result<&Upload> {
         let missing = || error!(InvalidArgument, "there is no texture upload {index}: the model has {}", self.len());
         self.list.get(index).ok_or_else(missing)
@@ -193,8 +206,14 @@ impl Uploads {
 
     /// Its mips in rows from the top, and if they are neutral, a warning that says why.
     pub fn decode(&self, index: usize, images: &[Image], max_side: u32) -> Result<(MipChain, Option<String>)> {
+        self.decode_at(index, images, self.get(index)?.size(images, max_side)?)
+    }
+
+    /// The same at a `size` that is no larger than its image's.
+    pub fn decode_at(&self, index: usize, images: &[Image], size: [u32; 2]) -> Result<(MipChain, Option<String>)> {
         let upload = self.get(index)?;
-        let size = upload.size(images, max_side)?;
+        // A mip is made beside the chain, and then added to it.
+        ensure_available(2 * size_of::<[u8; 4]>() as u64 * MipChain::total_texels(size) as u64, "the texture")?;
         let decoded = upload
             .image(images)
             .and_then(|image| MipChain::decode(image, size, upload.role.averaging(), upload.cutoff));

@@ -247,6 +247,11 @@ impl Rig {
         Ok(Self { hierarchy, joints, map, head_joints, humans_above, humanoid })
     }
 
+    /// For each joint, what takes a vertex from its bind pose to the rest pose.
+    pub fn rest_palette(&self) -> Vec<Affine3A> {
+        self.joints.iter().map(|&(bone, inverse_bind)| self.hierarchy.rest[bone as usize] * inverse_bind).collect()
+    }
+
     /// The human bone that a bone is or hangs from.
     pub fn carrier(&self, bone: u32) -> Option<HumanBone> {
         self.humans_above[bone as usize]

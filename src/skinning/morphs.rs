@@ -4,7 +4,6 @@ use bytemuck::{Pod, Zeroable};
 use fearless_simd::dispatch;
 
 use super::{BLOCK, Row};
-use crate::error::{Grouped, Result, ensure};
 use crate::math::simd::Level;
 use crate::mesh::{Geometry, Morph, VertexDelta, span};
 
@@ -33,36 +32,38 @@ pub(crate) struct MorphPatches {
     moving: Vec<u32>,
 }
 
+/// Each patch's morph, block and deltas.
+fn patches(geometry: &Geometry) -> impl Iterator<Item = (u32, u32, &[VertexDelta])> {
+    let block = |delta: &VertexDelta| delta.vertex / BLOCK as u32;
+    (0..).zip(&geometry.morphs).flat_map(move |(index, morph)| {
+        let runs = geometry.deltas[span(&morph.deltas)].chunk_by(move |a, b| block(a) == block(b));
+        runs.map(move |deltas| (index, block(&deltas[0]), deltas))
+    })
+}
+
+fn patch_rows(geometry: &Geometry) -> usize {
+    if geometry.deltas.iter().any(|delta| delta.tangent != [0.0; 3]) {
+        9
+    } else if geometry.deltas.iter().any(|delta| delta.normal != [0.0; 3]) {
+        6
+    } else {
+        3
+    }
+}
+
 impl MorphPatches {
-    /// Refuses to take more than `max_bytes`, which a few widely scattered deltas could ask for.
-    pub fn new(geometry: &Geometry, max_bytes: u64) -> Result<Self> {
-        // Each patch's morph, block and deltas.
-        let mut patches = Vec::new();
+    /// What [`Self::new`] would hold. Widely scattered deltas take 16 times what dense ones do.
+    pub fn byte_count(geometry: &Geometry) -> u64 {
+        patches(geometry).count() as u64 * (patch_rows(geometry) * size_of::<Row>()) as u64
+    }
+
+    pub fn new(geometry: &Geometry) -> Self {
+        let patch_rows = patch_rows(geometry);
+        let patches: Vec<_> = patches(geometry).collect();
         let mut next_patch = vec![0_u32; geometry.vertices.len().div_ceil(BLOCK)];
-        let (mut normals, mut tangents) = (0, 0);
-        // Without the sign, so that -0 counts as no movement.
-        let bits = |[x, y, z]: [f32; 3]| (x.to_bits() | y.to_bits() | z.to_bits()) << 1;
-        for (index, morph) in (0_u32..).zip(&geometry.morphs) {
-            let mut rest = &geometry.deltas[span(&morph.deltas)];
-            while let Some(block) = rest.first().map(|first| first.vertex as usize / BLOCK) {
-                let own = rest.iter().take_while(|delta| delta.vertex as usize / BLOCK == block);
-                let mut count = 0;
-                for delta in own {
-                    (normals, tangents, count) =
-                        (normals | bits(delta.normal), tangents | bits(delta.tangent), count + 1);
-                }
-                patches.push((index, block as u32, rest.split_off(..count).unwrap_or(&[])));
-                next_patch[block] += 1;
-            }
+        for &(_, block, _) in &patches {
+            next_patch[block as usize] += 1;
         }
-        let patch_rows = if tangents != 0 { 9 } else { 3 + 3 * usize::from(normals != 0) };
-        let bytes = patches.len() as u64 * (patch_rows * size_of::<Row>()) as u64;
-        ensure!(
-            bytes <= max_bytes,
-            LimitExceeded,
-            "the morphs need {} bytes when prepared, past the limit on decoded bytes",
-            Grouped(bytes)
-        );
 
         // A counting sort by block, which keeps each block's morphs in order.
         next_patch.iter_mut().fold(0, |total, next| total + std::mem::replace(next, total));
@@ -91,7 +92,7 @@ impl MorphPatches {
         for group in &built.groups {
             built.moving[group.word as usize] |= group.mask;
         }
-        Ok(built)
+        built
     }
 
     fn push_rows<const ROWS: usize>(&mut self, deltas: &[VertexDelta]) {

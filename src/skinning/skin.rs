@@ -6,7 +6,6 @@ use std::sync::Arc;
 use super::bounds::JointBoxes;
 use super::cpu::{CpuJob, SkinBlocks};
 use super::{Deformation, MorphPatches, VertexLayout};
-use crate::error::Result;
 use crate::math::simd::Level;
 use crate::mesh::Geometry;
 
@@ -22,18 +21,18 @@ pub(crate) struct Skin {
 }
 
 impl Skin {
-    /// `cached` is as [`SkinBlocks::new`] takes it, and `max_bytes` as [`MorphPatches::new`] does.
-    pub fn new(geometry: &Geometry, joints: usize, cached: &[u8], max_bytes: u64) -> Result<Self> {
+    /// `cached` is as [`SkinBlocks::new`] takes it.
+    pub fn new(geometry: &Geometry, joints: usize, cached: &[u8]) -> Self {
         let uses = |first: usize| {
             geometry.vertices.iter().any(|vertex| vertex.bone_weights[first..].iter().any(|&weight| weight > 0.0))
         };
-        Ok(Self {
-            patches: MorphPatches::new(geometry, max_bytes)?,
+        Self {
+            patches: MorphPatches::new(geometry),
             blocks: SkinBlocks::new(&geometry.vertices, cached),
             boxes: JointBoxes::new(geometry, joints),
             token: Arc::default(),
             influences: if uses(2) { 4 } else { 1 + u32::from(uses(1)) },
-        })
+        }
     }
 
     /// Skins `vertices` to their places in `out`, which the layout has checked, with the processor's widest SIMD.

@@ -154,7 +154,7 @@ impl Case {
         );
         assert_eq!(palette.method(), method);
         morphs.set(&self.morph_weights);
-        (palette, morphs, MorphPatches::new(&self.geometry, u64::MAX).unwrap())
+        (palette, morphs, MorphPatches::new(&self.geometry))
     }
 
     fn on_cpu(&self, level: Level, method: SkinningMethod) -> Vec<SkinnedVertex> {
@@ -246,9 +246,10 @@ mod on_the_gpu {
                 submeshes: 0..0,
                 morphs: 0..70,
                 audience: Default::default(),
+                audience_runs: Vec::new(),
             };
             let geometry = Geometry { meshes: vec![whole], ..case.geometry.clone() };
-            (Skin::new(&geometry, case.joints.len(), &[], u64::MAX).unwrap(), geometry, case.prepare(*method))
+            (Skin::new(&geometry, case.joints.len(), &[]), geometry, case.prepare(*method))
         };
         let (prepared, mut jobs, mut outputs) = (cases.iter().map(prepare).collect::<Vec<_>>(), Vec::new(), Vec::new());
         for (skin, geometry, (palette, morphs, _)) in &prepared {

@@ -46,6 +46,9 @@ pub struct WorldConfig {
     pub viseme_smoothing: f32,
     /// The most morphs that are active on one avatar. No limit by default.
     pub max_active_morphs: u32,
+    /// Metres in every space. An avatar whose eyes would be higher is shrunk, whatever its model, its calibration or its
+    /// sender's packets say. No limit by default.
+    pub max_eye_height: f32,
 }
 
 impl Default for WorldConfig {
@@ -63,6 +66,7 @@ impl Default for WorldConfig {
             minimum_rating: AvatarRatingBucket::C,
             viseme_smoothing: 0.05,
             max_active_morphs: u32::MAX,
+            max_eye_height: f32::MAX,
         }
     }
 }
@@ -76,9 +80,15 @@ impl WorldConfig {
             "threads is {}, but must be from 1 to 64",
             self.threads
         );
+        ensure!(self.max_eye_height > 0.0, InvalidArgument, "max_eye_height must be above 0 metres");
         self.skinning.validate()?;
         self.details.validate()?;
         self.lod.validate()
+    }
+
+    /// The most by which a model may be enlarged, if there is a limit.
+    pub(super) fn max_scale(&self, model: &Model) -> Option<f32> {
+        (self.max_eye_height < f32::MAX).then(|| self.max_eye_height / model.0.figure.height)
     }
 
     pub(super) fn admit(&self, model: &Model) -> Result<()> {

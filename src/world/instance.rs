@@ -100,12 +100,17 @@ impl Instance {
             springs: SpringState::new(&model.0.springs),
             touches: Touches::default(),
         };
-        Self { inputs: SharedInputs::new(&identity, origin), identity, state }
+        let inputs = SharedInputs::new(&identity, origin);
+        inputs.lock().tracking.max_scale = config.max_scale(model);
+        Self { inputs, identity, state }
     }
 
     /// Starts afresh with all that depends on the model, and returns the old one.
     pub fn wear(&mut self, model: Model, config: &WorldConfig) -> Model {
-        self.inputs.lock().wear(&model);
+        let mut inputs = self.inputs.lock();
+        inputs.wear(&model);
+        inputs.tracking.max_scale = config.max_scale(&model);
+        drop(inputs);
         self.state.results = ResultBuffers::new(&model, config);
         self.state.springs = SpringState::new(&model.0.springs);
         self.state.touch_points = None;

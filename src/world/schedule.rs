@@ -9,7 +9,7 @@ use super::inputs::source::Source;
 use crate::animation::WALK_STRIDE;
 use crate::lod::{AvatarLodTier, BillboardWalk, Claim, Details, LodTransition, Stance, select_lod_tier};
 use crate::math::Transform;
-use crate::model::{Model, USUAL_HEIGHT};
+use crate::model::USUAL_HEIGHT;
 use crate::rating::Metric;
 use crate::replication::StepCounts;
 
@@ -18,6 +18,8 @@ pub(super) const MAX_SECONDS: f32 = 60.0;
 /// Seconds between a simplified avatar's solves. In frames longer than the second, it is solved in each.
 const SOLVE_PERIOD: f64 = 1.0 / 30.0;
 const MAX_STAGGERED_SECONDS: f32 = 0.75 * SOLVE_PERIOD as f32;
+/// A taller avatar has no more claim on the crowd's budget than one of this many metres, or a giant would take it from afar.
+const MAX_CLAIMING_HEIGHT: f32 = 2.0;
 /// It spreads any number of avatars evenly over a period.
 const GOLDEN_RATIO: f64 = 0.618_034;
 
@@ -147,9 +149,8 @@ impl Schedule {
         self.tier_by_distance.is_some()
     }
 
-    /// To the nearest camera, as far as an avatar of the usual height would be to look as large.
-    fn distance(placement: &Placement, model: &Model, cameras: &[Vec3]) -> f32 {
-        let height = model.0.figure.height * placement.scale;
+    /// To the nearest camera, as far as an avatar of the usual height would be to look as large as one of `height`.
+    fn distance(placement: &Placement, height: f32, cameras: &[Vec3]) -> f32 {
         let eyes = placement.above(0.0) + Vec3::Y * height;
         let nearest = cameras.iter().map(|camera| camera.distance_squared(eyes)).reduce(f32::min);
         nearest.map_or(0.0, |square| square.sqrt() * USUAL_HEIGHT / height)
@@ -172,11 +173,15 @@ impl Schedule {
         }
         let mut placement = self.placement;
         placement.follow(inputs);
-        let distance = Self::distance(&placement, &inputs.model, cameras);
+        let height = inputs.model.0.figure.drawn_height * placement.scale;
+        let mut distance = Self::distance(&placement, height, cameras);
         let tier = inputs.pinned_tier.unwrap_or(self.tier_at(distance, config));
         if tier > AvatarLodTier::Simplified {
             self.allowed_tier = AvatarLodTier::Billboard;
             return None;
+        }
+        if height > MAX_CLAIMING_HEIGHT {
+            distance = Self::distance(&placement, MAX_CLAIMING_HEIGHT, cameras);
         }
         Some(Claim {
             avatar,
@@ -203,7 +208,8 @@ impl Schedule {
         self.placement.stance = stance;
         self.placement.follow(inputs);
 
-        let distance = Self::distance(&self.placement, &inputs.model, cameras);
+        let drawn_height = inputs.model.0.figure.drawn_height * self.placement.scale;
+        let distance = Self::distance(&self.placement, drawn_height, cameras);
         let by_distance = self.tier_at(distance, config);
         let wanted = inputs.pinned_tier.unwrap_or(by_distance.max(self.allowed_tier));
         let position = self.placement.above(0.0);

@@ -56,6 +56,8 @@ class Call {
     template <class T> T next(T) {
         parameter = names[place++];
         if constexpr (std::is_same_v<T, AetherJobDispatcher>) return one_in(2) ? nullptr : +[](void *, AetherJobs jobs) { aether_jobs_run(jobs); };
+        // Optimising takes long, so it is nearly always cancelled at once.
+        else if constexpr (std::is_same_v<T, AetherProgressCallback>) return one_in(50) ? nullptr : +[](void *, float) { return 0u; };
         else if constexpr (std::is_pointer_v<T>) {
             const size_t before = checks.size();
             T made = pointer(T());

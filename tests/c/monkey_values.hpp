@@ -177,6 +177,11 @@ template <class T> T value(Memory &memory) {
             own.human_bone_count = one_in(4);
             own.files = array<AetherFile>(memory, own.file_count);
             own.human_bones = array<AetherHumanBoneOverride>(memory, own.human_bone_count);
+        } else if IS(AetherOptimizeOptions) {
+            plain = offsetof(T, budget);
+            own.budget = optional<AetherBudget>(memory);
+            own.toggle_count = one_in(4);
+            own.toggles = array<const char *>(memory, own.toggle_count);
         } else if IS(AetherWorldConfig) {
             plain = offsetof(T, lod);
             own.threads += uint32_t(below(3));

@@ -173,7 +173,7 @@ fn whatever_survives_changed_bytes_can_be_played_and_skinned() {
                 crate::aavatar::seal(&mut bytes);
             }
             let Ok(model) = load(&bytes) else { continue };
-            let mut solo = Solo::new(&model);
+            let mut solo = Solo::with(&model, |config| config.minimum_rating = AvatarRatingBucket::OverBudget);
             _ = solo.avatar().set_clip(&model, 0, 0.5);
             solo.avatar().set_tracking(&three_point([0.0, 1.2, 0.0], [0.3, 1.0, 0.2], [-0.3, 1.0, 0.2]));
             assert!(

@@ -226,16 +226,16 @@ fn draws_go_in_mtoons_order_with_each_outline_after_its_surface() {
 fn matcap_is_upright_and_not_mirrored_in_every_space() {
     // The up and right of a camera that faces the avatar, the way to that camera, and whether V runs up the image.
     let cases = [
-        (Space::Gltf, Vec3::Y, Vec3::X, Vec3::Z, false),
-        (Space::Unity, Vec3::Y, Vec3::NEG_X, Vec3::Z, true),
-        (Space::Unreal, Vec3::Z, Vec3::NEG_Y, Vec3::X, false),
+        (Space::Gltf, Vec3::Y, Vec3::X, Vec3::Z),
+        (Space::Unity, Vec3::Y, Vec3::NEG_X, Vec3::Z),
+        (Space::Unreal, Vec3::Z, Vec3::NEG_Y, Vec3::X),
     ];
     let file = painted(
         figure(),
         &png_header(4),
         json!({"extensions": {"VRMC_materials_mtoon": {"matcapTexture": {"index": 0}}}}),
     );
-    for (space, up, right, to_eye, v_runs_up) in cases {
+    for (space, up, right, to_eye) in cases {
         let mut options = LoadOptions::default();
         options.space = space;
         let model = Model::load(&file.to_bytes(), &options).unwrap();
@@ -245,7 +245,7 @@ fn matcap_is_upright_and_not_mirrored_in_every_space() {
         let (normal, across) = (0.6 * right + 0.8 * up, up.cross(to_eye));
         let disc = Vec3::new(across.dot(normal), to_eye.cross(across).dot(normal), 1.0);
         assert_close(Vec3::from_slice(rows).dot(disc), 0.797, 1e-5);
-        assert_close(Vec3::from_slice(&rows[4..]).dot(disc), if v_runs_up { 0.896 } else { 0.104 }, 1e-5);
+        assert_close(Vec3::from_slice(&rows[4..]).dot(disc), 0.104, 1e-5);
     }
 }
 
@@ -277,5 +277,5 @@ fn uv_bind_leaves_textures_alone_at_rest_and_moves_a_rotated_one_alike_in_unitys
     let mut options = LoadOptions::default();
     options.space = Space::Unity;
     let ([u, v], flipped) = (sampled(&model, 0.2), sampled(&Model::load(&file.to_bytes(), &options).unwrap(), 0.8));
-    assert_near([flipped[0], 1.0 - flipped[1], 0.0], [u, v, 0.0], 1e-5);
+    assert_near([flipped[0], flipped[1], 0.0], [u, v, 0.0], 1e-5);
 }

@@ -83,12 +83,12 @@ fn texture_keeps_its_shape_and_has_every_mip() {
 }
 
 #[test]
-fn rows_start_at_the_bottom_in_unitys_space() {
+fn rows_start_at_the_top_in_unitys_space_too() {
     let file = painted(figure(), &png(2, 2, |x, y| [x as u8, y as u8, 0, 255]), json!({}));
     let mut options = LoadOptions::default();
     options.space = Space::Unity;
     let model = Model::load(&file.to_bytes(), &options).unwrap();
-    assert_eq!(texels(&model, 0, 2)[..4], [[0, 1, 0, 255], [1, 1, 0, 255], [0, 0, 0, 255], [1, 0, 0, 255]]);
+    assert_eq!(texels(&model, 0, 2)[..4], [[0, 0, 0, 255], [1, 0, 0, 255], [0, 1, 0, 255], [1, 1, 0, 255]]);
 }
 
 #[test]

@@ -29,6 +29,16 @@ class Model : public Owner<AetherModel> {
     Result<Model> with_simplified(AetherModel simplified) const {
         return detail::owned<Model>(aether_model_create_with_simplified, handle_, simplified);
     }
+    // `progress` takes the fraction that is done, returns false to cancel, and must not throw.
+    template <class Progress> Result<Model> optimize(const AetherOptimizeOptions &options, AetherOptimizeReport &report, Progress progress) const {
+        const auto call = [](void *user, float fraction) noexcept -> uint32_t { return (*static_cast<Progress *>(user))(fraction) ? 1 : 0; };
+        AetherModel lighter{};
+        const AetherStatus code = aether_model_optimize(handle_, &options, call, &progress, &lighter, &report, sizeof report);
+        return {Model(lighter), code};
+    }
+    Result<Model> optimize(const AetherOptimizeOptions &options, AetherOptimizeReport &report) const {
+        return optimize(options, report, [](float) { return true; });
+    }
     auto save() const { return detail::bytes(aether_model_save, handle_); }
     auto bake_atlas() const { return detail::bytes(aether_model_bake_atlas, handle_); }
 
@@ -75,6 +85,10 @@ class Model : public Owner<AetherModel> {
     // `texels` must hold the upload's `byte_count`.
     auto decode_texture(uint32_t upload, uint32_t max_side, Span<uint8_t> texels) const {
         return detail::sized<AetherTextureReport>(aether_model_decode_texture, handle_, upload, max_side, texels.data(), texels.size());
+    }
+    // With no `blocks`, it only describes the texture.
+    auto compressed_texture(uint32_t upload, uint32_t format, uint32_t max_side, Span<uint8_t> blocks = {}) const {
+        return detail::sized<AetherCompressedTexture>(aether_model_get_compressed_texture, handle_, upload, format, max_side, blocks.data(), blocks.size());
     }
 
     auto gpu_mesh(uint32_t tier) const { return detail::bytes(aether_model_get_gpu_mesh, handle_, tier); }

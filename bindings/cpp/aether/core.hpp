@@ -123,6 +123,7 @@ inline void fill(AetherLoadOptions *out) { aether_load_options_default(out, size
 inline void fill(AetherLodConfig *out) { aether_lod_config_default(out, sizeof *out); }
 inline void fill(AetherMeshArrays *out) { aether_mesh_arrays_default(out, sizeof *out); }
 inline void fill(AetherModelArrays *out) { aether_model_arrays_default(out, sizeof *out); }
+inline void fill(AetherOptimizeOptions *out) { aether_optimize_options_default(out, sizeof *out); }
 inline void fill(AetherRay *out) { aether_ray_default(out, sizeof *out); }
 inline void fill(AetherSeat *out) { aether_seat_default(out, sizeof *out); }
 inline void fill(AetherSkinnerConfig *out) { aether_skinner_config_default(out, sizeof *out); }

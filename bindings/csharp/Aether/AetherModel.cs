@@ -6,7 +6,7 @@ using static Aether.AetherNative;
 namespace Aether
 {
     /// <summary>A loaded avatar, VRMA or BVH file. It never changes, and any threads and worlds may share it.</summary>
-    public sealed unsafe class AetherModel : AetherHandle
+    public sealed unsafe partial class AetherModel : AetherHandle
     {
         private AetherModel(AetherModelId id) : base(id.Id) { }
 
@@ -202,6 +202,19 @@ namespace Aether
             fixed (byte* first = texels)
                 Check(aether_model_decode_texture(Id, (uint)upload, (uint)maxSide, first, (nuint)texels.Length, &report, (nuint)sizeof(AetherTextureReport)));
             return report;
+        }
+
+        /// <summary>
+        /// An upload in a GPU's own format, whose <c>ByteCount</c> is 0 if the model has none. With no <c>blocks</c>, it only
+        /// describes it.
+        /// </summary>
+        public AetherCompressedTexture GetCompressedTexture(int upload, AetherTextureFormat format, int maxSide, Span<byte> blocks = default)
+        {
+            AetherCompressedTexture texture;
+            fixed (byte* first = blocks)
+                Check(aether_model_get_compressed_texture(Id, (uint)upload, (uint)format, (uint)maxSide, first, (nuint)blocks.Length,
+                    &texture, (nuint)sizeof(AetherCompressedTexture)));
+            return texture;
         }
 
         public byte[] GetGpuMesh(AetherTier tier) =>

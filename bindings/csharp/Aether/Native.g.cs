@@ -473,6 +473,15 @@ namespace Aether
         Collider = 5,
     }
 
+    /// <summary>The `AETHER_TEXTURE_FORMAT_` constants.</summary>
+    public enum AetherTextureFormat : uint
+    {
+        /// <summary>BC7, for PCs.</summary>
+        Bc7 = 0,
+        /// <summary>ASTC with blocks of 4 by 4, in its LDR profile, for standalone headsets and phones.</summary>
+        Astc = 1,
+    }
+
     /// <summary>The `AETHER_GPU_FORMAT_` constants.</summary>
     [Flags]
     public enum AetherGpuFormat : uint
@@ -577,6 +586,18 @@ namespace Aether
         FirstTexture = 65536,
     }
 
+    /// <summary>The `AETHER_OPTIMIZE_` constants.</summary>
+    [Flags]
+    public enum AetherOptimizeFlags : uint
+    {
+        /// <summary>Stores textures as BC7, for PCs, beside their images.</summary>
+        Bc7 = 1,
+        /// <summary>Stores them as ASTC, for standalone headsets.</summary>
+        Astc = 2,
+        /// <summary>Also thins spring chains to the goal's spring joints, so that they swing in a world whose minimum is the goal.</summary>
+        FitSprings = 4,
+    }
+
     /// <summary>How a call ended. Later releases may add failures.</summary>
     public enum AetherStatus
     {
@@ -594,11 +615,11 @@ namespace Aether
         InvalidData = 5,
         /// <summary>A file needs something that this library lacks.</summary>
         Unsupported = 6,
-        /// <summary>A load limit or a world's limit was passed.</summary>
+        /// <summary>A load limit or a world's limit was passed, or memory ran out.</summary>
         LimitExceeded = 7,
         /// <summary>A model was loaded in another space than the world's.</summary>
         SpaceMismatch = 8,
-        /// <summary>A model is rated below the world's minimum.</summary>
+        /// <summary>A model is rated below the world's minimum, or the optimiser cannot bring it to its goal.</summary>
         Blocked = 9,
         /// <summary>The GPU failed.</summary>
         Gpu = 10,
@@ -606,6 +627,8 @@ namespace Aether
         Panic = 11,
         /// <summary>An earlier fault poisoned this world. Destroy it; other worlds and all models are unharmed.</summary>
         Poisoned = 12,
+        /// <summary>The host cancelled the work.</summary>
+        Cancelled = 13,
     }
 
     /// <summary>A position and a rotation.</summary>
@@ -1460,45 +1483,6 @@ namespace Aether
         public uint WarningCount;
     }
 
-    /// <summary>A packet as it arrived.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct AetherPacket
-    {
-        public void* Bytes;
-        public nuint Size;
-    }
-
-    /// <summary>What an avatar costs.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct AetherStats
-    {
-        public uint StructSize;
-        /// <summary>Triangles drawn.</summary>
-        public uint Triangles;
-        /// <summary>Distinct bones that skins list.</summary>
-        public uint Bones;
-        /// <summary>Submeshes, each a draw call.</summary>
-        public uint MaterialSlots;
-        /// <summary>Images that materials use, at one byte a texel with mips.</summary>
-        public uint TextureMib;
-        /// <summary>Vertices skinned.</summary>
-        public uint Vertices;
-        /// <summary>Vertices moved, summed over morph targets.</summary>
-        public uint MorphDeltas;
-        /// <summary>Spring joints times the colliders that each is tested against.</summary>
-        public uint CollisionChecks;
-        /// <summary>Node constraints.</summary>
-        public uint Constraints;
-        /// <summary>Nodes, all of which are posed each frame.</summary>
-        public uint Nodes;
-        /// <summary>Meshes, encoded images and clips in memory.</summary>
-        public uint SizeMib;
-        /// <summary>Joints that springs move. They never lower the rating.</summary>
-        public uint SpringJoints;
-        /// <summary>The defaults. Start from these, and never from <c>new</c>.</summary>
-        public static AetherStats Default { get { AetherStats own; AetherException.Check(AetherNative.aether_stats_default(&own, (nuint)sizeof(AetherStats))); return own; } }
-    }
-
     /// <summary>The inclusive maximum of each of `AetherStats`' counts for S, A, B and C. The worst count decides.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct AetherBudget
@@ -1526,8 +1510,89 @@ namespace Aether
         public Span<uint> SizeMib => MemoryMarshal.CreateSpan(ref size_mib[0], 4);
         private fixed uint spring_joints[4];
         public Span<uint> SpringJoints => MemoryMarshal.CreateSpan(ref spring_joints[0], 4);
+        private fixed uint extent[4];
+        public Span<uint> Extent => MemoryMarshal.CreateSpan(ref extent[0], 4);
+        private fixed uint surface_area[4];
+        public Span<uint> SurfaceArea => MemoryMarshal.CreateSpan(ref surface_area[0], 4);
         /// <summary>The defaults. Start from these, and never from <c>new</c>.</summary>
         public static AetherBudget Default { get { AetherBudget own; AetherException.Check(AetherNative.aether_budget_default(&own, (nuint)sizeof(AetherBudget))); return own; } }
+    }
+
+    /// <summary>How to optimise a model.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct AetherOptimizeOptions
+    {
+        public uint StructSize;
+        /// <summary>The `AETHER_RATING_` to earn. S by default. With the lowest, nothing is given up.</summary>
+        public AetherRating Goal;
+        /// <summary>`AETHER_OPTIMIZE_` bits. Both texture formats by default.</summary>
+        public AetherOptimizeFlags Flags;
+        /// <summary>The threads that do the work, from 1, the default, to 64. The calling thread is one. The result is the same.</summary>
+        public uint Threads;
+        /// <summary>Null for the default.</summary>
+        public AetherBudget* Budget;
+        /// <summary>The names of meshes that the host switches on and off. They stay apart, at a material slot or more each.</summary>
+        public byte** Toggles;
+        public nuint ToggleCount;
+        /// <summary>The defaults. Start from these, and never from <c>new</c>.</summary>
+        public static AetherOptimizeOptions Default { get { AetherOptimizeOptions own; AetherException.Check(AetherNative.aether_optimize_options_default(&own, (nuint)sizeof(AetherOptimizeOptions))); return own; } }
+    }
+
+    /// <summary>What optimising did.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct AetherOptimizeReport
+    {
+        public uint StructSize;
+        /// <summary>1 if nothing that shows was given up.</summary>
+        public uint IsLossless;
+        /// <summary>1 if the model's licence forbids modification. The library optimises it all the same: get its author's permission.</summary>
+        public uint ForbidsModification;
+        private fixed byte text[4096];
+        /// <summary>Lines for the avatar's owner, each starting with "warning: ", "gave up: " or "saved: ".</summary>
+        public string Text => Utf8.Decode(MemoryMarshal.CreateSpan(ref text[0], 4096));
+    }
+
+    /// <summary>A packet as it arrived.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct AetherPacket
+    {
+        public void* Bytes;
+        public nuint Size;
+    }
+
+    /// <summary>What an avatar costs.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct AetherStats
+    {
+        public uint StructSize;
+        /// <summary>Triangles drawn.</summary>
+        public uint Triangles;
+        /// <summary>Distinct bones that skins list.</summary>
+        public uint Bones;
+        /// <summary>Submeshes, each a draw call.</summary>
+        public uint MaterialSlots;
+        /// <summary>Images at one byte a texel with mips. A thumbnail and a few that nothing draws are free.</summary>
+        public uint TextureMib;
+        /// <summary>Vertices skinned.</summary>
+        public uint Vertices;
+        /// <summary>Vertices moved, summed over morph targets. Widely scattered ones count several times.</summary>
+        public uint MorphDeltas;
+        /// <summary>Spring joints times the colliders that each is tested against.</summary>
+        public uint CollisionChecks;
+        /// <summary>Node constraints.</summary>
+        public uint Constraints;
+        /// <summary>Nodes, all of which are posed each frame.</summary>
+        public uint Nodes;
+        /// <summary>Meshes, encoded images and clips in memory.</summary>
+        public uint SizeMib;
+        /// <summary>Joints that springs move. They never lower the rating.</summary>
+        public uint SpringJoints;
+        /// <summary>The longest side of a box around it, with its morphs and outlines, in percent of its eye height.</summary>
+        public uint Extent;
+        /// <summary>The area of its triangles, in squares of its eye height.</summary>
+        public uint SurfaceArea;
+        /// <summary>The defaults. Start from these, and never from <c>new</c>.</summary>
+        public static AetherStats Default { get { AetherStats own; AetherException.Check(AetherNative.aether_stats_default(&own, (nuint)sizeof(AetherStats))); return own; } }
     }
 
     /// <summary>One draw call: a submesh's surface, or its outline.</summary>
@@ -1584,6 +1649,20 @@ namespace Aether
         private fixed byte message[256];
         /// <summary>Why, as a sentence for a log. Otherwise empty.</summary>
         public string Message => Utf8.Decode(MemoryMarshal.CreateSpan(ref message[0], 256));
+    }
+
+    /// <summary>A texture upload in a GPU's own format. All is 0 if the model has none that fits.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct AetherCompressedTexture
+    {
+        public uint StructSize;
+        /// <summary>Of the largest mip: multiples of 4. Each further mip halves both, rounding down but not to 0.</summary>
+        public uint Width;
+        public uint Height;
+        /// <summary>Down to 1 by 1.</summary>
+        public uint MipCount;
+        /// <summary>Of all its mips: 16 for each block of 4 by 4 texels, whole or not.</summary>
+        public ulong ByteCount;
     }
 
     /// <summary>A host's Vulkan 1.1 device, which needs no feature or extension. Its instance's `apiVersion` is at least 1.1.</summary>
@@ -1848,6 +1927,10 @@ namespace Aether
         public AetherLodConfig* Lod;
         /// <summary>Null for the default.</summary>
         public AetherBudget* Budget;
+        /// <summary>Metres in every space. An avatar whose eyes would be higher is shrunk, whatever its model, its calibration or its sender's packets say. No limit by default.</summary>
+        public float MaxEyeHeight;
+        /// <summary>Must be 0.</summary>
+        public uint Reserved2;
         /// <summary>The defaults. Start from these, and never from <c>new</c>.</summary>
         public static AetherWorldConfig Default { get { AetherWorldConfig own; AetherException.Check(AetherNative.aether_world_config_default(&own, (nuint)sizeof(AetherWorldConfig))); return own; } }
     }
@@ -2426,6 +2509,14 @@ namespace Aether
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_model_find(AetherModelId model, uint kind, byte* name, uint* @out, nuint capacity, nuint stride, nuint* count);
 
+        /// <summary>Fills in the defaults.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern AetherStatus aether_optimize_options_default(AetherOptimizeOptions* @out, nuint size);
+
+        /// <summary>Makes a copy of a model that earns a rating, having given up as little as it can. Its meshes, morphs, materials and joints have new indices, and it has no billboard yet. The same model and options give the same bytes. It takes seconds, so call it on a worker; any threads may at once. Null `options` are the default, and `progress` may be null. It fails with `AETHER_STATUS_BLOCKED` if the goal cannot be met, and the message names the metric; with `AETHER_STATUS_CANCELLED`; and with `AETHER_STATUS_UNSUPPORTED` in a library that was built without the optimiser.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern AetherStatus aether_model_optimize(AetherModelId model, AetherOptimizeOptions* options, IntPtr progress, void* user, AetherModelId* @out, AetherOptimizeReport* report, nuint size);
+
         /// <summary>Gives the avatar's pose as of the last update as a packet that stands alone, at an `AETHER_PACKET_QUALITY_` and with any `AETHER_PACKET_PART_` bits. Any humanoid in any space can play it. It is refused for a model that is no humanoid, and for an avatar that the last update did not pose, so pin the tier of one that may be far or unseen.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_avatar_write_packet(AetherAvatarId avatar, uint quality, uint parts, void* @out, nuint capacity, nuint* size);
@@ -2482,9 +2573,13 @@ namespace Aether
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_model_get_texture_uploads(AetherModelId model, uint max_side, AetherTextureUpload* @out, nuint capacity, nuint stride, nuint* count);
 
-        /// <summary>Decodes one of `aether_model_get_texture_uploads`, with the same `max_side`, into `texels`: RGBA bytes with straight alpha, every mip, largest first, with no padding. Rows start at V = 0 in the model's space. `capacity` must be at least the upload's `byte_count`. It takes tens of milliseconds, so call it on a worker; any threads may at once. An image that is missing, damaged or past the load limits is no failure: its texels are neutral, and `out` says why.</summary>
+        /// <summary>Decodes one of `aether_model_get_texture_uploads`, with the same `max_side`, into `texels`: RGBA bytes with straight alpha, every mip, largest first, with no padding. Rows start at the top. `capacity` must be at least the upload's `byte_count`. It takes tens of milliseconds, so call it on a worker; any threads may at once. An image that is missing, damaged or past the load limits is no failure: its texels are neutral, and `out` says why.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_model_decode_texture(AetherModelId model, uint upload, uint max_side, void* texels, nuint capacity, AetherTextureReport* @out, nuint size);
+
+        /// <summary>Gives one of `aether_model_get_texture_uploads` in an `AETHER_TEXTURE_FORMAT_`, if the optimiser has stored it so, without the mips that are longer than `max_side`. It decodes nothing. If `out` has a `byte_count` of 0, use `aether_model_decode_texture`. Unless `blocks` is null, it gets every mip, largest first, in rows from the top, and `capacity` must be at least that `byte_count`. The sampler and the colour space are the upload's.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern AetherStatus aether_model_get_compressed_texture(AetherModelId model, uint upload, uint format, uint max_side, void* blocks, nuint capacity, AetherCompressedTexture* @out, nuint size);
 
         /// <summary>Fills in the defaults.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]

@@ -86,6 +86,14 @@ fn folder(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
+/// Writes an `.aavatar`, with its billboard. `source` is the file that the model came from.
+pub fn write_model(model: &Model, source: &Path, out: &Path) -> Result<()> {
+    if let Some(Err(cause)) = (!model.indices().is_empty()).then(|| model.bake_atlas()) {
+        terminal::note(format_args!("warning: {}: there will be no billboard, because {cause}", source.display()));
+    }
+    write(out, &model.to_aavatar())
+}
+
 /// Writes beside the target and renames, so that a failure leaves what was there.
 pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
     let attempt = || -> std::io::Result<()> {

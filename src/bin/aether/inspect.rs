@@ -2,32 +2,23 @@
 
 use std::path::PathBuf;
 
+use aether_avatar::tool::Abilities;
 use aether_avatar::{AvatarRatingBucket, HumanBone, Meta, Metric, Model, PerformanceBudgetTable};
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 use serde_json::{Map, Value, json};
 
-use crate::{files, terminal};
+use crate::{files, heavy, rating, terminal};
 
 #[derive(clap::Args)]
 pub struct Options {
     /// The avatar's file
     model: PathBuf,
     /// Exit with 3 if the model is rated below this
-    #[arg(long, value_name = "S|A|B|C", value_parser = rating)]
+    #[arg(long, value_name = "S|A|B|C", value_parser = rating::parse)]
     minimum: Option<AvatarRatingBucket>,
     /// Print JSON
     #[arg(long)]
     json: bool,
-}
-
-fn rating(text: &str) -> Result<AvatarRatingBucket> {
-    Ok(match text.to_ascii_uppercase().as_str() {
-        "S" => AvatarRatingBucket::S,
-        "A" => AvatarRatingBucket::A,
-        "B" => AvatarRatingBucket::B,
-        "C" => AvatarRatingBucket::C,
-        _ => bail!("the ratings are S, A, B and C"),
-    })
 }
 
 pub fn run(options: &Options) -> Result<()> {
@@ -55,26 +46,32 @@ fn humanoid(model: &Model) -> Map<String, Value> {
 
 fn report(model: &Model) -> Value {
     let count = |metric| model.stats().get(metric);
-    json!({
-        "triangles": count(Metric::Triangles),
-        "vertices": count(Metric::Vertices),
+    let abilities = Abilities::of(model);
+    let mut report = json!({
         "simplified_triangles": model.simplified().indices().len() / 3,
-    "simplified_vertices": model.simplified().vertices().len(),
-    "bones": count(Metric::Bones),
+        "simplified_vertices": model.simplified().vertices().len(),
         "materials": model.materials().len(),
-        "material_slots": count(Metric::MaterialSlots),
-        "texture_mib": count(Metric::TextureMib),
         "morph_targets": model.morphs().len(),
-        "spring_joints": count(Metric::SpringJoints),
+        "talks": abilities.talks,
+        "blinks": abilities.blinks,
+        "looks": abilities.looks,
+        "height": abilities.height,
+        "viewpoint": abilities.viewpoint.map(|(position, is_guessed)| json!({"position": position, "is_guessed": is_guessed})),
+        "meshes": heavy::meshes(model),
+        "images": heavy::images(model),
         "humanoid": humanoid(model),
         "expressions": expressions(model),
         "clips": model.clips().iter().map(|clip| json!({"name": clip.name, "duration": clip.duration})).collect::<Value>(),
-    "rating": model.rating().to_string(),
+        "rating": model.rating().to_string(),
         "spring_rating": PerformanceBudgetTable::default().rate(Metric::SpringJoints, count(Metric::SpringJoints)).to_string(),
         "advice": advice(model),
         "meta": model.meta(),
         "warnings": model.warnings(),
-    })
+    });
+    for (name, count) in rating::counts(model) {
+        report[name] = count;
+    }
+    report
 }
 
 fn terms(meta: &Meta) -> String {
@@ -96,6 +93,29 @@ fn terms(meta: &Meta) -> String {
         words(json!(terms.modification)),
         if allowed.is_empty() { "nothing".to_owned() } else { allowed.join(", ") },
     )
+}
+
+fn ability_rows(model: &Model) -> [(&'static str, String); 5] {
+    let abilities = Abilities::of(model);
+    let means = |means: Option<&str>| means.map_or("no".to_owned(), |means| format!("yes, with {means}"));
+    let measured = if abilities.viewpoint.is_some() { "to the eyes" } else { "along its longest side" };
+    let viewpoint = abilities.viewpoint.map(|([x, y, z], is_guessed)| {
+        format!("{x:.3}, {y:.3}, {z:.3} ({})", if is_guessed { "guessed" } else { "from the file" })
+    });
+    [
+        ("talks", means(abilities.talks)),
+        ("blinks", means(abilities.blinks)),
+        ("looks", means(abilities.looks)),
+        ("height", format!("{:.2} m {measured}", abilities.height)),
+        ("viewpoint", viewpoint.unwrap_or_default()),
+    ]
+}
+
+/// The first few, of which only the first is labelled.
+fn heaviest_rows(label: &'static str, items: &[impl ToString]) -> Vec<(&'static str, String)> {
+    const LISTED: usize = 5;
+    let labels = std::iter::once(label).chain(std::iter::repeat(""));
+    labels.zip(items.iter().take(LISTED).map(ToString::to_string)).collect()
 }
 
 fn describe(model: &Model) -> String {
@@ -127,8 +147,11 @@ fn describe(model: &Model) -> String {
         ("humanoid", if human_bones == 0 { "no".to_owned() } else { format!("{human_bones} bones") }),
         ("expressions", expressions(model).join(", ")),
         ("clips", clips.collect::<Vec<_>>().join(", ")),
-        ("rating", model.rating().to_string()),
     ];
+    rows.extend(ability_rows(model));
+    rows.extend(heaviest_rows("heavy meshes", &heavy::meshes(model)));
+    rows.extend(heaviest_rows("heavy images", &heavy::images(model)));
+    rows.push(("rating", model.rating().to_string()));
     for &metric in Metric::ALL {
         let count = model.stats().get(metric);
         let note = if metric == Metric::SpringJoints { " (never lowers the rating)" } else { "" };

@@ -9,10 +9,13 @@ mod demo;
 mod files;
 mod graph;
 mod heap;
+mod heavy;
 mod inspect;
 mod lipsync;
+mod optimize;
 mod picture;
 mod pose;
+mod rating;
 mod recording;
 mod render;
 mod sample;
@@ -23,7 +26,7 @@ mod stage;
 mod terminal;
 mod tracking;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use aether_avatar::{Error, ErrorKind};
@@ -54,6 +57,8 @@ enum Command {
         #[arg(long, value_name = "FILE", value_parser = files::ending_in("aavatar"))]
         out: PathBuf,
     },
+    /// Make a lighter avatar that has a rating, and say what it gave up
+    Optimize(optimize::Options),
     /// Write the deformed mesh as an OBJ file
     Pose(pose::Options),
     /// Turn recorded tracking into full-body motion, as BVH
@@ -67,14 +72,6 @@ enum Command {
     Bench(bench::Options),
 }
 
-fn convert(path: &Path, out: &Path) -> anyhow::Result<()> {
-    let model = files::model(path)?;
-    if let Some(Err(cause)) = (!model.indices().is_empty()).then(|| model.bake_atlas()) {
-        terminal::note(format_args!("warning: {}: there will be no billboard, because {cause}", path.display()));
-    }
-    files::write(out, &model.to_aavatar())
-}
-
 const BAD_INPUT: u8 = 1;
 const BLOCKED: u8 = 3;
 
@@ -83,7 +80,10 @@ fn main() -> ExitCode {
         Command::Demo(options) => demo::run(&options),
         Command::Sample { out } => files::write(&out, &sample::vrm()),
         Command::Inspect(options) => inspect::run(&options),
-        Command::Convert { model, out } => convert(&model, &out),
+        Command::Convert { model, out } => {
+            files::model(&model).and_then(|loaded| files::write_model(&loaded, &model, &out))
+        }
+        Command::Optimize(options) => optimize::run(&options),
         Command::Pose(options) => pose::run(&options),
         Command::Solve(options) => solve::run(&options),
         Command::Lipsync(options) => lipsync::run(&options),

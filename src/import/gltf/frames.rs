@@ -12,6 +12,7 @@ use crate::model::Warnings;
 
 /// What a corner costs while its frame is worked out.
 const CORNER_BYTES: usize = 128;
+const CORNER_STEPS: u64 = 10;
 
 /// What a primitive lacks.
 #[derive(Clone, Copy)]
@@ -53,7 +54,9 @@ pub(super) fn generate(
         format!("{owner} lacks normals or tangents, and is too large to get exact ones; export it with them");
     // They are a refinement, so they leave most of what is left to the rest of the load.
     let affords = |bytes: usize| bytes as u64 <= allowance.remaining() / 4;
-    if !affords(indices.len().saturating_mul(CORNER_BYTES)) {
+    if !affords(indices.len().saturating_mul(CORNER_BYTES))
+        || !allowance.take_steps(CORNER_STEPS * indices.len() as u64)
+    {
         warnings.add(too_large);
         return Ok(());
     }
@@ -64,9 +67,12 @@ pub(super) fn generate(
         if missing.normals {
             corners.flatten(part.clone());
         }
-        if missing.tangents.is_some_and(|uv_set| !corners.generate_tangents(part, uv_set)) {
+        if missing
+            .tangents
+            .is_some_and(|uv_set| !corners.generate_tangents(part, uv_set, |steps| allowance.take_steps(steps)))
+        {
             warnings.add(format_args!(
-                "{owner} has too many triangles in one point to get exact tangents; export it with them"
+                "{owner} has too many triangles, in all or in one point, to get exact tangents; export it with them"
             ));
         }
     }

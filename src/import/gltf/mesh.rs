@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use glam::{Affine3A, Vec3};
+use glam::Affine3A;
 use gltf::json::mesh::Semantic;
 
 use super::frames::{self, MissingFrames};
@@ -157,7 +157,7 @@ impl<'a> Plan<'a> {
             if let Some(matrix) = placement {
                 geometry.vertices[first..][..source.vertex_count()]
                     .iter_mut()
-                    .for_each(|vertex| place_vertex(vertex, &matrix));
+                    .for_each(|vertex| vertex.transform(&matrix));
             }
         }
         if !missing.is_empty() {
@@ -174,6 +174,7 @@ impl<'a> Plan<'a> {
             submeshes: first_submesh as u32..geometry.submeshes.len() as u32,
             morphs: first_morph as u32..geometry.morphs.len() as u32,
             audience: Default::default(),
+            audience_runs: Vec::new(),
         });
         Ok(())
     }
@@ -218,7 +219,7 @@ impl<'a> Plan<'a> {
                 if let Some(matrix) = placement {
                     geometry.deltas[added..]
                         .iter_mut()
-                        .for_each(|delta| place_delta(delta, &geometry.vertices[delta.vertex as usize], &matrix));
+                        .for_each(|delta| delta.transform(&geometry.vertices[delta.vertex as usize], &matrix));
                 }
             }
             let deltas = start..geometry.deltas.len() as u32;
@@ -262,25 +263,4 @@ fn drop_unusable_directions(delta: &mut VertexDelta) {
             *direction = [0.0; 3];
         }
     }
-}
-
-/// The cofactor matrix's product, which keeps a normal at right angles to its surface under any scale.
-fn place_normal(normal: [f32; 3], matrix: &Affine3A) -> Vec3 {
-    let [x, y, z] = [matrix.x_axis, matrix.y_axis, matrix.z_axis].map(Vec3::from);
-    (y.cross(z) * normal[0] + z.cross(x) * normal[1] + x.cross(y) * normal[2]) * matrix.matrix3.determinant().signum()
-}
-
-fn place_vertex(vertex: &mut SkinVertex, matrix: &Affine3A) {
-    let tangent = matrix.transform_vector3(Vec3::from_slice(&vertex.tangent)).normalize_or(Vec3::X);
-    vertex.position = matrix.transform_point3(vertex.position.into()).into();
-    vertex.normal = place_normal(vertex.normal, matrix).normalize_or(Vec3::Y).into();
-    vertex.tangent = tangent.extend(vertex.tangent[3] * matrix.matrix3.determinant().signum()).into();
-}
-
-/// `vertex` is not yet placed. Its directions will be normalised, so their deltas shrink with them.
-fn place_delta(delta: &mut VertexDelta, vertex: &SkinVertex, matrix: &Affine3A) {
-    let tangent_length = matrix.transform_vector3(Vec3::from_slice(&vertex.tangent)).length();
-    delta.position = matrix.transform_vector3(delta.position.into()).into();
-    delta.normal = (place_normal(delta.normal, matrix) / place_normal(vertex.normal, matrix).length()).into();
-    delta.tangent = (matrix.transform_vector3(delta.tangent.into()) / tangent_length).into();
 }

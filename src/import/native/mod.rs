@@ -14,6 +14,7 @@ use crate::error::{Result, ensure, error};
 use crate::lod::{BillboardAtlas, Framing};
 use crate::math::Space;
 use crate::model::{Allowance, Caches, LoadLimits, Model, ModelData, short_name};
+use crate::shading::block_bytes;
 
 const MANIFEST: Tag = *b"JSON";
 const VERTICES: Tag = *b"VERT";
@@ -27,6 +28,7 @@ const IMAGE: Tag = *b"IMAG";
 const KEYS: Tag = *b"KEYS";
 const BLOCK_JOINTS: Tag = *b"blk1";
 const SEATED_ROW: Tag = *b"sit1";
+const COMPRESSED_IMAGES: Tag = *b"gpu1";
 
 /// Above any text that a model keeps. A parser's message would quote a longer one whole.
 const MAX_STRING_BYTES: u64 = 1 << 17;
@@ -65,6 +67,8 @@ impl Model {
         chunks.push((BLOCK_JOINTS, cast_slice(&block_joints)));
         let seated = data.atlas.get().filter(|atlas| atlas.has_seated_row);
         chunks.extend(seated.map(|atlas| (SEATED_ROW, atlas.pixels[seated_pixels()].as_flattened())));
+        let blocks = data.compressed_images.iter().map(|image| &image.blocks[..]).collect::<Vec<_>>().concat();
+        chunks.extend((!blocks.is_empty()).then_some((COMPRESSED_IMAGES, &blocks[..])));
         container::write(&chunks)
     }
 }
@@ -122,7 +126,12 @@ fn contents<'a>(reader: &mut Reader<'a, '_>) -> Result<(ModelData, Caches<'a>)> 
     for clip in &mut data.clips {
         clip.numbers = reader.array(KEYS, "numbers of a clip", limits.file_bytes)?;
     }
-    let [block_joints, seated_row] = reader.chunks.caches([BLOCK_JOINTS, SEATED_ROW])?;
+    let [block_joints, seated_row, mut blocks] = reader.chunks.caches([BLOCK_JOINTS, SEATED_ROW, COMPRESSED_IMAGES])?;
+    allowance.spend(blocks.len(), 1, "the compressed textures")?;
+    for image in &mut data.compressed_images {
+        let length = usize::try_from(block_bytes(image.size)).unwrap_or(usize::MAX);
+        image.blocks = blocks.split_off(..length).unwrap_or_default().to_vec();
+    }
     if let Some(atlas) = data.atlas.get_mut().filter(|_| seated_row.len() == 4 * seated_pixels().len()) {
         atlas.pixels[seated_pixels()].as_flattened_mut().copy_from_slice(seated_row);
         atlas.has_seated_row = true;

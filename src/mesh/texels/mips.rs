@@ -66,14 +66,6 @@ impl MipChain {
         Self { size, texels }
     }
 
-    /// Puts each mip's bottom row first.
-    pub fn flip_rows(&mut self) {
-        for ([width, _], texels) in self.mips_mut() {
-            texels.reverse();
-            texels.chunks_exact_mut(width as usize).for_each(<[_]>::reverse);
-        }
-    }
-
     /// Each mip's size and texels.
     pub fn mips(&self) -> impl Iterator<Item = ([u32; 2], &[[u8; 4]])> {
         let mut rest = &self.texels[..];

@@ -5,10 +5,13 @@ mod rows;
 mod shrink;
 
 pub(crate) use mips::{MipChain, mip_sizes};
+#[cfg(feature = "optimize")]
+pub(crate) use shrink::to_texel;
 pub(crate) use shrink::{Averaging, to_linear};
 
 use super::Image;
 use crate::error::Result;
+use crate::memory::ensure_available;
 use shrink::Shrinker;
 
 /// Decodes an image to `size`, which is no larger than its own on either side. `inspect` sees each row at full size.
@@ -18,6 +21,7 @@ pub(super) fn decode(
     averaging: Averaging,
     mut inspect: impl FnMut(&[[u8; 4]]),
 ) -> Result<Vec<[u8; 4]>> {
+    ensure_available(4 * u64::from(size[0]) * u64::from(size[1]), "the decoded image")?;
     let mut shrinker = Shrinker::new(image.decodable_size()?, size, averaging);
     rows::read(image, &mut |row| {
         inspect(row);

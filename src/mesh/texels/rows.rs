@@ -13,12 +13,13 @@ use zune_jpeg::zune_core::options::DecoderOptions;
 use zune_jpeg::{JpegDecoder, ScanlineReadStatus};
 
 use crate::error::{Error, Result, ensure, error};
+use crate::memory::ensure_available;
 use crate::mesh::Image;
 
 /// A texel's bytes in a WebP decoder: our copy, and the planes that it is made from.
 const WEBP_BYTES_PER_TEXEL: u64 = 8;
-/// A JPEG's coefficients have 16 bits.
-const JPEG_BYTES_PER_SAMPLE: u64 = 2;
+/// A JPEG's coefficients have 16 bits, and the decoder holds a little over two copies.
+const JPEG_BYTES_PER_SAMPLE: u64 = 5;
 /// Where a KTX2 header has the length of its key-value data.
 const KTX2_KEY_VALUE_LENGTH: std::ops::Range<usize> = 60..64;
 
@@ -76,7 +77,7 @@ impl Reader<'_, '_> {
         u64::from(self.size[0]) * u64::from(self.size[1])
     }
 
-    /// Refuses a decoder that would take more memory than the load limits allow.
+    /// Refuses a decoder that would take more memory than the load limits allow, or than there is.
     fn allow(&self, bytes: u64) -> Result<()> {
         let limit = self.image.memory_limit();
         ensure!(
@@ -86,7 +87,8 @@ impl Reader<'_, '_> {
             bytes.div_ceil(1 << 20),
             limit >> 20
         );
-        Ok(())
+        // The chain that the rows go to may not have been allocated yet.
+        ensure_available(bytes.saturating_mul(2), "decoding the image")
     }
 
     /// Passes on whole rows of grey, grey and alpha, RGB or RGBA.
@@ -180,6 +182,12 @@ impl Reader<'_, '_> {
         self.expect_size(header.width, header.height)?;
         let is_inside = |level: &&LevelIndex| level.byte_offset.saturating_add(level.byte_length) <= file.len() as u64;
         let level = header.levels.first().filter(is_inside).ok_or_else(unread)?;
+        // UASTC has 16 bytes for each block of 4 by 4, and the rating counts only the texels.
+        let blocks = u64::from(header.width.div_ceil(4)) * u64::from(header.height.div_ceil(4));
+        let images = u64::from(header.layer_count.max(1)).saturating_mul(header.face_count.max(1).into());
+        ensure!(images == 1, Unsupported, "the KTX2 image is an array or a cube map");
+        let is_too_long = level.uncompressed_byte_length > 16 * blocks;
+        ensure!(!is_too_long, InvalidData, "the KTX2 image holds more than its size needs");
         self.allow(level.uncompressed_byte_length.saturating_add(self.texel_count() * 4))?;
         let transcoder = basisu::Transcoder::new(&file).map_err(|_| unread())?;
         let whole = transcoder.transcode(0, basisu::TargetFormat::Rgba32, basisu::DecodeFlags::NONE);

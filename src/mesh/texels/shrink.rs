@@ -30,12 +30,28 @@ fn to_byte(level: f32) -> u8 {
     (level * 255.0 + 0.5) as u8
 }
 
+/// The bytes for linear RGBA from 0 to 1.
+#[inline]
+pub(crate) fn to_texel(linear: Vec4, is_srgb: bool) -> [u8; 4] {
+    let mut texel = linear.to_array().map(to_byte);
+    if is_srgb {
+        let (table, steps) = (&*SRGB_ENCODING, linear.truncate().map(f32::sqrt) * ENCODING_STEPS as f32);
+        texel[..3].copy_from_slice(&steps.to_array().map(|step| table[(step as usize).min(ENCODING_STEPS - 1)]));
+    }
+    texel
+}
+
 /// How an image's texels are averaged.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Averaging {
     pub is_srgb: bool,
     /// Whether alpha is coverage, and not unused or data.
     pub weights_by_alpha: bool,
+}
+
+impl Averaging {
+    /// For a picture with transparency.
+    pub const COVERED_COLOR: Self = Self { is_srgb: true, weights_by_alpha: true };
 }
 
 /// What has fallen into an output texel so far.
@@ -147,15 +163,9 @@ impl Shrinker {
     }
 
     fn flush(&mut self) {
-        let encoding = self.averaging.is_srgb.then(|| &*SRGB_ENCODING);
-        let encode = |linear: f32| match encoding {
-            Some(table) => table[((linear.sqrt() * ENCODING_STEPS as f32) as usize).min(ENCODING_STEPS - 1)],
-            None => to_byte(linear),
-        };
         for sum in &mut self.pending {
             let Sum { color, alpha } = std::mem::take(sum);
-            let color = color / color.w;
-            self.texels.push([encode(color.x), encode(color.y), encode(color.z), to_byte(alpha)]);
+            self.texels.push(to_texel((color / color.w).with_w(alpha), self.averaging.is_srgb));
         }
     }
 }

@@ -10,7 +10,7 @@ use super::face::{FaceInput, Gaze};
 use super::hold::Anchors;
 use super::ride::RideState;
 use super::source::Source;
-use super::tracking::{TrackingInput, clamp_scale};
+use super::tracking::TrackingInput;
 use crate::error::{Error, Result, ensure, error};
 use crate::ik::TrackingFrame;
 use crate::lod::AvatarLodTier;
@@ -158,7 +158,9 @@ impl AvatarInputs {
     /// The factor by which the model is enlarged.
     pub(in crate::world) fn scale(&self) -> f32 {
         match &self.source {
-            Source::Packets(packets) => clamp_scale(packets.placement.eye_height / self.model.0.figure.nominal_height),
+            Source::Packets(packets) => {
+                self.tracking.limit_scale(packets.placement.eye_height / self.model.0.figure.nominal_height)
+            }
             _ => self.tracking.scale(self.model.0.rig.humanoid.as_ref()),
         }
     }

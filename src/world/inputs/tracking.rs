@@ -5,8 +5,8 @@ use glam::{Affine3A, Vec3};
 use crate::ik::{BodyConfig, Fingers, Fit, Ground, IkTarget, JointConstraint, TrackerRole, TrackingFrame};
 use crate::skeleton::{HumanBone, Humanoid, Side};
 
-/// Restraints a factor by which a model is resized to what stays precise.
-pub(in crate::world) fn clamp_scale(scale: f32) -> f32 {
+/// Limits a factor by which a model is resized to what stays precise.
+fn clamp_scale(scale: f32) -> f32 {
     scale.clamp(1e-3, 1e3)
 }
 
@@ -17,6 +17,8 @@ pub(in crate::world) struct TrackingInput {
     /// Whether trackers or fingers have ever been set, without which most of this need not be read.
     pub is_in_use: bool,
     pub eye_height: Option<f32>,
+    /// The scale at which the model reaches its world's limit on eye height.
+    pub max_scale: Option<f32>,
     /// The calibration, fitted to the model.
     pub fit: Option<Fit>,
     /// From the head's joint to the viewpoint that the host has set, in the model's own size.
@@ -93,7 +95,12 @@ impl TrackingInput {
     /// The factor by which the model is enlarged.
     pub fn scale(&self, humanoid: Option<&Humanoid>) -> f32 {
         let chosen = self.eye_height.zip(humanoid).map(|(height, humanoid)| height / self.model_eye_height(humanoid));
-        chosen.map_or(self.user_scale(), clamp_scale)
+        self.limit_scale(chosen.unwrap_or(self.user_scale()))
+    }
+
+    /// The nearest factor that the world allows.
+    pub fn limit_scale(&self, scale: f32) -> f32 {
+        self.max_scale.map_or(clamp_scale(scale), |most| clamp_scale(scale).min(most))
     }
 
     /// The height of the viewpoint, in the model's own size.

@@ -21,7 +21,8 @@ pub(in crate::world) fn stance(inputs: &mut AvatarInputs, graph: Option<&GraphPl
 fn under_actions(inputs: &mut AvatarInputs, graph: Option<&GraphPlayer>) -> Stance {
     if let Source::Packets(packets) = &inputs.source {
         let placement = &packets.placement;
-        let mut stance = Stance::new(placement.hips * placement.eye_height, placement.hips.y, placement.hips_rotation);
+        let eye_height = inputs.scale() * inputs.model.0.figure.nominal_height;
+        let mut stance = Stance::new(placement.hips * eye_height, placement.hips.y, placement.hips_rotation);
         stance.is_seated = packets.receiver.is_seated();
         return stance;
     }

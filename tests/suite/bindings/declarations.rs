@@ -8,8 +8,8 @@ use super::abi::structs;
 /// The prefixes of the constants that make an enum, and of those that make flags.
 const ENUMS: &str = "SIDE SPINE_LOCK CALIBRATION VISEME SHADER GAZE PROPERTY TIER SHADING ALPHA OUTLINE WRAP SLOT ATTRIBUTE \
     TEXT WEARERS COMMERCIAL_USE MODIFICATION HUMAN_BONE PACKET_QUALITY RATING RELATIVE_TO SPACE BACKEND SKINNING WARNING \
-    ANCHOR TARGET SOCKET VOLUME SHAPE NAME DEBUG";
-const FLAGS: &str = "GPU_FORMAT LOAD PERMUTATION PACKET_PART TRACKER EMOTE_MASK DRAW";
+    ANCHOR TARGET SOCKET VOLUME SHAPE NAME DEBUG TEXTURE_FORMAT";
+const FLAGS: &str = "GPU_FORMAT LOAD PERMUTATION PACKET_PART TRACKER EMOTE_MASK DRAW OPTIMIZE";
 
 pub fn pascal(name: &str) -> String {
     name.split('_').map(|word| word[..1].to_uppercase() + &word[1..].to_lowercase()).collect()
@@ -19,7 +19,7 @@ fn enum_name(prefix: &str) -> String {
     let name = match prefix {
         "WARNING" | "TARGET" | "VOLUME" | "NAME" | "DEBUG" => &format!("{prefix}_KIND"),
         "SHAPE" => "VOLUME_SHAPE",
-        "LOAD" | "DRAW" => &format!("{prefix}_FLAGS"),
+        "LOAD" | "DRAW" | "OPTIMIZE" => &format!("{prefix}_FLAGS"),
         other => other,
     };
     format!("Aether{}", pascal(name))
@@ -42,7 +42,7 @@ fn type_name(abi: &Bindings, ty: &Type) -> String {
     match ty {
         Type::Ptr { ty, .. } => type_name(abi, ty) + "*",
         Type::FuncPtr { .. } => "IntPtr".into(),
-        Type::Path(path) if path.name() == "AetherJobDispatcher" => "IntPtr".into(),
+        Type::Path(path) if ["AetherJobDispatcher", "AetherProgressCallback"].contains(&path.name()) => "IntPtr".into(),
         Type::Path(path) if structs(abi).any(|own| own.export_name == path.name() && is_handle(own)) => {
             format!("{}Id", path.name())
         }

@@ -21,6 +21,15 @@ object! {
         "submeshes" => submeshes: Range<u32>,
         "morphs" => morphs: Range<u32>,
         "audience" => audience: Audience,
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        "audience_runs" => audience_runs: Vec<AudienceRun>,
+    }
+}
+
+object! {
+    AudienceRun stores mesh::AudienceRun {
+        "vertices" => vertices: Range<u32>,
+        "audience" => audience: Audience,
     }
 }
 

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::stored::{Stored, choice, object};
 use crate::mesh;
+use crate::shading;
 
 object! {
     Material stores mesh::Material {
@@ -118,4 +119,29 @@ object! {
         "mime_type" => mime_type: String,
     }
     without { size, bytes, decoding }
+}
+
+object! {
+    CompressedImage stores shading::CompressedImage {
+        "reading" => reading: Reading,
+        "format" => format: TextureFormat,
+        "size" => size: [u32; 2],
+    }
+    without { blocks }
+}
+
+object! {
+    Reading stores shading::Reading {
+        "image" => image: u32,
+        "is_srgb" => is_srgb: bool,
+        "has_coverage" => has_coverage: bool,
+        "cutoff" => cutoff: Option<u8>,
+    }
+}
+
+choice! {
+    TextureFormat stores shading::TextureFormat {
+        "bc7" => Bc7,
+        "astc" => Astc4x4,
+    }
 }

@@ -41,6 +41,8 @@ object! {
         "materials" => materials: Vec<material::Material>,
         "textures" => textures: Vec<material::Texture>,
         "images" => images: Vec<material::Image>,
+        #[serde(skip_serializing_if = "Vec::is_empty")]
+        "compressed_images" => compressed_images: Vec<material::CompressedImage>,
         "expressions" => expressions: Vec<face::Expression>,
         "springs" => springs: secondary::Springs,
         "constraints" => constraints: Vec<secondary::Constraint>,

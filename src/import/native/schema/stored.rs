@@ -79,7 +79,7 @@ macro_rules! stored_as_itself {
     )+};
 }
 
-stored_as_itself!(bool, i32, u32, f32, String, Range<u32>);
+stored_as_itself!(bool, u8, i32, u32, f32, String, Range<u32>);
 
 impl<R, S: Stored<R>> Stored<Option<R>> for Option<S> {
     fn store(value: &Option<R>) -> Self {
