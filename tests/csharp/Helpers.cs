@@ -15,6 +15,7 @@ internal static class Helpers
         EngineSkinningGivesTheLibrarysVertices(data, AetherTier.Simplified);
         TexturesStartFromTheBottom(data);
         DrawsHaveConstantsAndTextures(data.Model);
+        ModelIsOptimizedOrCancelled(data.Model);
         if (data.Model.GetInfo().Rating < AetherRating.S)
             Require(Refusal(() => AetherModelData.Load(file, AetherSpace.Unity, AetherRating.S, 64)).Status == AetherStatus.Blocked);
         UnnamedRigIsPosedAndTalks(data.Model);
@@ -105,6 +106,40 @@ internal static class Helpers
         AetherTextureUpload upload = model.GetTextureUploads(16)[0];
         var texels = new byte[upload.ByteCount];
         Require(model.DecodeTexture(0, 16, texels).Message == "" && upload.MipCount == 5 && texels.Last() > 0);
+    }
+
+    private sealed class Watcher : IProgress<float>
+    {
+        public Action<float> Seen;
+
+        public void Report(float fraction) => Seen(fraction);
+    }
+
+    private static void ModelIsOptimizedOrCancelled(AetherModel model)
+    {
+        var options = AetherOptimizeOptions.Default;
+        options.Flags = AetherOptimizeFlags.Bc7;
+        var budget = AetherBudget.Default;
+        budget.Triangles[0] = model.GetStats().Triangles / 2;
+        budget.MaterialSlots[0] = 8;
+        budget.TextureMib[0] = 1;
+        string toggle = model.GetText(AetherText.MeshName, 0);
+        float done = 0;
+        using AetherModel lighter = model.Optimize(options, out var report, budget, new[] { toggle }, new Watcher { Seen = seen => done = seen });
+        Require(done == 1 && report.Text.Contains("gave up: triangles") && lighter.GetStats().Triangles <= budget.Triangles[0]);
+        Require(lighter.GetText(AetherText.MeshName, 0) == toggle);
+        var blocks = new byte[lighter.GetCompressedTexture(0, AetherTextureFormat.Bc7, 64).ByteCount];
+        Require(lighter.GetCompressedTexture(0, AetherTextureFormat.Bc7, 64, blocks).MipCount == 7 && blocks.Any(value => value != 0));
+        Require(lighter.GetCompressedTexture(0, AetherTextureFormat.Astc, 64).ByteCount == 0);
+
+        Exception Thrown(IProgress<float> progress, bool isCancelled)
+        {
+            try { model.Optimize(options, out _, progress: progress, cancellation: new System.Threading.CancellationToken(isCancelled)); }
+            catch (Exception cause) { return cause; }
+            return null;
+        }
+        Require(Thrown(null, true) is OperationCanceledException);
+        Require(Thrown(new Watcher { Seen = _ => throw new FormatException() }, false) is FormatException);
     }
 
     private static void TexturesStartFromTheBottom(AetherModelData data)

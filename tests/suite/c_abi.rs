@@ -93,6 +93,24 @@ fn social_world_does_all_that_it_says() {
 }
 
 #[test]
+fn optimiser_works_from_cpp_or_says_that_it_is_absent() {
+    let flags: &[&str] = if cfg!(feature = "optimize") { &[] } else { &["-DWITHOUT_OPTIMIZER"] };
+    let program = Program::with("tests/c/optimize.cpp", flags);
+    succeed(&mut program.on(&program.pip()));
+}
+
+#[cfg(feature = "optimize")]
+#[test]
+fn upload_service_stores_an_avatar_with_compressed_textures() {
+    let program = Program::new("examples/upload_service.c");
+    let stored = program.pip().with_file_name("stored.aavatar");
+    let (out, _) = succeed(program.on(&program.pip()).arg(&stored));
+    assert!(out.contains("a texture of BC7"), "{out}");
+    let model = load_path(&stored);
+    assert!(model.rating() == AvatarRatingBucket::S && model.atlas().is_some());
+}
+
+#[test]
 fn crowd_works_from_c() {
     harness("crowd");
 }

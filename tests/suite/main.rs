@@ -12,6 +12,7 @@ mod c_abi;
 mod calibration;
 mod chain;
 mod clips;
+mod cost;
 mod crowds;
 mod detail;
 mod distance;
@@ -35,6 +36,8 @@ mod materials;
 mod misuse;
 mod mixing;
 mod motion;
+#[cfg(all(feature = "optimize", feature = "cli"))]
+mod optimize;
 mod packets;
 mod posture;
 mod project;

@@ -282,3 +282,48 @@ fn names_from_a_file_stay_text_in_every_output() {
     );
     assert_eq!(std::fs::read_dir(&folder.0).unwrap().count(), 6);
 }
+
+#[test]
+fn inspect_says_what_the_face_does_and_what_is_heavy() {
+    let folder = Folder::new();
+    let report = folder.json("inspect pip.vrm");
+    assert!(["talks", "blinks", "looks"].iter().all(|ability| report[ability].is_string()), "{report}");
+    assert_close(
+        report["height"].as_f64().unwrap() as f32,
+        Solo::new(&pip()).avatar().viewpoint().unwrap().eye_height,
+        0.02,
+    );
+    let triangles: Vec<u64> =
+        report["meshes"].as_array().unwrap().iter().map(|mesh| mesh["triangles"].as_u64().unwrap()).collect();
+    assert!(triangles.iter().rev().is_sorted() && Some(triangles.iter().sum()) == report["triangles"].as_u64());
+
+    folder.write("plain.glb", painted(figure(), &png_header(1024), serde_json::json!({})).to_bytes());
+    let (text, _) = folder.run("inspect plain.glb", 0);
+    for line in ["talks        no", "blinks       no", "looks        no", "(guessed)", "1024 x 1024, 1.3 MiB"] {
+        assert!(text.contains(line), "{text}");
+    }
+}
+
+#[cfg(feature = "optimize")]
+#[test]
+fn optimize_meets_limits_and_writes_nothing_when_it_cannot_or_may_not() {
+    let folder = Folder::new();
+    let report = folder.json("optimize pip.vrm --rating S --limit triangles=1500 --textures none --out a.aavatar");
+    assert!(report["losses"][0].as_str().unwrap().starts_with("triangles, from"), "{report}");
+    let triangles = &folder.json("inspect a.aavatar")["triangles"];
+    assert!(*triangles == report["after"]["triangles"] && triangles.as_u64() <= Some(1500));
+
+    folder.write("closed.vrm", vrm1().to_bytes());
+    assert!(folder.run("optimize closed.vrm --rating S --out b.aavatar", 1).1.contains("--permitted"));
+    assert!(
+        folder
+            .run("optimize pip.vrm --rating S --limit bones=2 --out b.aavatar", 1)
+            .1
+            .contains("bones, and the most is 2")
+    );
+    assert!(folder.run("optimize pip.vrm --rating S --limit hats=2 --out b.aavatar", 2).1.contains("material_slots"));
+    assert!(!folder.0.path().join("b.aavatar").exists());
+    assert!(
+        folder.run("optimize closed.vrm --rating S --permitted --out b.aavatar", 0).0.contains("forbids modification")
+    );
+}

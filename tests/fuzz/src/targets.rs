@@ -63,6 +63,9 @@ pub fn file(bytes: &[u8]) -> bool {
         _ = model.bake_atlas();
     }
     options.limits = defaults;
+    if (choice >> 14).is_multiple_of(16) {
+        optimize(&model, &options, choice as u64);
+    }
     let saved = Model::load(&model.to_aavatar(), &options).expect("what was loaded can be saved and loaded again");
     assert_eq!(saved.indices(), model.indices());
 
@@ -96,6 +99,30 @@ pub fn file(bytes: &[u8]) -> bool {
         stage.step(0.02);
     }
     true
+}
+
+/// To limits that are each the model's own count, half of that, or 1.
+fn optimize(model: &Model, load_options: &LoadOptions<'_>, seed: u64) {
+    let (mut options, mut random) = (OptimizeOptions::new(AvatarRatingBucket::S), fastrand::Rng::with_seed(seed));
+    options.texture_formats = &[TextureFormat::Bc7];
+    options.fits_springs = true;
+    for &metric in Metric::ALL {
+        let count = model.stats().get(metric);
+        let is_fixed = [Metric::Extent, Metric::SurfaceArea].contains(&metric);
+        let most = if is_fixed { u64::MAX } else { [count, count, count.div_ceil(2), 1][random.usize(..4)] };
+        options.budget = options.budget.with(metric, [most; 4]);
+    }
+    match model.optimize(&options, |_| true) {
+        Ok(optimized) => {
+            let saved =
+                Model::load(&optimized.model.to_aavatar(), load_options).expect("what was optimised can be loaded");
+            assert_eq!(saved.expressions().len(), model.expressions().len());
+            Stage::new(&saved, 0).step(0.02);
+        }
+        Err(cause) => {
+            assert!(cause.kind() != ErrorKind::InvalidArgument && cause.kind() != ErrorKind::Cancelled, "{cause}")
+        }
+    }
 }
 
 pub fn graph(input: &[u8]) -> bool {
