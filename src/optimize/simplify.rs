@@ -33,7 +33,9 @@ const WEIGHTS: [(usize, f32); 6] =
 const VISIBILITY_POWER: f32 = 0.6;
 /// A piece of which this much speaks or blinks is part of the face, and is enlarged this much more than the hair.
 const FACE_FRACTION: f32 = 0.1;
-const FACE_FOCUS: f32 = 2.5;
+const FACE_FOCUS: f32 = 2.0;
+/// It is seen only from the front, and often under hair, so this much counts as all of it showing.
+const FACE_VISIBILITY: f32 = 0.2;
 /// Parts are numbered in a circle of this many, which keeps their attribute small.
 const PART_NUMBERS: u32 = 64;
 /// UVs of one position that differ by more than this many heights are a seam.
@@ -157,8 +159,9 @@ fn caricature(draft: &Draft<'_>, exposure: &Exposure, positions: &[Vec3A], first
     let position = |&first: &usize| {
         let piece = pieces[first];
         let [_, visibility, speaking] = (areas[piece] / areas[piece].x.max(f32::MIN_POSITIVE)).into();
-        let focus = if speaking > FACE_FRACTION { FACE_FOCUS } else { 1.0 };
-        let scale = focus * visibility.clamp(LEAST_VISIBILITY, 1.0).powf(VISIBILITY_POWER);
+        let shrinking = |visibility: f32| visibility.clamp(LEAST_VISIBILITY, 1.0).powf(VISIBILITY_POWER);
+        let is_face = speaking > FACE_FRACTION;
+        let scale = if is_face { FACE_FOCUS * shrinking(visibility / FACE_VISIBILITY) } else { shrinking(visibility) };
         enlarged(piece).lerp(enlarged(first), scale).into()
     };
     firsts.iter().map(position).collect()
