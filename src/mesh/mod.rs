@@ -15,9 +15,9 @@ pub(crate) use geometry::Geometry;
 pub use geometry::{Mesh, Morph, Submesh};
 pub use material::{AlphaMode, Material, Mtoon, OutlineMode, Shading, TextureBinding, TextureSlot};
 pub(crate) use surface::{mend_normals, mend_tangents};
-#[cfg(feature = "optimize")]
-pub(crate) use texels::to_texel;
 pub(crate) use texels::{Averaging, MipChain, mip_sizes, to_linear};
+#[cfg(feature = "optimize")]
+pub(crate) use texels::{read_rows, to_texel};
 pub use texture::{Image, Texture, Wrap};
 pub(crate) use vertex::strongest_influences;
 pub use vertex::{SkinVertex, SkinnedVertex, VertexDelta};

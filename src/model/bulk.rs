@@ -3,14 +3,14 @@
 use glam::{Affine3A, Vec3A};
 
 use super::ModelData;
-use crate::mesh::{Morph, span};
+use crate::mesh::{Geometry, Morph, span};
 use crate::skeleton::Rig;
 
 /// In the model's own size.
 pub(super) struct Bulk {
     /// The longest side of a box around all that its morphs can do, its outlines, and the bones that can swing it.
     pub extent: f32,
-    /// Of its triangles: at rest or with every morph on, whichever is more.
+    /// Of its triangles: at rest, with every morph on, or with each vertex at its furthest, whichever is most.
     pub area: f32,
 }
 
@@ -21,19 +21,20 @@ struct Travel {
     /// The most that any mix of them adds to that, along each axis, and the most that any takes from it.
     forward: Vec3A,
     backward: Vec3A,
+    /// The longest move of any one.
+    furthest: Vec3A,
 }
 
 impl Bulk {
-    /// `data` is in the library's space.
-    pub fn of(data: &ModelData, rig: &Rig) -> Self {
-        let geometry = &data.geometry;
+    /// `data` is in the library's space, and `geometry` is its full or its simplified mesh.
+    pub fn of(data: &ModelData, geometry: &Geometry, rig: &Rig) -> Self {
         if geometry.indices.is_empty() {
             return Self { extent: 0.0, area: 0.0 };
         }
         let palette = rig.rest_palette();
         let (mut low, mut high) = (Vec3A::MAX, Vec3A::MIN);
         let mut positions = Vec::with_capacity(geometry.vertices.len());
-        for (vertex, travel) in geometry.vertices.iter().zip(travels(data)) {
+        for (vertex, travel) in geometry.vertices.iter().zip(travels(data, geometry)) {
             let matrix: Affine3A = vertex.skin_matrix(&palette);
             let at_rest = matrix.transform_point3a(Vec3A::from(vertex.position) + travel.at_rest);
             let all_on = at_rest + matrix.matrix3 * (travel.forward + travel.backward);
@@ -41,7 +42,7 @@ impl Bulk {
             let half_size = matrix.matrix3.abs() * (0.5 * (travel.forward - travel.backward));
             low = low.min(middle - half_size);
             high = high.max(middle + half_size);
-            positions.push([at_rest, all_on]);
+            positions.push([at_rest, all_on, at_rest + matrix.matrix3 * travel.furthest]);
         }
         for bone in pivots(data, rig) {
             let position = rig.hierarchy.rest[bone as usize].translation;
@@ -49,7 +50,7 @@ impl Bulk {
             high = high.max(position);
         }
 
-        let mut doubled_areas = [0.0_f64; 2];
+        let mut doubled_areas = [0.0_f64; 3];
         for triangle in geometry.indices.as_chunks::<3>().0 {
             let [a, b, c] = triangle.map(|vertex| positions[vertex as usize]);
             for (pose, sum) in doubled_areas.iter_mut().enumerate() {
@@ -59,13 +60,12 @@ impl Bulk {
         let size = (high - low).max_element();
         Self {
             extent: size + 2.0 * widest_outline(data, size),
-            area: (0.5 * doubled_areas[0].max(doubled_areas[1])) as f32,
+            area: (0.5 * doubled_areas.into_iter().fold(0.0, f64::max)) as f32,
         }
     }
 }
 
-fn travels(data: &ModelData) -> Vec<Travel> {
-    let geometry = &data.geometry;
+fn travels(data: &ModelData, geometry: &Geometry) -> Vec<Travel> {
     let mut travels = vec![Travel::default(); geometry.vertices.len()];
     for (morph, weight) in geometry.morphs.iter().zip(strongest_weights(data)) {
         for delta in &geometry.deltas[span(&morph.deltas)] {
@@ -73,6 +73,9 @@ fn travels(data: &ModelData) -> Vec<Travel> {
             travel.at_rest += offset * morph.default_weight;
             travel.forward += (offset * weight).max(Vec3A::ZERO);
             travel.backward += (offset * weight).min(Vec3A::ZERO);
+            if (offset * weight).length_squared() > travel.furthest.length_squared() {
+                travel.furthest = offset * weight;
+            }
         }
     }
     travels

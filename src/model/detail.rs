@@ -81,13 +81,8 @@ impl Figure {
 }
 
 impl ModelData {
-    /// Makes a simplified mesh if there is none and the load has room for one, or else checks the one that there is.
-    pub(super) fn prepare_simplified(
-        &mut self,
-        rig: &Rig,
-        options: &LoadOptions<'_>,
-        allowance: &Allowance,
-    ) -> Result<()> {
+    /// Checks the simplified mesh that a file or a host has brought, if any.
+    pub(super) fn check_simplified(&self) -> Result<()> {
         let full = &self.geometry;
         if let Some(small) = &self.simplified {
             let shape = |own: &Geometry| {
@@ -108,11 +103,16 @@ impl ModelData {
                 "the simplified mesh has more vertices, triangles or morph deltas than the full one"
             );
             small.validate(self.joints.len(), self.materials.len())?;
-        } else if !options.skip_simplifying && !full.indices.is_empty() {
+        }
+        Ok(())
+    }
+
+    /// Makes a simplified mesh if there is none and the load has room for one.
+    pub(super) fn prepare_simplified(&mut self, rig: &Rig, options: &LoadOptions<'_>, allowance: &Allowance) {
+        if self.simplified.is_none() && !options.skip_simplifying && !self.geometry.indices.is_empty() {
             self.simplified = self.simplify(rig, allowance);
         }
         self.simplified.iter_mut().for_each(|small| small.split_by_view(&rig.head_joints));
-        Ok(())
     }
 
     #[cfg(not(feature = "meshopt"))]

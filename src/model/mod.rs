@@ -113,8 +113,9 @@ impl Model {
         allowance.spend(data.geometry.vertices.len(), MEASURING_BYTES, "measuring the model")?;
         let springs = SpringPlan::new(&data.springs, &rig.hierarchy);
         let body = BodyRig::fit(&data, &mut rig, &springs.moved_bones());
+        data.check_simplified()?;
         let stats = data.count(&rig, reading_bytes);
-        data.prepare_simplified(&rig, options, allowance)?;
+        data.prepare_simplified(&rig, options, allowance);
         data.convert(&options.space.outward());
         let skins = [&data.geometry].into_iter().chain(&data.simplified).zip([caches.block_joints, &[]]).map(
             |(geometry, cached)| {

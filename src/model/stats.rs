@@ -17,7 +17,7 @@ const UNKNOWN_TEXELS_PER_BYTE: u64 = 8;
 /// Thumbnails, leftover images and second uploads of an image are ordinary, so this many of their texels are free.
 const FREE_TEXELS: u64 = 24 << 20;
 /// Morphs are stored, and applied, in blocks of vertices. Past the second number, this many bytes of blocks count as a delta.
-const BYTES_PER_DELTA: u64 = 48;
+const BYTES_PER_DELTA: u64 = 24;
 const FREE_MORPH_BYTES: u64 = 4 * MIB;
 /// A material's constants, and the copies that a bake and a host's loader make.
 pub(super) const MATERIAL_BYTES: usize = 1536;
@@ -34,7 +34,9 @@ impl ModelData {
         let geometry = &self.geometry;
         let skin_joints = &self.joints[..self.joints.len() - self.rigid_joints as usize];
         let constraints = self.constraints.iter().map(|constraint| constraint.cost(&rig.hierarchy));
-        let bulk = Bulk::of(self, rig);
+        let bulk = Bulk::of(self, geometry, rig);
+        // A stored simplified mesh is drawn too. An honest one has about the same area.
+        let stored_area = self.simplified.as_ref().map_or(0.0, |simplified| Bulk::of(self, simplified, rig).area / 2.0);
         let height = rig.humanoid.as_ref().map_or(bulk.extent, |humanoid| humanoid.eye_height()).max(f32::MIN_POSITIVE);
         // Only an overflow gives NaN.
         let rounded_up = |ratio: f32| if ratio.is_nan() { u64::MAX } else { ratio.ceil() as u64 };
@@ -42,16 +44,16 @@ impl ModelData {
             .with(Metric::Triangles, geometry.indices.len() as u64 / 3)
             .with(Metric::Bones, skin_joints.iter().map(|joint| joint.bone).collect::<BTreeSet<_>>().len() as u64)
             .with(Metric::MaterialSlots, geometry.submeshes.len() as u64)
-            .with(Metric::TextureMib, texture_bytes(self).div_ceil(MIB))
+            .with(Metric::TextureMib, (self.rated_texels().saturating_mul(4) / 3).div_ceil(MIB))
             .with(Metric::Vertices, geometry.vertices.len() as u64)
-            .with(Metric::MorphDeltas, rated_deltas(geometry))
+            .with(Metric::MorphDeltas, rated_deltas(geometry).max(self.simplified.as_ref().map_or(0, rated_deltas)))
             .with(Metric::CollisionChecks, self.springs.collision_checks())
             .with(Metric::Constraints, constraints.sum())
             .with(Metric::Nodes, self.bones.len().max(self.joints.len() / JOINTS_PER_NODE) as u64)
             .with(Metric::SizeMib, (self.size_without_images() + image_bytes(self)).max(by_reading).div_ceil(MIB))
             .with(Metric::SpringJoints, self.springs.joint_count())
             .with(Metric::Extent, rounded_up(100.0 * (bulk.extent / height)))
-            .with(Metric::SurfaceArea, rounded_up(bulk.area / height / height))
+            .with(Metric::SurfaceArea, rounded_up(bulk.area.max(stored_area) / height / height))
     }
 
     /// The bytes of its meshes, clips and materials.
@@ -65,6 +67,19 @@ impl ModelData {
             + size_of_val(&geometry.deltas[..]);
         let clips: usize = self.clips.iter().map(|clip| size_of_val(&clip.numbers[..])).sum();
         (arrays + clips + self.materials.len() * MATERIAL_BYTES) as u64
+    }
+
+    /// Of the images of drawn materials, and past what is free, of all else that a loader might decode. Mips add a third.
+    pub fn rated_texels(&self) -> u64 {
+        let drawn = self.drawn_images();
+        let (mut drawn_texels, mut all_texels) = (0_u64, 0_u64);
+        for ((index, image), uploads) in (0..).zip(&self.images).zip(self.uploads().counts(self.images.len())) {
+            if drawn.contains(&index) {
+                drawn_texels = drawn_texels.saturating_add(texel_count(image));
+            }
+            all_texels = all_texels.saturating_add(texel_count(image).saturating_mul(uploads.max(1)));
+        }
+        drawn_texels.max(all_texels.saturating_sub(FREE_TEXELS))
     }
 
     /// Those of the materials that submeshes have.
@@ -94,18 +109,4 @@ fn image_bytes(data: &ModelData) -> u64 {
 pub(super) fn texel_count(image: &Image) -> u64 {
     let guess = image.bytes.len() as u64 * UNKNOWN_TEXELS_PER_BYTE;
     image.size.map_or(guess, |[width, height]| u64::from(width) * u64::from(height))
-}
-
-/// At a byte a texel and a third more for mips: the images of drawn materials, and past what is free, all else that a
-/// loader might decode.
-fn texture_bytes(data: &ModelData) -> u64 {
-    let drawn = data.drawn_images();
-    let (mut drawn_texels, mut all_texels) = (0_u64, 0_u64);
-    for ((index, image), uploads) in (0..).zip(&data.images).zip(data.uploads().counts(data.images.len())) {
-        if drawn.contains(&index) {
-            drawn_texels = drawn_texels.saturating_add(texel_count(image));
-        }
-        all_texels = all_texels.saturating_add(texel_count(image).saturating_mul(uploads.max(1)));
-    }
-    drawn_texels.max(all_texels.saturating_sub(FREE_TEXELS)).saturating_mul(4) / 3
 }

@@ -7,6 +7,8 @@ const MAX_WARNING_CHARS: usize = 2_048;
 /// Of authors, of references and of licence addresses.
 const MAX_CREDITS: usize = 256;
 const MAX_WARNINGS: usize = 64;
+/// Writing one out can take tens of microseconds, and a file can ask for the same one a million times.
+const MAX_OFFERS: usize = 4_096;
 pub(crate) const MAX_NAME_CHARS: usize = 256;
 
 pub(crate) fn short_name(name: &str) -> String {
@@ -14,26 +16,37 @@ pub(crate) fn short_name(name: &str) -> String {
 }
 
 /// Distinct messages, up to a number that a person might read.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct Warnings(Vec<String>);
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Warnings {
+    list: Vec<String>,
+    /// How many have been offered, repeats included.
+    offers: usize,
+}
+
+impl PartialEq for Warnings {
+    fn eq(&self, other: &Self) -> bool {
+        self.list == other.list
+    }
+}
 
 impl Warnings {
     /// Takes a stored list as it is. Validation cuts it to length.
     pub fn from_list(list: Vec<String>) -> Self {
-        Self(list)
+        Self { list, offers: 0 }
     }
 
     pub fn add(&mut self, warning: impl std::fmt::Display) {
-        if self.0.len() < MAX_WARNINGS {
+        self.offers += 1;
+        if self.list.len() < MAX_WARNINGS && self.offers <= MAX_OFFERS {
             let warning = warning.to_string();
-            if !self.0.contains(&warning) {
-                self.0.push(warning);
+            if !self.list.contains(&warning) {
+                self.list.push(warning);
             }
         }
     }
 
     pub fn list(&self) -> &[String] {
-        &self.0
+        &self.list
     }
 }
 
@@ -64,8 +77,8 @@ impl ModelData {
         lists
             .chain([copyright, contact, third_party_licenses, license_url])
             .for_each(|text| shorten(text, MAX_CREDIT_CHARS));
-        self.warnings.0.truncate(MAX_WARNINGS);
-        self.warnings.0.iter_mut().for_each(|warning| shorten(warning, MAX_WARNING_CHARS));
+        self.warnings.list.truncate(MAX_WARNINGS);
+        self.warnings.list.iter_mut().for_each(|warning| shorten(warning, MAX_WARNING_CHARS));
         [name, version]
             .into_iter()
             .chain(self.bones.iter_mut().map(|bone| &mut bone.name))

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::draft::{Draft, Vertex};
-use super::work::Work;
+use super::optimizer::Optimizer;
 use crate::animation::Target;
 use crate::blend::MorphBind;
 use crate::mesh::{Audience, AudienceRun, Geometry, Mesh, Morph, Submesh, VertexDelta, span};
@@ -13,7 +13,7 @@ use crate::model::ModelData;
 const MERGED_NAME: &str = "merged";
 
 /// Returns the model, with a mesh for each of the draft's groups and a submesh for each material in that.
-pub(super) fn assemble(draft: Draft<'_>, work: &mut Work<'_>) -> ModelData {
+pub(super) fn assemble(draft: Draft<'_>, optimizer: &mut Optimizer<'_>) -> ModelData {
     let originals = &draft.data.geometry;
     let mut groups = vec![Group::default(); draft.groups.iter().max().map_or(0, |last| last + 1)];
     for (mesh, &group) in draft.groups.iter().enumerate() {
@@ -43,8 +43,8 @@ pub(super) fn assemble(draft: Draft<'_>, work: &mut Work<'_>) -> ModelData {
     if geometry.colors.iter().all(|&color| color == [1.0; 4]) {
         geometry.colors.clear();
     }
-    work.note_saving("meshes", originals.meshes.len(), geometry.meshes.len());
-    work.note_saving("morphs that always move together", originals.morphs.len(), geometry.morphs.len());
+    optimizer.note_saving("meshes", originals.meshes.len(), geometry.meshes.len());
+    optimizer.note_saving("morphs that always move together", originals.morphs.len(), geometry.morphs.len());
 
     let mut data = ModelData { geometry, ..draft.data };
     renumber_morphs(&mut data, &new_morphs);

@@ -7,7 +7,7 @@ use glam::{Affine3A, Vec3A};
 
 use super::draft::{Draft, JointList, retain_marked};
 use super::limits::Limits;
-use super::work::Work;
+use super::optimizer::Optimizer;
 use crate::animation::Target;
 use crate::error::Result;
 use crate::math::{affine_from_rows, affine_rows, bounded};
@@ -15,9 +15,12 @@ use crate::mesh::strongest_influences;
 use crate::model::ModelData;
 use crate::skeleton::{Hierarchy, HumanBone, Joint};
 
-/// What it costs to merge a bone, for each vertex that it moves, beside a joint in the middle of a spring's chain.
+// What merging a bone costs for each vertex that it moves, where a joint in the middle of a spring's chain costs 1.
+/// The whole chain goes stiff.
 const CHAIN_START_COST: f32 = 4.0;
+/// A clip or a constraint no longer shows.
 const DRIVEN_COST: f32 = 8.0;
+/// It is the last resort.
 const FINGER_COST: f32 = 1e4;
 /// A joint's tail that is this near to a bone, as a fraction of its length, points at it.
 const TAIL_TOLERANCE: f32 = 0.05;
@@ -115,9 +118,14 @@ impl Merger<'_> {
         // For each bone, the nearest at or above it that has vertices or moves, or else its root.
         let mut anchors = vec![0; self.masses.len()];
         let mut cheapest: Option<Merge> = None;
+        // It stands for the model's origin, as the parent of the later roots.
+        let mut fixed_root = None;
         for bone in self.hierarchy.parents_first() {
             let index = bone as usize;
-            let heir = self.hierarchy.parent(bone).map(|parent| anchors[parent as usize]);
+            let heir = self.hierarchy.parent(bone).map(|parent| anchors[parent as usize]).or(fixed_root);
+            if heir.is_none() && self.motions[index] == Motion::None {
+                fixed_root = Some(bone);
+            }
             let is_anchor = self.masses[index] > 0.0 || self.motions[index] != Motion::None;
             anchors[index] = heir.filter(|_| !is_anchor).unwrap_or(bone);
             if let Some(heir) = heir.filter(|_| helps(index))
@@ -165,7 +173,7 @@ impl Merger<'_> {
 }
 
 /// Also drops the joints that move no vertex.
-pub(super) fn merge(draft: &mut Draft<'_>, limits: &Limits, work: &mut Work<'_>) -> Result<()> {
+pub(super) fn merge(draft: &mut Draft<'_>, limits: &Limits, optimizer: &mut Optimizer<'_>) -> Result<()> {
     let hierarchy = &draft.rig.hierarchy;
     let mut merger = Merger {
         hierarchy,
@@ -175,8 +183,7 @@ pub(super) fn merge(draft: &mut Draft<'_>, limits: &Limits, work: &mut Work<'_>)
         heirs: vec![None; hierarchy.len()],
     };
     let is_needed = needed_by_rig(&draft.data);
-    let (weighted, spring_joints) = (merger.bone_count(), merger.spring_count());
-    let (mut fixed_bones, mut moving_bones) = (0, 0);
+    let (spring_joints, motions, masses) = (merger.spring_count(), merger.motions.clone(), merger.masses.clone());
     loop {
         let has_excess_nodes = hierarchy.len() > limits.nodes && merger.node_count(&is_needed) > limits.nodes;
         let needs_fewer_bones = has_excess_nodes || merger.bone_count() > limits.bones;
@@ -185,18 +192,22 @@ pub(super) fn merge(draft: &mut Draft<'_>, limits: &Limits, work: &mut Work<'_>)
             (needs_fewer_bones && merger.masses[bone] > 0.0) || (needs_fewer_springs && merger.is_spring(bone))
         };
         let Some(merge) = merger.cheapest(helps) else { break };
-        match merger.motions[merge.bone as usize] {
-            Motion::None => fixed_bones += 1,
-            Motion::Spring(_) => {}
-            _ => moving_bones += 1,
-        }
         merger.apply(merge);
-        work.check_in()?;
+        optimizer.check_in()?;
     }
-    work.note_saving("bones that moved as their parents do", weighted, weighted.saturating_sub(fixed_bones));
-    work.note_loss("spring joints", spring_joints, merger.spring_count());
+    let merged = (0..masses.len()).filter(|&bone| masses[bone] > 0.0 && merger.masses[bone] == 0.0);
+    let count = |kinds: &[Motion]| merged.clone().filter(|&bone| kinds.contains(&motions[bone])).count();
+    let (fixed_bones, moving_bones) = (count(&[Motion::None]), count(&[Motion::Driven, Motion::Finger]));
+    let listed = draft.data.joints.iter().map(|joint| joint.bone).collect::<std::collections::BTreeSet<_>>().len();
+    optimizer.note_saving("bones that move no vertex", listed, masses.iter().filter(|&&mass| mass > 0.0).count());
+    if fixed_bones > 0 {
+        optimizer.savings.push(format!("bones that moved as their parents do: {fixed_bones}"));
+    }
+    optimizer.note_loss("spring joints", spring_joints, merger.spring_count());
     if moving_bones > 0 {
-        work.losses.push(format!("the motion of the smallest bones, which now follow their parents: {moving_bones}"));
+        optimizer
+            .losses
+            .push(format!("the motion of the smallest bones, which now follow their parents: {moving_bones}"));
     }
     thin_springs(&mut draft.data, &merger);
     rebind(draft, &merger)
@@ -277,7 +288,7 @@ fn with_ancestors(mut is_marked: Vec<bool>, hierarchy: &Hierarchy) -> Vec<bool> 
 }
 
 /// Drops nodes that nothing uses, the deepest and last first, but only until it fits: a host may hang things on them.
-pub(super) fn drop_nodes(data: &mut ModelData, hierarchy: &Hierarchy, max_nodes: usize, work: &mut Work<'_>) {
+pub(super) fn drop_nodes(data: &mut ModelData, hierarchy: &Hierarchy, max_nodes: usize, optimizer: &mut Optimizer<'_>) {
     if data.bones.len() <= max_nodes {
         return;
     }
@@ -294,7 +305,7 @@ pub(super) fn drop_nodes(data: &mut ModelData, hierarchy: &Hierarchy, max_nodes:
     }
 
     let new_bones = retain_marked(&mut data.bones, &is_kept);
-    work.note_loss("nodes that nothing used", is_kept.len(), data.bones.len());
+    optimizer.note_loss("nodes that nothing used", is_kept.len(), data.bones.len());
     for bone in bone_references(data) {
         *bone = new_bones[*bone as usize].unwrap_or_default();
     }

@@ -6,7 +6,7 @@ use block_compression::{BC7Settings, CompressionVariant};
 use ctt_astcenc::bindings::{astcenc_image, astcenc_type_ASTCENC_TYPE_U8};
 use ctt_astcenc::{Context, Flags, Preset, Profile, Swizzle};
 
-use super::work::Work;
+use super::optimizer::Optimizer;
 use crate::error::{Result, error};
 use crate::model::ModelData;
 use crate::shading::{BLOCK_BYTES, BLOCK_SIDE, CompressedImage, Reading, TextureFormat};
@@ -22,7 +22,7 @@ pub(super) fn distinct(formats: &[TextureFormat]) -> Vec<TextureFormat> {
 pub(super) fn compress(
     data: &ModelData,
     formats: &[TextureFormat],
-    work: &mut Work<'_>,
+    optimizer: &mut Optimizer<'_>,
 ) -> Result<Vec<CompressedImage>> {
     let uploads = data.uploads();
     let mut known = HashSet::new();
@@ -46,7 +46,7 @@ pub(super) fn compress(
         let encode_all = |strip: &Strip<'_>| -> Result<Vec<Vec<u8>>> {
             formats.iter().map(|&format| strip.encode(format, reading)).collect()
         };
-        let encoded = work.map(&strips, fraction, encode_all)?;
+        let encoded = optimizer.map(&strips, fraction, encode_all)?;
         for (index, &format) in formats.iter().enumerate() {
             let blocks = encoded.iter().flat_map(|strip| &strip[index]).copied().collect();
             compressed.push(CompressedImage { reading, format, size, blocks });

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use bytemuck::{Pod, Zeroable};
 use glam::{Affine3A, Vec3A};
 
-use super::work::{Work, quoted};
+use super::optimizer::{Optimizer, quoted};
 use crate::error::{Result, ensure};
 use crate::math::{affine_from_rows, affine_rows, bounded};
 use crate::mesh::{Audience, Geometry, Material, SkinVertex, VertexDelta, span};
@@ -192,7 +192,7 @@ impl<'a> Draft<'a> {
     }
 
     /// Merges vertices that are equal in every way, and drops the triangles that this leaves as lines.
-    pub fn weld(&mut self, work: &mut Work<'_>) {
+    pub fn weld(&mut self, optimizer: &mut Optimizer<'_>) {
         let before = [self.vertices.len(), self.triangles.len()];
         let mut known: HashMap<&[u8], u32> = HashMap::new();
         let first_equal = |(index, vertex)| *known.entry(bytemuck::bytes_of::<Vertex>(vertex)).or_insert(index);
@@ -202,8 +202,8 @@ impl<'a> Draft<'a> {
         }
         self.triangles.retain(|[a, b, c]| a != b && b != c && c != a);
         self.drop_unused_vertices();
-        work.note_saving("vertices that were unused or alike", before[0], self.vertices.len());
-        work.note_saving("triangles with no area", before[1], self.triangles.len());
+        optimizer.note_saving("vertices that were unused or alike", before[0], self.vertices.len());
+        optimizer.note_saving("triangles with no area", before[1], self.triangles.len());
     }
 
     /// The others keep their order, in which neighbours share bones and morphs.
@@ -224,6 +224,11 @@ impl<'a> Draft<'a> {
 
     pub fn deltas_of(&self, vertex: &Vertex) -> &[MorphDelta] {
         &self.delta_lists[vertex.deltas as usize]
+    }
+
+    /// Whether it moves in speech, in a blink or at rest.
+    pub fn speaks(&self, vertex: &Vertex) -> bool {
+        self.deltas_of(vertex).iter().any(|entry| self.is_essential[entry.morph as usize])
     }
 
     /// For each joint, what takes a vertex from its bind pose to the rest pose.

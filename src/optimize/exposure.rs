@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 use glam::{Quat, Vec2, Vec3, Vec3A, Vec4, Vec4Swizzles};
 
 use super::draft::{Draft, Vertex};
-use super::work::Work;
+use super::optimizer::Optimizer;
 use crate::error::Result;
 use crate::mesh::{AlphaMode, Audience, Material, TextureSlot};
 use crate::raster::{Canvas, Faces, Sampler};
@@ -24,10 +24,13 @@ const SAMPLES: usize = 48;
 /// Previews are no larger than this, and have no more texels than this in all.
 const PREVIEW_SIDE: u32 = 512;
 const PREVIEW_TEXELS: usize = 1 << 24;
+const MAX_IMAGE_WARNINGS: usize = 5;
 
 /// How many times closer people look at the head and at the hands than at the rest.
 const HEAD_FOCUS: f32 = 2.5;
 const HAND_FOCUS: f32 = 1.5;
+/// And how many times closer again at what speaks or blinks.
+pub(super) const FACE_FOCUS: f32 = 2.0;
 /// What is hidden at rest may show in motion or in speech, so it counts as showing this much.
 pub(super) const LEAST_VISIBILITY: f32 = 0.04;
 
@@ -38,14 +41,15 @@ pub(super) struct Previews {
 }
 
 impl Previews {
-    pub fn decode(draft: &Draft<'_>, work: &mut Work<'_>) -> Result<Self> {
+    pub fn decode(draft: &Draft<'_>, optimizer: &mut Optimizer<'_>) -> Result<Self> {
         let data = &draft.data;
         let uploads = Uploads::new(&data.materials, 0..data.materials.len() as u32, &data.textures);
         let side = ((PREVIEW_TEXELS / uploads.len().max(1)).isqrt() as u32).clamp(1, PREVIEW_SIDE);
         let decode = |&index: &usize| Sampler::decode(&uploads, index, &data.images, side);
         let (samplers, warnings): (_, Vec<_>) =
-            work.map(&(0..uploads.len()).collect::<Vec<_>>(), 1.0, decode)?.into_iter().unzip();
-        work.warnings.extend(warnings.into_iter().flatten().next());
+            optimizer.map(&(0..uploads.len()).collect::<Vec<_>>(), 1.0, decode)?.into_iter().unzip();
+        let consequence = |warning| format!("{warning}; if it is merged or shrunk, a plain colour takes its place");
+        optimizer.warnings.extend(warnings.into_iter().flatten().take(MAX_IMAGE_WARNINGS).map(consequence));
         Ok(Self { uploads, samplers })
     }
 
@@ -87,14 +91,16 @@ pub(super) struct Exposure {
     /// For each triangle, its area that shows, times the square of how closely people look at it.
     pub importances: Vec<f32>,
     pub materials: Vec<MaterialExposure>,
+    /// Every pixel of every view.
+    pub hits: Vec<Hit>,
 }
 
 /// A triangle's part in a pixel.
 #[derive(Clone, Copy)]
-struct Hit {
-    triangle: u32,
-    weights: Vec3,
-    is_front: bool,
+pub(super) struct Hit {
+    pub triangle: u32,
+    pub weights: Vec3,
+    pub is_front: bool,
     alpha: f32,
 }
 
@@ -104,21 +110,27 @@ struct Sighting {
     pixels: Vec<[f32; 2]>,
     /// Each with its material.
     samples: Vec<(usize, Sample)>,
+    hits: Vec<Hit>,
 }
 
 impl Exposure {
-    pub fn measure(draft: &Draft<'_>, previews: &Previews, work: &mut Work<'_>) -> Result<Self> {
+    pub fn measure(draft: &Draft<'_>, previews: &Previews, optimizer: &mut Optimizer<'_>) -> Result<Self> {
         let (positions, normals) = draft.at_rest();
         let low = positions.iter().copied().fold(Vec3A::MAX, Vec3A::min);
         let center = low.midpoint(positions.iter().copied().fold(Vec3A::MIN, Vec3A::max));
         let radius = positions.iter().map(|position| position.distance(center)).fold(f32::MIN_POSITIVE, f32::max);
         let stage = Stage { draft, previews, positions: &positions, normals: &normals, center, radius };
-        let sightings = work.map(&(0..VIEWS).collect::<Vec<_>>(), 0.3, |&view| stage.look(view))?;
+        // A view that is covered too many times over sees nothing. If all are, every triangle counts by its area.
+        let nothing =
+            || Sighting { pixels: vec![[0.0; 2]; draft.triangles.len()], samples: Vec::new(), hits: Vec::new() };
+        let sightings = optimizer
+            .map(&(0..VIEWS).collect::<Vec<_>>(), 0.3, |&view| Ok(stage.look(view).unwrap_or_else(|_| nothing())))?;
 
         // Averaged over all directions, one side of a surface shows a quarter of its area.
         let pixel_area = 4.0 * (2.0 * radius / VIEW_SIDE as f32).powi(2) / VIEWS as f32;
         let focuses: Vec<f32> = draft.vertices.iter().map(|vertex| focus(draft, vertex)).collect();
         let mut exposure = Self {
+            hits: sightings.iter().flat_map(|view| &view.hits).copied().collect(),
             areas: Vec::new(),
             visibilities: Vec::new(),
             importances: Vec::new(),
@@ -166,7 +178,8 @@ pub(super) fn focus_of_joint(draft: &Draft<'_>, joint: usize) -> Option<(HumanBo
 
 fn focus(draft: &Draft<'_>, vertex: &Vertex) -> f32 {
     let of_joint = |joint| focus_of_joint(draft, joint).map_or(1.0, |(_, focus)| focus);
-    vertex.skin.influences().map(|(joint, weight)| weight * of_joint(joint)).sum()
+    let of_bones: f32 = vertex.skin.influences().map(|(joint, weight)| weight * of_joint(joint)).sum();
+    if draft.speaks(vertex) { FACE_FOCUS * of_bones } else { of_bones }
 }
 
 /// The resting avatar, within a sphere.
@@ -226,7 +239,7 @@ impl Stage<'_> {
                 samples.push((material, self.sample(hit, camera * Vec3::Z)));
             }
         }
-        Ok(Sighting { pixels, samples })
+        Ok(Sighting { pixels, samples, hits })
     }
 
     /// As [`Canvas::fill`] takes a corner, with no perspective.

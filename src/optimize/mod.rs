@@ -18,6 +18,8 @@ mod limits;
 mod materials;
 #[cfg(feature = "optimize")]
 mod morphs;
+#[cfg(feature = "optimize")]
+mod optimizer;
 mod options;
 #[cfg(feature = "optimize")]
 mod pipeline;
@@ -28,7 +30,7 @@ mod springs;
 #[cfg(feature = "optimize")]
 mod textures;
 #[cfg(feature = "optimize")]
-mod work;
+mod tuck;
 
 pub use options::{OptimizeOptions, Optimized};
 

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::work::Work;
+use super::optimizer::Optimizer;
 use crate::mesh::{Geometry, VertexDelta, span};
 use crate::model::{ModelData, rated_deltas};
 
@@ -13,7 +13,7 @@ const NORMAL_WEIGHT: f32 = 0.02;
 /// Each round keeps at most this fraction of the deltas.
 const MOST_KEPT: f64 = 0.97;
 
-pub(super) fn fit(data: &mut ModelData, max_deltas: usize, work: &mut Work<'_>) {
+pub(super) fn fit(data: &mut ModelData, max_deltas: usize, optimizer: &mut Optimizer<'_>) {
     let excess = |geometry: &Geometry| rated_deltas(geometry) as f64 / max_deltas as f64;
     let (is_essential, geometry) = (data.essential_morphs(), &mut data.geometry);
     let before = geometry.deltas.len();
@@ -22,7 +22,7 @@ pub(super) fn fit(data: &mut ModelData, max_deltas: usize, work: &mut Work<'_>) 
         for delta in &mut geometry.deltas {
             delta.tangent = [0.0; 3];
         }
-        work.losses.push("what morphs do to tangents".to_owned());
+        optimizer.losses.push("what morphs do to tangents".to_owned());
     }
     while excess(geometry) > 1.0 {
         let count = geometry.deltas.len();
@@ -31,7 +31,7 @@ pub(super) fn fit(data: &mut ModelData, max_deltas: usize, work: &mut Work<'_>) 
             break;
         }
     }
-    work.note_loss("the smallest morph deltas", before, geometry.deltas.len());
+    optimizer.note_loss("the smallest morph deltas", before, geometry.deltas.len());
 }
 
 /// Each morph keeps its largest delta, however few are wanted: an empty morph would no longer speak or blink.

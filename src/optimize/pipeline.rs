@@ -1,11 +1,13 @@
 //! The optimiser's steps, in order.
 
+use std::collections::BTreeSet;
+
 use super::draft::Draft;
 use super::exposure::{Exposure, Previews};
 use super::limits::Limits;
-use super::work::Work;
+use super::optimizer::Optimizer;
 use super::{OptimizeOptions, Optimized, assemble, bones, compress, materials, morphs, simplify, springs, textures};
-use crate::error::{Grouped, Result, error};
+use crate::error::{Grouped, Result, ensure, error};
 use crate::memory::ensure_available;
 use crate::model::{LoadOptions, Model};
 use crate::rating::{AvatarMeshStats, Metric};
@@ -26,61 +28,74 @@ pub(super) fn run(
     progress: &mut dyn FnMut(f32) -> bool,
 ) -> Result<Optimized> {
     let limits = Limits::new(options);
-    let mut work = Work::new(options.threads, progress)?;
+    let mut optimizer = Optimizer::new(options.threads, progress)?;
     if model.meta().forbids_modification() {
-        work.warnings.push("its licence forbids modification, so get its author's permission".to_owned());
+        optimizer.warnings.push("its licence forbids modification, so get its author's permission".to_owned());
     }
-    // No step makes an avatar smaller.
-    ensure_earned(model.stats(), options, |metric| metric == Metric::Extent)?;
     ensure_available(WORKING_COPIES * (model.stats().get(Metric::SizeMib) << 20), "optimising")?;
 
-    work.begin_stage(PRUNED)?;
+    optimizer.begin_stage(PRUNED)?;
     let mut draft = Draft::new(model, options.toggles)?;
-    materials::merge_equal(&mut draft, &mut work);
-    let previews = Previews::decode(&draft, &mut work)?;
-    materials::drop_clear_triangles(&mut draft, &previews, &mut work);
-    draft.weld(&mut work);
+    materials::merge_equal(&mut draft, &mut optimizer);
+    materials::drop_clear_triangles(&mut draft, &mut optimizer)?;
+    let previews = Previews::decode(&draft, &mut optimizer)?;
+    draft.weld(&mut optimizer);
+    let meshes: BTreeSet<usize> =
+        draft.triangles.iter().map(|triangle| draft.groups[draft.part_of(triangle).mesh]).collect();
+    ensure!(
+        options.toggles.is_empty() || meshes.len() <= limits.material_slots,
+        Blocked,
+        "the avatar cannot reach {}: with these toggles it needs {} material slots, and the most is {}",
+        options.goal,
+        meshes.len(),
+        limits.material_slots
+    );
 
-    work.begin_stage(SIMPLIFIED)?;
-    simplify::fit(&mut draft, &previews, &limits, &mut work)?;
-    let exposure = Exposure::measure(&draft, &previews, &mut work)?;
+    optimizer.begin_stage(SIMPLIFIED)?;
+    simplify::fit(&mut draft, &previews, &limits, &mut optimizer)?;
+    let exposure = Exposure::measure(&draft, &previews, &mut optimizer)?;
 
-    work.begin_stage(ATLASED)?;
-    materials::fit(&mut draft, &previews, &exposure, &limits, &mut work)?;
+    optimizer.begin_stage(ATLASED)?;
+    materials::fit(&mut draft, &previews, &exposure, &limits, &mut optimizer)?;
     drop(previews);
     materials::drop_unused(&mut draft);
     let importance = exposure.of_materials(&draft);
 
-    springs::fit_constraints(&mut draft, limits.constraints, &mut work);
-    bones::merge(&mut draft, &limits, &mut work)?;
-    springs::fit_colliders(&mut draft, limits.collision_checks, &mut work);
+    springs::fit_constraints(&mut draft, limits.constraints, &mut optimizer);
+    bones::merge(&mut draft, &limits, &mut optimizer)?;
+    springs::fit_colliders(&mut draft, limits.collision_checks, &mut optimizer);
 
-    let mut data = assemble::assemble(draft, &mut work);
-    morphs::fit(&mut data, limits.morph_deltas, &mut work);
-    bones::drop_nodes(&mut data, &model.0.rig.hierarchy, limits.nodes, &mut work);
+    let mut data = assemble::assemble(draft, &mut optimizer);
+    morphs::fit(&mut data, limits.morph_deltas, &mut optimizer);
+    bones::drop_nodes(&mut data, &model.0.rig.hierarchy, limits.nodes, &mut optimizer);
 
-    work.begin_stage(SHRUNK)?;
+    optimizer.begin_stage(SHRUNK)?;
     let formats = compress::distinct(options.texture_formats);
-    textures::fit(&mut data, &importance, &limits, formats.len(), &mut work)?;
+    textures::fit(&mut data, &importance, &limits, formats.len(), &mut optimizer)?;
     // Compressing is slow, so a goal that is missed is reported first.
     let mut optimized = Model::derived(data, LoadOptions::in_space(model.space()))?;
-    ensure_earned(optimized.stats(), options, |_| true)?;
+    ensure_earned(optimized.stats(), options)?;
 
-    work.begin_stage(COMPRESSED)?;
+    optimizer.begin_stage(COMPRESSED)?;
     if !formats.is_empty() && !optimized.textures().is_empty() {
-        let compressed = compress::compress(&optimized.0.data, &formats, &mut work)?;
+        let compressed = compress::compress(&optimized.0.data, &formats, &mut optimizer)?;
         optimized = optimized.rebuilt(model.space(), |data| data.compressed_images = compressed)?;
-        ensure_earned(optimized.stats(), options, |_| true)?;
+        ensure_earned(optimized.stats(), options)?;
     }
-    work.begin_stage(1.0)?;
-    warn_about_springs(&optimized, options, &mut work);
-    work.begin_stage(1.0)?;
-    Ok(Optimized { model: optimized, savings: work.savings, losses: work.losses, warnings: work.warnings })
+    optimizer.begin_stage(1.0)?;
+    warn_about_springs(&optimized, options, &mut optimizer);
+    optimizer.begin_stage(1.0)?;
+    Ok(Optimized {
+        model: optimized,
+        savings: optimizer.savings,
+        losses: optimizer.losses,
+        warnings: optimizer.warnings,
+    })
 }
 
-fn ensure_earned(stats: &AvatarMeshStats, options: &OptimizeOptions<'_>, counts: fn(Metric) -> bool) -> Result<()> {
+fn ensure_earned(stats: &AvatarMeshStats, options: &OptimizeOptions<'_>) -> Result<()> {
     let cuts = options.budget.advice(stats, options.goal);
-    let Some(cut) = cuts.iter().find(|cut| counts(cut.metric)) else { return Ok(()) };
+    let Some(cut) = cuts.first() else { return Ok(()) };
     Err(error!(
         Blocked,
         "the avatar cannot reach {}: it is left with {} {}, and the most is {}",
@@ -91,10 +106,10 @@ fn ensure_earned(stats: &AvatarMeshStats, options: &OptimizeOptions<'_>, counts:
     ))
 }
 
-fn warn_about_springs(model: &Model, options: &OptimizeOptions<'_>, work: &mut Work<'_>) {
+fn warn_about_springs(model: &Model, options: &OptimizeOptions<'_>, optimizer: &mut Optimizer<'_>) {
     let (joints, goal) = (model.stats().get(Metric::SpringJoints), options.goal);
     if options.budget.rate(Metric::SpringJoints, joints) < goal {
-        work.warnings.push(format!(
+        optimizer.warnings.push(format!(
             "its {joints} spring joints hold still in a world whose minimum is {goal}, unless you ask to fit springs too"
         ));
     }

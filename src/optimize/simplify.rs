@@ -7,11 +7,13 @@ use glam::{Vec2, Vec3A};
 use meshopt::{SimplifyOptions, SimplifyVertex};
 
 use super::draft::{Draft, Part, Vertex, connected};
-use super::exposure::{Exposure, GOLDEN_TURN, LEAST_VISIBILITY, Previews, focus_of_joint};
+use super::exposure::{Exposure, FACE_FOCUS, GOLDEN_TURN, LEAST_VISIBILITY, Previews, focus_of_joint};
 use super::limits::Limits;
-use super::work::Work;
+use super::optimizer::{Optimizer, quoted};
+use super::tuck::Covered;
 use crate::error::Result;
 use crate::lod::{Collapse, first_at_each_position};
+use crate::skeleton::HumanBone;
 
 /// Each attribute's place among a vertex's. Lengths are in heights of the avatar.
 const NORMAL: usize = 0;
@@ -31,11 +33,12 @@ const WEIGHTS: [(usize, f32); 6] =
     [(NORMAL, 0.3), (UV, 20.0), (PIVOT, 1.5), (ESSENTIAL_MOVE, 40.0), (OTHER_MOVE, 5.0), (COLOR, 1.0)];
 /// A piece is shrunk by the part of it that shows, to this power.
 const VISIBILITY_POWER: f32 = 0.6;
-/// A piece of which this much speaks or blinks is part of the face, and is enlarged this much more than the hair.
+/// A piece of which this much speaks or blinks is part of the face and not of the hair.
 const FACE_FRACTION: f32 = 0.1;
-const FACE_FOCUS: f32 = 2.0;
 /// It is seen only from the front, and often under hair, so this much counts as all of it showing.
 const FACE_VISIBILITY: f32 = 0.2;
+/// Teeth and tongue are hidden at rest, but show in every smile.
+const MOUTH_SCALE: f32 = 1.5;
 /// Parts are numbered in a circle of this many, which keeps their attribute small.
 const PART_NUMBERS: u32 = 64;
 /// UVs of one position that differ by more than this many heights are a seam.
@@ -49,22 +52,27 @@ enum Leeway {
     KeepSeams,
     /// Small pieces may go, too.
     CrossSeams,
-    /// Parts that touch are simplified apart, and cracks may open between them.
+    /// Parts that touch are simplified apart, cracks may open between them, and a morph may lose every vertex.
     SplitParts,
 }
 
-pub(super) fn fit(draft: &mut Draft<'_>, previews: &Previews, limits: &Limits, work: &mut Work<'_>) -> Result<()> {
+pub(super) fn fit(
+    draft: &mut Draft<'_>,
+    previews: &Previews,
+    limits: &Limits,
+    optimizer: &mut Optimizer<'_>,
+) -> Result<()> {
     let before = draft.triangles.len();
     if before <= limits.triangles && draft.vertices.len() <= limits.vertices {
         return Ok(());
     }
-    let exposure = Exposure::measure(draft, previews, work)?;
+    let exposure = Exposure::measure(draft, previews, optimizer)?;
     let mut goal = limits.triangles.min(before);
     let mut triangles = Vec::new();
     for leeway in [Leeway::KeepSeams, Leeway::CrossSeams, Leeway::SplitParts] {
         let collapse = prepare(draft, &exposure, leeway);
         loop {
-            work.check_in()?;
+            optimizer.check_in()?;
             triangles = reduce(draft, &collapse, goal, leeway);
             let vertices = used_vertex_count(&triangles, draft.vertices.len());
             if triangles.len() > goal || vertices <= limits.vertices {
@@ -76,13 +84,37 @@ pub(super) fn fit(draft: &mut Draft<'_>, previews: &Previews, limits: &Limits, w
             break;
         }
     }
+    let (moved_before, covered) = (furthest_moved(draft), Covered::find(draft, &exposure));
     // An avatar of no triangles fits any budget, and is no avatar.
     if !triangles.is_empty() {
         draft.triangles = triangles;
     }
+    covered.tuck(draft, previews, optimizer)?;
     draft.drop_unused_vertices();
-    work.note_loss("triangles", before, draft.triangles.len());
+    optimizer.note_loss("triangles", before, draft.triangles.len());
+    let morphs = draft.data.geometry.morphs.iter().zip(moved_before.into_iter().zip(furthest_moved(draft)));
+    let emptied: Vec<&str> = morphs
+        .filter(|(_, (before, after))| before.is_some() && after.is_none())
+        .map(|(morph, _)| morph.name.as_str())
+        .collect();
+    if !emptied.is_empty() {
+        optimizer.losses.push(format!("all that these morphs moved: {}", quoted(emptied.into_iter())));
+    }
     Ok(())
+}
+
+/// For each morph, the vertex that it moves furthest. Locking that keeps the morph alive.
+fn furthest_moved(draft: &Draft<'_>) -> Vec<Option<usize>> {
+    let mut furthest: Vec<Option<(usize, f32)>> = vec![None; draft.data.geometry.morphs.len()];
+    for (index, vertex) in draft.vertices.iter().enumerate() {
+        for entry in draft.deltas_of(vertex) {
+            let (best, length) = (&mut furthest[entry.morph as usize], Vec3A::from(entry.delta.position).length());
+            if best.is_none_or(|(_, longest)| length > longest) {
+                *best = Some((index, length));
+            }
+        }
+    }
+    furthest.into_iter().map(|best| best.map(|(vertex, _)| vertex)).collect()
 }
 
 fn reduce(draft: &Draft<'_>, collapse: &Collapse<ATTRIBUTES>, goal: usize, leeway: Leeway) -> Vec<[u32; 3]> {
@@ -120,6 +152,11 @@ fn prepare(draft: &Draft<'_>, exposure: &Exposure, leeway: Leeway) -> Collapse<A
             flags[first] = SimplifyVertex::Protect;
         }
     }
+    if leeway != Leeway::SplitParts {
+        for vertex in furthest_moved(draft).into_iter().flatten() {
+            flags[firsts[vertex]] |= SimplifyVertex::Lock;
+        }
+    }
     let mut weights = [0.0; ATTRIBUTES];
     for (first, weight) in WEIGHTS {
         weights[first..].fill(weight);
@@ -152,9 +189,12 @@ fn caricature(draft: &Draft<'_>, exposure: &Exposure, positions: &[Vec3A], first
     // For each piece: its area, the area that shows, and the area that speaks or blinks.
     let mut areas = vec![Vec3A::ZERO; firsts.len()];
     for ((triangle, area), visibility) in triangles.zip(&exposure.areas).zip(&exposure.visibilities) {
-        let deltas = draft.deltas_of(&draft.vertices[triangle[0]]);
-        let speaks = deltas.iter().any(|entry| draft.is_essential[entry.morph as usize]);
+        let speaks = draft.speaks(&draft.vertices[triangle[0]]);
         areas[pieces[triangle[0]]] += Vec3A::new(1.0, *visibility, f32::from(speaks)) * area;
+    }
+    let mut is_in_mouth = vec![true; firsts.len()];
+    for &first in firsts {
+        is_in_mouth[pieces[first]] &= is_behind_face(draft, positions[first]);
     }
     let position = |&first: &usize| {
         let piece = pieces[first];
@@ -162,9 +202,20 @@ fn caricature(draft: &Draft<'_>, exposure: &Exposure, positions: &[Vec3A], first
         let shrinking = |visibility: f32| visibility.clamp(LEAST_VISIBILITY, 1.0).powf(VISIBILITY_POWER);
         let is_face = speaking > FACE_FRACTION;
         let scale = if is_face { FACE_FOCUS * shrinking(visibility / FACE_VISIBILITY) } else { shrinking(visibility) };
-        enlarged(piece).lerp(enlarged(first), scale).into()
+        let least = if is_in_mouth[piece] { MOUTH_SCALE } else { 0.0 };
+        enlarged(piece).lerp(enlarged(first), scale.max(least)).into()
     };
     firsts.iter().map(position).collect()
+}
+
+/// Whether a point is where a mouth would be: below the eyes, and near to them beside the size of the head.
+fn is_behind_face(draft: &Draft<'_>, point: Vec3A) -> bool {
+    /// In distances from the head's joint to the eyes.
+    const REACH: f32 = 1.3;
+    draft.rig.humanoid.as_ref().is_some_and(|humanoid| {
+        let from_eyes = point - Vec3A::from(humanoid.positions[HumanBone::Head] + humanoid.view);
+        from_eyes.y < 0.0 && from_eyes.length() < REACH * humanoid.view.length()
+    })
 }
 
 fn attributes(draft: &Draft<'_>, exposure: &Exposure, normals: &[Vec3A]) -> Vec<[f32; ATTRIBUTES]> {

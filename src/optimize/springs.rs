@@ -4,12 +4,12 @@ use glam::Vec3A;
 
 use super::bones::subtree_masses;
 use super::draft::{Draft, retain_marked};
-use super::work::Work;
+use super::optimizer::Optimizer;
 use crate::secondary::{Collider, ColliderShape, Spring};
 use crate::skeleton::Hierarchy;
 
 /// Drops the constraints that move the fewest vertices.
-pub(super) fn fit_constraints(draft: &mut Draft<'_>, max_cost: usize, work: &mut Work<'_>) {
+pub(super) fn fit_constraints(draft: &mut Draft<'_>, max_cost: usize, optimizer: &mut Optimizer<'_>) {
     let (masses, hierarchy) = (subtree_masses(draft), &draft.rig.hierarchy);
     let constraints = &mut draft.data.constraints;
     let mass = |index: usize| masses[constraints[index].bone as usize];
@@ -21,11 +21,11 @@ pub(super) fn fit_constraints(draft: &mut Draft<'_>, max_cost: usize, work: &mut
         is_kept[index] = cost <= max_cost as u64;
     }
     retain_marked(constraints, &is_kept);
-    work.note_loss("node constraints", is_kept.len(), constraints.len());
+    optimizer.note_loss("node constraints", is_kept.len(), constraints.len());
 }
 
 /// Gives each spring a group of its own, without the colliders that it is furthest from.
-pub(super) fn fit_colliders(draft: &mut Draft<'_>, max_checks: usize, work: &mut Work<'_>) {
+pub(super) fn fit_colliders(draft: &mut Draft<'_>, max_checks: usize, optimizer: &mut Optimizer<'_>) {
     let (springs, hierarchy) = (&mut draft.data.springs, &draft.rig.hierarchy);
     let before = springs.collision_checks();
     if before <= max_checks as u64 {
@@ -54,7 +54,7 @@ pub(super) fn fit_colliders(draft: &mut Draft<'_>, max_checks: usize, work: &mut
         group.sort_unstable();
         spring.groups = vec![index];
     }
-    work.note_loss(
+    optimizer.note_loss(
         "collision checks with the furthest colliders",
         before as usize,
         springs.collision_checks() as usize,

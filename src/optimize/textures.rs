@@ -3,7 +3,7 @@
 //! The loss is measured: the mean squared difference between a mip and the next, times the importance of what shows it.
 
 use super::limits::Limits;
-use super::work::Work;
+use super::optimizer::Optimizer;
 use crate::error::{Result, error};
 use crate::mesh::{Averaging, Image, MipChain, TextureSlot, mip_sizes};
 use crate::model::ModelData;
@@ -72,10 +72,9 @@ pub(super) fn fit(
     importance: &[f32],
     limits: &Limits,
     formats: usize,
-    work: &mut Work<'_>,
+    optimizer: &mut Optimizer<'_>,
 ) -> Result<()> {
     let (max_texels, max_bytes) = (limits.texels, limits.bytes);
-    shrink_thumbnail(data, work)?;
     let uploads = data.uploads();
     let mut candidates = candidates(data, &uploads, importance);
     let total = |candidates: &[Candidate]| candidates.iter().map(Candidate::texels).sum::<u64>();
@@ -85,12 +84,15 @@ pub(super) fn fit(
         let compressed = formats as u64 * candidates.iter().map(blocks).sum::<u64>();
         fixed_bytes + compressed + images.iter().map(|image| image.bytes.len() as u64).sum::<u64>()
     };
-    let before = total(&candidates);
-    if (before <= max_texels && size(&data.images, &candidates) <= max_bytes) || fixed_bytes > max_bytes {
+    let fits = |data: &ModelData| data.rated_texels() <= max_texels && size(&data.images, &candidates) <= max_bytes;
+    if !fits(data) {
+        shrink_thumbnail(data, optimizer)?;
+    }
+    if fits(data) || fixed_bytes > max_bytes {
         return Ok(());
     }
 
-    let losses = work.map(&candidates, 0.5, |candidate| measure(candidate, &uploads, &data.images))?;
+    let losses = optimizer.map(&candidates, 0.5, |candidate| measure(candidate, &uploads, &data.images))?;
     for (candidate, losses) in candidates.iter_mut().zip(losses) {
         candidate.losses = losses;
     }
@@ -101,8 +103,8 @@ pub(super) fn fit(
         let is_stale =
             |candidate: &&Candidate| images[candidate.image].size != Some(candidate.sizes[candidate.halvings]);
         let stale: Vec<&Candidate> = candidates.iter().filter(is_stale).collect();
-        let shrunk = work.map(&stale, 0.8, |candidate| {
-            let (chain, _) = uploads.decode_at(candidate.upload, &data.images, candidate.sizes[candidate.halvings])?;
+        let shrunk = optimizer.map(&stale, 0.8, |candidate| {
+            let chain = shrink(candidate, &uploads, &data.images)?;
             png(&data.images[candidate.image].name, chain.size, &chain.texels[..texel_count(chain.size) as usize])
         })?;
         for (candidate, image) in stale.iter().zip(shrunk) {
@@ -116,8 +118,25 @@ pub(super) fn fit(
         goal = (total(&candidates) as f64 * fraction.min(MOST_KEPT)) as u64;
     }
     data.images = images;
-    work.note_loss("texels", before as usize, total(&candidates) as usize);
+    let shrunk = candidates.iter().filter(|candidate| candidate.halvings > 0).count();
+    if shrunk > 0 {
+        optimizer
+            .losses
+            .push(format!("sharpness: {shrunk} of the {} textures that are left are shrunk", candidates.len()));
+    }
     Ok(())
+}
+
+fn shrink(candidate: &Candidate, uploads: &Uploads, images: &[Image]) -> Result<MipChain> {
+    let size = candidate.sizes[candidate.halvings];
+    // One upload's way with alpha would change the colours that another reads under it.
+    if let Some(reading) = uploads.reading(candidate.upload).filter(|_| candidate.copies > 1) {
+        let averaging = Averaging { is_srgb: reading.is_srgb, weights_by_alpha: false };
+        if let Ok(chain) = MipChain::decode(&images[candidate.image], size, averaging, None) {
+            return Ok(chain);
+        }
+    }
+    Ok(uploads.decode_at(candidate.upload, images, size)?.0)
 }
 
 /// Returns whether the goal was reached.
@@ -186,7 +205,7 @@ fn mip_differences(chain: &MipChain) -> Vec<f32> {
     differences.collect()
 }
 
-fn shrink_thumbnail(data: &mut ModelData, work: &mut Work<'_>) -> Result<()> {
+fn shrink_thumbnail(data: &mut ModelData, optimizer: &mut Optimizer<'_>) -> Result<()> {
     let Some(index) = data.meta.thumbnail.map(|image| image as usize) else { return Ok(()) };
     let is_drawn = data.textures.iter().any(|texture| texture.image == data.meta.thumbnail);
     let image = &data.images[index];
@@ -197,7 +216,7 @@ fn shrink_thumbnail(data: &mut ModelData, work: &mut Work<'_>) -> Result<()> {
         && let Ok(chain) = MipChain::decode(image, smaller, Averaging::COVERED_COLOR, None)
     {
         data.images[index] = png(&image.name, smaller, &chain.texels[..texel_count(smaller) as usize])?;
-        work.note_loss("texels of the thumbnail", texel_count(size) as usize, texel_count(smaller) as usize);
+        optimizer.note_loss("texels of the thumbnail", texel_count(size) as usize, texel_count(smaller) as usize);
     }
     Ok(())
 }

@@ -62,7 +62,7 @@ fn scattered_morph_deltas_count_and_are_spent_as_they_are_stored() {
     };
     assert_eq!(rated(1), 32_000);
     // Each has a block of 9 rows of 64 bytes to itself, and 4 MiB are free.
-    assert_eq!(rated(16), (32_000 * 576 - (4 << 20)) / 48);
+    assert_eq!(rated(16), (32_000 * 576 - (4 << 20)) / 24);
     let mut limits = LoadLimits::default();
     limits.decoded_bytes = 12 << 20;
     assert!(soup(one_triangle_repeated(1800), &deltas(1), limits).is_ok());

@@ -310,7 +310,7 @@ fn strand(swings: bool) -> Glb {
 }
 
 fn with_head_turned(model: &Model) -> Vec<SkinnedVertex> {
-    let mut solo = Solo::new(model);
+    let mut solo = Solo::with(model, |config| config.minimum_rating = AvatarRatingBucket::OverBudget);
     let mut locals: Vec<Transform> = model.bones().iter().map(|bone| bone.rest).collect();
     locals[model.human_bone(HumanBone::Head).unwrap()].rotation = Quat::from_rotation_y(1.0).into();
     solo.avatar().set_base_pose(&locals).unwrap();
@@ -525,5 +525,30 @@ fn models_with_no_mesh_or_no_humanoid_pass_through() {
         let lighter = within(&model, &[]).model;
         let lengths = |model: &Model| model.clips().iter().map(|clip| clip.duration).collect::<Vec<_>>();
         assert_eq!(lengths(&lighter), lengths(&model));
+    }
+}
+
+#[test]
+fn avatar_that_fits_gives_up_nothing_and_faint_texels_are_not_clear() {
+    let mut file = bare();
+    let dots = texture(&mut file, 2048, |x, y| [0, 255, 0, if x % 64 == 0 && y % 64 == 0 { 3 } else { 0 }]);
+    let material =
+        json!({"pbrMetallicRoughness": {"baseColorTexture": dots}, "emissiveTexture": dots, "alphaMode": "BLEND"});
+    add_tile(&mut file, HEAD, material, 1.0);
+    let result = within(&file.model(), &[(Metric::TextureMib, 6)]);
+    assert_eq!((result.losses.len(), result.model.indices().len()), (0, 6));
+}
+
+#[test]
+fn rigid_meshes_at_the_root_share_a_bone() {
+    let mut file = vrm1();
+    for step in 0..100 {
+        file.node(None, json!({"mesh": 0, "translation": [0.01 * step as f32, 0, 0]}));
+    }
+    let model = file.model();
+    let lighter = within(&model, &[(Metric::Bones, 2)]).model;
+    assert_eq!(lighter.vertices().len(), 404);
+    for (after, before) in with_head_turned(&lighter).iter().zip(with_head_turned(&model)) {
+        assert_near(after.position, before.position, 1e-5);
     }
 }

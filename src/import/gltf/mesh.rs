@@ -18,6 +18,9 @@ use crate::skeleton::{Hierarchy, Joint};
 pub(super) const VERTEX_BYTES: usize = 96;
 const TRIANGLE_BYTES: usize = 36;
 
+/// Messages quote this much of a mesh's name. Quoting is slow, and is done for each node that draws it.
+const QUOTED_CHARS: usize = 40;
+
 /// What a morph costs, with the longest name.
 const MORPH_BYTES: usize = 1200;
 
@@ -35,7 +38,8 @@ pub(super) fn read(
         let index = document.nodes[node].mesh.map_or(0, |mesh| mesh.value());
         let mesh = item(&document.meshes, index, "mesh", format_args!("the mesh of node {node}"))?;
         let name = short_name(mesh.name.as_deref().unwrap_or(""));
-        names.push((index, if name.is_empty() { format!("mesh {index}") } else { format!("mesh {name:?}") }, name));
+        let quoted: String = name.chars().take(QUOTED_CHARS).collect();
+        names.push((index, if name.is_empty() { format!("mesh {index}") } else { format!("mesh {quoted:?}") }, name));
     }
     let plans = drawn
         .iter()

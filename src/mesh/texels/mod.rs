@@ -6,6 +6,8 @@ mod shrink;
 
 pub(crate) use mips::{MipChain, mip_sizes};
 #[cfg(feature = "optimize")]
+pub(crate) use rows::read as read_rows;
+#[cfg(feature = "optimize")]
 pub(crate) use shrink::to_texel;
 pub(crate) use shrink::{Averaging, to_linear};
 

@@ -4,13 +4,13 @@
 //! WebP and KTX2 must be held whole, which the load limits bound.
 
 use std::fmt::Display;
-use std::io::Cursor;
+use std::io::{Cursor, Read};
 
 use basisu::ktx2::{BasisFormat, Ktx2Header, LevelIndex};
 use zune_jpeg::zune_core::bytestream::ZCursor;
 use zune_jpeg::zune_core::colorspace::ColorSpace;
 use zune_jpeg::zune_core::options::DecoderOptions;
-use zune_jpeg::{JpegDecoder, ScanlineReadStatus};
+use zune_jpeg::{JpegDecoder, SampleRatios, ScanlineReadStatus};
 
 use crate::error::{Error, Result, ensure, error};
 use crate::memory::ensure_available;
@@ -23,10 +23,15 @@ const JPEG_BYTES_PER_SAMPLE: u64 = 5;
 /// Where a KTX2 header has the length of its key-value data.
 const KTX2_KEY_VALUE_LENGTH: std::ops::Range<usize> = 60..64;
 
+const KTX2_ZSTD: u32 = 2;
+/// Noise takes a little over four.
+const MAX_ENCODED_BYTES_PER_TEXEL: u64 = 5;
+const MAX_METADATA_BYTES: u64 = 1 << 20;
+
 type Sink<'a> = dyn FnMut(&[[u8; 4]]) + 'a;
 
 /// Calls `sink` once for each row, unless it fails.
-pub(super) fn read(image: &Image, sink: &mut Sink<'_>) -> Result<()> {
+pub(crate) fn read(image: &Image, sink: &mut Sink<'_>) -> Result<()> {
     let mut reader = Reader { image, size: image.decodable_size()?, sink, row: Vec::new() };
     match image.mime_type.as_str() {
         "image/png" => reader.png(),
@@ -55,6 +60,14 @@ fn lossy_webp_frames(file: &[u8]) -> impl Iterator<Item = [u32; 2]> {
         let &[a, b, c, d] = chunk.get(CHUNK_HEADER + 6..)?.first_chunk()?;
         Some([[a, b], [c, d]].map(|side| u32::from(u16::from_le_bytes(side) & SIDE_MASK)))
     })
+}
+
+/// Whether a Zstandard stream gives `length` bytes, with a window of an ordinary size. The older decoder that `basisu` has
+/// lets a damaged stream take any amount of memory.
+fn inflates_to(stream: &[u8], length: u64) -> bool {
+    const ORDINARY_WINDOW: u64 = 8 << 20;
+    let decoder = ruzstd::decoding::StreamingDecoder::new_with_max_window_size(stream, ORDINARY_WINDOW.max(2 * length));
+    decoder.is_ok_and(|decoder| std::io::copy(&mut decoder.take(length + 1), &mut std::io::sink()).ok() == Some(length))
 }
 
 struct Reader<'a, 'b> {
@@ -141,8 +154,17 @@ impl Reader<'_, '_> {
         let (width, height) = decoder.dimensions().unwrap_or_default();
         self.expect_size(width as u32, height as u32)?;
         if decoder.buffers_all_coefficients() == Some(true) {
-            let components = decoder.info().map_or(0, |info| u64::from(info.components));
-            self.allow(self.texel_count() * components * JPEG_BYTES_PER_SAMPLE)?;
+            let info = decoder.info().unwrap_or_default();
+            let texels_per_chroma = match info.sample_ratio {
+                SampleRatios::HV => 4,
+                SampleRatios::H | SampleRatios::V => 2,
+                _ => 1,
+            };
+            let samples = match info.components {
+                3 => self.texel_count() + 2 * self.texel_count() / texels_per_chroma,
+                components => self.texel_count() * u64::from(components),
+            };
+            self.allow(samples * JPEG_BYTES_PER_SAMPLE)?;
         }
         let mut session = decoder.scanline_output();
         let mut row = vec![0; width * CHANNELS];
@@ -155,7 +177,15 @@ impl Reader<'_, '_> {
         Ok(())
     }
 
+    /// Refuses a file that is far longer than its texels could need, for a decoder that copies or expands all of it.
+    fn expect_no_padding(&self) -> Result<()> {
+        let most = self.texel_count() * MAX_ENCODED_BYTES_PER_TEXEL + MAX_METADATA_BYTES;
+        ensure!(self.image.bytes.len() as u64 <= most, InvalidData, "the image holds more than its size needs");
+        Ok(())
+    }
+
     fn webp(&mut self) -> Result<()> {
+        self.expect_no_padding()?;
         self.allow(self.texel_count() * WEBP_BYTES_PER_TEXEL)?;
         let mut decoder = image_webp::WebPDecoder::new(Cursor::new(&self.image.bytes)).map_err(damaged)?;
         let (width, height) = decoder.dimensions();
@@ -172,6 +202,7 @@ impl Reader<'_, '_> {
 
     fn ktx2(&mut self) -> Result<()> {
         let unread = || error!(Unsupported, "the KTX2 image is damaged, or holds neither ETC1S nor UASTC");
+        self.expect_no_padding()?;
         // Nothing here reads the key-value data, and `basisu` panics on some that is damaged.
         let mut file = self.image.bytes.clone();
         file.get_mut(KTX2_KEY_VALUE_LENGTH).ok_or_else(unread)?.fill(0);
@@ -188,7 +219,15 @@ impl Reader<'_, '_> {
         ensure!(images == 1, Unsupported, "the KTX2 image is an array or a cube map");
         let is_too_long = level.uncompressed_byte_length > 16 * blocks;
         ensure!(!is_too_long, InvalidData, "the KTX2 image holds more than its size needs");
-        self.allow(level.uncompressed_byte_length.saturating_add(self.texel_count() * 4))?;
+        self.allow(level.uncompressed_byte_length + self.texel_count() * 4 + 2 * file.len() as u64)?;
+        if header.supercompression == KTX2_ZSTD {
+            let stream = &file[level.byte_offset as usize..][..level.byte_length as usize];
+            ensure!(
+                inflates_to(stream, level.uncompressed_byte_length),
+                InvalidData,
+                "the KTX2 image's Zstandard data is damaged"
+            );
+        }
         let transcoder = basisu::Transcoder::new(&file).map_err(|_| unread())?;
         let whole = transcoder.transcode(0, basisu::TargetFormat::Rgba32, basisu::DecodeFlags::NONE);
         let whole = whole.ok().filter(|whole| whole.len() as u64 == self.texel_count() * 4).ok_or_else(unread)?;

@@ -13,13 +13,15 @@ use crate::mesh::{Image, Material, Shading, Texture, TextureSlot, Wrap, to_texel
 use crate::model::ModelData;
 use crate::optimize::draft::Draft;
 use crate::optimize::exposure::Exposure;
+use crate::optimize::optimizer::Optimizer;
 use crate::optimize::textures::png;
-use crate::optimize::work::Work;
 use crate::raster::Sampler;
 use crate::shading::Uploads;
 
-/// The base colour's atlas may take this fraction of the texels that all textures may have.
-const BASE_COLOR_SHARE: f64 = 0.65;
+/// The base colour's atlases may take this fraction of the texels that all textures may have. Each has a share of that by
+/// its importance.
+const BASE_COLOR_SHARE: f32 = 0.85;
+const LEAST_SHARE: f32 = 0.03;
 /// Tiles and pixel art could fill any atlas. Past the second number of texels, it has at most this many times the members'.
 const MAX_GROWTH: u64 = 2;
 const FREE_TEXELS: u64 = 1 << 20;
@@ -42,13 +44,16 @@ pub(super) struct Job<'a> {
 }
 
 /// Adds the atlases to the draft, moves the members' UVs into them, and returns the merged material.
-pub(super) fn bake(draft: &mut Draft<'_>, job: &Job<'_>, work: &mut Work<'_>) -> Result<Material> {
+pub(super) fn bake(draft: &mut Draft<'_>, job: &Job<'_>, optimizer: &mut Optimizer<'_>) -> Result<Material> {
     let members = &job.cluster.members;
     let data = &draft.data;
     let materials: Vec<&Material> = members.iter().map(|&member| &data.materials[member]).collect();
     let source_texels: u64 = materials.iter().map(|member| largest_texture(member, data)).sum();
-    let max_texels =
-        ((job.max_texels as f64 * BASE_COLOR_SHARE) as u64).min((MAX_GROWTH * source_texels).max(FREE_TEXELS));
+    let importance = |material: usize| job.exposure.materials[material].importance;
+    let total: f32 = (0..job.exposure.materials.len()).map(importance).sum();
+    let share = (members.iter().copied().map(importance).sum::<f32>() / total).max(LEAST_SHARE);
+    let by_budget = (job.max_texels as f32 * BASE_COLOR_SHARE * share) as u64;
+    let max_texels = by_budget.min((MAX_GROWTH * source_texels).max(FREE_TEXELS));
     let layout = Layout::new(draft, job.exposure, members, max_texels)?;
     let leader = &data.materials[job.cluster.leader];
     let mut fold = Fold::new(leader, &materials, job.pinned, draft.height);
@@ -68,7 +73,7 @@ pub(super) fn bake(draft: &mut Draft<'_>, job: &Job<'_>, work: &mut Work<'_>) ->
             fold.material.mtoon.shade_color = leader.mtoon.shade_color;
             shades_with_base = true;
         } else {
-            images.push((slot, Painter { data, job, layout: &layout, slot }.paint(&terms, work)?));
+            images.push((slot, Painter { data, job, layout: &layout, slot }.paint(&terms, optimizer)?));
         }
     }
     let mut merged = Material { name: format!("{} (atlas)", leader.name), ..fold.material };
@@ -127,14 +132,14 @@ struct Painter<'a> {
 
 impl Painter<'_> {
     /// `terms` are the members', in order.
-    fn paint(&self, terms: &[Term], work: &mut Work<'_>) -> Result<Image> {
+    fn paint(&self, terms: &[Term], optimizer: &mut Optimizer<'_>) -> Result<Image> {
         let members: Vec<(usize, Term)> = self.job.cluster.members.iter().copied().zip(terms.iter().copied()).collect();
         let divisor = self.divisor(&members);
         let size = self.layout.size / divisor;
         // The atlas, its patches, and its bytes as they are encoded.
         ensure_available(4 * size_of::<[u8; 4]>() as u64 * u64::from(size.element_product()), "an atlas")?;
         let fraction = self.job.fraction / 2.0;
-        let painted = work.map(&members, fraction, |&(member, term)| self.paint_member(member, term, divisor))?;
+        let painted = optimizer.map(&members, fraction, |&(member, term)| self.paint_member(member, term, divisor))?;
 
         // Far mips blend what lies between patches into them, so that is their mean.
         let mut atlas =

@@ -15,7 +15,7 @@ use crate::math::Space;
 use crate::mesh::{AlphaMode, Material, Shading, TextureSlot};
 use crate::optimize::draft::Draft;
 use crate::optimize::exposure::{Exposure, Previews, Sample};
-use crate::optimize::work::Work;
+use crate::optimize::optimizer::Optimizer;
 use crate::raster::shading::{self, Lighting, Pixel};
 use crate::raster::to_srgb;
 use crate::shading::{Draw, MaterialConstants, SlotUploads};
@@ -66,7 +66,7 @@ pub(super) struct Price {
 }
 
 /// None if the slots fit already. If they never can, it merges all that it can.
-pub(super) fn choose(judge: &Judge<'_>, max_slots: usize, work: &mut Work<'_>) -> Result<Vec<Cluster>> {
+pub(super) fn choose(judge: &Judge<'_>, max_slots: usize, optimizer: &mut Optimizer<'_>) -> Result<Vec<Cluster>> {
     let Judge { draft, exposure, .. } = judge;
     let parts = draft.triangles.iter().map(|triangle| draft.part_of(triangle));
     let slots: HashSet<(usize, usize)> = parts.map(|part| (draft.groups[part.mesh], part.material)).collect();
@@ -82,8 +82,8 @@ pub(super) fn choose(judge: &Judge<'_>, max_slots: usize, work: &mut Work<'_>) -
     drawn.swap(0, unblended.unwrap_or(0));
 
     let candidates = &drawn[..drawn.len().min(MAX_LEADERS)];
-    let prices: Vec<Vec<Price>> =
-        work.map(&drawn, 0.05, |&member| Ok(candidates.iter().map(|&leader| judge.price(member, leader)).collect()))?;
+    let prices: Vec<Vec<Price>> = optimizer
+        .map(&drawn, 0.05, |&member| Ok(candidates.iter().map(|&leader| judge.price(member, leader)).collect()))?;
 
     // Here a material is its index in `drawn`.
     let mut ranks = vec![0; draft.data.materials.len()];
@@ -91,15 +91,25 @@ pub(super) fn choose(judge: &Judge<'_>, max_slots: usize, work: &mut Work<'_>) -
         ranks[material] = rank;
     }
     let mut leaders: Vec<usize> = (0..candidates.len()).collect();
-    let choices = loop {
+    let slot_count = |choices: &[usize]| {
+        slots.iter().map(|&(group, material)| (group, choices[ranks[material]])).collect::<HashSet<_>>().len()
+    };
+    let mut choices = loop {
         let (choices, regrets) = assign(&prices, &leaders);
-        let merged: HashSet<_> = slots.iter().map(|&(group, material)| (group, choices[ranks[material]])).collect();
         let weakest = leaders.iter().copied().min_by(|&a, &b| regrets[a].total_cmp(&regrets[b]));
-        match weakest.filter(|&leader| merged.len() > max_slots && regrets[leader].is_finite()) {
+        match weakest.filter(|&leader| slot_count(&choices) > max_slots && regrets[leader].is_finite()) {
             Some(weakest) => leaders.retain(|&leader| leader != weakest),
             None => break choices,
         }
     };
+
+    // A merge across toggles may have freed no slot.
+    for member in 0..candidates.len() {
+        let leader = std::mem::replace(&mut choices[member], member);
+        if slot_count(&choices) > max_slots {
+            choices[member] = leader;
+        }
+    }
 
     let cluster = |leader: usize| {
         let members = (0..drawn.len()).filter(|&member| choices[member] == leader);

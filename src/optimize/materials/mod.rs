@@ -16,7 +16,7 @@ use self::clusters::{Cluster, Judge};
 use super::draft::Draft;
 use super::exposure::{Exposure, Previews};
 use super::limits::Limits;
-use super::work::{Work, quoted};
+use super::optimizer::{Optimizer, quoted};
 use crate::error::Result;
 
 /// A merged material whose colours differ by more than this many sRGB levels, as a root mean square, is reported.
@@ -28,13 +28,13 @@ pub(super) fn fit(
     previews: &Previews,
     exposure: &Exposure,
     limits: &Limits,
-    work: &mut Work<'_>,
+    optimizer: &mut Optimizer<'_>,
 ) -> Result<()> {
     let animations = Animation::of_materials(&draft.data);
     let mut room = Room::new(draft, limits.triangles, limits.vertices);
     let judge = Judge { draft, previews, exposure, animations: &animations, room: &room };
-    let clusters = clusters::choose(&judge, limits.material_slots, work)?;
-    report(draft, &clusters, &animations, work);
+    let clusters = clusters::choose(&judge, limits.material_slots, optimizer)?;
+    report(draft, &clusters, &animations, optimizer);
 
     let mut members_left: usize = clusters.iter().map(|cluster| cluster.members.len()).sum();
     let mut new_materials: Vec<usize> = (0..draft.data.materials.len()).collect();
@@ -53,7 +53,7 @@ pub(super) fn fit(
             max_texels: limits.texels,
             fraction,
         };
-        let merged = atlas::bake(draft, &job, work)?;
+        let merged = atlas::bake(draft, &job, optimizer)?;
 
         let index = draft.data.materials.len();
         draft.data.materials.push(merged);
@@ -77,10 +77,14 @@ pub(super) fn fit(
     Ok(())
 }
 
-fn report(draft: &Draft<'_>, clusters: &[Cluster], animations: &[Animation], work: &mut Work<'_>) {
+fn report(draft: &Draft<'_>, clusters: &[Cluster], animations: &[Animation], optimizer: &mut Optimizer<'_>) {
     let materials = &draft.data.materials;
     let members: usize = clusters.iter().map(|cluster| cluster.members.len()).sum();
-    work.note_loss("materials, merged into atlases", members, clusters.len());
+    if members > 0 {
+        optimizer
+            .losses
+            .push(format!("separate materials: {members} are merged into {}, with atlases", clusters.len()));
+    }
 
     let mut changed: Vec<(usize, f32)> = clusters
         .iter()
@@ -90,7 +94,7 @@ fn report(draft: &Draft<'_>, clusters: &[Cluster], animations: &[Animation], wor
     changed.sort_by(|a, b| b.1.total_cmp(&a.1));
     if !changed.is_empty() {
         let names = quoted(changed.iter().map(|&(member, _)| materials[member].name.as_str()));
-        work.losses.push(format!("some of the shading, transparency or outline of {names}"));
+        optimizer.losses.push(format!("some of the shading, transparency or outline of {names}"));
     }
 
     let stilled = clusters.iter().filter(|cluster| !cluster.keeps_animation(animations, materials));
@@ -98,6 +102,6 @@ fn report(draft: &Draft<'_>, clusters: &[Cluster], animations: &[Animation], wor
         stilled.flat_map(|cluster| &cluster.members).copied().filter(|&member| !animations[member].is_none()).collect();
     if !stilled.is_empty() {
         let names = quoted(stilled.iter().map(|&member| materials[member].name.as_str()));
-        work.losses.push(format!("what expressions and UV animation did to {names}"));
+        optimizer.losses.push(format!("what expressions and UV animation did to {names}"));
     }
 }

@@ -22,6 +22,8 @@ pub(super) const CELL: u32 = 4;
 const GUTTER_FRACTION: u32 = 512;
 const MIN_SIDE: u32 = 16;
 const MAX_SIDE: u32 = 4096;
+/// What is left empty is cut off in steps of this, so that the first mips halve exactly.
+const TRIMMING_STEP: u32 = 128;
 /// Pixel art is enlarged toward this size, at most this many times, so that its texels stay square when they are filtered.
 const PIXEL_ART_SIDE: u32 = 256;
 const MAX_PIXEL_ART_ZOOM: u32 = 8;
@@ -191,6 +193,8 @@ impl Layout {
             }
             size = larger;
         };
+        let used = placements.iter().map(|placement| placement.corner + placement.size).fold(UVec2::ONE, UVec2::max);
+        let size = used.map(|side| side.next_multiple_of(TRIMMING_STEP)).min(size);
         Ok(Self { size, patches: patches.into_iter().zip(placements).collect() })
     }
 

@@ -1,19 +1,18 @@
 //! The lossless steps: dropping what nothing draws, and merging what is equal.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
-use glam::Vec2;
+use glam::{UVec2, Vec2};
 
 use super::animation::Animation;
 use crate::blend::MaterialProperty;
-use crate::mesh::{AlphaMode, Material, TextureSlot};
+use crate::error::Result;
+use crate::mesh::{AlphaMode, Image, Material, TextureSlot, read_rows};
 use crate::optimize::draft::{Draft, retain_marked};
-use crate::optimize::exposure::Previews;
-use crate::optimize::work::Work;
-use crate::raster::Sampler;
+use crate::optimize::optimizer::Optimizer;
 
 /// Merges equal images, textures and materials, and drops those that nothing draws.
-pub(in crate::optimize) fn merge_equal(draft: &mut Draft<'_>, work: &mut Work<'_>) {
+pub(in crate::optimize) fn merge_equal(draft: &mut Draft<'_>, optimizer: &mut Optimizer<'_>) {
     let data = &mut draft.data;
     let before = [data.materials.len(), data.images.len()];
     let images = first_equals(data.images.iter().map(|image| &image.bytes));
@@ -39,8 +38,8 @@ pub(in crate::optimize) fn merge_equal(draft: &mut Draft<'_>, work: &mut Work<'_
         part.material = materials[part.material];
     }
     drop_unused(draft);
-    work.note_saving("materials that were unused or alike", before[0], draft.data.materials.len());
-    work.note_saving("images that were unused or alike", before[1], draft.data.images.len());
+    optimizer.note_saving("materials that were unused or alike", before[0], draft.data.materials.len());
+    optimizer.note_saving("images that were unused or alike", before[1], draft.data.images.len());
 }
 
 /// For each key, the index of the first that equals it.
@@ -87,7 +86,7 @@ fn retain_named<T>(items: &mut Vec<T>, indices: impl Iterator<Item = usize>) -> 
 }
 
 /// Drops triangles whose texture is clear all over, as VRoid's bodies are under their clothes.
-pub(in crate::optimize) fn drop_clear_triangles(draft: &mut Draft<'_>, previews: &Previews, work: &mut Work<'_>) {
+pub(in crate::optimize) fn drop_clear_triangles(draft: &mut Draft<'_>, optimizer: &mut Optimizer<'_>) -> Result<()> {
     let animations = Animation::of_materials(&draft.data);
     let can_be_clear = |index: usize| {
         let (material, animation) = (&draft.data.materials[index], &animations[index]);
@@ -100,53 +99,72 @@ pub(in crate::optimize) fn drop_clear_triangles(draft: &mut Draft<'_>, previews:
     };
     let can_be_clear: Vec<bool> = (0..animations.len()).map(can_be_clear).collect();
 
-    let mut is_kept = Vec::with_capacity(draft.triangles.len());
-    for run in draft.triangles.chunk_by(|a, b| draft.part_of(a).material == draft.part_of(b).material) {
-        let index = draft.part_of(&run[0]).material;
-        let binding = draft.data.materials[index].textures.get(&TextureSlot::BaseColor);
-        let sampler = previews.sampler(index, TextureSlot::BaseColor).filter(|_| can_be_clear[index]);
-        let Some((binding, coverage)) = binding.zip(sampler.map(Coverage::new)) else {
-            is_kept.extend(run.iter().map(|_| true));
-            continue;
+    let data = &draft.data;
+    // Each triangle's index, and its corners.
+    let mut by_image = BTreeMap::<u32, Vec<[u32; 4]>>::new();
+    for (index, &[a, b, c]) in (0..).zip(&draft.triangles) {
+        let material = draft.part_of(&[a, b, c]).material;
+        let binding = data.materials[material].textures.get(&TextureSlot::BaseColor).filter(|_| can_be_clear[material]);
+        if let Some(image) = binding.and_then(|binding| data.textures[binding.texture as usize].image) {
+            by_image.entry(image).or_default().push([index, a, b, c]);
+        }
+    }
+    let clear_triangles = |(image, triangles): &(u32, Vec<[u32; 4]>)| {
+        let Ok(coverage) = Coverage::new(&data.images[*image as usize]) else { return Ok(Vec::new()) };
+        let is_clear = |&&[_, a, b, c]: &&[u32; 4]| {
+            let binding = data.materials[draft.part_of(&[a, b, c]).material].textures[&TextureSlot::BaseColor];
+            let uv = |vertex: u32| Vec2::from(draft.vertices[vertex as usize].uvs[binding.uv_set as usize]);
+            coverage.is_clear([a, b, c].map(|vertex| binding.uv_matrix().transform_point2(uv(vertex))))
         };
-        let uv = |vertex: u32| {
-            binding.uv_matrix().transform_point2(draft.vertices[vertex as usize].uvs[binding.uv_set as usize].into())
-        };
-        is_kept.extend(run.iter().map(|triangle| !coverage.is_clear(triangle.map(uv))));
+        Ok(triangles.iter().filter(is_clear).map(|&[index, ..]| index as usize).collect())
+    };
+    let mut is_kept = vec![true; draft.triangles.len()];
+    for triangle in optimizer.map(&Vec::from_iter(by_image), 0.4, clear_triangles)?.into_iter().flatten() {
+        is_kept[triangle] = false;
     }
     retain_marked(&mut draft.triangles, &is_kept);
-    work.note_saving("triangles that were wholly transparent", is_kept.len(), draft.triangles.len());
+    optimizer.note_saving("triangles that were wholly transparent", is_kept.len(), draft.triangles.len());
+    Ok(())
 }
 
-/// A summed-area table (Crow, 1984) of the texels that have any alpha.
+/// A summed-area table (Crow, 1984) of the texels that have any alpha, over a grid of cells.
 struct Coverage {
-    size: Vec2,
+    cells: Vec2,
     /// With a row and a column of zeros first.
     sums: Vec<Vec<u32>>,
 }
 
 impl Coverage {
-    fn new(sampler: &Sampler) -> Self {
-        let [width, height] = sampler.chain.size.map(|side| side as usize);
-        let mut sums = vec![vec![0; width + 1]; height + 1];
-        for (y, row) in sampler.chain.texels.chunks_exact(width).take(height).enumerate() {
-            let mut in_row = 0;
-            for (x, texel) in row.iter().enumerate() {
-                in_row += u32::from(texel[3] > 0);
-                sums[y + 1][x + 1] = sums[y][x + 1] + in_row;
+    const MAX_CELLS: u32 = 512;
+
+    fn new(image: &Image) -> Result<Self> {
+        let size = UVec2::from(image.decodable_size()?).as_usizevec2();
+        let cells = size.min(UVec2::splat(Self::MAX_CELLS).as_usizevec2());
+        let mut sums = vec![vec![0; cells.x + 1]; cells.y + 1];
+        let mut rows = 0..;
+        read_rows(image, &mut |row| {
+            let y = rows.next().unwrap_or(0).min(size.y - 1);
+            let marks = &mut sums[1 + y * cells.y / size.y];
+            for (x, _) in row.iter().enumerate().filter(|(_, texel)| texel[3] > 0) {
+                marks[1 + x * cells.x / size.x] = 1;
+            }
+        })?;
+        for y in 1..=cells.y {
+            for x in 1..=cells.x {
+                sums[y][x] += sums[y - 1][x] + sums[y][x - 1] - sums[y - 1][x - 1];
             }
         }
-        Self { size: Vec2::new(width as f32, height as f32), sums }
+        Ok(Self { cells: cells.as_vec2(), sums })
     }
 
-    /// Whether a box around the UVs, with a texel to spare for filtering, lies within the image and is clear.
+    /// Whether a box around the UVs, with a cell to spare for filtering, lies within the image and is clear.
     fn is_clear(&self, [a, b, c]: [Vec2; 3]) -> bool {
         let (low, high) = (a.min(b).min(c), a.max(b).max(c));
         if !(low.cmpge(Vec2::ZERO).all() && high.cmple(Vec2::ONE).all()) {
             return false;
         }
-        let low = (low * self.size - 1.0).max(Vec2::ZERO).as_usizevec2();
-        let high = (high * self.size + 1.0).ceil().min(self.size).as_usizevec2();
+        let low = (low * self.cells - 1.0).max(Vec2::ZERO).as_usizevec2();
+        let high = (high * self.cells + 1.0).ceil().min(self.cells).as_usizevec2();
         self.sums[high.y][high.x] + self.sums[low.y][low.x] == self.sums[high.y][low.x] + self.sums[low.y][high.x]
     }
 }

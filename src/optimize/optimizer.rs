@@ -5,9 +5,9 @@ use crate::workers::Workers;
 
 /// A report names at most this many things in a line, each cut to this many characters.
 const MAX_NAMES: usize = 5;
-const MAX_NAME_CHARS: usize = 32;
+const MAX_NAME_CHARS: usize = 48;
 
-pub(super) struct Work<'a> {
+pub(super) struct Optimizer<'a> {
     workers: Workers,
     threads: usize,
     progress: &'a mut dyn FnMut(f32) -> bool,
@@ -19,7 +19,7 @@ pub(super) struct Work<'a> {
     pub warnings: Vec<String>,
 }
 
-impl<'a> Work<'a> {
+impl<'a> Optimizer<'a> {
     pub fn new(threads: u32, progress: &'a mut dyn FnMut(f32) -> bool) -> Result<Self> {
         ensure!((1..=64).contains(&threads), InvalidArgument, "threads is {threads}, but must be from 1 to 64");
         Ok(Self {
@@ -86,8 +86,11 @@ fn reduction(what: &str, before: usize, after: usize) -> Option<String> {
 
 /// The first few of a file's names, quoted.
 pub(super) fn quoted<'a>(names: impl Iterator<Item = &'a str>) -> String {
-    let mut list: Vec<String> =
-        names.map(|name| format!("{:?}", name.chars().take(MAX_NAME_CHARS).collect::<String>())).collect();
+    let quote = |name: &str| match name.char_indices().nth(MAX_NAME_CHARS) {
+        Some((end, _)) => format!("{:?}...", &name[..end]),
+        None => format!("{name:?}"),
+    };
+    let mut list: Vec<String> = names.map(quote).collect();
     let others = list.len().saturating_sub(MAX_NAMES);
     list.truncate(MAX_NAMES);
     if others > 0 { format!("{} and {others} more", list.join(", ")) } else { list.join(", ") }
