@@ -1476,7 +1476,7 @@ typedef struct AetherBudget {
 // How to optimise a model.
 typedef struct AetherOptimizeOptions {
     uint32_t struct_size;
-    // The `AETHER_RATING_` to earn. S by default. With the lowest, nothing is given up.
+    // The `AETHER_RATING_` to earn. S by default. With over budget as the goal, nothing is given up.
     uint32_t goal;
     // `AETHER_OPTIMIZE_` bits. Both texture formats by default.
     uint32_t flags;

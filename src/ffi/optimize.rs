@@ -25,7 +25,7 @@ pub type AetherProgressCallback = Option<unsafe extern "C" fn(user: *mut c_void,
 #[repr(C)]
 pub struct AetherOptimizeOptions {
     pub struct_size: u32,
-    /// The `AETHER_RATING_` to earn. S by default. With the lowest, nothing is given up.
+    /// The `AETHER_RATING_` to earn. S by default. With over budget as the goal, nothing is given up.
     pub goal: u32,
     /// `AETHER_OPTIMIZE_` bits. Both texture formats by default.
     pub flags: u32,

@@ -1523,7 +1523,7 @@ namespace Aether
     public unsafe partial struct AetherOptimizeOptions
     {
         public uint StructSize;
-        /// <summary>The `AETHER_RATING_` to earn. S by default. With the lowest, nothing is given up.</summary>
+        /// <summary>The `AETHER_RATING_` to earn. S by default. With over budget as the goal, nothing is given up.</summary>
         public AetherRating Goal;
         /// <summary>`AETHER_OPTIMIZE_` bits. Both texture formats by default.</summary>
         public AetherOptimizeFlags Flags;

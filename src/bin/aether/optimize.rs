@@ -29,7 +29,7 @@ pub struct Options {
     /// A world's own limit in place of the rating's, such as triangles=20000. The names are those of inspect --json's counts
     #[arg(long, value_name = "METRIC=MOST", value_parser = rating::parse_limit)]
     limit: Vec<(Metric, u64)>,
-    /// Keep this mesh apart, so that a host can switch it on and off
+    /// Keep this mesh apart, so that a host can switch it on and off. inspect --json names every mesh
     #[arg(long, value_name = "MESH")]
     toggle: Vec<String>,
     /// The GPU formats to store textures in
@@ -116,8 +116,11 @@ fn report(original: &Model, optimized: &Optimized) -> Value {
 }
 
 fn describe(original: &Model, optimized: &Optimized) -> String {
-    let mut lines =
-        vec![format!("{:>9} -> {:<9} rating", original.rating().to_string(), optimized.model.rating().to_string())];
+    let mut lines = vec![format!(
+        "{:>9} -> {:<9} rating, by the default budgets",
+        original.rating().to_string(),
+        optimized.model.rating().to_string()
+    )];
     for &metric in Metric::ALL {
         let [before, after] = [original, &optimized.model].map(|model| model.stats().get(metric));
         if before != after {
