@@ -216,6 +216,38 @@
 // Makes no simplified mesh, which is most of a load's time. That tier then has the full mesh, unless the file has one.
 #define AETHER_LOAD_SKIP_SIMPLIFYING 1
 
+// Leaves a BVH's body where it is, although it is never on the floor, as for one that swims or stands on a stage.
+#define AETHER_LOAD_BVH_KEEP_HEIGHT 2
+
+// A BVH's up axis.
+#define AETHER_BVH_UP_GUESS 0
+
+#define AETHER_BVH_UP_X 1
+
+#define AETHER_BVH_UP_Y 2
+
+#define AETHER_BVH_UP_Z 3
+
+#define AETHER_BVH_UP_NEGATIVE_X 4
+
+#define AETHER_BVH_UP_NEGATIVE_Y 5
+
+#define AETHER_BVH_UP_NEGATIVE_Z 6
+
+// What a BVH root's position channels do to its offset.
+#define AETHER_BVH_ROOT_GUESS 0
+
+#define AETHER_BVH_ROOT_REPLACE 1
+
+#define AETHER_BVH_ROOT_ADD 2
+
+// The pose in which a BVH's body stands.
+#define AETHER_BVH_REST_GUESS 0
+
+#define AETHER_BVH_REST_OFFSETS 1
+
+#define AETHER_BVH_REST_FRAME 2
+
 // The tiers, from most detail to least.
 #define AETHER_TIER_FULL_MESH 0
 
@@ -1206,6 +1238,18 @@ typedef struct AetherLoadOptions {
     size_t human_bone_count;
     // `AETHER_LOAD_` bits. None by default.
     uint64_t flags;
+    // An `AETHER_BVH_UP_`. This and the next three are guessed by default.
+    uint32_t bvh_up;
+    // Metres, or 0 to guess.
+    float bvh_unit;
+    // An `AETHER_BVH_ROOT_`.
+    uint32_t bvh_root;
+    // An `AETHER_BVH_REST_`.
+    uint32_t bvh_rest;
+    // If that is a frame, which, from 0.
+    uint32_t bvh_rest_frame;
+    // Must be 0.
+    uint32_t reserved;
 } AetherLoadOptions;
 
 // A vertex in the bind pose. Weights are normalised, and a zero normal or tangent is generated.

@@ -46,6 +46,7 @@ mod skeleton;
 mod error;
 mod math;
 mod memory;
+mod text;
 mod workers;
 
 #[cfg(all(test, feature = "gpu"))]
@@ -75,8 +76,8 @@ pub use mesh::{
     TextureBinding, TextureSlot, VertexDelta, Wrap,
 };
 pub use model::{
-    CommercialUse, LicenseTerms, LoadLimits, LoadOptions, MeshArrays, Meta, Model, Modification, MorphArrays, NameKind,
-    Wearers,
+    BvhOptions, BvhRest, CommercialUse, LicenseTerms, LoadLimits, LoadOptions, MeshArrays, Meta, Model, Modification,
+    MorphArrays, NameKind, RootPositions, UpAxis, Wearers,
 };
 pub use optimize::{OptimizeOptions, Optimized};
 pub use rating::{AvatarMeshStats, AvatarRatingBucket, Metric, PerformanceBudgetTable, RatingAdvice, validate_avatar};
@@ -92,6 +93,9 @@ pub use skinning::{
     BoneMatrixPalette, GpuFormat, GpuLayout, GpuSkinningConfig, SkinningDispatch, SkinningMethod, VertexAttribute,
     VertexLayout,
 };
+/// For the tool, which reads its text as the library does. Any release may change it.
+#[doc(hidden)]
+pub use text::decode as decode_text;
 /// The version of wgpu that [`GpuDevice`] is of.
 #[cfg(feature = "gpu")]
 pub use wgpu;

@@ -134,7 +134,8 @@ impl GraphDefinition {
     /// It is malformed, has an unknown key, or is over a MiB.
     pub fn from_json(json: &[u8]) -> Result<Self, Error> {
         ensure!(json.len() <= MAX_JSON_BYTES, LimitExceeded, "the graph's JSON is over a MiB");
-        let mut reader = serde_json::Deserializer::from_slice(json.strip_prefix(b"\xef\xbb\xbf").unwrap_or(json));
+        let text = crate::text::decode(json);
+        let mut reader = serde_json::Deserializer::from_str(&text);
         let malformed = |cause: String| error!(InvalidData, "the graph is malformed: {cause:.400}");
         let definition = serde_path_to_error::deserialize(&mut reader).map_err(|cause| malformed(cause.to_string()))?;
         reader.end().map(|()| definition).map_err(|cause| malformed(cause.to_string()))

@@ -2,7 +2,8 @@
 
 use std::collections::HashMap;
 
-use super::Expression;
+use super::blink_names::blink_morphs;
+use super::{Expression, Presets};
 use crate::mesh::Morph;
 
 /// The names of ARKit's shapes, in the alphabetical order in which their weights are given.
@@ -34,8 +35,8 @@ pub(crate) mod shape {
 /// What each shape moves on one model.
 #[derive(Debug)]
 pub(crate) struct ArkitMap {
-    /// `(shape, morph)`.
-    morphs: Vec<(usize, u32)>,
+    /// `(shape, morph, weight)`.
+    morphs: Vec<(usize, u32, f32)>,
     /// An expression of a shape's name, as "perfect sync" avatars have, is used in place of its morphs.
     expressions: [Option<usize>; 52],
     present: [bool; 52],
@@ -54,8 +55,16 @@ impl ArkitMap {
     pub fn new(list: &[Expression], morphs: &[Morph]) -> Self {
         let shapes: HashMap<String, usize> = ARKIT_SHAPES.into_iter().map(str::to_ascii_lowercase).zip(0..).collect();
         let named = Morph::usable(morphs);
-        let morphs: Vec<_> =
-            named.filter_map(|(index, morph)| Some((*shapes.get(&plain(&morph.name))?, index))).collect();
+        let mut found: Vec<_> =
+            named.filter_map(|(index, morph)| Some((*shapes.get(&plain(&morph.name))?, index, 1.0))).collect();
+        let blinks_otherwise =
+            found.iter().any(|entry| entry.0 == shape::BLINK) || Presets::new(list).blinks.iter().any(Option::is_some);
+        if !blinks_otherwise {
+            for (shape, morphs) in (shape::BLINK..).zip(blink_morphs(morphs)) {
+                found.extend(morphs.into_iter().map(|(morph, weight)| (shape, morph, weight)));
+            }
+        }
+        let morphs = found;
         let expressions = ARKIT_SHAPES
             .map(|name| list.iter().position(|own| own.name.eq_ignore_ascii_case(name) && own.bind_count() > 0));
         let present =
@@ -76,8 +85,8 @@ impl ArkitMap {
         for (expression, weight) in self.expressions.iter().zip(weights) {
             expression.iter().for_each(|&expression| expressions[expression] += weight);
         }
-        for &(shape, morph) in self.morphs.iter().filter(|entry| self.expressions[entry.0].is_none()) {
-            morphs[morph as usize] += weights[shape];
+        for &(shape, morph, weight) in self.morphs.iter().filter(|entry| self.expressions[entry.0].is_none()) {
+            morphs[morph as usize] += weight * weights[shape];
         }
     }
 }

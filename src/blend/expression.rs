@@ -135,8 +135,8 @@ impl Presets {
 
     /// Adds the same list's expressions, at one weight each, to the morph weights. Leaves the weights as they took effect.
     ///
-    /// Returns the share of the mouth's movement that their overrides allow.
-    pub fn apply(&self, list: &[Expression], weights: &mut [f32], morph_weights: &mut [f32]) -> f32 {
+    /// Returns the fractions of speech, blinks and gaze that their overrides allow.
+    pub fn apply(&self, list: &[Expression], weights: &mut [f32], morph_weights: &mut [f32]) -> [f32; 3] {
         let mut allowed = [1.0_f32; 3];
         for ((expression, &weight), &own_group) in
             list.iter().zip(&*weights).zip(&self.groups).filter(|entry| *entry.0.1 > 0.0)
@@ -161,7 +161,7 @@ impl Presets {
                 expression.morphs.iter().for_each(|bind| morph_weights[bind.morph as usize] += bind.weight * strength);
             }
         }
-        saturate(allowed[0])
+        allowed.map(saturate)
     }
 }
 

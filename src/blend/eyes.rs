@@ -59,7 +59,7 @@ impl Eyes {
     pub fn means_of_blinking(&self) -> Option<&'static str> {
         match self.blink_expressions {
             [Some(_), ..] | [_, Some(_), Some(_)] => Some("expressions"),
-            _ => self.has_blink_shapes.then_some("ARKit shapes"),
+            _ => self.has_blink_shapes.then_some("morphs"),
         }
     }
 

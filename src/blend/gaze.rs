@@ -2,7 +2,7 @@
 
 use glam::{Quat, Vec2, Vec3};
 
-use crate::math::saturate;
+use crate::math::{bounded, saturate};
 use crate::skeleton::Side;
 
 /// A gaze of up to `input` radians gives up to `output`: radians of a bone, or an expression's weight.
@@ -10,11 +10,22 @@ use crate::skeleton::Side;
 pub(crate) struct RangeMap {
     pub input: f32,
     pub output: f32,
+    /// The fraction of the output at evenly spaced inputs, from 0 to all. `None` for a straight line.
+    pub curve: Option<[f32; CURVE_POINTS]>,
 }
 
+pub(crate) const CURVE_POINTS: usize = 17;
+
 impl RangeMap {
-    fn map(self, angle: f32) -> f32 {
-        self.output * saturate(angle / self.input.max(1e-4))
+    fn map(&self, angle: f32) -> f32 {
+        let t = saturate(angle / self.input.max(1e-4));
+        let along = |curve: &[f32; CURVE_POINTS]| {
+            let position = t * (CURVE_POINTS - 1) as f32;
+            let before = (position as usize).min(CURVE_POINTS - 2);
+            glam::FloatExt::lerp(curve[before], curve[before + 1], position - before as f32)
+        };
+        // A curve need not start at 0, but a gaze the other way is none of this range's.
+        self.output * self.curve.as_ref().filter(|_| t > 0.0).map_or(t, along)
     }
 }
 
@@ -34,7 +45,7 @@ pub(crate) const HUMAN_GAZE: f32 = 0.55;
 impl Default for LookAt {
     /// For a model that says nothing: the eyes follow exactly, as far as a person's do.
     fn default() -> Self {
-        let [across, upright] = [HUMAN_GAZE, 0.4].map(|limit| RangeMap { input: limit, output: limit });
+        let [across, upright] = [HUMAN_GAZE, 0.4].map(|limit| RangeMap { input: limit, output: limit, curve: None });
         Self { by_expression: false, inner: across, outer: across, down: upright, up: upright }
     }
 }
@@ -48,7 +59,7 @@ impl LookAt {
     pub fn is_usable(&self) -> bool {
         [self.inner, self.outer, self.down, self.up]
             .iter()
-            .all(|range| crate::math::bounded(&[range.input, range.output]))
+            .all(|range| bounded(&[range.input, range.output]) && range.curve.is_none_or(|curve| bounded(&curve)))
     }
 
     /// An eye bone's turn in the head's axes.

@@ -1,6 +1,7 @@
 //! Blend shapes, the expressions that drive them, and gaze.
 
 mod arkit;
+mod blink_names;
 mod expression;
 mod eyes;
 mod gaze;
@@ -13,7 +14,7 @@ pub(crate) use arkit::{ArkitMap, shape};
 pub use expression::Expression;
 pub(crate) use expression::{ColorBind, MorphBind, Override, Presets, UvBind, add_weights};
 pub(crate) use eyes::{Eyes, Look};
-pub(crate) use gaze::{LookAt, RangeMap, gaze_angles};
+pub(crate) use gaze::{CURVE_POINTS, LookAt, RangeMap, gaze_angles};
 pub(crate) use idle::Idle;
 pub(crate) use shapes::limit_active;
 pub use shapes::{BlendShapeSet, BlendShapeTarget, BlendShapeWeights};

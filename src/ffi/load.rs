@@ -2,7 +2,7 @@
 
 use libc::{c_char, c_void};
 
-use super::boundary::{AetherStatus, Outcome, boundary};
+use super::boundary::{AetherStatus, Outcome, boundary, choose};
 use super::handle::{AetherModel, optional_index};
 use super::mesh::AetherVertexDelta;
 use super::model::{AetherJoint, AetherRigBone, human_bone};
@@ -12,10 +12,34 @@ use super::pointer::{
 use super::space::space;
 use crate::error::ensure;
 use crate::memory::ensure_available;
-use crate::{Joint, LoadLimits, LoadOptions, MeshArrays, Metric, Model, MorphArrays, RigBone, SkinVertex};
+use crate::{
+    BvhOptions, BvhRest, Joint, LoadLimits, LoadOptions, MeshArrays, Metric, Model, MorphArrays, RigBone,
+    RootPositions, SkinVertex, UpAxis,
+};
 
 /// Makes no simplified mesh, which is most of a load's time. That tier then has the full mesh, unless the file has one.
 pub const AETHER_LOAD_SKIP_SIMPLIFYING: u64 = 1;
+/// Leaves a BVH's body where it is, although it is never on the floor, as for one that swims or stands on a stage.
+pub const AETHER_LOAD_BVH_KEEP_HEIGHT: u64 = 2;
+
+/// A BVH's up axis.
+pub const AETHER_BVH_UP_GUESS: u32 = 0;
+pub const AETHER_BVH_UP_X: u32 = 1;
+pub const AETHER_BVH_UP_Y: u32 = 2;
+pub const AETHER_BVH_UP_Z: u32 = 3;
+pub const AETHER_BVH_UP_NEGATIVE_X: u32 = 4;
+pub const AETHER_BVH_UP_NEGATIVE_Y: u32 = 5;
+pub const AETHER_BVH_UP_NEGATIVE_Z: u32 = 6;
+
+/// What a BVH root's position channels do to its offset.
+pub const AETHER_BVH_ROOT_GUESS: u32 = 0;
+pub const AETHER_BVH_ROOT_REPLACE: u32 = 1;
+pub const AETHER_BVH_ROOT_ADD: u32 = 2;
+
+/// The pose in which a BVH's body stands.
+pub const AETHER_BVH_REST_GUESS: u32 = 0;
+pub const AETHER_BVH_REST_OFFSETS: u32 = 1;
+pub const AETHER_BVH_REST_FRAME: u32 = 2;
 
 /// A buffer or an image that a `.gltf` keeps outside itself.
 #[derive(Clone, Copy, Debug)]
@@ -67,6 +91,18 @@ pub struct AetherLoadOptions {
     pub human_bone_count: usize,
     /// `AETHER_LOAD_` bits. None by default.
     pub flags: u64,
+    /// An `AETHER_BVH_UP_`. This and the next three are guessed by default.
+    pub bvh_up: u32,
+    /// Metres, or 0 to guess.
+    pub bvh_unit: f32,
+    /// An `AETHER_BVH_ROOT_`.
+    pub bvh_root: u32,
+    /// An `AETHER_BVH_REST_`.
+    pub bvh_rest: u32,
+    /// If that is a frame, which, from 0.
+    pub bvh_rest_frame: u32,
+    /// Must be 0.
+    pub reserved: u32,
 }
 
 /// A vertex in the bind pose. Weights are normalised, and a zero normal or tangent is generated.
@@ -128,7 +164,7 @@ pub struct AetherModelArrays {
     pub mesh_stride: usize,
 }
 
-// SAFETY: two 32-bit numbers, the size first, then 64-bit numbers and pointer-sized fields.
+// SAFETY: two 32-bit numbers, the size first, then 64-bit numbers and pointer-sized fields, then six 32-bit numbers.
 unsafe impl Growable for AetherLoadOptions {
     fn defaults() -> Self {
         let limits = LoadLimits::default();
@@ -148,6 +184,12 @@ unsafe impl Growable for AetherLoadOptions {
             human_bones: std::ptr::null(),
             human_bone_count: 0,
             flags: 0,
+            bvh_up: 0,
+            bvh_unit: 0.0,
+            bvh_root: 0,
+            bvh_rest: 0,
+            bvh_rest_frame: 0,
+            reserved: 0,
         }
     }
 }
@@ -183,13 +225,32 @@ pub(super) unsafe fn with_options<T>(
         morph_deltas: given.max_morph_deltas,
         image_size: given.max_image_size,
     };
-    ensure!(given.flags <= AETHER_LOAD_SKIP_SIMPLIFYING, InvalidArgument, "the load's flags have an unknown bit");
+    ensure!(
+        given.flags <= AETHER_LOAD_SKIP_SIMPLIFYING | AETHER_LOAD_BVH_KEEP_HEIGHT,
+        InvalidArgument,
+        "the load's flags have an unknown bit"
+    );
+    ensure!(given.reserved == 0, InvalidArgument, "the load's reserved field must be 0");
     call(&LoadOptions {
-        skip_simplifying: given.flags != 0,
+        skip_simplifying: given.flags & AETHER_LOAD_SKIP_SIMPLIFYING != 0,
+        bvh: bvh_options(&given)?,
         space: space(given.space)?,
         limits,
         files: &files,
         human_bones: &humanoid,
+    })
+}
+
+fn bvh_options(given: &AetherLoadOptions) -> Outcome<BvhOptions> {
+    let axes: Vec<_> = [None].into_iter().chain(UpAxis::ALL.map(Some)).collect();
+    let roots = [None, Some(RootPositions::ReplaceOffset), Some(RootPositions::AddToOffset)];
+    let rests = [None, Some(BvhRest::Offsets), Some(BvhRest::Frame(given.bvh_rest_frame))];
+    Ok(BvhOptions {
+        up: choose(&axes, given.bvh_up, "AETHER_BVH_UP")?,
+        metres_per_unit: (given.bvh_unit != 0.0).then_some(given.bvh_unit),
+        root_positions: choose(&roots, given.bvh_root, "AETHER_BVH_ROOT")?,
+        rest: choose(&rests, given.bvh_rest, "AETHER_BVH_REST")?,
+        keeps_height: given.flags & AETHER_LOAD_BVH_KEEP_HEIGHT != 0,
     })
 }
 

@@ -43,10 +43,9 @@ pub(super) fn longest_string(text: &[u8]) -> usize {
 }
 
 /// serde_json refuses nesting deeper than 128, so neither parsing nor dropping can overflow the stack.
-pub(super) fn parse(text: &[u8], allowance: &Allowance) -> Result<Value> {
-    reserve(text, allowance)?;
-    let text = super::text::decode(text, allowance)?;
-    serde_json::from_str(&text).map_err(|cause| {
+pub(super) fn parse(text: &str, allowance: &Allowance) -> Result<Value> {
+    reserve(text.as_bytes(), allowance)?;
+    serde_json::from_str(text).map_err(|cause| {
         let line = text.lines().nth(cause.line().saturating_sub(1)).unwrap_or("").as_bytes();
         let rest = line.get(cause.column().saturating_sub(1)..).unwrap_or(&[]);
         if cause.is_eof() {

@@ -4,10 +4,9 @@ mod bvh;
 mod gltf;
 mod json;
 mod native;
-mod text;
 mod vrm;
 
-use self::gltf::Document;
+use self::gltf::{Container, Document};
 use crate::error::{Error, Result};
 use crate::model::{Allowance, Caches, LoadLimits, LoadOptions, Model};
 
@@ -21,13 +20,16 @@ impl Model {
     /// The file is damaged, needs an extension that is not supported, or passes a load limit.
     pub fn load(bytes: &[u8], options: &LoadOptions<'_>) -> Result<Self, Error> {
         let allowance = begin(bytes, options)?;
-        let bytes = &*text::narrowed(bytes, &allowance)?;
         let (data, caches) = if native::recognises(bytes) {
             native::read(bytes, &allowance)?
-        } else if bvh::recognises(bytes) {
-            (bvh::read(bytes, &allowance)?, Caches::default())
         } else {
-            (vrm::read(&Document::parse(bytes, options.files, &allowance)?)?, Caches::default())
+            let Container { text, binary } = Container::open(bytes, &allowance)?;
+            let data = if binary.is_none() && bvh::recognises(&text) {
+                bvh::read(unpadded(&text), options, &allowance)?
+            } else {
+                vrm::read(&Document::parse(unpadded(&text), binary, options.files, &allowance)?)?
+            };
+            (data, Caches::default())
         };
         Self::new(data, caches, options, &allowance)
     }
@@ -41,12 +43,11 @@ impl Model {
     /// The file is damaged, or passes a load limit.
     pub fn external_files(bytes: &[u8], options: &LoadOptions<'_>) -> Result<Vec<String>, Error> {
         let allowance = begin(bytes, options)?;
-        let bytes = &*text::narrowed(bytes, &allowance)?;
-        if native::recognises(bytes) || bvh::recognises(bytes) {
-            Ok(Vec::new())
-        } else {
-            gltf::external_files(bytes, &allowance)
+        if native::recognises(bytes) {
+            return Ok(Vec::new());
         }
+        let text = Container::open(bytes, &allowance)?.text;
+        if bvh::recognises(&text) { Ok(Vec::new()) } else { gltf::external_files(unpadded(&text), &allowance) }
     }
 }
 
@@ -56,4 +57,9 @@ fn begin(bytes: &[u8], options: &LoadOptions<'_>) -> Result<Allowance> {
     let mut allowance = Allowance::new(options.limits);
     allowance.file_bytes = size;
     Ok(allowance)
+}
+
+/// Exporters pad with NULs or an end-of-file mark.
+fn unpadded(text: &str) -> &str {
+    text.trim_end_matches(['\0', '\x1a'])
 }

@@ -7,14 +7,42 @@ use crate::mesh::Morph;
 /// The visemes that VRM's `aa`, `ih`, `ou`, `ee` and `oh` stand for.
 const VOWELS: [Viseme; 5] = [Viseme::Aa, Viseme::Ih, Viseme::Ou, Viseme::E, Viseme::Oh];
 
-/// The viseme that a morph's name ends with: `viseme_aa`, `vrc.v_th`, `Face.blendShape1.vrc_v_PP`.
-fn named_viseme(name: &str) -> Option<Viseme> {
+/// Words that say that a morph is of the mouth, in rising order of preference.
+const MARKERS: [&str; 5] = ["", "mouth", "mth", "v", "viseme"];
+/// The first of those say little, since `Mouth_U` may mean up. A set of morphs with one of them needs several vowels.
+const WEAK_MARKERS: usize = 2;
+const LEAST_VOWELS: usize = 3;
+
+/// The viseme that a morph's name ends with, and the index of its marker: `viseme_aa`, `vrc.v_th`, `Fcl_MTH_A`, `A`, `あ`.
+fn named_viseme(name: &str) -> Option<(Viseme, usize)> {
     let mut words = name.rsplit(['_', '.', ' ', '-']);
-    let (last, marker) = (words.next()?, words.next()?);
-    let others = [("a", Viseme::Aa), ("i", Viseme::Ih), ("u", Viseme::Ou), ("ee", Viseme::E), ("o", Viseme::Oh)];
-    let mut names = Viseme::ALL.into_iter().map(|viseme| (viseme.name(), viseme)).chain(others);
-    let is_marked = ["v", "viseme", "mth"].iter().any(|own| marker.eq_ignore_ascii_case(own));
-    names.find(|entry| is_marked && entry.0.eq_ignore_ascii_case(last)).map(|entry| entry.1)
+    let (last, before) = (words.next()?, words.next().unwrap_or(""));
+    let marker = MARKERS.iter().position(|marker| before.eq_ignore_ascii_case(marker)).unwrap_or(0);
+    let spellings = [["a", "aa", "あ"], ["i", "ih", "い"], ["u", "ou", "う"], ["e", "ee", "え"], ["o", "oh", "お"]];
+    let is_spelt = |names: &[&str; 3]| names.iter().any(|name| name.eq_ignore_ascii_case(last));
+    let vowel = spellings.iter().position(is_spelt).map(|index| VOWELS[index]);
+    let consonant = || Viseme::ALL.into_iter().find(|viseme| marker > 0 && viseme.name().eq_ignore_ascii_case(last));
+    // `Brow_A` is no vowel. A mesh's name may stand before a dot.
+    let is_bare = name.rsplit('.').next() == Some(last);
+    vowel.or_else(consonant).filter(|_| marker > 0 || is_bare).map(|viseme| (viseme, marker))
+}
+
+/// The fullest set of morphs that are named alike. Two sets together would open the mouth twice.
+fn viseme_morphs(morphs: &[Morph]) -> Vec<(Viseme, u32, f32)> {
+    let mut sets: [Vec<_>; MARKERS.len()] = Default::default();
+    for (index, morph) in Morph::usable(morphs) {
+        // Silence is the face at rest, so that a quiet avatar costs no morph.
+        if let Some((viseme, marker)) = named_viseme(&morph.name).filter(|found| found.0 != Viseme::Sil) {
+            sets[marker].push((viseme, index, 1.0));
+        }
+    }
+    let count = |set: &Vec<(Viseme, u32, f32)>| {
+        Viseme::ALL.iter().filter(|&&viseme| set.iter().any(|entry| entry.0 == viseme)).count()
+    };
+    for set in sets[..WEAK_MARKERS].iter_mut().filter(|set| count(set) < LEAST_VOWELS) {
+        set.clear();
+    }
+    sets.into_iter().max_by_key(count).unwrap_or_default()
 }
 
 /// What a model has to speak with, found once.
@@ -31,10 +59,7 @@ pub(crate) struct Mouth {
 impl Mouth {
     /// `has_vowels` says whether the vowel expressions move anything, and `arkit` gives the morphs of a shape.
     pub fn new(morphs: &[Morph], has_vowels: bool, arkit: impl Fn(&str) -> Vec<u32>) -> Self {
-        let named = Morph::usable(morphs);
-        // Silence is the face at rest, so that a quiet avatar costs no morph.
-        let named = named.filter_map(|(index, morph)| Some((named_viseme(&morph.name)?, index, 1.0)));
-        let mut morphs: Vec<_> = named.filter(|entry| entry.0 != Viseme::Sil).collect();
+        let mut morphs = viseme_morphs(morphs);
         let has = |viseme: &Viseme| morphs.iter().any(|entry| entry.0 == *viseme);
         // The author's own vowels win, unless the morphs can say all of those and more.
         if has_vowels && !(VOWELS.iter().all(has) && morphs.iter().any(|entry| !VOWELS.contains(&entry.0))) {
@@ -55,7 +80,6 @@ impl Mouth {
         Self { uses_jaw, direct: Viseme::ALL.map(|viseme| morphs.iter().any(|entry| entry.0 == viseme)), morphs }
     }
 
-    #[cfg(feature = "cli")]
     pub fn has_morphs(&self) -> bool {
         !self.morphs.is_empty()
     }

@@ -21,6 +21,8 @@ pub(crate) fn arc(from: Vec3, to: Vec3) -> Quat {
 
 /// The unit direction nearest to `hint` at right angles to the unit vector `axis`.
 pub(crate) fn perpendicular(axis: Vec3, hint: Vec3) -> Vec3 {
+    // The square of a tiny length is too coarse to normalise by.
+    let hint = if hint.length_squared() < 1e-20 { hint / hint.abs().max_element() } else { hint };
     let across = hint.reject_from_normalized(axis);
     if across.length_squared() > 1e-8 * hint.length_squared() {
         across.try_normalize().unwrap_or_else(|| axis.any_orthonormal_vector())

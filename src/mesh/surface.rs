@@ -7,11 +7,16 @@ use glam::{Vec2, Vec3};
 use super::SkinVertex;
 use crate::math::perpendicular;
 
+/// The square of a tiny length is too coarse to normalise by, so such a vector is scaled up first.
+fn unit(vector: Vec3) -> Option<Vec3> {
+    if vector.length_squared() < 1e-20 { vector / vector.abs().max_element() } else { vector }.try_normalize()
+}
+
 /// Normalises each normal. One that is zero or NaN becomes the area-weighted normal of its triangles.
 pub(crate) fn mend_normals(vertices: &mut [SkinVertex], triangles: &[[u32; 3]]) {
     let mut generated = Vec::new();
     for index in 0..vertices.len() {
-        let normal = Vec3::from(vertices[index].normal).try_normalize().unwrap_or_else(|| {
+        let normal = unit(vertices[index].normal.into()).unwrap_or_else(|| {
             if generated.is_empty() {
                 generated = vec![Vec3::ZERO; vertices.len()];
                 for corners in triangles {
@@ -19,7 +24,7 @@ pub(crate) fn mend_normals(vertices: &mut [SkinVertex], triangles: &[[u32; 3]]) 
                     corners.iter().for_each(|&corner| generated[corner as usize] += (b - a).cross(c - a));
                 }
             }
-            generated[index].normalize_or(Vec3::Y)
+            unit(generated[index]).unwrap_or(Vec3::Y)
         });
         vertices[index].normal = normal.into();
     }
@@ -30,7 +35,7 @@ pub(crate) fn mend_tangents(vertices: &mut [SkinVertex], uvs: &[[f32; 2]], trian
     let mut gradients = Vec::new();
     for index in 0..vertices.len() {
         let SkinVertex { normal, tangent, .. } = vertices[index];
-        let (direction, sign) = match Vec3::from_slice(&tangent).try_normalize() {
+        let (direction, sign) = match unit(Vec3::from_slice(&tangent)) {
             Some(direction) => (direction, tangent[3]),
             None => {
                 if gradients.is_empty() {

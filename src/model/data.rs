@@ -12,7 +12,7 @@ use crate::math::{Basis, affine_from_rows, affine_rows};
 use crate::mesh::{Geometry, Image, Material, Texture};
 use crate::secondary::{NodeConstraint, Springs, sort_constraints};
 use crate::shading::CompressedImage;
-use crate::skeleton::{Hierarchy, HumanBone, HumanoidMap, Joint, RestPose, Rig, RigBone, guess_humanoid};
+use crate::skeleton::{Hierarchy, HumanoidMap, Joint, RestPose, Rig, RigBone};
 
 /// Vertices name their joints in 16 bits.
 const MAX_JOINTS: u64 = 1 << 16;
@@ -118,15 +118,13 @@ impl ModelData {
         ensure!(self.look_at.is_usable(), InvalidData, "a range of the gaze is NaN or huge");
         self.viewpoint = self.viewpoint.filter(|offset| crate::math::bounded(offset));
 
-        let mut map = self.humanoid.unwrap_or_else(|| guess_humanoid(&hierarchy));
-        for &(human, bone) in options.human_bones {
-            // A bone plays one part, so the host's choice takes it from any other.
-            map.0.0.iter_mut().filter(|other| **other == bone).for_each(|other| *other = None);
-            map.0[human] = bone;
-        }
+        let mut map = self.humanoid.unwrap_or_else(|| self.guess_humanoid(&hierarchy, options));
+        map.correct(options.human_bones);
+        self.check_t_pose(&hierarchy, &map);
         self.humanoid = Some(map);
         let rig = Rig::new(hierarchy, &self.joints, map, self.rest_pose, self.viewpoint)?;
         self.warn_about_humanoid(&rig);
+        self.warn_about_face(&rig);
         self.geometry.split_by_view(&rig.head_joints);
         if sort_constraints(&mut self.constraints, &rig.hierarchy) > 0 {
             self.warnings.add("node constraints that depend on a cycle are left out");
@@ -164,22 +162,6 @@ impl ModelData {
             }
         }
         Ok(())
-    }
-
-    fn warn_about_humanoid(&mut self, rig: &Rig) {
-        if rig.humanoid.is_none() && rig.map.entries().next().is_some() {
-            self.warnings.add("the humanoid has no hips or no head, so trackers and clips cannot move it");
-        }
-        for (human, bone) in rig.map.entries() {
-            let above = human.ancestors().find_map(|above: HumanBone| Some((above, rig.map.get(above)?)));
-            if let Some((above, _)) = above.filter(|above| !rig.hierarchy.is_below(bone, above.1)) {
-                self.warnings.add(format_args!(
-                    "{} does not hang from {}, so it will not follow the body",
-                    human.name(),
-                    above.name()
-                ));
-            }
-        }
     }
 
     /// Rewrites all that a host can read in other axes and units.

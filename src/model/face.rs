@@ -1,10 +1,12 @@
 //! What a model's face can do, found once so that a frame uses only indices.
 
+use std::collections::HashMap;
+
 use super::ModelData;
 use crate::blend::{ArkitMap, BlendShapeWeights, Expression, Eyes, Look, Presets, Tints, add_weights, shape};
 use crate::lipsync::{Mouth, Viseme, VisemeWeights};
 use crate::math::Space;
-use crate::skeleton::Side;
+use crate::skeleton::{HumanBone, Rig, Side};
 
 #[derive(Debug)]
 pub(crate) struct FaceRig {
@@ -26,9 +28,38 @@ pub(crate) struct FaceSignals {
     pub look: Option<Look>,
 }
 
+/// What a face's weights leave for its bones to do.
+pub(crate) struct FaceBones {
+    /// The radians by which to open the jaw.
+    pub jaw: f32,
+    /// The fraction of their turn that expressions allow the eyes.
+    pub gaze_freedom: f32,
+}
+
+impl ModelData {
+    pub(super) fn warn_about_face(&mut self, rig: &Rig) {
+        /// A model with fewer morphs was not made to talk.
+        const VOWELS: usize = 5;
+        let face = FaceRig::new(self, Space::Gltf);
+        let talks =
+            face.mouth.has_morphs() || face.presets.vowels.iter().any(Option::is_some) || rig.map.has(HumanBone::Jaw);
+        if !talks && rig.humanoid.is_some() && self.geometry.morphs.len() >= VOWELS {
+            self.warnings.add("its mouth will not move: name its morphs aa, ih, ou, ee and oh, or as visemes or ARKit's shapes are named");
+        }
+        let mut by_hash = HashMap::new();
+        for (expression, hash) in self.expressions.iter().zip(face.hashes) {
+            let (first, name) = (*by_hash.entry(hash).or_insert(&expression.name), &expression.name);
+            if first != name {
+                self.warnings.add(format_args!(
+                    "packets cannot tell the expression {name:?} from {first:?}, and show that one; rename either"
+                ));
+            }
+        }
+    }
+}
+
 impl FaceRig {
     /// Adds gaze, blinks, face tracking and speech to the chosen weights, and then the expressions to the morphs.
-    /// Returns the radians by which to open the jaw bone.
     pub fn mix(
         &self,
         list: &[Expression],
@@ -36,7 +67,7 @@ impl FaceRig {
         tracked: Option<&[f32; 52]>,
         expressions: &mut [f32],
         morphs: &mut [f32],
-    ) -> f32 {
+    ) -> FaceBones {
         let mut shapes = tracked.copied().unwrap_or([0.0; 52]);
         if let Some(look) = &signals.look {
             self.eyes.add_look(look, expressions, &mut shapes);
@@ -47,9 +78,9 @@ impl FaceRig {
             self.arkit.add(&shapes, expressions, morphs);
         }
         add_weights(expressions, self.presets.vowels, self.mouth.vowel_expressions(&visemes));
-        let mouth_freedom = self.presets.apply(list, expressions, morphs);
+        let [mouth_freedom, _, gaze_freedom] = self.presets.apply(list, expressions, morphs);
         self.mouth.add_morphs(&visemes, mouth_freedom, morphs);
-        self.mouth.jaw(&visemes) * mouth_freedom
+        FaceBones { jaw: self.mouth.jaw(&visemes) * mouth_freedom, gaze_freedom }
     }
 
     /// The visemes to show together with tracked shapes.

@@ -1,6 +1,6 @@
 //! What a host tells a load.
 
-use super::LoadLimits;
+use super::{BvhOptions, LoadLimits};
 use crate::math::Space;
 use crate::skeleton::HumanBone;
 
@@ -19,9 +19,16 @@ pub struct LoadOptions<'a> {
     pub human_bones: &'a [(HumanBone, Option<u32>)],
     /// Makes no simplified mesh, which is most of a load's time. That tier then has the full mesh, unless the file has one.
     pub skip_simplifying: bool,
+    /// What would otherwise be guessed of a BVH file.
+    pub bvh: BvhOptions,
 }
 
 impl LoadOptions<'_> {
+    /// A host that names the hips has looked at the rig, and needs no doubts about it.
+    pub(crate) fn names_hips(&self) -> bool {
+        self.human_bones.iter().any(|entry| entry.0 == HumanBone::Hips)
+    }
+
     /// The defaults, in `space`.
     pub fn in_space(space: Space) -> Self {
         Self { space, ..Self::default() }

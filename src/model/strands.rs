@@ -29,7 +29,15 @@ pub fn with_spring_joints(model: &Model, count: usize) -> Result<Model, Error> {
                 groups: vec![springs.groups.len() as u32 - 1],
                 center: None,
             }));
-            let joint = SpringJoint { bone, tail, radius: 0.02, stiffness: 1.0, gravity: [0.0, -0.3, 0.0], drag: 0.4 };
+            let joint = SpringJoint {
+                bone,
+                tail,
+                radius: 0.02,
+                stiffness: 1.0,
+                gravity: [0.0, -0.3, 0.0],
+                drag: 0.4,
+                limit: None,
+            };
             springs.springs.last_mut().into_iter().for_each(|spring| spring.joints.push(joint));
             data.bones.push(RigBone {
                 name: String::new(),

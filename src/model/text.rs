@@ -30,6 +30,9 @@ impl PartialEq for Warnings {
 }
 
 impl Warnings {
+    /// Of a kind that a file may have any number of, so that they leave room for the others.
+    pub const MAX_OF_A_KIND: usize = 12;
+
     /// Takes a stored list as it is. Validation cuts it to length.
     pub fn from_list(list: Vec<String>) -> Self {
         Self { list, offers: 0 }

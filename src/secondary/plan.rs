@@ -8,9 +8,9 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::Arc;
 
-use glam::Vec3A;
+use glam::{Quat, Vec3, Vec3A};
 
-use super::{ColliderShape, Spring, SpringJoint, Springs};
+use super::{ColliderShape, LimitShape, Spring, SpringJoint, Springs};
 use crate::math::affine_rows;
 use crate::math::lanes::{LANES, LaneSet, Lanes, padded};
 use crate::skeleton::Hierarchy;
@@ -42,6 +42,8 @@ pub(super) struct Row {
     pub first_slot: Option<u32>,
     /// Colliders, each with the joints that it pushes. Every joint meets its own in the order that the file gave.
     pub colliders: Arc<[(u32, LaneSet)]>,
+    /// Each a lane, what takes its limit's frame to its bone's, and the limit.
+    pub limits: Vec<(usize, Quat, LimitShape)>,
 }
 
 #[derive(Debug)]
@@ -176,6 +178,7 @@ impl Roles {
             joints: LaneSet::default(),
             first_slot: None,
             colliders: Arc::default(),
+            limits: Vec::new(),
         };
         for (lane, bone) in row.bones.into_iter().enumerate() {
             row.rest.set(lane, affine_rows(&hierarchy.rest_transforms[bone as usize].affine()));
@@ -187,6 +190,9 @@ impl Roles {
                 row.stiffness.set(lane, [joint.stiffness]);
                 row.inertia.set(lane, [1.0 - joint.drag.clamp(0.0, 1.0)]);
                 row.radius.set(lane, [joint.radius]);
+                row.limits.extend(
+                    joint.limit.map(|limit| (lane, limit.frame(Vec3::from(joint.tail).normalize()), limit.shape)),
+                );
             }
         }
         row

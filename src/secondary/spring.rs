@@ -1,5 +1,6 @@
 //! Spring bones and their colliders, in one form for VRM 0.x and 1.0.
 
+use super::SwingLimit;
 use crate::error::{Result, ensure};
 use crate::math::{Basis, bounded};
 
@@ -34,6 +35,7 @@ pub(crate) struct SpringJoint {
     /// Direction times power, in model space.
     pub gravity: [f32; 3],
     pub drag: f32,
+    pub limit: Option<SwingLimit>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -105,6 +107,7 @@ impl Springs {
         for (index, Spring { joints, groups, center }) in self.springs.iter().enumerate() {
             let usable = |joint: &SpringJoint| {
                 exists(joint.bone)
+                    && joint.limit.is_none_or(|limit| limit.is_usable())
                     && [joint.tail, joint.gravity, [joint.radius, joint.stiffness, joint.drag]]
                         .iter()
                         .all(|v| bounded(v))

@@ -145,6 +145,12 @@ impl Step<'_> {
             tail.position = Vec3x8::load(simd, &pulled(self.pulls, index, &head.store(), tail.position.store()));
         }
 
+        if !row.limits.is_empty() {
+            let directions = matrix.inverse().transform_vector(tail.position - head).store();
+            let allowed = matrix.transform_vector(Vec3x8::load(simd, &limited(row, directions)));
+            tail.position = at_length(head, head + allowed, length);
+        }
+
         let next = to_center(center, tail.position);
         // A bone or a centre that is scaled to nothing has no direction, and starts again when it has one.
         let is_sound = (next.x + next.y + next.z).abs().simd_lt(f32::INFINITY) & joints;
@@ -171,6 +177,16 @@ fn pulled(pulls: &[Pull], row: usize, heads: &Lanes<3>, mut tails: Lanes<3>) -> 
         tails.set(pull.lane, pull.apply(heads.get(pull.lane).into(), tails.get(pull.lane).into()).into());
     }
     tails
+}
+
+/// The tails' directions, each in its bone's frame at rest, within their limits.
+#[cold]
+fn limited(row: &Row, mut directions: Lanes<3>) -> Lanes<3> {
+    for &(lane, frame, shape) in &row.limits {
+        let direction = frame.inverse() * Vec3::from(directions.get(lane)).normalize_or(Vec3::Y);
+        directions.set(lane, (frame * shape.clamp(direction)).into());
+    }
+    directions
 }
 
 /// The frames of a bundle's centres.

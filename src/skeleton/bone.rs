@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
-use super::{Hierarchy, RestPose, Rig, RigBone, SkeletonPose, guess_humanoid};
+use super::{Guess, Hierarchy, RestPose, Rig, RigBone, SkeletonPose};
 use crate::error::{Error, Result, error};
 use crate::math::{Transform, bounded, unit_quat};
 
@@ -60,7 +60,7 @@ impl Skeleton {
             })
         });
         let hierarchy = Hierarchy::new(bones.collect::<Result<_>>()?)?;
-        let (joints, map) = (hierarchy.joints_at_rest(), guess_humanoid(&hierarchy));
+        let (joints, map) = (hierarchy.joints_at_rest(), Guess::new(&hierarchy, &[]).map);
         Ok(SkeletonPose::at_rest(Arc::new(Rig::new(hierarchy, &joints, map, RestPose::Unknown, None)?)))
     }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use glam::{Affine3A, Quat, Vec3};
 
-use super::{Build, Hierarchy, HumanBone, HumanRotations, PerBone, RestPose, Side, Stretch, t_pose};
+use super::{Build, Hierarchy, HumanBone, HumanRotations, PerBone, Side, Stretch};
 use crate::math::{TINY, Transform, bounded};
 
 /// Which of a rig's bones plays each human bone.
@@ -18,6 +18,16 @@ impl HumanoidMap {
 
     pub fn has(&self, bone: HumanBone) -> bool {
         self.0[bone].is_some()
+    }
+
+    /// Applies a host's choices. A bone plays one part, so a choice takes it from any other.
+    pub fn correct(&mut self, choices: &[(HumanBone, Option<u32>)]) {
+        for &(human, bone) in choices {
+            for other in self.0.0.iter_mut().filter(|other| **other == bone) {
+                *other = None;
+            }
+            self.0[human] = bone;
+        }
     }
 
     pub fn entries(&self) -> impl Iterator<Item = (HumanBone, u32)> {
@@ -147,18 +157,14 @@ const IMAGINED_ARM_BONE: f32 = 0.45;
 const IMAGINED_VIEW: Vec3 = Vec3::new(0.0, 0.13, 0.15);
 
 impl Humanoid {
-    /// `None` unless hips and head are mapped. `viewpoint` is in the head's own frame.
+    /// `None` unless hips and head are mapped. `locals` are its T-pose, and `viewpoint` is in the head's own frame.
     pub fn new(
         hierarchy: &Hierarchy,
         map: &HumanoidMap,
-        rest_pose: RestPose,
+        locals: Vec<Transform>,
         viewpoint: Option<[f32; 3]>,
     ) -> Option<Self> {
         map.get(HumanBone::Hips).and(map.get(HumanBone::Head))?;
-        let locals = match rest_pose {
-            RestPose::TPose => hierarchy.rest_locals(),
-            RestPose::Unknown => t_pose::straighten(hierarchy, map),
-        };
         let mut t_pose_matrices = hierarchy.rest.clone();
         hierarchy.to_model(&locals, &mut t_pose_matrices);
         let span = |human: HumanBone, bone: u32| {

@@ -1,6 +1,8 @@
 //! Rigs, the humanoid map, poses and retargeting.
 
 mod avatar_pose;
+mod bind_pose;
+mod body_pose;
 mod bone;
 mod bones;
 mod build;
@@ -11,7 +13,6 @@ mod human_bone;
 mod human_tree;
 mod humanoid;
 mod humanoid_pose;
-mod names;
 mod pose;
 mod rig;
 mod rotations;
@@ -19,11 +20,13 @@ mod stretch;
 mod t_pose;
 
 pub(crate) use avatar_pose::{AvatarPose, FrameBuffer, PoseLayout};
+pub(crate) use bind_pose::calmer_bind_pose;
+pub(crate) use body_pose::BodyPose;
 pub use bone::{Bone, Skeleton};
 pub(crate) use bones::BoneReader;
 pub(crate) use build::Build;
 pub(crate) use frames::Frames;
-pub(crate) use guess::guess_humanoid;
+pub(crate) use guess::Guess;
 pub(crate) use human_bone::PerBone;
 pub use human_bone::{HumanBone, Side};
 pub(crate) use humanoid::{HumanPose, Humanoid, HumanoidMap};
@@ -33,3 +36,4 @@ pub(crate) use rig::{Hierarchy, RestPose, Rig};
 pub use rig::{Joint, RigBone};
 pub(crate) use rotations::{HumanRotations, PADDED_BONES};
 pub(crate) use stretch::Stretch;
+pub(crate) use t_pose::straighten;

@@ -5,7 +5,7 @@ use std::ops::Mul;
 use glam::{Affine3A, Quat};
 use serde::{Deserialize, Serialize};
 
-use super::{HumanBone, Humanoid, HumanoidMap};
+use super::{HumanBone, Humanoid, HumanoidMap, calmer_bind_pose, straighten};
 use crate::error::{Result, ensure, error};
 use crate::math::{Transform, affine_from_rows, affine_rows, bounded};
 
@@ -212,6 +212,8 @@ pub(crate) struct Rig {
     humans_above: Vec<Option<HumanBone>>,
     /// `None` unless the map has hips and a head.
     pub humanoid: Option<Humanoid>,
+    /// Whether its T-pose was made from its bind pose, since its nodes are in mid-pose.
+    pub is_posed_from_bind: bool,
 }
 
 impl Rig {
@@ -234,8 +236,14 @@ impl Rig {
             map.get(HumanBone::Head).is_some_and(|head| joint.bone == head || hierarchy.is_below(joint.bone, head))
         };
         let head_joints = joints.iter().map(on_head).collect();
-        let joints = joints.iter().map(|joint| (joint.bone, affine_from_rows(&joint.inverse_bind))).collect();
-        let humanoid = Humanoid::new(&hierarchy, &map, rest_pose, viewpoint);
+        let joints: Vec<_> = joints.iter().map(|joint| (joint.bone, affine_from_rows(&joint.inverse_bind))).collect();
+        let bind_pose = (rest_pose == RestPose::Unknown).then(|| calmer_bind_pose(&hierarchy, &map, &joints)).flatten();
+        let is_posed_from_bind = bind_pose.is_some();
+        let t_pose = match rest_pose {
+            RestPose::TPose => hierarchy.rest_locals(),
+            RestPose::Unknown => straighten(&hierarchy, &map, bind_pose.unwrap_or_else(|| hierarchy.rest_locals())),
+        };
+        let humanoid = Humanoid::new(&hierarchy, &map, t_pose, viewpoint);
         let mut humans_above = vec![None; count];
         for (human, bone) in map.entries() {
             humans_above[bone as usize] = Some(human);
@@ -244,7 +252,7 @@ impl Rig {
             let inherited = hierarchy.parent(bone).and_then(|parent| humans_above[parent as usize]);
             humans_above[bone as usize] = humans_above[bone as usize].or(inherited);
         }
-        Ok(Self { hierarchy, joints, map, head_joints, humans_above, humanoid })
+        Ok(Self { hierarchy, joints, map, head_joints, humans_above, humanoid, is_posed_from_bind })
     }
 
     /// For each joint, what takes a vertex from its bind pose to the rest pose.

@@ -17,9 +17,9 @@ struct Straightener<'a> {
     locals: Vec<Transform>,
 }
 
-/// The local transforms of the T-pose.
-pub(super) fn straighten(hierarchy: &Hierarchy, map: &HumanoidMap) -> Vec<Transform> {
-    let mut body = Straightener { hierarchy, map, locals: hierarchy.rest_locals() };
+/// The local transforms of the T-pose, from those of a standing pose.
+pub(crate) fn straighten(hierarchy: &Hierarchy, map: &HumanoidMap, locals: Vec<Transform>) -> Vec<Transform> {
+    let mut body = Straightener { hierarchy, map, locals };
     body.face_forward();
     for side in Side::BOTH {
         body.spread_arm(side);

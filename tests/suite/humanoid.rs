@@ -7,12 +7,39 @@ use glam::{Quat, Vec3};
 use crate::clips::BVH;
 use crate::support::*;
 
-/// [`person`] with its five trunk bones and the seven of each side renamed. `%` stands for the side.
-fn renamed(names: &str, sides: [&str; 2], restyle: impl Fn(&str) -> String) -> Glb {
+const WORDS: [&str; 2] = ["Left", "Right"];
+const LETTERS: [&str; 2] = ["L", "R"];
+
+/// Names for [`person`]'s five trunk bones and the seven of each side. `%` stands for the side.
+pub const CONVENTIONS: [(&str, [&str; 2]); 11] = [
+    ("Hips Spine Spine1 Neck Head %Shoulder %Arm %ForeArm %Hand %UpLeg %Leg %Foot", WORDS),
+    ("Hips Spine Chest Neck Head %Shoulder %UpperArm %LowerArm %Hand %UpperLeg %LowerLeg %Foot", WORDS),
+    ("pelvis spine_01 spine_02 neck_01 head clavicle_% upperarm_% lowerarm_% hand_% thigh_% calf_% foot_%", LETTERS),
+    (
+        "spine spine.001 spine.002 spine.004 spine.006 shoulder.% upper_arm.% forearm.% hand.% thigh.% shin.% foot.%",
+        LETTERS,
+    ),
+    (
+        "J_Bip_C_Hips J_Bip_C_Spine J_Bip_C_Chest J_Bip_C_Neck J_Bip_C_Head J_Bip_%_Shoulder J_Bip_%_UpperArm J_Bip_%_LowerArm J_Bip_%_Hand J_Bip_%_UpperLeg J_Bip_%_LowerLeg J_Bip_%_Foot",
+        LETTERS,
+    ),
+    ("Hips LowerBack Spine1 Neck Head %Shoulder %Arm %ForeArm %Hand %UpLeg %Leg %Foot", WORDS),
+    ("Hips Chest Chest2 Neck Head %Collar %Shoulder %Elbow %Wrist %Hip %Knee %Ankle", WORDS),
+    ("hip abdomen chest neck head %Collar %Shldr %ForeArm %Hand %Thigh %Shin %Foot", ["l", "r"]),
+    ("root lowerback thorax lowerneck head %clavicle %humerus %radius %wrist %femur %tibia %foot", ["l", "r"]),
+    ("下半身 上半身 上半身2 首 頭 %肩 %腕 %ひじ %手首 %足 %ひざ %足首", ["左", "右"]),
+    ("pelvis waist torso neck skull %_collar %_shoulder %_elbow %_wrist %_hip %_knee %_ankle", ["l", "r"]),
+];
+
+pub fn bone_names(names: &str, sides: [&str; 2]) -> Vec<String> {
     let names: Vec<&str> = names.split(' ').collect();
     let limbs = sides.into_iter().flat_map(|side| names[5..].iter().map(move |name| name.replace('%', side)));
+    names[..5].iter().map(|name| name.to_string()).chain(limbs).collect()
+}
+
+fn renamed(names: &str, sides: [&str; 2], restyle: impl Fn(&str) -> String) -> Glb {
     let mut file = figure();
-    for (node, name) in names[..5].iter().map(|name| name.to_string()).chain(limbs).enumerate() {
+    for (node, name) in bone_names(names, sides).into_iter().enumerate() {
         file.json["nodes"][node]["name"] = restyle(&name).into();
     }
     file
@@ -20,26 +47,6 @@ fn renamed(names: &str, sides: [&str; 2], restyle: impl Fn(&str) -> String) -> G
 
 #[test]
 fn each_convention_is_mapped_in_any_case_and_under_any_prefix() {
-    let (words, letters) = (["Left", "Right"], ["L", "R"]);
-    let conventions = [
-        ("Hips Spine Spine1 Neck Head %Shoulder %Arm %ForeArm %Hand %UpLeg %Leg %Foot", words),
-        ("Hips Spine Chest Neck Head %Shoulder %UpperArm %LowerArm %Hand %UpperLeg %LowerLeg %Foot", words),
-        (
-            "pelvis spine_01 spine_02 neck_01 head clavicle_% upperarm_% lowerarm_% hand_% thigh_% calf_% foot_%",
-            letters,
-        ),
-        (
-            "spine spine.001 spine.002 spine.004 spine.006 shoulder.% upper_arm.% forearm.% hand.% thigh.% shin.% foot.%",
-            letters,
-        ),
-        (
-            "J_Bip_C_Hips J_Bip_C_Spine J_Bip_C_Chest J_Bip_C_Neck J_Bip_C_Head J_Bip_%_Shoulder J_Bip_%_UpperArm J_Bip_%_LowerArm J_Bip_%_Hand J_Bip_%_UpperLeg J_Bip_%_LowerLeg J_Bip_%_Foot",
-            letters,
-        ),
-        ("Hips LowerBack Spine1 Neck Head %Shoulder %Arm %ForeArm %Hand %UpLeg %Leg %Foot", words),
-        ("Hips Chest Chest2 Neck Head %Collar %Shoulder %Elbow %Wrist %Hip %Knee %Ankle", words),
-        ("hip abdomen chest neck head %Collar %Shldr %ForeArm %Hand %Thigh %Shin %Foot", ["l", "r"]),
-    ];
     let styles: [fn(&str) -> String; 9] = [
         str::to_owned,
         |name| format!("R2D2_{name}"),
@@ -51,7 +58,7 @@ fn each_convention_is_mapped_in_any_case_and_under_any_prefix() {
         |name| format!("Left Handed Armature|DEF-{name}"),
         |name| format!("Character1_{name}"),
     ];
-    for ((names, sides), style) in conventions.into_iter().flat_map(|names| styles.map(|style| (names, style))) {
+    for ((names, sides), style) in CONVENTIONS.into_iter().flat_map(|names| styles.map(|style| (names, style))) {
         // A prefix that reads as a side is told from one only by the hips' name.
         if !["hips", "pelvis"].iter().any(|hips| names.to_lowercase().starts_with(hips))
             && style("").starts_with(['R', 'B', 'T'])

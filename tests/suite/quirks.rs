@@ -300,9 +300,6 @@ fn extension_objects_decide_and_the_lists_do_not() {
     let plane = json!({"VRMC_springBone_extended_collider": {"shape": {"plane": {"offset": [0, 0.5, 0]}}}});
     new.json["extensions"]["VRMC_springBone"] = json!({"colliders": [{"node": HEAD, "extensions": plane}]});
     assert_eq!(vector(&manifest(&new.model())["springs"]["colliders"][0]["offset"]), [0.0, 0.5, 0.0]);
-
-    new.json["extensionsRequired"] = json!(["KHR_draco_mesh_compression"]);
-    assert_refused(new.load(), ErrorKind::Unsupported, "Draco");
 }
 
 #[test]

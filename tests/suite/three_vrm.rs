@@ -152,6 +152,15 @@ fn generated_files_move_as_in_three_vrm() {
     }
 }
 
+/// three-vrm ignores them.
+fn without_gaze_curves(path: &Path) -> Model {
+    let mut bytes = std::fs::read(path).unwrap();
+    while let Some(start) = bytes.windows(7).position(|word| word == b"\"curve\"") {
+        bytes[start + 1] = b'_';
+    }
+    load(&bytes).unwrap()
+}
+
 #[test]
 fn real_files_move_as_in_three_vrm() {
     let Some(folder) = data("avatars") else { return };
@@ -162,6 +171,8 @@ fn real_files_move_as_in_three_vrm() {
         "glb/spring_inside_collider.gltf",
         "glb/spring_plane_collider.gltf",
     ] {
-        compare(name.rsplit('/').next().unwrap(), &load_path(&folder.join(name)));
+        let path = folder.join(name);
+        let model = if name.starts_with("vrm0") { without_gaze_curves(&path) } else { load_path(&path) };
+        compare(name.rsplit('/').next().unwrap(), &model);
     }
 }

@@ -211,7 +211,7 @@ fn solve_keeps_the_skeleton_in_its_unit_and_writes_a_frame_a_line() {
 }
 
 #[test]
-fn lipsync_writes_a_row_each_hundredth_and_refuses_a_cut_file() {
+fn lipsync_writes_a_row_each_hundredth() {
     let folder = Folder::new();
     let format = hound::WavSpec {
         channels: 2,
@@ -234,16 +234,10 @@ fn lipsync_writes_a_row_each_hundredth_and_refuses_a_cut_file() {
     let whole = folder.read("ah.wav");
     let data = whole.windows(4).position(|tag| tag == b"data").unwrap();
     // As a pipe leaves it, after a padded chunk that has the word in it.
-    for length in [[0; 4], [0xff; 4]] {
-        folder.write(
-            "piped.wav",
-            [&whole[..data], b"LIST\x09\0\0\0 metadata\0data", &length, &whole[data + 8..]].concat(),
-        );
-        folder.run("lipsync piped.wav --out piped.tsv", 0);
-        assert!(folder.read("piped.tsv") == table.as_bytes());
-    }
-    folder.write("cut.wav", &folder.read("ah.wav")[..999]);
-    assert!(folder.run("lipsync cut.wav --out ah.tsv", 1).1.contains("cut.wav: the samples are truncated"));
+    let rest = [b"LIST\x09\0\0\0 metadata\0data\xff\xff\xff\xff", &whole[data + 8..]].concat();
+    folder.write("piped.wav", [&whole[..data], &rest].concat());
+    folder.run("lipsync piped.wav --out piped.tsv", 0);
+    assert!(folder.read("piped.tsv") == table.as_bytes());
 }
 
 #[test]

@@ -482,6 +482,37 @@ namespace Aether
         Astc = 1,
     }
 
+    /// <summary>The `AETHER_BVH_UP_` constants.</summary>
+    public enum AetherBvhUp : uint
+    {
+        /// <summary>A BVH's up axis.</summary>
+        Guess = 0,
+        X = 1,
+        Y = 2,
+        Z = 3,
+        NegativeX = 4,
+        NegativeY = 5,
+        NegativeZ = 6,
+    }
+
+    /// <summary>The `AETHER_BVH_ROOT_` constants.</summary>
+    public enum AetherBvhRoot : uint
+    {
+        /// <summary>What a BVH root's position channels do to its offset.</summary>
+        Guess = 0,
+        Replace = 1,
+        Add = 2,
+    }
+
+    /// <summary>The `AETHER_BVH_REST_` constants.</summary>
+    public enum AetherBvhRest : uint
+    {
+        /// <summary>The pose in which a BVH's body stands.</summary>
+        Guess = 0,
+        Offsets = 1,
+        Frame = 2,
+    }
+
     /// <summary>The `AETHER_GPU_FORMAT_` constants.</summary>
     [Flags]
     public enum AetherGpuFormat : uint
@@ -500,6 +531,8 @@ namespace Aether
     {
         /// <summary>Makes no simplified mesh, which is most of a load's time. That tier then has the full mesh, unless the file has one.</summary>
         SkipSimplifying = 1,
+        /// <summary>Leaves a BVH's body where it is, although it is never on the floor, as for one that swims or stands on a stage.</summary>
+        BvhKeepHeight = 2,
     }
 
     /// <summary>The `AETHER_PERMUTATION_` constants.</summary>
@@ -1191,6 +1224,18 @@ namespace Aether
         public nuint HumanBoneCount;
         /// <summary>`AETHER_LOAD_` bits. None by default.</summary>
         public AetherLoadFlags Flags;
+        /// <summary>An `AETHER_BVH_UP_`. This and the next three are guessed by default.</summary>
+        public AetherBvhUp BvhUp;
+        /// <summary>Metres, or 0 to guess.</summary>
+        public float BvhUnit;
+        /// <summary>An `AETHER_BVH_ROOT_`.</summary>
+        public AetherBvhRoot BvhRoot;
+        /// <summary>An `AETHER_BVH_REST_`.</summary>
+        public AetherBvhRest BvhRest;
+        /// <summary>If that is a frame, which, from 0.</summary>
+        public uint BvhRestFrame;
+        /// <summary>Must be 0.</summary>
+        public uint Reserved;
         /// <summary>The defaults. Start from these, and never from <c>new</c>.</summary>
         public static AetherLoadOptions Default { get { AetherLoadOptions own; AetherException.Check(AetherNative.aether_load_options_default(&own, (nuint)sizeof(AetherLoadOptions))); return own; } }
     }

@@ -1,12 +1,15 @@
 //! Reading models, and writing files whole or not at all.
 
+use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::{Read, Write};
 use std::path::{Component, Path, PathBuf};
+use std::sync::Mutex;
 
 use aether_avatar::{LoadLimits, LoadOptions, Model};
 use anyhow::{Context, Result, ensure};
 
+use crate::loading::Overrides;
 use crate::{sample, terminal};
 
 pub fn read(path: &Path) -> Result<Vec<u8>> {
@@ -44,6 +47,7 @@ fn read_inside(folder: &Path, name: &str, limit: u64) -> Result<Vec<u8>> {
 pub fn load<T>(path: &Path, load: impl FnOnce(&[u8], &LoadOptions<'_>) -> Result<T>) -> Result<T> {
     let bytes = read(path)?;
     let mut options = LoadOptions::default();
+    options.bvh = Overrides::get().bvh();
     let mut allowed = options.limits.file_bytes - bytes.len() as u64;
     let mut external = Vec::new();
     for name in Model::external_files(&bytes, &options).with_context(|| path.display().to_string())? {
@@ -60,8 +64,33 @@ pub fn load<T>(path: &Path, load: impl FnOnce(&[u8], &LoadOptions<'_>) -> Result
     load(&bytes, &options).with_context(|| path.display().to_string())
 }
 
+/// A model, with the bones that the command line names. `adjust` has the last word on its options.
+pub fn model_with(path: &Path, adjust: impl FnOnce(&mut LoadOptions<'_>)) -> Result<Model> {
+    load(path, |bytes, options| {
+        let mut options = *options;
+        adjust(&mut options);
+        let model = Model::load(bytes, &options)?;
+        // Only a loaded model says which node has a name.
+        let human_bones = Overrides::get().human_bones(&model);
+        options.human_bones = &human_bones;
+        Ok(if human_bones.is_empty() { model } else { Model::load(bytes, &options)? })
+    })
+}
+
+/// A model, whose warnings are shown.
 pub fn model(path: &Path) -> Result<Model> {
-    load(path, |bytes, options| Ok(Model::load(bytes, options)?))
+    model_with(path, |_| {}).inspect(|model| show_warnings(model, path))
+}
+
+/// Once for each file, however often it is read.
+pub fn show_warnings(model: &Model, path: &Path) {
+    static SHOWN: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
+    if !SHOWN.lock().unwrap().insert(path.to_owned()) {
+        return;
+    }
+    for warning in model.warnings() {
+        terminal::note(format_args!("warning: {}: {warning}", path.display()));
+    }
 }
 
 /// A file that another names, within that one's folder.

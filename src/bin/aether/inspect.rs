@@ -22,7 +22,7 @@ pub struct Options {
 }
 
 pub fn run(options: &Options) -> Result<()> {
-    let model = files::model(&options.model)?;
+    let model = files::model_with(&options.model, |_| {})?;
     terminal::print(if options.json { terminal::json(&report(&model)) } else { describe(&model) })?;
     let minimum = options.minimum.unwrap_or(AvatarRatingBucket::OverBudget);
     PerformanceBudgetTable::default().admit(model.stats(), minimum).with_context(|| options.model.display().to_string())

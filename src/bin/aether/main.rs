@@ -12,6 +12,7 @@ mod heap;
 mod heavy;
 mod inspect;
 mod lipsync;
+mod loading;
 mod optimize;
 mod picture;
 mod pose;
@@ -38,6 +39,14 @@ use clap::Parser;
 /// Exit codes: 0 done, 1 bad input, 2 wrong usage, 3 blocked by --minimum.
 #[derive(Parser)]
 #[command(name = "aether", version, verbatim_doc_comment)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    overrides: loading::Overrides,
+}
+
+#[derive(clap::Subcommand)]
 enum Command {
     /// Run the whole pipeline on the built-in avatar or MODEL, and write an animated picture
     Demo(demo::Options),
@@ -76,7 +85,9 @@ const BAD_INPUT: u8 = 1;
 const BLOCKED: u8 = 3;
 
 fn main() -> ExitCode {
-    let outcome = match Command::parse() {
+    let Arguments { command, overrides } = Arguments::parse();
+    overrides.install();
+    let outcome = match command {
         Command::Demo(options) => demo::run(&options),
         Command::Sample { out } => files::write(&out, &sample::vrm()),
         Command::Inspect(options) => inspect::run(&options),
@@ -90,6 +101,7 @@ fn main() -> ExitCode {
         Command::Render(options) => render::run(&options),
         Command::Bench(options) => bench::run(&options),
     };
+    loading::Overrides::get().warn_of_unused();
     let Err(cause) = outcome else { return ExitCode::SUCCESS };
     terminal::note(format_args!("error: {cause:#}"));
     let is_blocked = cause.downcast_ref::<Error>().is_some_and(|cause| cause.kind() == ErrorKind::Blocked);

@@ -16,9 +16,9 @@ pub struct Recording(pub Vec<(f64, TrackingFrame)>);
 
 impl Recording {
     pub fn parse(bytes: &[u8]) -> Result<Self> {
-        let text = std::str::from_utf8(bytes).context("the file is not UTF-8 text")?;
+        let text = aether_avatar::decode_text(bytes);
         let mut frames = Vec::<(f64, TrackingFrame)>::new();
-        for (number, line) in (1..).zip(text.trim_start_matches('\u{feff}').split('\n')) {
+        for (number, line) in (1..).zip(text.split('\n')) {
             // A carriage return alone ends a line too.
             for line in line.split('\r').map(str::trim).filter(|line| !line.is_empty()) {
                 let (time, frame) = parse_line(line).with_context(|| format!("line {number}"))?;

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use aether_avatar::Model;
 use aether_avatar::{HumanBone, WorldConfig};
 use anyhow::{Context, Result};
 use indicatif::ProgressIterator;
@@ -11,45 +12,26 @@ use crate::stage::{BackendChoice, Stage};
 use crate::tracking::{Following, Recording};
 use crate::{files, terminal};
 
-/// The metres in a length of a BVH, as the library reads it.
-const CENTIMETRE: f32 = 0.01;
-
 #[derive(clap::Args)]
 pub struct Options {
-    /// A model, or a BVH whose first frame is its T-pose
+    /// A model, or a BVH
     skeleton: PathBuf,
     /// Recorded trackers in metres, one JSON object a line
     #[arg(long, value_name = "FILE")]
     tracking: PathBuf,
     #[command(flatten)]
     following: Following,
-    /// The length unit of the BVH files, in and out: mm, cm, m, in, or a number of metres
-    #[arg(long, default_value = "cm", value_parser = metres)]
-    unit: f32,
+    /// The length unit of the BVH files, in and out: mm, cm, m, in, or a number of metres [default: the skeleton's, or cm]
+    #[arg(long, value_parser = crate::loading::metres)]
+    unit: Option<f32>,
     /// The .bvh file to write, with a frame for each line
     #[arg(long, value_name = "FILE", value_parser = files::ending_in("bvh"))]
     out: PathBuf,
 }
 
-fn metres(unit: &str) -> Result<f32> {
-    let named =
-        [("mm", 0.001), ("cm", CENTIMETRE), ("m", 1.0), ("in", 0.0254)].into_iter().find(|entry| entry.0 == unit);
-    let metres = named.map(|entry| entry.1).or_else(|| unit.parse().ok());
-    metres.filter(|metres| (1e-4..=10.0).contains(metres)).context("give mm, cm, m, in, or from 0.0001 to 10 metres")
-}
-
 pub fn run(options: &Options) -> Result<()> {
-    let mut model = files::model(&options.skeleton)?;
+    let (model, unit) = skeleton(options)?;
     let named = || options.skeleton.display().to_string();
-    if options.unit != CENTIMETRE
-        && files::read(&options.skeleton)?.windows(9).take(64).any(|word| word.eq_ignore_ascii_case(b"HIERARCHY"))
-    {
-        let mut bones = model.bones().to_vec();
-        bones.iter_mut().for_each(|bone| {
-            bone.rest.translation = bone.rest.translation.map(|length| length * options.unit / CENTIMETRE)
-        });
-        model = aether_avatar::Model::from_arrays(&bones, &[], &[], &Default::default()).with_context(named)?;
-    }
     let hips = model.human_bone(HumanBone::Head).and(model.human_bone(HumanBone::Hips));
     let hips = hips.with_context(|| format!("{}: no humanoid with hips and a head was found", named()))?;
     let recording = Recording::read(&options.tracking)?;
@@ -65,5 +47,25 @@ pub fn run(options: &Options) -> Result<()> {
         motion.push(&stage.bones()?);
     }
     let frame_time = Some(recording.duration() / (recording.steps().len() - 1) as f32).filter(|&time| time >= 1e-6);
-    files::write(&options.out, motion.to_text(frame_time.unwrap_or(1.0 / 60.0), options.unit)?.as_bytes())
+    files::write(&options.out, motion.to_text(frame_time.unwrap_or(1.0 / 60.0), unit)?.as_bytes())
+}
+
+/// With the metres in a length of the output.
+fn skeleton(options: &Options) -> Result<(Model, f32)> {
+    const CENTIMETRE: f32 = 0.01;
+    let load = |unit: Option<f32>| {
+        files::model_with(&options.skeleton, |load| load.bvh.metres_per_unit = unit.or(load.bvh.metres_per_unit))
+    };
+    let model = load(options.unit)?;
+    files::show_warnings(&model, &options.skeleton);
+    if let Some(unit) = options.unit {
+        return Ok((model, unit));
+    }
+    // A BVH's size shows which unit it was read in. Any other file is as large either way.
+    let size = |model: &Model| -> f32 {
+        let limbs = model.bones().iter().filter(|bone| bone.parent.is_some());
+        limbs.map(|bone| glam::Vec3::from(bone.rest.translation).length()).sum()
+    };
+    let ratio = size(&model) / size(&load(Some(CENTIMETRE))?);
+    Ok((model, if ratio.is_normal() { ratio * CENTIMETRE } else { CENTIMETRE }))
 }

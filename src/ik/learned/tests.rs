@@ -9,7 +9,7 @@ use super::*;
 use crate::ik::fade::Trackers;
 use crate::ik::{BodyConfig, BodyInput, BodyShape, Ground, IkTarget, Surface, TrackingFrame};
 use crate::math::Transform;
-use crate::skeleton::{Hierarchy, Humanoid, RestPose, RigBone};
+use crate::skeleton::{Hierarchy, Humanoid, RigBone};
 
 #[derive(Deserialize)]
 struct Reference {
@@ -34,7 +34,7 @@ fn humanoid(rest: &BTreeMap<HumanBone, [f32; 3]>) -> Humanoid {
     };
     let hierarchy = Hierarchy::new(rest.values().map(bone).collect()).unwrap();
     let map: BTreeMap<_, _> = rest.keys().copied().zip(0..).collect();
-    Humanoid::new(&hierarchy, &map.into(), RestPose::TPose, None).unwrap()
+    Humanoid::new(&hierarchy, &map.into(), hierarchy.rest_locals(), None).unwrap()
 }
 
 /// A posture in the order of the script's outputs, with each foot's contact as a probability.

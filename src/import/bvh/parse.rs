@@ -81,7 +81,9 @@ impl<'a> Words<'a> {
     }
 
     fn number(&mut self) -> Result<f32> {
-        self.read("a finite number", |word| word.parse().ok().filter(|&number| crate::math::bounded(&[number])))
+        self.read("a number of a usable size", |word| {
+            word.parse().ok().filter(|&number| crate::math::bounded(&[number]))
+        })
     }
 }
 

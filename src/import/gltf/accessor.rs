@@ -135,6 +135,13 @@ impl Document<'_> {
         let offset = accessor.byte_offset.map_or(0, |offset| offset.0);
         let dense =
             accessor.buffer_view.map(|view| elements(view, offset, accessor.count.0, width, component)).transpose()?;
+        let decoded = self.decoded.get(&index.value()).map(|bytes| Elements {
+            bytes,
+            count: accessor.count.0 as usize,
+            stride: width * component.size(),
+            width,
+            component,
+        });
         let sparse =
             accessor.sparse.as_ref().map(|schema::accessor::sparse::Sparse { count, indices, values, .. }| {
                 let index_type = match indices.component_type {
@@ -150,7 +157,7 @@ impl Document<'_> {
                 Ok([indices, elements(values.buffer_view, values.byte_offset.0, count.0, width, component)?])
             });
         let (sparse, count) = (sparse.transpose()?, usize::try_from(accessor.count.0).unwrap_or(usize::MAX));
-        Ok(Accessor { document: self, name, count, normalized: accessor.normalized, dense, sparse })
+        Ok(Accessor { document: self, name, count, normalized: accessor.normalized, dense: dense.or(decoded), sparse })
     }
 }
 

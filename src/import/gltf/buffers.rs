@@ -43,8 +43,8 @@ fn file_name(uri: &str) -> Result<Option<Cow<'_, str>>> {
     Ok(Some(percent_encoding::percent_decode_str(uri).decode_utf8_lossy()))
 }
 
-pub(in crate::import) fn external_files(bytes: &[u8], allowance: &Allowance) -> Result<Vec<String>> {
-    let (json, _) = container::open(bytes, allowance)?;
+pub(in crate::import) fn external_files(text: &str, allowance: &Allowance) -> Result<Vec<String>> {
+    let json = container::parse(text, allowance)?;
     let uris =
         ["buffers", "images"].into_iter().flat_map(|key| json[key].list()).filter_map(|entry| entry["uri"].as_str());
     let names = uris.filter_map(|uri| file_name(uri).transpose()).collect::<Result<BTreeSet<_>>>()?;

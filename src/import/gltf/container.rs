@@ -4,30 +4,38 @@ use std::borrow::Cow;
 
 use serde_json::Value;
 
-use super::compression;
+use super::extensions;
 use crate::error::{Grouped, Result, ensure, error};
-use crate::import::json::{self, Loose};
+use crate::import::json;
 use crate::model::{Allowance, MAX_NAME_CHARS, short_name, shorten};
 
 const HEADER_BYTES: usize = 12;
 const CHUNK_HEADER_BYTES: usize = 8;
 
-/// Required extensions that may be ignored, or are read: those about looks, and these.
-const KNOWN_PREFIXES: [&str; 6] =
-    ["VRM", "KHR_materials_", "KHR_texture_", "EXT_texture_", "MSFT_texture_", "KHR_lights_"];
-const KNOWN_EXTENSIONS: [&str; 4] =
-    ["KHR_mesh_quantization", "KHR_animation_pointer", compression::EXTENSIONS[0], compression::EXTENSIONS[1]];
+/// A file's text, and if it is a GLB, its binary chunk. Any other file is all text.
+pub(in crate::import) struct Container<'a> {
+    pub text: Cow<'a, str>,
+    pub binary: Option<&'a [u8]>,
+}
 
-/// The JSON, and the binary chunk if there is one.
-pub(super) fn open<'a>(bytes: &'a [u8], allowance: &Allowance) -> Result<(Value, Option<&'a [u8]>)> {
-    ensure!(!bytes.is_empty(), InvalidData, "the file is empty");
-    let (text, binary) = if b"glTF".starts_with(&bytes[..bytes.len().min(4)]) {
-        split(bytes)?
-    } else {
-        let is_json = crate::import::text::without_bom(bytes).trim_ascii_start().starts_with(b"{");
-        ensure!(is_json, InvalidData, "the file is not in a known format: it is not VRM, glTF, BVH or .aavatar");
-        (bytes, None)
-    };
+impl<'a> Container<'a> {
+    pub fn open(bytes: &'a [u8], allowance: &Allowance) -> Result<Self> {
+        /// What a byte of text may take, if it has to be rewritten as UTF-8.
+        const REWRITTEN_BYTES: usize = 4;
+        ensure!(!bytes.is_empty(), InvalidData, "the file is empty");
+        let (text, binary) =
+            if b"glTF".starts_with(&bytes[..bytes.len().min(4)]) { split(bytes)? } else { (bytes, None) };
+        if std::str::from_utf8(text).is_err() {
+            allowance.spend(text.len(), REWRITTEN_BYTES, "the file is no model, or its text")?;
+        }
+        Ok(Self { text: crate::text::decode(text), binary })
+    }
+}
+
+/// The JSON of a file whose extensions can be done without or are read.
+pub(super) fn parse(text: &str, allowance: &Allowance) -> Result<Value> {
+    let is_json = text.trim_ascii_start().starts_with('{');
+    ensure!(is_json, InvalidData, "the file is not in a known format: it is not VRM, glTF, BVH or .aavatar");
     let mut json = json::parse(text, allowance)?;
     let version = &json["asset"]["version"];
     ensure!(!version.is_null(), InvalidData, "the JSON is not glTF: it has no asset.version");
@@ -37,17 +45,9 @@ pub(super) fn open<'a>(bytes: &'a [u8], allowance: &Allowance) -> Result<(Value,
         Unsupported,
         "glTF version {version} is not supported; export glTF 2.0"
     );
-    for name in json["extensionsRequired"].list().iter().map(Loose::text) {
-        ensure!(
-            name != "KHR_draco_mesh_compression",
-            Unsupported,
-            "the file needs {name}; export it without Draco compression"
-        );
-        let known = KNOWN_EXTENSIONS.contains(&name) || KNOWN_PREFIXES.iter().any(|prefix| name.starts_with(prefix));
-        ensure!(known, Unsupported, "the file needs the extension {:?}, which is not supported", short_name(name));
-    }
+    extensions::ensure_supported(&json)?;
     mend(&mut json);
-    Ok((json, binary))
+    Ok(json)
 }
 
 fn split(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>)> {

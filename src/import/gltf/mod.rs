@@ -5,6 +5,8 @@ mod animation;
 mod buffers;
 mod compression;
 mod container;
+mod draco;
+mod extensions;
 mod frames;
 mod material;
 mod mesh;
@@ -14,12 +16,15 @@ mod scene;
 mod skin;
 mod texture;
 
+use std::collections::HashMap;
+
 use gltf::json as schema;
 use serde_json::Value;
 
 pub(super) use self::animation::read as read_clips;
 use self::buffers::Buffers;
 pub(super) use self::buffers::external_files;
+pub(super) use self::container::Container;
 pub(super) use self::material::emissive_strength;
 pub(super) use self::scene::Scene;
 use super::json::{Loose, section};
@@ -36,16 +41,24 @@ pub(super) struct Document<'a> {
     skins: Vec<schema::Skin>,
     accessors: Vec<schema::Accessor>,
     buffers: Buffers<'a>,
+    /// The elements of the accessors that were made for Draco's data, by accessor.
+    decoded: HashMap<usize, Vec<u8>>,
     /// Whether `KHR_mesh_quantization` lets attributes be integers.
     quantized: bool,
 }
 
 impl<'a> Document<'a> {
-    pub fn parse(bytes: &'a [u8], files: &'a [(&'a str, &'a [u8])], allowance: &'a Allowance) -> Result<Self> {
-        let (json, binary) = container::open(bytes, allowance)?;
+    pub fn parse(
+        text: &str,
+        binary: Option<&'a [u8]>,
+        files: &'a [(&'a str, &'a [u8])],
+        allowance: &'a Allowance,
+    ) -> Result<Self> {
+        let json = container::parse(text, allowance)?;
         LoadLimits::check("nodes", json["nodes"].list().len() as u64, allowance.limits.nodes)?;
         let mut listed = ["extensionsUsed", "extensionsRequired"].into_iter().flat_map(|key| json[key].list());
-        Ok(Self {
+        let mut document = Self {
+            decoded: HashMap::new(),
             quantized: listed.any(|name| name == "KHR_mesh_quantization"),
             nodes: section(&json, "nodes")?,
             meshes: section(&json, "meshes")?,
@@ -54,7 +67,9 @@ impl<'a> Document<'a> {
             buffers: Buffers::new(&json, binary, files, allowance)?,
             allowance,
             json,
-        })
+        };
+        document.decode_draco()?;
+        Ok(document)
     }
 }
 

@@ -3,11 +3,11 @@
 use glam::{Affine3A, Mat4};
 
 use super::skin::Palette;
-use super::{Document, item, material, mesh, texture};
+use super::{Document, extensions, item, material, mesh, texture};
 use crate::error::{Result, ensure, error};
 use crate::import::json::Loose;
 use crate::math::{Transform, bounded};
-use crate::model::{ModelData, short_name};
+use crate::model::{ModelData, Warnings, short_name};
 use crate::skeleton::{Hierarchy, RigBone};
 
 /// A file's core glTF content, in the file's space, with what extensions need to refer to it.
@@ -23,10 +23,11 @@ impl Scene {
         let hierarchy = document.hierarchy()?;
         let mut data = ModelData { bones: hierarchy.bones.clone(), ..ModelData::default() };
         data.meta.copyright = document.json["asset"]["copyright"].text().to_owned();
+        extensions::warn_of_unread(&document.json, &mut data.warnings);
         texture::read(document, &mut data)?;
         let second_uv_sets = material::read(document, &mut data);
 
-        let drawn = document.drawn_nodes(&hierarchy)?;
+        let drawn = document.drawn_nodes(&hierarchy, &mut data.warnings)?;
         let mut palette = Palette::new(document, &drawn)?;
         let node_meshes = mesh::read(document, &hierarchy, &drawn, &second_uv_sets, &mut palette, &mut data)?;
         (data.joints, data.rigid_joints) = palette.finish();
@@ -72,8 +73,8 @@ impl Document<'_> {
         self.allowance.limits.hierarchy(bones)
     }
 
-    /// The nodes of the default scene that have a mesh, in the file's order. With no scene, all that have one.
-    fn drawn_nodes(&self, hierarchy: &Hierarchy) -> Result<Vec<usize>> {
+    /// The nodes of the default scene that are visible and have a mesh, in the file's order. With no scene, all that have one.
+    fn drawn_nodes(&self, hierarchy: &Hierarchy, warnings: &mut Warnings) -> Result<Vec<usize>> {
         let (scenes, count) = (self.json["scenes"].list(), self.nodes.len());
         let mut shown = vec![scenes.is_empty(); count];
         let scene = scenes.get(self.json["scene"].index_below(scenes.len()).unwrap_or(0) as usize);
@@ -83,6 +84,20 @@ impl Document<'_> {
                 .ok_or_else(|| error!(InvalidData, "a root of the scene is not one of the {count} nodes"))?;
             if !shown[root as usize] {
                 hierarchy.subtree(root).for_each(|node| shown[node as usize] = true);
+            }
+        }
+        let mut hidden_count = 0;
+        for node in hierarchy.parents_first() {
+            let visible = &self.json["nodes"][node as usize]["extensions"]["KHR_node_visibility"]["visible"];
+            if shown[node as usize] && visible == false {
+                let name = &hierarchy.bones[node as usize].name;
+                hidden_count += 1;
+                if hidden_count <= Warnings::MAX_OF_A_KIND {
+                    warnings.add(format_args!(
+                        "node {node} ({name:?}) is invisible, so the meshes at and below it are left out"
+                    ));
+                }
+                hierarchy.subtree(node).for_each(|node| shown[node as usize] = false);
             }
         }
         Ok((0..count).filter(|&node| shown[node] && self.nodes[node].mesh.is_some()).collect())

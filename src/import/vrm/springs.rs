@@ -7,7 +7,7 @@ use crate::error::Result;
 use crate::import::json::Loose;
 use crate::math::bounded;
 use crate::model::Allowance;
-use crate::secondary::{Collider, ColliderShape, Spring, SpringJoint, Springs};
+use crate::secondary::{Collider, ColliderShape, LimitShape, Spring, SpringJoint, Springs, SwingLimit};
 use crate::skeleton::Hierarchy;
 
 /// The metres by which 0.x extends a leaf.
@@ -61,6 +61,7 @@ pub(super) fn read_v0(json: &Value, hierarchy: &Hierarchy, allowance: &Allowance
                     stiffness: group["stiffiness"].float_or(group["stiffness"].float_or(1.0)),
                     gravity: gravity(vector_v0(&group["gravityDir"], [0.0, -1.0, 0.0]), &group["gravityPower"]),
                     drag: group["dragForce"].float_or(0.4),
+                    limit: None,
                 });
             }
         }
@@ -102,12 +103,24 @@ pub(super) fn read_v1(json: &Value, hierarchy: &Hierarchy) -> Springs {
                 stiffness: json["stiffness"].float_or(1.0),
                 gravity: gravity(json["gravityDir"].floats_or([0.0, -1.0, 0.0]), &json["gravityPower"]),
                 drag: json["dragForce"].float_or(0.5),
+                limit: limit(&json["extensions"]["VRMC_springBone_limit"]["limit"]),
             })
         });
         let joints = joints.collect();
         push(&mut springs, joints, spring, nodes);
     }
     springs
+}
+
+fn limit(json: &Value) -> Option<SwingLimit> {
+    let (kind, json) = json.members().find(|entry| ["cone", "hinge", "spherical"].contains(&entry.0.as_str()))?;
+    let angle = |key: &str| json[key].float_or(std::f32::consts::PI).clamp(0.0, std::f32::consts::PI);
+    let shape = match kind.as_str() {
+        "cone" => LimitShape::Cone { angle: angle("angle") },
+        "hinge" => LimitShape::Hinge { angle: angle("angle") },
+        _ => LimitShape::Spherical { pitch: angle("pitch"), yaw: angle("yaw") },
+    };
+    Some(SwingLimit { shape, rotation: json["rotation"].floats_or([0.0, 0.0, 0.0, 1.0]) }).filter(SwingLimit::is_usable)
 }
 
 fn push(springs: &mut Springs, joints: Vec<SpringJoint>, json: &Value, nodes: usize) {

@@ -56,7 +56,7 @@ pub(in crate::world) fn advance(
     *state != before
 }
 
-/// Decides where the eyes look, and turns their bones. A distant avatar's stay as they last were.
+/// Decides where the eyes look. A distant avatar's stay as they last were.
 pub(in crate::world) fn gaze(
     model: &Model,
     schedule: &Schedule,
@@ -93,17 +93,10 @@ pub(in crate::world) fn gaze(
         let darts = tracked.is_none() && !matches!(inputs.face.gaze, Gaze::Eyes(_));
         state.signals.look = Look::new(aim, if darts { state.saccade } else { Vec2::ZERO });
     }
-    if let Some(look) = &state.signals.look {
-        for side in Side::BOTH {
-            if let Some(rotation) = eyes.bone_rotation(look, side) {
-                pose.rotate_face_bone(rig, side.eye(), rotation, look.is_aimed);
-            }
-        }
-    }
     aim
 }
 
-/// Works out the weights of expressions, morphs and materials, and opens the jaw bone.
+/// Works out the weights of expressions, morphs and materials, and turns the bones of the eyes and the jaw.
 ///
 /// `out` was last written a frame or two ago. If nothing that it depends on has changed since, it is left as it is.
 /// `held` is the last frame's, for a face that has stopped.
@@ -137,6 +130,15 @@ pub(in crate::world) fn weights(
         out.tracked_shapes = held.map_or_else(|| tracked_shapes(inputs), |last| last.tracked_shapes);
         choose_weights(model, inputs, graph, out);
         mix_weights(model, config, &signals, out);
+    }
+    if let Some(look) = &state.signals.look {
+        for side in Side::BOTH {
+            if let Some(rotation) = model.0.face.eyes.bone_rotation(look, side) {
+                let allowed =
+                    if out.gaze_freedom < 1.0 { Quat::IDENTITY.slerp(rotation, out.gaze_freedom) } else { rotation };
+                pose.rotate_face_bone(&model.0.rig, side.eye(), allowed, look.is_aimed);
+            }
+        }
     }
     if out.jaw > 0.0 {
         pose.rotate_face_bone(&model.0.rig, HumanBone::Jaw, Quat::from_rotation_x(out.jaw), false);
@@ -186,7 +188,9 @@ fn mix_weights(model: &Model, config: &WorldConfig, signals: &FaceSignals, out: 
     let (face, morphs) = (&model.0.face, &mut out.morphs.weights);
     out.visemes = signals.visemes;
     out.expressions.copy_from_slice(&out.chosen_expressions);
-    out.jaw = face.mix(model.expressions(), signals, out.tracked_shapes.as_ref(), &mut out.expressions, morphs);
+    let bones = face.mix(model.expressions(), signals, out.tracked_shapes.as_ref(), &mut out.expressions, morphs);
+    out.jaw = bones.jaw;
+    out.gaze_freedom = bones.gaze_freedom;
     limit_active(morphs, config.max_active_morphs as usize, &mut out.morph_order);
     out.morphs.finish();
     face.tints.evaluate(&out.expressions, &mut out.materials);

@@ -48,6 +48,8 @@ pub(in crate::world) struct FaceResult {
     pub has_morphs: [bool; 2],
     /// The radians by which the jaw bone is open.
     pub jaw: f32,
+    /// The fraction of their turn that expressions allow the eye bones.
+    pub gaze_freedom: f32,
     pub morphs: MorphWeights,
     /// The input's count of changes to `shown_meshes`.
     pub mesh_revision: u64,
@@ -75,6 +77,7 @@ impl PoseResult {
         let face = FaceResult {
             has_morphs: [false; 2],
             jaw: 0.0,
+            gaze_freedom: 1.0,
             morphs,
             mesh_revision: u64::MAX,
             causes: None,

@@ -152,7 +152,8 @@ pub fn untidy(text: &str) -> Vec<Vec<u8>> {
         text.replace("  ", "\t").replace(": ", ":\t"),
         format!("\n \n{}\n\n", text.replace('\n', " \n\n")),
     ];
-    variants.map(String::into_bytes).into()
+    let utf16 = |bytes: fn(u16) -> [u8; 2]| variants[0].encode_utf16().flat_map(bytes).collect();
+    [utf16(u16::to_le_bytes), utf16(u16::to_be_bytes)].into_iter().chain(variants.map(String::into_bytes)).collect()
 }
 
 /// The start of a square PNG, with no texels to decode.

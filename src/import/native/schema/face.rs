@@ -71,5 +71,7 @@ object! {
     RangeMap stores blend::RangeMap {
         "input" => input: f32,
         "output" => output: f32,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        "curve" => curve: Option<[f32; 17]>,
     }
 }

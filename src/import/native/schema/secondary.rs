@@ -29,6 +29,41 @@ object! {
         "stiffness" => stiffness: f32,
         "gravity" => gravity: [f32; 3],
         "drag" => drag: f32,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        "limit" => limit: Option<SwingLimit>,
+    }
+}
+
+object! {
+    SwingLimit stores secondary::SwingLimit {
+        "shape" => shape: LimitShape,
+        "rotation" => rotation: [f32; 4],
+    }
+}
+
+#[derive(serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum LimitShape {
+    Cone { angle: f32 },
+    Hinge { angle: f32 },
+    Spherical { pitch: f32, yaw: f32 },
+}
+
+impl Stored<secondary::LimitShape> for LimitShape {
+    fn store(shape: &secondary::LimitShape) -> Self {
+        match *shape {
+            secondary::LimitShape::Cone { angle } => Self::Cone { angle },
+            secondary::LimitShape::Hinge { angle } => Self::Hinge { angle },
+            secondary::LimitShape::Spherical { pitch, yaw } => Self::Spherical { pitch, yaw },
+        }
+    }
+
+    fn restore(self) -> secondary::LimitShape {
+        match self {
+            Self::Cone { angle } => secondary::LimitShape::Cone { angle },
+            Self::Hinge { angle } => secondary::LimitShape::Hinge { angle },
+            Self::Spherical { pitch, yaw } => secondary::LimitShape::Spherical { pitch, yaw },
+        }
     }
 }
 

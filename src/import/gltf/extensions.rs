@@ -1,0 +1,61 @@
+//! Which extensions are read, which change nothing that a model holds, and what becomes of the others.
+
+use serde_json::Value;
+
+use super::{compression, draco};
+use crate::error::{Result, ensure};
+use crate::import::json::Loose;
+use crate::model::{Warnings, short_name};
+
+const READ: [&str; 20] = [
+    "VRM",
+    "VRMC_vrm",
+    "VRMC_vrm_animation",
+    "VRMC_materials_mtoon",
+    "VRMC_materials_hdr_emissiveMultiplier",
+    "VRMC_node_constraint",
+    "VRMC_springBone",
+    "VRMC_springBone_extended_collider",
+    "VRMC_springBone_limit",
+    "KHR_materials_emissive_strength",
+    "KHR_materials_pbrSpecularGlossiness",
+    "KHR_materials_unlit",
+    "KHR_mesh_quantization",
+    "KHR_node_visibility",
+    "KHR_texture_basisu",
+    "KHR_texture_transform",
+    "EXT_texture_webp",
+    draco::EXTENSION,
+    compression::EXTENSIONS[0],
+    compression::EXTENSIONS[1],
+];
+
+/// Metadata, and lights.
+const HARMLESS: [&str; 4] = ["KHR_xmp_json_ld", "KHR_xmp", "KHR_lights_punctual", "EXT_lights_image_based"];
+
+/// Without these a model looks or moves less well, but is the same shape, so it loads even if it requires them.
+const OPTIONAL_PREFIXES: [&str; 7] =
+    ["VRM", "KHR_materials_", "KHR_texture_", "EXT_texture_", "MSFT_texture_", "KHR_lights_", "KHR_animation_pointer"];
+
+fn unread<'a>(json: &'a Value, list: &str) -> impl Iterator<Item = &'a str> {
+    json[list].list().iter().map(Loose::text).filter(|name| !READ.contains(name) && !HARMLESS.contains(name))
+}
+
+pub(super) fn ensure_supported(json: &Value) -> Result<()> {
+    for name in unread(json, "extensionsRequired") {
+        let is_optional = OPTIONAL_PREFIXES.iter().any(|prefix| name.starts_with(prefix));
+        ensure!(
+            is_optional,
+            Unsupported,
+            "the file needs the extension {:?}, which is not supported",
+            short_name(name)
+        );
+    }
+    Ok(())
+}
+
+pub(super) fn warn_of_unread(json: &Value, warnings: &mut Warnings) {
+    for name in unread(json, "extensionsRequired").chain(unread(json, "extensionsUsed")).take(Warnings::MAX_OF_A_KIND) {
+        warnings.add(format_args!("the extension {:?} is not read, so what it adds is left out", short_name(name)));
+    }
+}
