@@ -176,6 +176,23 @@ static void external_files_are_listed_and_supplied(void) {
     OK(aether_model_destroy(model));
 }
 
+static void bvh_takes_the_unit_that_it_is_given(void) {
+    const char *bvh = "HIERARCHY\nROOT a { OFFSET 0 0 0 CHANNELS 1 Xrotation\n"
+                      "JOINT b { OFFSET 0 3 0 CHANNELS 0 } }\nMOTION\nFrames: 1\nFrame Time: 1\n0\n";
+    AetherLoadOptions options;
+    OK(aether_load_options_default(&options, sizeof options));
+    options.bvh_unit = 2, options.bvh_up = AETHER_BVH_UP_Y, options.bvh_root = AETHER_BVH_ROOT_ADD;
+    options.bvh_rest = AETHER_BVH_REST_FRAME, options.flags = AETHER_LOAD_BVH_KEEP_HEIGHT;
+    AetherModel model;
+    OK(aether_model_load(bvh, strlen(bvh), &options, &model));
+    AetherRigBone bones[2];
+    OK(aether_model_get_bones(model, bones, 2, sizeof *bones, NULL));
+    REQUIRE(bones[1].rest.translation[1] == 6);
+    OK(aether_model_destroy(model));
+    options.bvh_rest_frame = 1;
+    REQUIRE(aether_model_load(bvh, strlen(bvh), &options, &model) == AETHER_STATUS_INVALID_ARGUMENT);
+}
+
 int main(int argc, char **argv) {
     REQUIRE(argc == 2);
     File file = read_file(argv[1]);
@@ -185,6 +202,7 @@ int main(int argc, char **argv) {
     bvh_moves_the_avatar(scene);
     avatar_swaps_to_the_hosts_model_and_keeps_its_tracker(scene);
     external_files_are_listed_and_supplied();
+    bvh_takes_the_unit_that_it_is_given();
     close_scene(scene);
     free(file.bytes);
     return 0;

@@ -8,8 +8,21 @@ using static Program;
 /// <summary>The logic that the Unity package leaves to the binding.</summary>
 internal static class Helpers
 {
+    private static void BvhOptionsReachTheLoad()
+    {
+        byte[] bvh = System.Text.Encoding.UTF8.GetBytes(
+            "HIERARCHY\nROOT a { OFFSET 0 0 0 CHANNELS 1 Xrotation }\nMOTION\nFrames: 1\nFrame Time: 1\n0\n");
+        var options = AetherLoadOptions.Default;
+        options.BvhUp = AetherBvhUp.Z;
+        options.BvhRest = AetherBvhRest.Frame;
+        AetherModel.Load(bvh, options).Dispose();
+        options.BvhRestFrame = 7;
+        Require(Refusal(() => AetherModel.Load(bvh, options)).Message.Contains("no frame 7"));
+    }
+
     public static void Check(byte[] file)
     {
+        BvhOptionsReachTheLoad();
         using AetherModelData data = AetherModelData.Load(file, AetherSpace.Unity, AetherRating.C, 64, AetherSlot.BaseColor);
         EngineSkinningGivesTheLibrarysVertices(data, AetherTier.FullMesh);
         EngineSkinningGivesTheLibrarysVertices(data, AetherTier.Simplified);

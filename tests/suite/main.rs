@@ -17,9 +17,12 @@ mod crowds;
 mod detail;
 mod distance;
 mod expressions;
+mod extensions;
 mod eyes;
 mod face;
 mod first_person;
+mod foreign_clips;
+mod foreign_rigs;
 mod frames;
 mod frozen;
 mod gltf;
@@ -35,6 +38,7 @@ mod look;
 mod materials;
 mod misuse;
 mod mixing;
+mod morph_names;
 mod motion;
 #[cfg(all(feature = "optimize", feature = "cli"))]
 mod optimize;
@@ -62,5 +66,7 @@ mod touch;
 mod voice;
 mod vulkan;
 mod wardrobe;
+#[cfg(feature = "cli")]
+mod wav;
 mod wearing;
 mod world;

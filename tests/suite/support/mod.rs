@@ -73,6 +73,12 @@ pub fn assert_refused<T>(outcome: Result<T, Error>, kind: ErrorKind, words: &str
     assert!(error.kind() == kind && error.to_string().contains(words), "{error:?} is not {kind:?} with {words:?}");
 }
 
+#[track_caller]
+pub fn assert_warned(model: &Model, words: &str) {
+    let warnings = model.warnings();
+    assert!(warnings.iter().any(|warning| warning.contains(words)), "{warnings:?} lack {words:?}");
+}
+
 pub fn at(position: impl Into<[f32; 3]>) -> IkTarget {
     IkTarget { position: position.into(), rotation: Some(IDENTITY) }
 }

@@ -240,12 +240,15 @@ pub fn seeds(target: &str) -> Vec<Vec<u8>> {
                 unpacked(full_vrm0()),
                 inline.to_text(&uri).into(),
                 figure().to_bytes(),
+                unpacked(crate::extensions::draco()),
+                unpacked(crate::extensions::curved_gaze()),
+                unpacked(crate::extensions::limited_spring(json!({"hinge": {"angle": 0.5}}), glam::Vec3::X)),
                 #[cfg(feature = "meshopt")]
                 unpacked(crate::gltf::compressed::file()),
             ]
         }
         "vrma" => vec![unpacked(vrma())],
-        "bvh" => vec![crate::clips::BVH.into()],
+        "bvh" => vec![crate::clips::BVH.into(), crate::foreign_clips::unusual_bvh().into()],
         "aavatar" => Vec::from([full_vrm1(), vrma()].map(|file| {
             let bytes = file.model().to_aavatar();
             let length = u64::from_le_bytes(bytes[40..48].try_into().unwrap()) as usize;
