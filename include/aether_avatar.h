@@ -1803,7 +1803,8 @@ typedef struct AetherGrab {
 } AetherGrab;
 
 // Where the first vertex's floats go in a host's buffer, and how far on the next vertex's go, in bytes. A stride of
-// 0 leaves an attribute out. Other bytes are left as they are. The default, `AetherSkinnedVertex`'s, is the fastest.
+// 0 leaves an attribute out. It is then not computed. Other bytes are left as they are. The default is
+// `AetherSkinnedVertex`'s.
 typedef struct AetherVertexLayout {
     uint32_t struct_size;
     uint32_t position_offset;
@@ -1812,6 +1813,8 @@ typedef struct AetherVertexLayout {
     uint32_t normal_stride;
     uint32_t tangent_offset;
     uint32_t tangent_stride;
+    // 1 for normals and tangents of four signed normalised bytes each, the bitangent's sign last in both. 0 by default.
+    uint32_t packed;
 } AetherVertexLayout;
 
 // A mesh to skin, and where to.

@@ -23,7 +23,8 @@ pub struct AetherSkinnedVertex {
 const _: () = assert!(size_of::<AetherSkinnedVertex>() == size_of::<crate::SkinnedVertex>());
 
 /// Where the first vertex's floats go in a host's buffer, and how far on the next vertex's go, in bytes. A stride of
-/// 0 leaves an attribute out. Other bytes are left as they are. The default, `AetherSkinnedVertex`'s, is the fastest.
+/// 0 leaves an attribute out. It is then not computed. Other bytes are left as they are. The default is
+/// `AetherSkinnedVertex`'s.
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
 pub struct AetherVertexLayout {
@@ -34,6 +35,8 @@ pub struct AetherVertexLayout {
     pub normal_stride: u32,
     pub tangent_offset: u32,
     pub tangent_stride: u32,
+    /// 1 for normals and tangents of four signed normalised bytes each, the bitangent's sign last in both. 0 by default.
+    pub packed: u32,
 }
 
 /// A mesh to skin, and where to.
@@ -54,7 +57,7 @@ unsafe impl Sync for AetherCpuTarget {}
 // SAFETY: only 32-bit numbers, the size first.
 unsafe impl Growable for AetherVertexLayout {
     fn defaults() -> Self {
-        let VertexLayout { position, normal, tangent } = VertexLayout::default();
+        let VertexLayout { position, normal, tangent, packed } = VertexLayout::default();
         let numbers = [position, normal, tangent]
             .map(|place| place.map_or([0; 2], |place| [place.offset as u32, place.stride as u32]));
         let [[position_offset, position_stride], [normal_offset, normal_stride], [tangent_offset, tangent_stride]] =
@@ -67,6 +70,7 @@ unsafe impl Growable for AetherVertexLayout {
             normal_stride,
             tangent_offset,
             tangent_stride,
+            packed: packed.into(),
         }
     }
 }
@@ -81,6 +85,7 @@ unsafe fn read_layout(layout: *const AetherVertexLayout) -> Outcome<VertexLayout
         position: place(given.position_offset, given.position_stride),
         normal: place(given.normal_offset, given.normal_stride),
         tangent: place(given.tangent_offset, given.tangent_stride),
+        packed: given.packed != 0,
     })
 }
 

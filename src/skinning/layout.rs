@@ -15,7 +15,8 @@ pub struct VertexAttribute {
 
 /// The arrangement of a host's vertex buffer. Bytes that no attribute covers are left as they are.
 ///
-/// The default is [`SkinnedVertex`](crate::SkinnedVertex)'s, which is the fastest.
+/// The default is [`SkinnedVertex`](crate::SkinnedVertex)'s. An attribute that is left out is not computed, and the
+/// others come out the same, bit for bit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct VertexLayout {
@@ -25,54 +26,94 @@ pub struct VertexLayout {
     pub normal: Option<VertexAttribute>,
     /// Four floats, or `None`.
     pub tangent: Option<VertexAttribute>,
+    /// Normals and tangents are four signed normalised bytes each, the bitangent's sign last in both.
+    pub packed: bool,
 }
 
-/// Bytes in a [`SkinnedVertex`](crate::SkinnedVertex).
-pub(super) const VERTEX_BYTES: usize = 40;
+/// The bytes of three floats, of four, and of a packed direction.
+pub(super) const VEC3_BYTES: usize = 12;
+pub(super) const VEC4_BYTES: usize = 16;
+pub(super) const PACKED_BYTES: usize = 4;
 
-/// The floats of a `SkinnedVertex` that each attribute takes.
-pub(super) const ATTRIBUTE_FLOATS: [Range<usize>; 3] = [0..3, 3..6, 6..10];
+/// What 1 is in a signed normalised byte.
+pub(super) const SNORM_ONE: f32 = 127.0;
 
 impl Default for VertexLayout {
     fn default() -> Self {
-        let [position, normal, tangent] =
-            ATTRIBUTE_FLOATS.map(|floats| Some(VertexAttribute { offset: 4 * floats.start, stride: VERTEX_BYTES }));
-        Self { position, normal, tangent }
+        Self::interleaved(3, false)
     }
 }
 
+impl VertexAttribute {
+    /// The byte at which a vertex's value starts.
+    pub(super) fn at(&self, vertex: usize) -> usize {
+        self.offset + vertex * self.stride
+    }
+}
+
+/// An attribute and the bytes of one of its values.
+type SizedAttribute = (VertexAttribute, usize);
+
 /// Whether two attributes lie one after the other, or are interleaved at one stride with no byte in common.
-fn are_apart(mut pair: [&(VertexAttribute, Range<usize>); 2], vertex_count: usize) -> bool {
-    pair.sort_by_key(|attribute| attribute.0.offset);
-    let [(first, first_size), (second, second_size)] = pair.map(|(place, floats)| (place, 4 * floats.len()));
+fn are_apart(mut pair: [SizedAttribute; 2], vertex_count: usize) -> bool {
+    pair.sort_by_key(|(attribute, _)| attribute.offset);
+    let [(first, first_size), (second, second_size)] = pair;
     let gap = second.offset - first.offset;
     let interleaved =
         first.stride == second.stride && (first_size..=first.stride - second_size).contains(&(gap % first.stride));
     interleaved || gap >= first.stride.saturating_mul(vertex_count.saturating_sub(1)).saturating_add(first_size)
 }
 
+/// The bytes of a position, a normal and a tangent.
+fn attribute_sizes(packed: bool) -> [usize; 3] {
+    if packed { [VEC3_BYTES, PACKED_BYTES, PACKED_BYTES] } else { [VEC3_BYTES, VEC3_BYTES, VEC4_BYTES] }
+}
+
 impl VertexLayout {
-    fn attributes(&self) -> impl Iterator<Item = (VertexAttribute, Range<usize>)> {
-        let attributes = [self.position, self.normal, self.tangent].into_iter().zip(ATTRIBUTE_FLOATS);
-        attributes.filter_map(|(attribute, floats)| Some((attribute?, floats)))
+    pub(super) fn from_attributes([position, normal, tangent]: [Option<VertexAttribute>; 3], packed: bool) -> Self {
+        Self { position, normal, tangent, packed }
+    }
+
+    /// Whole vertices with no gaps, of the first `attributes` of position, normal and tangent.
+    pub(super) fn interleaved(attributes: usize, packed: bool) -> Self {
+        let sizes = attribute_sizes(packed);
+        let stride = sizes[..attributes].iter().sum();
+        let attribute = |index| VertexAttribute { offset: sizes[..index].iter().sum(), stride };
+        Self::from_attributes([0, 1, 2].map(|index| (index < attributes).then(|| attribute(index))), packed)
+    }
+
+    /// All positions, then all normals, then all tangents.
+    pub(super) fn planar(vertex_count: usize, packed: bool) -> Self {
+        let sizes = attribute_sizes(packed);
+        let offset = |index| vertex_count * sizes[..index].iter().sum::<usize>();
+        let attribute = |index| Some(VertexAttribute { offset: offset(index), stride: sizes[index] });
+        Self::from_attributes([0, 1, 2].map(attribute), packed)
+    }
+
+    pub(super) fn attributes(&self) -> [Option<VertexAttribute>; 3] {
+        [self.position, self.normal, self.tangent]
+    }
+
+    fn sized_attributes(&self) -> impl Iterator<Item = SizedAttribute> {
+        let attributes = self.attributes().into_iter().zip(attribute_sizes(self.packed));
+        attributes.filter_map(|(attribute, size)| Some((attribute?, size)))
     }
 
     /// The bytes that a buffer needs to hold `vertex_count` vertices.
     pub fn size(&self, vertex_count: usize) -> usize {
         let Some(last) = vertex_count.checked_sub(1) else { return 0 };
-        let end = |(place, floats): (VertexAttribute, Range<usize>)| {
-            place.stride.saturating_mul(last).saturating_add(place.offset).saturating_add(4 * floats.len())
+        let end = |(attribute, size): SizedAttribute| {
+            attribute.stride.saturating_mul(last).saturating_add(attribute.offset).saturating_add(size)
         };
-        self.attributes().map(end).max().unwrap_or(0)
+        self.sized_attributes().map(end).max().unwrap_or(0)
     }
 
     pub(crate) fn check(&self, vertex_count: usize, buffer_bytes: usize) -> Result<()> {
-        for (VertexAttribute { stride, .. }, floats) in self.attributes() {
-            let size = 4 * floats.len();
+        for (VertexAttribute { stride, .. }, size) in self.sized_attributes() {
             ensure!(stride >= size, InvalidArgument, "a stride of {stride} bytes is less than its attribute's {size}");
         }
-        for (index, first) in self.attributes().enumerate() {
-            let apart = self.attributes().skip(index + 1).all(|second| are_apart([&first, &second], vertex_count));
+        for (index, first) in self.sized_attributes().enumerate() {
+            let apart = self.sized_attributes().skip(index + 1).all(|second| are_apart([first, second], vertex_count));
             ensure!(apart, InvalidArgument, "two attributes of the vertex layout overlap");
         }
         let (needed, given) = (self.size(vertex_count) as u64, buffer_bytes as u64);
@@ -86,19 +127,67 @@ impl VertexLayout {
         Ok(())
     }
 
-    /// Copies whole `SkinnedVertex`es, the first of which is vertex `first`, into a checked buffer.
-    pub(super) fn scatter(&self, vertices: &[u8], first: usize, out: &mut [u8]) {
-        fn copy<const SIZE: usize>(vertices: &[u8], from: usize, place: VertexAttribute, out: &mut [u8]) {
-            for (vertex, out) in vertices.chunks_exact(VERTEX_BYTES).zip(out.chunks_mut(place.stride)) {
-                out[..SIZE].copy_from_slice(&vertex[from..from + SIZE]);
+    /// The same layout with `vertex` as its first.
+    pub(super) fn starting_at(&self, vertex: usize) -> Self {
+        let moved = |attribute: VertexAttribute| VertexAttribute { offset: attribute.at(vertex), ..attribute };
+        Self::from_attributes(self.attributes().map(|attribute| attribute.map(moved)), self.packed)
+    }
+
+    /// Copies some vertices to their places in a checked buffer, from one that has all of this layout's attributes.
+    /// Directions are packed or unpacked if the two layouts differ in that.
+    pub(crate) fn copy_from(&self, source_layout: &Self, source: &[u8], vertices: Range<usize>, out: &mut [u8]) {
+        let pairs = source_layout.attributes().into_iter().zip(self.attributes());
+        for ((from, to), size) in pairs.zip(attribute_sizes(self.packed)).take(self.copied_as_is(source_layout)) {
+            let (Some(from), Some(to)) = (from, to) else { continue };
+            match size {
+                PACKED_BYTES => copy_values::<PACKED_BYTES>(from, source, vertices.clone(), to, out),
+                VEC3_BYTES => copy_values::<VEC3_BYTES>(from, source, vertices.clone(), to, out),
+                _ => copy_values::<VEC4_BYTES>(from, source, vertices.clone(), to, out),
             }
         }
-        for (place, floats) in self.attributes().filter(|_| !vertices.is_empty()) {
-            let out = &mut out[place.offset + first * place.stride..];
-            match floats.len() {
-                3 => copy::<12>(vertices, 4 * floats.start, place, out),
-                _ => copy::<16>(vertices, 4 * floats.start, place, out),
+        if self.packed != source_layout.packed {
+            for vertex in vertices {
+                self.write_directions(vertex, source_layout.read_directions(vertex, source), out);
             }
         }
+    }
+
+    /// How many of the three attributes have the same form in both layouts.
+    fn copied_as_is(&self, other: &Self) -> usize {
+        if self.packed == other.packed { 3 } else { 1 }
+    }
+
+    /// A vertex's normal and tangent, each with the bitangent's sign last.
+    fn read_directions(&self, vertex: usize, bytes: &[u8]) -> [[f32; 4]; 2] {
+        let (Some(normal), Some(tangent)) = (self.normal, self.tangent) else { return Default::default() };
+        let [normal, tangent] = [normal, tangent].map(|attribute| &bytes[attribute.at(vertex)..]);
+        if self.packed {
+            return [normal, tangent].map(|bytes| std::array::from_fn(|axis| f32::from(bytes[axis] as i8) / SNORM_ONE));
+        }
+        let [x, y, z]: [f32; 3] = bytemuck::pod_read_unaligned(&normal[..VEC3_BYTES]);
+        let tangent: [f32; 4] = bytemuck::pod_read_unaligned(&tangent[..VEC4_BYTES]);
+        [[x, y, z, tangent[3]], tangent]
+    }
+
+    fn write_directions(&self, vertex: usize, directions: [[f32; 4]; 2], out: &mut [u8]) {
+        let [_, sizes @ ..] = attribute_sizes(self.packed);
+        for ((attribute, direction), size) in [self.normal, self.tangent].into_iter().zip(directions).zip(sizes) {
+            let Some(attribute) = attribute else { continue };
+            let packed = direction.map(|value| (value * SNORM_ONE).round_ties_even() as i8 as u8);
+            let bytes = if self.packed { &packed } else { bytemuck::bytes_of(&direction) };
+            out[attribute.at(vertex)..][..size].copy_from_slice(&bytes[..size]);
+        }
+    }
+}
+
+fn copy_values<const SIZE: usize>(
+    from: VertexAttribute,
+    source: &[u8],
+    vertices: Range<usize>,
+    to: VertexAttribute,
+    out: &mut [u8],
+) {
+    for vertex in vertices {
+        out[to.at(vertex)..][..SIZE].copy_from_slice(&source[from.at(vertex)..][..SIZE]);
     }
 }

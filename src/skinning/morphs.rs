@@ -104,10 +104,21 @@ impl MorphPatches {
         }
     }
 
+    #[inline(always)]
+    fn groups_of(&self, block: usize) -> &[PatchGroup] {
+        &self.groups[self.starts[block] as usize..self.starts[block + 1] as usize]
+    }
+
+    /// Whether an active morph moves `block`.
+    #[inline(always)]
+    pub(super) fn moves_block(&self, block: usize, weights: &MorphWeights) -> bool {
+        self.groups_of(block).iter().any(|group| group.mask & weights.active[group.word as usize] != 0)
+    }
+
     /// Calls `apply` with the weight and rows of each active morph that moves `block`.
     #[inline(always)]
     pub(super) fn for_each_active(&self, block: usize, weights: &MorphWeights, mut apply: impl FnMut(f32, &[Row])) {
-        for group in &self.groups[self.starts[block] as usize..self.starts[block + 1] as usize] {
+        for group in self.groups_of(block) {
             let mut active = group.mask & weights.active[group.word as usize];
             while active != 0 {
                 let bit = active.trailing_zeros();

@@ -209,6 +209,91 @@ fn every_simd_level_matches_the_reference() {
     }
 }
 
+/// Every kernel's layouts, and some odd ones. Each attribute is an offset and a stride.
+fn layouts(count: usize) -> Vec<VertexLayout> {
+    let layout = |attributes: [(usize, usize); 3], packed| {
+        let attributes = attributes.map(|(offset, stride)| (stride > 0).then_some(VertexAttribute { offset, stride }));
+        VertexLayout::from_attributes(attributes, packed)
+    };
+    const NONE: (usize, usize) = (0, 0);
+    let floats = [
+        [(4, 40), (16, 40), (28, 40)],
+        [(3, 49), (15, 49), (27, 49)],
+        [(0, 24), (12, 24), NONE],
+        [(0, 32), (12, 32), NONE],
+        [(0, 40), (12, 40), NONE],
+        [(0, 12), NONE, NONE],
+        [(8, 20), NONE, NONE],
+        [(0, 12), (12 * count, 12), (24 * count, 16)],
+        [(12 * count + 1, 12), (0, 12), NONE],
+        [(36, 56), (20, 56), (0, 56)],
+        [NONE, (0, 12), NONE],
+        [NONE, NONE, (0, 16)],
+        [NONE; 3],
+    ];
+    let packed = [
+        [(0, 20), (12, 20), (16, 20)],
+        [(0, 28), (12, 28), (16, 28)],
+        [(0, 16), (12, 16), NONE],
+        [(0, 12), (12 * count, 4), (16 * count, 4)],
+        [(0, 12), (12 * count, 12), NONE],
+    ];
+    floats.map(|floats| layout(floats, false)).into_iter().chain(packed.map(|packed| layout(packed, true))).collect()
+}
+
+/// What a layout should hold, given the default layout's vertices. A packed direction is left out, and returned with its byte.
+fn expected_bytes(layout: &VertexLayout, vertices: &[SkinnedVertex], out: &mut [u8]) -> Vec<(usize, [f32; 4])> {
+    let mut packed = Vec::new();
+    for (index, vertex) in vertices.iter().enumerate() {
+        let values = [&vertex.position[..], &vertex.normal, &vertex.tangent];
+        for (which, (attribute, values)) in layout.attributes().into_iter().zip(values).enumerate() {
+            let Some(VertexAttribute { offset, stride }) = attribute else { continue };
+            if layout.packed && which > 0 {
+                packed.push((offset + index * stride, [values[0], values[1], values[2], vertex.tangent[3]]));
+            } else {
+                out[offset + index * stride..][..4 * values.len()].copy_from_slice(bytemuck::cast_slice(values));
+            }
+        }
+    }
+    packed
+}
+
+#[test]
+fn every_layout_gets_the_default_ones_values_and_no_other_byte_changes() {
+    const UNTOUCHED: u8 = 0xab;
+    for case in [(7, 3), (131, 6), (1001, 9)].map(|(count, rows)| Case::random(count, rows)) {
+        let count = case.geometry.vertices.len();
+        let blocks = &SkinBlocks::new(&case.geometry.vertices, &[]);
+        for (level, method) in available_levels().into_iter().flat_map(|level| METHODS.map(|method| (level, method))) {
+            let (palette, morphs, patches) = &case.prepare(method);
+            let vertices = case.on_cpu(level, method);
+            for layout in &layouts(count) {
+                layout.check(count, layout.size(count)).unwrap();
+                let job = CpuJob { blocks, patches, deformation: Deformation { palette, morphs }, layout };
+                let mut found = vec![UNTOUCHED; layout.size(count)];
+                let mut expected = found.clone();
+                // The later part first, so that a store past a part's end would show.
+                job.run(level, count / 3..count, &mut found);
+                job.run(level, 0..count / 3, &mut found);
+
+                // The same holds for a copy, which is how the GPU's vertices are read back.
+                let mut copied = expected.clone();
+                layout.copy_from(&VertexLayout::default(), bytemuck::cast_slice(&vertices), 0..count, &mut copied);
+                let packed = expected_bytes(layout, &vertices, &mut expected);
+                for mut bytes in [found, copied] {
+                    for &(at, direction) in &packed {
+                        for (byte, value) in bytes[at..at + 4].iter_mut().zip(direction) {
+                            let error = f32::from(std::mem::replace(byte, UNTOUCHED) as i8) - 127.0 * value;
+                            assert!(error.abs() < 0.501, "{level:?} {layout:?}");
+                        }
+                    }
+                    assert!(bytes == expected, "{level:?} {method:?} {layout:?}");
+                }
+            }
+        }
+    }
+}
+
 #[test]
 fn twisted_limb_keeps_its_girth_only_with_dual_quaternions() {
     for (level, method) in available_levels().into_iter().flat_map(|level| METHODS.map(|method| (level, method))) {

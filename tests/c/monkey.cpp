@@ -39,7 +39,7 @@ class Call {
     std::string name, parameter;
     std::vector<std::string> names;
     size_t place = 0, count = 0, last_size = 0;
-    // Floats that are written between words cannot be checked as words.
+    // Floats that are written between words, and packed bytes, cannot be checked as words.
     bool is_unaligned = false;
     Memory memory;
     std::vector<std::function<void()>> checks;
@@ -93,7 +93,7 @@ class Call {
             if constexpr (std::is_same_v<T, const char *>) own = length == sample.bone_count && !one_in(100) ? sample.names[index].c_str() : own;
             if constexpr (std::is_same_v<T, AetherTransform>) own = length > 3 && !one_in(100) ? T{{0, 0.1f, 0}, {0, 0, 0, 1}, {1, 1, 1}} : own;
             if constexpr (std::is_same_v<T, AetherVertexLayout>)
-                is_unaligned = (own.position_offset | own.position_stride | own.normal_offset | own.normal_stride | own.tangent_offset | own.tangent_stride) % 4;
+                is_unaligned = own.packed || (own.position_offset | own.position_stride | own.normal_offset | own.normal_stride | own.tangent_offset | own.tangent_stride) % 4;
             if constexpr (is_growable<T>) own.struct_size = uint32_t(last_size);
             std::memcpy(first + index * size, &own, std::min(size, sizeof own));
         }

@@ -1903,7 +1903,7 @@ namespace Aether
         public static AetherGrab Default { get { AetherGrab own; AetherException.Check(AetherNative.aether_grab_default(&own, (nuint)sizeof(AetherGrab))); return own; } }
     }
 
-    /// <summary>Where the first vertex's floats go in a host's buffer, and how far on the next vertex's go, in bytes. A stride of 0 leaves an attribute out. Other bytes are left as they are. The default, `AetherSkinnedVertex`'s, is the fastest.</summary>
+    /// <summary>Where the first vertex's floats go in a host's buffer, and how far on the next vertex's go, in bytes. A stride of 0 leaves an attribute out. It is then not computed. Other bytes are left as they are. The default is `AetherSkinnedVertex`'s.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct AetherVertexLayout
     {
@@ -1914,6 +1914,8 @@ namespace Aether
         public uint NormalStride;
         public uint TangentOffset;
         public uint TangentStride;
+        /// <summary>1 for normals and tangents of four signed normalised bytes each, the bitangent's sign last in both. 0 by default.</summary>
+        public uint Packed;
         /// <summary>The defaults. Start from these, and never from <c>new</c>.</summary>
         public static AetherVertexLayout Default { get { AetherVertexLayout own; AetherException.Check(AetherNative.aether_vertex_layout_default(&own, (nuint)sizeof(AetherVertexLayout))); return own; } }
     }

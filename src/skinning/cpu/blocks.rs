@@ -1,7 +1,8 @@
 //! A mesh as blocks of 16 consecutive vertices, stored by component in the order that the kernel reads them.
 //!
 //! Neighbouring vertices share bones, so a block lists the few that any of its vertices use, with a dense row of
-//! weights for each. The kernel then broadcasts each bone once, and never gathers.
+//! weights for each. The kernel then broadcasts each bone once, and never gathers. Normals and tangents have arrays of
+//! their own, so that a layout without them does not fetch them.
 
 use glam::{Mat4, Vec4};
 
@@ -26,11 +27,21 @@ pub(super) struct Block {
     pub joints: u32,
 }
 
+#[derive(Clone, Copy, Debug)]
+#[repr(C)]
+pub(super) struct TangentRows {
+    pub directions: [Row; 3],
+    /// Of the bitangents.
+    pub signs: Row,
+}
+
 #[derive(Debug, Default)]
 pub(crate) struct SkinBlocks {
     pub(super) blocks: Vec<Block>,
-    /// For each block, its weights and then its attributes.
+    /// For each block, its positions and then its weights.
     pub(super) rows: Vec<Row>,
+    pub(super) normals: Vec<[Row; 3]>,
+    pub(super) tangents: Vec<TangentRows>,
     /// Rising within a block, or within a vertex of a scattered one.
     pub(super) joints: Vec<u16>,
 }
@@ -54,7 +65,10 @@ impl SkinBlocks {
         let mut built = Self::default();
         let count = vertices.len().div_ceil(BLOCK);
         built.blocks.reserve_exact(count);
-        built.rows.reserve(count * (ATTRIBUTE_ROWS + 4));
+        built.normals.reserve_exact(count);
+        built.tangents.reserve_exact(count);
+        // Three rows of positions, and about four of weights.
+        built.rows.reserve(count * (3 + 4));
         let mut cached = cached.as_chunks().0.iter().map(|&bytes| u16::from_le_bytes(bytes));
         let (mut trusted, mut shared) = (true, Vec::new());
         for block in vertices.chunks(BLOCK) {
@@ -63,6 +77,10 @@ impl SkinBlocks {
             let components = transposed(&lanes);
             let influences = Influences::new(&components);
             let (first_row, first_joint) = (built.rows.len(), built.joints.len());
+            let [px, py, pz, nx, ny, nz, tx, ty, tz, signs, ..] = components;
+            built.rows.extend_from_slice(&[px, py, pz]);
+            built.normals.push([nx, ny, nz]);
+            built.tangents.push(TangentRows { directions: [tx, ty, tz], signs });
             shared.clear();
             let listed = cached.next().filter(|_| trusted).map_or(0, usize::from);
             shared.extend(cached.by_ref().take(listed));
@@ -73,7 +91,6 @@ impl SkinBlocks {
                     built.push_scattered(&lanes);
                 }
             }
-            built.rows.extend_from_slice(&components[..ATTRIBUTE_ROWS]);
             let joints = (built.joints.len() - first_joint) as u32;
             built.blocks.push(Block { first_row: first_row as u32, first_joint: first_joint as u32, joints });
         }

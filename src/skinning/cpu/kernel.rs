@@ -4,147 +4,176 @@
 
 use std::ops::Range;
 
-use fearless_simd::prelude::*;
+use fearless_simd::{f32x16, prelude::*};
 use glam::Vec4;
 
 use super::CpuJob;
-use super::blocks::{ATTRIBUTE_ROWS, SCATTERED_JOINTS};
-use super::output::{Staged, interleave, transposed};
-use super::stream::Stream;
-use crate::math::simd::{inverse_sqrt, prefetch};
-use crate::skinning::layout::VERTEX_BYTES;
-use crate::skinning::{BLOCK, Row, VertexLayout};
+use super::blocks::SCATTERED_JOINTS;
+use super::lanes::{BindRows, Lanes, load};
+use super::output::{Output, Reads};
+use crate::math::simd::prefetch;
+use crate::skinning::{BLOCK, Row};
 
-/// How many rows ahead of the block being skinned its data is asked for.
-const PREFETCH_ROWS: usize = 96;
-
-/// And the output's lines, where it is not streamed.
-const PREFETCH_LINES: usize = 50;
-/// From this many blocks on, the output goes past the cache.
-const STREAMED_BLOCKS: usize = 32;
-
-/// Squared lengths are kept within these, so that a collapsed or enormous direction never becomes NaN.
-const LENGTH_SQUARED: Range<f32> = 1e-30..1e30;
+/// How many blocks ahead of the one being skinned the mesh is asked for.
+const PREFETCH_BLOCKS: usize = 8;
+/// The rows of weights and positions that are asked for with each block, which is what most blocks have at most.
+const PREFETCH_ROWS: usize = 7;
 
 type Entry = [f32; 12];
 
+/// Skins whole blocks. The first one's first vertex is the output's vertex 0.
 #[inline(always)]
-pub(super) fn skin<S: Simd, const DUAL: bool>(simd: S, job: &CpuJob<'_>, vertices: Range<usize>, out: &mut [u8]) {
-    let is_packed = *job.layout == VertexLayout::default();
-    let whole = if is_packed { vertices.start.div_ceil(BLOCK)..vertices.end / BLOCK } else { 0..0 };
-    let (mut staged, mut stream) = (Staged::default(), None);
-    for block in vertices.start / BLOCK..vertices.end.div_ceil(BLOCK) {
-        let (is_whole, end) = (whole.contains(&block), (block + 1) * size_of::<Staged>());
-        if is_whole && stream.is_none() {
-            (0..ATTRIBUTE_ROWS)
-                .for_each(|line| prefetch(out.as_ptr().wrapping_add(end + (PREFETCH_LINES + line) * size_of::<Row>())));
-        }
-        skin_block::<S, DUAL>(
-            simd,
-            job,
-            block,
-            if is_whole { &mut out[..end] } else { bytemuck::bytes_of_mut(&mut staged) },
-            &mut stream,
-        );
-        if !is_whole {
-            let wanted = vertices.start.max(block * BLOCK)..vertices.end.min((block + 1) * BLOCK);
-            let lanes = (wanted.start - block * BLOCK) * VERTEX_BYTES..(wanted.end - block * BLOCK) * VERTEX_BYTES;
-            job.layout.scatter(&bytemuck::bytes_of(&staged)[lanes], wanted.start, out);
-        } else if block == whole.start && whole.len() >= STREAMED_BLOCKS {
-            stream = Stream::after(simd, &out[..end]);
-        } else if let Some(stream) = stream.take_if(|_| block + 1 == whole.end) {
-            stream.finish(&mut out[..end]);
-        }
-    }
-}
-
-/// The block's place is the end of `out`.
-#[inline(always)]
-fn skin_block<S: Simd, const DUAL: bool>(
+pub(super) fn skin<S: Simd, const DUAL: bool>(
     simd: S,
     job: &CpuJob<'_>,
-    index: usize,
-    out: &mut [u8],
-    stream: &mut Option<Stream>,
+    blocks: Range<usize>,
+    mut output: impl Output,
 ) {
-    let (block, palette) = (job.blocks.blocks[index], job.deformation.palette.entries());
-    let joints = &job.blocks.joints[block.first_joint as usize..][..block.joints as usize];
-    let weight_rows = match joints.len() {
-        1 => 0,
-        SCATTERED_JOINTS => 4,
-        shared => shared,
-    };
-    let rows = &job.blocks.rows[block.first_row as usize..][..weight_rows + ATTRIBUTE_ROWS];
-    for row in 0..rows.len() {
-        prefetch(rows.as_ptr().wrapping_add(PREFETCH_ROWS + row));
-    }
-    let (weights, mut attributes) = rows.split_at(weight_rows);
-
-    let mut morphed = None;
-    if job.deformation.morphs.any_active {
-        job.patches.for_each_active(
-            index,
-            job.deformation.morphs,
-            #[inline(always)]
-            |weight, deltas| {
-                let rows: &mut [Row; ATTRIBUTE_ROWS] = morphed.get_or_insert_with(
-                    #[inline(always)]
-                    || std::array::from_fn(|row| attributes[row]),
-                );
-                for (row, delta) in rows.iter_mut().zip(deltas) {
-                    for lane in (0..BLOCK).step_by(S::f32s::LEN) {
-                        load(simd, delta, lane)
-                            .mul_add(weight, load(simd, row, lane))
-                            .store_slice(&mut row.0[lane..][..S::f32s::LEN]);
-                    }
-                }
-            },
-        );
-    }
-    if let Some(morphed) = &morphed {
-        attributes = morphed;
-    }
-
-    let scattered =
-        if joints.len() == SCATTERED_JOINTS { Some(mix_scattered::<DUAL>(palette, joints, weights)) } else { None };
-    for part in 0..BLOCK / S::f32s::LEN {
-        let lane = part * S::f32s::LEN;
-        // Plain loops, since a closure that is not inlined would keep these out of the registers.
-        let mut mixed = [S::f32s::splat(simd, 0.0); 12];
-        match (&scattered, joints) {
-            (Some(rows), _) => {
-                for (own, row) in mixed.iter_mut().zip(rows) {
-                    *own = load(simd, row, lane);
-                }
+    let mesh = job.blocks;
+    let palette = job.deformation.palette.entries();
+    let reads = output.reads();
+    let has_morphs = job.deformation.morphs.moves(job.patches);
+    let mut morphed = [[Row::default(); 3]; 3];
+    for index in blocks.clone() {
+        let block = mesh.blocks[index];
+        let joints = &mesh.joints[block.first_joint as usize..][..block.joints as usize];
+        let rows = &mesh.rows[block.first_row as usize..];
+        let (positions, weights) = rows.split_first_chunk().expect("a block starts with its positions");
+        let normals = &mesh.normals[index];
+        let tangents = &mesh.tangents[index];
+        if let Some(later) = mesh.blocks.get(index + PREFETCH_BLOCKS) {
+            prefetch_rows(mesh.rows.as_ptr().wrapping_add(later.first_row as usize), PREFETCH_ROWS);
+            if reads.normals {
+                prefetch_rows(std::ptr::from_ref(normals).wrapping_add(PREFETCH_BLOCKS).cast(), 3);
             }
-            (None, &[joint]) => {
-                for (own, &number) in mixed.iter_mut().zip(&palette[usize::from(joint)]) {
-                    *own = S::f32s::splat(simd, number);
-                }
-            }
-            (None, _) => {
-                for (&joint, row) in joints.iter().zip(weights) {
-                    accumulate::<S, DUAL>(&mut mixed, &palette[usize::from(joint)], load(simd, row, lane));
-                }
+            if reads.tangents {
+                prefetch_rows(std::ptr::from_ref(tangents).wrapping_add(PREFETCH_BLOCKS).cast(), 4);
             }
         }
-        let skinned = if DUAL {
-            let (matrix, scale) = dual_quaternion_matrix(simd, &mixed);
-            transform(simd, &matrix, Some(scale), attributes, lane)
-        } else {
-            transform(simd, &mixed, None, attributes, lane)
-        };
-        let start = out.len() - (BLOCK - lane) * VERTEX_BYTES;
-        match stream {
-            Some(stream) if S::f32s::LEN == BLOCK => stream.write(simd, transposed::<S>(skinned), out),
-            _ => interleave(simd, skinned, &mut out[start..][..S::f32s::LEN * VERTEX_BYTES]),
+
+        let mut rows = BindRows { positions, normals, tangents: &tangents.directions, signs: &tangents.signs };
+        if has_morphs && job.patches.moves_block(index, job.deformation.morphs) {
+            rows = morph(simd, job, index, reads, rows, &mut morphed);
+        }
+
+        let scattered =
+            if joints.len() == SCATTERED_JOINTS { Some(mix_scattered::<DUAL>(palette, joints, weights)) } else { None };
+        for part in 0..BLOCK / S::f32s::LEN {
+            let first_lane = part * S::f32s::LEN;
+            let sum = match &scattered {
+                Some(rows) => load_entries(simd, rows, first_lane),
+                None => mix_shared::<S, DUAL>(simd, palette, joints, weights, first_lane),
+            };
+            let (matrix, scale) = if DUAL { dual_quaternion_matrix(simd, &sum) } else { (sum, None) };
+            let vertex = (index - blocks.start) * BLOCK + first_lane;
+            output.write(vertex, &Lanes { simd, matrix, scale, rows, first_lane });
+        }
+    }
+    output.finish();
+}
+
+#[inline(always)]
+fn prefetch_rows(first: *const Row, count: usize) {
+    for row in 0..count {
+        prefetch(first.wrapping_add(row));
+    }
+}
+
+/// Adds the active morphs to those attributes of a block that they move and the output reads.
+#[inline(always)]
+fn morph<'a, S: Simd>(
+    simd: S,
+    job: &CpuJob<'_>,
+    block: usize,
+    reads: Reads,
+    rows: BindRows<'a>,
+    morphed: &'a mut [[Row; 3]; 3],
+) -> BindRows<'a> {
+    let read = if reads.tangents { 3 } else { 1 + usize::from(reads.normals) };
+    let BindRows { positions, normals, tangents, .. } = rows;
+    match read.min(job.patches.patch_rows / 3) {
+        1 => {
+            add_patches(simd, job, block, [positions], morphed);
+            BindRows { positions: &morphed[0], ..rows }
+        }
+        2 => {
+            add_patches(simd, job, block, [positions, normals], morphed);
+            BindRows { positions: &morphed[0], normals: &morphed[1], ..rows }
+        }
+        _ => {
+            add_patches(simd, job, block, [positions, normals, tangents], morphed);
+            BindRows { positions: &morphed[0], normals: &morphed[1], tangents: &morphed[2], ..rows }
         }
     }
 }
 
+/// The sums stay in the registers until the last patch has been added.
 #[inline(always)]
-fn load<S: Simd>(simd: S, row: &Row, lane: usize) -> S::f32s {
-    S::f32s::from_slice(simd, &row.0[lane..][..S::f32s::LEN])
+fn add_patches<S: Simd, const ATTRIBUTES: usize>(
+    simd: S,
+    job: &CpuJob<'_>,
+    block: usize,
+    bound: [&[Row; 3]; ATTRIBUTES],
+    out: &mut [[Row; 3]; 3],
+) {
+    let mut sums = [[f32x16::splat(simd, 0.0); 3]; ATTRIBUTES];
+    for row in 0..3 * ATTRIBUTES {
+        sums[row / 3][row % 3] = f32x16::load_array_ref(simd, &bound[row / 3][row % 3].0);
+    }
+    job.patches.for_each_active(
+        block,
+        job.deformation.morphs,
+        #[inline(always)]
+        |weight, deltas| {
+            let deltas = &deltas[..3 * ATTRIBUTES];
+            for row in 0..3 * ATTRIBUTES {
+                let sum = &mut sums[row / 3][row % 3];
+                *sum = f32x16::load_array_ref(simd, &deltas[row].0).mul_add(weight, *sum);
+            }
+        },
+    );
+    for row in 0..3 * ATTRIBUTES {
+        sums[row / 3][row % 3].store_array(&mut out[row / 3][row % 3].0);
+    }
+}
+
+// Plain loops from here on, since a closure that is not inlined would keep the sums out of the registers.
+
+#[inline(always)]
+fn load_entries<S: Simd>(simd: S, rows: &[Row; 12], first_lane: usize) -> [S::f32s; 12] {
+    let mut entries = [S::f32s::splat(simd, 0.0); 12];
+    for k in 0..12 {
+        entries[k] = load(simd, &rows[k], first_lane);
+    }
+    entries
+}
+
+/// Mixes the joints that a block's vertices share, each with its row of weights.
+#[inline(always)]
+fn mix_shared<S: Simd, const DUAL: bool>(
+    simd: S,
+    palette: &[Entry],
+    joints: &[u16],
+    weights: &[Row],
+    first_lane: usize,
+) -> [S::f32s; 12] {
+    let first = &palette[usize::from(joints[0])];
+    let mut sum = [S::f32s::splat(simd, 0.0); 12];
+    for k in 0..12 {
+        sum[k] = S::f32s::splat(simd, first[k]);
+    }
+    if joints.len() > 1 {
+        let weights = &weights[..joints.len()];
+        let weight = load(simd, &weights[0], first_lane);
+        for element in &mut sum {
+            *element *= weight;
+        }
+        for index in 1..joints.len() {
+            let entry = &palette[usize::from(joints[index])];
+            accumulate::<S, DUAL>(&mut sum, entry, load(simd, &weights[index], first_lane));
+        }
+    }
+    sum
 }
 
 /// Adds one joint. A dual quaternion takes the sign that agrees with the sum so far, which is the shader's rule too.
@@ -184,7 +213,7 @@ fn mix_scattered<const DUAL: bool>(palette: &[Entry], joints: &[u16], weights: &
 
 /// The rigid matrix and the scale of a sum of dual quaternions.
 #[inline(always)]
-fn dual_quaternion_matrix<S: Simd>(simd: S, sum: &[S::f32s; 12]) -> ([S::f32s; 12], S::f32s) {
+fn dual_quaternion_matrix<S: Simd>(simd: S, sum: &[S::f32s; 12]) -> ([S::f32s; 12], Option<S::f32s>) {
     let [x, y, z, w, dx, dy, dz, dw, scale, ..] = *sum;
     // Every term below is a product of two components, so dividing by the squared norm normalises them.
     let twice = S::f32s::splat(simd, 2.0) / x.mul_add(x, y.mul_add(y, z.mul_add(z, w * w)));
@@ -197,38 +226,5 @@ fn dual_quaternion_matrix<S: Simd>(simd: S, sum: &[S::f32s; 12]) -> ([S::f32s; 1
         x.mul_add(y2, wz), one - xx - zz, y.mul_sub(z2, wx), w2.mul_sub(dy, y2 * dw) + z2.mul_sub(dx, x2 * dz),
         x.mul_sub(z2, wy), y.mul_add(z2, wx), one - xx - yy, w2.mul_sub(dz, z2 * dw) + x2.mul_sub(dy, y2 * dx),
     ];
-    (matrix, scale)
-}
-
-#[inline(always)]
-fn rotate<S: Simd>(m: &[S::f32s; 12], [x, y, z]: [S::f32s; 3]) -> [S::f32s; 3] {
-    [
-        m[0].mul_add(x, m[1].mul_add(y, m[2] * z)),
-        m[4].mul_add(x, m[5].mul_add(y, m[6] * z)),
-        m[8].mul_add(x, m[9].mul_add(y, m[10] * z)),
-    ]
-}
-
-#[inline(always)]
-fn normalize<S: Simd>(simd: S, [x, y, z]: [S::f32s; 3]) -> [S::f32s; 3] {
-    let squared = x.mul_add(x, y.mul_add(y, z.mul_add(z, LENGTH_SQUARED.start)));
-    let inverse = inverse_sqrt(simd, squared.min(LENGTH_SQUARED.end));
-    [x * inverse, y * inverse, z * inverse]
-}
-
-#[inline(always)]
-fn transform<S: Simd>(simd: S, m: &[S::f32s; 12], scale: Option<S::f32s>, rows: &[Row], lane: usize) -> [S::f32s; 10] {
-    let rows = &rows[..ATTRIBUTE_ROWS];
-    let [mut x, mut y, mut z] = [load(simd, &rows[0], lane), load(simd, &rows[1], lane), load(simd, &rows[2], lane)];
-    if let Some(scale) = scale {
-        (x, y, z) = (x * scale, y * scale, z * scale);
-    }
-    let px = m[0].mul_add(x, m[1].mul_add(y, m[2].mul_add(z, m[3])));
-    let py = m[4].mul_add(x, m[5].mul_add(y, m[6].mul_add(z, m[7])));
-    let pz = m[8].mul_add(x, m[9].mul_add(y, m[10].mul_add(z, m[11])));
-    let normal = [load(simd, &rows[3], lane), load(simd, &rows[4], lane), load(simd, &rows[5], lane)];
-    let [nx, ny, nz] = normalize(simd, rotate::<S>(m, normal));
-    let tangent = [load(simd, &rows[6], lane), load(simd, &rows[7], lane), load(simd, &rows[8], lane)];
-    let [tx, ty, tz] = normalize(simd, rotate::<S>(m, tangent));
-    [px, py, pz, nx, ny, nz, tx, ty, tz, load(simd, &rows[9], lane)]
+    (matrix, Some(scale))
 }

@@ -1,6 +1,7 @@
 //! How the GPU arranges an avatar's vertices.
 
-use crate::skinning::VertexAttribute;
+use crate::skinning::layout::VEC3_BYTES;
+use crate::skinning::{VertexAttribute, VertexLayout};
 
 /// What the GPU writes. The default is [`SkinnedVertex`](crate::SkinnedVertex), 40 bytes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -34,18 +35,25 @@ impl GpuFormat {
     /// The arrangement of a mesh of this many vertices.
     pub fn layout(&self, vertex_count: u32) -> GpuLayout {
         let count = (vertex_count as usize).next_multiple_of(4);
-        let [normal, tangent] = if self.packed { [4, 4] } else { [12, 16] };
-        let whole = 12 + normal + tangent;
-        let place = |before: usize, size: usize| match self.planar {
-            true => VertexAttribute { offset: before * count, stride: size },
-            false => VertexAttribute { offset: before, stride: whole },
-        };
+        let [position, normal, tangent] =
+            self.vertex_layout(vertex_count).attributes().map(|attribute| attribute.expect("the GPU writes all three"));
+        let present_bytes = count * VertexLayout::interleaved(3, self.packed).size(1);
+        let previous = VertexAttribute { offset: present_bytes, stride: VEC3_BYTES };
         GpuLayout {
-            position: place(0, 12),
-            normal: place(12, normal),
-            tangent: place(12 + normal, tangent),
-            previous_position: self.previous_positions.then_some(VertexAttribute { offset: whole * count, stride: 12 }),
-            size: (whole + 12 * usize::from(self.previous_positions)) * count,
+            position,
+            normal,
+            tangent,
+            previous_position: self.previous_positions.then_some(previous),
+            size: present_bytes + if self.previous_positions { count * VEC3_BYTES } else { 0 },
+        }
+    }
+
+    /// The same for [`AvatarState::skin`](crate::AvatarState::skin), so that the CPU can stand in. It has no previous
+    /// positions.
+    pub fn vertex_layout(&self, vertex_count: u32) -> VertexLayout {
+        match self.planar {
+            true => VertexLayout::planar((vertex_count as usize).next_multiple_of(4), self.packed),
+            false => VertexLayout::interleaved(3, self.packed),
         }
     }
 }

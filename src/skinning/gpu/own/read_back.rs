@@ -5,14 +5,13 @@ use std::sync::mpsc::{Receiver, channel};
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
-use glam::Vec4;
 use wgpu::BufferUsages;
 
 use super::{Allocation, OwnSkinner};
 use crate::error::{Error, Result, error};
-use crate::mesh::{SkinnedVertex, span};
-use crate::skinning::gpu::{GpuFormat, TIMEOUT};
-use crate::skinning::{VertexAttribute, VertexLayout};
+use crate::mesh::span;
+use crate::skinning::VertexLayout;
+use crate::skinning::gpu::TIMEOUT;
 
 pub(crate) struct ReadBack {
     staging: wgpu::Buffer,
@@ -61,28 +60,10 @@ impl OwnSkinner {
             Err(_) => return self.gpu.check().map(|()| false),
         }
         let bytes = read.staging.get_mapped_range(..).map_err(failed)?;
-        read.runs.iter().for_each(|run| convert(self.format(), read.vertex_count, &bytes, span(run), layout, out));
+        let written = self.format().vertex_layout(read.vertex_count);
+        read.runs.iter().for_each(|run| layout.copy_from(&written, &bytes, span(run), out));
         drop(bytes);
         read.staging.unmap();
         Ok(true)
-    }
-}
-
-fn convert(format: GpuFormat, count: u32, bytes: &[u8], run: Range<usize>, layout: &VertexLayout, out: &mut [u8]) {
-    let own = format.layout(count);
-    if !format.planar && !format.packed {
-        return layout.scatter(&bytes[run.start * own.position.stride..run.end * own.position.stride], run.start, out);
-    }
-    for index in run {
-        let at = |place: VertexAttribute, size: usize| &bytes[place.offset + index * place.stride..][..size];
-        let unpack = |place| Vec4::from(std::array::from_fn(|part| f32::from(at(place, 4)[part] as i8) / 127.0));
-        let (normal, tangent) = match format.packed {
-            true => (unpack(own.normal).truncate().into(), unpack(own.tangent).into()),
-            false => {
-                (bytemuck::pod_read_unaligned(at(own.normal, 12)), bytemuck::pod_read_unaligned(at(own.tangent, 16)))
-            }
-        };
-        let vertex = SkinnedVertex { position: bytemuck::pod_read_unaligned(at(own.position, 12)), normal, tangent };
-        layout.scatter(bytemuck::bytes_of(&vertex), index, out);
     }
 }
