@@ -720,6 +720,9 @@
 // An input has no effect, and the message says which. Each kind is raised once for an avatar.
 #define AETHER_WARNING_INPUT_IGNORED 3
 
+// The GPU could not take one of an avatar's meshes. That is skinned on the CPU until the avatar's model is set again.
+#define AETHER_WARNING_SKINNED_ON_CPU 4
+
 // How a call ended. Later releases may add failures.
 enum AetherStatus
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
@@ -1585,6 +1588,27 @@ typedef struct AetherStats {
     uint32_t surface_area;
 } AetherStats;
 
+// Part of one of the host's buffers, in bytes. The offset is a multiple of 256.
+typedef struct AetherGpuBinding {
+    uint64_t buffer;
+    uint64_t offset;
+    uint64_t size;
+} AetherGpuBinding;
+
+// One dispatch of the shader.
+typedef struct AetherGpuDispatch {
+    uint32_t struct_size;
+    // Workgroups along x, y and z.
+    uint32_t groups[3];
+    // Binding 0, which is read.
+    struct AetherGpuBinding meshes;
+    // Binding 1, which is read: these bytes of the plan's data. The offset is a multiple of 256.
+    uint64_t data_offset;
+    uint64_t data_size;
+    // Binding 2, which is read and written.
+    struct AetherGpuBinding output;
+} AetherGpuDispatch;
+
 // One draw call: a submesh's surface, or its outline.
 typedef struct AetherDrawCall {
     uint32_t struct_size;
@@ -1669,6 +1693,11 @@ typedef struct AetherSkinnerConfig {
     uint32_t max_binding_bytes;
     // The device that the library dispatches on. Null, the default, if the host dispatches.
     const struct AetherVulkanDevice *vulkan;
+    // 1 if a target that is wrong or passes a limit is only left out, and `aether_skinner_get_failures` names it. With 0,
+    // the default, it fails the whole call.
+    uint32_t skip_failed_targets;
+    // Must be 0.
+    uint32_t reserved;
 } AetherSkinnerConfig;
 
 // One tier of one avatar, and where its vertices go. Offsets are bytes, and multiples of 16.
@@ -1695,26 +1724,16 @@ typedef struct AetherSkinner {
     uint64_t id;
 } AetherSkinner;
 
-// Part of one of the host's buffers, in bytes. The offset is a multiple of 256.
-typedef struct AetherGpuBinding {
-    uint64_t buffer;
-    uint64_t offset;
-    uint64_t size;
-} AetherGpuBinding;
-
-// One dispatch of the shader.
-typedef struct AetherGpuDispatch {
+// A target that the last plan or submit could not take. Its output was not written, so skin it with `aether_snapshot_skin`.
+typedef struct AetherGpuFailure {
     uint32_t struct_size;
-    // Workgroups along x, y and z.
-    uint32_t groups[3];
-    // Binding 0, which is read.
-    struct AetherGpuBinding meshes;
-    // Binding 1, which is read: these bytes of the plan's data. The offset is a multiple of 256.
-    uint64_t data_offset;
-    uint64_t data_size;
-    // Binding 2, which is read and written.
-    struct AetherGpuBinding output;
-} AetherGpuDispatch;
+    // Its index among the call's targets.
+    uint32_t target;
+    // The `AetherStatus` that it would have failed the call with.
+    int32_t status;
+    // A sentence for a log.
+    char message[256];
+} AetherGpuFailure;
 
 // An avatar after an update.
 typedef struct AetherAvatarState {
@@ -2652,6 +2671,21 @@ AetherStatus aether_stats_get_advice(const struct AetherStats *stats,
                                      size_t capacity,
                                      size_t *size);
 
+// Gives a small dispatch of the skinning shader, with `AETHER_GPU_FORMAT_` flags, for a host to make once at start-up. Each
+// of its three bindings is a whole buffer. The output may start with any contents.
+AetherStatus aether_self_test_get_dispatch(uint32_t format,
+                                           struct AetherGpuDispatch *out,
+                                           size_t size);
+
+// Copies out the contents of that dispatch's `binding`: 0, the meshes, or 1, the data.
+AetherStatus aether_self_test_get_input(uint32_t format, uint32_t binding, void *out, size_t capacity, size_t *size);
+
+// Checks the `count` bytes that the dispatch left in its output. If a vertex is wrong the status is `AETHER_STATUS_GPU`,
+// and the host should skin on the CPU.
+AetherStatus aether_self_test_check(uint32_t format,
+                                    const void *bytes,
+                                    size_t count);
+
 // Copies out MToon, PBR and unlit shading as text, for a host's own shader to include and call. It is the same as
 // `shaders/shade.*`, and suits only the constants and permutations of the same library. `language` is an
 // `AETHER_SHADER_`. SPIR-V cannot be included, and is `AETHER_STATUS_UNSUPPORTED`.
@@ -2755,6 +2789,20 @@ AetherStatus aether_skinner_submit(struct AetherSkinner skinner,
                                    const struct AetherGpuTarget *targets,
                                    size_t count,
                                    size_t stride);
+
+// Gives the targets that the last plan or submit could not take, in their order.
+AetherStatus aether_skinner_get_failures(struct AetherSkinner skinner,
+                                         struct AetherGpuFailure *out,
+                                         size_t capacity,
+                                         size_t stride,
+                                         size_t *count);
+
+// For a skinner with a Vulkan device, prepares the meshes of both of a model's tiers, so that its first frame need not. The
+// next submit copies them. It does not use the queue, so a loading thread may call it during any other call.
+//
+// A mesh that is more than the device can bind gives `AETHER_STATUS_LIMIT_EXCEEDED`, and exhausted memory `AETHER_STATUS_GPU`.
+AetherStatus aether_skinner_upload_model(struct AetherSkinner skinner,
+                                         struct AetherModel model);
 
 // Takes the results of the world's last update. They stay unchanged until released. This and every call on a
 // snapshot may run on any number of threads, during an update too.
@@ -2923,6 +2971,14 @@ AetherStatus aether_world_get_info(struct AetherWorld world, struct AetherWorldI
 // Checks whether a model may enter, as `aether_avatar_create` would. If it is blocked, the message says what to cut.
 // Any thread may ask, during an update too.
 AetherStatus aether_world_admit(struct AetherWorld world, struct AetherModel model);
+
+// Puts the meshes of both of a model's tiers on the world's GPU, and makes room for one avatar's vertices, so that its first
+// frame need not. It waits for the device, so call it on a loading thread. It may overlap with any other call.
+//
+// A world with no GPU, or one that is out of memory, gives `AETHER_STATUS_GPU`, and a mesh that is more than the device can
+// bind gives `AETHER_STATUS_LIMIT_EXCEEDED`. The model can be worn all the same.
+AetherStatus aether_world_upload_model(struct AetherWorld world,
+                                       struct AetherModel model);
 
 // Sets the `count` cameras, three floats each, whose nearest picks each avatar's tier. With none, all is full detail.
 AetherStatus aether_world_set_cameras(struct AetherWorld world, const float *positions, size_t count);

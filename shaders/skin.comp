@@ -279,7 +279,7 @@ void main() {
     uvec4 mesh_1 = _group_0_binding_1_cs[((2u * group.y) + 1u)];
     uvec4 header_1 = _group_0_binding_0_cs[mesh_1.x];
     uint first_2 = min((batch.x + (group.x * WORKGROUP_SIZE)), batch.y);
-    uvec3 fours_1 = (uvec3(first_2, min((batch.y - first_2), WORKGROUP_SIZE), mesh_1.y) / uvec3(4u));
+    uvec3 fours_1 = (uvec3(first_2, min((batch.y - first_2), WORKGROUP_SIZE), mesh_1.y) >> uvec3(2u));
     uint words_2 = (((mesh_1.w & PACKED) != 0u) ? 5u : 10u);
     if ((header_1.x == mesh_1.z)) {
         local = (fours_1.y > 0u);

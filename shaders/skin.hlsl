@@ -312,10 +312,6 @@ float skinned_float(uint word_3)
     return asfloat(_e8);
 }
 
-uint3 naga_div(uint3 lhs, uint3 rhs) {
-    return lhs / (rhs == 0u ? 1u : rhs);
-}
-
 [numthreads(128, 1, 1)]
 void skin(uint3 group : SV_GroupID, uint thread : SV_GroupIndex)
 {
@@ -329,7 +325,7 @@ void skin(uint3 group : SV_GroupID, uint thread : SV_GroupIndex)
     uint4 mesh_1 = asuint(frame.Load4(((2u * group.y) + 1u)*16));
     uint4 header_1 = asuint(meshes.Load4(mesh_1.x*16));
     uint first_2 = min((batch.x + (group.x * WORKGROUP_SIZE)), batch.y);
-    uint3 fours_1 = naga_div(uint3(first_2, min((batch.y - first_2), WORKGROUP_SIZE), mesh_1.y), (4u).xxx);
+    uint3 fours_1 = (uint3(first_2, min((batch.y - first_2), WORKGROUP_SIZE), mesh_1.y) >> (2u).xxx);
     uint words_2 = (((mesh_1.w & PACKED) != 0u) ? 5u : 10u);
     if ((header_1.x == mesh_1.z)) {
         local = (fours_1.y > 0u);

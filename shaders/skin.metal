@@ -357,10 +357,6 @@ float skinned_float(
     uint _e8 = skinned[naga_div(word_3, 4u)][naga_mod(word_3, 4u)];
     return as_type<float>(_e8);
 }
-metal::uint3 naga_div(metal::uint3 lhs, metal::uint3 rhs) {
-    return lhs / metal::select(rhs, 1u, rhs == 0u);
-}
-
 
 struct skinInput {
 };
@@ -382,7 +378,7 @@ kernel void skin(
     metal::uint4 mesh_1 = frame[(2u * group.y) + 1u];
     metal::uint4 header_1 = meshes[mesh_1.x];
     uint first_2 = metal::min(batch.x + (group.x * WORKGROUP_SIZE), batch.y);
-    metal::uint3 fours_1 = naga_div(metal::uint3(first_2, metal::min(batch.y - first_2, WORKGROUP_SIZE), mesh_1.y), metal::uint3(4u));
+    metal::uint3 fours_1 = metal::uint3(first_2, metal::min(batch.y - first_2, WORKGROUP_SIZE), mesh_1.y) >> metal::uint3(2u);
     uint words_2 = ((mesh_1.w & PACKED) != 0u) ? 5u : 10u;
     if (header_1.x == mesh_1.z) {
         local = fours_1.y > 0u;

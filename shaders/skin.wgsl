@@ -27,7 +27,7 @@ const RESET: u32 = 4u;
 // This dispatch's data, the batches first:
 //   batch:   first vertex, end vertex, first avatar, avatars | mesh, its vertices, its fingerprint, format
 //   avatar:  palette, morphs, output, flags
-//   palette: three rows of a matrix, or rotation | dual part | scale
+//   palette: for each joint that moves a vertex, three rows of a matrix, or rotation | dual part | scale
 //   morphs:  a bit for each that is active, then each one's weight
 // Indices count vec4s, and vertices come in fours.
 @group(0) @binding(1) var<storage, read> frame: array<vec4<u32>>;
@@ -203,7 +203,8 @@ fn skin(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
     let mesh = frame[2u * group.y + 1u];
     let header = meshes[mesh.x];
     let first = min(batch.x + group.x * WORKGROUP_SIZE, batch.y);
-    let fours = vec3(first, min(batch.y - first, WORKGROUP_SIZE), mesh.y) / 4u;
+    // A shift, since HLSL 2021 refuses what naga makes of a vector's division.
+    let fours = vec3(first, min(batch.y - first, WORKGROUP_SIZE), mesh.y) >> vec3(2u);
     let words = select(10u, 5u, (mesh.w & PACKED) != 0u);
     // A host that binds another mesh than the avatar's gets nothing written.
     let avatars = select(0u, batch.w, header.x == mesh.z && fours.y > 0u);

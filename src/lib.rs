@@ -90,8 +90,8 @@ pub use skeleton::{Bone, HumanBone, HumanoidPose, Joint, RigBone, Side, Skeleton
 #[cfg(feature = "gpu")]
 pub use skinning::gpu::own::GpuDevice;
 pub use skinning::{
-    BoneMatrixPalette, GpuFormat, GpuLayout, GpuSkinningConfig, SkinningDispatch, SkinningMethod, VertexAttribute,
-    VertexLayout,
+    BoneMatrixPalette, GpuAddress, GpuBinding, GpuDispatch, GpuFailure, GpuFormat, GpuLayout, GpuSelfTest,
+    GpuSkinningConfig, SkinningDispatch, SkinningMethod, SkinningShader, VertexAttribute, VertexLayout, VulkanDevice,
 };
 /// For the tool, which reads its text as the library does. Any release may change it.
 #[doc(hidden)]
@@ -101,9 +101,9 @@ pub use text::decode as decode_text;
 pub use wgpu;
 pub use world::{
     Anchor, AnimationEvent, Avatar, AvatarId, AvatarInputs, AvatarLink, AvatarState, Backend, Behavior, Billboard,
-    BodyTarget, DebugKind, DebugLine, Dot, Footstep, Gaze, HostCollider, IgnoredInput, Pass, PassProfile, Ray, RayHit,
-    Seat, ShaderPermutation, Snapshot, Socket, SpringGrab, Viewpoint, Volume, VolumeKind, VolumeShape, Warning, World,
-    WorldConfig, WorldLink,
+    BodyTarget, DebugKind, DebugLine, Dot, Footstep, Gaze, GpuTarget, HostCollider, IgnoredInput, Pass, PassProfile,
+    Ray, RayHit, Seat, ShaderPermutation, Skinner, SkinnerConfig, SkinnerLink, SkinningPlan, Snapshot, Socket,
+    SpringGrab, Viewpoint, Volume, VolumeKind, VolumeShape, Warning, World, WorldConfig, WorldLink,
 };
 
 /// What the `aether` tool needs beyond the API. Any release may change it.

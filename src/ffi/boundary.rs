@@ -63,7 +63,13 @@ impl AetherStatus {
 
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
-        let status = match error.kind() {
+        AetherStatus::of(&error).because(error)
+    }
+}
+
+impl AetherStatus {
+    pub(super) fn of(error: &Error) -> Self {
+        match error.kind() {
             ErrorKind::InvalidArgument => AetherStatus::InvalidArgument,
             ErrorKind::InvalidData => AetherStatus::InvalidData,
             ErrorKind::Unsupported => AetherStatus::Unsupported,
@@ -74,8 +80,7 @@ impl From<Error> for Failure {
             ErrorKind::Blocked => AetherStatus::Blocked,
             ErrorKind::Gpu => AetherStatus::Gpu,
             ErrorKind::Cancelled => AetherStatus::Cancelled,
-        };
-        status.because(error)
+        }
     }
 }
 

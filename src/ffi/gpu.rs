@@ -6,9 +6,8 @@ use super::boundary::{AetherStatus, Outcome, boundary, choose};
 use super::handle::AetherModel;
 use super::lod::mesh_tier;
 use super::pointer::{Growable, Out, report, slice_mut, write_bytes, write_text};
-use crate::GpuFormat;
 use crate::error::ensure;
-use crate::skinning::gpu::shaders;
+use crate::{GpuFormat, SkinningShader};
 
 /// All positions, then all normals, then all tangents, in place of whole vertices one after the other.
 pub const AETHER_GPU_FORMAT_PLANAR: u32 = 1;
@@ -69,12 +68,12 @@ pub unsafe extern "C" fn aether_shader_get_code(
     capacity: usize,
     size: *mut usize,
 ) -> AetherStatus {
-    let texts = [None, Some(shaders::HLSL), Some(shaders::GLSL_ES), Some(shaders::MSL), Some(shaders::WGSL)];
+    use SkinningShader::{GlslEs, Hlsl, Msl, SpirV, Wgsl};
     // SAFETY: the header's rules.
     boundary(|| unsafe {
-        match choose(&texts, language, "AETHER_SHADER")? {
-            Some(text) => write_text(text, out.cast(), capacity, size),
-            None => write_bytes(shaders::SPIR_V, out.cast(), capacity, size),
+        match choose(&[SpirV, Hlsl, GlslEs, Msl, Wgsl], language, "AETHER_SHADER")? {
+            SpirV => write_bytes(SpirV.code(), out.cast(), capacity, size),
+            text => write_text(&String::from_utf8_lossy(text.code()), out.cast(), capacity, size),
         }
     })
 }
@@ -92,7 +91,7 @@ pub unsafe extern "C" fn aether_model_get_gpu_mesh(
     // SAFETY: the header's rules.
     boundary(|| unsafe {
         let model = model.get()?;
-        let mesh = model.gpu_mesh(model.level(mesh_tier(tier)?));
+        let mesh = model.gpu_mesh_of(mesh_tier(tier)?)?;
         if report(mesh.size(), out, capacity, size, "bytes")? {
             mesh.write(slice_mut(out.cast(), mesh.size())?);
         }
@@ -112,7 +111,7 @@ pub unsafe extern "C" fn aether_model_get_gpu_layout(
     boundary(|| {
         // SAFETY: the header's rules.
         let (model, out) = (model.get()?, unsafe { Out::sized(out, size) }?);
-        let layout = gpu_format(format)?.layout(model.gpu_mesh(model.level(mesh_tier(tier)?)).vertex_count());
+        let layout = model.gpu_layout(mesh_tier(tier)?, gpu_format(format)?)?;
         ensure!(u32::try_from(layout.size).is_ok(), LimitExceeded, "the vertices need more than 4 GiB");
         let places = [Some(layout.position), Some(layout.normal), Some(layout.tangent), layout.previous_position];
         let [position, normal, tangent, previous] =

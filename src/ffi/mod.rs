@@ -47,6 +47,7 @@ mod model;
 mod optimize;
 mod packet;
 mod rating;
+mod self_test;
 mod shading;
 mod skinner;
 mod snapshot;

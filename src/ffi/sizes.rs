@@ -51,6 +51,7 @@ released_sizes! {
     AetherFabrikConfig: [16 + 3 * POINTER],
     AetherFootstep: [32],
     AetherGpuDispatch: [80],
+    AetherGpuFailure: [268],
     AetherGpuLayout: [40],
     AetherGpuTarget: [56],
     AetherGrab: [28],

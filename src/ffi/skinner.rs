@@ -1,23 +1,22 @@
 //! Skinning into the host's own GPU buffers.
 
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
-use ash::vk::{self, Handle};
-use libc::c_void;
+use libc::{c_char, c_void};
 
-use super::boundary::{AetherStatus, Outcome, boundary, refusal};
+use super::boundary::{AetherStatus, Outcome, boundary, characters};
 use super::gpu::gpu_format;
-use super::handle::{AetherAvatar, AetherSkinner, AetherSnapshot};
+use super::handle::{AetherAvatar, AetherModel, AetherSkinner, AetherSnapshot};
 use super::lod::mesh_tier;
 use super::pointer::{
     Growable, Out, OutArray, read_or_default, read_sized, read_strided, report, slice_mut, write_defaults,
 };
-use super::skinner_state::{CheckedTarget, Skinner};
+use super::skinner_state::{SkinnerCell, SkinnerState};
 use super::table::{Object, release};
-use crate::error::{Grouped, ensure, error};
-use crate::skinning::gpu::vulkan::{HostDevice, VulkanSkinner};
-use crate::skinning::gpu::{Binding, Job, Place, Planner, shaders};
-use crate::{GpuSkinningConfig, Snapshot};
+use crate::error::{ErrorKind, Result};
+use crate::{
+    GpuAddress, GpuBinding, GpuDispatch, GpuTarget, Skinner, SkinnerConfig, SkinningPlan, Snapshot, VulkanDevice,
+};
 
 /// A host's Vulkan 1.1 device, which needs no feature or extension. Its instance's `apiVersion` is at least 1.1.
 #[derive(Clone, Copy, Debug)]
@@ -48,6 +47,11 @@ pub struct AetherSkinnerConfig {
     pub max_binding_bytes: u32,
     /// The device that the library dispatches on. Null, the default, if the host dispatches.
     pub vulkan: *const AetherVulkanDevice,
+    /// 1 if a target that is wrong or passes a limit is only left out, and `aether_skinner_get_failures` names it. With 0,
+    /// the default, it fails the whole call.
+    pub skip_failed_targets: u32,
+    /// Must be 0.
+    pub reserved: u32,
 }
 
 /// One tier of one avatar, and where its vertices go. Offsets are bytes, and multiples of 16.
@@ -95,85 +99,102 @@ pub struct AetherGpuDispatch {
     pub output: AetherGpuBinding,
 }
 
+/// A target that the last plan or submit could not take. Its output was not written, so skin it with `aether_snapshot_skin`.
+#[derive(Clone, Copy, Debug)]
+#[repr(C)]
+pub struct AetherGpuFailure {
+    pub struct_size: u32,
+    /// Its index among the call's targets.
+    pub target: u32,
+    /// The `AetherStatus` that it would have failed the call with.
+    pub status: i32,
+    /// A sentence for a log.
+    pub message: [c_char; 256],
+}
+
+// SAFETY: integers with no gaps, the size first.
+unsafe impl Growable for AetherGpuFailure {}
 // SAFETY: two 32-bit numbers, the size first, then pointers that may be null.
 unsafe impl Growable for AetherVulkanDevice {}
 // SAFETY: integers with no gaps, the size first.
 unsafe impl Growable for AetherGpuTarget {}
 // SAFETY: integers with no gaps, the size first.
 unsafe impl Growable for AetherGpuDispatch {}
-// SAFETY: four 32-bit numbers, the size first, then a pointer.
+// SAFETY: four 32-bit numbers, the size first, then a pointer and two more numbers.
 unsafe impl Growable for AetherSkinnerConfig {
     fn defaults() -> Self {
-        let batch_vertices = GpuSkinningConfig::default().max_vertices;
-        Self { struct_size: 0, format: 0, batch_vertices, max_binding_bytes: 128 << 20, vulkan: std::ptr::null() }
-    }
-}
-
-impl Skinner {
-    fn take_targets(
-        &mut self,
-        snapshot: &Snapshot,
-        targets: impl Iterator<Item = Outcome<AetherGpuTarget>>,
-    ) -> Outcome {
-        self.targets.clear();
-        for (index, target) in targets.enumerate() {
-            target
-                .and_then(|target| self.take_target(snapshot, target))
-                .map_err(|failure| failure.status.because(format_args!("target {index}: {}", failure.message)))?;
+        let config = SkinnerConfig::default();
+        Self {
+            struct_size: 0,
+            format: 0,
+            batch_vertices: config.batch_vertices,
+            max_binding_bytes: config.max_binding_bytes as u32,
+            vulkan: std::ptr::null(),
+            skip_failed_targets: 0,
+            reserved: 0,
         }
-        Ok(())
     }
+}
 
-    fn take_target(&mut self, snapshot: &Snapshot, target: AetherGpuTarget) -> Outcome {
-        let state = target.avatar.state_in(snapshot)?;
-        let level = state.model().level(mesh_tier(target.tier)?);
-        let mesh = state.model().gpu_mesh(level);
-        let (needed, given) = (self.planner.format.layout(mesh.vertex_count()).size as u64, target.output_size.into());
-        ensure!(
-            needed <= given,
-            InvalidArgument,
-            "the vertices need {} bytes, but output_size is {}",
-            Grouped(needed),
-            Grouped(given)
-        );
-        let mut place = Place { buffer: target.mesh_buffer, offset: target.mesh_offset };
-        if let Some(vulkan) = self.vulkan.as_mut().filter(|_| state.is_posed()) {
-            ensure!(target.output_buffer != 0, InvalidArgument, "output_buffer is null");
-            place = vulkan.place(&mesh)?;
+impl AetherGpuDispatch {
+    pub(super) fn of(dispatch: &GpuDispatch) -> Self {
+        let binding =
+            |GpuBinding { start, size }| AetherGpuBinding { buffer: start.buffer, offset: start.offset, size };
+        Self {
+            struct_size: 0,
+            groups: dispatch.groups,
+            meshes: binding(dispatch.meshes),
+            data_offset: dispatch.data.start,
+            data_size: dispatch.data.end - dispatch.data.start,
+            output: binding(dispatch.output),
         }
-        let output = Place { buffer: target.output_buffer, offset: target.output_offset };
-        self.targets.push(CheckedTarget {
-            avatar: state.identity.id,
-            level,
-            mesh: place,
-            output,
-            is_forced: target.force != 0,
-        });
-        Ok(())
     }
 }
 
-fn jobs<'a>(snapshot: &'a Snapshot, targets: &[CheckedTarget]) -> impl Fn(usize) -> Option<Job<'a>> {
-    move |index| targets[index].job(snapshot)
+fn convert_target(target: AetherGpuTarget, snapshot: &Snapshot) -> Result<GpuTarget> {
+    let state =
+        target.avatar.state_in(snapshot).map_err(|failure| ErrorKind::UnknownAvatar.because(failure.message))?;
+    Ok(GpuTarget {
+        avatar: state.identity.id,
+        tier: mesh_tier(target.tier).map_err(|failure| ErrorKind::InvalidArgument.because(failure.message))?,
+        output: GpuAddress { buffer: target.output_buffer, offset: target.output_offset },
+        output_size: target.output_size.into(),
+        mesh: GpuAddress { buffer: target.mesh_buffer, offset: target.mesh_offset },
+        force: target.force != 0,
+    })
 }
 
-unsafe fn adopt(host: AetherVulkanDevice) -> Outcome<VulkanSkinner> {
-    let [instance, physical_device, device, queue] =
-        [host.instance, host.physical_device, host.device, host.queue].map(|handle| handle.expose_provenance() as u64);
-    let find = host.get_instance_proc_addr.filter(|_| ![instance, physical_device, device, queue].contains(&0));
-    let find = find.ok_or_else(|| {
-        error!(InvalidArgument, "a handle of the Vulkan device, or its get_instance_proc_addr, is null")
-    })?;
-    // SAFETY: the header says what each is.
-    unsafe {
-        Ok(VulkanSkinner::new(&HostDevice {
-            get_instance_proc_addr: std::mem::transmute::<unsafe extern "C" fn(), vk::PFN_vkGetInstanceProcAddr>(find),
-            instance: Handle::from_raw(instance),
-            physical_device: Handle::from_raw(physical_device),
-            device: Handle::from_raw(device),
-            queue: Handle::from_raw(queue),
-            queue_family: host.queue_family,
-        })?)
+fn convert_device(host: AetherVulkanDevice) -> VulkanDevice {
+    let raw = |handle: *mut c_void| handle.expose_provenance() as u64;
+    VulkanDevice {
+        get_instance_proc_addr: host.get_instance_proc_addr.map_or(std::ptr::null(), |find| find as *const c_void),
+        instance: raw(host.instance),
+        physical_device: raw(host.physical_device),
+        device: raw(host.device),
+        queue: raw(host.queue),
+        queue_family: host.queue_family,
+    }
+}
+
+/// Unless failed targets are skipped, the first is the call's failure.
+fn plan<'a>(
+    state: &'a mut SkinnerState,
+    snapshot: &'a Snapshot,
+    targets: impl Iterator<Item = Outcome<AetherGpuTarget>>,
+    skips_failed_targets: bool,
+) -> Outcome<SkinningPlan<'a>> {
+    state.targets.clear();
+    for (index, target) in targets.enumerate() {
+        let target =
+            target.map_err(|failure| failure.status.because(format_args!("target {index}: {}", failure.message)))?;
+        state.targets.push(convert_target(target, snapshot));
+    }
+    let plan = state.skinner.plan_each(snapshot, state.targets.drain(..))?;
+    match plan.failures().first().filter(|_| !skips_failed_targets) {
+        Some(first) => {
+            Err(AetherStatus::of(&first.error).because(format_args!("target {}: {}", first.target, first.error)))
+        }
+        None => Ok(plan),
     }
 }
 
@@ -208,21 +229,17 @@ pub unsafe extern "C" fn aether_skinner_create(
     // SAFETY: the header's rules.
     boundary(|| unsafe {
         let (config, out) = (read_or_default(config)?, Out::new(out)?);
-        let vulkan = (!config.vulkan.is_null()).then(|| adopt(read_sized(config.vulkan)?)).transpose()?;
-        let max_bytes = vulkan.as_ref().map_or(u64::MAX, VulkanSkinner::max_bytes).min(config.max_binding_bytes.into());
-        // A world has admitted each avatar already.
-        let shape = GpuSkinningConfig {
-            workgroup_size: shaders::WORKGROUP_SIZE,
-            max_bones: u32::MAX,
-            max_vertices: config.batch_vertices,
-            ..GpuSkinningConfig::default()
+        let settings = SkinnerConfig {
+            format: gpu_format(config.format)?,
+            batch_vertices: config.batch_vertices,
+            max_binding_bytes: config.max_binding_bytes.into(),
         };
-        let skinner = Skinner {
-            planner: Planner::new(shape, gpu_format(config.format)?, max_bytes)?,
-            vulkan,
-            targets: Vec::new(),
+        let skinner = match config.vulkan.is_null() {
+            true => Skinner::new(settings)?,
+            false => Skinner::with_vulkan(settings, &convert_device(read_sized(config.vulkan)?))?,
         };
-        out.write(AetherSkinner { id: Object::Skinner(Arc::new(Mutex::new(skinner))).register() });
+        let cell = SkinnerCell::new(skinner, config.skip_failed_targets != 0);
+        out.write(AetherSkinner { id: Object::Skinner(Arc::new(cell)).register() });
         Ok(())
     })
 }
@@ -257,29 +274,16 @@ pub unsafe extern "C" fn aether_skinner_plan(
     boundary(|| unsafe {
         let (cell, snapshot, out) =
             (skinner.get()?, snapshot.get()?, OutArray::sized(dispatches, capacity, stride, count)?);
-        let skinner = &mut *cell.try_lock().map_err(refusal("skinner"))?;
-        ensure!(
-            skinner.vulkan.is_none(),
-            InvalidArgument,
-            "this skinner dispatches by itself; call aether_skinner_submit"
-        );
-        skinner.take_targets(&snapshot, read_strided(targets, target_count, target_stride)?)?;
-        let (planner, job) = (&mut skinner.planner, jobs(&snapshot, &skinner.targets));
-        let size = planner.plan(target_count, &job)?;
-        let given = [report(size, data, data_capacity, data_size, "bytes"), out.prepare(planner.dispatches.len())];
-        if given.into_iter().try_fold(true, |all, given| given.map(|given| all && given))? || size == 0 {
-            let data = slice_mut(data.cast::<u8>(), size)?;
-            planner.commit(&job, |at, bytes| data[at..][..bytes.len()].copy_from_slice(bytes));
-            let binding =
-                |own: Binding| AetherGpuBinding { buffer: own.start.buffer, offset: own.start.offset, size: own.size };
-            out.fill(planner.dispatches.iter().map(|own| AetherGpuDispatch {
-                struct_size: 0,
-                groups: [own.groups[0], own.groups[1], 1],
-                meshes: binding(own.meshes),
-                data_offset: own.data.start,
-                data_size: own.data.end - own.data.start,
-                output: binding(own.output),
-            }))?;
+        let state = &mut *cell.lock()?;
+        state.skinner.check_route(false)?;
+        let targets = read_strided(targets, target_count, target_stride)?;
+        let plan = plan(state, &snapshot, targets, cell.skips_failed_targets)?;
+        let size = plan.data_size();
+        // Both sizes are reported before either may fail the call.
+        let has_data = report(size, data, data_capacity, data_size, "bytes");
+        let has_dispatches = out.prepare(plan.dispatches().len());
+        if (has_data? & has_dispatches?) || size == 0 {
+            out.fill(plan.commit(slice_mut(data.cast(), size)?)?.iter().map(AetherGpuDispatch::of))?;
         }
         Ok(())
     })
@@ -300,12 +304,39 @@ pub unsafe extern "C" fn aether_skinner_submit(
     // SAFETY: the header's rules.
     boundary(|| unsafe {
         let (cell, snapshot) = (skinner.get()?, snapshot.get()?);
-        let skinner = &mut *cell.try_lock().map_err(refusal("skinner"))?;
-        skinner.take_targets(&snapshot, read_strided(targets, count, stride)?)?;
-        let vulkan = skinner
-            .vulkan
-            .as_mut()
-            .ok_or_else(|| error!(InvalidArgument, "this skinner has no Vulkan device; call aether_skinner_plan"))?;
-        Ok(vulkan.submit(&mut skinner.planner, count, &jobs(&snapshot, &skinner.targets))?)
+        let state = &mut *cell.lock()?;
+        state.skinner.check_route(true)?;
+        Ok(plan(state, &snapshot, read_strided(targets, count, stride)?, cell.skips_failed_targets)?.submit()?)
     })
+}
+
+/// Gives the targets that the last plan or submit could not take, in their order.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn aether_skinner_get_failures(
+    skinner: AetherSkinner,
+    out: *mut AetherGpuFailure,
+    capacity: usize,
+    stride: usize,
+    count: *mut usize,
+) -> AetherStatus {
+    boundary(|| {
+        // SAFETY: the host gives `capacity` elements at `out`, and room for the count.
+        let out = unsafe { OutArray::sized(out, capacity, stride, count) }?;
+        let cell = skinner.get()?;
+        out.fill(cell.lock()?.skinner.failures().iter().map(|failure| AetherGpuFailure {
+            struct_size: 0,
+            target: failure.target as u32,
+            status: AetherStatus::of(&failure.error) as i32,
+            message: characters(&failure.error.to_string()),
+        }))
+    })
+}
+
+/// For a skinner with a Vulkan device, prepares the meshes of both of a model's tiers, so that its first frame need not. The
+/// next submit copies them. It does not use the queue, so a loading thread may call it during any other call.
+///
+/// A mesh that is more than the device can bind gives `AETHER_STATUS_LIMIT_EXCEEDED`, and exhausted memory `AETHER_STATUS_GPU`.
+#[unsafe(no_mangle)]
+pub extern "C" fn aether_skinner_upload_model(skinner: AetherSkinner, model: AetherModel) -> AetherStatus {
+    boundary(|| Ok(skinner.get()?.link.upload(&model.get()?)?))
 }

@@ -1,36 +1,31 @@
-//! What a skinner keeps between calls.
+//! A skinner that any thread may call.
 
-use crate::skinning::gpu::vulkan::VulkanSkinner;
-use crate::skinning::gpu::{Job, Place, Planner};
-use crate::{AvatarId, Snapshot};
+use std::sync::{Mutex, MutexGuard};
 
-/// A host's target, once it has been checked.
-#[derive(Clone, Copy)]
-pub(super) struct CheckedTarget {
-    pub avatar: AvatarId,
-    /// The index of the skin.
-    pub level: usize,
-    pub mesh: Place,
-    pub output: Place,
-    pub is_forced: bool,
+use super::boundary::{Outcome, refusal};
+use crate::{Error, GpuTarget, Skinner, SkinnerLink};
+
+pub(super) struct SkinnerState {
+    pub skinner: Skinner,
+    /// Room for a call's targets, each converted or with the reason why it could not be.
+    pub targets: Vec<Result<GpuTarget, Error>>,
 }
 
-impl CheckedTarget {
-    pub fn job(self, snapshot: &Snapshot) -> Option<Job<'_>> {
-        snapshot.gpu_job(snapshot.avatar(self.avatar).ok()?, self.level, self.mesh, self.output, self.is_forced)
+pub(super) struct SkinnerCell {
+    state: Mutex<SkinnerState>,
+    /// For the call that may overlap with any other.
+    pub link: SkinnerLink,
+    pub skips_failed_targets: bool,
+}
+
+impl SkinnerCell {
+    pub fn new(skinner: Skinner, skips_failed_targets: bool) -> Self {
+        let link = skinner.link();
+        Self { state: Mutex::new(SkinnerState { skinner, targets: Vec::new() }), link, skips_failed_targets }
     }
-}
 
-pub(super) struct Skinner {
-    pub planner: Planner,
-    pub vulkan: Option<VulkanSkinner>,
-    pub targets: Vec<CheckedTarget>,
-}
-
-impl Drop for Skinner {
-    fn drop(&mut self) {
-        if let Some(vulkan) = self.vulkan.take() {
-            vulkan.close();
-        }
+    /// It refuses a second thread instead of waiting.
+    pub fn lock(&self) -> Outcome<MutexGuard<'_, SkinnerState>> {
+        self.state.try_lock().map_err(refusal("skinner"))
     }
 }

@@ -2,14 +2,14 @@
 //!
 //! The table's lock is held only to copy or swap an entry, or to copy out one avatar's array: never during a frame, a load or a release.
 
-use std::sync::{Arc, LazyLock, Mutex, PoisonError, RwLock};
+use std::sync::{Arc, LazyLock, PoisonError, RwLock};
 
 use slotmap::{DefaultKey, Key, KeyData, SlotMap};
 
 use super::boundary::{AetherStatus, Failure, Outcome, boundary};
 use super::cell::{AvatarEntry, WorldCell};
 use super::handle::{AetherAvatar, AetherGraph, AetherJobs, AetherModel, AetherSkinner, AetherSnapshot, AetherWorld};
-use super::skinner_state::Skinner;
+use super::skinner_state::SkinnerCell;
 use crate::workers::SharedWork;
 use crate::{AnimationGraph, Avatar, AvatarId, AvatarInputs, AvatarState, Model, Snapshot, World};
 
@@ -21,7 +21,7 @@ pub(super) enum Object {
     Snapshot(Snapshot),
     Graph(AnimationGraph),
     Jobs(Arc<SharedWork>),
-    Skinner(Arc<Mutex<Skinner>>),
+    Skinner(Arc<SkinnerCell>),
 }
 
 static TABLE: LazyLock<RwLock<SlotMap<DefaultKey, Object>>> = LazyLock::new(RwLock::default);
@@ -108,7 +108,7 @@ lookups! {
     AetherAvatar "avatar": Avatar => Arc<AvatarEntry>;
     AetherGraph "graph": Graph => AnimationGraph;
     AetherJobs "jobs": Jobs => Arc<SharedWork>;
-    AetherSkinner "skinner": Skinner => Arc<Mutex<Skinner>>;
+    AetherSkinner "skinner": Skinner => Arc<SkinnerCell>;
     AetherSnapshot "snapshot": Snapshot => Snapshot;
 }
 

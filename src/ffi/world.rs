@@ -32,6 +32,8 @@ pub const AETHER_WARNING_GPU_UNAVAILABLE: u32 = 1;
 pub const AETHER_WARNING_TRACKER_LOST: u32 = 2;
 /// An input has no effect, and the message says which. Each kind is raised once for an avatar.
 pub const AETHER_WARNING_INPUT_IGNORED: u32 = 3;
+/// The GPU could not take one of an avatar's meshes. That is skinned on the CPU until the avatar's model is set again.
+pub const AETHER_WARNING_SKINNED_ON_CPU: u32 = 4;
 
 /// What a world is created with.
 #[derive(Clone, Copy, Debug)]
@@ -216,6 +218,16 @@ pub extern "C" fn aether_world_admit(world: AetherWorld, model: AetherModel) -> 
     boundary(|| Ok(world.get()?.link()?.admit(&model.get()?)?))
 }
 
+/// Puts the meshes of both of a model's tiers on the world's GPU, and makes room for one avatar's vertices, so that its first
+/// frame need not. It waits for the device, so call it on a loading thread. It may overlap with any other call.
+///
+/// A world with no GPU, or one that is out of memory, gives `AETHER_STATUS_GPU`, and a mesh that is more than the device can
+/// bind gives `AETHER_STATUS_LIMIT_EXCEEDED`. The model can be worn all the same.
+#[unsafe(no_mangle)]
+pub extern "C" fn aether_world_upload_model(world: AetherWorld, model: AetherModel) -> AetherStatus {
+    boundary(|| Ok(world.get()?.link()?.upload(&model.get()?)?))
+}
+
 /// Sets the `count` cameras, three floats each, whose nearest picks each avatar's tier. With none, all is full detail.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn aether_world_set_cameras(
@@ -287,6 +299,9 @@ pub unsafe extern "C" fn aether_world_poll_warning(
                 }
                 Some(Warning::InputIgnored(avatar, _)) => {
                     (AETHER_WARNING_INPUT_IGNORED, Some(AetherAvatar::of(world, *avatar)))
+                }
+                Some(Warning::SkinnedOnCpu(avatar, _)) => {
+                    (AETHER_WARNING_SKINNED_ON_CPU, Some(AetherAvatar::of(world, *avatar)))
                 }
             };
             let message = characters(&warning.map(|warning| warning.to_string()).unwrap_or_default());

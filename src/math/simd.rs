@@ -80,6 +80,19 @@ pub(crate) fn prefetch<T>(address: *const T) {
     let _ = address;
 }
 
+/// The same, but only as far as the second-level cache, of which more requests can be under way.
+#[inline(always)]
+#[allow(unsafe_code)]
+pub(crate) fn prefetch_to_l2<T>(address: *const T) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: SSE is part of x86-64, and a prefetch never faults.
+    unsafe {
+        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T1 }>(address.cast());
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = address;
+}
+
 /// Asks for all of a value.
 #[inline(always)]
 pub(crate) fn prefetch_all<T: ?Sized>(value: &T) {

@@ -13,7 +13,6 @@ use crate::mesh::{Geometry, Morph, span};
 use crate::rating::Metric;
 use crate::skeleton::{HumanBone, Rig};
 use crate::skinning::Skin;
-use crate::skinning::gpu::GpuMesh;
 
 /// The eye height, in metres, of the avatar for which the tiers' distances are given.
 pub(crate) const USUAL_HEIGHT: f32 = 1.6;
@@ -154,10 +153,6 @@ impl Model {
 
     pub(crate) fn geometry_at(&self, level: usize) -> &Geometry {
         self.0.data.simplified.as_ref().filter(|_| level > 0).unwrap_or(&self.0.data.geometry)
-    }
-
-    pub(crate) fn gpu_mesh(&self, level: usize) -> GpuMesh<'_> {
-        GpuMesh { geometry: self.geometry_at(level), skin: &self.0.skins[level], joints: self.joints().len() }
     }
 
     /// A copy whose simplified mesh is that of `other`, which is the same avatar with fewer triangles: the same meshes and

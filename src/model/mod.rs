@@ -11,6 +11,7 @@ mod detail;
 mod drawing;
 mod face;
 mod find;
+mod gpu;
 mod graph;
 mod humanoid;
 mod limits;

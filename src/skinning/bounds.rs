@@ -28,6 +28,11 @@ impl JointBoxes {
         Self(used.map(|(joint, [low, high])| (joint, low.midpoint(high), 0.5 * (high - low))).collect())
     }
 
+    /// Rising.
+    pub(super) fn joints(&self) -> impl Iterator<Item = u16> {
+        self.0.iter().map(|&(joint, ..)| joint as u16)
+    }
+
     /// The lowest and highest corners. A linearly skinned vertex lies between its joints' boxes, and so within this.
     pub fn bounds(&self, matrix: impl Fn(usize) -> Affine3A) -> [Vec3A; 2] {
         around_moved(self.0.iter().copied(), matrix)

@@ -13,7 +13,9 @@ mod tests;
 
 pub(crate) use bounds::BoxGroup;
 pub use dispatch::{GpuSkinningConfig, SkinningDispatch};
-pub use gpu::{GpuFormat, GpuLayout};
+pub use gpu::{
+    GpuAddress, GpuBinding, GpuDispatch, GpuFailure, GpuFormat, GpuLayout, GpuSelfTest, SkinningShader, VulkanDevice,
+};
 pub use layout::{VertexAttribute, VertexLayout};
 pub(crate) use morphs::{MorphPatches, MorphWeights};
 pub use palette::{BoneMatrixPalette, SkinningMethod};

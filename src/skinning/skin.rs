@@ -14,6 +14,8 @@ pub(crate) struct Skin {
     pub blocks: SkinBlocks,
     pub patches: MorphPatches,
     pub boxes: JointBoxes,
+    /// The joints that move any vertex, rising. A GPU is sent only these.
+    pub used_joints: Vec<u16>,
     /// How many of a vertex's joints a shader has to read: 1, 2 or 4.
     pub influences: u32,
     /// Its identity, by which a device knows when its copy is no longer needed.
@@ -26,10 +28,12 @@ impl Skin {
         let uses = |first: usize| {
             geometry.vertices.iter().any(|vertex| vertex.bone_weights[first..].iter().any(|&weight| weight > 0.0))
         };
+        let boxes = JointBoxes::new(geometry, joints);
         Self {
             patches: MorphPatches::new(geometry),
             blocks: SkinBlocks::new(&geometry.vertices, cached),
-            boxes: JointBoxes::new(geometry, joints),
+            used_joints: boxes.joints().collect(),
+            boxes,
             token: Arc::default(),
             influences: if uses(2) { 4 } else { 1 + u32::from(uses(1)) },
         }

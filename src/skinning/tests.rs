@@ -314,12 +314,12 @@ fn stretched_or_mirrored_joint_falls_back_to_linear() {
 mod on_the_gpu {
     use super::*;
     use crate::mesh::Mesh;
-    use crate::skinning::gpu::own::OwnSkinner;
+    use crate::skinning::gpu::own::{OwnSkinner, ReadBack};
     use crate::skinning::gpu::{GpuMesh, Job, Stamp};
 
     fn open(config: GpuSkinningConfig) -> Option<OwnSkinner> {
-        let opened = OwnSkinner::new(config, GpuFormat::default());
-        opened.inspect(|own| println!("adapter: {}", own.gpu.name)).inspect_err(|cause| crate::skip::skip(cause)).ok()
+        let opened = OwnSkinner::new(config, GpuFormat::default()).inspect_err(|cause| crate::skip::skip(cause));
+        opened.inspect(|skinner| println!("adapter: {}", skinner.memory.gpu.name)).ok()
     }
 
     /// All of them in one submit.
@@ -339,25 +339,25 @@ mod on_the_gpu {
         let (prepared, mut jobs, mut outputs) = (cases.iter().map(prepare).collect::<Vec<_>>(), Vec::new(), Vec::new());
         for (skin, geometry, (palette, morphs, _)) in &prepared {
             let mesh = GpuMesh { geometry, skin, joints: palette.matrices().len() };
-            let (mesh_place, output, deformation) =
-                (gpu.place(&mesh)?, gpu.add_output(&mesh)?, Deformation { palette, morphs });
+            let (mesh_address, output) = gpu.memory.add_output(&mesh, &mut Default::default())?;
             jobs.push(Job {
                 mesh,
-                deformation,
+                deformation: Deformation { palette, morphs },
                 shown: &[true],
                 stamp: Stamp::default(),
-                mesh_place,
-                output: output.place(),
+                mesh_address,
+                output: output.address(),
                 is_forced: true,
             });
             outputs.push((output, &geometry.meshes[0].vertices));
         }
-        gpu.submit(&jobs, 1, &crate::workers::Workers::with_pool(1)?)?;
+        let workers = crate::workers::Workers::with_pool(1)?;
+        assert_eq!(gpu.submit(jobs.len(), &|index| Some(jobs[index]), 1, &workers)?, []);
+        let device = &gpu.memory.gpu;
         let read = outputs.into_iter().map(|(output, run)| {
-            let mut vertices = vec![SkinnedVertex::default(); run.len()];
-            let read = gpu.start_read(&output, run.end, vec![run.clone()], None)?;
-            gpu.finish_read(&read, true, &VertexLayout::default(), bytemuck::cast_slice_mut(&mut vertices))
-                .map(|_| vertices)
+            let vertices =
+                |bytes: &[u8]| bytemuck::pod_collect_to_vec(&bytes[..run.len() * size_of::<SkinnedVertex>()]);
+            Ok(ReadBack::start(device, &output, None)?.finish(device, true, vertices)?.unwrap())
         });
         read.collect()
     }
@@ -386,13 +386,5 @@ mod on_the_gpu {
         for method in METHODS {
             assert_girth(method, &skin(&mut gpu, &[(&Case::twisted_limb(170.0), method)]).unwrap()[0]);
         }
-    }
-
-    #[test]
-    fn lost_device_is_an_error() {
-        let Some(mut gpu) = open(GpuSkinningConfig::default()) else { return };
-        gpu.gpu.device.destroy();
-        let outcome = skin(&mut gpu, &[(&Case::random(100, 3), SkinningMethod::Linear)]);
-        assert_eq!(outcome.unwrap_err().kind(), crate::error::ErrorKind::Gpu);
     }
 }

@@ -14,7 +14,7 @@ pub(super) fn open(config: &WorldConfig, events: &mut Events) -> Option<GpuCrowd
 
 /// Skins what has changed if there is a GPU, and carries on without one if it fails.
 pub(super) fn skin(gpu: &mut Option<GpuCrowd>, snapshot: &Snapshot, workers: &Workers, events: &mut Events) {
-    if let Some(Err(cause)) = gpu.as_mut().map(|gpu| gpu.skin(snapshot, None, workers)) {
+    if let Some(Err(cause)) = gpu.as_mut().map(|gpu| gpu.skin(snapshot, None, workers, events)) {
         *gpu = None;
         events.warn(Warning::GpuUnavailable(cause));
     }

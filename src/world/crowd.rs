@@ -49,7 +49,7 @@ pub struct World {
     pub(crate) workers: Workers,
     pub(super) gpu: Option<GpuCrowd>,
     pub(super) publisher: Publisher,
-    events: Events,
+    pub(super) events: Events,
     /// Room to share the budget out in, and for everyone's hands.
     claims: Vec<Claim>,
     hands: Hands,
@@ -99,9 +99,10 @@ impl World {
         self.config.admit(model)
     }
 
-    /// Lets another thread ask for admission and take snapshots, during an update too.
+    /// Lets another thread ask for admission, upload meshes and take snapshots, during an update too.
     pub fn link(&self) -> WorldLink {
-        WorldLink { config: self.config, outlet: self.publisher.outlet.clone() }
+        let gpu = self.gpu.as_ref().map(GpuCrowd::link).unwrap_or_default();
+        WorldLink { config: self.config, outlet: self.publisher.outlet.clone(), gpu }
     }
 
     /// Adds an avatar at the origin, at rest. Snapshots have it from the next update on.

@@ -45,6 +45,8 @@ pub enum Warning {
     TrackerLost(AvatarId, TrackerRole),
     /// An input has no effect. Each kind is raised once for an avatar.
     InputIgnored(AvatarId, IgnoredInput),
+    /// The GPU could not take one of an avatar's meshes. That is skinned on the CPU until the avatar's model is set again.
+    SkinnedOnCpu(AvatarId, Error),
 }
 
 impl std::fmt::Display for Warning {
@@ -55,6 +57,7 @@ impl std::fmt::Display for Warning {
                 write!(out, "the {} tracker is NaN, huge or has a zero rotation, and counts as lost", role.name())
             }
             Self::InputIgnored(_, input) => input.fmt(out),
+            Self::SkinnedOnCpu(_, cause) => write!(out, "skinning this avatar on the CPU, because {cause}"),
         }
     }
 }

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::config::WorldConfig;
+use super::gpu::GpuLink;
 use super::id::removed;
 use super::inputs::{AvatarInputs, SharedInputs};
 use super::results::publisher::Outlet;
@@ -15,6 +16,7 @@ use crate::model::Model;
 pub struct WorldLink {
     pub(super) config: WorldConfig,
     pub(super) outlet: Arc<Outlet>,
+    pub(super) gpu: GpuLink,
 }
 
 impl WorldLink {
@@ -24,6 +26,15 @@ impl WorldLink {
     /// The model may not enter.
     pub fn admit(&self, model: &Model) -> Result<(), Error> {
         self.config.admit(model)
+    }
+
+    /// Puts the meshes of both of a model's tiers on the world's GPU, and makes room for one avatar's vertices, so that its
+    /// first frame need not. It waits for the device. The meshes stay until the model is gone, for every world.
+    ///
+    /// # Errors
+    /// The world has no GPU, a mesh is more than that can bind, or it has no memory. The model can be worn all the same.
+    pub fn upload(&self, model: &Model) -> Result<(), Error> {
+        self.gpu.upload(model)
     }
 
     /// As [`World::snapshot`](crate::World::snapshot). During an update it is the one before.

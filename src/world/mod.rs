@@ -3,19 +3,21 @@
 //! `frame` lists the passes. A file here imports only from those below it in this list.
 
 mod debug;
+mod skinner;
 mod vertices;
 
 mod crowd;
 
 mod avatar;
 mod backend;
+mod link;
+mod surroundings;
+
 #[cfg(feature = "gpu")]
 mod gpu;
 #[cfg(not(feature = "gpu"))]
 #[path = "no_gpu.rs"]
 mod gpu;
-mod link;
-mod surroundings;
 
 mod frame;
 
@@ -56,6 +58,7 @@ pub use self::results::snapshot::Snapshot;
 pub use self::results::sockets::Socket;
 pub use self::results::state::AvatarState;
 pub use self::results::volumes::{Volume, VolumeKind, VolumeShape};
+pub use self::skinner::{GpuTarget, Skinner, SkinnerConfig, SkinnerLink, SkinningPlan};
 pub use self::surroundings::HostCollider;
 pub use self::vehicles::Anchor;
 #[cfg(all(feature = "cli", feature = "gpu"))]

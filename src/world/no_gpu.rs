@@ -3,19 +3,38 @@
 use slotmap::DefaultKey;
 
 use super::config::WorldConfig;
+use super::events::Events;
 use super::results::snapshot::Snapshot;
 use super::results::state::AvatarState;
-use crate::error::{Result, error};
+use crate::error::{Error, Result, error};
+use crate::model::Model;
 use crate::skinning::VertexLayout;
 
 pub(super) enum GpuCrowd {}
 
+#[derive(Clone, Debug, Default)]
+pub(super) struct GpuLink {}
+
+fn no_feature() -> Error {
+    error!(Gpu, "this library was built without the gpu feature")
+}
+
+impl GpuLink {
+    pub fn upload(&self, _: &Model) -> Result<()> {
+        Err(no_feature())
+    }
+}
+
 impl GpuCrowd {
     pub fn new(_: &WorldConfig) -> Result<Self> {
-        Err(error!(Gpu, "this library was built without the gpu feature"))
+        Err(no_feature())
     }
 
     pub fn adapter(&self) -> &str {
+        match *self {}
+    }
+
+    pub fn link(&self) -> GpuLink {
         match *self {}
     }
 
@@ -27,7 +46,7 @@ impl GpuCrowd {
         match *self {}
     }
 
-    pub fn skin(&mut self, _: &Snapshot, _: Option<u32>, _: &crate::workers::Workers) -> Result<()> {
+    pub fn skin(&mut self, _: &Snapshot, _: Option<u32>, _: &crate::workers::Workers, _: &mut Events) -> Result<()> {
         match *self {}
     }
 

@@ -87,7 +87,7 @@ impl World {
 
 #[cfg(feature = "gpu")]
 impl World {
-    /// The device of the GPU back end, while that is in use.
+    /// The device of the GPU back end, while that is in use. All worlds share it.
     pub fn gpu_device(&self) -> Option<&crate::skinning::gpu::own::GpuDevice> {
         self.gpu.as_ref().map(GpuCrowd::device)
     }
@@ -96,7 +96,8 @@ impl World {
     /// lays them out. The buffer is for vertex, storage and copy-source use. The slice may move at any update.
     ///
     /// # Errors
-    /// The avatar has not been through an update, its tier has no weight or no mesh, or the back end is the CPU.
+    /// The avatar has not been through an update, its tier has no weight or no mesh, or it or the whole world is skinned on
+    /// the CPU.
     pub fn gpu_vertices(&self, avatar: AvatarId, tier: AvatarLodTier) -> Result<wgpu::BufferSlice<'_>, Error> {
         let state = self.publisher.current.avatar(avatar)?;
         let gpu = self.gpu.as_ref().filter(|_| tier <= AvatarLodTier::Simplified).ok_or_else(unskinned)?;
@@ -110,5 +111,10 @@ impl World {
 /// The world has no GPU, or it fails.
 #[cfg(all(feature = "cli", feature = "gpu"))]
 pub fn skin_again(world: &mut World, passes: u32) -> Result<(), Error> {
-    world.gpu.as_mut().ok_or_else(unskinned)?.skin(&world.publisher.current, Some(passes), &world.workers)
+    world.gpu.as_mut().ok_or_else(unskinned)?.skin(
+        &world.publisher.current,
+        Some(passes),
+        &world.workers,
+        &mut world.events,
+    )
 }

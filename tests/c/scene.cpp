@@ -152,6 +152,10 @@ static void plan_grows_to_fit(const Model &model) {
     REQUIRE(world.update(0) && skinner.plan(*world.snapshot(), targets, plan));
     REQUIRE(plan.dispatches.size() == 1 && plan.data.size() > 48 * model.info()->joint_count);
     REQUIRE(skinner.plan(*world.snapshot(), targets, plan) && plan.dispatches.empty());
+
+    targets[0].output_size = 0;
+    REQUIRE(!skinner.plan(*world.snapshot(), targets, plan) && skinner.failures()->size() == 1);
+    REQUIRE(skinner.upload(model).code == AETHER_STATUS_INVALID_ARGUMENT);
 }
 
 static void view_and_fingers_can_be_set(const Model &model) {

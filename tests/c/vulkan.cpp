@@ -22,7 +22,7 @@ using Vertices = std::vector<AetherSkinnedVertex>;
 constexpr uint32_t COUNT = 26, GAP = 48;
 constexpr unsigned char UNTOUCHED = 0xAB;
 static AetherModel models[2];
-static std::vector<char> shader;
+static std::vector<char> shader, first_file;
 static VkPipelineStageFlags readers = VK_PIPELINE_STAGE_TRANSFER_BIT;
 
 // Two worlds' methods are tested in turn. In each, models and tiers are mixed, and over ten avatars share one mesh.
@@ -37,7 +37,8 @@ struct Crowd {
     std::optional<Dispatcher> dispatcher;
     size_t size = GAP;
 
-    Crowd(const Device &device, const AetherVulkanDevice *vulkan, uint32_t format, uint32_t method, uint32_t max_bytes)
+    Crowd(const Device &device, const AetherVulkanDevice *vulkan, uint32_t format, uint32_t method, uint32_t max_bytes,
+          bool skips_failures = false)
         : device(device), format(format), targets(COUNT), layouts(COUNT) {
         AetherWorldConfig config;
         check(aether_world_config_default(&config, sizeof config));
@@ -46,6 +47,7 @@ struct Crowd {
         AetherSkinnerConfig own;
         check(aether_skinner_config_default(&own, sizeof own));
         own.format = format, own.vulkan = vulkan, own.max_binding_bytes = max_bytes, own.batch_vertices = 1000;
+        own.skip_failed_targets = skips_failures;
         check(aether_skinner_create(&own, &skinner));
         if (!vulkan) dispatcher.emplace(device, shader);
         AetherBehavior still;
@@ -199,8 +201,10 @@ static void skin_beside_updates(Crowd &crowd) {
 // A driver on which the function of this name is missing, or fails.
 static std::string missing, failing;
 static int submits = 0;
+static std::atomic<int> allocations{0};
 
 static VKAPI_ATTR VkResult VKAPI_CALL allocate(VkDevice device, const VkMemoryAllocateInfo *info, const VkAllocationCallbacks *host, VkDeviceMemory *out) {
+    allocations++;
     return failing == "vkAllocateMemory" ? VK_ERROR_OUT_OF_DEVICE_MEMORY : vkAllocateMemory(device, info, host, out);
 }
 
@@ -231,6 +235,61 @@ static VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL find(VkInstance instance, const 
     if (!std::strcmp(name, "vkGetDeviceProcAddr")) return reinterpret_cast<PFN_vkVoidFunction>(find_on_device);
     if (failing == name) return reinterpret_cast<PFN_vkVoidFunction>(describe_as_old);
     return missing == name ? nullptr : vkGetInstanceProcAddr(instance, name);
+}
+
+// A loading thread uploads while frames go on. Its models share a few allocations, and give them back when they are gone.
+static void upload_ahead(const Device &device, const AetherVulkanDevice &vulkan) {
+    Crowd crowd(device, &vulkan, 0, AETHER_SKINNING_LINEAR, 1 << 27);
+    check(aether_world_update(crowd.world, 0));
+    for (auto &target : crowd.targets) target.force = 1;
+    for (int frame = 0; frame < 3; frame++) crowd.skin();
+
+    const int before = allocations;
+    std::vector<AetherModel> copies(60);
+    std::thread loader([&] {
+        for (AetherModel &copy : copies) {
+            check(aether_model_load(first_file.data(), first_file.size(), nullptr, &copy));
+            check(aether_skinner_upload_model(crowd.skinner, copy));
+        }
+    });
+    for (int frame = 0; frame < 4; frame++) crowd.skin();
+    loader.join();
+    crowd.skin();
+    const int uploaded = allocations;
+    REQUIRE(uploaded > before && uploaded - before < 12);
+
+    check(aether_avatar_set_model(crowd.targets[0].avatar, copies.back()));
+    check(aether_world_update(crowd.world, 0));
+    auto now = crowd.skin();
+    crowd.expect(now, now);
+    REQUIRE(allocations == uploaded);
+
+    const size_t freed = frees;
+    for (AetherModel copy : copies) check(aether_model_destroy(copy));
+    for (int frame = 0; frame < 2; frame++) crowd.skin();
+    REQUIRE(frees > freed);
+}
+
+// A target that fails is named and left as it was, and all the others are skinned.
+static void skip_failures(const Device &device, const AetherVulkanDevice *vulkan) {
+    Crowd crowd(device, vulkan, 0, AETHER_SKINNING_LINEAR, 1 << 27, true);
+    crowd.pose(1), check(aether_world_update(crowd.world, 0.5f));
+    AetherGpuTarget &wrong = crowd.targets[3];
+    wrong.output_size--;
+    auto now = crowd.skin();
+    AetherGpuFailure failure;
+    size_t count;
+    check(aether_skinner_get_failures(crowd.skinner, &failure, 1, sizeof failure, &count));
+    REQUIRE(count == 1 && failure.target == 3 && failure.status == AETHER_STATUS_INVALID_ARGUMENT && std::strstr(failure.message, "output_size"));
+    REQUIRE(crowd.is_untouched(wrong.output_offset, wrong.output_size));
+    now[3].clear();
+    crowd.expect(now, now);
+
+    wrong.output_size++;
+    now = crowd.skin();
+    crowd.expect(now, now);
+    check(aether_skinner_get_failures(crowd.skinner, nullptr, 0, 0, &count));
+    REQUIRE(count == 0);
 }
 
 static void faults(const Device &device) {
@@ -268,19 +327,19 @@ static void faults(const Device &device) {
     }
     REQUIRE(submits == 2);
     {
-        // With nothing to skin, it still frees what its uploads came from. It is then destroyed with work in flight.
+        // It is destroyed with work in flight.
         Crowd crowd(device, &vulkan, 0, AETHER_SKINNING_LINEAR, 1 << 27);
         AetherSnapshot snapshot;
         check(aether_world_update(crowd.world, 0));
         check(aether_snapshot_acquire(crowd.world, &snapshot));
-        const size_t before = frees;
         check(crowd.submit(snapshot));
-        vkDeviceWaitIdle(static_cast<VkDevice>(vulkan.device));
         check(aether_skinner_submit(crowd.skinner, snapshot, nullptr, 0, 0));
-        REQUIRE(frees > before);
         check(crowd.submit(snapshot));
         check(aether_snapshot_release(snapshot));
     }
+    upload_ahead(device, vulkan);
+    skip_failures(device, &vulkan);
+    skip_failures(device, nullptr);
 
     Crowd crowd(device, nullptr, 0, AETHER_SKINNING_LINEAR, 1 << 27);
     check(aether_world_update(crowd.world, 0));
@@ -294,6 +353,7 @@ int main(int argc, char **argv) {
         std::vector<char> file = read_file(argv[1 + i]);
         check(aether_model_load(file.data(), file.size(), nullptr, &models[i]));
     }
+    first_file = read_file(argv[1]);
     const std::string mode = argv[3];
     shader = argc > 4 ? read_file(argv[4]) : skinning_shader();
     if (mode == "unguarded") readers = VK_PIPELINE_STAGE_VERTEX_INPUT_BIT;

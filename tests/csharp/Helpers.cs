@@ -20,8 +20,38 @@ internal static class Helpers
         Require(Refusal(() => AetherModel.Load(bvh, options)).Message.Contains("no frame 7"));
     }
 
+    private static void FailedGpuTargetIsNamedAndTheCpuStandsIn(byte[] file)
+    {
+        using AetherModel model = AetherModel.Load(file, AetherSpace.Unity);
+        using AetherWorld world = AetherWorld.Create(AetherSpace.Unity);
+        var config = AetherSkinnerConfig.Default;
+        config.SkipFailedTargets = 1;
+        using AetherSkinner skinner = AetherSkinner.Create(config);
+        var targets = new[] { AetherGpuTarget.Default };
+        AetherAvatar avatar = world.CreateAvatar(model);
+        targets[0].Avatar = avatar;
+        world.Update(0);
+        using AetherSnapshot snapshot = world.AcquireSnapshot();
+        skinner.Plan(snapshot, targets, new AetherPlan());
+        Require(skinner.GetFailures().Single().Message.Contains("output_size is 0"));
+        Require(Refusal(() => skinner.Upload(model)).Message.Contains("no Vulkan device"));
+        Require(Refusal(() => world.Upload(model)).Status == AetherStatus.Gpu);
+
+        AetherGpuLayout gpu = model.GetGpuLayout(AetherTier.FullMesh, AetherGpuFormat.Packed);
+        var packed = new byte[gpu.Size];
+        snapshot.Skin(avatar, AetherTier.FullMesh, AetherSkinner.GetVertexLayout(gpu, AetherGpuFormat.Packed), packed);
+        var plain = new AetherSkinnedVertex[model.GetInfo().VertexCount];
+        snapshot.Skin(avatar, AetherTier.FullMesh, plain);
+        Require(Math.Abs((sbyte)packed[20 * 5 + 13] - 127 * plain[5].Normal.Y) < 0.51f);
+
+        var test = new AetherSelfTest(AetherGpuFormat.Packed);
+        Require(test.Meshes.Length == (int)test.Dispatch.Meshes.Size && test.Data.Length == (int)test.Dispatch.DataSize);
+        Require(!test.Passes(new byte[test.Dispatch.Output.Size], out string reason) && reason.Contains("self-test"));
+    }
+
     public static void Check(byte[] file)
     {
+        FailedGpuTargetIsNamedAndTheCpuStandsIn(file);
         BvhOptionsReachTheLoad();
         using AetherModelData data = AetherModelData.Load(file, AetherSpace.Unity, AetherRating.C, 64, AetherSlot.BaseColor);
         EngineSkinningGivesTheLibrarysVertices(data, AetherTier.FullMesh);

@@ -42,6 +42,8 @@ mod morph_names;
 mod motion;
 #[cfg(all(feature = "optimize", feature = "cli"))]
 mod optimize;
+#[cfg(feature = "gpu")]
+mod own_device;
 mod packets;
 mod posture;
 mod project;
@@ -49,6 +51,7 @@ mod quirks;
 mod rating;
 mod recorded;
 mod shaders;
+mod skinner;
 mod skinning;
 mod sleep;
 mod spaces;

@@ -17,9 +17,16 @@ fn committed_list_of_calls_is_current() {
 #[test]
 fn random_calls_never_fault_or_give_a_nan() {
     let program = Program::with("tests/c/monkey.cpp", &["-pthread"]);
-    // On one thread the series is the same each time. These two need a running job and a GPU.
+    // On one thread the series is the same each time. These need a running job, or a GPU.
     let never = succeed(program.on(&program.pip()).args(["1", "200000", "1"])).0;
-    assert_eq!(never.lines().collect::<Vec<_>>(), ["aether_jobs_run", "aether_skinner_submit"]);
+    let expected = [
+        "aether_jobs_run",
+        "aether_self_test_check",
+        "aether_skinner_submit",
+        "aether_skinner_upload_model",
+        "aether_world_upload_model",
+    ];
+    assert_eq!(never.lines().collect::<Vec<_>>(), expected);
     succeed(program.on(&program.pip()).args(["2", "30000", "4"]));
 }
 

@@ -76,7 +76,7 @@ fn buffer_of_any_alignment_gets_the_same_bytes_and_no_others() {
     let mut solo = Solo::new(&pip());
     solo.avatar().set_graph(&AnimationGraph::locomotion());
     solo.after(0.1, |state| {
-        // Another layout takes the path that copies each vertex.
+        // One byte off, no store is aligned.
         let (size, mut shifted) = (40 * state.model().vertices().len(), VertexLayout::default());
         [&mut shifted.position, &mut shifted.normal, &mut shifted.tangent]
             .into_iter()
@@ -90,109 +90,4 @@ fn buffer_of_any_alignment_gets_the_same_bytes_and_no_others() {
             assert!(out[offset - 1..][..size + 2] == expected, "{offset}");
         }
     });
-}
-
-#[cfg(feature = "gpu")]
-mod on_its_own_device {
-    use aether_avatar::AvatarLodTier::{FullMesh, Simplified};
-
-    use super::*;
-
-    fn walker(format: impl FnOnce(&mut GpuFormat)) -> Solo {
-        let mut solo = Solo::with(&pip(), |config| {
-            config.backend = Backend::Gpu;
-            format(&mut config.gpu_format);
-        });
-        solo.avatar().set_graph(&AnimationGraph::locomotion());
-        solo.avatar().set_parameter(2, 1.0).unwrap();
-        solo
-    }
-
-    #[test]
-    fn every_format_reads_back_as_the_cpus_vertices() {
-        for (planar, packed) in [(true, false), (false, true), (true, true)].into_iter().filter(|_| has_gpu()) {
-            let mut solo =
-                walker(|format| (format.planar, format.packed, format.previous_positions) = (planar, packed, true));
-            solo.world.update(0.3).unwrap();
-            let (gpu, cpu) = (solo.vertices(), solo.world.snapshot().avatar(solo.id).unwrap().vertices(FullMesh));
-            for (gpu, cpu) in gpu.iter().zip(cpu) {
-                assert_near(gpu.position, cpu.position, 1e-5);
-                assert_near(gpu.normal, cpu.normal, if packed { 0.007 } else { 1e-5 });
-                assert_eq!(gpu.tangent[3], cpu.tangent[3]);
-            }
-        }
-    }
-
-    #[test]
-    fn rust_host_copies_from_the_wgpu_buffer() {
-        if !has_gpu() {
-            return;
-        }
-        let mut solo = walker(|_| {});
-        let cpu = solo.after(0.3, |state| state.vertices(FullMesh));
-        assert_refused(solo.world.gpu_vertices(solo.id, Simplified), ErrorKind::Gpu, "not showing");
-        let (gpu, slice) = (solo.world.gpu_device().unwrap(), solo.world.gpu_vertices(solo.id, FullMesh).unwrap());
-        let (sender, copied) = std::sync::mpsc::channel();
-        wgpu::util::DownloadBuffer::read_buffer(&gpu.device, &gpu.queue, &slice, move |bytes| {
-            sender.send(bytes.unwrap().to_vec()).unwrap()
-        });
-        gpu.device.poll(wgpu::PollType::wait_indefinitely()).unwrap();
-        let bytes = copied.recv().unwrap();
-        for (index, cpu) in cpu.iter().enumerate() {
-            assert_near(bytemuck::pod_read_unaligned::<[f32; 3]>(&bytes[40 * index..][..12]), cpu.position, 1e-5);
-        }
-    }
-
-    #[test]
-    fn polled_vertices_are_those_of_the_update_that_their_age_names() {
-        if !has_gpu() {
-            return;
-        }
-        let (mut solo, mut past, mut ages) = (walker(|_| {}), Vec::new(), Vec::new());
-        for frame in 0..12 {
-            past.push(solo.after(0.05, |state| state.vertices(FullMesh)));
-            let mut out = vec![SkinnedVertex::default(); past[0].len()];
-            let age = solo
-                .world
-                .poll_vertices(solo.id, FullMesh, &VertexLayout::default(), bytemuck::cast_slice_mut(&mut out))
-                .unwrap();
-            for age in age.into_iter().inspect(|&age| ages.push(age)) {
-                out.iter()
-                    .zip(&past[frame - age as usize])
-                    .for_each(|(gpu, cpu)| assert_near(gpu.position, cpu.position, 1e-5));
-            }
-        }
-        assert!(ages.len() >= 2 && !ages.contains(&0), "{ages:?}");
-    }
-
-    #[test]
-    fn world_carries_on_with_the_cpu_when_its_device_fails() {
-        let lose: fn(&GpuDevice) = |gpu| gpu.device.destroy();
-        let exhaust: fn(&GpuDevice) = |gpu| {
-            let usage = wgpu::BufferUsages::STORAGE;
-            drop(gpu.device.create_buffer(&wgpu::BufferDescriptor {
-                label: None,
-                size: 1 << 60,
-                usage,
-                mapped_at_creation: false,
-            }));
-        };
-        for fail in [lose, exhaust].into_iter().filter(|_| has_gpu()) {
-            let mut solo = walker(|_| {});
-            (0..5).for_each(|_| solo.world.update(0.1).unwrap());
-            fail(solo.world.gpu_device().unwrap());
-            let mut out = vec![SkinnedVertex::default(); pip().vertices().len()];
-            for _ in 0..2 {
-                solo.world
-                    .poll_vertices(solo.id, FullMesh, &VertexLayout::default(), bytemuck::cast_slice_mut(&mut out))
-                    .unwrap();
-                solo.world
-                    .read_vertices(solo.id, FullMesh, &VertexLayout::default(), bytemuck::cast_slice_mut(&mut out))
-                    .unwrap();
-                solo.world.update(0.1).unwrap();
-            }
-            assert!(matches!(solo.world.poll_warning(), Some(Warning::GpuUnavailable(_))));
-            assert_eq!((solo.world.backend(), solo.vertices().len()), (Backend::Cpu, out.len()));
-        }
-    }
 }

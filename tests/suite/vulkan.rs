@@ -80,6 +80,51 @@ fn hlsl_and_glsl_compile_and_match_the_cpu() {
     }
 }
 
+#[cfg(all(feature = "gpu", target_os = "linux"))]
+mod on_the_librarys_own_device {
+    use super::*;
+
+    fn worlds() -> Option<Program> {
+        has_vulkan().then(|| Program::with("tests/c/gpu_worlds.cpp", &["-pthread"]))
+    }
+
+    #[test]
+    fn worlds_come_and_go_on_four_threads_with_a_valid_shader() {
+        let Some(program) = worlds() else { return };
+        succeed(program.on(&program.pip()).args(["threads", "4"]));
+        assert_clean(program.on(&program.pip()).args(["threads", "1"]));
+    }
+
+    #[test]
+    fn driver_that_is_lost_or_out_of_memory_leaves_right_vertices() {
+        let Some(program) = worlds() else { return };
+        let folder = program.0.path();
+        let mut build = compiler(false).to_command();
+        succeed(build.args(["tests/c/failing_loader.c", "-shared", "-ldl", "-o"]).arg(folder.join("libvulkan.so.1")));
+        let libraries = std::env::join_paths([folder, &Program::libraries()]).unwrap();
+        let faults: [&[&str]; 4] = [
+            &["lose", "vkQueueSubmit"],
+            &["lose", "vkWaitSemaphores"],
+            &["lose", "vkGetSemaphoreCounterValue"],
+            &["exhaust"],
+        ];
+        for fault in faults {
+            succeed(program.on(&program.pip()).args(fault).env("LD_LIBRARY_PATH", &libraries));
+        }
+    }
+
+    #[test]
+    fn loading_and_unloading_the_library_leaks_no_thread() {
+        let folder = TempDir::new().unwrap();
+        let program = folder.path().join("reload");
+        succeed(compiler(false).to_command().args(["tests/c/reload.c", "-ldl", "-o"]).arg(&program));
+        let library = Program::libraries().join("libaether_avatar.so");
+        let reload = |backend: &str| succeed(Command::new(&program).arg(&library).arg(backend)).0;
+        assert!(reload("0").starts_with("1 threads"));
+        assert!(!has_gpu() || reload("1").ends_with(" loaded\n"));
+    }
+}
+
 /// Builds a program that uses the example's renderer, whose shaders include the exported GLSL.
 fn with_renderer(source: &str) -> Option<(Program, TempDir)> {
     if !has_vulkan() || !has_program("glslangValidator") {

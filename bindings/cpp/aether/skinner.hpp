@@ -41,6 +41,29 @@ class Skinner : public Owner<AetherSkinner> {
     Status submit(AetherSnapshot snapshot, Span<const AetherGpuTarget> targets) {
         return aether_skinner_submit(handle_, snapshot, targets.data(), targets.size(), sizeof targets[0]);
     }
+    auto failures() const { return detail::array<AetherGpuFailure>(aether_skinner_get_failures, handle_); }
+    Status upload(AetherModel model) const { return aether_skinner_upload_model(handle_, model); }
+};
+
+// The layout in which the CPU stands in for the GPU. `format` is the one that `gpu` is of.
+inline AetherVertexLayout vertex_layout(const AetherGpuLayout &gpu, uint32_t format) {
+    return {sizeof(AetherVertexLayout), gpu.position_offset, gpu.position_stride, gpu.normal_offset, gpu.normal_stride,
+            gpu.tangent_offset, gpu.tangent_stride, (format & AETHER_GPU_FORMAT_PACKED) != 0};
+}
+
+// A dispatch to make once at start-up, with the contents of its two inputs.
+struct SelfTest {
+    uint32_t format = 0;
+    AetherGpuDispatch dispatch{};
+    std::vector<uint8_t> meshes, data;
+
+    static Result<SelfTest> create(uint32_t format) {
+        const auto dispatch = detail::sized<AetherGpuDispatch>(aether_self_test_get_dispatch, format);
+        if (!dispatch) return {SelfTest(), dispatch.code};
+        auto input = [=](uint32_t binding) { return detail::bytes(aether_self_test_get_input, format, binding).value; };
+        return {SelfTest{format, *dispatch, input(0), input(1)}, AETHER_STATUS_OK};
+    }
+    Status check(Span<const uint8_t> output) const { return aether_self_test_check(format, output.data(), output.size()); }
 };
 
 } // namespace aether

@@ -15,6 +15,7 @@ class World : public Owner<AetherWorld> {
     }
     auto info() const { return detail::sized<AetherWorldInfo>(aether_world_get_info, handle_); }
     Status admit(AetherModel model) const { return aether_world_admit(handle_, model); }
+    Status upload(AetherModel model) const { return aether_world_upload_model(handle_, model); }
     Result<Avatar> create_avatar(AetherModel model) { return detail::owned<Avatar>(aether_avatar_create, handle_, model); }
 
     Status set_cameras(Span<const Vector3> all) {

@@ -44,6 +44,9 @@ namespace Aether
             return reason == null;
         }
 
+        /// <summary>Puts a model's meshes on the world's GPU ahead of its first frame. It is for a loading thread.</summary>
+        public void Upload(AetherModel model) => Check(aether_world_upload_model(Id, Interop.Given(model).Id), model);
+
         public AetherAvatar CreateAvatar(AetherModel model)
         {
             AetherAvatarId id;

@@ -374,6 +374,8 @@ namespace Aether
         TrackerLost = 2,
         /// <summary>An input has no effect, and the message says which. Each kind is raised once for an avatar.</summary>
         InputIgnored = 3,
+        /// <summary>The GPU could not take one of an avatar's meshes. That is skinned on the CPU until the avatar's model is set again.</summary>
+        SkinnedOnCpu = 4,
     }
 
     /// <summary>The `AETHER_ANCHOR_` constants.</summary>
@@ -1640,6 +1642,32 @@ namespace Aether
         public static AetherStats Default { get { AetherStats own; AetherException.Check(AetherNative.aether_stats_default(&own, (nuint)sizeof(AetherStats))); return own; } }
     }
 
+    /// <summary>Part of one of the host's buffers, in bytes. The offset is a multiple of 256.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct AetherGpuBinding
+    {
+        public ulong Buffer;
+        public ulong Offset;
+        public ulong Size;
+    }
+
+    /// <summary>One dispatch of the shader.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct AetherGpuDispatch
+    {
+        public uint StructSize;
+        private fixed uint groups[3];
+        /// <summary>Workgroups along x, y and z.</summary>
+        public Span<uint> Groups => MemoryMarshal.CreateSpan(ref groups[0], 3);
+        /// <summary>Binding 0, which is read.</summary>
+        public AetherGpuBinding Meshes;
+        /// <summary>Binding 1, which is read: these bytes of the plan's data. The offset is a multiple of 256.</summary>
+        public ulong DataOffset;
+        public ulong DataSize;
+        /// <summary>Binding 2, which is read and written.</summary>
+        public AetherGpuBinding Output;
+    }
+
     /// <summary>One draw call: a submesh's surface, or its outline.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct AetherDrawCall
@@ -1741,6 +1769,10 @@ namespace Aether
         public uint MaxBindingBytes;
         /// <summary>The device that the library dispatches on. Null, the default, if the host dispatches.</summary>
         public AetherVulkanDevice* Vulkan;
+        /// <summary>1 if a target that is wrong or passes a limit is only left out, and `aether_skinner_get_failures` names it. With 0, the default, it fails the whole call.</summary>
+        public uint SkipFailedTargets;
+        /// <summary>Must be 0.</summary>
+        public uint Reserved;
         /// <summary>The defaults. Start from these, and never from <c>new</c>.</summary>
         public static AetherSkinnerConfig Default { get { AetherSkinnerConfig own; AetherException.Check(AetherNative.aether_skinner_config_default(&own, (nuint)sizeof(AetherSkinnerConfig))); return own; } }
     }
@@ -1775,30 +1807,18 @@ namespace Aether
         public ulong Id;
     }
 
-    /// <summary>Part of one of the host's buffers, in bytes. The offset is a multiple of 256.</summary>
+    /// <summary>A target that the last plan or submit could not take. Its output was not written, so skin it with `aether_snapshot_skin`.</summary>
     [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct AetherGpuBinding
-    {
-        public ulong Buffer;
-        public ulong Offset;
-        public ulong Size;
-    }
-
-    /// <summary>One dispatch of the shader.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct AetherGpuDispatch
+    public unsafe partial struct AetherGpuFailure
     {
         public uint StructSize;
-        private fixed uint groups[3];
-        /// <summary>Workgroups along x, y and z.</summary>
-        public Span<uint> Groups => MemoryMarshal.CreateSpan(ref groups[0], 3);
-        /// <summary>Binding 0, which is read.</summary>
-        public AetherGpuBinding Meshes;
-        /// <summary>Binding 1, which is read: these bytes of the plan's data. The offset is a multiple of 256.</summary>
-        public ulong DataOffset;
-        public ulong DataSize;
-        /// <summary>Binding 2, which is read and written.</summary>
-        public AetherGpuBinding Output;
+        /// <summary>Its index among the call's targets.</summary>
+        public uint Target;
+        /// <summary>The `AetherStatus` that it would have failed the call with.</summary>
+        public int Status;
+        private fixed byte message[256];
+        /// <summary>A sentence for a log.</summary>
+        public string Message => Utf8.Decode(MemoryMarshal.CreateSpan(ref message[0], 256));
     }
 
     /// <summary>An avatar after an update.</summary>
@@ -2600,6 +2620,18 @@ namespace Aether
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_stats_get_advice(AetherStats* stats, AetherBudget* budget, uint goal, byte* @out, nuint capacity, nuint* size);
 
+        /// <summary>Gives a small dispatch of the skinning shader, with `AETHER_GPU_FORMAT_` flags, for a host to make once at start-up. Each of its three bindings is a whole buffer. The output may start with any contents.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern AetherStatus aether_self_test_get_dispatch(uint format, AetherGpuDispatch* @out, nuint size);
+
+        /// <summary>Copies out the contents of that dispatch's `binding`: 0, the meshes, or 1, the data.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern AetherStatus aether_self_test_get_input(uint format, uint binding, void* @out, nuint capacity, nuint* size);
+
+        /// <summary>Checks the `count` bytes that the dispatch left in its output. If a vertex is wrong the status is `AETHER_STATUS_GPU`, and the host should skin on the CPU.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern AetherStatus aether_self_test_check(uint format, void* bytes, nuint count);
+
         /// <summary>Copies out MToon, PBR and unlit shading as text, for a host's own shader to include and call. It is the same as `shaders/shade.*`, and suits only the constants and permutations of the same library. `language` is an `AETHER_SHADER_`. SPIR-V cannot be included, and is `AETHER_STATUS_UNSUPPORTED`.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_shading_get_source(uint language, byte* @out, nuint capacity, nuint* size);
@@ -2655,6 +2687,14 @@ namespace Aether
         /// <summary>As `aether_skinner_plan`, but the library uploads and dispatches, in one `vkQueueSubmit`. This is the only call that uses the queue, and no other thread may meanwhile. It waits only for a device that is three calls behind. A lost device or exhausted memory is `AETHER_STATUS_GPU`. The world is unharmed, and `aether_snapshot_skin` still works.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_skinner_submit(AetherSkinnerId skinner, AetherSnapshotId snapshot, AetherGpuTarget* targets, nuint count, nuint stride);
+
+        /// <summary>Gives the targets that the last plan or submit could not take, in their order.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern AetherStatus aether_skinner_get_failures(AetherSkinnerId skinner, AetherGpuFailure* @out, nuint capacity, nuint stride, nuint* count);
+
+        /// <summary>For a skinner with a Vulkan device, prepares the meshes of both of a model's tiers, so that its first frame need not. The next submit copies them. It does not use the queue, so a loading thread may call it during any other call. A mesh that is more than the device can bind gives `AETHER_STATUS_LIMIT_EXCEEDED`, and exhausted memory `AETHER_STATUS_GPU`.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern AetherStatus aether_skinner_upload_model(AetherSkinnerId skinner, AetherModelId model);
 
         /// <summary>Takes the results of the world's last update. They stay unchanged until released. This and every call on a snapshot may run on any number of threads, during an update too.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -2775,6 +2815,10 @@ namespace Aether
         /// <summary>Checks whether a model may enter, as `aether_avatar_create` would. If it is blocked, the message says what to cut. Any thread may ask, during an update too.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_world_admit(AetherWorldId world, AetherModelId model);
+
+        /// <summary>Puts the meshes of both of a model's tiers on the world's GPU, and makes room for one avatar's vertices, so that its first frame need not. It waits for the device, so call it on a loading thread. It may overlap with any other call. A world with no GPU, or one that is out of memory, gives `AETHER_STATUS_GPU`, and a mesh that is more than the device can bind gives `AETHER_STATUS_LIMIT_EXCEEDED`. The model can be worn all the same.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern AetherStatus aether_world_upload_model(AetherWorldId world, AetherModelId model);
 
         /// <summary>Sets the `count` cameras, three floats each, whose nearest picks each avatar's tier. With none, all is full detail.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]

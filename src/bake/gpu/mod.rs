@@ -4,7 +4,7 @@ mod pipelines;
 mod resources;
 
 use std::ops::Range;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use glam::{Mat4, Vec3, Vec4, vec4};
 use wgpu::util::DeviceExt;
@@ -19,13 +19,12 @@ use crate::mesh::{MipChain, Texture, TextureSlot};
 use crate::raster::{Canvas, Sampler, to_bytes};
 use crate::shading::{Draw, MaterialConstants};
 use crate::skinning::gpu::own::GpuDevice;
-use crate::skinning::gpu::shaders::WORKGROUP_SIZE;
 
 /// Opened for a painter's first picture, and kept for the rest.
 pub(super) type SharedRenderer = Mutex<Option<Renderer>>;
 
 pub(super) struct Renderer {
-    gpu: GpuDevice,
+    gpu: Arc<GpuDevice>,
     pipelines: Pipelines,
     /// The painter's.
     textures: Vec<GpuTexture>,
@@ -47,20 +46,18 @@ struct Call<'a> {
 /// Draws over what the canvas shows.
 pub(super) fn draw(painter: &Painter, scene: &Scene, canvas: &mut Canvas) -> Result<()> {
     let mut shared = painter.gpu.lock().unwrap_or_else(PoisonError::into_inner);
-    let renderer = match shared.take() {
-        Some(renderer) => renderer,
-        None => Renderer::new(painter)?,
-    };
-    shared.insert(renderer).draw(painter, scene, canvas)
+    let gpu = shared.as_ref().map_or_else(GpuDevice::shared, |renderer| Ok(renderer.gpu.clone()))?;
+    gpu.capturing_errors(|| {
+        shared.get_or_insert_with(|| Renderer::new(gpu.clone(), painter)).draw(painter, scene, canvas)
+    })
+    .inspect_err(|_| *shared = None)
 }
 
 impl Renderer {
-    fn new(painter: &Painter) -> Result<Self> {
-        let gpu = GpuDevice::open(WORKGROUP_SIZE)?;
+    fn new(gpu: Arc<GpuDevice>, painter: &Painter) -> Self {
         let textures = painter.samplers.iter().map(|sampler| GpuTexture::new(&gpu, sampler)).collect();
         let white = GpuTexture::new(&gpu, &Sampler::new(MipChain::filled([1; 2], [255; 4]), Texture::default(), false));
-        let pipelines = Pipelines::new(&gpu.device);
-        gpu.check().map(|()| Self { gpu, pipelines, textures, white })
+        Self { pipelines: Pipelines::new(&gpu.device), gpu, textures, white }
     }
 
     fn draw(&mut self, painter: &Painter, scene: &Scene, canvas: &mut Canvas) -> Result<()> {

@@ -1,6 +1,6 @@
 //! What each output holds from the last plan, and so whether it needs skinning again.
 
-use super::Place;
+use super::GpuAddress;
 
 /// The shader's flags for previous positions.
 const SHIFT: u32 = 2;
@@ -19,7 +19,7 @@ pub(crate) struct Stamp {
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Held {
-    pub output: Place,
+    pub output: GpuAddress,
     pub stamp: Stamp,
     /// Whether its previous positions are its present ones.
     pub is_still: bool,
@@ -27,7 +27,7 @@ pub(super) struct Held {
 
 impl Held {
     /// What the output will hold, and unless it needs no skinning, the shader's flags.
-    pub fn after(before: Option<&Self>, output: Place, stamp: Stamp, has_previous: bool) -> (Self, Option<u32>) {
+    pub fn after(before: Option<&Self>, output: GpuAddress, stamp: Stamp, has_previous: bool) -> (Self, Option<u32>) {
         let (is_still, flags) = match before.filter(|before| before.stamp.subject == stamp.subject) {
             None => (true, Some(RESET)),
             Some(before) => match (before.stamp.revision == stamp.revision, before.stamp.frame == stamp.frame) {

@@ -2,6 +2,9 @@
 
 use bytemuck::cast_slice;
 
+use super::job::BITS_IN_VEC4;
+use crate::error::Result;
+use crate::memory::ensure_available;
 use crate::mesh::{Geometry, SkinVertex};
 use crate::skinning::Skin;
 
@@ -27,7 +30,7 @@ impl GpuMesh<'_> {
 
     /// Two meshes that differ in this could index outside each other's data.
     pub(super) fn fingerprint(&self) -> u32 {
-        let counts = [self.geometry.vertices.len(), self.joints, self.geometry.morphs.len()];
+        let counts = [self.geometry.vertices.len(), self.skin.used_joints.len(), self.geometry.morphs.len()];
         counts.into_iter().fold(0x811c_9dc5, |hash: u32, count| (hash ^ count as u32).wrapping_mul(0x0100_0193))
     }
 
@@ -43,6 +46,13 @@ impl GpuMesh<'_> {
         16 * self.sections()[3]
     }
 
+    pub fn to_bytes(self) -> Result<Vec<u8>> {
+        ensure_available(self.size() as u64, "the mesh for the GPU")?;
+        let mut bytes = vec![0; self.size()];
+        self.write(&mut bytes);
+        Ok(bytes)
+    }
+
     /// Fills [`Self::size`] bytes.
     pub fn write(&self, out: &mut [u8]) {
         let ([starts, groups, rows, _], patches, count) =
@@ -50,10 +60,18 @@ impl GpuMesh<'_> {
         out[16 * starts..16 * groups].fill(0);
         let mut put = |at: usize, bytes: &[u8]| out[16 * at..][..bytes.len()].copy_from_slice(bytes);
         put(0, cast_slice(&[self.fingerprint(), starts as u32, groups as u32, rows as u32]));
-        put(1, cast_slice(&[patches.patch_rows as u32, self.geometry.morphs.len().div_ceil(128) as u32, 0, 0]));
+        put(
+            1,
+            cast_slice(&[patches.patch_rows as u32, self.geometry.morphs.len().div_ceil(BITS_IN_VEC4) as u32, 0, 0]),
+        );
         let vertices = &self.geometry.vertices;
+        let mut entries = vec![0; self.joints];
+        for (entry, &joint) in (0..=u16::MAX).zip(&self.skin.used_joints) {
+            entries[usize::from(joint)] = entry;
+        }
         for index in 0..count {
-            let vertex = vertices.get(index).or(vertices.last()).map(in_shader_order).unwrap_or_default();
+            let vertex = vertices.get(index).or(vertices.last());
+            let vertex = vertex.map(|vertex| for_shader(vertex, &entries)).unwrap_or_default();
             (0..)
                 .zip(bytemuck::bytes_of(&vertex).chunks(16))
                 .for_each(|(plane, bytes)| put(2 + plane * count + index, bytes));
@@ -66,8 +84,13 @@ impl GpuMesh<'_> {
     }
 }
 
-fn in_shader_order(vertex: &SkinVertex) -> SkinVertex {
+/// With its unused influences last, and for each joint, its entry in the palette that is sent.
+fn for_shader(vertex: &SkinVertex, entries: &[u16]) -> SkinVertex {
     let mut influences = vertex.influences_by_joint();
-    influences.sort_by_key(|influence| influence.1 <= 0.0);
-    SkinVertex { bone_indices: influences.map(|own| own.0), bone_weights: influences.map(|own| own.1), ..*vertex }
+    influences.sort_by_key(|&(_, weight)| weight <= 0.0);
+    SkinVertex {
+        bone_indices: influences.map(|(joint, _)| entries[usize::from(joint)]),
+        bone_weights: influences.map(|(_, weight)| weight),
+        ..*vertex
+    }
 }

@@ -1,99 +1,95 @@
-//! A crowd's skinning as a few dispatches and their data. It needs no device.
-
-use std::ops::Range;
-
-use bytemuck::cast_slice;
+//! A crowd's skinning as a few dispatches. It needs no device.
+//!
+//! Each job that has changed becomes an entry. Entries are sorted by the buffers that they need bound, and then by mesh.
+//! Neighbours that show the same vertices of one mesh form a group, for which the shader reads each vertex once. Groups
+//! join the last dispatch until it is full or needs other bindings.
 
 use super::history::Held;
-use super::{ALIGNMENT, BINDING_BYTES, GpuFormat, GpuMesh, Stamp};
-use crate::error::{Grouped, Result, ensure};
-use crate::mesh::shown_runs;
+use super::job::PoseSize;
+use super::{
+    ALIGNMENT, BINDING_BYTES, GpuAddress, GpuBinding, GpuDispatch, GpuFailure, GpuFormat, GpuMesh, Job, Stamp, VEC4,
+};
+use crate::error::{Grouped, Result, ensure, error};
 use crate::skinning::dispatch::MAX_WORKGROUPS;
-use crate::skinning::{Deformation, GpuSkinningConfig, SkinningMethod};
+use crate::skinning::{GpuSkinningConfig, SkinningMethod};
 
-/// The shader's `NO_MORPHS`.
-const NO_MORPHS: u32 = u32::MAX;
 /// The most avatars that share one reading of a mesh.
-const TEAM: usize = 10;
+const INSTANCES_PER_BATCH: usize = 10;
+/// The vec4s of a batch's record, and of an avatar's.
+pub(super) const BATCH_VEC4S: usize = 2;
+pub(super) const AVATAR_VEC4S: usize = 1;
+/// The shader's flag for dual quaternions.
+const DUAL: u32 = 1;
+/// No buffer is this large, so a greater offset is a mistake, and could overflow.
+const MAX_OFFSET: u64 = 1 << 48;
 
-/// A byte of a buffer. Whoever carries the plan out says what the buffer's number means.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Place {
-    pub buffer: u64,
-    pub offset: u64,
-}
-
+/// Bytes of a buffer that a job uses.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Binding {
-    pub start: Place,
-    pub size: u64,
+pub(super) struct Region {
+    pub bytes: GpuBinding,
+    /// The start of the binding that holds them. Regions that are near each other share one.
+    pub window: GpuAddress,
 }
 
-/// One tier of one avatar.
-#[derive(Clone, Copy)]
-pub(crate) struct Job<'a> {
-    pub mesh: GpuMesh<'a>,
-    pub deformation: Deformation<'a>,
-    /// For each of the geometry's meshes.
-    pub shown: &'a [bool],
-    pub stamp: Stamp,
-    pub mesh_place: Place,
-    pub output: Place,
-    /// The output may no longer hold what was last written there.
-    pub is_forced: bool,
-}
-
-impl Job<'_> {
-    /// In vec4s: its palette, its active bits and its weights.
-    fn sizes(&self) -> [usize; 3] {
-        let Deformation { palette, morphs } = self.deformation;
-        let weights = if morphs.any_active { morphs.weights.len() } else { 0 };
-        [3 * palette.entries().len(), weights.div_ceil(128), weights.div_ceil(4)]
-    }
-
-    fn batches(&self, config: &GpuSkinningConfig) -> impl Iterator<Item = Range<u32>> {
-        let mut done = 0;
-        shown_runs(&self.mesh.geometry.meshes, self.shown).flat_map(move |run| {
-            let start = (run.start & !3).max(std::mem::replace(&mut done, run.end.next_multiple_of(4)));
-            config.batches(start..done)
-        })
+impl Region {
+    /// Where the shader finds it.
+    pub fn first_vec4(&self) -> u32 {
+        ((self.bytes.start.offset - self.window.offset) / VEC4 as u64) as u32
     }
 }
 
+/// What is needed of a job after the first look at it, since a crowd's jobs are not in the cache.
 #[derive(Clone, Copy, Debug)]
-struct Entry {
-    job: usize,
-    flags: u32,
-    /// The job's own bytes of the output and of the meshes, and the starts of the bindings that they fall in.
-    spans: [Binding; 2],
-    windows: [Place; 2],
-    /// Its data's vec4s.
-    size: usize,
-    /// If it is the first of a team, how many that has.
-    team: usize,
-    /// Once committed, its palette's byte of the plan's data.
-    palette: usize,
+pub(super) struct Entry {
+    pub job: usize,
+    pub flags: u32,
+    pub output: Region,
+    pub mesh: Region,
+    pub pose: PoseSize,
+    /// If it is the first of a group, how many that has. Otherwise 0.
+    pub group_size: usize,
+    /// Its pose's first byte in the plan's data, once the records are written.
+    pub pose_offset: usize,
+    stamp: Stamp,
+    is_forced: bool,
+    /// The address of its skin, and whether all its meshes are on.
+    skin: usize,
+    shows_all: bool,
 }
 
-#[derive(Clone, Debug)]
-pub(crate) struct Dispatch {
-    pub output: Binding,
-    pub meshes: Binding,
-    /// Bytes of the plan's data.
-    pub data: Range<u64>,
-    pub groups: [u32; 2],
-    entries: Range<usize>,
+impl Entry {
+    fn data_bytes(&self) -> u64 {
+        (VEC4 * (AVATAR_VEC4S + self.pose.total())) as u64
+    }
 }
 
 /// It remembers what the last committed plan left in each output, and leaves out what would not change.
 pub(crate) struct Planner {
-    config: GpuSkinningConfig,
+    pub(super) config: GpuSkinningConfig,
     pub format: GpuFormat,
     max_bytes: u64,
-    /// By output: as last committed, and as planned.
-    held: [Vec<Held>; 2],
-    entries: Vec<Entry>,
-    pub dispatches: Vec<Dispatch>,
+    /// Both by output.
+    committed: Vec<Held>,
+    planned: Vec<Held>,
+    pub(super) entries: Vec<Entry>,
+    pub dispatches: Vec<GpuDispatch>,
+    /// The jobs that the last plan could not take, by rising index.
+    pub failures: Vec<GpuFailure>,
+}
+
+/// Refuses a mesh that a device with this limit cannot bind, or whose output it cannot.
+pub(super) fn admit(mesh: &GpuMesh<'_>, format: GpuFormat, max_bytes: u64) -> Result<()> {
+    let sizes = [("the mesh needs", mesh.size()), ("the vertices need", format.layout(mesh.vertex_count()).size)];
+    for (subject, size) in sizes {
+        ensure!(
+            size as u64 <= max_bytes,
+            LimitExceeded,
+            "{subject} {} bytes, more than the device can bind, which is {}",
+            Grouped(size as u64),
+            Grouped(max_bytes)
+        );
+    }
+    Ok(())
 }
 
 impl Planner {
@@ -105,196 +101,178 @@ impl Planner {
             InvalidArgument,
             "a binding of {max_bytes} bytes is too small; 1 MiB is the least"
         );
-        let max_bytes = max_bytes.min(*BINDING_BYTES.end()) & !(2 * ALIGNMENT - 1);
-        Ok(Self { config, format, max_bytes, held: Default::default(), entries: Vec::new(), dispatches: Vec::new() })
+        let max_bytes = max_bytes.min(*BINDING_BYTES.end());
+        Ok(Self {
+            config,
+            format,
+            // Windows also start at half of this.
+            max_bytes: max_bytes - max_bytes % (2 * ALIGNMENT),
+            committed: Vec::new(),
+            planned: Vec::new(),
+            entries: Vec::new(),
+            dispatches: Vec::new(),
+            failures: Vec::new(),
+        })
     }
 
-    /// Plans `count` jobs, less those that are `None`. Returns the bytes of their data.
-    pub fn plan<'a>(&mut self, count: usize, job: &impl Fn(usize) -> Option<Job<'a>>) -> Result<usize> {
+    /// The most that a dispatch binds.
+    pub fn max_bytes(&self) -> u64 {
+        self.max_bytes
+    }
+
+    /// The bytes of the last plan's data.
+    pub fn data_size(&self) -> usize {
+        self.dispatches.last().map_or(0, |last| last.data.end as usize)
+    }
+
+    /// Plans `count` jobs, less those that are `None`. One that passes a limit goes to the failures.
+    ///
+    /// # Errors
+    /// Two outputs overlap.
+    pub fn plan<'a>(&mut self, count: usize, job: &impl Fn(usize) -> Option<Job<'a>>) -> Result<()> {
         self.entries.clear();
         self.dispatches.clear();
-        self.held[1].clear();
-        for (index, job) in (0..count).filter_map(|index| Some((index, job(index)?))) {
-            self.entries.extend(self.entry(index, &job)?);
+        self.failures.clear();
+        for index in 0..count {
+            match job(index).map(|job| self.entry(index, &job)) {
+                Some(Ok(entry)) => self.entries.extend(entry),
+                Some(Err(error)) => self.failures.push(GpuFailure { target: index, error }),
+                None => {}
+            }
         }
-        self.entries.sort_unstable_by_key(|entry| entry.spans[0].start);
+        self.entries.sort_unstable_by_key(|entry| entry.output.bytes.start);
         for pair in self.entries.windows(2) {
-            let [first, second] = [pair[0].spans[0], pair[1].spans[0]];
-            let is_apart =
-                first.start.buffer != second.start.buffer || first.start.offset + first.size <= second.start.offset;
+            let (first, second) = (pair[0].output.bytes, pair[1].output.bytes);
+            let is_apart = first.start.buffer != second.start.buffer || first.end() <= second.start.offset;
             ensure!(is_apart, InvalidArgument, "the outputs of targets {} and {} overlap", pair[0].job, pair[1].job);
         }
-        let ([before, after], has_previous) = (&mut self.held, self.format.previous_positions);
-        let mut before = before.iter().peekable();
+        self.drop_unchanged();
+        // By mesh within a dispatch, so that its wearers form groups, and it stays in the device's cache.
+        self.entries.sort_unstable_by_key(|entry| {
+            (entry.output.window, entry.mesh.window, entry.mesh.bytes.start.offset, entry.output.bytes.start.offset)
+        });
+        let mut next = 0;
+        while let Some(leader) = self.entries.get(next).and_then(|entry| job(entry.job)) {
+            next += self.add_group(next, &leader, job);
+        }
+        Ok(())
+    }
+
+    /// `None` if no vertex is shown.
+    fn entry(&self, index: usize, job: &Job<'_>) -> Result<Option<Entry>> {
+        self.config.admit_joints(job.mesh.joints)?;
+        admit(&job.mesh, self.format, self.max_bytes)?;
+        let is_dual = job.deformation.palette.method() == SkinningMethod::DualQuaternion;
+        let entry = Entry {
+            job: index,
+            flags: if is_dual { DUAL } else { 0 },
+            output: self.region(job.output, self.format.layout(job.mesh.vertex_count()).size)?,
+            mesh: self.region(job.mesh_address, job.mesh.size())?,
+            pose: job.pose_size(),
+            group_size: 0,
+            pose_offset: 0,
+            stamp: job.stamp,
+            is_forced: job.is_forced,
+            skin: std::ptr::from_ref(job.mesh.skin).addr(),
+            shows_all: !job.shown.contains(&false),
+        };
+        let batches = job.batches(&self.config).count();
+        ensure!(
+            batches <= MAX_WORKGROUPS as usize && batch_bytes(batches) + entry.data_bytes() <= self.max_bytes,
+            LimitExceeded,
+            "the avatar needs more than a dispatch can hold; make batches larger"
+        );
+        Ok((batches > 0).then_some(entry))
+    }
+
+    /// Its window is the most coarsely aligned one that holds it.
+    fn region(&self, start: GpuAddress, size: usize) -> Result<Region> {
+        let offset = start.offset;
+        ensure!(
+            offset.is_multiple_of(VEC4 as u64) && offset < MAX_OFFSET,
+            InvalidArgument,
+            "the offset {offset} is huge, or no multiple of 16"
+        );
+        let bytes = GpuBinding { start, size: size as u64 };
+        let window = |step: u64| offset - offset % step;
+        let steps = [self.max_bytes, self.max_bytes / 2, ALIGNMENT];
+        let offset = steps.into_iter().map(window).find(|window| bytes.end() - window <= self.max_bytes);
+        let window = offset.map(|offset| GpuAddress { offset, ..start }).ok_or_else(|| {
+            error!(LimitExceeded, "{} bytes can be bound only from a multiple of 256", Grouped(bytes.size))
+        })?;
+        Ok(Region { bytes, window })
+    }
+
+    /// Notes what each output will hold, and keeps the entries for which that is something new. They are by output.
+    fn drop_unchanged(&mut self) {
+        self.planned.clear();
+        let mut committed = self.committed.iter().peekable();
         self.entries.retain_mut(|entry| {
-            let Some(job) = job(entry.job) else { return false };
-            while before.next_if(|held| held.output < job.output).is_some() {}
-            let known = before.next_if(|held| held.output == job.output && !job.is_forced);
-            let (held, flags) = Held::after(known, job.output, job.stamp, has_previous);
-            after.push(held);
+            let output = entry.output.bytes.start;
+            while committed.next_if(|held| held.output < output).is_some() {}
+            let known = committed.next_if(|held| held.output == output && !entry.is_forced);
+            let (held, flags) = Held::after(known, output, entry.stamp, self.format.previous_positions);
+            self.planned.push(held);
             entry.flags |= flags.unwrap_or(0);
             flags.is_some()
         });
-        // By mesh within a dispatch, so that its wearers form teams, and it stays in the device's cache.
-        self.entries.sort_unstable_by_key(|entry| (entry.windows, entry.spans[1].start, entry.spans[0].start));
-        let mut next = 0;
-        while let Some(leader) = self.entries.get(next).and_then(|entry| job(entry.job)) {
-            next += self.add_team(next, &leader, job)?;
-        }
-        Ok(self.dispatches.last().map_or(0, |last| last.data.end as usize))
-    }
-
-    fn entry(&self, index: usize, job: &Job<'_>) -> Result<Option<Entry>> {
-        self.config.admit_joints(job.mesh.joints)?;
-        let sizes = [self.format.layout(job.mesh.vertex_count()).size, job.mesh.size()];
-        let spans = [(job.output, sizes[0]), (job.mesh_place, sizes[1])]
-            .map(|(start, size)| Binding { start, size: size as u64 });
-        let mut windows = spans.map(|span| span.start);
-        for (window, span) in windows.iter_mut().zip(spans) {
-            ensure!(
-                window.offset.is_multiple_of(16) && window.offset < 1 << 48,
-                InvalidArgument,
-                "an offset of target {index} is huge, or no multiple of 16"
-            );
-            let end = window.offset + span.size;
-            let starts =
-                [self.max_bytes, self.max_bytes / 2, ALIGNMENT].map(|step| window.offset - window.offset % step);
-            window.offset = starts.into_iter().find(|start| end - start <= self.max_bytes).unwrap_or(0);
-            ensure!(
-                end - window.offset <= self.max_bytes,
-                LimitExceeded,
-                "a mesh needs {} bytes, more than the device can bind",
-                Grouped(span.size)
-            );
-        }
-        let flags = u32::from(job.deformation.palette.method() == SkinningMethod::DualQuaternion);
-        Ok(job.batches(&self.config).next().map(|_| Entry {
-            job: index,
-            flags,
-            spans,
-            windows,
-            size: job.sizes().iter().sum(),
-            team: 0,
-            palette: 0,
-        }))
     }
 
     /// Puts the entries from `first` on that can share batches into a dispatch, and returns how many they are.
-    fn add_team<'a>(
-        &mut self,
-        first: usize,
-        leader: &Job<'a>,
-        job: &impl Fn(usize) -> Option<Job<'a>>,
-    ) -> Result<usize> {
-        let Entry { windows, spans, size, .. } = self.entries[first];
-        let is_alike = |other: Job<'_>| std::ptr::eq(other.mesh.skin, leader.mesh.skin) && other.shown == leader.shown;
-        let joins = |entry: &&Entry| {
-            (entry.windows, entry.spans[1].start) == (windows, spans[1].start) && job(entry.job).is_some_and(is_alike)
-        };
-        let room = (self.max_bytes as usize / 64 / (size + 1)).clamp(1, TEAM);
-        let team = &self.entries[first..][..self.entries[first..].iter().take(room).take_while(joins).count()];
-        let (batches, widest) =
-            leader.batches(&self.config).fold((0, 0), |(count, widest), batch| (count + 1, batch.len().max(widest)));
-        let bytes = 16 * (2 * batches as u64 + team.iter().map(|entry| 1 + entry.size as u64).sum::<u64>());
-        ensure!(
-            batches <= MAX_WORKGROUPS && bytes <= self.max_bytes,
-            LimitExceeded,
-            "one avatar needs more than a dispatch can hold; make batches larger"
-        );
+    fn add_group<'a>(&mut self, first: usize, leader: &Job<'a>, job: &impl Fn(usize) -> Option<Job<'a>>) -> usize {
+        let lead = self.entries[first];
+        let batches = leader.batches(&self.config).count() as u32;
+        let widest = leader.batches(&self.config).map(|batch| batch.len() as u32).max().unwrap_or(0);
 
-        let has_room = |last: &Dispatch| {
-            [last.output.start, last.meshes.start] == windows
+        let shows_the_same = |entry: &Entry| {
+            (entry.shows_all && lead.shows_all) || job(entry.job).is_some_and(|other| other.shown == leader.shown)
+        };
+        let mut bytes = batch_bytes(batches as usize) + lead.data_bytes();
+        let mut end = first + 1;
+        for entry in self.entries[end..].iter().take(INSTANCES_PER_BATCH - 1) {
+            let is_alike = entry.output.window == lead.output.window
+                && entry.mesh.bytes.start == lead.mesh.bytes.start
+                && entry.skin == lead.skin;
+            if !is_alike || !shows_the_same(entry) || bytes + entry.data_bytes() > self.max_bytes {
+                break;
+            }
+            bytes += entry.data_bytes();
+            end += 1;
+        }
+        self.entries[first].group_size = end - first;
+
+        let has_room = |last: &mut GpuDispatch| {
+            last.output.start == lead.output.window
+                && last.meshes.start == lead.mesh.window
                 && last.groups[1] + batches <= MAX_WORKGROUPS
                 && last.data.end - last.data.start + bytes <= self.max_bytes
         };
-        let end = self.dispatches.last().map_or(0, |last| last.data.end.next_multiple_of(ALIGNMENT));
-        let [output, meshes] = windows.map(|start| Binding { start, size: 0 });
-        let mut dispatch = self.dispatches.pop_if(|last| has_room(last)).unwrap_or(Dispatch {
-            output,
-            meshes,
-            data: end..end,
-            groups: [0; 2],
+        let data_start = (self.data_size() as u64).next_multiple_of(ALIGNMENT);
+        let mut dispatch = self.dispatches.pop_if(has_room).unwrap_or(GpuDispatch {
+            groups: [0, 0, 1],
+            meshes: GpuBinding { start: lead.mesh.window, size: 0 },
+            data: data_start..data_start,
+            output: GpuBinding { start: lead.output.window, size: 0 },
             entries: first..first,
         });
-        for (binding, span) in [&mut dispatch.output, &mut dispatch.meshes].into_iter().zip(team[team.len() - 1].spans)
-        {
-            binding.size = binding.size.max(span.start.offset + span.size - binding.start.offset);
+        let last = &self.entries[end - 1];
+        for (binding, region) in [(&mut dispatch.output, last.output), (&mut dispatch.meshes, last.mesh)] {
+            binding.size = binding.size.max(region.bytes.end() - binding.start.offset);
         }
-        let width = (widest as u32).div_ceil(self.config.workgroup_size);
-        dispatch.groups = [dispatch.groups[0].max(width), dispatch.groups[1] + batches];
-        (dispatch.data.end, dispatch.entries.end) = (dispatch.data.end + bytes, first + team.len());
+        dispatch.groups[0] = dispatch.groups[0].max(widest.div_ceil(self.config.workgroup_size));
+        dispatch.groups[1] += batches;
+        dispatch.data.end += bytes;
+        dispatch.entries.end = end;
         self.dispatches.push(dispatch);
-        self.entries[first].team = team.len();
-        Ok(self.entries[first].team)
+        end - first
     }
 
-    /// Gives the plan's data as pieces, each with its offset, and takes it that the plan will be carried out. `job` is
-    /// the one that it was made with.
-    pub fn commit<'a>(&mut self, job: &impl Fn(usize) -> Option<Job<'a>>, mut put: impl FnMut(usize, &[u8])) {
-        self.commit_without_palettes(job, &mut put);
-        self.palettes(job).for_each(|(at, palette)| put(at, palette));
+    /// Takes it that the last plan has been, or will be, carried out.
+    pub fn commit(&mut self) {
+        std::mem::swap(&mut self.committed, &mut self.planned);
     }
+}
 
-    /// Most of a committed plan's data, by rising offset.
-    pub fn palettes<'a>(&self, job: &impl Fn(usize) -> Option<Job<'a>>) -> impl Iterator<Item = (usize, &'a [u8])> {
-        self.entries
-            .iter()
-            .filter_map(move |entry| Some((entry.palette, cast_slice(job(entry.job)?.deformation.palette.entries()))))
-    }
-
-    pub fn commit_without_palettes<'a>(
-        &mut self,
-        job: &impl Fn(usize) -> Option<Job<'a>>,
-        mut put: impl FnMut(usize, &[u8]),
-    ) {
-        let format = u32::from(self.format.planar) | u32::from(self.format.packed) << 1;
-        for dispatch in &self.dispatches {
-            let mut put = |at: usize, words: &[u32]| put(dispatch.data.start as usize + 16 * at, cast_slice(words));
-            let (entries, first_avatar) =
-                (&mut self.entries[dispatch.entries.clone()], 2 * dispatch.groups[1] as usize);
-            let (mut next_batch, mut next_data) = (0, first_avatar + entries.len());
-            for (entry, avatar) in entries.iter_mut().zip(first_avatar..) {
-                let Some(job) = job(entry.job) else { continue };
-                let [output, mesh] =
-                    [0, 1].map(|own| ((entry.spans[own].start.offset - entry.windows[own].offset) / 16) as u32);
-                if entry.team > 0 {
-                    let (count, fingerprint) = (job.mesh.padded_count(), job.mesh.fingerprint());
-                    for batch in job.batches(&self.config) {
-                        put(
-                            next_batch,
-                            &[
-                                batch.start,
-                                batch.end,
-                                avatar as u32,
-                                entry.team as u32,
-                                mesh,
-                                count,
-                                fingerprint,
-                                format,
-                            ],
-                        );
-                        next_batch += 2;
-                    }
-                }
-                let (morphs, [palette_size, bits, _]) = (job.deformation.morphs, job.sizes());
-                let weights = next_data + palette_size;
-                put(
-                    avatar,
-                    &[next_data as u32, if bits > 0 { weights as u32 } else { NO_MORPHS }, output, entry.flags],
-                );
-                entry.palette = dispatch.data.start as usize + 16 * next_data;
-                if bits > 0 {
-                    put(weights, &morphs.active);
-                    put(weights + bits, cast_slice(&morphs.weights));
-                }
-                next_data += entry.size;
-            }
-        }
-        self.held.swap(0, 1);
-    }
-
-    /// Takes it that no output holds anything, as when a committed plan was not carried out.
-    pub fn forget(&mut self) {
-        self.held[0].clear();
-    }
+fn batch_bytes(batches: usize) -> u64 {
+    (VEC4 * BATCH_VEC4S * batches) as u64
 }

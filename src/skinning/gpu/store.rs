@@ -1,51 +1,62 @@
-//! The meshes that are on a device: each from its first use until its model is gone.
+//! The meshes that are on a device: each from its upload until its model is gone. Any threads may share it.
 
-use std::collections::BTreeMap;
-use std::sync::{Arc, Weak};
+use std::sync::{Arc, Mutex, Weak};
 
-use super::heap::{Allocation, Heap};
-use super::{GpuMesh, Place};
+use rustc_hash::FxHashMap;
+
+use super::pool::{Allocation, Pool};
+use super::{GpuAddress, GpuMesh, lock};
 use crate::error::Result;
 
+/// Work that is still to copy to a mesh's memory, or to read it, shares it.
+pub(super) type MeshMemory<B> = Arc<Allocation<B>>;
+
+struct StoredMesh<B> {
+    /// It also keeps the key from being used again.
+    token: Weak<()>,
+    memory: MeshMemory<B>,
+}
+
 pub(super) struct MeshStore<B> {
-    pub heap: Heap<B>,
-    /// By the address of a skin's token, which the weak reference keeps from being used again.
-    meshes: BTreeMap<usize, (Weak<()>, Allocation)>,
-    /// What the device has yet to be given.
-    pub uploads: Vec<(Place, Vec<u8>)>,
+    pub pool: Pool<B>,
+    /// By the address of a skin's token.
+    meshes: Mutex<FxHashMap<usize, StoredMesh<B>>>,
+}
+
+fn key(mesh: &GpuMesh<'_>) -> usize {
+    Arc::as_ptr(&mesh.skin.token).addr()
 }
 
 impl<B> MeshStore<B> {
     pub fn new(max_bytes: u64) -> Self {
-        Self { heap: Heap::new(max_bytes), meshes: BTreeMap::new(), uploads: Vec::new() }
+        Self { pool: Pool::new(max_bytes), meshes: Mutex::default() }
     }
 
-    #[cfg(feature = "gpu")]
-    pub fn has(&self, mesh: &GpuMesh<'_>) -> bool {
-        self.meshes.contains_key(&Arc::as_ptr(&mesh.skin.token).addr())
+    pub fn find(&self, mesh: &GpuMesh<'_>) -> Option<GpuAddress> {
+        lock(&self.meshes).get(&key(mesh)).map(|stored| stored.memory.address())
     }
 
-    /// Makes room for it if it is new.
-    pub fn place(&mut self, mesh: &GpuMesh<'_>, create: impl FnOnce(u64) -> Result<B>) -> Result<Place> {
-        let key = Arc::as_ptr(&mesh.skin.token).addr();
-        if let Some(known) = self.meshes.get(&key) {
-            return Ok(known.1.place());
+    /// Where a mesh is. If it is new, it gets memory as [`Pool::allocate`] gives it, and `upload` is to fill that.
+    pub fn find_or_upload(
+        &self,
+        mesh: &GpuMesh<'_>,
+        expected: u64,
+        create: impl Fn(u64) -> Result<B>,
+        upload: impl FnOnce(&MeshMemory<B>, &[u8]) -> Result<()>,
+    ) -> Result<GpuAddress> {
+        if let Some(address) = self.find(mesh) {
+            return Ok(address);
         }
-        let (allocation, mut bytes) = (self.heap.allocate(mesh.size(), create)?, vec![0; mesh.size()]);
-        let place = allocation.place();
-        mesh.write(&mut bytes);
-        self.uploads.push((place, bytes));
-        self.meshes.insert(key, (Arc::downgrade(&mesh.skin.token), allocation));
-        Ok(place)
+        let memory = Arc::new(self.pool.allocate(mesh.size(), expected, create)?);
+        upload(&memory, &mesh.to_bytes()?)?;
+        // Another thread may have uploaded it meanwhile, and its copy may be in use by now.
+        let stored = StoredMesh { token: Arc::downgrade(&mesh.skin.token), memory };
+        Ok(lock(&self.meshes).entry(key(mesh)).or_insert(stored).memory.address())
     }
 
-    /// Forgets the meshes of models that are gone, and returns the buffers that this leaves empty.
-    pub fn sweep(&mut self) -> Vec<B> {
-        let gone = self.meshes.extract_if(.., |_, known| known.0.strong_count() == 0);
-        let emptied = gone.filter_map(|(_, (_, allocation))| {
-            self.uploads.retain(|upload| upload.0 != allocation.place());
-            self.heap.free(allocation)
-        });
-        emptied.collect()
+    /// Forgets the meshes of models that are gone, and returns their memory.
+    pub fn sweep(&self) -> Vec<MeshMemory<B>> {
+        let mut meshes = lock(&self.meshes);
+        meshes.extract_if(|_, stored| stored.token.strong_count() == 0).map(|(_, stored)| stored.memory).collect()
     }
 }

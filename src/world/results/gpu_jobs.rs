@@ -4,7 +4,7 @@ use slotmap::Key;
 
 use super::snapshot::Snapshot;
 use super::state::AvatarState;
-use crate::skinning::gpu::{Job, Place, Stamp};
+use crate::skinning::gpu::{GpuAddress, Job, Stamp};
 
 impl Snapshot {
     /// `None` for an avatar that has nothing to skin. `state` is one of its own, and `level` the index of a skin.
@@ -12,8 +12,8 @@ impl Snapshot {
         &self,
         state: &'a AvatarState,
         level: usize,
-        mesh_place: Place,
-        output: Place,
+        mesh_address: GpuAddress,
+        output: GpuAddress,
         is_forced: bool,
     ) -> Option<Job<'a>> {
         let result = state.result.as_deref().filter(|_| state.is_seen())?;
@@ -23,7 +23,7 @@ impl Snapshot {
             mesh: state.model().gpu_mesh(level),
             shown: state.shown_meshes(),
             stamp: Stamp { subject, revision: result.pose_revision, frame: self.frame },
-            mesh_place,
+            mesh_address,
             output,
             is_forced,
         })

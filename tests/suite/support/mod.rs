@@ -249,3 +249,33 @@ pub fn with_morphs(mut file: Glb, names: &[&str]) -> Glb {
     file.json["meshes"][0]["extras"]["targetNames"] = names.into();
     file
 }
+
+/// A mesh of 16,000 vertices with morphs that each move one vertex in 16, and so take 576,000 bytes each on a GPU.
+pub fn with_scattered_morphs(count: usize) -> Model {
+    let vertex = |index: u16| SkinVertex {
+        position: [0.0, f32::from(index) * 1e-4, 0.0],
+        normal: [0.0, 0.0, 1.0],
+        tangent: [1.0, 0.0, 0.0, 1.0],
+        bone_indices: [0; 4],
+        bone_weights: [1.0, 0.0, 0.0, 0.0],
+    };
+    let vertices: Vec<_> = (0..16_000).map(vertex).collect();
+    let delta = |vertex| VertexDelta { vertex, position: [0.01; 3], normal: [0.01; 3], tangent: [0.01; 3] };
+    let deltas: Vec<_> = (0..16_000).step_by(16).map(delta).collect();
+    let morphs = vec![MorphArrays::new("", &deltas); count];
+    let mut mesh = MeshArrays::new(&vertices, &[]);
+    mesh.morphs = &morphs;
+    let bones = [RigBone { name: "root".into(), parent: None, rest: Transform::IDENTITY }];
+    let joints = [Joint { bone: 0, inverse_bind: [1.0, 0.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 0.0, 1.0, 0.0] }];
+    Model::from_arrays(&bones, &joints, &[mesh], &LoadOptions::default()).unwrap()
+}
+
+#[cfg(feature = "gpu")]
+pub fn download(device: &wgpu::Device, queue: &wgpu::Queue, slice: &wgpu::BufferSlice<'_>) -> Vec<u8> {
+    let (sender, copied) = std::sync::mpsc::channel();
+    wgpu::util::DownloadBuffer::read_buffer(device, queue, slice, move |bytes| {
+        sender.send(bytes.unwrap().to_vec()).unwrap()
+    });
+    device.poll(wgpu::PollType::wait_indefinitely()).unwrap();
+    copied.recv().unwrap()
+}

@@ -1,69 +1,56 @@
 //! A copy of one output on its way to the CPU.
 
-use std::ops::Range;
+use std::sync::Mutex;
 use std::sync::mpsc::{Receiver, channel};
-use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use wgpu::BufferUsages;
 
-use super::{Allocation, OwnSkinner};
+use super::{GpuDevice, OutputMemory};
 use crate::error::{Error, Result, error};
-use crate::mesh::span;
-use crate::skinning::VertexLayout;
-use crate::skinning::gpu::TIMEOUT;
+use crate::skinning::gpu::{TIMEOUT, lock};
 
 pub(crate) struct ReadBack {
     staging: wgpu::Buffer,
+    submission: Option<wgpu::SubmissionIndex>,
     mapped: Mutex<Receiver<Result<(), wgpu::BufferAsyncError>>>,
-    vertex_count: u32,
-    runs: Vec<Range<u32>>,
 }
 
 fn failed(cause: impl std::fmt::Display) -> Error {
     error!(Gpu, "the vertices could not be read back: {cause}")
 }
 
-impl OwnSkinner {
+impl ReadBack {
     /// `spare` is an earlier one of the same output that has been read.
-    pub fn start_read(
-        &self,
-        output: &Allocation,
-        vertex_count: u32,
-        runs: Vec<Range<u32>>,
-        spare: Option<ReadBack>,
-    ) -> Result<ReadBack> {
-        let source = self.slice(output);
-        let create =
-            || self.gpu.buffer("aether read-back", source.size(), BufferUsages::MAP_READ | BufferUsages::COPY_DST);
+    pub fn start(gpu: &GpuDevice, output: &OutputMemory, spare: Option<Self>) -> Result<Self> {
+        let source = output.slice();
+        let create = || gpu.buffer("aether read-back", source.size(), BufferUsages::MAP_READ | BufferUsages::COPY_DST);
         let staging = spare.map_or_else(create, |spare| Ok(spare.staging))?;
-        let mut encoder = self.gpu.device.create_command_encoder(&wgpu::CommandEncoderDescriptor::default());
-        encoder.copy_buffer_to_buffer(source.buffer(), source.offset(), &staging, 0, source.size());
-        self.gpu.queue.submit([encoder.finish()]);
-        let (sender, mapped) = channel();
-        staging.map_async(wgpu::MapMode::Read, .., move |result| drop(sender.send(result)));
-        self.gpu.check().map(|()| ReadBack { staging, mapped: Mutex::new(mapped), vertex_count, runs })
+        gpu.capturing_errors(|| {
+            let mut encoder = gpu.device.create_command_encoder(&Default::default());
+            encoder.copy_buffer_to_buffer(source.buffer(), source.offset(), &staging, 0, source.size());
+            let submission = gpu.queue.submit([encoder.finish()]);
+            let (sender, mapped) = channel();
+            staging.map_async(wgpu::MapMode::Read, .., move |result| drop(sender.send(result)));
+            Ok(Self { staging, submission, mapped: Mutex::new(mapped) })
+        })
     }
 
-    /// Writes its runs into a checked buffer, if it has arrived or `waits`, and returns whether it did.
-    pub fn finish_read(&self, read: &ReadBack, waits: bool, layout: &VertexLayout, out: &mut [u8]) -> Result<bool> {
+    /// Calls `read` with the output's bytes, if they have arrived or it `waits`.
+    pub fn finish<T>(&self, gpu: &GpuDevice, waits: bool, read: impl FnOnce(&[u8]) -> T) -> Result<Option<T>> {
         if waits {
-            self.gpu.wait_for(None)?
+            gpu.wait_for(self.submission.clone())?;
         } else {
-            self.gpu.device.poll(wgpu::PollType::Poll).map(drop).map_err(failed)?
+            gpu.poll(wgpu::PollType::Poll)?;
         }
-        // Another reader's wait may be the one that runs the callback, a moment after ours returns.
-        let mapped = read.mapped.lock().unwrap_or_else(PoisonError::into_inner);
-        match mapped.recv_timeout(if waits { TIMEOUT } else { Duration::ZERO }) {
+        // Another thread's poll may be the one that runs the callback, a moment after ours returns.
+        match lock(&self.mapped).recv_timeout(if waits { TIMEOUT } else { Duration::ZERO }) {
             Ok(outcome) => outcome.map_err(failed)?,
             Err(cause) if waits => return Err(failed(cause)),
-            Err(_) => return self.gpu.check().map(|()| false),
+            Err(_) => return Ok(None),
         }
-        let bytes = read.staging.get_mapped_range(..).map_err(failed)?;
-        let written = self.format().vertex_layout(read.vertex_count);
-        read.runs.iter().for_each(|run| layout.copy_from(&written, &bytes, span(run), out));
-        drop(bytes);
-        read.staging.unmap();
-        Ok(true)
+        let value = read(&self.staging.get_mapped_range(..).map_err(failed)?);
+        self.staging.unmap();
+        Ok(Some(value))
     }
 }

@@ -1,11 +1,14 @@
 //! The host's device, checked for what we need, and buffers on it.
 
-use std::ffi::CStr;
+use std::ffi::{CStr, c_void};
+use std::ops::Range;
+use std::ptr::NonNull;
 use std::sync::Arc;
 
-use ash::vk;
+use ash::vk::{self, Handle};
 
 use crate::error::{Error, Result, ensure, error};
+use crate::skinning::gpu::UploadMemory;
 use crate::skinning::gpu::shaders::WORKGROUP_SIZE;
 
 /// All that is called. ash would abort at the call of one that is missing.
@@ -22,14 +25,22 @@ const DEVICE_CALLS: &str = "AllocateCommandBuffers AllocateDescriptorSets Alloca
     DestroyPipeline DestroyPipelineLayout DestroyShaderModule EndCommandBuffer FreeMemory GetBufferMemoryRequirements \
     MapMemory QueueSubmit ResetCommandPool ResetDescriptorPool ResetFences UpdateDescriptorSets WaitForFences";
 
-/// A host's handles. It keeps them alive, and we destroy none.
-#[derive(Clone, Copy)]
-pub(crate) struct HostDevice {
-    pub get_instance_proc_addr: vk::PFN_vkGetInstanceProcAddr,
-    pub instance: vk::Instance,
-    pub physical_device: vk::PhysicalDevice,
-    pub device: vk::Device,
-    pub queue: vk::Queue,
+/// A host's Vulkan 1.1 device, which needs no feature or extension. Its instance's `apiVersion` is at least 1.1.
+///
+/// The handles are raw, so that any version of any binding can give them. The library destroys none.
+#[derive(Clone, Copy, Debug)]
+pub struct VulkanDevice {
+    /// The address of `vkGetInstanceProcAddr`, through which every call is made.
+    pub get_instance_proc_addr: *const c_void,
+    /// The `VkInstance`.
+    pub instance: u64,
+    /// The `VkPhysicalDevice`.
+    pub physical_device: u64,
+    /// The `VkDevice`.
+    pub device: u64,
+    /// The `VkQueue`.
+    pub queue: u64,
+    /// That queue's family. It must be able to compute.
     pub queue_family: u32,
 }
 
@@ -55,16 +66,25 @@ pub(super) fn failed(cause: vk::Result) -> Error {
 impl Device {
     /// # Safety
     /// The handles are live and belong together.
-    pub unsafe fn adopt(host: &HostDevice) -> Result<Self> {
+    pub unsafe fn adopt(host: &VulkanDevice) -> Result<Self> {
+        let handles = [host.instance, host.physical_device, host.device, host.queue];
+        ensure!(
+            !host.get_instance_proc_addr.is_null() && !handles.contains(&0),
+            InvalidArgument,
+            "a handle of the Vulkan device, or its get_instance_proc_addr, is null"
+        );
+        let raw_instance = vk::Instance::from_raw(host.instance);
+        let physical_device = vk::PhysicalDevice::from_raw(host.physical_device);
+        let raw_device = vk::Device::from_raw(host.device);
         // SAFETY: the caller's contract, and each function is found before it is called.
         unsafe {
-            let find = host.get_instance_proc_addr;
+            let find = std::mem::transmute::<*const c_void, vk::PFN_vkGetInstanceProcAddr>(host.get_instance_proc_addr);
             for name in INSTANCE_CALLS {
-                ensure!(find(host.instance, name.as_ptr()).is_some(), Gpu, "the Vulkan instance lacks {name:?}");
+                ensure!(find(raw_instance, name.as_ptr()).is_some(), Gpu, "the Vulkan instance lacks {name:?}");
             }
-            let instance = ash::Instance::load(&ash::StaticFn { get_instance_proc_addr: find }, host.instance);
+            let instance = ash::Instance::load(&ash::StaticFn { get_instance_proc_addr: find }, raw_instance);
             let vk::PhysicalDeviceProperties { api_version, limits, .. } =
-                instance.get_physical_device_properties(host.physical_device);
+                instance.get_physical_device_properties(physical_device);
             ensure!(api_version >= vk::API_VERSION_1_1, Gpu, "the device has only Vulkan 1.0, and 1.1 is needed");
             let threads = limits.max_compute_work_group_invocations.min(limits.max_compute_work_group_size[0]);
             ensure!(
@@ -72,24 +92,32 @@ impl Device {
                 Gpu,
                 "the device has workgroups of {threads} threads, and {WORKGROUP_SIZE} are needed"
             );
-            let families = instance.get_physical_device_queue_family_properties(host.physical_device);
+            let families = instance.get_physical_device_queue_family_properties(physical_device);
             let computes = families
                 .get(host.queue_family as usize)
                 .is_some_and(|own| own.queue_flags.contains(vk::QueueFlags::COMPUTE));
             ensure!(computes, Gpu, "the device has no queue family {} that can compute", host.queue_family);
             for name in DEVICE_CALLS.split(' ') {
-                let found = instance.get_device_proc_addr(host.device, format!("vk{name}\0").as_ptr().cast());
+                let found = instance.get_device_proc_addr(raw_device, format!("vk{name}\0").as_ptr().cast());
                 ensure!(found.is_some(), Gpu, "the Vulkan device lacks vk{name}");
             }
             Ok(Self {
-                raw: ash::Device::load(instance.fp_v1_0(), host.device),
-                queue: host.queue,
+                raw: ash::Device::load(instance.fp_v1_0(), raw_device),
+                queue: vk::Queue::from_raw(host.queue),
                 queue_family: host.queue_family,
                 max_bytes: limits.max_storage_buffer_range.into(),
-                memory: instance.get_physical_device_memory_properties(host.physical_device),
+                memory: instance.get_physical_device_memory_properties(physical_device),
             })
         }
     }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Memory {
+    /// For the CPU to write and the device to copy from.
+    Staging,
+    /// For the device to copy to and the shader to read.
+    OnDevice,
 }
 
 /// Dropping it frees it, so it is kept until the device is done with it.
@@ -102,16 +130,17 @@ pub(super) struct Buffer {
     mapped: *mut u8,
 }
 
-// SAFETY: the mapping is reached only through `&mut self`.
+// SAFETY: Vulkan lets any thread use or free a buffer and its mapping.
 unsafe impl Send for Buffer {}
+// SAFETY: the mapping is reached only through `mapped`, whose callers keep to bytes of their own.
+unsafe impl Sync for Buffer {}
 
 impl Buffer {
-    /// For the CPU to write and the device to copy from, or else for the device to copy to and the shader to read.
-    pub fn new(device: &Arc<Device>, size: u64, is_staging: bool) -> Result<Self> {
+    pub fn new(device: &Arc<Device>, size: u64, memory: Memory) -> Result<Self> {
         use vk::{BufferUsageFlags as Usage, MemoryPropertyFlags as Kind};
-        let (usage, kind) = match is_staging {
-            true => (Usage::TRANSFER_SRC, Kind::HOST_VISIBLE | Kind::HOST_COHERENT),
-            false => (Usage::TRANSFER_DST | Usage::STORAGE_BUFFER, Kind::DEVICE_LOCAL),
+        let (usage, kind) = match memory {
+            Memory::Staging => (Usage::TRANSFER_SRC, Kind::HOST_VISIBLE | Kind::HOST_COHERENT),
+            Memory::OnDevice => (Usage::TRANSFER_DST | Usage::STORAGE_BUFFER, Kind::DEVICE_LOCAL),
         };
         // SAFETY: the device is live, and `own` frees whatever has been made if a step fails.
         unsafe {
@@ -134,7 +163,7 @@ impl Buffer {
             let wanted = vk::MemoryAllocateInfo::default().allocation_size(needs.size).memory_type_index(index);
             own.memory = device.raw.allocate_memory(&wanted, None).map_err(failed)?;
             device.raw.bind_buffer_memory(raw, own.memory, 0).map_err(failed)?;
-            if is_staging {
+            if memory == Memory::Staging {
                 own.mapped =
                     device.raw.map_memory(own.memory, 0, size, vk::MemoryMapFlags::empty()).map_err(failed)?.cast();
             }
@@ -142,10 +171,15 @@ impl Buffer {
         }
     }
 
-    pub fn write(&mut self, at: usize, bytes: &[u8]) {
-        assert!(!self.mapped.is_null() && (at + bytes.len()) as u64 <= self.size);
-        // SAFETY: it is mapped that far.
-        unsafe { std::ptr::copy_nonoverlapping(bytes.as_ptr(), self.mapped.add(at), bytes.len()) }
+    /// Some bytes of a staging buffer.
+    ///
+    /// # Safety
+    /// Neither the device nor another thread touches them while the result lives.
+    pub unsafe fn mapped(&self, bytes: Range<u64>) -> UploadMemory<'_> {
+        let mapped = NonNull::new(self.mapped).expect("only staging buffers are written");
+        assert!(bytes.start <= bytes.end && bytes.end <= self.size);
+        // SAFETY: it is mapped that far, and the caller has those bytes to itself.
+        unsafe { UploadMemory::new(mapped.add(bytes.start as usize), (bytes.end - bytes.start) as usize) }
     }
 }
 

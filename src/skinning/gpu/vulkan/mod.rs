@@ -5,140 +5,165 @@
 #![allow(unsafe_code)]
 
 mod device;
+mod meshes;
 mod objects;
 
 use std::collections::VecDeque;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use ash::vk::{self, AccessFlags as Access, Handle, PipelineStageFlags as Stage};
 
-pub(crate) use self::device::HostDevice;
-use self::device::{Buffer, Device};
+use self::device::Device;
+pub use self::device::VulkanDevice;
+use self::meshes::Upload;
+pub(crate) use self::meshes::VulkanMeshes;
 use self::objects::{Flight, Pipeline};
-use super::store::MeshStore;
-use super::{FRAMES_IN_FLIGHT, GpuMesh, Job, Place, Planner};
+use super::{FRAMES_IN_FLIGHT, GpuDispatch, GpuFormat, Job, Planner, TIMEOUT};
 use crate::error::Result;
+use crate::skinning::GpuSkinningConfig;
+use crate::workers::Workers;
 
 pub(crate) struct VulkanSkinner {
     /// The oldest first.
     flights: VecDeque<Flight>,
-    meshes: MeshStore<Buffer>,
+    pub meshes: Arc<VulkanMeshes>,
+    /// Those that no submit has taken to the device yet.
+    uploads: Vec<Upload>,
     pipeline: Pipeline,
     device: Arc<Device>,
 }
 
 impl VulkanSkinner {
+    /// Also gives a planner that keeps within both `max_bytes` and the device's limit.
+    ///
     /// # Safety
     /// The handles belong together, and outlive it.
-    pub unsafe fn new(host: &HostDevice) -> Result<Self> {
-        // SAFETY: the caller's contract.
+    pub unsafe fn new(
+        host: &VulkanDevice,
+        config: GpuSkinningConfig,
+        format: GpuFormat,
+        max_bytes: u64,
+    ) -> Result<(Self, Planner)> {
+        // SAFETY: the caller vouches for the handles.
         let device = Arc::new(unsafe { Device::adopt(host) }?);
-        let flights = (0..FRAMES_IN_FLIGHT).map(|_| Flight::new(&device)).collect::<Result<_>>()?;
-        Ok(Self { flights, meshes: MeshStore::new(device.max_bytes), pipeline: Pipeline::new(&device)?, device })
+        let planner = Planner::new(config, format, max_bytes.min(device.max_bytes))?;
+        let skinner = Self {
+            flights: (0..FRAMES_IN_FLIGHT).map(|_| Flight::new(&device)).collect::<Result<_>>()?,
+            meshes: Arc::new(VulkanMeshes::new(device.clone(), format, planner.max_bytes())),
+            uploads: Vec::new(),
+            pipeline: Pipeline::new(&device)?,
+            device,
+        };
+        Ok((skinner, planner))
     }
 
     /// Frees it all, unless the device is stuck and may still use it.
     pub fn close(self) {
-        let start = std::time::Instant::now();
-        if !self.flights.iter().all(|flight| flight.is_over(super::TIMEOUT.saturating_sub(start.elapsed()))) {
+        let start = Instant::now();
+        if !self.flights.iter().all(|flight| flight.is_over(TIMEOUT.saturating_sub(start.elapsed()))) {
             std::mem::forget(self);
         }
     }
 
-    /// The most that the device can bind.
-    pub fn max_bytes(&self) -> u64 {
-        self.device.max_bytes
-    }
-
-    /// Where a mesh is, once the next submit has uploaded it.
-    pub fn place(&mut self, mesh: &GpuMesh<'_>) -> Result<Place> {
-        self.meshes.place(mesh, |size| Buffer::new(&self.device, size, false))
-    }
-
-    /// Submits the jobs, whose outputs' buffers are `VkBuffer`s, between barriers against all else on the queue.
+    /// Submits the staged meshes and the planner's last plan, between barriers against all else on the queue. `job` is the
+    /// function that the plan was made with.
     ///
     /// # Safety
-    /// Those are live storage buffers with room for the outputs, and no other thread is using the queue.
+    /// The outputs are live `VkBuffer`s with storage usage and room, and no other thread is using the queue.
     pub unsafe fn submit<'a>(
         &mut self,
         planner: &mut Planner,
-        count: usize,
-        job: &impl Fn(usize) -> Option<Job<'a>>,
+        job: &(impl Fn(usize) -> Option<Job<'a>> + Sync),
     ) -> Result<()> {
-        let size = planner.plan(count, job)? as u64;
-        if size == 0 {
-            planner.commit(job, |_, _| {});
-            self.flights[FRAMES_IN_FLIGHT - 1].retired.extend(self.meshes.sweep());
-            // In order, since what a flight has retired may be in use by an older one.
-            self.flights
-                .iter_mut()
-                .take_while(|flight| flight.is_over(Duration::ZERO))
-                .for_each(|flight| flight.retired.clear());
-            return Ok(());
+        self.meshes.take_uploads(&mut self.uploads);
+        let size = planner.data_size() as u64;
+        if size > 0 || !self.uploads.is_empty() {
+            let frame = self.flights[0].begin(size, planner.dispatches.len())?;
+            // SAFETY: the flight has waited for the device's last reading of its staging buffer.
+            planner.write_data(job, unsafe { frame.staging.mapped(0..size) }, &Workers::default());
+            let (staging, data) = (frame.staging.raw, frame.data.raw);
+            // SAFETY: the flight is recording, its buffers hold `size`, and the caller vouches for the outputs and the queue.
+            unsafe {
+                self.record_copies(staging, data, size);
+                self.record_dispatches(&planner.dispatches, data)?;
+                self.flights[0].submit()?;
+            }
+            let uploaded = self.uploads.drain(..).flat_map(|upload| [Arc::new(upload.source), upload.target]);
+            self.flights[0].retired.extend(uploaded);
+            self.flights.rotate_left(1);
         }
-        self.flights[0].begin(size, planner.dispatches.len())?;
-        // SAFETY: the caller's contract.
-        unsafe { self.record(planner, job, size) }.inspect_err(|_| planner.forget())?;
-        self.meshes.uploads.clear();
-        self.flights[0].retired.extend(self.meshes.sweep());
-        self.flights.rotate_left(1);
+        planner.commit();
+        self.flights[FRAMES_IN_FLIGHT - 1].retired.extend(self.meshes.store.sweep());
+        // In order, since what a flight has retired may be in use by an older one.
+        let last_with_any = self.flights.iter().rposition(|flight| !flight.retired.is_empty());
+        for flight in self.flights.iter_mut().take(last_with_any.map_or(0, |last| last + 1)) {
+            if !flight.is_over(Duration::ZERO) {
+                break;
+            }
+            flight.retired.clear();
+        }
         Ok(())
     }
 
-    unsafe fn record<'a>(
-        &mut self,
-        planner: &mut Planner,
-        job: &impl Fn(usize) -> Option<Job<'a>>,
-        size: u64,
-    ) -> Result<()> {
-        let (device, flight) = (&self.device.raw, &mut self.flights[0]);
-        let (commands, [staging, data]) =
-            (flight.commands, flight.data.as_mut().expect("a flight that has begun has its buffers"));
-        planner.commit(job, |at, bytes| staging.write(at, bytes));
-        let (staging, data) = (staging.raw, data.raw);
-        // SAFETY: the flight is recording, our buffers were made large enough, and the caller vouches for the host's.
+    /// # Safety
+    /// The first flight is recording.
+    unsafe fn barrier(&self, from: Stage, to: Stage) {
+        let all = vk::MemoryBarrier::default()
+            .src_access_mask(Access::MEMORY_WRITE)
+            .dst_access_mask(Access::MEMORY_READ | Access::MEMORY_WRITE);
+        let commands = self.flights[0].commands;
+        // SAFETY: the caller has begun the command buffer.
+        unsafe { self.device.raw.cmd_pipeline_barrier(commands, from, to, Default::default(), &[all], &[], &[]) }
+    }
+
+    /// # Safety
+    /// The first flight is recording, and both buffers have `size` bytes.
+    unsafe fn record_copies(&self, staging: vk::Buffer, data: vk::Buffer, size: u64) {
+        let (device, commands) = (&self.device.raw, self.flights[0].commands);
+        // SAFETY: the caller vouches for the frame's buffers, and an upload keeps its own two alive.
         unsafe {
-            let barrier = |from: Stage, to: Stage| {
-                let all = vk::MemoryBarrier::default()
-                    .src_access_mask(Access::MEMORY_WRITE)
-                    .dst_access_mask(Access::MEMORY_READ | Access::MEMORY_WRITE);
-                device.cmd_pipeline_barrier(commands, from, to, vk::DependencyFlags::empty(), &[all], &[], &[]);
-            };
             // First, so that it can overlap with the host's earlier work.
-            device.cmd_copy_buffer(commands, staging, data, &[vk::BufferCopy::default().size(size)]);
-            for (index, (place, bytes)) in self.meshes.uploads.iter().enumerate() {
-                if index == 0 {
-                    barrier(Stage::COMPUTE_SHADER | Stage::TRANSFER, Stage::TRANSFER);
-                }
-                let mut source = Buffer::new(&self.device, bytes.len() as u64, true)?;
-                source.write(0, bytes);
-                let whole = vk::BufferCopy::default().dst_offset(place.offset).size(source.size);
-                device.cmd_copy_buffer(commands, source.raw, self.meshes.heap.buffer(*place).raw, &[whole]);
-                flight.retired.push(source);
+            if size > 0 {
+                device.cmd_copy_buffer(commands, staging, data, &[vk::BufferCopy::default().size(size)]);
             }
-            barrier(Stage::ALL_COMMANDS, Stage::COMPUTE_SHADER);
-            device.cmd_bind_pipeline(commands, vk::PipelineBindPoint::COMPUTE, self.pipeline.raw);
-            let mut written = None;
-            for dispatch in &planner.dispatches {
-                let (input, output) = (dispatch.meshes, dispatch.output);
+            if !self.uploads.is_empty() {
+                self.barrier(Stage::COMPUTE_SHADER | Stage::TRANSFER, Stage::TRANSFER);
+            }
+            for Upload { source, target, size } in &self.uploads {
+                let copy =
+                    vk::BufferCopy { src_offset: source.bytes.start, dst_offset: target.bytes.start, size: *size };
+                device.cmd_copy_buffer(commands, source.buffer().raw, target.buffer().raw, &[copy]);
+            }
+        }
+    }
+
+    /// # Safety
+    /// The first flight is recording, `data` holds the plan's data, and the outputs are live and large enough.
+    unsafe fn record_dispatches(&self, dispatches: &[GpuDispatch], data: vk::Buffer) -> Result<()> {
+        let (device, flight) = (&self.device.raw, &self.flights[0]);
+        let mut last_output = None;
+        // SAFETY: the caller vouches for the data and the outputs, and the snapshot's models keep their meshes alive.
+        unsafe {
+            self.barrier(Stage::ALL_COMMANDS, Stage::COMPUTE_SHADER);
+            device.cmd_bind_pipeline(flight.commands, vk::PipelineBindPoint::COMPUTE, self.pipeline.raw);
+            for dispatch in dispatches {
+                let GpuDispatch { meshes, output, groups: [x, y, z], .. } = *dispatch;
                 // Their writes are apart, but their bindings may overlap.
-                if written.replace(output.start.buffer) == Some(output.start.buffer) {
-                    barrier(Stage::COMPUTE_SHADER, Stage::COMPUTE_SHADER);
+                if last_output.replace(output.start.buffer) == Some(output.start.buffer) {
+                    self.barrier(Stage::COMPUTE_SHADER, Stage::COMPUTE_SHADER);
                 }
                 let bound = [
-                    (self.meshes.heap.buffer(input.start).raw, input.start.offset, input.size),
+                    (self.meshes.store.pool.page(meshes.start).buffer.raw, meshes.start.offset, meshes.size),
                     (data, dispatch.data.start, dispatch.data.end - dispatch.data.start),
                     (vk::Buffer::from_raw(output.start.buffer), output.start.offset, output.size),
                 ];
-                flight.bind(
-                    &self.pipeline,
-                    &bound.map(|(buffer, offset, range)| vk::DescriptorBufferInfo { buffer, offset, range }),
-                )?;
-                device.cmd_dispatch(commands, dispatch.groups[0], dispatch.groups[1], 1);
+                let bound = bound.map(|(buffer, offset, range)| vk::DescriptorBufferInfo { buffer, offset, range });
+                flight.bind(&self.pipeline, &bound)?;
+                device.cmd_dispatch(flight.commands, x, y, z);
             }
-            barrier(Stage::COMPUTE_SHADER, Stage::ALL_COMMANDS);
-            flight.submit()
+            self.barrier(Stage::COMPUTE_SHADER, Stage::ALL_COMMANDS);
         }
+        Ok(())
     }
 }

@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use ash::vk;
 
-use super::device::{Buffer, Device, failed};
+use super::device::{Buffer, Device, Memory, failed};
 use crate::error::Result;
-use crate::skinning::gpu::{TIMEOUT, shaders};
+use crate::skinning::gpu::pool::Allocation;
+use crate::skinning::gpu::{MIN_FRAME_BYTES, SkinningShader, TIMEOUT};
 
 const STORAGE: vk::DescriptorType = vk::DescriptorType::STORAGE_BUFFER;
 
@@ -23,7 +24,7 @@ impl Pipeline {
         let (module, set_layout, layout, raw) = Default::default();
         let mut own = Self { device: device.clone(), module, set_layout, layout, raw };
         let (device, code, stage) =
-            (&device.raw, bytemuck::pod_collect_to_vec(shaders::SPIR_V), vk::ShaderStageFlags::COMPUTE);
+            (&device.raw, bytemuck::pod_collect_to_vec(SkinningShader::SpirV.code()), vk::ShaderStageFlags::COMPUTE);
         let bindings = [0, 1, 2].map(|binding| {
             vk::DescriptorSetLayoutBinding::default()
                 .binding(binding)
@@ -64,6 +65,20 @@ impl Drop for Pipeline {
     }
 }
 
+/// A plan's data in staging memory, and on the device.
+pub(super) struct FrameBuffers {
+    pub staging: Buffer,
+    pub data: Buffer,
+}
+
+impl FrameBuffers {
+    fn new(device: &Arc<Device>, size: u64) -> Result<Self> {
+        let capacity = size.max(MIN_FRAME_BYTES).next_power_of_two();
+        let staging = Buffer::new(device, capacity, Memory::Staging)?;
+        Ok(Self { staging, data: Buffer::new(device, capacity, Memory::OnDevice)? })
+    }
+}
+
 pub(super) struct Flight {
     device: Arc<Device>,
     pool: vk::CommandPool,
@@ -72,10 +87,9 @@ pub(super) struct Flight {
     is_running: bool,
     descriptors: vk::DescriptorPool,
     max_sets: usize,
-    /// The plan's data in staging memory, and on the device.
-    pub data: Option<[Buffer; 2]>,
+    buffers: Option<FrameBuffers>,
     /// What this frame, or one before it, was the last to use.
-    pub retired: Vec<Buffer>,
+    pub retired: Vec<Arc<Allocation<Buffer>>>,
 }
 
 impl Flight {
@@ -89,7 +103,7 @@ impl Flight {
             is_running: false,
             descriptors,
             max_sets: 0,
-            data: None,
+            buffers: None,
             retired: Vec::new(),
         };
         // SAFETY: the device is live, and has this queue family.
@@ -126,13 +140,13 @@ impl Flight {
     }
 
     /// Waits for its last use, makes room, and starts recording.
-    pub fn begin(&mut self, data_bytes: u64, sets: usize) -> Result<()> {
+    pub fn begin(&mut self, data_bytes: u64, sets: usize) -> Result<&FrameBuffers> {
         self.wait()?;
         self.retired.clear();
-        if self.data.as_ref().is_none_or(|data| data[0].size < data_bytes) {
-            let capacity = data_bytes.next_power_of_two();
-            self.data = Some([Buffer::new(&self.device, capacity, true)?, Buffer::new(&self.device, capacity, false)?]);
-        }
+        let kept = self.buffers.take().filter(|buffers| buffers.data.size >= data_bytes);
+        let buffers = self.buffers.insert(kept.map_or_else(|| FrameBuffers::new(&self.device, data_bytes), Ok)?);
+        // A submit that only uploads meshes has no dispatch, but a pool cannot be empty.
+        let sets = sets.max(1);
         let device = &self.device.raw;
         // SAFETY: all are ours, and the device is done with them.
         unsafe {
@@ -149,8 +163,9 @@ impl Flight {
             device.reset_command_pool(self.pool, vk::CommandPoolResetFlags::empty()).map_err(failed)?;
             device.reset_fences(&[self.fence]).map_err(failed)?;
             let once = vk::CommandBufferBeginInfo::default().flags(vk::CommandBufferUsageFlags::ONE_TIME_SUBMIT);
-            device.begin_command_buffer(self.commands, &once).map_err(failed)
+            device.begin_command_buffer(self.commands, &once).map_err(failed)?;
         }
+        Ok(buffers)
     }
 
     /// # Safety

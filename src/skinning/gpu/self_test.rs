@@ -1,0 +1,215 @@
+//! A small dispatch with a known result, which shows whether a driver runs the shader rightly.
+//!
+//! It takes each of the shader's paths: one to four joints, both methods, morphs in two words of bits, several workgroups,
+//! and several avatars in a batch. The CPU's kernel gives the answer.
+
+use glam::{Affine3A, Quat, Vec3};
+
+use super::shaders::WORKGROUP_SIZE;
+use super::{BINDING_BYTES, GpuAddress, GpuDispatch, GpuFormat, GpuMesh, Job, Planner, Stamp};
+use crate::error::{Error, ensure};
+use crate::mesh::{Geometry, Mesh, Morph, SkinVertex, SkinnedVertex, VertexDelta, strongest_influences};
+use crate::skinning::layout::SNORM_ONE;
+use crate::skinning::{
+    BoneMatrixPalette, Deformation, GpuSkinningConfig, MorphWeights, Skin, SkinningMethod, VertexLayout,
+};
+use crate::workers::Workers;
+
+const VERTICES: usize = 300;
+const JOINTS: u16 = 7;
+const MORPHS: usize = 40;
+/// Each avatar's method, and whether it has active morphs.
+const AVATARS: [(SkinningMethod, bool); 3] =
+    [(SkinningMethod::Linear, false), (SkinningMethod::Linear, true), (SkinningMethod::DualQuaternion, true)];
+/// For coordinates of about 1. It leaves room for a mobile GPU's square roots.
+const TOLERANCE: f32 = 1e-4;
+
+/// A dispatch for a host to make once at start-up, and the check of what it wrote.
+///
+/// Drivers, and the translators in front of them, have been known to compile the shader wrongly. If the check fails, skin
+/// on the CPU.
+#[derive(Debug)]
+pub struct GpuSelfTest {
+    format: GpuFormat,
+    geometry: Geometry,
+    skin: Skin,
+    poses: Vec<(BoneMatrixPalette, MorphWeights)>,
+}
+
+/// Its components are from -1 to 1.
+fn random_vector(random: &mut fastrand::Rng) -> Vec3 {
+    Vec3::from([(); 3].map(|()| 2.0 * random.f32() - 1.0))
+}
+
+fn random_vertex(random: &mut fastrand::Rng) -> SkinVertex {
+    // Joint 0 moves nothing, so that the palette that is sent differs from the avatar's.
+    let mut influences: Vec<_> = (0..random.u32(1..=4)).map(|_| (random.u16(1..JOINTS), 0.1 + random.f32())).collect();
+    let (bone_indices, bone_weights) = strongest_influences(&mut influences);
+    let sign = if random.bool() { 1.0 } else { -1.0 };
+    SkinVertex {
+        position: random_vector(random).into(),
+        normal: random_vector(random).normalize_or(Vec3::Y).into(),
+        tangent: random_vector(random).normalize_or(Vec3::X).extend(sign).into(),
+        bone_indices,
+        bone_weights,
+    }
+}
+
+fn random_geometry(random: &mut fastrand::Rng) -> Geometry {
+    let mut geometry = Geometry::default();
+    geometry.vertices.extend((0..VERTICES).map(|_| random_vertex(random)));
+    for morph in 0..MORPHS as u32 {
+        let start = geometry.deltas.len() as u32;
+        for vertex in (morph..VERTICES as u32).step_by(MORPHS) {
+            let [position, normal, tangent] = [(); 3].map(|()| (0.1 * random_vector(random)).into());
+            geometry.deltas.push(VertexDelta { vertex, position, normal, tangent });
+        }
+        let deltas = start..geometry.deltas.len() as u32;
+        geometry.morphs.push(Morph { name: String::new(), default_weight: 0.0, deltas });
+    }
+    geometry.meshes.push(Mesh {
+        name: String::new(),
+        vertices: 0..VERTICES as u32,
+        submeshes: 0..0,
+        morphs: 0..MORPHS as u32,
+        audience: Default::default(),
+        audience_runs: Vec::new(),
+    });
+    geometry
+}
+
+fn random_pose(
+    random: &mut fastrand::Rng,
+    method: SkinningMethod,
+    has_morphs: bool,
+) -> (BoneMatrixPalette, MorphWeights) {
+    let mut morphs = MorphWeights::default();
+    morphs.set(&[(); MORPHS].map(|()| if has_morphs && random.bool() { random.f32() } else { 0.0 }));
+    // Near this half turn, quaternions come out of their matrices with either sign.
+    let half_turn = Quat::from_axis_angle(Vec3::new(1.0, -1.0, 0.0).normalize(), std::f32::consts::PI);
+    let joint = |_| {
+        let rotation = half_turn * Quat::from_scaled_axis(0.5 * random_vector(random));
+        let scale = Vec3::splat(0.8 + 0.4 * random.f32());
+        Affine3A::from_scale_rotation_translation(scale, rotation, 0.3 * random_vector(random))
+    };
+    let mut palette = BoneMatrixPalette::default();
+    palette.fill((0..JOINTS).map(joint), method);
+    (palette, morphs)
+}
+
+impl GpuSelfTest {
+    /// For the format that the host will use. Every test of one format is the same.
+    pub fn new(format: GpuFormat) -> Self {
+        let random = &mut fastrand::Rng::with_seed(0);
+        let geometry = random_geometry(random);
+        let poses = AVATARS.iter().map(|&(method, has_morphs)| random_pose(random, method, has_morphs)).collect();
+        Self { format, skin: Skin::new(&geometry, JOINTS.into(), &[]), geometry, poses }
+    }
+
+    /// The dispatch. Each of its three bindings is a whole buffer, and the output may start with any contents.
+    pub fn dispatch(&self) -> GpuDispatch {
+        self.plan().dispatches.remove(0)
+    }
+
+    /// The contents of binding 0.
+    pub fn meshes(&self) -> Vec<u8> {
+        let mut bytes = vec![0; self.mesh().size()];
+        self.mesh().write(&mut bytes);
+        bytes
+    }
+
+    /// The contents of binding 1.
+    pub fn data(&self) -> Vec<u8> {
+        let mut planner = self.plan();
+        let mut data = vec![0; planner.data_size()];
+        planner.write_data(
+            &self.jobs(Default::default(), Default::default()),
+            data[..].as_mut().into(),
+            &Workers::default(),
+        );
+        data
+    }
+
+    /// Checks what the dispatch left in binding 2.
+    ///
+    /// # Errors
+    /// `output` is too short, or a vertex is wrong, which is [`ErrorKind::Gpu`](crate::ErrorKind::Gpu).
+    pub fn check(&self, output: &[u8]) -> Result<(), Error> {
+        let (given, needed) = (output.len(), self.output_size());
+        ensure!(given >= needed, InvalidArgument, "the self-test's output has {needed} bytes, but {given} were given");
+        let layout = self.format.layout(VERTICES as u32);
+        let direction_tolerance = if self.format.packed { 1.0 / SNORM_ONE } else { TOLERANCE };
+        for (avatar, output) in output[..needed].chunks(layout.size).enumerate() {
+            let mut expected = vec![SkinnedVertex::default(); VERTICES];
+            let out = bytemuck::cast_slice_mut(&mut expected);
+            self.skin.run(self.deformation(avatar), &VertexLayout::default(), 0..VERTICES, out);
+
+            // Previous positions start as the present ones, so they are checked in place of those.
+            let present = self.format.vertex_layout(VERTICES as u32);
+            let previous =
+                layout.previous_position.map(|position| VertexLayout { position: Some(position), ..present });
+            for written in [present].into_iter().chain(previous) {
+                let mut found = vec![SkinnedVertex::default(); VERTICES];
+                VertexLayout::default().copy_from(&written, output, 0..VERTICES, bytemuck::cast_slice_mut(&mut found));
+                for (vertex, (found, expected)) in found.iter().zip(&expected).enumerate() {
+                    let attributes = [
+                        ("position", &found.position[..], &expected.position[..], TOLERANCE),
+                        ("normal", &found.normal, &expected.normal, direction_tolerance),
+                        ("tangent", &found.tangent, &expected.tangent, direction_tolerance),
+                    ];
+                    for (name, found, expected, tolerance) in attributes {
+                        ensure!(
+                            found.iter().zip(expected).all(|(found, expected)| (found - expected).abs() <= tolerance),
+                            Gpu,
+                            "the GPU failed the self-test: the {name} of vertex {vertex} of avatar {avatar} is \
+                             {found:?}, and should be {expected:?}"
+                        );
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn mesh(&self) -> GpuMesh<'_> {
+        GpuMesh { geometry: &self.geometry, skin: &self.skin, joints: JOINTS.into() }
+    }
+
+    pub(super) fn avatar_count(&self) -> usize {
+        self.poses.len()
+    }
+
+    pub(super) fn output_size(&self) -> usize {
+        self.avatar_count() * self.format.layout(VERTICES as u32).size
+    }
+
+    fn deformation(&self, avatar: usize) -> Deformation<'_> {
+        let (palette, morphs) = &self.poses[avatar];
+        Deformation { palette, morphs }
+    }
+
+    /// Each avatar's job, with the outputs end to end from `output` on.
+    pub(super) fn jobs<'a>(&'a self, mesh: GpuAddress, output: GpuAddress) -> impl Fn(usize) -> Option<Job<'a>> + Sync {
+        let stride = self.format.layout(VERTICES as u32).size;
+        move |avatar| {
+            Some(Job {
+                mesh: self.mesh(),
+                deformation: self.deformation(avatar),
+                shown: &[true],
+                stamp: Stamp::default(),
+                mesh_address: mesh,
+                output: GpuAddress { offset: output.offset + (avatar * stride) as u64, ..output },
+                is_forced: true,
+            })
+        }
+    }
+
+    fn plan(&self) -> Planner {
+        // Two batches, of two workgroups and of one.
+        let config = GpuSkinningConfig { max_vertices: 2 * WORKGROUP_SIZE, ..GpuSkinningConfig::default() };
+        let mut planner = Planner::new(config, self.format, *BINDING_BYTES.start()).expect("the settings are valid");
+        let jobs = self.jobs(GpuAddress::default(), GpuAddress::default());
+        planner.plan(self.avatar_count(), &jobs).expect("the outputs are apart");
+        planner
+    }
+}

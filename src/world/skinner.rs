@@ -1,0 +1,304 @@
+//! Skinning snapshots into a host's own GPU buffers.
+
+use std::sync::{Arc, PoisonError, RwLock};
+
+use super::id::AvatarId;
+use super::results::snapshot::Snapshot;
+use crate::error::{Error, Grouped, Result, ensure, error};
+use crate::lod::AvatarLodTier;
+use crate::model::Model;
+use crate::skinning::GpuSkinningConfig;
+use crate::skinning::gpu::vulkan::{VulkanMeshes, VulkanSkinner};
+use crate::skinning::gpu::{GpuAddress, GpuDispatch, GpuFailure, GpuFormat, Job, Planner, VulkanDevice, shaders};
+use crate::workers::Workers;
+
+/// What a [`Skinner`] is created with.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct SkinnerConfig {
+    /// What the shader writes.
+    pub format: GpuFormat,
+    /// Vertices in a batch: 4,096. Larger meshes are split.
+    pub batch_vertices: u32,
+    /// The most bytes that the host's device can bind, from 1 MiB: 128 MiB. A Vulkan device's own is used if it is less.
+    pub max_binding_bytes: u64,
+}
+
+impl Default for SkinnerConfig {
+    fn default() -> Self {
+        let batch_vertices = GpuSkinningConfig::default().max_vertices;
+        Self { format: GpuFormat::default(), batch_vertices, max_binding_bytes: 128 << 20 }
+    }
+}
+
+impl SkinnerConfig {
+    fn skinning(&self) -> GpuSkinningConfig {
+        GpuSkinningConfig {
+            workgroup_size: shaders::WORKGROUP_SIZE,
+            // A world has admitted each avatar already.
+            max_bones: u32::MAX,
+            max_vertices: self.batch_vertices,
+            ..GpuSkinningConfig::default()
+        }
+    }
+}
+
+/// One tier of one avatar, and where its vertices go. Offsets are multiples of 16.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct GpuTarget {
+    /// It must be in the snapshot.
+    pub avatar: AvatarId,
+    /// The full mesh, which is the default, or the simplified one.
+    pub tier: AvatarLodTier,
+    /// Where the vertices go.
+    pub output: GpuAddress,
+    /// The bytes that there are from there on: at least [`GpuLayout::size`](crate::GpuLayout::size).
+    pub output_size: u64,
+    /// Where the host has put [`Model::gpu_mesh_bytes`] of that tier. Unused if the library dispatches.
+    pub mesh: GpuAddress,
+    /// That the output may no longer hold what the last plan had written there.
+    pub force: bool,
+}
+
+impl GpuTarget {
+    /// For the avatar's full mesh.
+    pub fn new(avatar: AvatarId, output: GpuAddress, output_size: u64) -> Self {
+        Self { avatar, tier: AvatarLodTier::FullMesh, output, output_size, mesh: GpuAddress::default(), force: false }
+    }
+}
+
+/// It skins any world's snapshots into the host's GPU buffers, by a plan that the host carries out or that it submits.
+///
+/// It remembers its last plan that was carried out, and leaves out a target whose output holds its vertices already. So
+/// give each world, camera or alternating buffer a skinner of its own.
+pub struct Skinner {
+    planner: Planner,
+    vulkan: Option<VulkanSkinner>,
+    link: SkinnerLink,
+    /// Those of the last plan, with their meshes' real addresses. `None` for one that failed.
+    targets: Vec<Option<GpuTarget>>,
+    failures: Vec<GpuFailure>,
+    /// The most joints among those targets.
+    max_joints: usize,
+}
+
+/// A skinner as a loading thread sees it. It comes from [`Skinner::link`].
+#[derive(Clone)]
+pub struct SkinnerLink {
+    /// `None` if the host dispatches, or once the skinner is dropped, which so waits for an upload that is under way.
+    meshes: Arc<RwLock<Option<Arc<VulkanMeshes>>>>,
+}
+
+/// A frame's skinning. Nothing is owed, or remembered, until it is committed or submitted.
+#[must_use]
+pub struct SkinningPlan<'a> {
+    skinner: &'a mut Skinner,
+    snapshot: &'a Snapshot,
+}
+
+impl Skinner {
+    /// For a host that dispatches, with any graphics API.
+    ///
+    /// # Errors
+    /// A setting is out of range.
+    pub fn new(config: SkinnerConfig) -> Result<Self, Error> {
+        Ok(Self::with_planner(Planner::new(config.skinning(), config.format, config.max_binding_bytes)?, None))
+    }
+
+    /// For a host that has the library dispatch on its Vulkan device. This does not use the queue.
+    ///
+    /// Dropping it waits for the work that it has submitted. After 30 seconds it gives up, and leaks what that work uses.
+    ///
+    /// # Errors
+    /// A setting is out of range, or the device lacks what is needed.
+    ///
+    /// # Safety
+    /// The handles are live, belong together, and outlive the skinner.
+    #[allow(unsafe_code)]
+    pub unsafe fn with_vulkan(config: SkinnerConfig, device: &VulkanDevice) -> Result<Self, Error> {
+        // SAFETY: the caller vouches for the handles.
+        let (vulkan, planner) =
+            unsafe { VulkanSkinner::new(device, config.skinning(), config.format, config.max_binding_bytes) }?;
+        Ok(Self::with_planner(planner, Some(vulkan)))
+    }
+
+    fn with_planner(planner: Planner, vulkan: Option<VulkanSkinner>) -> Self {
+        let link = SkinnerLink { meshes: Arc::new(RwLock::new(vulkan.as_ref().map(|vulkan| vulkan.meshes.clone()))) };
+        Self { planner, vulkan, link, targets: Vec::new(), failures: Vec::new(), max_joints: 0 }
+    }
+
+    /// Lets another thread upload meshes ahead, during a plan too.
+    pub fn link(&self) -> SkinnerLink {
+        self.link.clone()
+    }
+
+    /// Plans every target that is to be drawn. Those that are as the last plan left them, and avatars that are unseen or
+    /// not posed, are left out. So is a target that is wrong or passes a limit, which [`Self::failures`] then names.
+    ///
+    /// # Errors
+    /// Two targets' outputs overlap.
+    pub fn plan<'a>(&'a mut self, snapshot: &'a Snapshot, targets: &[GpuTarget]) -> Result<SkinningPlan<'a>, Error> {
+        self.plan_each(snapshot, targets.iter().copied().map(Ok))
+    }
+
+    /// The targets that the last plan could not take, in their order. Skin them with
+    /// [`AvatarState::skin`](crate::AvatarState::skin), in [`GpuFormat::vertex_layout`].
+    pub fn failures(&self) -> &[GpuFailure] {
+        &self.failures
+    }
+
+    /// As [`Self::plan`], for targets of which some may have failed already.
+    pub(crate) fn plan_each<'a>(
+        &'a mut self,
+        snapshot: &'a Snapshot,
+        targets: impl Iterator<Item = Result<GpuTarget>>,
+    ) -> Result<SkinningPlan<'a>> {
+        self.targets.clear();
+        self.failures.clear();
+        self.max_joints = 0;
+        for (index, target) in targets.enumerate() {
+            let checked = target.and_then(|target| self.check(snapshot, target));
+            self.targets.push(checked.map_err(|error| self.failures.push(GpuFailure { target: index, error })).ok());
+        }
+        self.planner.plan(self.targets.len(), &jobs(snapshot, &self.targets))?;
+        self.failures.append(&mut self.planner.failures);
+        self.failures.sort_unstable_by_key(|failure| failure.target);
+        Ok(SkinningPlan { skinner: self, snapshot })
+    }
+
+    fn check(&mut self, snapshot: &Snapshot, mut target: GpuTarget) -> Result<GpuTarget> {
+        let state = snapshot.avatar(target.avatar)?;
+        state.prefetch();
+        let mesh = state.model().gpu_mesh_of(target.tier)?;
+        let needed = self.planner.format.layout(mesh.vertex_count()).size as u64;
+        ensure!(
+            needed <= target.output_size,
+            InvalidArgument,
+            "the vertices need {} bytes, but output_size is {}",
+            Grouped(needed),
+            Grouped(target.output_size)
+        );
+        if let Some(vulkan) = self.vulkan.as_ref().filter(|_| state.is_posed()) {
+            ensure!(target.output.buffer != 0, InvalidArgument, "the output's buffer is null");
+            target.mesh = vulkan.meshes.find_or_stage(&mesh)?;
+        }
+        self.max_joints = self.max_joints.max(mesh.joints);
+        Ok(target)
+    }
+
+    /// Fails unless the library dispatches, or unless the host does.
+    pub(crate) fn check_route(&self, library_dispatches: bool) -> Result<()> {
+        match (self.vulkan.is_some(), library_dispatches) {
+            (true, false) => {
+                Err(error!(InvalidArgument, "this skinner dispatches by itself, so it must be asked to submit"))
+            }
+            (false, true) => Err(error!(InvalidArgument, "this skinner has no Vulkan device, so it cannot submit")),
+            _ => Ok(()),
+        }
+    }
+}
+
+impl Drop for Skinner {
+    fn drop(&mut self) {
+        *self.link.meshes.write().unwrap_or_else(PoisonError::into_inner) = None;
+        if let Some(vulkan) = self.vulkan.take() {
+            vulkan.close();
+        }
+    }
+}
+
+fn jobs<'a>(snapshot: &'a Snapshot, targets: &[Option<GpuTarget>]) -> impl Fn(usize) -> Option<Job<'a>> + Sync {
+    move |index| {
+        let target = targets[index].as_ref()?;
+        let state = snapshot.avatar(target.avatar).ok()?;
+        snapshot.gpu_job(state, state.model().level(target.tier), target.mesh, target.output, target.force)
+    }
+}
+
+impl<'a> SkinningPlan<'a> {
+    /// The bytes that [`Self::commit`] needs. It is 0 if there is nothing to skin.
+    pub fn data_size(&self) -> usize {
+        // Programs of the first release count on more than a whole palette, although unused joints are not sent.
+        let least = (self.skinner.max_joints + 1) * size_of::<[f32; 12]>();
+        match self.skinner.planner.data_size() {
+            0 => 0,
+            size => size.max(least),
+        }
+    }
+
+    /// What the host owes once it commits, in order.
+    pub fn dispatches(&self) -> &[GpuDispatch] {
+        &self.skinner.planner.dispatches
+    }
+
+    /// As [`Skinner::failures`].
+    pub fn failures(&self) -> &[GpuFailure] {
+        self.skinner.failures()
+    }
+
+    /// Writes the data, and returns the dispatches. The host must then upload the one and make the others. `data` is only
+    /// written, and in rising order, so it may be mapped memory.
+    ///
+    /// # Errors
+    /// The skinner has a Vulkan device, or `data` is shorter than [`Self::data_size`].
+    pub fn commit(self, data: &mut [u8]) -> Result<&'a [GpuDispatch], Error> {
+        self.skinner.check_route(false)?;
+        let (needed, given) = (self.data_size(), data.len());
+        ensure!(needed <= given, BufferTooSmall, "the plan's data has {needed} bytes, but the buffer has {given}");
+        let Skinner { planner, targets, .. } = self.skinner;
+        planner.write_data(&jobs(self.snapshot, targets), (&mut data[..needed]).into(), &Workers::default());
+        planner.commit();
+        Ok(&planner.dispatches)
+    }
+
+    /// Uploads and dispatches, in one `vkQueueSubmit`. It waits only for a device that is three submits behind.
+    ///
+    /// # Errors
+    /// The skinner has no Vulkan device, or that is lost or has no memory for the frame's data.
+    ///
+    /// # Safety
+    /// Each target's output is a live `VkBuffer` with storage usage, and as large as the target says. No other thread uses
+    /// the queue meanwhile.
+    #[allow(unsafe_code)]
+    pub unsafe fn submit(self) -> Result<(), Error> {
+        let Skinner { planner, targets, vulkan: Some(vulkan), .. } = self.skinner else {
+            return self.skinner.check_route(true);
+        };
+        // SAFETY: the caller vouches for the outputs and the queue.
+        unsafe { vulkan.submit(planner, &jobs(self.snapshot, targets)) }
+    }
+}
+
+impl SkinnerLink {
+    /// Prepares the meshes of both of a model's tiers in staging memory, so that its first frame need not. It does not use
+    /// the queue: the next submit copies them. They stay until the model is gone.
+    ///
+    /// # Errors
+    /// The skinner is gone or has no Vulkan device, a mesh is more than that can bind, or it has no memory.
+    pub fn upload(&self, model: &Model) -> Result<(), Error> {
+        let meshes = self.meshes.read().unwrap_or_else(PoisonError::into_inner);
+        let meshes = meshes.as_ref().ok_or_else(|| {
+            error!(InvalidArgument, "this skinner has no Vulkan device, so the host uploads the meshes itself")
+        })?;
+        model.gpu_meshes().try_for_each(|mesh| meshes.find_or_stage(&mesh).map(drop))
+    }
+}
+
+impl std::fmt::Debug for Skinner {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        out.debug_struct("Skinner").field("format", &self.planner.format).finish_non_exhaustive()
+    }
+}
+
+impl std::fmt::Debug for SkinnerLink {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        out.debug_struct("SkinnerLink").finish_non_exhaustive()
+    }
+}
+
+impl std::fmt::Debug for SkinningPlan<'_> {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        out.debug_struct("SkinningPlan").field("dispatches", &self.dispatches()).finish_non_exhaustive()
+    }
+}
