@@ -1,4 +1,4 @@
-//! `aether bench cpu`: the library's skinning against a plain loop, on one thread.
+//! `aether bench cpu`: the library's skinning against plain loops, on one thread.
 
 use std::hint::black_box;
 use std::time::Instant;
@@ -9,7 +9,7 @@ use anyhow::{Result, ensure};
 use glam::{Mat4, Vec3A, Vec4};
 
 use super::workload::{MORPHS, VERTICES, Workload, world};
-use super::{Figure, figure, medians};
+use super::{Figure, figure, layouts, medians};
 
 const CROWD: usize = 100;
 const HOT_ROUNDS: usize = 151;
@@ -73,8 +73,11 @@ fn hot(mut skin: impl FnMut()) -> f64 {
 
 /// With every morph at this weight.
 fn posed(workload: &Workload, method: SkinningMethod, weight: f32) -> Result<(Snapshot, AvatarId)> {
-    let model = workload.model()?;
-    let (mut world, ids) = world(|config| config.skinning.method = method, [&model])?;
+    posed_model(&workload.model()?, method, weight)
+}
+
+fn posed_model(model: &Model, method: SkinningMethod, weight: f32) -> Result<(Snapshot, AvatarId)> {
+    let (mut world, ids) = world(|config| config.skinning.method = method, [model])?;
     (0..model.morphs().len()).try_for_each(|morph| world.avatar_mut(ids[0])?.set_morph(morph, weight))?;
     world.update(0.0)?;
     Ok((world.snapshot(), ids[0]))
@@ -86,7 +89,26 @@ fn ours(state: &AvatarState, out: &mut [SkinnedVertex]) {
         .expect("the buffer fits the workload");
 }
 
-pub fn run(workload: &Workload) -> Result<Vec<Figure>> {
+/// How many times as long a model takes with all its morphs active as with none.
+fn all_morphs_cost(model: &Model) -> Result<f64> {
+    let (still, still_id) = posed_model(model, SkinningMethod::Linear, 0.0)?;
+    let (morphed, morphed_id) = posed_model(model, SkinningMethod::Linear, 0.5)?;
+    let (still, morphed) = (still.avatar(still_id)?, morphed.avatar(morphed_id)?);
+    let mut out = still.vertices(FullMesh);
+    let [cost] = medians(HOT_ROUNDS, || Ok([hot(|| ours(morphed, &mut out)) / hot(|| ours(still, &mut out))]))?;
+    Ok(cost)
+}
+
+pub fn run(models: &[Model]) -> Result<Vec<Figure>> {
+    let workload = &Workload::new(models)?;
+    let mut figures = layouts::run(workload)?;
+    figures.extend(against_glam(workload)?);
+    let cost = all_morphs_cost(&models[0])?;
+    figures.push(figure("all_morphs", cost, "times as long for the first model with every morph active as with none"));
+    Ok(figures)
+}
+
+fn against_glam(workload: &Workload) -> Result<Vec<Figure>> {
     use SkinningMethod::{DualQuaternion, Linear};
     let (scattered, mut out) = (workload.scattered(), vec![SkinnedVertex::default(); VERTICES]);
     let (mut plain, mut plain_scattered) = (Baseline::new(workload)?, Baseline::new(&scattered)?);
@@ -123,7 +145,11 @@ pub fn run(workload: &Workload) -> Result<Vec<Figure>> {
         Ok([plain, plain / alone, alone / all(2, &ours)])
     })?;
     Ok(vec![
-        figure("linear_hot", linear_hot, "times the baseline's speed, on one mesh of 50,000 vertices"),
+        figure(
+            "linear_hot",
+            linear_hot,
+            "times the speed of the baseline, a plain glam loop, on one mesh of 50,000 vertices",
+        ),
         figure("dual_quaternion_hot", dual_hot, "the same, against the same linear baseline"),
         figure("linear_crowd", linear_crowd, "the same, on 100 distinct meshes and outputs"),
         figure("random_joints_hot", random, "the same, on one mesh with four joints at random for each vertex"),

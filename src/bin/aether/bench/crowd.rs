@@ -5,8 +5,8 @@ use std::f32::consts::TAU;
 
 use aether_avatar::tool::with_spring_joints;
 use aether_avatar::{
-    AnimationGraph, Avatar, AvatarId, AvatarLodTier, AvatarRatingBucket, Gaze, IkTarget, Model, PacketOptions, Side,
-    TrackerRole, TrackingFrame, Viseme, World, WorldConfig,
+    AnimationGraph, Avatar, AvatarId, AvatarLodTier, AvatarRatingBucket, Backend, Gaze, IkTarget, Model, PacketOptions,
+    Side, TrackerRole, TrackingFrame, Viseme, World, WorldConfig,
 };
 use anyhow::{Context, Result, ensure};
 use glam::{Quat, Vec3, vec3};
@@ -53,8 +53,14 @@ fn perform(avatar: &mut Avatar, frame: usize, home: Vec3) -> Result<()> {
 }
 
 fn world(threads: u32) -> Result<World> {
+    world_on(Backend::Cpu, threads)
+}
+
+fn world_on(backend: Backend, threads: u32) -> Result<World> {
     let mut config = WorldConfig::default();
-    (config.minimum_rating, config.threads) = (AvatarRatingBucket::OverBudget, threads);
+    config.minimum_rating = AvatarRatingBucket::OverBudget;
+    config.backend = backend;
+    config.threads = threads;
     let mut world = World::new(config)?;
     world.set_cameras(&[[0.0, EYE_HEIGHT, 0.0]])?;
     Ok(world)
@@ -194,6 +200,17 @@ fn room_microseconds(models: &[Model], count: usize, recordings: &Recordings) ->
     };
     let [frame] = medians(ROOM_ROUNDS, || Ok([room.time_with(&mut read)?]))?;
     Ok((frame * 1e6).round())
+}
+
+/// The seconds of the same room's frame on one thread with the GPU back end: receiving the packets, the update, and `wait`.
+#[cfg(feature = "gpu")]
+pub fn room_on_gpu(models: &[Model], count: usize, wait: impl Fn(&World) -> Result<()>) -> Result<f64> {
+    let recordings = &record(&models[0], (0..count).map(room_home), ROOM_ROUNDS)?;
+    let mut world = world_on(Backend::Gpu, 1)?;
+    world.set_cameras(&[])?;
+    let mut room = Crowd::of_senders(world, None, models, (0..count).collect(), recordings)?;
+    let [frame] = medians(ROOM_ROUNDS, || Ok([room.time_with(|room| wait(&room.world))?]))?;
+    Ok(frame)
 }
 
 fn room_figures(models: &[Model]) -> Result<[Figure; 4]> {

@@ -1,9 +1,10 @@
 //! `aether bench gpu`: the device's time for a crowd, and the host's.
 
 use aether_avatar::tool::skin_again;
-use aether_avatar::{Backend, GpuDevice, Model, SkinningMethod, World, WorldConfig, wgpu};
+use aether_avatar::{AvatarId, Backend, GpuDevice, HumanBone, Model, SkinningMethod, World, WorldConfig, wgpu};
 use anyhow::{Context, Result, bail};
 
+use super::crowd::room_on_gpu;
 use super::workload::{VERTICES, Workload, world};
 use super::{Figure, figure, medians, seconds};
 
@@ -103,7 +104,58 @@ fn copy_rate(gpu: &GpuDevice, bytes: usize) -> Result<f64> {
     Ok(2.0 * buffer.size as f64 / seconds)
 }
 
-pub fn run(workload: &Workload) -> Result<Vec<Figure>> {
+/// The seconds of an update in which all these avatars have moved, until the device is done.
+fn moving_frame(world: &mut World, avatars: &[AvatarId], frame: usize) -> Result<f64> {
+    for &avatar in avatars {
+        let avatar = world.avatar_mut(avatar)?;
+        let mut pose: Vec<_> = avatar.model().bones().iter().map(|bone| bone.rest).collect();
+        pose[0].translation[1] += 0.01 * frame as f32;
+        avatar.set_base_pose(&pose)?;
+    }
+    seconds(|| {
+        world.update(0.0)?;
+        wait(device(world)?)
+    })
+}
+
+/// The first frame of an avatar with a new model, which joins one other, over a steady frame of the two.
+fn first_frame(workload: &Workload, uploads_ahead: bool) -> Result<f64> {
+    /// Between the upload and the avatar's arrival, and again until the frame that counts as steady.
+    const SETTLING_FRAMES: usize = 5;
+    let (mut world, mut avatars) = world(|config| config.backend = Backend::Gpu, [&workload.model()?])?;
+    let settle = |world: &mut World, avatars: &[AvatarId]| {
+        (1..=SETTLING_FRAMES).try_fold(0.0, |_, frame| moving_frame(world, avatars, frame))
+    };
+    let [ratio] = medians(2 * ROUNDS + 1, || {
+        let model = workload.model()?;
+        if uploads_ahead {
+            world.link().upload(&model)?;
+        }
+        settle(&mut world, &avatars)?;
+        let newcomer = world.add_avatar(&model)?;
+        avatars.push(newcomer);
+        let first = moving_frame(&mut world, &avatars, 0)?;
+        let steady = settle(&mut world, &avatars)?;
+        avatars.pop();
+        world.remove_avatar(newcomer)?;
+        Ok([first / steady])
+    })?;
+    Ok(ratio)
+}
+
+/// Packets need humanoids, so other models get no figure.
+fn whole_frame(models: &[Model], count: usize) -> Result<Option<Figure>> {
+    if models.iter().any(|model| model.human_bone(HumanBone::Hips).is_none()) {
+        return Ok(None);
+    }
+    let seconds = room_on_gpu(models, count, |world| wait(device(world)?))?;
+    let meaning =
+        "of one thread, from packets until the vertices are done, for as many avatars that wear the models as they are";
+    Ok(Some(figure("whole_frame_ms", seconds * 1e3, meaning)))
+}
+
+pub fn run(real_models: &[Model]) -> Result<Vec<Figure>> {
+    let workload = &Workload::new(real_models)?;
     let crowd_of = |models: &[Model], count: usize, change: fn(&mut WorldConfig)| {
         let configure = |config: &mut WorldConfig| {
             config.backend = Backend::Gpu;
@@ -129,7 +181,7 @@ pub fn run(workload: &Workload) -> Result<Vec<Figure>> {
     let bytes = count * (40 * VERTICES + 48 * joints) + 64 * VERTICES;
     let copied = copy_rate(device(&alone)?, bytes / 2)?;
     let models = (0..DISTINCT_MESHES.min(count)).map(|_| workload.model()).collect::<Result<Vec<_>>>()?;
-    Ok(vec![
+    let mut figures = vec![
         ("avatars", count.into(), "of 50,000 vertices each; 10 on a slow device"),
         ("joints", joints.into(), "in each"),
         figure("linear_ms", linear * 1e3, "of the device, with one mesh and 40 bytes out"),
@@ -152,6 +204,14 @@ pub fn run(workload: &Workload) -> Result<Vec<Figure>> {
         figure("host_ms", host * 1e3, "to gather, upload, encode and submit"),
         figure("latency_ms", whole * 1e3, "from the start of that until the device is done"),
         figure("one_thread_host_ms", alone_host * 1e3, "the host's time with no pool, which is the default"),
-        ("adapter", alone.adapter().into(), ""),
-    ])
+        figure(
+            "first_frame",
+            first_frame(workload, true)?,
+            "times a steady frame, for a model that was uploaded ahead",
+        ),
+        figure("first_frame_unprepared", first_frame(workload, false)?, "the same for one that was not"),
+    ];
+    figures.extend(whole_frame(real_models, count)?);
+    figures.push(("adapter", alone.adapter().into(), ""));
+    Ok(figures)
 }

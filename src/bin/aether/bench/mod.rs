@@ -4,6 +4,7 @@ mod cpu;
 mod crowd;
 #[cfg(feature = "gpu")]
 mod gpu;
+mod layouts;
 mod lipsync;
 mod load;
 mod replication;
@@ -16,12 +17,11 @@ use aether_avatar::Model;
 use anyhow::Result;
 use serde_json::{Map, Value};
 
-use self::workload::Workload;
 use crate::{files, terminal};
 
 #[derive(clap::Subcommand)]
 pub enum Options {
-    /// Skinning on one thread, as a speed-up over a plain loop in the same run
+    /// Skinning on one thread, in each vertex layout, against plain loops and memcpy in the same run
     Cpu(Models),
     /// Updating one avatar and a thousand, against the same loop
     Crowd(Models),
@@ -81,12 +81,12 @@ pub fn run(options: &Options) -> Result<()> {
         terminal::note("warning: this is not a release build, so the figures mean little");
     }
     let (figures, json) = match options {
-        Options::Cpu(own) => (cpu::run(&Workload::new(&own.load()?)?)?, own.json),
+        Options::Cpu(own) => (cpu::run(&own.load()?)?, own.json),
         Options::Crowd(own) => (crowd::run(&own.load()?)?, own.json),
         #[cfg(not(feature = "gpu"))]
         Options::Gpu(_) => anyhow::bail!("this tool was built without the gpu feature"),
         #[cfg(feature = "gpu")]
-        Options::Gpu(own) => (gpu::run(&Workload::new(&own.load()?)?)?, own.json),
+        Options::Gpu(own) => (gpu::run(&own.load()?)?, own.json),
         Options::Lipsync { audio, json } => (lipsync::run(audio.as_deref())?, *json),
         Options::Replication { clips, json } => (replication::run(clips)?, *json),
         Options::Load { model, json } => (load::run(model.as_deref())?, *json),
@@ -97,7 +97,7 @@ pub fn run(options: &Options) -> Result<()> {
         ));
     }
     figures.iter().try_for_each(|(key, value, meaning)| {
-        terminal::print(format_args!("{key:<24}{:>9}  {meaning}", value.to_string()))
+        terminal::print(format_args!("{key:<26}{:>9}  {meaning}", value.to_string()))
     })
 }
 
