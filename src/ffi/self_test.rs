@@ -34,7 +34,8 @@ pub unsafe extern "C" fn aether_self_test_get_input(
     size: *mut usize,
 ) -> AetherStatus {
     boundary(|| {
-        let contents = choose(&[GpuSelfTest::meshes, GpuSelfTest::data], binding, "input binding")?;
+        let inputs: [fn(&GpuSelfTest) -> Vec<u8>; 2] = [GpuSelfTest::meshes, GpuSelfTest::data];
+        let contents = choose(&inputs, binding, "input binding")?;
         // SAFETY: the host gives `capacity` bytes at `out`, and room for the size.
         unsafe { write_bytes(&contents(&GpuSelfTest::new(gpu_format(format)?)), out.cast(), capacity, size) }
     })

@@ -99,14 +99,15 @@ pub struct AetherGpuDispatch {
     pub output: AetherGpuBinding,
 }
 
-/// A target that the last plan or submit could not take. Its output was not written, so skin it with `aether_snapshot_skin`.
+/// A target that the last plan or submit could not take. Its output was not written.
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
 pub struct AetherGpuFailure {
     pub struct_size: u32,
     /// Its index among the call's targets.
     pub target: u32,
-    /// The `AetherStatus` that it would have failed the call with.
+    /// An `AetherStatus`. After `AETHER_STATUS_LIMIT_EXCEEDED` or `AETHER_STATUS_GPU`, skin the target with
+    /// `aether_snapshot_skin`. Any other means that the target itself is wrong.
     pub status: i32,
     /// A sentence for a log.
     pub message: [c_char; 256],
@@ -244,11 +245,16 @@ pub unsafe extern "C" fn aether_skinner_create(
     })
 }
 
-/// Destroys a skinner. On a Vulkan device it waits for the work that it has submitted, without using the queue. After 30
-/// seconds it gives up, and leaks what that work uses.
+/// Destroys a skinner. On a Vulkan device it waits for an upload that is under way, and for the work that it has submitted,
+/// without using the queue. After 30 seconds it gives up, and leaks what that work uses.
 #[unsafe(no_mangle)]
 pub extern "C" fn aether_skinner_destroy(skinner: AetherSkinner) -> AetherStatus {
-    boundary(|| release(skinner.id, "skinner"))
+    boundary(|| {
+        let cell = skinner.get()?;
+        release(skinner.id, "skinner")?;
+        cell.close();
+        Ok(())
+    })
 }
 
 /// Gives the data to upload and the dispatches to make, which the host then owes. Pass every target that is to be drawn:
@@ -274,18 +280,19 @@ pub unsafe extern "C" fn aether_skinner_plan(
     boundary(|| unsafe {
         let (cell, snapshot, out) =
             (skinner.get()?, snapshot.get()?, OutArray::sized(dispatches, capacity, stride, count)?);
-        let state = &mut *cell.lock()?;
-        state.skinner.check_route(false)?;
-        let targets = read_strided(targets, target_count, target_stride)?;
-        let plan = plan(state, &snapshot, targets, cell.skips_failed_targets)?;
-        let size = plan.data_size();
-        // Both sizes are reported before either may fail the call.
-        let has_data = report(size, data, data_capacity, data_size, "bytes");
-        let has_dispatches = out.prepare(plan.dispatches().len());
-        if (has_data? & has_dispatches?) || size == 0 {
-            out.fill(plan.commit(slice_mut(data.cast(), size)?)?.iter().map(AetherGpuDispatch::of))?;
-        }
-        Ok(())
+        cell.with_state(|state| {
+            state.skinner.check_host_dispatches()?;
+            let targets = read_strided(targets, target_count, target_stride)?;
+            let plan = plan(state, &snapshot, targets, cell.skips_failed_targets)?;
+            let size = plan.data_size();
+            // Both sizes are reported before either may fail the call.
+            let has_data = report(size, data, data_capacity, data_size, "bytes");
+            let has_dispatches = out.prepare(plan.dispatches().len());
+            if (has_data? & has_dispatches?) || size == 0 {
+                out.fill(plan.commit(slice_mut(data.cast(), size)?)?.iter().map(AetherGpuDispatch::of))?;
+            }
+            Ok(())
+        })
     })
 }
 
@@ -304,9 +311,10 @@ pub unsafe extern "C" fn aether_skinner_submit(
     // SAFETY: the header's rules.
     boundary(|| unsafe {
         let (cell, snapshot) = (skinner.get()?, snapshot.get()?);
-        let state = &mut *cell.lock()?;
-        state.skinner.check_route(true)?;
-        Ok(plan(state, &snapshot, read_strided(targets, count, stride)?, cell.skips_failed_targets)?.submit()?)
+        cell.with_state(|state| {
+            state.skinner.check_library_dispatches()?;
+            Ok(plan(state, &snapshot, read_strided(targets, count, stride)?, cell.skips_failed_targets)?.submit()?)
+        })
     })
 }
 
@@ -322,13 +330,14 @@ pub unsafe extern "C" fn aether_skinner_get_failures(
     boundary(|| {
         // SAFETY: the host gives `capacity` elements at `out`, and room for the count.
         let out = unsafe { OutArray::sized(out, capacity, stride, count) }?;
-        let cell = skinner.get()?;
-        out.fill(cell.lock()?.skinner.failures().iter().map(|failure| AetherGpuFailure {
-            struct_size: 0,
-            target: failure.target as u32,
-            status: AetherStatus::of(&failure.error) as i32,
-            message: characters(&failure.error.to_string()),
-        }))
+        skinner.get()?.with_state(|state| {
+            out.fill(state.skinner.failures().iter().map(|failure| AetherGpuFailure {
+                struct_size: 0,
+                target: failure.target as u32,
+                status: AetherStatus::of(&failure.error) as i32,
+                message: characters(&failure.error.to_string()),
+            }))
+        })
     })
 }
 

@@ -33,7 +33,14 @@ impl Model {
         GpuMesh { geometry: self.geometry_at(level), skin: &self.0.skins[level], joints: self.joints().len() }
     }
 
-    pub(crate) fn gpu_meshes(&self) -> impl Iterator<Item = GpuMesh<'_>> {
-        (0..self.0.skins.len()).map(|level| self.gpu_mesh(level))
+    /// Calls `upload` for each tier's mesh, also after one has failed, and returns the first failure.
+    pub(crate) fn for_each_gpu_mesh(&self, mut upload: impl FnMut(&GpuMesh<'_>) -> Result<()>) -> Result<()> {
+        let mut outcome = Ok(());
+        for (level, tier) in (0..self.0.skins.len()).zip(["full", "simplified"]) {
+            let uploaded = upload(&self.gpu_mesh(level));
+            outcome =
+                outcome.and(uploaded.map_err(|cause| cause.kind().because(format_args!("{tier} detail: {cause}"))));
+        }
+        outcome
     }
 }

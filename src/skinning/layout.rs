@@ -65,7 +65,8 @@ fn are_apart(mut pair: [SizedAttribute; 2], vertex_count: usize) -> bool {
 }
 
 /// The bytes of a position, a normal and a tangent.
-fn attribute_sizes(packed: bool) -> [usize; 3] {
+#[inline]
+pub(super) fn attribute_sizes(packed: bool) -> [usize; 3] {
     if packed { [VEC3_BYTES, PACKED_BYTES, PACKED_BYTES] } else { [VEC3_BYTES, VEC3_BYTES, VEC4_BYTES] }
 }
 
@@ -109,12 +110,29 @@ impl VertexLayout {
     }
 
     pub(crate) fn check(&self, vertex_count: usize, buffer_bytes: usize) -> Result<()> {
-        for (VertexAttribute { stride, .. }, size) in self.sized_attributes() {
-            ensure!(stride >= size, InvalidArgument, "a stride of {stride} bytes is less than its attribute's {size}");
+        let attributes = self.attributes().into_iter().zip(attribute_sizes(self.packed));
+        let named = attributes.zip(["position", "normal", "tangent"]);
+        let named = named.filter_map(|((attribute, size), name)| Some(((attribute?, size), name)));
+        for ((VertexAttribute { stride, .. }, size), name) in named.clone() {
+            ensure!(
+                stride >= size,
+                InvalidArgument,
+                "a stride of {stride} bytes is less than its attribute's {size}, for the {name}"
+            );
         }
-        for (index, first) in self.sized_attributes().enumerate() {
-            let apart = self.sized_attributes().skip(index + 1).all(|second| are_apart([first, second], vertex_count));
-            ensure!(apart, InvalidArgument, "two attributes of the vertex layout overlap");
+        let describe = |(VertexAttribute { offset, stride }, size): SizedAttribute| {
+            format!("{size} bytes at {offset}, with a stride of {stride}")
+        };
+        for (index, (first, first_name)) in named.clone().enumerate() {
+            for (second, second_name) in named.clone().skip(index + 1) {
+                ensure!(
+                    are_apart([first, second], vertex_count),
+                    InvalidArgument,
+                    "two attributes of the vertex layout overlap: the {first_name} ({}) and the {second_name} ({})",
+                    describe(first),
+                    describe(second)
+                );
+            }
         }
         let (needed, given) = (self.size(vertex_count) as u64, buffer_bytes as u64);
         ensure!(
@@ -136,8 +154,11 @@ impl VertexLayout {
     /// Copies some vertices to their places in a checked buffer, from one that has all of this layout's attributes.
     /// Directions are packed or unpacked if the two layouts differ in that.
     pub(crate) fn copy_from(&self, source_layout: &Self, source: &[u8], vertices: Range<usize>, out: &mut [u8]) {
+        let repacks = self.packed != source_layout.packed;
+        // Positions have one form only.
+        let copied_attributes = if repacks { 1 } else { 3 };
         let pairs = source_layout.attributes().into_iter().zip(self.attributes());
-        for ((from, to), size) in pairs.zip(attribute_sizes(self.packed)).take(self.copied_as_is(source_layout)) {
+        for ((from, to), size) in pairs.zip(attribute_sizes(self.packed)).take(copied_attributes) {
             let (Some(from), Some(to)) = (from, to) else { continue };
             match size {
                 PACKED_BYTES => copy_values::<PACKED_BYTES>(from, source, vertices.clone(), to, out),
@@ -145,16 +166,11 @@ impl VertexLayout {
                 _ => copy_values::<VEC4_BYTES>(from, source, vertices.clone(), to, out),
             }
         }
-        if self.packed != source_layout.packed {
+        if repacks {
             for vertex in vertices {
                 self.write_directions(vertex, source_layout.read_directions(vertex, source), out);
             }
         }
-    }
-
-    /// How many of the three attributes have the same form in both layouts.
-    fn copied_as_is(&self, other: &Self) -> usize {
-        if self.packed == other.packed { 3 } else { 1 }
     }
 
     /// A vertex's normal and tangent, each with the bitangent's sign last.

@@ -1,7 +1,7 @@
 //! One mesh, made ready for skinning.
 
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use super::bounds::JointBoxes;
 use super::cpu::{CpuJob, SkinBlocks};
@@ -18,8 +18,35 @@ pub(crate) struct Skin {
     pub used_joints: Vec<u16>,
     /// How many of a vertex's joints a shader has to read: 1, 2 or 4.
     pub influences: u32,
-    /// Its identity, by which a device knows when its copy is no longer needed.
-    pub token: Arc<()>,
+    pub token: Arc<SkinToken>,
+}
+
+/// A skin's identity, by which a device knows when its copy is no longer needed.
+#[derive(Default)]
+pub(crate) struct SkinToken {
+    on_drop: Mutex<Vec<Box<dyn FnOnce() + Send>>>,
+}
+
+impl SkinToken {
+    /// For a device that may have no later frame in which to notice.
+    #[cfg(feature = "gpu")]
+    pub fn on_drop(&self, call: impl FnOnce() + Send + 'static) {
+        self.on_drop.lock().unwrap_or_else(PoisonError::into_inner).push(Box::new(call));
+    }
+}
+
+impl Drop for SkinToken {
+    fn drop(&mut self) {
+        for call in self.on_drop.get_mut().unwrap_or_else(PoisonError::into_inner).drain(..) {
+            call();
+        }
+    }
+}
+
+impl std::fmt::Debug for SkinToken {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        out.write_str("SkinToken")
+    }
 }
 
 impl Skin {

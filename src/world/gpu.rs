@@ -13,8 +13,8 @@ use crate::lod::AvatarLodTier;
 use crate::mesh::span;
 use crate::model::Model;
 use crate::skinning::VertexLayout;
+use crate::skinning::gpu::GpuAddress;
 use crate::skinning::gpu::own::{DeviceMemory, GpuDevice, OutputMemory, OwnSkinner, ReadBack};
-use crate::skinning::gpu::{GpuAddress, GpuFormat};
 use crate::workers::Workers;
 
 /// The tiers that have a mesh.
@@ -55,7 +55,6 @@ struct Shown {
 
 pub(super) struct GpuCrowd {
     skinner: OwnSkinner,
-    format: GpuFormat,
     avatars: SecondaryMap<DefaultKey, AvatarOutputs>,
     /// Room for a frame's list.
     shown: Vec<Shown>,
@@ -68,7 +67,10 @@ pub(super) struct GpuLink(Weak<DeviceMemory>);
 impl GpuLink {
     pub fn upload(&self, model: &Model) -> Result<()> {
         let memory = self.0.upgrade().ok_or_else(|| error!(Gpu, "the world has no GPU to upload to"))?;
-        memory.upload_ahead(model.gpu_meshes())
+        let mut output_bytes = 0;
+        let uploaded = model.for_each_gpu_mesh(|mesh| memory.upload_ahead(mesh).map(|bytes| output_bytes += bytes));
+        // An avatar shows both tiers while it fades.
+        uploaded.and(memory.reserve_output(output_bytes))
     }
 }
 
@@ -80,7 +82,6 @@ impl GpuCrowd {
     pub fn new(config: &WorldConfig) -> Result<Self> {
         Ok(Self {
             skinner: OwnSkinner::new(config.skinning, config.gpu_format)?,
-            format: config.gpu_format,
             avatars: SecondaryMap::new(),
             shown: Vec::new(),
         })
@@ -217,7 +218,7 @@ impl GpuCrowd {
         layout: &VertexLayout,
         out: &mut [u8],
     ) -> Result<bool> {
-        let written = self.format.vertex_layout(vertex_count);
+        let written = self.skinner.memory.format.vertex_layout(vertex_count);
         let convert = |bytes: &[u8]| read.runs.iter().for_each(|run| layout.copy_from(&written, bytes, span(run), out));
         Ok(read.copy.finish(self.device(), waits, convert)?.is_some())
     }

@@ -35,8 +35,6 @@ impl SkinnerConfig {
     fn skinning(&self) -> GpuSkinningConfig {
         GpuSkinningConfig {
             workgroup_size: shaders::WORKGROUP_SIZE,
-            // A world has admitted each avatar already.
-            max_bones: u32::MAX,
             max_vertices: self.batch_vertices,
             ..GpuSkinningConfig::default()
         }
@@ -142,8 +140,8 @@ impl Skinner {
         self.plan_each(snapshot, targets.iter().copied().map(Ok))
     }
 
-    /// The targets that the last plan could not take, in their order. Skin them with
-    /// [`AvatarState::skin`](crate::AvatarState::skin), in [`GpuFormat::vertex_layout`].
+    /// The targets that the last plan could not take, in their order. Skin those that passed a limit, or found
+    /// no memory, with [`AvatarState::skin`](crate::AvatarState::skin), in [`GpuFormat::vertex_layout`].
     pub fn failures(&self) -> &[GpuFailure] {
         &self.failures
     }
@@ -171,7 +169,7 @@ impl Skinner {
         let state = snapshot.avatar(target.avatar)?;
         state.prefetch();
         let mesh = state.model().gpu_mesh_of(target.tier)?;
-        let needed = self.planner.format.layout(mesh.vertex_count()).size as u64;
+        let needed = self.planner.format.output_size(mesh.vertex_count()) as u64;
         ensure!(
             needed <= target.output_size,
             InvalidArgument,
@@ -179,7 +177,7 @@ impl Skinner {
             Grouped(needed),
             Grouped(target.output_size)
         );
-        if let Some(vulkan) = self.vulkan.as_ref().filter(|_| state.is_posed()) {
+        if let Some(vulkan) = self.vulkan.as_ref().filter(|_| state.is_posed() && state.is_seen()) {
             ensure!(target.output.buffer != 0, InvalidArgument, "the output's buffer is null");
             target.mesh = vulkan.meshes.find_or_stage(&mesh)?;
         }
@@ -187,15 +185,18 @@ impl Skinner {
         Ok(target)
     }
 
-    /// Fails unless the library dispatches, or unless the host does.
-    pub(crate) fn check_route(&self, library_dispatches: bool) -> Result<()> {
-        match (self.vulkan.is_some(), library_dispatches) {
-            (true, false) => {
-                Err(error!(InvalidArgument, "this skinner dispatches by itself, so it must be asked to submit"))
-            }
-            (false, true) => Err(error!(InvalidArgument, "this skinner has no Vulkan device, so it cannot submit")),
-            _ => Ok(()),
-        }
+    pub(crate) fn check_host_dispatches(&self) -> Result<()> {
+        ensure!(
+            self.vulkan.is_none(),
+            InvalidArgument,
+            "this skinner dispatches by itself, so it must be asked to submit"
+        );
+        Ok(())
+    }
+
+    pub(crate) fn check_library_dispatches(&self) -> Result<()> {
+        ensure!(self.vulkan.is_some(), InvalidArgument, "this skinner has no Vulkan device, so it cannot submit");
+        Ok(())
     }
 }
 
@@ -219,7 +220,8 @@ fn jobs<'a>(snapshot: &'a Snapshot, targets: &[Option<GpuTarget>]) -> impl Fn(us
 impl<'a> SkinningPlan<'a> {
     /// The bytes that [`Self::commit`] needs. It is 0 if there is nothing to skin.
     pub fn data_size(&self) -> usize {
-        // Programs of the first release count on more than a whole palette, although unused joints are not sent.
+        // Unused joints are not sent, but the first release's C++ harness in `tests/frozen` counts on more than a whole
+        // palette. The padding is neither written nor bound.
         let least = (self.skinner.max_joints + 1) * size_of::<[f32; 12]>();
         match self.skinner.planner.data_size() {
             0 => 0,
@@ -238,12 +240,12 @@ impl<'a> SkinningPlan<'a> {
     }
 
     /// Writes the data, and returns the dispatches. The host must then upload the one and make the others. `data` is only
-    /// written, and in rising order, so it may be mapped memory.
+    /// written, so it may be mapped memory.
     ///
     /// # Errors
     /// The skinner has a Vulkan device, or `data` is shorter than [`Self::data_size`].
     pub fn commit(self, data: &mut [u8]) -> Result<&'a [GpuDispatch], Error> {
-        self.skinner.check_route(false)?;
+        self.skinner.check_host_dispatches()?;
         let (needed, given) = (self.data_size(), data.len());
         ensure!(needed <= given, BufferTooSmall, "the plan's data has {needed} bytes, but the buffer has {given}");
         let Skinner { planner, targets, .. } = self.skinner;
@@ -263,7 +265,7 @@ impl<'a> SkinningPlan<'a> {
     #[allow(unsafe_code)]
     pub unsafe fn submit(self) -> Result<(), Error> {
         let Skinner { planner, targets, vulkan: Some(vulkan), .. } = self.skinner else {
-            return self.skinner.check_route(true);
+            return self.skinner.check_library_dispatches();
         };
         // SAFETY: the caller vouches for the outputs and the queue.
         unsafe { vulkan.submit(planner, &jobs(self.snapshot, targets)) }
@@ -275,13 +277,14 @@ impl SkinnerLink {
     /// the queue: the next submit copies them. They stay until the model is gone.
     ///
     /// # Errors
-    /// The skinner is gone or has no Vulkan device, a mesh is more than that can bind, or it has no memory.
+    /// The skinner is gone or has no Vulkan device, a mesh is more than that can bind, or it has no memory. If one tier
+    /// fails, the other is still prepared.
     pub fn upload(&self, model: &Model) -> Result<(), Error> {
         let meshes = self.meshes.read().unwrap_or_else(PoisonError::into_inner);
         let meshes = meshes.as_ref().ok_or_else(|| {
-            error!(InvalidArgument, "this skinner has no Vulkan device, so the host uploads the meshes itself")
+            error!(InvalidArgument, "the skinner is gone, or has no Vulkan device and so leaves meshes to the host")
         })?;
-        model.gpu_meshes().try_for_each(|mesh| meshes.find_or_stage(&mesh).map(drop))
+        model.for_each_gpu_mesh(|mesh| meshes.find_or_stage(mesh).map(drop))
     }
 }
 

@@ -37,7 +37,7 @@ impl World {
     ) -> Result<Backend, Error> {
         let state = self.publisher.current.avatar(avatar)?;
         let level = state.check_skinning(tier, layout, out.len())?;
-        // A failure stays with the device, and the next update reports it.
+        // Whatever keeps the GPU from giving them, the CPU can. If the device is lost, the next update reports it.
         if self.gpu.as_ref().is_some_and(|gpu| gpu.read(state, level, layout, out).is_ok()) {
             return Ok(Backend::Gpu);
         }

@@ -132,17 +132,48 @@ fn upload_needs_a_world_that_has_a_gpu() {
     }
 }
 
-/// It destroys the device, so it runs itself again in a process of its own.
-#[test]
-fn world_carries_on_with_the_cpu_when_the_host_destroys_the_device() {
+/// Whether the test has a GPU and a process to itself. If it lacks only the process, it is run again in one.
+fn has_device_to_itself() -> bool {
     const IS_ALONE: &str = "AETHER_TEST_IS_ALONE";
-    if !has_gpu() {
-        return;
+    if std::env::var_os(IS_ALONE).is_some() {
+        return true;
     }
-    if std::env::var_os(IS_ALONE).is_none() {
+    if has_gpu() {
         let name = std::thread::current().name().unwrap().to_owned();
         let mut again = std::process::Command::new(std::env::current_exe().unwrap());
-        return assert!(succeed(again.args(["--exact", &name]).env(IS_ALONE, "1")).0.contains("1 passed"));
+        assert!(succeed(again.args(["--exact", &name]).env(IS_ALONE, "1")).0.contains("1 passed"));
+    }
+    false
+}
+
+#[test]
+fn last_world_and_its_models_give_their_memory_back() {
+    if !has_device_to_itself() {
+        return;
+    }
+    let device = walker(|_| {}).world.gpu_device().unwrap().device.clone();
+    // Metal gives no report.
+    let allocated = || device.generate_allocator_report().map_or(0, |report| report.total_allocated_bytes);
+    let before = allocated();
+    let model = with_scattered_morphs(150);
+    let mut solo = Solo::with(&model, |config| {
+        config.backend = Backend::Gpu;
+        config.minimum_rating = AvatarRatingBucket::OverBudget;
+    });
+    for _ in 0..50 {
+        solo.world.add_avatar(&model).unwrap();
+    }
+    solo.world.update(0.1).unwrap();
+    assert!(before == 0 || allocated() > before + (100 << 20));
+    drop(solo);
+    drop(model);
+    assert!(allocated() < before + (1 << 20), "{before} became {}", allocated());
+}
+
+#[test]
+fn world_carries_on_with_the_cpu_when_the_host_destroys_the_device() {
+    if !has_device_to_itself() {
+        return;
     }
     let mut solo = walker(|_| {});
     (0..5).for_each(|_| solo.world.update(0.1).unwrap());

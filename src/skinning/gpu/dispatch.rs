@@ -44,7 +44,7 @@ pub struct GpuDispatch {
     pub(super) entries: Range<usize>,
 }
 
-/// A target that a plan leaves out. Its output is not written, so skin it on the CPU.
+/// A target that a plan leaves out. Its output is not written.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct GpuFailure {

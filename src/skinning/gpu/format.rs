@@ -1,6 +1,6 @@
 //! How the GPU arranges an avatar's vertices.
 
-use crate::skinning::layout::VEC3_BYTES;
+use crate::skinning::layout::{VEC3_BYTES, attribute_sizes};
 use crate::skinning::{VertexAttribute, VertexLayout};
 
 /// What the GPU writes. The default is [`SkinnedVertex`](crate::SkinnedVertex), 40 bytes.
@@ -34,18 +34,25 @@ pub struct GpuLayout {
 impl GpuFormat {
     /// The arrangement of a mesh of this many vertices.
     pub fn layout(&self, vertex_count: u32) -> GpuLayout {
-        let count = (vertex_count as usize).next_multiple_of(4);
         let [position, normal, tangent] =
             self.vertex_layout(vertex_count).attributes().map(|attribute| attribute.expect("the GPU writes all three"));
-        let present_bytes = count * VertexLayout::interleaved(3, self.packed).size(1);
+        let present_bytes = Self { previous_positions: false, ..*self }.output_size(vertex_count);
         let previous = VertexAttribute { offset: present_bytes, stride: VEC3_BYTES };
         GpuLayout {
             position,
             normal,
             tangent,
             previous_position: self.previous_positions.then_some(previous),
-            size: present_bytes + if self.previous_positions { count * VEC3_BYTES } else { 0 },
+            size: self.output_size(vertex_count),
         }
+    }
+
+    /// That layout's size alone.
+    #[inline]
+    pub(crate) fn output_size(&self, vertex_count: u32) -> usize {
+        let present_bytes: usize = attribute_sizes(self.packed).iter().sum();
+        let previous_bytes = if self.previous_positions { VEC3_BYTES } else { 0 };
+        (vertex_count as usize).next_multiple_of(4) * (present_bytes + previous_bytes)
     }
 
     /// The same for [`AvatarState::skin`](crate::AvatarState::skin), so that the CPU can stand in. It has no previous

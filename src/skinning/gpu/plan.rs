@@ -57,12 +57,6 @@ pub(super) struct Entry {
     shows_all: bool,
 }
 
-impl Entry {
-    fn data_bytes(&self) -> u64 {
-        (VEC4 * (AVATAR_VEC4S + self.pose.total())) as u64
-    }
-}
-
 /// It remembers what the last committed plan left in each output, and leaves out what would not change.
 pub(crate) struct Planner {
     pub(super) config: GpuSkinningConfig,
@@ -79,17 +73,30 @@ pub(crate) struct Planner {
 
 /// Refuses a mesh that a device with this limit cannot bind, or whose output it cannot.
 pub(super) fn admit(mesh: &GpuMesh<'_>, format: GpuFormat, max_bytes: u64) -> Result<()> {
-    let sizes = [("the mesh needs", mesh.size()), ("the vertices need", format.layout(mesh.vertex_count()).size)];
-    for (subject, size) in sizes {
-        ensure!(
-            size as u64 <= max_bytes,
-            LimitExceeded,
-            "{subject} {} bytes, more than the device can bind, which is {}",
-            Grouped(size as u64),
-            Grouped(max_bytes)
-        );
-    }
+    admit_size("mesh", mesh.size() as u64, max_bytes)?;
+    admit_size("output", format.output_size(mesh.vertex_count()) as u64, max_bytes)
+}
+
+fn admit_size(name: &str, size: u64, max_bytes: u64) -> Result<()> {
+    ensure!(
+        size <= max_bytes,
+        LimitExceeded,
+        "the {name} needs {} bytes, more than the device can bind, which is {}",
+        Grouped(size),
+        Grouped(max_bytes)
+    );
     Ok(())
+}
+
+/// What follows from a job's mesh, and which of its parts are on. A crowd has few, so the last one is kept.
+#[derive(Clone, Copy)]
+struct MeshCosts {
+    /// The address of the skin.
+    skin: usize,
+    shows_all: bool,
+    mesh_bytes: u64,
+    output_bytes: u64,
+    batches: usize,
 }
 
 impl Planner {
@@ -99,7 +106,7 @@ impl Planner {
         ensure!(
             max_bytes >= *BINDING_BYTES.start(),
             InvalidArgument,
-            "a binding of {max_bytes} bytes is too small; 1 MiB is the least"
+            "max_binding_bytes is {max_bytes}, which is too small; 1 MiB is the least"
         );
         let max_bytes = max_bytes.min(*BINDING_BYTES.end());
         Ok(Self {
@@ -133,11 +140,10 @@ impl Planner {
         self.entries.clear();
         self.dispatches.clear();
         self.failures.clear();
+        let mut last_costs = None;
         for index in 0..count {
-            match job(index).map(|job| self.entry(index, &job)) {
-                Some(Ok(entry)) => self.entries.extend(entry),
-                Some(Err(error)) => self.failures.push(GpuFailure { target: index, error }),
-                None => {}
+            if let Some(Err(error)) = job(index).as_ref().map(|job| self.add_entry(index, job, &mut last_costs)) {
+                self.failures.push(GpuFailure { target: index, error });
             }
         }
         self.entries.sort_unstable_by_key(|entry| entry.output.bytes.start);
@@ -158,49 +164,71 @@ impl Planner {
         Ok(())
     }
 
-    /// `None` if no vertex is shown.
-    fn entry(&self, index: usize, job: &Job<'_>) -> Result<Option<Entry>> {
-        self.config.admit_joints(job.mesh.joints)?;
+    fn costs(&self, job: &Job<'_>, last: Option<MeshCosts>) -> Result<MeshCosts> {
+        let skin = std::ptr::from_ref(job.mesh.skin).addr();
+        let shows_all = job.shown.iter().all(|&is_shown| is_shown);
+        if let Some(last) = last.filter(|last| last.skin == skin && last.shows_all && shows_all) {
+            return Ok(last);
+        }
         admit(&job.mesh, self.format, self.max_bytes)?;
-        let is_dual = job.deformation.palette.method() == SkinningMethod::DualQuaternion;
-        let entry = Entry {
-            job: index,
-            flags: if is_dual { DUAL } else { 0 },
-            output: self.region(job.output, self.format.layout(job.mesh.vertex_count()).size)?,
-            mesh: self.region(job.mesh_address, job.mesh.size())?,
-            pose: job.pose_size(),
-            group_size: 0,
-            pose_offset: 0,
-            stamp: job.stamp,
-            is_forced: job.is_forced,
-            skin: std::ptr::from_ref(job.mesh.skin).addr(),
-            shows_all: !job.shown.contains(&false),
-        };
-        let batches = job.batches(&self.config).count();
+        Ok(MeshCosts {
+            skin,
+            shows_all,
+            mesh_bytes: job.mesh.size() as u64,
+            output_bytes: self.format.output_size(job.mesh.vertex_count()) as u64,
+            batches: job.batches(&self.config).count(),
+        })
+    }
+
+    /// A job that shows no vertex gets none.
+    #[inline]
+    fn add_entry(&mut self, index: usize, job: &Job<'_>, last_costs: &mut Option<MeshCosts>) -> Result<()> {
+        let costs = *last_costs.insert(self.costs(job, *last_costs)?);
+        let output = self.region("output", GpuBinding { start: job.output, size: costs.output_bytes })?;
+        let mesh = self.region("mesh", GpuBinding { start: job.mesh_address, size: costs.mesh_bytes })?;
+        let pose = job.pose_size();
         ensure!(
-            batches <= MAX_WORKGROUPS as usize && batch_bytes(batches) + entry.data_bytes() <= self.max_bytes,
+            costs.batches <= MAX_WORKGROUPS as usize
+                && batch_bytes(costs.batches) + avatar_bytes(pose) <= self.max_bytes,
             LimitExceeded,
             "the avatar needs more than a dispatch can hold; make batches larger"
         );
-        Ok((batches > 0).then_some(entry))
+        if costs.batches > 0 {
+            let is_dual = job.deformation.palette.method() == SkinningMethod::DualQuaternion;
+            self.entries.push(Entry {
+                job: index,
+                flags: if is_dual { DUAL } else { 0 },
+                output,
+                mesh,
+                pose,
+                group_size: 0,
+                pose_offset: 0,
+                stamp: job.stamp,
+                is_forced: job.is_forced,
+                skin: costs.skin,
+                shows_all: costs.shows_all,
+            });
+        }
+        Ok(())
     }
 
     /// Its window is the most coarsely aligned one that holds it.
-    fn region(&self, start: GpuAddress, size: usize) -> Result<Region> {
-        let offset = start.offset;
+    #[inline]
+    fn region(&self, name: &str, bytes: GpuBinding) -> Result<Region> {
+        let offset = bytes.start.offset;
         ensure!(
-            offset.is_multiple_of(VEC4 as u64) && offset < MAX_OFFSET,
+            offset.is_multiple_of(VEC4 as u64),
             InvalidArgument,
-            "the offset {offset} is huge, or no multiple of 16"
+            "the {name}'s offset, {offset}, is no multiple of 16"
         );
-        let bytes = GpuBinding { start, size: size as u64 };
-        let window = |step: u64| offset - offset % step;
+        ensure!(offset < MAX_OFFSET, InvalidArgument, "the {name}'s offset, {offset}, is past any buffer");
+        let holds = |window: &u64| bytes.end() - window <= self.max_bytes;
         let steps = [self.max_bytes, self.max_bytes / 2, ALIGNMENT];
-        let offset = steps.into_iter().map(window).find(|window| bytes.end() - window <= self.max_bytes);
-        let window = offset.map(|offset| GpuAddress { offset, ..start }).ok_or_else(|| {
-            error!(LimitExceeded, "{} bytes can be bound only from a multiple of 256", Grouped(bytes.size))
+        let window = Some(0).filter(holds).or_else(|| steps.into_iter().map(|step| offset - offset % step).find(holds));
+        let offset = window.ok_or_else(|| {
+            error!(LimitExceeded, "the {name} is so large that its offset must be a multiple of {ALIGNMENT}")
         })?;
-        Ok(Region { bytes, window })
+        Ok(Region { bytes, window: GpuAddress { offset, ..bytes.start } })
     }
 
     /// Notes what each output will hold, and keeps the entries for which that is something new. They are by output.
@@ -221,22 +249,25 @@ impl Planner {
     /// Puts the entries from `first` on that can share batches into a dispatch, and returns how many they are.
     fn add_group<'a>(&mut self, first: usize, leader: &Job<'a>, job: &impl Fn(usize) -> Option<Job<'a>>) -> usize {
         let lead = self.entries[first];
-        let batches = leader.batches(&self.config).count() as u32;
-        let widest = leader.batches(&self.config).map(|batch| batch.len() as u32).max().unwrap_or(0);
+        let (mut batches, mut widest) = (0, 0);
+        for batch in leader.batches(&self.config) {
+            batches += 1;
+            widest = widest.max(batch.len() as u32);
+        }
 
         let shows_the_same = |entry: &Entry| {
             (entry.shows_all && lead.shows_all) || job(entry.job).is_some_and(|other| other.shown == leader.shown)
         };
-        let mut bytes = batch_bytes(batches as usize) + lead.data_bytes();
+        let mut bytes = batch_bytes(batches as usize) + avatar_bytes(lead.pose);
         let mut end = first + 1;
         for entry in self.entries[end..].iter().take(INSTANCES_PER_BATCH - 1) {
             let is_alike = entry.output.window == lead.output.window
                 && entry.mesh.bytes.start == lead.mesh.bytes.start
                 && entry.skin == lead.skin;
-            if !is_alike || !shows_the_same(entry) || bytes + entry.data_bytes() > self.max_bytes {
+            if !is_alike || !shows_the_same(entry) || bytes + avatar_bytes(entry.pose) > self.max_bytes {
                 break;
             }
-            bytes += entry.data_bytes();
+            bytes += avatar_bytes(entry.pose);
             end += 1;
         }
         self.entries[first].group_size = end - first;
@@ -275,4 +306,9 @@ impl Planner {
 
 fn batch_bytes(batches: usize) -> u64 {
     (VEC4 * BATCH_VEC4S * batches) as u64
+}
+
+/// Of an avatar's record and its pose.
+fn avatar_bytes(pose: PoseSize) -> u64 {
+    (VEC4 * (AVATAR_VEC4S + pose.total())) as u64
 }

@@ -10,12 +10,12 @@ use range_alloc::RangeAllocator;
 use super::{ALIGNMENT, GpuAddress, lock};
 use crate::error::{Result, error};
 
-const FIRST_PAGE_BYTES: u64 = 4 << 20;
+pub(super) const FIRST_PAGE_BYTES: u64 = 4 << 20;
 /// A new page is this many times the size of all before it, so that a crowd needs few, up to the largest.
 const GROWTH: u64 = 2;
 const LARGEST_PAGE_BYTES: u64 = 512 << 20;
-/// The newest page is kept while it is empty, unless it is larger than this.
-const LARGEST_KEPT_BYTES: u64 = 64 << 20;
+/// The largest empty page that a pool of meshes or outputs keeps.
+pub(super) const KEPT_BYTES: u64 = 64 << 20;
 
 /// One of a device's buffers, `B`. It is freed with its last allocation.
 pub(super) struct Page<B> {
@@ -61,6 +61,8 @@ struct Pages<B> {
 pub(super) struct Pool<B> {
     /// The largest buffer that can be bound whole.
     max_bytes: u64,
+    /// The newest page that is no larger than this is kept while it is empty.
+    kept_bytes: u64,
     pages: Mutex<Pages<B>>,
 }
 
@@ -70,8 +72,8 @@ pub(super) fn padded(size: usize) -> u64 {
 }
 
 impl<B> Pool<B> {
-    pub fn new(max_bytes: u64) -> Self {
-        Self { max_bytes, pages: Mutex::new(Pages { all: Vec::new(), kept: None, created: 0 }) }
+    pub fn new(max_bytes: u64, kept_bytes: u64) -> Self {
+        Self { max_bytes, kept_bytes, pages: Mutex::new(Pages { all: Vec::new(), kept: None, created: 0 }) }
     }
 
     /// `expected` is all that is about to be asked for, this included. A device drains between two pages' dispatches, so
@@ -83,8 +85,8 @@ impl<B> Pool<B> {
     /// Makes sure that an allocation of `size` needs no new buffer, unless it is too large to keep room for.
     #[cfg(feature = "gpu")]
     pub fn reserve(&self, size: usize, create: impl Fn(u64) -> Result<B>) -> Result<()> {
-        if padded(size) <= LARGEST_KEPT_BYTES {
-            self.allocate_with(padded(size), create, |grown| grown.min(LARGEST_KEPT_BYTES))?;
+        if padded(size) <= self.kept_bytes {
+            self.allocate_with(padded(size), create, |grown| grown.min(self.kept_bytes))?;
         }
         Ok(())
     }
@@ -93,18 +95,20 @@ impl<B> Pool<B> {
         &self,
         size: u64,
         create: impl Fn(u64) -> Result<B>,
-        page_size: impl FnOnce(u64) -> u64,
+        choose_size: impl FnOnce(u64) -> u64,
     ) -> Result<Allocation<B>> {
         let live: Vec<_> = lock(&self.pages).all.iter().filter_map(Weak::upgrade).collect();
         let held: u64 = live.iter().map(|page| page.size).sum();
         if let Some(allocation) = live.into_iter().find_map(|page| Allocation::within(page, size)) {
             return Ok(allocation);
         }
-        let wanted = page_size((held * GROWTH).max(FIRST_PAGE_BYTES)).min(self.max_bytes).max(size);
-        // A device that is short of memory may still have room for this one allocation.
-        let (buffer, page_size) = match create(wanted) {
-            Err(_) if wanted > size => (create(size)?, size),
-            created => (created?, wanted),
+        let mut page_size = choose_size((held * GROWTH).max(FIRST_PAGE_BYTES)).min(self.max_bytes).max(size);
+        // A device that is short of memory may still have room for a smaller page.
+        let buffer = loop {
+            match create(page_size) {
+                Err(_) if page_size > size => page_size = (page_size / 2).next_multiple_of(ALIGNMENT).max(size),
+                created => break created?,
+            }
         };
 
         let mut pages = lock(&self.pages);
@@ -113,7 +117,7 @@ impl<B> Pool<B> {
         let page = Arc::new(Page { id: pages.created, size: page_size, buffer, space });
         pages.all.retain(|page| page.strong_count() > 0);
         pages.all.push(Arc::downgrade(&page));
-        let replaced = if page_size <= LARGEST_KEPT_BYTES { pages.kept.replace(page.clone()) } else { None };
+        let replaced = if page_size <= self.kept_bytes { pages.kept.replace(page.clone()) } else { None };
         let allocation = Allocation::within(page, size);
         drop(pages);
         drop(replaced);

@@ -180,7 +180,7 @@ impl GpuSelfTest {
     }
 
     pub(super) fn output_size(&self) -> usize {
-        self.avatar_count() * self.format.layout(VERTICES as u32).size
+        self.avatar_count() * self.format.output_size(VERTICES as u32)
     }
 
     fn deformation(&self, avatar: usize) -> Deformation<'_> {
@@ -190,7 +190,7 @@ impl GpuSelfTest {
 
     /// Each avatar's job, with the outputs end to end from `output` on.
     pub(super) fn jobs<'a>(&'a self, mesh: GpuAddress, output: GpuAddress) -> impl Fn(usize) -> Option<Job<'a>> + Sync {
-        let stride = self.format.layout(VERTICES as u32).size;
+        let stride = self.format.output_size(VERTICES as u32);
         move |avatar| {
             Some(Job {
                 mesh: self.mesh(),

@@ -4,16 +4,17 @@ use std::sync::{Arc, Mutex, Weak};
 
 use rustc_hash::FxHashMap;
 
-use super::pool::{Allocation, Pool};
+use super::pool::{Allocation, KEPT_BYTES, Pool};
 use super::{GpuAddress, GpuMesh, lock};
 use crate::error::Result;
+use crate::skinning::skin::SkinToken;
 
 /// Work that is still to copy to a mesh's memory, or to read it, shares it.
 pub(super) type MeshMemory<B> = Arc<Allocation<B>>;
 
 struct StoredMesh<B> {
     /// It also keeps the key from being used again.
-    token: Weak<()>,
+    token: Weak<SkinToken>,
     memory: MeshMemory<B>,
 }
 
@@ -29,7 +30,7 @@ fn key(mesh: &GpuMesh<'_>) -> usize {
 
 impl<B> MeshStore<B> {
     pub fn new(max_bytes: u64) -> Self {
-        Self { pool: Pool::new(max_bytes), meshes: Mutex::default() }
+        Self { pool: Pool::new(max_bytes, KEPT_BYTES), meshes: Mutex::default() }
     }
 
     pub fn find(&self, mesh: &GpuMesh<'_>) -> Option<GpuAddress> {
@@ -42,13 +43,13 @@ impl<B> MeshStore<B> {
         mesh: &GpuMesh<'_>,
         expected: u64,
         create: impl Fn(u64) -> Result<B>,
-        upload: impl FnOnce(&MeshMemory<B>, &[u8]) -> Result<()>,
+        upload: impl FnOnce(&MeshMemory<B>) -> Result<()>,
     ) -> Result<GpuAddress> {
         if let Some(address) = self.find(mesh) {
             return Ok(address);
         }
         let memory = Arc::new(self.pool.allocate(mesh.size(), expected, create)?);
-        upload(&memory, &mesh.to_bytes()?)?;
+        upload(&memory)?;
         // Another thread may have uploaded it meanwhile, and its copy may be in use by now.
         let stored = StoredMesh { token: Arc::downgrade(&mesh.skin.token), memory };
         Ok(lock(&self.meshes).entry(key(mesh)).or_insert(stored).memory.address())

@@ -8,6 +8,7 @@ use crate::skinning::gpu::{GpuAddress, Job, Stamp};
 
 impl Snapshot {
     /// `None` for an avatar that has nothing to skin. `state` is one of its own, and `level` the index of a skin.
+    #[inline]
     pub(crate) fn gpu_job<'a>(
         &self,
         state: &'a AvatarState,

@@ -49,9 +49,13 @@ impl std::fmt::Debug for GpuDevice {
 impl GpuDevice {
     /// Opens it, if this is its first use or it has been lost.
     pub(crate) fn shared() -> Result<Arc<Self>> {
+        // Polling is what reports a loss. It may call the host, so it comes before the lock.
+        let known = lock(&DEVICE).clone();
+        if let Some(gpu) = known.filter(|gpu| gpu.poll(wgpu::PollType::Poll).is_ok()) {
+            return Ok(gpu);
+        }
         let mut shared = lock(&DEVICE);
-        // Polling is what reports a loss.
-        if let Some(gpu) = shared.as_ref().filter(|gpu| gpu.poll(wgpu::PollType::Poll).is_ok()) {
+        if let Some(gpu) = shared.as_ref().filter(|gpu| gpu.check().is_ok()) {
             return Ok(gpu.clone());
         }
         let gpu = Arc::new(Self::open(instance()?)?);
@@ -137,8 +141,9 @@ impl GpuDevice {
 
     pub(super) fn poll(&self, how: wgpu::PollType) -> Result<()> {
         self.check()?;
-        // wgpu panics if the driver reports a loss during a poll.
-        match catch_unwind(AssertUnwindSafe(|| self.device.poll(how))) {
+        // wgpu panics if the driver reports a loss during a poll. A host's callback may panic too, but it runs only once.
+        let poll = || catch_unwind(AssertUnwindSafe(|| self.device.poll(how.clone())));
+        match poll().or_else(|_| poll()) {
             Ok(Ok(_)) => {}
             Ok(Err(cause)) => return Err(error!(Gpu, "{} did not finish: {cause}", self.name)),
             Err(_) => drop(self.loss.set("It could not be polled.".into())),

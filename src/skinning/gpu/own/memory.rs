@@ -16,7 +16,7 @@ pub(crate) type OutputMemory = Allocation<wgpu::Buffer>;
 pub(crate) struct DeviceMemory {
     pub gpu: Arc<GpuDevice>,
     pub(super) outputs: Pool<wgpu::Buffer>,
-    pub(super) format: GpuFormat,
+    pub format: GpuFormat,
     /// The most that a dispatch binds.
     pub(super) max_bytes: u64,
 }
@@ -55,22 +55,22 @@ impl DeviceMemory {
         Ok((address, output))
     }
 
-    /// Uploads a model's meshes and waits for that, and makes room for one avatar that shows them all.
-    pub fn upload_ahead<'a>(&self, meshes: impl Iterator<Item = GpuMesh<'a>>) -> Result<()> {
-        drop(self.gpu.meshes.sweep());
-        let mut output_bytes = 0;
-        for mesh in meshes {
-            admit(&mesh, self.format, self.max_bytes)?;
-            if let (_, Some(upload)) = self.find_or_upload(&mesh, 0)? {
-                self.gpu.wait_for(Some(upload))?;
-            }
-            output_bytes += padded(self.output_size(&mesh)) as usize;
+    /// Uploads a mesh and waits for that. Returns the bytes that an output for it takes.
+    pub fn upload_ahead(&self, mesh: &GpuMesh<'_>) -> Result<usize> {
+        admit(mesh, self.format, self.max_bytes)?;
+        if let (_, Some(upload)) = self.find_or_upload(mesh, 0)? {
+            self.gpu.wait_for(Some(upload))?;
         }
-        self.outputs.reserve(output_bytes, |size| self.output_buffer(size))
+        Ok(padded(self.output_size(mesh)) as usize)
+    }
+
+    /// Makes sure that outputs of so many bytes need no new buffer.
+    pub fn reserve_output(&self, size: usize) -> Result<()> {
+        self.outputs.reserve(size, |size| self.output_buffer(size))
     }
 
     fn output_size(&self, mesh: &GpuMesh<'_>) -> usize {
-        self.format.layout(mesh.vertex_count()).size
+        self.format.output_size(mesh.vertex_count())
     }
 
     pub(super) fn allocate_output(&self, size: usize, expected: u64) -> Result<OutputMemory> {
@@ -90,13 +90,14 @@ impl DeviceMemory {
         let gpu = &*self.gpu;
         let create = |size| gpu.buffer("aether meshes", size, BufferUsages::STORAGE | BufferUsages::COPY_DST);
         let mut submission = None;
-        let address = gpu.meshes.find_or_upload(mesh, expected, create, |memory, bytes| {
+        let address = gpu.meshes.find_or_upload(mesh, expected, create, |memory| {
             // `Queue::write_buffer` would lose the whole device if it had no memory for its staging buffer.
-            let size = bytes.len() as u64;
+            let size = mesh.size() as u64;
             let staging = gpu.buffer("aether upload", size, BufferUsages::MAP_WRITE | BufferUsages::COPY_SRC)?;
+            let bytes = mesh.to_bytes()?;
             gpu.capturing_errors(|| {
                 let view = staging.get_mapped_range_mut(..);
-                view.map_err(|cause| error!(Gpu, "{} failed: {cause}", gpu.name))?.copy_from_slice(bytes);
+                view.map_err(|cause| error!(Gpu, "{} failed: {cause}", gpu.name))?.copy_from_slice(&bytes);
                 staging.unmap();
                 let mut encoder = gpu.device.create_command_encoder(&Default::default());
                 encoder.copy_buffer_to_buffer(&staging, 0, memory.buffer(), memory.bytes.start, size);
@@ -104,13 +105,11 @@ impl DeviceMemory {
                 Ok(())
             })
         })?;
+        if submission.is_some() {
+            let gpu = self.gpu.clone();
+            mesh.skin.token.on_drop(move || drop(gpu.meshes.sweep()));
+        }
         Ok((address, submission))
-    }
-}
-
-impl Drop for DeviceMemory {
-    fn drop(&mut self) {
-        drop(self.gpu.meshes.sweep());
     }
 }
 

@@ -16,7 +16,7 @@ pub use self::device::GpuDevice;
 pub(crate) use self::memory::{DeviceMemory, OutputMemory};
 use self::pipeline::SkinningPipeline;
 pub(crate) use self::read_back::ReadBack;
-use super::pool::Pool;
+use super::pool::{KEPT_BYTES, Pool};
 use super::{FRAMES_IN_FLIGHT, GpuDispatch, GpuFailure, GpuFormat, GpuSelfTest, Job, MIN_FRAME_BYTES, Planner};
 use crate::error::{Result, error};
 use crate::skinning::GpuSkinningConfig;
@@ -49,13 +49,13 @@ impl OwnSkinner {
     /// Fails unless the device passes the self-test, which also spares the first frame the driver's first dispatch.
     pub fn new(config: GpuSkinningConfig, format: GpuFormat) -> Result<Self> {
         let gpu = GpuDevice::shared()?;
-        let planner = Planner::new(GpuSkinningConfig { max_bones: u32::MAX, ..config }, format, gpu.max_bytes)?;
+        let planner = Planner::new(config, format, gpu.max_bytes)?;
         let max_bytes = planner.max_bytes();
         let mut skinner = Self {
             planner,
             pipeline: gpu.pipeline(config.workgroup_size)?,
             frame: FrameBuffers::new(&gpu, MIN_FRAME_BYTES)?,
-            memory: Arc::new(DeviceMemory { gpu, outputs: Pool::new(max_bytes), format, max_bytes }),
+            memory: Arc::new(DeviceMemory { gpu, outputs: Pool::new(max_bytes, KEPT_BYTES), format, max_bytes }),
             in_flight: VecDeque::new(),
         };
         skinner.run_self_test()?;
@@ -82,7 +82,6 @@ impl OwnSkinner {
     ) -> Result<&[GpuFailure]> {
         let gpu = self.memory.gpu.clone();
         gpu.check()?;
-        drop(gpu.meshes.sweep());
         self.planner.plan(count, job)?;
         if let Some(size) = wgpu::BufferSize::new(self.planner.data_size() as u64) {
             if self.in_flight.len() == FRAMES_IN_FLIGHT {
@@ -151,5 +150,14 @@ impl OwnSkinner {
         });
         let descriptor = wgpu::BindGroupDescriptor { label: None, layout: &self.pipeline.layout, entries: &entries };
         gpu.device.create_bind_group(&descriptor)
+    }
+}
+
+impl Drop for OwnSkinner {
+    /// wgpu frees a buffer only once it has seen the buffer's work end, and nothing else may poll the device again.
+    fn drop(&mut self) {
+        if let Some(last) = self.in_flight.pop_back() {
+            drop(self.memory.gpu.wait_for(Some(last)));
+        }
     }
 }
