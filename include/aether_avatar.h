@@ -1724,12 +1724,13 @@ typedef struct AetherSkinner {
     uint64_t id;
 } AetherSkinner;
 
-// A target that the last plan or submit could not take. Its output was not written, so skin it with `aether_snapshot_skin`.
+// A target that the last plan or submit could not take. Its output was not written.
 typedef struct AetherGpuFailure {
     uint32_t struct_size;
     // Its index among the call's targets.
     uint32_t target;
-    // The `AetherStatus` that it would have failed the call with.
+    // An `AetherStatus`. After `AETHER_STATUS_LIMIT_EXCEEDED` or `AETHER_STATUS_GPU`, skin the target with
+    // `aether_snapshot_skin`. Any other means that the target itself is wrong.
     int32_t status;
     // A sentence for a log.
     char message[256];
@@ -2759,8 +2760,8 @@ AetherStatus aether_gpu_target_default(struct AetherGpuTarget *out, size_t size)
 AetherStatus aether_skinner_create(const struct AetherSkinnerConfig *config,
                                    struct AetherSkinner *out);
 
-// Destroys a skinner. On a Vulkan device it waits for the work that it has submitted, without using the queue. After 30
-// seconds it gives up, and leaks what that work uses.
+// Destroys a skinner. On a Vulkan device it waits for an upload that is under way, and for the work that it has submitted,
+// without using the queue. After 30 seconds it gives up, and leaks what that work uses.
 AetherStatus aether_skinner_destroy(struct AetherSkinner skinner);
 
 // Gives the data to upload and the dispatches to make, which the host then owes. Pass every target that is to be drawn:

@@ -74,6 +74,8 @@ impl BoneMatrixPalette {
 
     /// Makes the palette of a pose's frames, in the space that `outward` converts to. Returns the lowest and highest
     /// corners of a box around the skinned vertices.
+    ///
+    /// `echo` gets a copy of the matrices if they are streamed, and so cannot be read yet. Otherwise it is emptied.
     pub(crate) fn update(
         &mut self,
         frames: &Frames<'_>,
@@ -81,17 +83,31 @@ impl BoneMatrixPalette {
         outward: Option<&Basis>,
         method: SkinningMethod,
         streaming: Option<&StreamingStores>,
+        mut echo: Option<&mut Vec<[f32; 12]>>,
     ) -> [Vec3A; 2] {
         // Dual quaternions are made from the matrices at once.
         let streaming = streaming.filter(|_| method == SkinningMethod::Linear);
         self.joints = frames.map.joint_count;
         self.matrices.resize(self.joints.next_multiple_of(LANES), [0.0; 12]);
+        if let Some(echo) = &mut echo {
+            echo.resize(if streaming.is_some() { self.matrices.len() } else { 0 }, [0.0; 12]);
+        }
         let (sources, matrices) = (outward.map(Basis::sources), bytemuck::cast_slice_mut(&mut self.matrices));
-        let bounds = dispatch!(Level::new(), simd => match streaming {
-            Some(stores) => write_matrices(simd, frames, boxes, sources, matrices, |out, row| stores.store(out, row)),
-            None => write_matrices(simd, frames, boxes, sources, matrices, |out, row| *out = row),
+        let bounds = dispatch!(Level::new(), simd => match (streaming, &mut echo) {
+            (Some(stores), Some(echo)) => {
+                let rows: &mut [[f32; 4]] = bytemuck::cast_slice_mut(echo);
+                write_matrices(simd, frames, boxes, sources, matrices, #[inline(always)] |index, out, row| {
+                    stores.store(out, row);
+                    rows[index] = row;
+                })
+            }
+            (Some(stores), None) => write_matrices(simd, frames, boxes, sources, matrices, |_, out, row| stores.store(out, row)),
+            (None, _) => write_matrices(simd, frames, boxes, sources, matrices, |_, out, row| *out = row),
         });
-        let [low, high] = bounds.unwrap_or_else(|| self.mend(boxes, streaming));
+        let [low, high] = bounds.unwrap_or_else(|| {
+            echo.into_iter().for_each(Vec::clear);
+            self.mend(boxes, streaming)
+        });
         self.derive_dual_quaternions(method);
         if low.x <= high.x { [low, high] } else { [Vec3A::ZERO; 2] }
     }
@@ -136,6 +152,7 @@ fn usable(rows: [f32; 12]) -> [f32; 12] {
 /// Writes each joint's frame times its offset, and returns the bounds, or `None` if a matrix may be out of range.
 ///
 /// It works a row at a time, since a row needs no other and then fits in the registers. `sources` are [`Basis::sources`].
+/// `store` takes a row's index among all the rows, its place, and the row.
 #[inline(always)]
 fn write_matrices<S: Simd>(
     simd: S,
@@ -143,12 +160,12 @@ fn write_matrices<S: Simd>(
     boxes: &[BoxGroup],
     sources: Option<[(usize, f32); 3]>,
     out: &mut [[Matrix; LANES]],
-    store: impl Fn(&mut [f32; 4], [f32; 4]),
+    mut store: impl FnMut(usize, &mut [f32; 4], [f32; 4]),
 ) -> Option<[Vec3A; 2]> {
     let (mut low, mut high) = ([f32x8::splat(simd, f32::INFINITY); 3], [f32x8::splat(simd, f32::NEG_INFINITY); 3]);
     // A sum, since a maximum would lose NaN.
     let mut magnitude = f32x8::splat(simd, 0.0);
-    for ((joints, boxes), out) in frames.map.joints.iter().zip(boxes).zip(out) {
+    for (group, ((joints, boxes), out)) in frames.map.joints.iter().zip(boxes).zip(out).enumerate() {
         let matrices = each_lane(|lane| &frames.matrices[joints.frames[lane] as usize]);
         for axis in 0..3 {
             let source = sources.map_or(axis, |sources| sources[axis].0.min(2));
@@ -166,8 +183,8 @@ fn write_matrices<S: Simd>(
             let half_extent = dot_plus(simd, sizes, &boxes.half_extents, boxes.padding.load(simd, 0));
             low[axis] = low[axis].min(center - half_extent);
             high[axis] = high[axis].max(center + half_extent);
-            for (out, row) in out.iter_mut().zip(scatter(simd, row)) {
-                store(&mut out.0[axis], row);
+            for (lane, (out, row)) in out.iter_mut().zip(scatter(simd, row)).enumerate() {
+                store(3 * (group * LANES + lane) + axis, &mut out.0[axis], row);
             }
         }
     }

@@ -343,11 +343,12 @@ mod on_the_gpu {
             jobs.push(Job {
                 mesh,
                 deformation: Deformation { palette, morphs },
-                shown: &[true],
+                shown: Some(&[true]),
                 stamp: Stamp::default(),
                 mesh_address,
                 output: output.address(),
                 is_forced: true,
+                staged_palette: None,
             });
             outputs.push((output, &geometry.meshes[0].vertices));
         }

@@ -28,6 +28,7 @@ use crate::math::lanes::LANES;
 use crate::math::{Capsule, Transform, bounded};
 use crate::model::Model;
 use crate::secondary::Hands;
+use crate::skinning::gpu::PaletteStaging;
 use crate::workers::Workers;
 
 /// About how many jobs a crowd is cut into, so that threads finish together, and the most avatars in one.
@@ -286,9 +287,11 @@ impl World {
     /// `dt` is negative or not finite. Nothing changes.
     pub fn update(&mut self, dt: f32) -> Result<(), Error> {
         let dt = self.begin(dt)?;
-        self.in_jobs(dt, frame::update);
-        self.queue_events();
-        self.conclude();
+        self.with_skinning(|world, staging| {
+            world.in_jobs(dt, staging, frame::update);
+            world.queue_events();
+            world.conclude(staging);
+        });
         Ok(())
     }
 
@@ -298,7 +301,7 @@ impl World {
     /// `dt` is negative or not finite. Nothing changes.
     pub fn solve(&mut self, dt: f32) -> Result<(), Error> {
         let dt = self.begin(dt)?;
-        self.in_jobs(dt, frame::solve);
+        self.in_jobs(dt, None, frame::solve);
         self.queue_events();
         Ok(())
     }
@@ -307,15 +310,17 @@ impl World {
     /// GPU that is three submits behind, those of late updates included.
     pub fn finish(&mut self) {
         self.publisher.release_results();
-        self.in_jobs(0.0, |frame, avatars| {
-            for unsolved in
-                avatars.iter_mut().filter(|avatar| !matches!(avatar.instance.state.progress, Progress::Solved(_)))
-            {
-                frame::solve_again(frame, unsolved);
-            }
-            frame::finish(frame, avatars);
+        self.with_skinning(|world, staging| {
+            world.in_jobs(0.0, staging, |frame, avatars| {
+                for unsolved in
+                    avatars.iter_mut().filter(|avatar| !matches!(avatar.instance.state.progress, Progress::Solved(_)))
+                {
+                    frame::solve_again(frame, unsolved);
+                }
+                frame::finish(frame, avatars);
+            });
+            world.conclude(staging);
         });
-        self.conclude();
     }
 
     /// Poses one avatar again with its newest inputs, just before rendering. No time passes, its overridden bones are
@@ -383,15 +388,33 @@ impl World {
         }
     }
 
-    fn in_jobs(&mut self, dt: f32, job: impl Fn(&Frame<'_>, &mut [Avatar]) + Sync) {
-        let (frame, size) = (self.surroundings.frame(&self.config, self.publisher.next_serial(), dt), self.job_size());
+    /// Runs the passes that end an update, and then starts the GPU's work, if there is a GPU.
+    fn with_skinning(&mut self, passes: impl FnOnce(&mut Self, Option<&PaletteStaging<'_>>)) {
+        let Some(mut gpu) = self.gpu.take() else { return passes(self, None) };
+        gpu.stage_palettes(|staging| passes(self, Some(staging)));
+        self.gpu = Some(gpu);
+        backend::skin(&mut self.gpu, &self.publisher.current, &self.workers, &mut self.events);
+        self.lap(Pass::Skinning, self.surroundings.posed);
+    }
+
+    fn in_jobs(
+        &mut self,
+        dt: f32,
+        palette_staging: Option<&PaletteStaging<'_>>,
+        job: impl Fn(&Frame<'_>, &mut [Avatar]) + Sync,
+    ) {
+        let frame =
+            Frame { palette_staging, ..self.surroundings.frame(&self.config, self.publisher.next_serial(), dt) };
+        let size = self.job_size();
         self.workers.for_each(self.avatars.values_as_mut_slice().chunks_mut(size), |avatars| job(&frame, avatars));
         frame.start_laps();
     }
 
     /// Gathers everyone's hands, runs the passes that waited for them, and publishes.
-    fn conclude(&mut self) {
-        let (frame, size) = (self.surroundings.frame(&self.config, self.publisher.next_serial(), 0.0), self.job_size());
+    fn conclude(&mut self, palette_staging: Option<&PaletteStaging<'_>>) {
+        let frame =
+            Frame { palette_staging, ..self.surroundings.frame(&self.config, self.publisher.next_serial(), 0.0) };
+        let size = self.job_size();
         let avatars = self.avatars.values_as_mut_slice();
         let near = avatars
             .iter()
@@ -415,10 +438,6 @@ impl World {
         );
         self.is_unfinished = false;
         self.lap(Pass::Publish, 0);
-        backend::skin(&mut self.gpu, &self.publisher.current, &self.workers, &mut self.events);
-        if self.gpu.is_some() {
-            self.lap(Pass::Skinning, self.surroundings.posed);
-        }
     }
 
     fn queue_events(&mut self) {

@@ -11,6 +11,7 @@
 //! or uses up an input, as with packets, a voice, triggers and the root's walk. Sampling takes `&mut` of a source or a graph
 //! only for its cursors and scratch space, which change no result.
 
+use std::num::NonZeroU64;
 use std::sync::MutexGuard;
 
 use glam::Vec3;
@@ -23,7 +24,7 @@ use super::inputs::source::Source;
 use super::instance::{Instance, PassStates, Progress, prefetch_ahead, prefetch_ahead_to_conclude};
 use super::passes::{actions, animation, body, face, springs, stance};
 use super::profile::{Pass, Profiler};
-use super::results::pose::{Draft, PoseResult};
+use super::results::pose::{Draft, PoseResult, StagedPalette};
 use super::results::state::AvatarState;
 use super::schedule::{SpringMode, Workload};
 use super::vehicles::Vehicles;
@@ -33,6 +34,7 @@ use crate::math::simd::{StreamingStores, prefetch_all};
 use crate::model::Model;
 use crate::secondary::{Hands, NearHands, TouchPoints};
 use crate::skeleton::FrameBuffer;
+use crate::skinning::gpu::PaletteStaging;
 
 /// What is the same for every avatar in a frame. In the library's space.
 #[derive(Clone, Copy)]
@@ -48,6 +50,8 @@ pub(super) struct Frame<'a> {
     pub serial: u64,
     /// Whether so many are posed that their palettes will have left the cache before they are read.
     pub is_large: bool,
+    /// Where palettes also go, in a whole update of a world with a GPU.
+    pub palette_staging: Option<&'a PaletteStaging<'a>>,
 }
 
 impl Frame<'_> {
@@ -172,23 +176,36 @@ fn touch_points(batch: &mut [Lane<'_, ()>], buffer: &mut FrameBuffer) {
     }
 }
 
-/// Springs, with a chain in each SIMD lane, and the palette, with a joint in each.
+/// Springs, with a chain in each SIMD lane, and the palette, with a joint in each. An avatar that `waits` gets neither, until
+/// everyone's hands are known.
 #[allow(unsafe_code)]
 fn follow_through(
     frame: &Frame<'_>,
     batch: &mut [Lane<'_, ()>],
     buffer: &mut FrameBuffer,
+    waits: impl Fn(&PassStates) -> bool,
     step: impl Fn(usize, &PassStates) -> SpringStep,
 ) {
+    let mut staging = frame.palette_staging.and_then(|staging| {
+        staging.claim(
+            batch
+                .iter()
+                .filter(|lane| !waits(lane.state))
+                .map(|lane| &lane.model.0.skins[main_level(lane.model, lane.state)]),
+        )
+    });
+    let mut echo = Vec::new();
     // SAFETY: only the palettes are streamed, and nothing touches one again within this function.
     let streaming = frame.is_large.then(|| unsafe { StreamingStores::begin() });
     let around = springs::WorldForces { wind: frame.wind, colliders: frame.colliders };
     // Backward, since a lane's spring bones overwrite the later lanes' frames.
     for (lane, Lane { model, state, out, .. }) in batch.iter_mut().enumerate().rev() {
-        let PoseResult { pose, swings, palette, bounds, .. } = &mut **out;
+        let PoseResult { pose, swings, palette, bounds, staged_palette, .. } = &mut **out;
         let mut frames = buffer.frames(lane, &model.0.layout, pose);
+        if waits(state) {
+            continue;
+        }
         match step(lane, state) {
-            SpringStep::Wait => continue,
             SpringStep::Skip => {}
             SpringStep::Take(hands) => {
                 let touches = (&state.touches, &state.touch_points);
@@ -198,17 +215,26 @@ fn follow_through(
         springs::swing(model, &state.springs, swings, &mut frames);
         frame.lap(Pass::Springs, matches!(state.schedule.springs, SpringMode::Free | SpringMode::Touchable).into());
         let (outward, method) = (model.space().conversion(), frame.config.skinning.method);
-        *bounds = palette.update(&frames, &model.0.boxes, outward.as_ref(), method, streaming.as_ref());
+        let wanted_echo = staging.is_some().then_some(&mut echo);
+        *bounds = palette.update(&frames, &model.0.boxes, outward.as_ref(), method, streaming.as_ref(), wanted_echo);
+        *staged_palette = staging.as_mut().zip(NonZeroU64::new(frame.serial)).map(|(staging, serial)| {
+            let entries = if echo.is_empty() { palette.entries() } else { &echo };
+            let level = main_level(model, state);
+            StagedPalette { serial, level: level as u8, first_vec4: staging.write(&model.0.skins[level], entries) }
+        });
         frame.lap(Pass::Palette, 1);
     }
 }
 
-/// What becomes of one avatar in [`follow_through`].
+/// The index of the skin of its tier. While it fades, the submit copies its palette for the other.
+fn main_level(model: &Model, state: &PassStates) -> usize {
+    model.level(state.schedule.placement.lod.tier)
+}
+
+/// What becomes of one avatar's springs in [`follow_through`].
 // It is returned and matched at once.
 #[allow(clippy::large_enum_variant)]
 enum SpringStep {
-    /// Nothing, until everyone's hands are known.
-    Wait,
     /// Its springs stay as they are, as in a late update.
     Skip,
     /// Time passes for its springs, which these hands touch.
@@ -310,7 +336,13 @@ pub(super) fn conclude(
             let buffer = buffer.get_or_insert_with(FrameBuffer::new);
             hierarchy(&batch, buffer);
             frame.lap(Pass::Hierarchy, 0);
-            follow_through(frame, &mut batch, buffer, |lane, state| SpringStep::Take(near(records[lane].0, state)));
+            follow_through(
+                frame,
+                &mut batch,
+                buffer,
+                |_| false,
+                |lane, state| SpringStep::Take(near(records[lane].0, state)),
+            );
             for (Lane { state, out, .. }, (_, record)) in batch.drain(..).zip(records.drain(..)) {
                 state.results.commit(out, frame.serial);
                 record.record(&state.schedule.placement, state.results.current());
@@ -334,7 +366,7 @@ pub(super) fn update_late(frame: &Frame<'_>, Instance { identity, inputs, state 
         pose_faces(frame, &mut batch);
         let (mut batch, buffer) = (batch.map(unlock), &mut FrameBuffer::new());
         hierarchy(&batch, buffer);
-        follow_through(frame, &mut batch, buffer, |_, _| SpringStep::Skip);
+        follow_through(frame, &mut batch, buffer, |_| false, |_, _| SpringStep::Skip);
         let [Lane { state, out, .. }] = batch;
         state.results.commit_late(out, frame.serial);
     }
@@ -435,9 +467,7 @@ fn finish_batch(frame: &Frame<'_>, batch: &mut Batch<'_>, buffer: &mut FrameBuff
     touch_points(&mut batch, buffer);
     frame.lap(Pass::Hierarchy, batch.len());
     let waits = |state: &PassStates| state.schedule.springs == SpringMode::Touchable;
-    follow_through(frame, &mut batch, buffer, |_, state| {
-        if waits(state) { SpringStep::Wait } else { SpringStep::Take(NearHands::new()) }
-    });
+    follow_through(frame, &mut batch, buffer, waits, |_, _| SpringStep::Take(NearHands::new()));
     for Lane { state, out, .. } in batch {
         if waits(state) {
             state.progress = Progress::AwaitingHands(out);

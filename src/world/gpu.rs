@@ -13,8 +13,8 @@ use crate::lod::AvatarLodTier;
 use crate::mesh::span;
 use crate::model::Model;
 use crate::skinning::VertexLayout;
-use crate::skinning::gpu::GpuAddress;
 use crate::skinning::gpu::own::{DeviceMemory, GpuDevice, OutputMemory, OwnSkinner, ReadBack};
+use crate::skinning::gpu::{GpuAddress, Job, PaletteStaging};
 use crate::workers::Workers;
 
 /// The tiers that have a mesh.
@@ -107,6 +107,11 @@ impl GpuCrowd {
         self.avatars.remove(avatar);
     }
 
+    /// Runs an update's passes, which may write palettes where the next [`Self::skin`] uploads them from.
+    pub fn stage_palettes(&mut self, passes: impl FnOnce(&PaletteStaging<'_>)) {
+        self.skinner.stage_palettes(passes);
+    }
+
     /// Skins the avatars that have changed, in one submit. With `passes`, it skins them all so many times.
     ///
     /// # Errors
@@ -121,9 +126,12 @@ impl GpuCrowd {
         let new = self.list_shown(snapshot);
         self.add_outputs(&new, events)?;
         let shown = &self.shown;
+        let has_staged_palettes = self.skinner.has_staged_palettes();
         let job = |index: usize| {
             let Shown { avatar, level, mesh, output } = shown[index];
-            snapshot.gpu_job(snapshot.find(avatar)?, level, mesh, output, passes.is_some())
+            let state = snapshot.find(avatar)?;
+            let staged_palette = snapshot.staged_palette(state, level).filter(|_| has_staged_palettes);
+            Some(Job { staged_palette, ..snapshot.gpu_job(state, level, mesh, output, passes.is_some())? })
         };
         let failures = self.skinner.submit(shown.len(), &job, passes.unwrap_or(1), workers)?.to_vec();
         for failure in failures {

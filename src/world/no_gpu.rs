@@ -9,6 +9,7 @@ use super::results::state::AvatarState;
 use crate::error::{Error, Result, error};
 use crate::model::Model;
 use crate::skinning::VertexLayout;
+use crate::skinning::gpu::PaletteStaging;
 
 pub(super) enum GpuCrowd {}
 
@@ -35,6 +36,10 @@ impl GpuCrowd {
     }
 
     pub fn link(&self) -> GpuLink {
+        match *self {}
+    }
+
+    pub fn stage_palettes(&mut self, _: impl FnOnce(&PaletteStaging<'_>)) {
         match *self {}
     }
 

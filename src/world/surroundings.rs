@@ -54,6 +54,7 @@ impl Surroundings {
             profiler: self.profiler.as_ref(),
             dt,
             serial,
+            palette_staging: None,
             is_large: self.posed >= LARGE_CROWD,
         }
     }

@@ -75,6 +75,44 @@ fn backend_of(world: &World, avatar: AvatarId) -> Backend {
     backend.unwrap()
 }
 
+/// So many that palettes are streamed, and that their staging memory has to grow. Some sleep, fade or are updated late.
+#[test]
+fn large_crowd_matches_the_cpu_wherever_its_palettes_were_staged() {
+    for (method, threads) in [(SkinningMethod::Linear, 3), (SkinningMethod::DualQuaternion, 1)] {
+        if !has_gpu() {
+            return;
+        }
+        let model = pip();
+        let Solo { mut world, id } = Solo::with(&model, |config| {
+            config.backend = Backend::Gpu;
+            config.skinning.method = method;
+            config.threads = threads;
+        });
+        let mut avatars = vec![id];
+        for frame in 0..5 {
+            avatars.extend((0..if frame == 1 { 400 } else { 0 }).map(|_| world.add_avatar(&model).unwrap()));
+            for (index, &avatar) in avatars.iter().enumerate().filter(|(index, _)| index % 5 != 4) {
+                let avatar = world.avatar_mut(avatar).unwrap();
+                let head = [0.05 * frame as f32, 1.1 - 0.001 * index as f32, 0.0];
+                avatar.set_tracking(&three_point(head, [0.3, 0.7, 0.2], [-0.2, 1.0, 0.3]));
+                avatar.set_visemes(&Viseme::ALL[index % 15].into());
+                avatar.pin_tier((frame == 4 && index % 2 == 1).then_some(Simplified));
+            }
+            if frame == 3 {
+                world.solve(0.02).unwrap();
+                world.finish();
+                world.avatar_mut(id).unwrap().set_tracking(&three_point([0.0, 0.8, 0.0], [0.3; 3], [-0.3; 3]));
+                world.update_late(id).unwrap();
+            } else {
+                world.update(0.02).unwrap();
+            }
+            for &avatar in avatars.iter().step_by(13) {
+                assert_eq!(backend_of(&world, avatar), Backend::Gpu);
+            }
+        }
+    }
+}
+
 #[test]
 fn worlds_share_one_device_and_a_hosts_error_harms_none() {
     if !has_gpu() {

@@ -1807,14 +1807,14 @@ namespace Aether
         public ulong Id;
     }
 
-    /// <summary>A target that the last plan or submit could not take. Its output was not written, so skin it with `aether_snapshot_skin`.</summary>
+    /// <summary>A target that the last plan or submit could not take. Its output was not written.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct AetherGpuFailure
     {
         public uint StructSize;
         /// <summary>Its index among the call's targets.</summary>
         public uint Target;
-        /// <summary>The `AetherStatus` that it would have failed the call with.</summary>
+        /// <summary>An `AetherStatus`. After `AETHER_STATUS_LIMIT_EXCEEDED` or `AETHER_STATUS_GPU`, skin the target with `aether_snapshot_skin`. Any other means that the target itself is wrong.</summary>
         public int Status;
         private fixed byte message[256];
         /// <summary>A sentence for a log.</summary>
@@ -2676,7 +2676,7 @@ namespace Aether
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_skinner_create(AetherSkinnerConfig* config, AetherSkinnerId* @out);
 
-        /// <summary>Destroys a skinner. On a Vulkan device it waits for the work that it has submitted, without using the queue. After 30 seconds it gives up, and leaks what that work uses.</summary>
+        /// <summary>Destroys a skinner. On a Vulkan device it waits for an upload that is under way, and for the work that it has submitted, without using the queue. After 30 seconds it gives up, and leaks what that work uses.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_skinner_destroy(AetherSkinnerId skinner);
 

@@ -15,7 +15,7 @@ use crate::math::simd::prefetch;
 use crate::skinning::{BLOCK, Row};
 
 /// How many blocks ahead of the one being skinned the mesh is asked for.
-const PREFETCH_BLOCKS: usize = 8;
+const PREFETCH_BLOCKS: usize = 4;
 /// The rows of weights and positions that are asked for with each block, which is what most blocks have at most.
 const PREFETCH_ROWS: usize = 7;
 

@@ -13,7 +13,7 @@ use crate::skinning::layout::{VEC3_BYTES, VEC4_BYTES};
 use crate::skinning::{BLOCK, Row, VertexAttribute, VertexLayout};
 
 /// How many vertices ahead of those being written the output's memory is asked for.
-const PREFETCH_VERTICES: usize = 6 * BLOCK;
+const PREFETCH_VERTICES: usize = 4 * BLOCK;
 /// From this many on, `SkinnedVertex`es go past the cache.
 const STREAMED_VERTICES: usize = 32 * BLOCK;
 

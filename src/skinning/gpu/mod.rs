@@ -15,6 +15,7 @@ mod self_test;
 pub(crate) mod shaders;
 #[cfg(feature = "gpu")]
 mod spir_v;
+mod staging;
 mod store;
 mod upload_memory;
 pub(crate) mod vulkan;
@@ -29,6 +30,7 @@ pub(crate) use self::mesh::GpuMesh;
 pub(crate) use self::plan::Planner;
 pub use self::self_test::GpuSelfTest;
 pub use self::shaders::SkinningShader;
+pub(crate) use self::staging::PaletteStaging;
 pub(crate) use self::upload_memory::UploadMemory;
 pub use self::vulkan::VulkanDevice;
 

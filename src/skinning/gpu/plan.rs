@@ -46,6 +46,7 @@ pub(super) struct Entry {
     pub output: Region,
     pub mesh: Region,
     pub pose: PoseSize,
+    pub staged_palette: Option<u32>,
     /// If it is the first of a group, how many that has. Otherwise 0.
     pub group_size: usize,
     /// Its pose's first byte in the plan's data, once the records are written.
@@ -132,6 +133,11 @@ impl Planner {
         self.dispatches.last().map_or(0, |last| last.data.end as usize)
     }
 
+    /// Where the staged palettes are taken to start, in the buffer of the last plan's data.
+    pub(super) fn staged_offset(&self) -> u64 {
+        (self.data_size() as u64).next_multiple_of(ALIGNMENT)
+    }
+
     /// Plans `count` jobs, less those that are `None`. One that passes a limit goes to the failures.
     ///
     /// # Errors
@@ -166,7 +172,7 @@ impl Planner {
 
     fn costs(&self, job: &Job<'_>, last: Option<MeshCosts>) -> Result<MeshCosts> {
         let skin = std::ptr::from_ref(job.mesh.skin).addr();
-        let shows_all = job.shown.iter().all(|&is_shown| is_shown);
+        let shows_all = job.shown.is_none();
         if let Some(last) = last.filter(|last| last.skin == skin && last.shows_all && shows_all) {
             return Ok(last);
         }
@@ -201,6 +207,7 @@ impl Planner {
                 output,
                 mesh,
                 pose,
+                staged_palette: job.staged_palette,
                 group_size: 0,
                 pose_offset: 0,
                 stamp: job.stamp,

@@ -8,7 +8,7 @@ use glam::{Affine3A, Quat, Vec3};
 use super::shaders::WORKGROUP_SIZE;
 use super::{BINDING_BYTES, GpuAddress, GpuDispatch, GpuFormat, GpuMesh, Job, Planner, Stamp};
 use crate::error::{Error, ensure};
-use crate::mesh::{Geometry, Mesh, Morph, SkinVertex, SkinnedVertex, VertexDelta, strongest_influences};
+use crate::mesh::{Geometry, Morph, SkinVertex, SkinnedVertex, VertexDelta, strongest_influences};
 use crate::skinning::layout::SNORM_ONE;
 use crate::skinning::{
     BoneMatrixPalette, Deformation, GpuSkinningConfig, MorphWeights, Skin, SkinningMethod, VertexLayout,
@@ -67,14 +67,6 @@ fn random_geometry(random: &mut fastrand::Rng) -> Geometry {
         let deltas = start..geometry.deltas.len() as u32;
         geometry.morphs.push(Morph { name: String::new(), default_weight: 0.0, deltas });
     }
-    geometry.meshes.push(Mesh {
-        name: String::new(),
-        vertices: 0..VERTICES as u32,
-        submeshes: 0..0,
-        morphs: 0..MORPHS as u32,
-        audience: Default::default(),
-        audience_runs: Vec::new(),
-    });
     geometry
 }
 
@@ -195,11 +187,12 @@ impl GpuSelfTest {
             Some(Job {
                 mesh: self.mesh(),
                 deformation: self.deformation(avatar),
-                shown: &[true],
+                shown: None,
                 stamp: Stamp::default(),
                 mesh_address: mesh,
                 output: GpuAddress { offset: output.offset + (avatar * stride) as u64, ..output },
                 is_forced: true,
+                staged_palette: None,
             })
         }
     }

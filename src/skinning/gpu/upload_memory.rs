@@ -24,6 +24,8 @@ pub(crate) struct UploadMemory<'a> {
 
 // SAFETY: like the `&mut [u8]` that it stands for, it is the only way to its bytes.
 unsafe impl Send for UploadMemory<'_> {}
+// SAFETY: a shared one reaches no byte, but through `part`, whose callers keep apart.
+unsafe impl Sync for UploadMemory<'_> {}
 
 impl<'a> From<&'a mut [u8]> for UploadMemory<'a> {
     fn from(bytes: &'a mut [u8]) -> Self {
@@ -46,6 +48,23 @@ impl UploadMemory<'_> {
     /// The bytes can be written, and nothing else touches them, for as long as this lives.
     pub unsafe fn new(buffer: NonNull<u8>, size: usize) -> Self {
         Self { buffer, bytes: 0..size, is_streamed: size >= STREAMED_BYTES, borrow: PhantomData }
+    }
+
+    /// Those that it has.
+    pub fn bytes(&self) -> Range<usize> {
+        self.bytes.clone()
+    }
+
+    /// # Safety
+    /// No other part that is alive has any of these bytes.
+    pub unsafe fn part(&self, bytes: Range<usize>) -> UploadMemory<'_> {
+        assert!(self.bytes.start <= bytes.start && bytes.start <= bytes.end && bytes.end <= self.bytes.end);
+        UploadMemory { bytes, ..*self }
+    }
+
+    /// Gives up its first bytes.
+    pub fn skip(&mut self, size: usize) {
+        self.bytes.start = (self.bytes.start + size).min(self.bytes.end);
     }
 
     /// Splits off all that it has before `end`.

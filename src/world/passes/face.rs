@@ -150,6 +150,7 @@ fn choose_weights(model: &Model, inputs: &mut AvatarInputs, graph: Option<&mut G
     if out.mesh_revision != inputs.face.mesh_revision {
         out.mesh_revision = inputs.face.mesh_revision;
         out.shown_meshes.copy_from_slice(&inputs.face.shown_meshes);
+        out.shows_all_meshes = !out.shown_meshes.contains(&false);
     }
     let (expressions, morphs) = (&mut out.chosen_expressions, &mut out.morphs.weights);
     expressions.copy_from_slice(&inputs.face.expressions);

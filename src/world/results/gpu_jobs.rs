@@ -22,11 +22,19 @@ impl Snapshot {
         Some(Job {
             deformation: state.deformation()?,
             mesh: state.model().gpu_mesh(level),
-            shown: state.shown_meshes(),
+            shown: (!result.face.shows_all_meshes).then(|| state.shown_meshes()),
             stamp: Stamp { subject, revision: result.pose_revision, frame: self.frame },
             mesh_address,
             output,
             is_forced,
+            staged_palette: None,
         })
+    }
+
+    /// Where the update that made this snapshot staged the palette for one of an avatar's skins, if it did.
+    #[cfg(feature = "gpu")]
+    pub(in crate::world) fn staged_palette(&self, state: &AvatarState, level: usize) -> Option<u32> {
+        let staged = state.result.as_ref()?.staged_palette?;
+        (staged.serial.get() == self.serial && usize::from(staged.level) == level).then_some(staged.first_vec4)
     }
 }

@@ -1,5 +1,7 @@
 //! What the passes write for one posed avatar, and the few buffers that it is written into in turn.
 
+use std::num::NonZeroU64;
+
 use glam::{Vec2, Vec3A};
 use smallvec::SmallVec;
 use triomphe::{Arc, UniqueArc};
@@ -32,6 +34,8 @@ pub(in crate::world) struct PoseResult {
     /// Its world's count of snapshots when its meshes last changed, and when its vertices did.
     pub mesh_revision: u64,
     pub pose_revision: u64,
+    /// If the update that wrote it also gave the palette to the GPU's staging memory.
+    pub staged_palette: Option<StagedPalette>,
     pub face: FaceResult,
     /// Each eye's angles, if anything says where to look.
     pub aim: Option<[Vec2; 2]>,
@@ -41,11 +45,23 @@ pub(in crate::world) struct PoseResult {
     pub restraints: Option<Restraints>,
 }
 
+#[derive(Clone, Copy, Debug)]
+#[cfg_attr(not(feature = "gpu"), allow(dead_code))]
+pub(in crate::world) struct StagedPalette {
+    /// Of the snapshot that the update made. Each update's staging memory is new.
+    pub serial: NonZeroU64,
+    /// The index of the skin whose joints it has.
+    pub level: u8,
+    pub first_vec4: u32,
+}
+
 #[derive(Debug)]
 #[repr(C)]
 pub(in crate::world) struct FaceResult {
     /// For each skin, whether an active morph moves it.
     pub has_morphs: [bool; 2],
+    /// It spares a GPU's planner reading `shown_meshes`, which is not in the cache.
+    pub shows_all_meshes: bool,
     /// The radians by which the jaw bone is open.
     pub jaw: f32,
     /// The fraction of their turn that expressions allow the eye bones.
@@ -76,6 +92,7 @@ impl PoseResult {
         model.0.face.tints.evaluate(&expressions, &mut materials);
         let face = FaceResult {
             has_morphs: [false; 2],
+            shows_all_meshes: true,
             jaw: 0.0,
             gaze_freedom: 1.0,
             morphs,
@@ -99,6 +116,7 @@ impl PoseResult {
             face,
             mesh_revision: 0,
             pose_revision: 0,
+            staged_palette: None,
             aim: None,
             swings: Swings::with_room_for(&model.0.springs),
             pose: AvatarPose::at_rest(&model.0.rig),

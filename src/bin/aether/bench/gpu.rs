@@ -14,6 +14,7 @@ const SLOW_DEVICE: f64 = 2e-4;
 const SMALL_CROWD: usize = 10;
 const DISTINCT_MESHES: usize = 100;
 const ROUNDS: usize = 9;
+const HOST_ROUNDS: usize = 101;
 /// The device's time is the difference between a submit with this many more passes and one with a single pass.
 const EXTRA_PASSES: u32 = 20;
 
@@ -51,11 +52,35 @@ fn time(world: &mut World) -> Result<f64> {
     pass(|passes| skin_again(world, passes).map_err(Into::into).and_then(|()| wait(device(world)?)))
 }
 
-/// Seconds of the host up to the submit, and from its start until the device is done.
-fn frame(world: &mut World) -> Result<[f64; 2]> {
-    medians(5 * ROUNDS, || {
+/// Seconds of the host for a submit that copies every palette out of the snapshot.
+fn resend(world: &mut World) -> Result<f64> {
+    let [host] = medians(5 * ROUNDS, || {
         let host = seconds(|| Ok(skin_again(world, 1)?))?;
-        Ok([host, host + seconds(|| wait(device(world)?))?])
+        wait(device(world)?).map(|()| [host])
+    })?;
+    Ok(host)
+}
+
+/// The seconds that the GPU back end adds to an update in which every avatar has moved, and the same until the device is
+/// done. Its work is spread over the update, so the same crowd is also updated without it.
+fn host_cost(model: &Model, count: usize, threads: u32) -> Result<[f64; 2]> {
+    let crowd = |backend: Backend| {
+        let configure = |config: &mut WorldConfig| {
+            config.backend = backend;
+            config.threads = threads;
+        };
+        world(configure, std::iter::repeat_n(model, count))
+    };
+    let (mut with_gpu, gpu_avatars) = crowd(Backend::Gpu)?;
+    let (mut without, cpu_avatars) = crowd(Backend::Cpu)?;
+    let mut frame = 0;
+    medians(HOST_ROUNDS, || {
+        frame += 1;
+        shift(&mut without, &cpu_avatars, frame)?;
+        let plain = seconds(|| Ok(without.update(0.0)?))?;
+        shift(&mut with_gpu, &gpu_avatars, frame)?;
+        let added = seconds(|| Ok(with_gpu.update(0.0)?))? - plain;
+        Ok([added, added + seconds(|| wait(device(&with_gpu)?))?])
     })
 }
 
@@ -104,14 +129,20 @@ fn copy_rate(gpu: &GpuDevice, bytes: usize) -> Result<f64> {
     Ok(2.0 * buffer.size as f64 / seconds)
 }
 
-/// The seconds of an update in which all these avatars have moved, until the device is done.
-fn moving_frame(world: &mut World, avatars: &[AvatarId], frame: usize) -> Result<f64> {
+/// Gives the avatars another pose for each frame.
+fn shift(world: &mut World, avatars: &[AvatarId], frame: usize) -> Result<()> {
     for &avatar in avatars {
         let avatar = world.avatar_mut(avatar)?;
         let mut pose: Vec<_> = avatar.model().bones().iter().map(|bone| bone.rest).collect();
         pose[0].translation[1] += 0.01 * frame as f32;
         avatar.set_base_pose(&pose)?;
     }
+    Ok(())
+}
+
+/// The seconds of an update in which all these avatars have moved, until the device is done.
+fn moving_frame(world: &mut World, avatars: &[AvatarId], frame: usize) -> Result<f64> {
+    shift(world, avatars, frame)?;
     seconds(|| {
         world.update(0.0)?;
         wait(device(world)?)
@@ -169,14 +200,16 @@ pub fn run(real_models: &[Model]) -> Result<Vec<Figure>> {
     let variant = |change| time(&mut crowd_of(&model, count, change)?.0);
 
     let (mut crowd, avatars) = crowd_of(&model, count, |_| {})?;
-    let (linear, [alone_host, _]) = (time(&mut crowd)?, frame(&mut crowd)?);
+    let linear = time(&mut crowd)?;
+    let resent = resend(&mut crowd)?;
     for avatar in avatars {
         (0..model[0].expressions().len()).try_for_each(|shape| crowd.avatar_mut(avatar)?.set_expression(shape, 0.5))?;
     }
     crowd.update(0.0)?;
     let morphed = time(&mut crowd)?;
     drop(crowd);
-    let [host, whole] = frame(&mut crowd_of(&model, count, |own| own.threads = threads())?.0)?;
+    let [alone_host, _] = host_cost(&model[0], count, 1)?;
+    let [host, whole] = host_cost(&model[0], count, threads())?;
     let joints = model[0].joints().len();
     let bytes = count * (40 * VERTICES + 48 * joints) + 64 * VERTICES;
     let copied = copy_rate(device(&alone)?, bytes / 2)?;
@@ -201,9 +234,14 @@ pub fn run(real_models: &[Model]) -> Result<Vec<Figure>> {
         figure("share_of_copy", bytes as f64 / linear / copied, "of a copying shader's bytes a second"),
         figure("copy_gb_s", copied / 1e9, "read and written"),
         ("threads", threads().into(), "in the world's pool, with the caller"),
-        figure("host_ms", host * 1e3, "to gather, upload, encode and submit"),
+        figure("host_ms", host * 1e3, "to gather, upload, encode and submit: what the GPU back end adds to an update"),
         figure("latency_ms", whole * 1e3, "from the start of that until the device is done"),
         figure("one_thread_host_ms", alone_host * 1e3, "the host's time with no pool, which is the default"),
+        figure(
+            "resend_host_ms",
+            resent * 1e3,
+            "the same if palettes are copied out of the snapshot, as a skinner does",
+        ),
         figure(
             "first_frame",
             first_frame(workload, true)?,

@@ -1,5 +1,6 @@
 //! Carrying a plan out with wgpu, on the library's own device.
 
+mod belt;
 mod device;
 mod memory;
 mod pipeline;
@@ -10,15 +11,17 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use wgpu::BufferUsages;
-use wgpu::util::StagingBelt;
 
+use self::belt::{Belt, Mapped};
 pub use self::device::GpuDevice;
 pub(crate) use self::memory::{DeviceMemory, OutputMemory};
 use self::pipeline::SkinningPipeline;
 pub(crate) use self::read_back::ReadBack;
 use super::pool::{KEPT_BYTES, Pool};
-use super::{FRAMES_IN_FLIGHT, GpuDispatch, GpuFailure, GpuFormat, GpuSelfTest, Job, MIN_FRAME_BYTES, Planner};
-use crate::error::{Result, error};
+use super::{
+    FRAMES_IN_FLIGHT, GpuDispatch, GpuFailure, GpuFormat, GpuSelfTest, Job, MIN_FRAME_BYTES, PaletteStaging, Planner,
+};
+use crate::error::Result;
 use crate::skinning::GpuSkinningConfig;
 use crate::workers::Workers;
 
@@ -27,22 +30,21 @@ pub(crate) struct OwnSkinner {
     pub memory: Arc<DeviceMemory>,
     planner: Planner,
     pipeline: SkinningPipeline,
-    frame: FrameBuffers,
+    /// A plan's data and the staged palettes, on the device.
+    data: wgpu::Buffer,
+    data_belt: Belt,
+    palette_belt: Belt,
+    /// It stays mapped until a submit has any palettes in it.
+    palettes: Option<Mapped>,
+    /// The bytes of it that the passes have written since the last submit, and that they last wanted to.
+    staged_bytes: u64,
+    wanted_bytes: u64,
     in_flight: VecDeque<wgpu::SubmissionIndex>,
 }
 
-/// A plan's data on the device, and the mapped memory that it is written to first.
-struct FrameBuffers {
-    data: wgpu::Buffer,
-    staging: StagingBelt,
-}
-
-impl FrameBuffers {
-    fn new(gpu: &GpuDevice, size: u64) -> Result<Self> {
-        let capacity = size.next_power_of_two();
-        let data = gpu.buffer("aether frame", capacity, BufferUsages::STORAGE | BufferUsages::COPY_DST)?;
-        Ok(Self { data, staging: StagingBelt::new(gpu.device.clone(), capacity) })
-    }
+fn data_buffer(gpu: &GpuDevice, size: u64) -> Result<wgpu::Buffer> {
+    let capacity = size.max(MIN_FRAME_BYTES).next_power_of_two();
+    gpu.buffer("aether frame", capacity, BufferUsages::STORAGE | BufferUsages::COPY_DST)
 }
 
 impl OwnSkinner {
@@ -54,7 +56,12 @@ impl OwnSkinner {
         let mut skinner = Self {
             planner,
             pipeline: gpu.pipeline(config.workgroup_size)?,
-            frame: FrameBuffers::new(&gpu, MIN_FRAME_BYTES)?,
+            data: data_buffer(&gpu, 0)?,
+            data_belt: Belt::new(&gpu, 0),
+            palette_belt: Belt::new(&gpu, 0),
+            palettes: None,
+            staged_bytes: 0,
+            wanted_bytes: 0,
             memory: Arc::new(DeviceMemory { gpu, outputs: Pool::new(max_bytes, KEPT_BYTES), format, max_bytes }),
             in_flight: VecDeque::new(),
         };
@@ -71,6 +78,37 @@ impl OwnSkinner {
         read.finish(&self.memory.gpu, true, |bytes| test.check(bytes))?.unwrap_or(Ok(()))
     }
 
+    /// Calls `passes` with room for as many palettes as they wanted the last time. The next submit takes what they write.
+    /// With no room, as when memory is short, that copies the palettes instead.
+    pub fn stage_palettes(&mut self, passes: impl FnOnce(&PaletteStaging<'_>)) {
+        let gpu = &*self.memory.gpu;
+        // The other half of a binding is for the plan's data.
+        let most = self.memory.max_bytes / 2;
+        let size = self.wanted_bytes.min(most);
+        if self.palettes.as_ref().is_none_or(|mapped| mapped.size() < size) {
+            self.palettes = gpu.capturing_errors(|| Ok(self.palette_belt.map(gpu, size))).ok();
+        }
+        let mut view = self.palettes.as_ref().and_then(|mapped| mapped.view(mapped.size().min(most)).ok());
+        if view.is_none() {
+            // It may hold a chunk that could not be made.
+            self.palette_belt = Belt::new(gpu, 0);
+            self.palettes = None;
+        }
+        let staging = PaletteStaging::new(match &mut view {
+            Some(view) => view.slice(..).into(),
+            None => <&mut [u8]>::default().into(),
+        });
+        passes(&staging);
+        let claims = staging.finish();
+        self.staged_bytes = claims.granted as u64;
+        self.wanted_bytes = claims.wanted as u64;
+    }
+
+    /// Whether the next submit has the palettes that the passes last staged.
+    pub fn has_staged_palettes(&self) -> bool {
+        self.staged_bytes > 0
+    }
+
     /// Starts `count` jobs, and does not wait for them. A frame has one pass; a benchmark repeats it. Returns those that
     /// were left out.
     pub fn submit<'a>(
@@ -82,20 +120,35 @@ impl OwnSkinner {
     ) -> Result<&[GpuFailure]> {
         let gpu = self.memory.gpu.clone();
         gpu.check()?;
+        let mut staged_bytes = std::mem::take(&mut self.staged_bytes);
         self.planner.plan(count, job)?;
-        if let Some(size) = wgpu::BufferSize::new(self.planner.data_size() as u64) {
+        // Every dispatch binds the staged palettes, so they must be within reach of the first.
+        let is_out_of_reach = staged_bytes > 0 && self.planner.staged_offset() + staged_bytes > self.memory.max_bytes;
+        let job =
+            &|index| job(index).map(|job| if is_out_of_reach { Job { staged_palette: None, ..job } } else { job });
+        if is_out_of_reach {
+            staged_bytes = 0;
+            self.planner.plan(count, job)?;
+        }
+        let size = self.planner.data_size() as u64;
+        if size > 0 {
             if self.in_flight.len() == FRAMES_IN_FLIGHT {
                 gpu.wait_for(self.in_flight.pop_front())?;
             }
-            if self.frame.data.size() < size.get() {
-                self.frame = FrameBuffers::new(&gpu, size.get())?;
+            let staged = self.planner.staged_offset()..self.planner.staged_offset() + staged_bytes;
+            if self.data.size() < staged.end {
+                self.data = data_buffer(&gpu, staged.end)?;
             }
             gpu.capturing_errors(|| {
                 let mut encoder = gpu.device.create_command_encoder(&Default::default());
-                self.upload_data(&mut encoder, size, job, workers)?;
-                self.record_dispatches(&mut encoder, passes);
+                let mapped = self.data_belt.map(&gpu, size);
+                self.planner.write_data(job, mapped.view(size)?.slice(..).into(), workers);
+                self.data_belt.upload(&mut encoder, mapped, size, (&self.data, 0));
+                if let Some(palettes) = self.palettes.take_if(|_| staged_bytes > 0) {
+                    self.palette_belt.upload(&mut encoder, palettes, staged_bytes, (&self.data, staged.start));
+                }
+                self.record_dispatches(&mut encoder, passes, (staged_bytes > 0).then_some(staged.end));
                 self.in_flight.extend(gpu.queue.submit([encoder.finish()]));
-                self.frame.staging.recall();
                 Ok(())
             })?;
         }
@@ -103,41 +156,24 @@ impl OwnSkinner {
         Ok(&self.planner.failures)
     }
 
-    fn upload_data<'a>(
-        &mut self,
-        encoder: &mut wgpu::CommandEncoder,
-        size: wgpu::BufferSize,
-        job: &(impl Fn(usize) -> Option<Job<'a>> + Sync),
-        workers: &Workers,
-    ) -> Result<()> {
-        // The belt's own `write_buffer` would panic on a device that is lost or out of memory.
-        let staging = self.frame.staging.allocate(size, wgpu::BufferSize::MIN);
-        let mut view =
-            staging.get_mapped_range_mut().map_err(|cause| error!(Gpu, "{} failed: {cause}", self.memory.gpu.name))?;
-        self.planner.write_data(job, view.slice(..).into(), workers);
-        drop(view);
-        encoder.copy_buffer_to_buffer(staging.buffer(), staging.offset(), &self.frame.data, 0, size.get());
-        self.frame.staging.finish();
-        Ok(())
-    }
-
-    fn record_dispatches(&self, encoder: &mut wgpu::CommandEncoder, passes: u32) {
+    /// With staged palettes, each dispatch's data is bound as far as their end.
+    fn record_dispatches(&self, encoder: &mut wgpu::CommandEncoder, passes: u32, staged_end: Option<u64>) {
         let mut pass = encoder.begin_compute_pass(&Default::default());
         pass.set_pipeline(&self.pipeline.raw);
         for dispatch in (0..passes).flat_map(|_| &self.planner.dispatches) {
-            pass.set_bind_group(0, &self.bind_group(dispatch), &[]);
+            pass.set_bind_group(0, &self.bind_group(dispatch, staged_end.unwrap_or(dispatch.data.end)), &[]);
             let [x, y, z] = dispatch.groups;
             pass.dispatch_workgroups(x, y, z);
         }
     }
 
-    fn bind_group(&self, GpuDispatch { meshes, data, output, .. }: &GpuDispatch) -> wgpu::BindGroup {
+    fn bind_group(&self, GpuDispatch { meshes, data, output, .. }: &GpuDispatch, data_end: u64) -> wgpu::BindGroup {
         let gpu = &self.memory.gpu;
         let mesh_page = gpu.meshes.pool.page(meshes.start);
         let output_page = self.memory.outputs.page(output.start);
         let bound = [
             (0, &mesh_page.buffer, meshes.start.offset, meshes.size),
-            (1, &self.frame.data, data.start, data.end - data.start),
+            (1, &self.data, data.start, data_end - data.start),
             (2, &output_page.buffer, output.start.offset, output.size),
         ];
         let entries = bound.map(|(binding, buffer, offset, size)| wgpu::BindGroupEntry {

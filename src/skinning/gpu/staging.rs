@@ -1,0 +1,70 @@
+//! Palettes that go to a GPU's staging memory straight from the pass that makes them.
+//!
+//! A large crowd's palettes have left the cache by the end of an update, and reading them again would cost more than all
+//! the rest of a submit.
+
+use std::sync::Mutex;
+
+use super::{UploadMemory, VEC4, lock};
+use crate::skinning::Skin;
+
+type PaletteEntry = [f32; 12];
+
+/// One update's staging memory, of which any threads take parts.
+pub(crate) struct PaletteStaging<'a> {
+    memory: UploadMemory<'a>,
+    claims: Mutex<Claims>,
+}
+
+/// In bytes.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Claims {
+    /// From the memory's start.
+    pub granted: usize,
+    /// Whether or not there was room.
+    pub wanted: usize,
+}
+
+/// Room for a few palettes.
+pub(crate) struct StagingPart<'a>(UploadMemory<'a>);
+
+fn palette_bytes(skin: &Skin) -> usize {
+    skin.used_joints.len() * size_of::<PaletteEntry>()
+}
+
+impl<'a> PaletteStaging<'a> {
+    #[cfg(feature = "gpu")]
+    pub fn new(memory: UploadMemory<'a>) -> Self {
+        Self { memory, claims: Mutex::default() }
+    }
+
+    /// Room for a palette for each of these, or `None` if there is too little. Then the submit copies them.
+    #[allow(unsafe_code)]
+    pub fn claim<'s>(&self, skins: impl Iterator<Item = &'s Skin>) -> Option<StagingPart<'_>> {
+        let size: usize = skins.map(palette_bytes).sum();
+        let mut claims = lock(&self.claims);
+        claims.wanted += size;
+        let bytes = claims.granted..claims.granted + size;
+        if bytes.end > self.memory.bytes().end {
+            return None;
+        }
+        claims.granted = bytes.end;
+        // SAFETY: `granted` only grows, so no other part has these bytes, and nothing writes through `memory` itself.
+        Some(StagingPart(unsafe { self.memory.part(bytes) }))
+    }
+
+    #[cfg(feature = "gpu")]
+    pub fn finish(self) -> Claims {
+        *lock(&self.claims)
+    }
+}
+
+impl StagingPart<'_> {
+    /// `skin` is one that the room was claimed for. Returns the palette's first vec4 in the staging memory.
+    pub fn write(&mut self, skin: &Skin, palette: &[PaletteEntry]) -> u32 {
+        let offset = self.0.bytes().start;
+        self.0.gather(offset, palette, &skin.used_joints, palette);
+        self.0.skip(palette_bytes(skin));
+        (offset / VEC4) as u32
+    }
+}
