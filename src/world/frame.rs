@@ -194,6 +194,7 @@ fn follow_through(
                 .map(|lane| &lane.model.0.skins[main_level(lane.model, lane.state)]),
         )
     });
+    // A readable copy of each streamed palette in turn, to stage from.
     let mut echo = Vec::new();
     // SAFETY: only the palettes are streamed, and nothing touches one again within this function.
     let streaming = frame.is_large.then(|| unsafe { StreamingStores::begin() });

@@ -26,9 +26,7 @@ impl Planner {
         workers: &Workers,
     ) {
         self.write_records(job, &mut out);
-        let mut tasks = self.entries.chunks(POSES_PER_TASK);
-        let parts = (0..tasks.len()).map(move |_| {
-            let entries = tasks.next().unwrap_or_default();
+        let parts = self.entries.chunks(POSES_PER_TASK).map(move |entries| {
             let end = entries.last().map_or(0, |last| last.pose_offset + VEC4 * last.pose.total());
             (entries, out.take_until(end))
         });

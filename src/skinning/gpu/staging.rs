@@ -5,10 +5,9 @@
 
 use std::sync::Mutex;
 
+use super::upload_memory::PaletteEntry;
 use super::{UploadMemory, VEC4, lock};
 use crate::skinning::Skin;
-
-type PaletteEntry = [f32; 12];
 
 /// One update's staging memory, of which any threads take parts.
 pub(crate) struct PaletteStaging<'a> {
@@ -16,12 +15,12 @@ pub(crate) struct PaletteStaging<'a> {
     claims: Mutex<Claims>,
 }
 
-/// In bytes.
+/// The bytes of staging memory that an update has claimed.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Claims {
-    /// From the memory's start.
+    /// Those that were handed out, from the memory's start on.
     pub granted: usize,
-    /// Whether or not there was room.
+    /// Those that were asked for, with or without room. The next update gets that much.
     pub wanted: usize,
 }
 

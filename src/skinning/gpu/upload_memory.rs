@@ -12,7 +12,8 @@ use crate::math::simd::prefetch_to_l2;
 /// From this many bytes on, palettes are written past the cache, which they would only flush.
 const STREAMED_BYTES: usize = 1 << 20;
 
-type PaletteEntry = [f32; 12];
+/// A matrix's three rows, or a dual quaternion with its scale.
+pub(super) type PaletteEntry = [f32; 12];
 
 /// Some bytes of a buffer. Offsets count from the buffer's start, also in a part that has been split off.
 pub(crate) struct UploadMemory<'a> {

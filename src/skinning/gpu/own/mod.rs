@@ -34,7 +34,7 @@ pub(crate) struct OwnSkinner {
     data: wgpu::Buffer,
     data_belt: Belt,
     palette_belt: Belt,
-    /// It stays mapped until a submit has any palettes in it.
+    /// The chunk that palettes are staged in. It stays mapped until a submit uploads some.
     palettes: Option<Mapped>,
     /// The bytes of it that the passes have written since the last submit, and that they last wanted to.
     staged_bytes: u64,
@@ -90,7 +90,7 @@ impl OwnSkinner {
         }
         let mut view = self.palettes.as_ref().and_then(|mapped| mapped.view(mapped.size().min(most)).ok());
         if view.is_none() {
-            // It may hold a chunk that could not be made.
+            // A belt keeps a chunk whose creation failed, so start a new one.
             self.palette_belt = Belt::new(gpu, 0);
             self.palettes = None;
         }
