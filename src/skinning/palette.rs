@@ -75,7 +75,8 @@ impl BoneMatrixPalette {
     /// Makes the palette of a pose's frames, in the space that `outward` converts to. Returns the lowest and highest
     /// corners of a box around the skinned vertices.
     ///
-    /// `echo` gets a copy of the matrices if they are streamed, and so cannot be read yet. Otherwise it is emptied.
+    /// Streamed matrices cannot be read until the stream ends, so they also go to `readable_copy`. It is emptied whenever
+    /// the palette itself can be read.
     pub(crate) fn update(
         &mut self,
         frames: &Frames<'_>,
@@ -83,19 +84,19 @@ impl BoneMatrixPalette {
         outward: Option<&Basis>,
         method: SkinningMethod,
         streaming: Option<&StreamingStores>,
-        mut echo: Option<&mut Vec<[f32; 12]>>,
+        mut readable_copy: Option<&mut Vec<[f32; 12]>>,
     ) -> [Vec3A; 2] {
         // Dual quaternions are made from the matrices at once.
         let streaming = streaming.filter(|_| method == SkinningMethod::Linear);
         self.joints = frames.map.joint_count;
         self.matrices.resize(self.joints.next_multiple_of(LANES), [0.0; 12]);
-        if let Some(echo) = &mut echo {
-            echo.resize(if streaming.is_some() { self.matrices.len() } else { 0 }, [0.0; 12]);
+        if let Some(copy) = &mut readable_copy {
+            copy.resize(if streaming.is_some() { self.matrices.len() } else { 0 }, [0.0; 12]);
         }
         let (sources, matrices) = (outward.map(Basis::sources), bytemuck::cast_slice_mut(&mut self.matrices));
-        let bounds = dispatch!(Level::new(), simd => match (streaming, &mut echo) {
-            (Some(stores), Some(echo)) => {
-                let rows: &mut [[f32; 4]] = bytemuck::cast_slice_mut(echo);
+        let bounds = dispatch!(Level::new(), simd => match (streaming, &mut readable_copy) {
+            (Some(stores), Some(copy)) => {
+                let rows: &mut [[f32; 4]] = bytemuck::cast_slice_mut(copy);
                 write_matrices(simd, frames, boxes, sources, matrices, #[inline(always)] |index, out, row| {
                     stores.store(out, row);
                     rows[index] = row;
@@ -105,7 +106,9 @@ impl BoneMatrixPalette {
             (None, _) => write_matrices(simd, frames, boxes, sources, matrices, |_, out, row| *out = row),
         });
         let [low, high] = bounds.unwrap_or_else(|| {
-            echo.into_iter().for_each(Vec::clear);
+            if let Some(copy) = readable_copy {
+                copy.clear();
+            }
             self.mend(boxes, streaming)
         });
         self.derive_dual_quaternions(method);

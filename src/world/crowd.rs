@@ -1,5 +1,6 @@
 //! A world: its avatars, and the calls that take them through a frame.
 
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use glam::Vec3;
@@ -274,6 +275,9 @@ impl World {
 
     /// Has the host's own threads share the work, in place of any pool. `runner` is called on the thread that updates, and
     /// calls what it is given on any number of threads. The results are the same however many.
+    ///
+    /// With the GPU back end, `runner` must not poll or submit to the library's device. The update holds mapped memory, for
+    /// which a lost device would wait.
     pub fn set_job_runner(&mut self, runner: impl Fn(&(dyn Fn() + Sync)) + Send + Sync + 'static) {
         self.workers = Workers::with_runner(runner);
     }
@@ -391,8 +395,12 @@ impl World {
     /// Runs the passes that end an update, and then starts the GPU's work, if there is a GPU.
     fn with_skinning(&mut self, passes: impl FnOnce(&mut Self, Option<&PaletteStaging<'_>>)) {
         let Some(mut gpu) = self.gpu.take() else { return passes(self, None) };
-        gpu.stage_palettes(|staging| passes(self, Some(staging)));
+        let staged = catch_unwind(AssertUnwindSafe(|| gpu.stage_palettes(|staging| passes(self, Some(staging)))));
+        // Also after a panic in the host's job runner, which the host may catch.
         self.gpu = Some(gpu);
+        if let Err(panic) = staged {
+            resume_unwind(panic);
+        }
         backend::skin(&mut self.gpu, &self.publisher.current, &self.workers, &mut self.events);
         self.lap(Pass::Skinning, self.surroundings.posed);
     }

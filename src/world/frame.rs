@@ -194,9 +194,9 @@ fn follow_through(
                 .map(|lane| &lane.model.0.skins[main_level(lane.model, lane.state)]),
         )
     });
-    // A readable copy of each streamed palette in turn, to stage from.
-    let mut echo = Vec::new();
-    // SAFETY: only the palettes are streamed, and nothing touches one again within this function.
+    frame.lap(Pass::Palette, 0);
+    // SAFETY: only the palettes are streamed. Staging reads a streamed one from its readable copy, and nothing else in this
+    // function touches one again.
     let streaming = frame.is_large.then(|| unsafe { StreamingStores::begin() });
     let around = springs::WorldForces { wind: frame.wind, colliders: frame.colliders };
     // Backward, since a lane's spring bones overwrite the later lanes' frames.
@@ -216,13 +216,14 @@ fn follow_through(
         springs::swing(model, &state.springs, swings, &mut frames);
         frame.lap(Pass::Springs, matches!(state.schedule.springs, SpringMode::Free | SpringMode::Touchable).into());
         let (outward, method) = (model.space().conversion(), frame.config.skinning.method);
-        let wanted_echo = staging.is_some().then_some(&mut echo);
-        *bounds = palette.update(&frames, &model.0.boxes, outward.as_ref(), method, streaming.as_ref(), wanted_echo);
-        *staged_palette = staging.as_mut().zip(NonZeroU64::new(frame.serial)).map(|(staging, serial)| {
-            let entries = if echo.is_empty() { palette.entries() } else { &echo };
+        let readable_copy = staging.as_mut().map(|staging| &mut staging.readable_copy);
+        *bounds = palette.update(&frames, &model.0.boxes, outward.as_ref(), method, streaming.as_ref(), readable_copy);
+        *staged_palette = None;
+        if let (Some(staging), Some(serial)) = (&mut staging, NonZeroU64::new(frame.serial)) {
             let level = main_level(model, state);
-            StagedPalette { serial, level: level as u8, first_vec4: staging.write(&model.0.skins[level], entries) }
-        });
+            let first_vec4 = staging.write(&model.0.skins[level], palette);
+            *staged_palette = Some(StagedPalette { serial, level: level as u8, first_vec4 });
+        }
         frame.lap(Pass::Palette, 1);
     }
 }

@@ -68,9 +68,13 @@ fn polled_vertices_are_those_of_the_update_that_their_age_names() {
 }
 
 fn backend_of(world: &World, avatar: AvatarId) -> Backend {
-    let expected = world.snapshot().avatar(avatar).unwrap().vertices(FullMesh);
+    backend_of_tier(world, avatar, FullMesh)
+}
+
+fn backend_of_tier(world: &World, avatar: AvatarId, tier: AvatarLodTier) -> Backend {
+    let expected = world.snapshot().avatar(avatar).unwrap().vertices(tier);
     let mut found = vec![SkinnedVertex::default(); expected.len()];
-    let backend = world.read_vertices(avatar, FullMesh, &VertexLayout::default(), bytemuck::cast_slice_mut(&mut found));
+    let backend = world.read_vertices(avatar, tier, &VertexLayout::default(), bytemuck::cast_slice_mut(&mut found));
     found.iter().zip(expected).for_each(|(found, expected)| assert_near(found.position, expected.position, 1e-5));
     backend.unwrap()
 }
@@ -110,6 +114,7 @@ fn large_crowd_matches_the_cpu_wherever_its_palettes_were_staged() {
                 assert_eq!(backend_of(&world, avatar), Backend::Gpu);
             }
         }
+        assert_eq!(backend_of_tier(&world, avatars[1], Simplified), Backend::Gpu);
     }
 }
 

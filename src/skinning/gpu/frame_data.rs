@@ -73,7 +73,7 @@ fn write_poses<'a>(entries: &[Entry], job: &impl Fn(usize) -> Option<Job<'a>>, o
     let mut jobs = entries.filter_map(|entry| Some((entry, job(entry.job)?))).peekable();
     while let Some((entry, job)) = jobs.next() {
         if entry.pose.palette > 0 {
-            let next_palette = jobs.peek().map_or(&[][..], |(_, next)| next.deformation.palette.entries());
+            let next_palette = jobs.peek().map(|(_, next)| next.deformation.palette.entries());
             let palette = job.deformation.palette.entries();
             out.gather(entry.pose_offset, palette, &job.mesh.skin.used_joints, next_palette);
         }

@@ -3,11 +3,12 @@
 //! A large crowd's palettes have left the cache by the end of an update, and reading them again would cost more than all
 //! the rest of a submit.
 
+use std::cell::Cell;
 use std::sync::Mutex;
 
 use super::upload_memory::PaletteEntry;
 use super::{UploadMemory, VEC4, lock};
-use crate::skinning::Skin;
+use crate::skinning::{BoneMatrixPalette, Skin};
 
 /// One update's staging memory, of which any threads take parts.
 pub(crate) struct PaletteStaging<'a> {
@@ -25,7 +26,16 @@ pub(crate) struct Claims {
 }
 
 /// Room for a few palettes.
-pub(crate) struct StagingPart<'a>(UploadMemory<'a>);
+pub(crate) struct StagingPart<'a> {
+    memory: UploadMemory<'a>,
+    /// For [`BoneMatrixPalette::update`] to fill.
+    pub readable_copy: Vec<PaletteEntry>,
+}
+
+thread_local! {
+    /// The readable copy's room between parts, so that a batch allocates nothing.
+    static SPARE_COPY: Cell<Vec<PaletteEntry>> = const { Cell::new(Vec::new()) };
+}
 
 fn palette_bytes(skin: &Skin) -> usize {
     skin.used_joints.len() * size_of::<PaletteEntry>()
@@ -49,7 +59,8 @@ impl<'a> PaletteStaging<'a> {
         }
         claims.granted = bytes.end;
         // SAFETY: `granted` only grows, so no other part has these bytes, and nothing writes through `memory` itself.
-        Some(StagingPart(unsafe { self.memory.part(bytes) }))
+        let memory = unsafe { self.memory.part(bytes) };
+        Some(StagingPart { memory, readable_copy: SPARE_COPY.take() })
     }
 
     #[cfg(feature = "gpu")]
@@ -60,10 +71,17 @@ impl<'a> PaletteStaging<'a> {
 
 impl StagingPart<'_> {
     /// `skin` is one that the room was claimed for. Returns the palette's first vec4 in the staging memory.
-    pub fn write(&mut self, skin: &Skin, palette: &[PaletteEntry]) -> u32 {
-        let offset = self.0.bytes().start;
-        self.0.gather(offset, palette, &skin.used_joints, palette);
-        self.0.skip(palette_bytes(skin));
+    pub fn write(&mut self, skin: &Skin, palette: &BoneMatrixPalette) -> u32 {
+        let entries = if self.readable_copy.is_empty() { palette.entries() } else { &self.readable_copy };
+        let offset = self.memory.bytes().start;
+        self.memory.gather(offset, entries, &skin.used_joints, None);
+        self.memory.skip(palette_bytes(skin));
         (offset / VEC4) as u32
+    }
+}
+
+impl Drop for StagingPart<'_> {
+    fn drop(&mut self) {
+        SPARE_COPY.set(std::mem::take(&mut self.readable_copy));
     }
 }

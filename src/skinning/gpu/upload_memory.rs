@@ -51,13 +51,13 @@ impl UploadMemory<'_> {
         Self { buffer, bytes: 0..size, is_streamed: size >= STREAMED_BYTES, borrow: PhantomData }
     }
 
-    /// Those that it has.
+    /// Its range within the buffer.
     pub fn bytes(&self) -> Range<usize> {
         self.bytes.clone()
     }
 
     /// # Safety
-    /// No other part that is alive has any of these bytes.
+    /// While the part lives, these bytes are written through no other part, and not through `self`.
     pub unsafe fn part(&self, bytes: Range<usize>) -> UploadMemory<'_> {
         assert!(self.bytes.start <= bytes.start && bytes.start <= bytes.end && bytes.end <= self.bytes.end);
         UploadMemory { bytes, ..*self }
@@ -88,11 +88,13 @@ impl UploadMemory<'_> {
     }
 
     /// Writes the entries of `palette` that `joints` name, end to end. Meanwhile it asks for the same ones of `next`.
-    pub fn gather(&mut self, offset: usize, palette: &[PaletteEntry], joints: &[u16], next: &[PaletteEntry]) {
+    pub fn gather(&mut self, offset: usize, palette: &[PaletteEntry], joints: &[u16], next: Option<&[PaletteEntry]>) {
         let out = self.checked_pointer(offset, joints.len() * size_of::<PaletteEntry>()).cast::<PaletteEntry>();
         let is_streamed = self.is_streamed && out.addr().is_multiple_of(size_of::<[f32; 4]>());
         for (index, &joint) in joints.iter().enumerate() {
-            prefetch_to_l2(next.as_ptr().wrapping_add(usize::from(joint)));
+            if let Some(next) = next {
+                prefetch_to_l2(next.as_ptr().wrapping_add(usize::from(joint)));
+            }
             let entry = &palette[usize::from(joint)];
             // SAFETY: the pointer was checked for an entry for each joint, and for its alignment if it is streamed to.
             // Nothing reads it before this is dropped, which completes the stores.

@@ -26,7 +26,8 @@ impl Belt {
             *self = Self::new(gpu, size);
         }
         let size = wgpu::BufferSize::new(self.chunk_size).unwrap_or(wgpu::BufferSize::MIN);
-        // The belt's own `write_buffer` would panic on a device that is lost or out of memory.
+        // The belt's own `write_buffer` would panic on a device that is lost or out of memory, so map by hand.
+        // This asks for a whole chunk, so the slice starts where its buffer does.
         Mapped(self.chunks.allocate(size, wgpu::BufferSize::MIN).buffer().clone())
     }
 

@@ -36,8 +36,9 @@ pub(crate) struct OwnSkinner {
     palette_belt: Belt,
     /// The chunk that palettes are staged in. It stays mapped until a submit uploads some.
     palettes: Option<Mapped>,
-    /// The bytes of it that the passes have written since the last submit, and that they last wanted to.
+    /// The bytes of it that the passes have written since the last submit.
     staged_bytes: u64,
+    /// The bytes that the last passes asked for, with or without room.
     wanted_bytes: u64,
     in_flight: VecDeque<wgpu::SubmissionIndex>,
 }
@@ -83,12 +84,12 @@ impl OwnSkinner {
     pub fn stage_palettes(&mut self, passes: impl FnOnce(&PaletteStaging<'_>)) {
         let gpu = &*self.memory.gpu;
         // The other half of a binding is for the plan's data.
-        let most = self.memory.max_bytes / 2;
-        let size = self.wanted_bytes.min(most);
+        let max_staged_bytes = self.memory.max_bytes / 2;
+        let size = self.wanted_bytes.min(max_staged_bytes);
         if self.palettes.as_ref().is_none_or(|mapped| mapped.size() < size) {
             self.palettes = gpu.capturing_errors(|| Ok(self.palette_belt.map(gpu, size))).ok();
         }
-        let mut view = self.palettes.as_ref().and_then(|mapped| mapped.view(mapped.size().min(most)).ok());
+        let mut view = self.palettes.as_ref().and_then(|mapped| mapped.view(mapped.size().min(max_staged_bytes)).ok());
         if view.is_none() {
             // A belt keeps a chunk whose creation failed, so start a new one.
             self.palette_belt = Belt::new(gpu, 0);
