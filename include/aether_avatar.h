@@ -179,6 +179,24 @@
 // Along the left eye's direction and the right's, in the head's axes: six floats. There are then no saccades.
 #define AETHER_GAZE_EYES 2
 
+// ARKit's 52 weights, in the alphabetical order of their names.
+#define AETHER_FACE_TRACKER_ARKIT 0
+
+// The 70 of `XR_FB_face_tracking2`.
+#define AETHER_FACE_TRACKER_META 1
+
+// The 68 of `XR_ANDROID_face_tracking`.
+#define AETHER_FACE_TRACKER_ANDROID_XR 2
+
+// The 37 lip weights of `XR_HTC_facial_tracking`, and then its 14 eye weights.
+#define AETHER_FACE_TRACKER_HTC 3
+
+// The 52 of `XR_BD_facial_simulation`.
+#define AETHER_FACE_TRACKER_PICO 4
+
+// The 52 of MediaPipe's face landmarker, which start with `_neutral`.
+#define AETHER_FACE_TRACKER_MEDIA_PIPE 5
+
 // All positions, then all normals, then all tangents, in place of whole vertices one after the other.
 #define AETHER_GPU_FORMAT_PLANAR 1
 
@@ -2276,6 +2294,13 @@ AetherStatus aether_avatar_set_gaze(struct AetherAvatar avatar, uint32_t kind, c
 // Sets ARKit's 52 weights, from 0 to 1, in the alphabetical order of their names, from browDownLeft to tongueOut. That
 // stops blinks and saccades until null is set. docs/face.md lists them.
 AetherStatus aether_avatar_set_face_tracking(struct AetherAvatar avatar, const float *weights);
+
+// As `aether_avatar_set_face_tracking`, with the weights in the order in which an `AETHER_FACE_TRACKER_` gives them.
+// A `count` that is not that tracker's is refused, and nothing changes.
+AetherStatus aether_avatar_set_face_tracking_from(struct AetherAvatar avatar,
+                                                  uint32_t tracker,
+                                                  const float *weights,
+                                                  size_t count);
 
 // Gives the visemes that the mouth shows, after smoothing.
 AetherStatus aether_snapshot_get_visemes(struct AetherSnapshot snapshot,

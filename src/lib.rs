@@ -58,7 +58,8 @@ pub use animation::{
     LayerDefinition, ParameterKind, StateDefinition, TransitionDefinition,
 };
 pub use blend::{
-    ARKIT_SHAPES, BlendShapeSet, BlendShapeTarget, BlendShapeWeights, Expression, MaterialProperty, MaterialValue,
+    ARKIT_SHAPES, BlendShapeSet, BlendShapeTarget, BlendShapeWeights, Expression, FaceTracker, MaterialProperty,
+    MaterialValue,
 };
 pub use error::{Error, ErrorKind};
 pub use ik::{

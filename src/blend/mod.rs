@@ -8,6 +8,7 @@ mod gaze;
 mod idle;
 mod shapes;
 mod tint;
+mod trackers;
 
 pub use arkit::ARKIT_SHAPES;
 pub(crate) use arkit::{ArkitMap, shape};
@@ -22,3 +23,4 @@ pub(crate) use tint::Tints;
 #[cfg(feature = "optimize")]
 pub(crate) use tint::property_at_rest;
 pub use tint::{MaterialProperty, MaterialValue};
+pub use trackers::FaceTracker;

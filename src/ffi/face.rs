@@ -3,12 +3,12 @@
 use super::boundary::choose;
 use super::boundary::{AetherStatus, boundary};
 use super::handle::{AetherAvatar, AetherSnapshot};
-use super::pointer::{Out, read, slice_mut};
+use super::pointer::{Out, read, slice, slice_mut};
 use super::pointer::{OutArray, read_optional};
 use crate::Gaze;
 use crate::blend::limit_active;
 use crate::mesh::Morph;
-use crate::{LipSyncFrame, VisemeEvaluator, VisemeWeights};
+use crate::{FaceTracker, LipSyncFrame, VisemeEvaluator, VisemeWeights};
 
 /// The 15 Oculus visemes, as indices into `AetherVisemes.weights`.
 pub const AETHER_VISEME_SIL: u32 = 0;
@@ -94,6 +94,36 @@ pub unsafe extern "C" fn aether_avatar_set_face_tracking(avatar: AetherAvatar, w
     // SAFETY: the header's rules.
     let weights = unsafe { read_optional(weights.cast()) };
     boundary(|| weights.and_then(|weights| avatar.set(|inputs| inputs.set_face_tracking(weights.as_ref()))))
+}
+
+/// ARKit's 52 weights, in the alphabetical order of their names.
+pub const AETHER_FACE_TRACKER_ARKIT: u32 = 0;
+/// The 70 of `XR_FB_face_tracking2`.
+pub const AETHER_FACE_TRACKER_META: u32 = 1;
+/// The 68 of `XR_ANDROID_face_tracking`.
+pub const AETHER_FACE_TRACKER_ANDROID_XR: u32 = 2;
+/// The 37 lip weights of `XR_HTC_facial_tracking`, and then its 14 eye weights.
+pub const AETHER_FACE_TRACKER_HTC: u32 = 3;
+/// The 52 of `XR_BD_facial_simulation`.
+pub const AETHER_FACE_TRACKER_PICO: u32 = 4;
+/// The 52 of MediaPipe's face landmarker, which start with `_neutral`.
+pub const AETHER_FACE_TRACKER_MEDIA_PIPE: u32 = 5;
+
+/// As `aether_avatar_set_face_tracking`, with the weights in the order in which an `AETHER_FACE_TRACKER_` gives them.
+/// A `count` that is not that tracker's is refused, and nothing changes.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn aether_avatar_set_face_tracking_from(
+    avatar: AetherAvatar,
+    tracker: u32,
+    weights: *const f32,
+    count: usize,
+) -> AetherStatus {
+    boundary(|| {
+        let tracker = choose(FaceTracker::ALL, tracker, "AETHER_FACE_TRACKER")?;
+        // SAFETY: the caller promises `count` floats.
+        let weights = unsafe { slice(weights, count) }?;
+        avatar.with_inputs(|inputs| Ok(inputs.set_face_tracking_from(tracker, weights)?))
+    })
 }
 
 /// Gives the visemes that the mouth shows, after smoothing.

@@ -13,6 +13,7 @@ use super::instance::{Instance, Progress, bind};
 use super::link::AvatarLink;
 use super::results::packet::write_packet;
 use crate::animation::{AnimationGraph, AnimationStateMachine, Emote, GraphPlayer};
+use crate::blend::FaceTracker;
 use crate::error::{Error, ensure, error};
 use crate::ik::{BodyConfig, Calibration, CalibrationMode, ConstraintSet, Fit, Ground, TargetKind, TrackingFrame};
 use crate::lipsync::{VisemeWeights, Voice};
@@ -114,6 +115,7 @@ impl Avatar {
         fn set_morph(index: usize, weight: f32) -> Result<(), Error>;
         fn set_mesh_shown(index: usize, shown: bool) -> Result<(), Error>;
         fn set_face_tracking(weights: Option<&[f32; 52]>);
+        fn set_face_tracking_from(tracker: FaceTracker, weights: &[f32]) -> Result<(), Error>;
         fn set_visemes(weights: &VisemeWeights);
         fn set_voice(voice: Option<&Voice>);
         fn set_gaze(gaze: Gaze) -> Result<(), Error>;

@@ -20,6 +20,15 @@ internal static class Helpers
         Require(Refusal(() => AetherModel.Load(bvh, options)).Message.Contains("no frame 7"));
     }
 
+    private static void FaceTrackersCheckTheirLength(byte[] file)
+    {
+        using AetherModel model = AetherModel.Load(file, AetherSpace.Unity);
+        using AetherWorld world = AetherWorld.Create(AetherSpace.Unity);
+        AetherAvatar avatar = world.CreateAvatar(model);
+        avatar.SetFaceTracking(AetherFaceTracker.Htc, new float[37 + 14]);
+        Require(Refusal(() => avatar.SetFaceTracking(AetherFaceTracker.Htc, new float[37])).Message.Contains("51 weights"));
+    }
+
     private static void FailedGpuTargetIsNamedAndTheCpuStandsIn(byte[] file)
     {
         using AetherModel model = AetherModel.Load(file, AetherSpace.Unity);
@@ -53,6 +62,7 @@ internal static class Helpers
     {
         FailedGpuTargetIsNamedAndTheCpuStandsIn(file);
         BvhOptionsReachTheLoad();
+        FaceTrackersCheckTheirLength(file);
         using AetherModelData data = AetherModelData.Load(file, AetherSpace.Unity, AetherRating.C, 64, AetherSlot.BaseColor);
         EngineSkinningGivesTheLibrarysVertices(data, AetherTier.FullMesh);
         EngineSkinningGivesTheLibrarysVertices(data, AetherTier.Simplified);

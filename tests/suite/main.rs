@@ -20,6 +20,7 @@ mod expressions;
 mod extensions;
 mod eyes;
 mod face;
+mod face_trackers;
 mod first_person;
 mod foreign_clips;
 mod foreign_rigs;

@@ -64,6 +64,9 @@ class Avatar : public Owner<AetherAvatar> {
     Status set_expression(uint32_t expression, float weight) { return aether_avatar_set_expression(handle_, expression, weight); }
     Status set_morph(uint32_t morph, float weight) { return aether_avatar_set_morph(handle_, morph, weight); }
     Status set_face_tracking(const float (&weights)[52]) { return aether_avatar_set_face_tracking(handle_, weights); }
+    Status set_face_tracking_from(uint32_t tracker, Span<const float> weights) {
+        return aether_avatar_set_face_tracking_from(handle_, tracker, weights.data(), weights.size());
+    }
     Status clear_face_tracking() { return aether_avatar_set_face_tracking(handle_, nullptr); }
     Status look_ahead() { return aether_avatar_set_gaze(handle_, AETHER_GAZE_AHEAD, nullptr); }
     Status look_at(Vector3 point) { return aether_avatar_set_gaze(handle_, AETHER_GAZE_TARGET, &point.x); }

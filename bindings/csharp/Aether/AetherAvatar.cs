@@ -147,6 +147,13 @@ namespace Aether
             fixed (float* first = values.Writable()) Check(aether_avatar_set_face_tracking(Id, first));
         }
 
+        /// <summary>A tracker's own weights. An array of another length is refused.</summary>
+        public void SetFaceTracking(AetherFaceTracker tracker, ReadOnlySpan<float> values)
+        {
+            fixed (float* first = values.Writable())
+                Check(aether_avatar_set_face_tracking_from(Id, (uint)tracker, first, (nuint)values.Length));
+        }
+
         public void LookAhead() => Check(aether_avatar_set_gaze(Id, (uint)AetherGaze.Ahead, null));
 
         public void LookAt(AetherFloat3 point) => Check(aether_avatar_set_gaze(Id, (uint)AetherGaze.Target, &point.X));

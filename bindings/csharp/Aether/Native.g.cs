@@ -81,6 +81,23 @@ namespace Aether
         Eyes = 2,
     }
 
+    /// <summary>The `AETHER_FACE_TRACKER_` constants.</summary>
+    public enum AetherFaceTracker : uint
+    {
+        /// <summary>ARKit's 52 weights, in the alphabetical order of their names.</summary>
+        Arkit = 0,
+        /// <summary>The 70 of `XR_FB_face_tracking2`.</summary>
+        Meta = 1,
+        /// <summary>The 68 of `XR_ANDROID_face_tracking`.</summary>
+        AndroidXr = 2,
+        /// <summary>The 37 lip weights of `XR_HTC_facial_tracking`, and then its 14 eye weights.</summary>
+        Htc = 3,
+        /// <summary>The 52 of `XR_BD_facial_simulation`.</summary>
+        Pico = 4,
+        /// <summary>The 52 of MediaPipe's face landmarker, which start with `_neutral`.</summary>
+        MediaPipe = 5,
+    }
+
     /// <summary>The `AETHER_PROPERTY_` constants.</summary>
     public enum AetherProperty : uint
     {
@@ -2351,6 +2368,10 @@ namespace Aether
         /// <summary>Sets ARKit's 52 weights, from 0 to 1, in the alphabetical order of their names, from browDownLeft to tongueOut. That stops blinks and saccades until null is set. docs/face.md lists them.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_avatar_set_face_tracking(AetherAvatarId avatar, float* weights);
+
+        /// <summary>As `aether_avatar_set_face_tracking`, with the weights in the order in which an `AETHER_FACE_TRACKER_` gives them. A `count` that is not that tracker's is refused, and nothing changes.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern AetherStatus aether_avatar_set_face_tracking_from(AetherAvatarId avatar, uint tracker, float* weights, nuint count);
 
         /// <summary>Gives the visemes that the mouth shows, after smoothing.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]

@@ -3,6 +3,7 @@
 use super::all::{AvatarInputs, entry, store};
 use super::appearance::{appearance_of, put_on};
 use super::face::Gaze;
+use crate::blend::FaceTracker;
 use crate::error::{Error, ensure};
 use crate::lipsync::{Listener, VisemeWeights, Voice};
 use crate::math::{bounded, saturate};
@@ -86,6 +87,15 @@ impl AvatarInputs {
     pub fn set_face_tracking(&mut self, weights: Option<&[f32; 52]>) {
         let changes = store(&mut self.face.tracking, weights.map(|weights| weights.map(saturate)));
         self.note_face(changes);
+    }
+
+    /// As [`Self::set_face_tracking`], with the weights in the order in which a tracker gives them.
+    ///
+    /// # Errors
+    /// There are more or fewer weights than that tracker gives. Nothing changes.
+    pub fn set_face_tracking_from(&mut self, tracker: FaceTracker, weights: &[f32]) -> Result<(), Error> {
+        self.set_face_tracking(Some(&tracker.to_arkit(weights)?));
+        Ok(())
     }
 
     fn note_face(&mut self, changes: u64) {
