@@ -1871,6 +1871,15 @@ typedef struct AetherVoice {
     uint64_t id;
 } AetherVoice;
 
+// What a voice hears, as of the end of the last chunk.
+typedef struct AetherVoiceActivity {
+    uint32_t struct_size;
+    // The root-mean-square of any sound, after the gain, with 1 as full scale. It rises at once and falls as a meter does.
+    float level;
+    // 1 if that is speech or song. It stays so for 0.3 s after a word.
+    uint32_t is_speaking;
+} AetherVoiceActivity;
+
 // What a world is created with.
 typedef struct AetherWorldConfig {
     uint32_t struct_size;
@@ -2975,6 +2984,15 @@ AetherStatus aether_voice_push(struct AetherVoice voice, const float *samples, s
 
 // As `aether_voice_push`, for 16-bit samples.
 AetherStatus aether_voice_push_i16(struct AetherVoice voice, const int16_t *samples, size_t count);
+
+// Gives the level and whether someone is speaking, for a name tag or a gate. Both are 0 once the next chunk is half a
+// second overdue. It may be called from any thread, the audio thread too.
+AetherStatus aether_voice_get_activity(struct AetherVoice voice, struct AetherVoiceActivity *out, size_t size);
+
+// Multiplies the audio that is pushed from now on, as the voice hears it. The gain is from 0, which mutes, to 100, and is
+// 1 at first. It may be called from any thread.
+AetherStatus aether_voice_set_gain(struct AetherVoice voice,
+                                   float gain);
 
 // Makes the mouth follow what a voice hears from now on, 30 ms behind it. With a null voice it follows the visemes that
 // were set.

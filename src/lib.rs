@@ -67,7 +67,7 @@ pub use ik::{
     FabrikResult, FabrikSolver, Ground, IkResult, IkStatus, IkTarget, JointConstraint, SpineLock, TargetKind,
     TrackerRole, TrackingFrame, calibrate_from_tpose, solve_six_point, solve_three_point,
 };
-pub use lipsync::{LipSyncFrame, Viseme, VisemeEvaluator, VisemeWeights, Voice};
+pub use lipsync::{LipSyncFrame, Viseme, VisemeEvaluator, VisemeWeights, Voice, VoiceActivity, VoiceControl};
 pub use lod::{
     AvatarLodConfig, AvatarLodTier, BillboardAtlas, CrowdBudget, DetailDistances, LodTransition, select_lod_tier,
 };

@@ -7,7 +7,7 @@ use super::pointer::Released;
 use super::{
     actions::*, behavior::*, body::*, calibration::*, clip::*, debug::*, distant::*, emote::*, gpu::*, graph::*,
     humanoid::*, ik::*, load::*, lod::*, material::*, mesh::*, meta::*, model::*, optimize::*, rating::*, shading::*,
-    skinner::*, snapshot::*, touch::*, tracking::*, vertices::*, world::*,
+    skinner::*, snapshot::*, touch::*, tracking::*, vertices::*, voice::*, world::*,
 };
 
 /// The size of a pointer or a `size_t`.
@@ -84,6 +84,7 @@ released_sizes! {
     AetherTrackingFrame: [316],
     AetherVertexLayout: [28],
     AetherViewpoint: [28],
+    AetherVoiceActivity: [12],
     AetherVolume: [44],
     AetherVulkanDevice: [8 + 5 * POINTER],
     AetherWarning: [272],

@@ -1,13 +1,13 @@
 //! Voices. Their handles are apart from the others, so that pushing audio shares no lock with anything else.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Mutex, PoisonError, RwLock};
 
 use super::boundary::{AetherStatus, Outcome, boundary, refusal};
 use super::handle::AetherAvatar;
-use super::pointer::{Out, slice};
-use crate::Voice;
+use super::pointer::{Growable, Out, slice};
 use crate::error::error;
-use crate::lipsync::{Feed, Listener};
+use crate::lipsync::Listener;
+use crate::{Voice, VoiceControl};
 
 const MAX_VOICES: usize = 4096;
 
@@ -19,17 +19,36 @@ pub struct AetherVoice {
     pub id: u64,
 }
 
-type Place = Mutex<Option<(u64, Box<Voice>)>>;
+/// What a voice hears, as of the end of the last chunk.
+#[derive(Clone, Copy, Debug)]
+#[repr(C)]
+pub struct AetherVoiceActivity {
+    pub struct_size: u32,
+    /// The root-mean-square of any sound, after the gain, with 1 as full scale. It rises at once and falls as a meter does.
+    pub level: f32,
+    /// 1 if that is speech or song. It stays so for 0.3 s after a word.
+    pub is_speaking: u32,
+}
 
-/// For the audio thread, each voice with its handle.
-static VOICES: [Place; MAX_VOICES] = [const { Mutex::new(None) }; MAX_VOICES];
-/// For other threads, each place's last handle, and its feed while that is live.
-static FEEDS: Mutex<Vec<(u64, Option<Arc<Feed>>)>> = Mutex::new(Vec::new());
+// SAFETY: only 32-bit numbers, the size first.
+unsafe impl Growable for AetherVoiceActivity {}
+
+/// A live voice has its handle beside each of its parts.
+struct Slot {
+    /// For the audio thread.
+    voice: Mutex<Option<(u64, Box<Voice>)>>,
+    /// For any thread. It is written only as this slot's voice is created or destroyed, so other voices never delay it.
+    control: RwLock<Option<(u64, VoiceControl)>>,
+}
+
+static SLOTS: [Slot; MAX_VOICES] = [const { Slot { voice: Mutex::new(None), control: RwLock::new(None) } }; MAX_VOICES];
+/// Each slot's last handle, and whether that is live. It is locked while a voice is created or destroyed.
+static HANDLES: Mutex<Vec<(u64, bool)>> = Mutex::new(Vec::new());
 /// The high half of a handle counts up in twos. That of every other kind of handle is odd.
 const GENERATION: u64 = 2 << 32;
 
 impl AetherVoice {
-    fn place(self) -> usize {
+    fn index(self) -> usize {
         self.id as usize % MAX_VOICES
     }
 
@@ -39,20 +58,21 @@ impl AetherVoice {
     }
 
     fn push(self, push: impl FnOnce(&mut Voice)) -> Outcome {
-        let mut entry = VOICES[self.place()].try_lock().map_err(refusal("voice"))?;
+        let mut entry = SLOTS[self.index()].voice.try_lock().map_err(refusal("voice"))?;
         entry.as_mut().filter(|entry| entry.0 == self.id).map(|entry| push(&mut entry.1)).ok_or_else(|| self.invalid())
     }
 
-    fn with_feed<T>(self, call: impl FnOnce(&mut Option<Arc<Feed>>) -> T) -> Outcome<T> {
-        let mut feeds = FEEDS.lock().unwrap_or_else(PoisonError::into_inner);
-        let entry = feeds.get_mut(self.place()).filter(|entry| entry.0 == self.id && entry.1.is_some());
-        entry.map(|entry| call(&mut entry.1)).ok_or_else(|| self.invalid())
+    fn with_control<T>(self, call: impl FnOnce(&VoiceControl) -> T) -> Outcome<T> {
+        let entry = SLOTS[self.index()].control.read().unwrap_or_else(PoisonError::into_inner);
+        entry.as_ref().filter(|entry| entry.0 == self.id).map(|entry| call(&entry.1)).ok_or_else(|| self.invalid())
     }
 
     fn replace(self, voice: Option<Voice>) {
-        *VOICES[self.place()].lock().unwrap_or_else(PoisonError::into_inner) =
-            voice.map(|voice| (self.id, Box::new(voice)));
-        VOICES[self.place()].clear_poison();
+        let slot = &SLOTS[self.index()];
+        let control = voice.as_ref().map(|voice| (self.id, voice.control()));
+        *slot.control.write().unwrap_or_else(PoisonError::into_inner) = control;
+        *slot.voice.lock().unwrap_or_else(PoisonError::into_inner) = voice.map(|voice| (self.id, Box::new(voice)));
+        slot.voice.clear_poison();
     }
 }
 
@@ -62,16 +82,16 @@ pub unsafe extern "C" fn aether_voice_create(sample_rate: u32, channels: u32, ou
     boundary(|| {
         // SAFETY: the header's rules.
         let (out, voice) = (unsafe { Out::new(out) }?, Voice::new(sample_rate, channels)?);
-        let mut feeds = FEEDS.lock().unwrap_or_else(PoisonError::into_inner);
-        let place = feeds.iter().position(|entry| entry.1.is_none()).unwrap_or(feeds.len());
-        if place == MAX_VOICES {
+        let mut handles = HANDLES.lock().unwrap_or_else(PoisonError::into_inner);
+        let index = handles.iter().position(|&(_, is_live)| !is_live).unwrap_or(handles.len());
+        if index == MAX_VOICES {
             return Err(error!(LimitExceeded, "there are already 4,096 voices").into());
         }
-        if place == feeds.len() {
-            feeds.push((place as u64, None));
+        if index == handles.len() {
+            handles.push((index as u64, false));
         }
-        let handle = AetherVoice { id: feeds[place].0.wrapping_add(GENERATION) };
-        feeds[place] = (handle.id, Some(voice.feed.clone()));
+        let handle = AetherVoice { id: handles[index].0.wrapping_add(GENERATION) };
+        handles[index] = (handle.id, true);
         handle.replace(Some(voice));
         out.write(handle);
         Ok(())
@@ -82,10 +102,11 @@ pub unsafe extern "C" fn aether_voice_create(sample_rate: u32, channels: u32, ou
 #[unsafe(no_mangle)]
 pub extern "C" fn aether_voice_destroy(voice: AetherVoice) -> AetherStatus {
     boundary(|| {
-        voice.with_feed(|feed| {
-            voice.replace(None);
-            *feed = None;
-        })
+        let mut handles = HANDLES.lock().unwrap_or_else(PoisonError::into_inner);
+        voice.with_control(|_| ())?;
+        voice.replace(None);
+        handles[voice.index()] = (voice.id, false);
+        Ok(())
     })
 }
 
@@ -104,12 +125,40 @@ pub unsafe extern "C" fn aether_voice_push_i16(voice: AetherVoice, samples: *con
     boundary(|| unsafe { slice(samples, count) }.and_then(|samples| voice.push(|voice| voice.push_i16(samples))))
 }
 
+/// Gives the level and whether someone is speaking, for a name tag or a gate. Both are 0 once the next chunk is half a
+/// second overdue. It may be called from any thread, the audio thread too.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn aether_voice_get_activity(
+    voice: AetherVoice,
+    out: *mut AetherVoiceActivity,
+    size: usize,
+) -> AetherStatus {
+    boundary(|| {
+        // SAFETY: the caller promises `size` bytes.
+        let out = unsafe { Out::sized(out, size) }?;
+        let activity = voice.with_control(VoiceControl::activity)?;
+        out.write(AetherVoiceActivity {
+            struct_size: 0,
+            level: activity.level,
+            is_speaking: activity.is_speaking.into(),
+        });
+        Ok(())
+    })
+}
+
+/// Multiplies the audio that is pushed from now on, as the voice hears it. The gain is from 0, which mutes, to 100, and is
+/// 1 at first. It may be called from any thread.
+#[unsafe(no_mangle)]
+pub extern "C" fn aether_voice_set_gain(voice: AetherVoice, gain: f32) -> AetherStatus {
+    boundary(|| Ok(voice.with_control(|control| control.set_gain(gain))??))
+}
+
 /// Makes the mouth follow what a voice hears from now on, 30 ms behind it. With a null voice it follows the visemes that
 /// were set.
 #[unsafe(no_mangle)]
 pub extern "C" fn aether_avatar_set_voice(avatar: AetherAvatar, voice: AetherVoice) -> AetherStatus {
     boundary(|| {
-        let feed = if voice.id == 0 { None } else { voice.with_feed(|feed| feed.clone())? };
+        let feed = if voice.id == 0 { None } else { Some(voice.with_control(|control| control.feed.clone())?) };
         avatar.set(|inputs| inputs.listen(feed.map(Listener::new)))
     })
 }

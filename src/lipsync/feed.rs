@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU16, AtomicU64, Ordering};
 
+use super::activity::Controls;
 use super::{LipSyncFrame, Viseme, VisemeEvaluator, VisemeWeights};
 use crate::math::{saturate, smoothstep};
 
@@ -24,11 +25,13 @@ type Heard = [f32; 16];
 pub(crate) struct Feed {
     frames: Box<[[AtomicU16; 16]]>,
     written: AtomicU64,
+    pub(super) controls: Controls,
 }
 
 impl Feed {
     pub(super) fn new() -> Arc<Self> {
-        Arc::new(Self { frames: (0..CAPACITY).map(|_| Default::default()).collect(), written: 0.into() })
+        let frames = (0..CAPACITY).map(|_| Default::default()).collect();
+        Arc::new(Self { frames, written: 0.into(), controls: Controls::new() })
     }
 
     /// For the one writer.

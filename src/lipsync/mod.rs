@@ -1,5 +1,6 @@
 //! Audio to visemes, and the mouth shapes that they become.
 
+mod activity;
 mod arkit;
 mod feed;
 mod mouth;
@@ -9,7 +10,8 @@ mod viseme;
 mod voice;
 mod vowels;
 
-pub(crate) use feed::{Feed, Listener};
+pub use activity::{VoiceActivity, VoiceControl};
+pub(crate) use feed::Listener;
 pub(crate) use mouth::Mouth;
 pub use viseme::{LipSyncFrame, Viseme, VisemeEvaluator, VisemeWeights};
 pub use voice::Voice;

@@ -1,9 +1,11 @@
 //! One speaker's audio, as it arrives.
 
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use glam::Vec4;
 
+use super::activity::{ActivityDetector, VoiceControl};
 use super::feed::Feed;
 use super::recogniser::Recogniser;
 use super::spectrum::Spectrum;
@@ -41,6 +43,7 @@ pub struct Voice {
     levels: [f32; 6],
     /// The frames for which it has been silent, and the loudest of them.
     silence: (usize, f32),
+    detector: ActivityDetector,
 }
 
 impl std::fmt::Debug for Voice {
@@ -80,7 +83,13 @@ impl Voice {
             recogniser: Recogniser::new(),
             levels: [0.0; 6],
             silence: (0, 0.0),
+            detector: ActivityDetector::default(),
         })
+    }
+
+    /// A handle for any thread, which gives the level, says whether someone is speaking, and sets the gain.
+    pub fn control(&self) -> VoiceControl {
+        VoiceControl { feed: self.feed.clone() }
     }
 
     /// Takes any number of samples from -1 to 1, as they are captured or played. NaN counts as 0.
@@ -97,6 +106,7 @@ impl Voice {
 
     fn take<T: Copy>(&mut self, mut input: &[T], convert: impl Fn(T) -> f32 + Copy) {
         let (channels, share) = (self.channels, (self.channels as f32).recip());
+        let length = Duration::from_secs_f32(input.len() as f32 * share / self.rate as f32);
 
         while let Some(&first) = input.first() {
             let whole = (input.len() / channels).min(self.full - self.samples.len());
@@ -125,10 +135,14 @@ impl Voice {
                 self.finish_frame();
             }
         }
+        if !length.is_zero() {
+            self.feed.controls.publish(self.detector.activity(), length, Instant::now());
+        }
     }
 
     fn finish_frame(&mut self) {
-        let (window, level) = (self.spectrum.len(), level(&self.samples[self.spectrum.len()..]));
+        let (window, gain) = (self.spectrum.len(), self.feed.controls.gain());
+        let level = gain * level(&self.samples[window..]);
         self.samples.drain(..self.full - window);
         // A frame of 22,050 Hz audio is 220 and 221 samples by turns.
         self.frame = (self.frame + 1) % FRAMES_A_SECOND;
@@ -141,9 +155,11 @@ impl Voice {
         let is_quiet = level < INAUDIBLE || (level <= WAKING_LEVEL * *loudest && *frames < LONGEST_SLEEP);
         if *frames >= DROWSY_FRAMES && is_quiet {
             *frames += 1;
+            self.detector.hear(level, 0.0);
             return self.feed.write(&VisemeWeights::default(), level);
         }
-        let visemes = self.recogniser.hear(&self.spectrum.bands(&self.samples));
+        let visemes = self.recogniser.hear(&self.spectrum.bands(&self.samples).map(|power| power * gain * gain));
+        self.detector.hear(level, 1.0 - visemes[Viseme::Sil]);
         // Only levels from the middle of a silence count, clear of the speech on either side.
         let is_silent = visemes[Viseme::Sil] > 0.7 && *frames < DROWSY_FRAMES;
         self.silence = if is_silent {

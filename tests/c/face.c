@@ -23,11 +23,20 @@ static void a_voice_opens_the_mouth_until_it_is_destroyed(Scene scene) {
         OK(aether_world_update(scene.world, 100 / 16000.0f));
     }
     REQUIRE(openness(scene) > 0.5f);
+    AetherVoiceActivity loud, louder;
+    OK(aether_voice_push_i16(voice, period, 100));
+    OK(aether_voice_get_activity(voice, &loud, sizeof loud));
+    OK(aether_voice_set_gain(voice, 2));
+    for (int chunk = 0; chunk < 4; chunk++) OK(aether_voice_push_i16(voice, period, 100));
+    OK(aether_voice_get_activity(voice, &louder, sizeof louder));
+    REQUIRE(loud.is_speaking && louder.level > 1.7f * loud.level && louder.level < 2.3f * loud.level);
+    REFUSED(aether_voice_set_gain(voice, -1), INVALID_ARGUMENT, "gain");
     REFUSED(aether_voice_push(voice, NULL, 4), INVALID_ARGUMENT, "null");
 
     OK(aether_voice_destroy(voice));
     OK(aether_voice_create(48000, 2, &next));
     REFUSED(aether_voice_push_i16(voice, period, 100), INVALID_HANDLE, "stale");
+    REFUSED(aether_voice_get_activity(voice, &loud, sizeof loud), INVALID_HANDLE, "stale");
     REFUSED(aether_voice_destroy(voice), INVALID_HANDLE, "stale");
     REFUSED(aether_voice_destroy((AetherVoice){scene.model.id}), INVALID_HANDLE, "wrong kind");
     REFUSED(aether_model_destroy((AetherModel){next.id}), INVALID_HANDLE, "model");

@@ -29,6 +29,14 @@ internal static class Helpers
         Require(Refusal(() => avatar.SetFaceTracking(AetherFaceTracker.Htc, new float[37])).Message.Contains("51 weights"));
     }
 
+    private static void VoiceGivesItsLevelAfterTheGain()
+    {
+        using AetherVoice voice = AetherVoice.Create(16000, 1);
+        voice.SetGain(2);
+        voice.Push(Enumerable.Range(0, 1600).Select(index => index % 2 == 0 ? 0.125f : -0.125f).ToArray());
+        Require(Math.Abs(voice.GetActivity().Level - 0.25f) < 1e-4f);
+    }
+
     private static void FailedGpuTargetIsNamedAndTheCpuStandsIn(byte[] file)
     {
         using AetherModel model = AetherModel.Load(file, AetherSpace.Unity);
@@ -62,6 +70,7 @@ internal static class Helpers
     {
         FailedGpuTargetIsNamedAndTheCpuStandsIn(file);
         BvhOptionsReachTheLoad();
+        VoiceGivesItsLevelAfterTheGain();
         FaceTrackersCheckTheirLength(file);
         using AetherModelData data = AetherModelData.Load(file, AetherSpace.Unity, AetherRating.C, 64, AetherSlot.BaseColor);
         EngineSkinningGivesTheLibrarysVertices(data, AetherTier.FullMesh);

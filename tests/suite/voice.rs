@@ -1,5 +1,7 @@
 //! Audio to visemes, on the built-in voice.
 
+use std::f32::consts::{SQRT_2, TAU};
+
 use aether_avatar::*;
 
 use crate::support::sample::voice::speak;
@@ -112,4 +114,56 @@ fn chunk_in_two_parts_and_a_voice_set_every_frame_change_nothing() {
     let plain = play(1_600, false);
     assert!(plain.iter().any(|frame| frame[Viseme::Sil] < 0.3));
     assert!(play(1_500, false) == plain && play(1_600, true) == plain);
+}
+
+/// The activity after each 10 ms of 16 kHz audio.
+fn activities(samples: &[f32], gain: f32) -> Vec<VoiceActivity> {
+    let mut voice = Voice::new(16_000, 1).unwrap();
+    let control = voice.control();
+    control.set_gain(gain).unwrap();
+    let activity_after = |chunk: &[f32]| {
+        voice.push(chunk);
+        control.activity()
+    };
+    samples.chunks(160).map(activity_after).collect()
+}
+
+#[test]
+fn speaking_starts_with_the_first_word_bridges_a_gap_and_ends() {
+    // Each letter takes 0.1 s.
+    let frames = activities(&speak("     aaooo iiaaa          ", 16_000), 1.0);
+    let is_speaking = |span: std::ops::Range<usize>| frames[span].iter().map(|frame| frame.is_speaking);
+    assert!(is_speaking(0..50).all(|is| !is));
+    assert!(is_speaking(65..180).all(|is| is));
+    assert!(is_speaking(220..260).all(|is| !is));
+}
+
+#[test]
+fn level_is_the_root_mean_square_after_the_gain_and_falls_back() {
+    let mut samples: Vec<f32> = (0..1_600).map(|index| 0.3 + 0.1 * (index as f32 * TAU / 40.0).sin()).collect();
+    samples.resize(48_000, 0.3);
+    for gain in [1.0, 4.0] {
+        let frames = activities(&samples, gain);
+        assert_close(frames[9].level, gain * 0.1 / SQRT_2, 1e-4);
+        assert!(frames[12].level > frames[9].level / 2.0 && frames[299].level < 1e-5);
+    }
+}
+
+#[test]
+fn gain_makes_a_quiet_speaker_a_loud_one_and_zero_mutes() {
+    let speech = speak("  aaooo", 16_000);
+    let mouth = |loudness: f32, gain: f32| {
+        let mut voice = Voice::new(16_000, 1).unwrap();
+        let mut solo = listening(&voice, 0.05);
+        voice.control().set_gain(gain).unwrap();
+        voice.push(&speech.iter().map(|sample| sample * loudness).collect::<Vec<_>>());
+        solo.after(0.6, AvatarState::visemes)[Viseme::Sil]
+    };
+    assert!(mouth(1.0, 1.0) < 0.15 && mouth(1.0 / 64.0, 1.0) > 0.5);
+    assert_close(mouth(1.0 / 64.0, 64.0), mouth(1.0, 1.0), 1e-3);
+    assert!(mouth(1.0, 0.0) > 0.99);
+    assert!(activities(&speech, 0.0).iter().all(|frame| *frame == VoiceActivity::default()));
+    for gain in [-1.0, 101.0, f32::NAN] {
+        assert_refused(Voice::new(16_000, 1).unwrap().control().set_gain(gain), ErrorKind::InvalidArgument, "gain");
+    }
 }

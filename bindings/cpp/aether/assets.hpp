@@ -119,6 +119,8 @@ class Voice : public Owner<AetherVoice> {
     }
     Status push(Span<const float> samples) { return aether_voice_push(handle_, samples.data(), samples.size()); }
     Status push(Span<const int16_t> samples) { return aether_voice_push_i16(handle_, samples.data(), samples.size()); }
+    auto activity() const { return detail::sized<AetherVoiceActivity>(aether_voice_get_activity, handle_); }
+    Status set_gain(float gain) { return aether_voice_set_gain(handle_, gain); }
 };
 
 } // namespace aether

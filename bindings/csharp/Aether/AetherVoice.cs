@@ -28,5 +28,16 @@ namespace Aether
         {
             fixed (short* first = samples.Writable()) Check(aether_voice_push_i16(Id, first, (nuint)samples.Length));
         }
+
+        /// <summary>The level and whether someone is speaking. Any thread may ask.</summary>
+        public AetherVoiceActivity GetActivity()
+        {
+            AetherVoiceActivity value;
+            Check(aether_voice_get_activity(Id, &value, (nuint)sizeof(AetherVoiceActivity)));
+            return value;
+        }
+
+        /// <summary>From 0, which mutes, to 100. Any thread may set it.</summary>
+        public void SetGain(float gain) => Check(aether_voice_set_gain(Id, gain));
     }
 }

@@ -1977,6 +1977,17 @@ namespace Aether
         public ulong Id;
     }
 
+    /// <summary>What a voice hears, as of the end of the last chunk.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct AetherVoiceActivity
+    {
+        public uint StructSize;
+        /// <summary>The root-mean-square of any sound, after the gain, with 1 as full scale. It rises at once and falls as a meter does.</summary>
+        public float Level;
+        /// <summary>1 if that is speech or song. It stays so for 0.3 s after a word.</summary>
+        public uint IsSpeaking;
+    }
+
     /// <summary>What a world is created with.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct AetherWorldConfig
@@ -2812,6 +2823,14 @@ namespace Aether
         /// <summary>As `aether_voice_push`, for 16-bit samples.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_voice_push_i16(AetherVoiceId voice, short* samples, nuint count);
+
+        /// <summary>Gives the level and whether someone is speaking, for a name tag or a gate. Both are 0 once the next chunk is half a second overdue. It may be called from any thread, the audio thread too.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern AetherStatus aether_voice_get_activity(AetherVoiceId voice, AetherVoiceActivity* @out, nuint size);
+
+        /// <summary>Multiplies the audio that is pushed from now on, as the voice hears it. The gain is from 0, which mutes, to 100, and is 1 at first. It may be called from any thread.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern AetherStatus aether_voice_set_gain(AetherVoiceId voice, float gain);
 
         /// <summary>Makes the mouth follow what a voice hears from now on, 30 ms behind it. With a null voice it follows the visemes that were set.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
