@@ -208,8 +208,6 @@ pub fn run(real_models: &[Model]) -> Result<Vec<Figure>> {
     crowd.update(0.0)?;
     let morphed = time(&mut crowd)?;
     drop(crowd);
-    let [alone_host, _] = host_cost(&model[0], count, 1)?;
-    let [host, whole] = host_cost(&model[0], count, threads())?;
     let joints = model[0].joints().len();
     let bytes = count * (40 * VERTICES + 48 * joints) + 64 * VERTICES;
     let copied = copy_rate(device(&alone)?, bytes / 2)?;
@@ -233,6 +231,11 @@ pub fn run(real_models: &[Model]) -> Result<Vec<Figure>> {
         ),
         figure("share_of_copy", bytes as f64 / linear / copied, "of a copying shader's bytes a second"),
         figure("copy_gb_s", copied / 1e9, "read and written"),
+    ];
+    // These leave the device mostly idle, and it then lowers its clock. So they come last.
+    let [alone_host, _] = host_cost(&model[0], count, 1)?;
+    let [host, whole] = host_cost(&model[0], count, threads())?;
+    figures.extend([
         ("threads", threads().into(), "in the world's pool, with the caller"),
         figure("host_ms", host * 1e3, "to gather, upload, encode and submit: what the GPU back end adds to an update"),
         figure("latency_ms", whole * 1e3, "from the start of that until the device is done"),
@@ -248,7 +251,7 @@ pub fn run(real_models: &[Model]) -> Result<Vec<Figure>> {
             "times a steady frame, for a model that was uploaded ahead",
         ),
         figure("first_frame_unprepared", first_frame(workload, false)?, "the same for one that was not"),
-    ];
+    ]);
     figures.extend(whole_frame(real_models, count)?);
     figures.push(("adapter", alone.adapter().into(), ""));
     Ok(figures)
