@@ -900,12 +900,16 @@ typedef struct AetherBehavior {
     uint32_t springs;
     // Other avatars' hands push its spring bones.
     uint32_t touchable;
-    // For blinks and saccades. With 0, the world gives each avatar its own.
+    // For blinks, saccades and sway. With 0, the world gives each avatar its own.
     uint64_t seed;
     // Its own hands push its spring bones.
     uint32_t own_hands;
     // Its spring bones stay above the ground.
     uint32_t floor;
+    // Its brows rise on the words that its voice stresses, unless its face is tracked.
+    uint32_t speech_brows;
+    // Its head nods and sways with its voice, unless face tracking, trackers, packets or overridden bones move it.
+    uint32_t speech_head;
 } AetherBehavior;
 
 // How a body follows its trackers.

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use super::blink_names::blink_morphs;
+use super::brow_names::brow_morphs;
 use super::{Expression, Presets};
 use crate::mesh::Morph;
 
@@ -22,6 +23,8 @@ pub const ARKIT_SHAPES: [&str; 52] = [
 
 /// Places in that list. Where there is a left and a right, the right is the next.
 pub(crate) mod shape {
+    pub const BROW_INNER_UP: usize = 2;
+    pub const BROW_OUTER_UP: usize = 3;
     pub const BLINK: usize = 8;
     pub const LOOK_DOWN: usize = 10;
     pub const LOOK_IN: usize = 12;
@@ -64,6 +67,9 @@ impl ArkitMap {
                 found.extend(morphs.into_iter().map(|(morph, weight)| (shape, morph, weight)));
             }
         }
+        if !found.iter().any(|entry| (shape::BROW_INNER_UP..=shape::BROW_OUTER_UP + 1).contains(&entry.0)) {
+            found.extend(brow_morphs(morphs).map(|morph| (shape::BROW_INNER_UP, morph, 1.0)));
+        }
         let morphs = found;
         let expressions = ARKIT_SHAPES
             .map(|name| list.iter().position(|own| own.name.eq_ignore_ascii_case(name) && own.bind_count() > 0));
@@ -100,5 +106,6 @@ fn places_name_their_shapes() {
         names.join(" "),
         "eyeBlinkLeft eyeLookDownLeft eyeLookInLeft eyeLookOutLeft eyeLookUpLeft jawOpen mouthFunnel mouthPucker"
     );
+    assert_eq!([BROW_INNER_UP, BROW_OUTER_UP].map(|shape| ARKIT_SHAPES[shape]), ["browInnerUp", "browOuterUpLeft"]);
     assert!(ARKIT_SHAPES.is_sorted());
 }

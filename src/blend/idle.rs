@@ -1,4 +1,4 @@
-//! Blinks and small darts of the eyes. They depend on the seed and the time alone, and so not on the frame rate.
+//! Blinks, small darts of the eyes, and a head's wandering. They depend on the seed and the time alone, and so not on the frame rate.
 
 use glam::Vec2;
 
@@ -13,6 +13,8 @@ const OPENING: f32 = 0.16;
 const DARTING: f32 = 0.04;
 /// Radians across, and up or down.
 const SACCADE_REACH: Vec2 = Vec2::new(0.07, 0.035);
+/// The seconds in which a head wanders from one random turn and tilt to the next.
+const WANDER_SPAN: f64 = 1.1;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Idle {
@@ -41,13 +43,22 @@ impl Idle {
         smoothstep(0.0, CLOSING, since) * smoothstep(CLOSING + 0.03 + OPENING, CLOSING + 0.03, since)
     }
 
+    /// Value noise from -1 to 1, for a turn and a tilt.
+    pub fn wander(&self) -> Vec2 {
+        let spans = self.time / WANDER_SPAN;
+        let [from, to] = [0, 1].map(|ahead| self.random_point((spans as u64).wrapping_add(ahead), 4));
+        from.lerp(to, smoothstep(0.0, 1.0, spans.fract() as f32))
+    }
+
+    fn random_point(&self, span: u64, kind: u64) -> Vec2 {
+        let mut dice = self.dice(span, kind);
+        Vec2::new(dice.f32(), dice.f32()) * 2.0 - 1.0
+    }
+
     /// What is added to the gaze's angles.
     pub fn saccade(&self) -> Vec2 {
         let (span, since) = self.since(SACCADE_SPAN, 2);
-        let rest = |span: u64| {
-            let mut dice = self.dice(span, 3);
-            if span == 0 { Vec2::ZERO } else { (Vec2::new(dice.f32(), dice.f32()) * 2.0 - 1.0) * SACCADE_REACH }
-        };
+        let rest = |span: u64| if span == 0 { Vec2::ZERO } else { self.random_point(span, 3) * SACCADE_REACH };
         match smoothstep(0.0, DARTING, since) {
             0.0 => rest(span),
             1.0 => rest(span.wrapping_add(1)),

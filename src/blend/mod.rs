@@ -2,6 +2,7 @@
 
 mod arkit;
 mod blink_names;
+mod brow_names;
 mod expression;
 mod eyes;
 mod gaze;

@@ -20,22 +20,35 @@ pub struct AetherBehavior {
     pub springs: u32,
     /// Other avatars' hands push its spring bones.
     pub touchable: u32,
-    /// For blinks and saccades. With 0, the world gives each avatar its own.
+    /// For blinks, saccades and sway. With 0, the world gives each avatar its own.
     pub seed: u64,
     /// Its own hands push its spring bones.
     pub own_hands: u32,
     /// Its spring bones stay above the ground.
     pub floor: u32,
+    /// Its brows rise on the words that its voice stresses, unless its face is tracked.
+    pub speech_brows: u32,
+    /// Its head nods and sways with its voice, unless face tracking, trackers, packets or overridden bones move it.
+    pub speech_head: u32,
 }
 
-// SAFETY: six 32-bit numbers, the size first, a 64-bit one, and two more.
+// SAFETY: six 32-bit numbers, the size first, a 64-bit one, and four more.
 unsafe impl Growable for AetherBehavior {
     fn defaults() -> Self {
         let own = Behavior::default();
-        let [blinks, saccades, constraints, springs, touchable, own_hands, floor] =
-            [own.blinks, own.saccades, own.constraints, own.springs, own.touchable, own.own_hands, own.floor]
-                .map(u32::from);
-        Self { struct_size: 0, blinks, saccades, constraints, springs, touchable, seed: own.seed, own_hands, floor }
+        Self {
+            struct_size: 0,
+            blinks: own.blinks.into(),
+            saccades: own.saccades.into(),
+            constraints: own.constraints.into(),
+            springs: own.springs.into(),
+            touchable: own.touchable.into(),
+            seed: own.seed,
+            own_hands: own.own_hands.into(),
+            floor: own.floor.into(),
+            speech_brows: own.speech_brows.into(),
+            speech_head: own.speech_head.into(),
+        }
     }
 }
 
@@ -55,20 +68,18 @@ pub unsafe extern "C" fn aether_avatar_set_behavior(
     boundary(|| {
         // SAFETY: the header's rules.
         let own = unsafe { read_sized(behavior) }?;
-        let [blinks, saccades, constraints, springs, touchable, own_hands, floor] =
-            [own.blinks, own.saccades, own.constraints, own.springs, own.touchable, own.own_hands, own.floor]
-                .map(|on| on != 0);
-        avatar.set(|inputs| {
-            inputs.set_behavior(Behavior {
-                blinks,
-                saccades,
-                constraints,
-                springs,
-                touchable,
-                seed: own.seed,
-                own_hands,
-                floor,
-            })
-        })
+        let behavior = Behavior {
+            blinks: own.blinks != 0,
+            saccades: own.saccades != 0,
+            constraints: own.constraints != 0,
+            springs: own.springs != 0,
+            touchable: own.touchable != 0,
+            seed: own.seed,
+            own_hands: own.own_hands != 0,
+            floor: own.floor != 0,
+            speech_brows: own.speech_brows != 0,
+            speech_head: own.speech_head != 0,
+        };
+        avatar.set(|inputs| inputs.set_behavior(behavior))
     })
 }

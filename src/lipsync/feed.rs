@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU16, AtomicU64, Ordering};
 
 use super::activity::Controls;
+use super::gesture::{Prosody, StressMeter};
 use super::{LipSyncFrame, Viseme, VisemeEvaluator, VisemeWeights};
 use crate::math::{saturate, smoothstep};
 
@@ -62,20 +63,32 @@ pub(crate) struct Listener {
     /// The frames written as of the last update, and how many came in each of the last two updates that had any.
     seen: u64,
     bursts: [u64; 2],
+    stress_meter: StressMeter,
+    /// Of the last frame that was played.
+    prosody: Prosody,
 }
 
 impl Listener {
     pub fn new(feed: Arc<Feed>) -> Self {
         let next = feed.written.load(Ordering::Acquire);
-        Self { next, feed, due: 0.0, starved: 0.0, seen: next, bursts: [1; 2] }
+        Self {
+            next,
+            feed,
+            due: 0.0,
+            starved: 0.0,
+            seen: next,
+            bursts: [1; 2],
+            stress_meter: StressMeter::default(),
+            prosody: Prosody::default(),
+        }
     }
 
     pub fn shares_feed(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.feed, &other.feed)
     }
 
-    /// Moves `shown` on by `dt`. With no smoothing it is the recogniser's own answer.
-    pub fn advance(&mut self, shown: &mut VisemeWeights, smoothing: f32, dt: f32) {
+    /// Moves `shown` on by `dt`. With no smoothing it is the recogniser's own answer. Returns how that is spoken.
+    pub fn advance(&mut self, shown: &mut VisemeWeights, smoothing: f32, dt: f32) -> Prosody {
         let written = self.feed.written.load(Ordering::Acquire);
         self.next = self.next.max(written.saturating_sub(MAX_BACKLOG));
         if written > self.seen {
@@ -92,7 +105,9 @@ impl Listener {
         for index in self.next..self.next + count {
             let heard = self.feed.read(index);
             let raw = VisemeWeights(std::array::from_fn(|viseme| heard[viseme]));
-            let target = if smoothing > 0.0 { shaped(&raw, heard[15]) } else { raw };
+            let decibels = 20.0 * heard[15].max(1e-6).log10();
+            let target = if smoothing > 0.0 { shaped(&raw, decibels) } else { raw };
+            self.prosody = self.stress_meter.hear(decibels, 1.0 - raw[Viseme::Sil]);
             *shown = evaluator.evaluate(&LipSyncFrame { previous: *shown, target, elapsed: HOP });
         }
         self.next += count;
@@ -100,13 +115,14 @@ impl Listener {
         if self.starved > PATIENCE {
             *shown =
                 evaluator.evaluate(&LipSyncFrame { previous: *shown, target: VisemeWeights::default(), elapsed: dt });
+            self.prosody = Prosody::default();
         }
+        self.prosody
     }
 }
 
 /// Likelihoods as a mouth: the likeliest shapes stand out, and all but closed lips open with the loudness.
-fn shaped(likelihoods: &VisemeWeights, level: f32) -> VisemeWeights {
-    let decibels = 20.0 * level.max(1e-6).log10();
+fn shaped(likelihoods: &VisemeWeights, decibels: f32) -> VisemeWeights {
     let opening = LEAST_OPENING + (1.0 - LEAST_OPENING) * smoothstep(LOUDNESS_RANGE[0], LOUDNESS_RANGE[1], decibels);
     let squares = likelihoods.0.map(|likelihood| likelihood * likelihood);
     let total = squares.iter().sum::<f32>().max(1e-6);

@@ -3,6 +3,7 @@
 mod activity;
 mod arkit;
 mod feed;
+mod gesture;
 mod mouth;
 mod recogniser;
 mod spectrum;
@@ -12,6 +13,7 @@ mod vowels;
 
 pub use activity::{VoiceActivity, VoiceControl};
 pub(crate) use feed::Listener;
+pub(crate) use gesture::{HeadGesture, Prosody};
 pub(crate) use mouth::Mouth;
 pub use viseme::{LipSyncFrame, Viseme, VisemeEvaluator, VisemeWeights};
 pub use voice::Voice;

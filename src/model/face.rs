@@ -25,6 +25,8 @@ pub(crate) struct FaceSignals {
     pub visemes: VisemeWeights,
     /// How far an automatic blink has closed the lids.
     pub blink: f32,
+    /// How far speech has raised the brows.
+    pub brows: f32,
     pub look: Option<Look>,
 }
 
@@ -69,6 +71,9 @@ impl FaceRig {
         morphs: &mut [f32],
     ) -> FaceBones {
         let mut shapes = tracked.copied().unwrap_or([0.0; 52]);
+        if tracked.is_none() {
+            shapes[shape::BROW_INNER_UP..=shape::BROW_OUTER_UP + 1].fill(signals.brows);
+        }
         if let Some(look) = &signals.look {
             self.eyes.add_look(look, expressions, &mut shapes);
         }

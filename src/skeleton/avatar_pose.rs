@@ -208,7 +208,7 @@ impl AvatarPose {
         Some((head + rotation * offset.unwrap_or(humanoid.view) * self.scale, rotation))
     }
 
-    /// Turns an eye or the jaw in the axes of the T-pose: from there if `from_t_pose`, else from how it is.
+    /// Turns the head, an eye or the jaw in the axes of the T-pose: from there if `from_t_pose`, else from how it is.
     pub fn rotate_face_bone(&mut self, rig: &Rig, bone: HumanBone, rotation: Quat, from_t_pose: bool) {
         if self.content == Content::Human {
             let rotations = &mut self.human.rotations;

@@ -151,6 +151,7 @@ fn pose_faces(frame: &Frame<'_>, batch: &mut [Lane<'_>]) {
     for Lane { model, inputs, state, out } in &mut *batch {
         let PoseResult { pose, face, aim, .. } = &mut **out;
         let held = (!state.schedule.moves_face()).then(|| &state.results.committed().face);
+        face::gesture(model, &state.face, pose);
         *aim = face::gaze(model, &state.schedule, inputs, state.graph.as_deref(), &mut state.face, pose);
         face::weights((model, frame.config), inputs, state.graph.as_deref_mut(), (&state.face, held), face, pose);
         springs::constrain(model, &inputs.behavior, pose);

@@ -299,6 +299,11 @@ impl Schedule {
         self.details.face != Some(false)
     }
 
+    /// Whether speech may turn the head. It may not in a pose that is eased from the last frame's, where turns would add up.
+    pub fn leaves_head_free(&self) -> bool {
+        !self.body.is_tracked && !self.is_overridden && self.body.catch_up.is_none()
+    }
+
     /// Notes what this frame's body depends on, and returns whether the last frame's depended on just the same.
     pub fn is_unchanged(&mut self, inputs: &AvatarInputs, wind: Vec3) -> bool {
         let shows_inputs = !std::mem::take(&mut self.is_overridden) && self.body.revision == inputs.revision;

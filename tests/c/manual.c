@@ -1,5 +1,7 @@
 // The manual's snippets, line for line. They check no status, so this checks that no call has left a message.
 
+#include <stdbool.h>
+
 #include "harness.h"
 
 int main(int argc, char **argv) {
@@ -28,6 +30,16 @@ int main(int argc, char **argv) {
         aether_world_update(world, dt);
         aether_avatar_read_vertices(avatar, AETHER_TIER_FULL_MESH, NULL, vertices, sizeof vertices, NULL);
     }
+
+    AetherVoiceActivity activity;
+    aether_voice_get_activity(voice, &activity, sizeof activity);
+    const bool lights_name_tag = activity.is_speaking;
+    aether_voice_set_gain(voice, 4); // 12 dB more, for a quiet microphone.
+    REQUIRE(!lights_name_tag);
+
+    const float weights[70] = {0};
+    aether_avatar_set_face_tracking_from(avatar, AETHER_FACE_TRACKER_META, weights, 70);
+    aether_avatar_set_face_tracking(avatar, NULL);
 
     aether_avatar_calibrate(avatar, &trackers, AETHER_CALIBRATION_HEADSET);
     aether_avatar_set_tracking(avatar, &trackers);

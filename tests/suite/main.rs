@@ -26,6 +26,7 @@ mod foreign_clips;
 mod foreign_rigs;
 mod frames;
 mod frozen;
+mod gestures;
 mod gltf;
 mod graph_tracks;
 mod graphs;

@@ -823,12 +823,16 @@ namespace Aether
         public uint Springs;
         /// <summary>Other avatars' hands push its spring bones.</summary>
         public uint Touchable;
-        /// <summary>For blinks and saccades. With 0, the world gives each avatar its own.</summary>
+        /// <summary>For blinks, saccades and sway. With 0, the world gives each avatar its own.</summary>
         public ulong Seed;
         /// <summary>Its own hands push its spring bones.</summary>
         public uint OwnHands;
         /// <summary>Its spring bones stay above the ground.</summary>
         public uint Floor;
+        /// <summary>Its brows rise on the words that its voice stresses, unless its face is tracked.</summary>
+        public uint SpeechBrows;
+        /// <summary>Its head nods and sways with its voice, unless face tracking, trackers, packets or overridden bones move it.</summary>
+        public uint SpeechHead;
         /// <summary>The defaults. Start from these, and never from <c>new</c>.</summary>
         public static AetherBehavior Default { get { AetherBehavior own; AetherException.Check(AetherNative.aether_behavior_default(&own, (nuint)sizeof(AetherBehavior))); return own; } }
     }

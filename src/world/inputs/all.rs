@@ -39,7 +39,11 @@ pub struct Behavior {
     pub own_hands: bool,
     /// Its spring bones stay above the ground.
     pub floor: bool,
-    /// For blinks and saccades. With 0, the world gives each avatar its own, by the order in which they were added.
+    /// Its brows rise on the words that its voice stresses, unless its face is tracked.
+    pub speech_brows: bool,
+    /// Its head nods and sways with its voice, unless face tracking, trackers, packets or overridden bones move it.
+    pub speech_head: bool,
+    /// For blinks, saccades and sway. With 0, the world gives each avatar its own, by the order in which they were added.
     pub seed: u64,
 }
 
@@ -53,6 +57,8 @@ impl Default for Behavior {
             touchable: true,
             own_hands: false,
             floor: false,
+            speech_brows: true,
+            speech_head: true,
             seed: 0,
         }
     }

@@ -1,11 +1,11 @@
-//! An avatar's eyes, mouth and expressions.
+//! An avatar's eyes, mouth and expressions, and the gestures of its speech.
 
 use glam::{Quat, Vec2, Vec3};
 
 use crate::animation::GraphPlayer;
 use crate::blend::{Idle, Look, gaze_angles, limit_active};
 use crate::ik::TargetKind;
-use crate::lipsync::{LipSyncFrame, VisemeEvaluator, VisemeWeights};
+use crate::lipsync::{HeadGesture, LipSyncFrame, Prosody, VisemeEvaluator, VisemeWeights};
 use crate::model::{FaceSignals, Model};
 use crate::replication::Receiver;
 use crate::skeleton::{AvatarPose, HumanBone, Side};
@@ -21,6 +21,7 @@ use crate::world::schedule::Schedule;
 pub(in crate::world) struct FaceState {
     signals: FaceSignals,
     saccade: Vec2,
+    head: HeadGesture,
 }
 
 /// ARKit's weights from the host, or else from packets.
@@ -43,8 +44,9 @@ pub(in crate::world) fn advance(
     let (before, visemes) = (*state, &mut state.signals.visemes);
     // A face that stops lets its mouth close, since half a word would stay on it.
     let target = if schedule.moves_face() { inputs.face.visemes } else { VisemeWeights::default() };
+    let mut prosody = Prosody::default();
     if let Some(voice) = inputs.face.voice.as_mut().filter(|_| schedule.moves_face()) {
-        voice.advance(visemes, config.viseme_smoothing, schedule.dt);
+        prosody = voice.advance(visemes, config.viseme_smoothing, schedule.dt);
     } else if *visemes != target {
         let step = LipSyncFrame { previous: *visemes, target, elapsed: schedule.dt };
         *visemes = VisemeEvaluator::new(config.viseme_smoothing).evaluate(&step);
@@ -53,7 +55,29 @@ pub(in crate::world) fn advance(
     let idle = Idle { seed: if behavior.seed == 0 { serial } else { behavior.seed }, time: schedule.placement.time };
     state.signals.blink = if behavior.blinks && schedule.moves_face() { idle.blink() } else { 0.0 };
     state.saccade = if behavior.saccades && schedule.moves_eyes() { idle.saccade() } else { Vec2::ZERO };
+    if prosody != Prosody::default() || state.signals.brows > 0.0 || !state.head.is_at_rest() {
+        advance_gestures(schedule, inputs, prosody, &idle, state);
+    }
     *state != before
+}
+
+fn advance_gestures(schedule: &Schedule, inputs: &AvatarInputs, prosody: Prosody, idle: &Idle, state: &mut FaceState) {
+    let gestures = schedule.moves_eyes() && tracked_shapes(inputs).is_none();
+    let prosody_if = |is_on: bool| if gestures && is_on { prosody } else { Prosody::default() };
+    state.signals.brows = prosody_if(inputs.behavior.speech_brows).raise_brows(state.signals.brows, schedule.dt);
+    // A packet already has its sender's nods.
+    if schedule.leaves_head_free() && !matches!(inputs.source, Source::Packets(_)) {
+        state.head.advance(prosody_if(inputs.behavior.speech_head), idle.wander(), schedule.dt);
+    } else {
+        state.head = HeadGesture::default();
+    }
+}
+
+/// Adds the nod and sway of speech. It comes before [`gaze`], so that the eyes hold their target.
+pub(in crate::world) fn gesture(model: &Model, state: &FaceState, pose: &mut AvatarPose) {
+    if !state.head.is_at_rest() {
+        pose.rotate_face_bone(&model.0.rig, HumanBone::Head, state.head.rotation(), false);
+    }
 }
 
 /// Decides where the eyes look. A distant avatar's stay as they last were.

@@ -50,7 +50,7 @@ const fn mouth(half_width: f32, [upper, lower]: [f32; 2], smile: f32, teeth: [f3
 }
 
 /// Every morph target.
-pub const MORPHS: [(&str, Face); 22] = [
+pub const MORPHS: [(&str, Face); 23] = [
     ("viseme_sil", mouth(20.0, [0.0, 0.0], 6.0, [0.0, 0.0], 0.0)),
     ("viseme_PP", mouth(15.0, [0.5, 0.5], 0.5, [0.0, 0.0], 0.0)),
     ("viseme_FF", mouth(21.0, [5.0, 1.0], 2.0, [6.0, 0.0], 0.0)),
@@ -88,6 +88,7 @@ pub const MORPHS: [(&str, Face); 22] = [
         "surprised",
         Face { eye_size: 1.16, brow_lift: 7.0, brow_tilt: 5.0, ..mouth(11.0, [9.0, 15.0], 0.0, [0.0, 0.0], 5.0) },
     ),
+    ("browsUp", Face { brow_lift: 14.0, brow_tilt: 5.0, ..NEUTRAL }),
 ];
 
 /// Millimetres between the skin and the lowest layer, and between layers.

@@ -125,7 +125,7 @@ fn vrm(skeleton: &Skeleton, face_node: usize) -> Value {
     for (vowel, viseme) in [("aa", "aa"), ("ih", "ih"), ("ou", "ou"), ("ee", "E"), ("oh", "oh")] {
         presets[vowel] = expression(&[&format!("viseme_{viseme}")]);
     }
-    for (name, _) in MORPHS.iter().filter(|morph| !morph.0.starts_with("viseme_")) {
+    for (name, _) in MORPHS.iter().filter(|morph| !morph.0.starts_with("viseme_") && morph.0 != "browsUp") {
         presets[name] = expression(&[name]);
     }
     // These have used the eyelids or the mouth already.
