@@ -908,7 +908,8 @@ typedef struct AetherBehavior {
     uint32_t floor;
     // Its brows rise on the words that its voice stresses, unless its face is tracked.
     uint32_t speech_brows;
-    // Its head nods and sways with its voice, unless face tracking, trackers, packets or overridden bones move it.
+    // Its head nods and sways with its voice, unless its face is tracked, or trackers, packets, a target or an
+    // override place the head.
     uint32_t speech_head;
 } AetherBehavior;
 
@@ -2309,7 +2310,7 @@ AetherStatus aether_avatar_set_gaze(struct AetherAvatar avatar, uint32_t kind, c
 AetherStatus aether_avatar_set_face_tracking(struct AetherAvatar avatar, const float *weights);
 
 // As `aether_avatar_set_face_tracking`, with the weights in the order in which an `AETHER_FACE_TRACKER_` gives them.
-// A `count` that is not that tracker's is refused, and nothing changes.
+// A `count` that is not that tracker's is refused, and so is null: only `aether_avatar_set_face_tracking` stops tracking.
 AetherStatus aether_avatar_set_face_tracking_from(struct AetherAvatar avatar,
                                                   uint32_t tracker,
                                                   const float *weights,

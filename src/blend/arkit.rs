@@ -24,7 +24,8 @@ pub const ARKIT_SHAPES: [&str; 52] = [
 /// Places in that list. Where there is a left and a right, the right is the next.
 pub(crate) mod shape {
     pub const BROW_INNER_UP: usize = 2;
-    pub const BROW_OUTER_UP: usize = 3;
+    /// The inner and both outer ones.
+    pub const BROWS_UP: std::ops::Range<usize> = BROW_INNER_UP..BROW_INNER_UP + 3;
     pub const BLINK: usize = 8;
     pub const LOOK_DOWN: usize = 10;
     pub const LOOK_IN: usize = 12;
@@ -67,7 +68,7 @@ impl ArkitMap {
                 found.extend(morphs.into_iter().map(|(morph, weight)| (shape, morph, weight)));
             }
         }
-        if !found.iter().any(|entry| (shape::BROW_INNER_UP..=shape::BROW_OUTER_UP + 1).contains(&entry.0)) {
+        if !found.iter().any(|entry| shape::BROWS_UP.contains(&entry.0)) {
             found.extend(brow_morphs(morphs).map(|morph| (shape::BROW_INNER_UP, morph, 1.0)));
         }
         let morphs = found;
@@ -106,6 +107,6 @@ fn places_name_their_shapes() {
         names.join(" "),
         "eyeBlinkLeft eyeLookDownLeft eyeLookInLeft eyeLookOutLeft eyeLookUpLeft jawOpen mouthFunnel mouthPucker"
     );
-    assert_eq!([BROW_INNER_UP, BROW_OUTER_UP].map(|shape| ARKIT_SHAPES[shape]), ["browInnerUp", "browOuterUpLeft"]);
+    assert_eq!(ARKIT_SHAPES[BROWS_UP], ["browInnerUp", "browOuterUpLeft", "browOuterUpRight"]);
     assert!(ARKIT_SHAPES.is_sorted());
 }

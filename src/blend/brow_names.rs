@@ -2,11 +2,15 @@
 
 use crate::mesh::Morph;
 
-/// `Fcl_BRW_Surprised`, `Brows_Up`, `EyebrowUp`, or MMD's `上`.
+/// `Fcl_BRW_Surprised`, `Brows_Up`, `EyebrowUp`, or MMD's `上`, but not `LeftBrowUp`.
 fn raises_brows(name: &str) -> bool {
     let letters = name.chars().filter(char::is_ascii_alphabetic).collect::<String>().to_ascii_lowercase();
     let endings = ["brwsurprised", "browup", "browsup", "browraise", "browsraise"];
-    matches!(name, "上" | "眉上") || endings.iter().any(|ending| letters.ends_with(ending))
+    let is_one_sided = |start: &str| {
+        matches!(start.trim_end_matches("eye"), "l" | "r") || start.contains("left") || start.contains("right")
+    };
+    let start = endings.iter().find_map(|ending| letters.strip_suffix(ending));
+    matches!(name, "上" | "眉上") || start.is_some_and(|start| !is_one_sided(start))
 }
 
 /// The first such morph, with those of its name in other meshes.

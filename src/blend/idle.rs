@@ -1,4 +1,5 @@
-//! Blinks, small darts of the eyes, and a head's wandering. They depend on the seed and the time alone, and so not on the frame rate.
+//! Blinks, small darts of the eyes, and a head's wandering.
+//! They depend on the seed and the time alone, and so not on the frame rate.
 
 use glam::Vec2;
 

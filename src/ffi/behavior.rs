@@ -28,7 +28,8 @@ pub struct AetherBehavior {
     pub floor: u32,
     /// Its brows rise on the words that its voice stresses, unless its face is tracked.
     pub speech_brows: u32,
-    /// Its head nods and sways with its voice, unless face tracking, trackers, packets or overridden bones move it.
+    /// Its head nods and sways with its voice, unless its face is tracked, or trackers, packets, a target or an
+    /// override place the head.
     pub speech_head: u32,
 }
 

@@ -110,7 +110,7 @@ pub const AETHER_FACE_TRACKER_PICO: u32 = 4;
 pub const AETHER_FACE_TRACKER_MEDIA_PIPE: u32 = 5;
 
 /// As `aether_avatar_set_face_tracking`, with the weights in the order in which an `AETHER_FACE_TRACKER_` gives them.
-/// A `count` that is not that tracker's is refused, and nothing changes.
+/// A `count` that is not that tracker's is refused, and so is null: only `aether_avatar_set_face_tracking` stops tracking.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn aether_avatar_set_face_tracking_from(
     avatar: AetherAvatar,

@@ -91,8 +91,12 @@ impl Controls {
         self.expiry.store(expiry.as_millis() as u64, Relaxed);
     }
 
+    pub fn has_stream_stopped(&self, now: Instant) -> bool {
+        now - self.created > Duration::from_millis(self.expiry.load(Relaxed))
+    }
+
     fn activity(&self, now: Instant) -> VoiceActivity {
-        if now - self.created > Duration::from_millis(self.expiry.load(Relaxed)) {
+        if self.has_stream_stopped(now) {
             return VoiceActivity::default();
         }
         VoiceActivity { level: f32::from_bits(self.level.load(Relaxed)), is_speaking: self.is_speaking.load(Relaxed) }

@@ -1,6 +1,6 @@
 //! Beat gestures: a speaker nods on stressed syllables, raises the brows on the strongest, and sways while talking.
 //!
-//! Stress is taken to be loudness above the speaker's own average, so it does not depend on the microphone's gain.
+//! Stress is taken to be loudness above the speaker's own average, so a quiet microphone gives the same gestures.
 
 use glam::{EulerRot, Quat, Vec2};
 
@@ -10,7 +10,7 @@ use crate::math::{approach, smoothstep};
 /// The seconds of speech over which loudness is averaged.
 const AVERAGING_TIME: f32 = 2.0;
 /// The decibels above that average at which stress starts, and is full.
-const STRESS_RANGE: [f32; 2] = [0.0, 8.0];
+const STRESS_RANGE: [f32; 2] = [1.0, 11.0];
 
 /// Radians of a full nod, and by which the chin lifts while talking, so that the nods do not leave the head bowed.
 const NOD_ANGLE: f32 = 0.11;
@@ -18,7 +18,7 @@ const LIFT_ANGLE: f32 = 0.02;
 /// The most radians of turn and of tilt.
 const SWAY_ANGLES: Vec2 = Vec2::new(0.045, 0.035);
 /// The stress from which brows rise, and their weight at full stress.
-const BROW_THRESHOLD: f32 = 0.5;
+const BROW_THRESHOLD: f32 = 0.75;
 const BROW_WEIGHT: f32 = 0.4;
 /// Time constants, in seconds.
 const NOD_TIME: f32 = 0.08;

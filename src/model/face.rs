@@ -72,7 +72,7 @@ impl FaceRig {
     ) -> FaceBones {
         let mut shapes = tracked.copied().unwrap_or([0.0; 52]);
         if tracked.is_none() {
-            shapes[shape::BROW_INNER_UP..=shape::BROW_OUTER_UP + 1].fill(signals.brows);
+            shapes[shape::BROWS_UP].fill(signals.brows);
         }
         if let Some(look) = &signals.look {
             self.eyes.add_look(look, expressions, &mut shapes);

@@ -243,9 +243,10 @@ impl Avatar {
         ensure!(is_solved, InvalidArgument, "bones can be overridden only between solve and finish");
         let bone = self.bone_index(index)?;
         let transform = convert_transform(relative_to_root, self.model().space())?;
+        let is_head = self.model().human_bone(HumanBone::Head) == Some(index);
         if let Progress::Solved(Some(draft)) = &mut self.instance.state.progress {
             draft.pose.override_bone(&self.instance.identity.model.0.rig, bone, &transform);
-            self.instance.state.schedule.note_override();
+            self.instance.state.schedule.note_override(is_head);
         }
         Ok(())
     }

@@ -142,6 +142,7 @@ pub(super) struct Schedule {
     /// Of the last frame's pose, if that was still.
     causes: Option<Causes>,
     is_overridden: bool,
+    is_head_overridden: bool,
 }
 
 impl Schedule {
@@ -301,11 +302,12 @@ impl Schedule {
 
     /// Whether speech may turn the head. It may not in a pose that is eased from the last frame's, where turns would add up.
     pub fn leaves_head_free(&self) -> bool {
-        !self.body.is_tracked && !self.is_overridden && self.body.catch_up.is_none()
+        !self.body.is_tracked && !self.is_head_overridden && self.body.catch_up.is_none()
     }
 
     /// Notes what this frame's body depends on, and returns whether the last frame's depended on just the same.
     pub fn is_unchanged(&mut self, inputs: &AvatarInputs, wind: Vec3) -> bool {
+        self.is_head_overridden = false;
         let shows_inputs = !std::mem::take(&mut self.is_overridden) && self.body.revision == inputs.revision;
         let is_moved = self.body.is_tracked || (inputs.may_ride && inputs.ride.is_carried()) || inputs.is_acting();
         let is_still = shows_inputs && !is_moved && inputs.source.is_still();
@@ -318,7 +320,8 @@ impl Schedule {
     }
 
     /// The host has moved a bone, for this frame alone.
-    pub fn note_override(&mut self) {
+    pub fn note_override(&mut self, is_head: bool) {
+        self.is_head_overridden |= is_head;
         self.is_overridden = true;
     }
 

@@ -37,6 +37,11 @@ int main(int argc, char **argv) {
     aether_voice_set_gain(voice, 4); // 12 dB more, for a quiet microphone.
     REQUIRE(!lights_name_tag);
 
+    AetherBehavior behavior;
+    aether_behavior_default(&behavior, sizeof behavior);
+    behavior.speech_head = 0; // And `speech_brows` for the brows.
+    aether_avatar_set_behavior(avatar, &behavior);
+
     const float weights[70] = {0};
     aether_avatar_set_face_tracking_from(avatar, AETHER_FACE_TRACKER_META, weights, 70);
     aether_avatar_set_face_tracking(avatar, NULL);

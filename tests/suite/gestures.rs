@@ -1,6 +1,6 @@
 //! The nods, sway and raised brows that go with speech.
 
-use aether_avatar::HumanBone::{Head, LeftEye};
+use aether_avatar::HumanBone::{Head, LeftEye, RightHand};
 use aether_avatar::*;
 use glam::{Quat, Vec3};
 
@@ -12,11 +12,11 @@ const RATE: u32 = 16_000;
 const EVEN: usize = 140;
 const STRESSED: usize = 175;
 
-/// 2.4 s of speech with one syllable that is 12 dB louder, and then 4 s of silence.
+/// 2.4 s of speech with one syllable that is 14 dB louder, and then 4 s of silence.
 fn speech() -> Vec<f32> {
     let mut samples = speak(&format!("{}{}", "aaoo".repeat(6), " ".repeat(40)), RATE);
     for (index, sample) in samples.iter_mut().enumerate() {
-        *sample *= if (150..STRESSED).contains(&(index / 160)) { 1.0 } else { 0.25 };
+        *sample *= if (150..STRESSED).contains(&(index / 160)) { 1.0 } else { 0.2 };
     }
     samples
 }
@@ -52,7 +52,9 @@ fn stressed_syllable_nods_and_raises_the_brows_and_silence_comes_to_rest() {
 
 #[test]
 fn brows_are_found_by_arkits_vroids_and_mmds_names() {
-    for (name, raises) in [("browInnerUp", true), ("Fcl_BRW_Surprised", true), ("Fcl_BRW_Angry", false)] {
+    for (name, raises) in
+        [("browInnerUp", true), ("Fcl_BRW_Surprised", true), ("Fcl_BRW_Angry", false), ("L_Eyebrow_Up", false)]
+    {
         assert_eq!(moves(&perform(&with_morphs(figure(), &[name]).model(), |_| {}))[1], raises, "{name}");
     }
     let mut solo = Solo::new(&with_morphs(figure(), &["上"]).model());
@@ -101,4 +103,26 @@ fn eyes_move_against_a_nod_to_hold_their_target() {
     });
     let rise_in_head = |frame: usize| (frames[frame].0.inverse() * eyes[frame + 1] * Vec3::Z).y;
     assert!(rise_in_head(STRESSED) > rise_in_head(EVEN) + 0.002);
+}
+
+#[test]
+fn target_or_override_holds_the_head_and_a_grip_does_not() {
+    let target = BodyTarget::at([0.0, 1.0, 0.0]).with_rotation(Quat::IDENTITY.into());
+    let held = perform(&pip(), |solo| solo.avatar().set_target(TargetKind::Head, Some(target)).unwrap());
+    assert!(!moves(&held[100..])[0]);
+    for (bone, nods) in [(Head, false), (RightHand, true)] {
+        let (mut solo, mut voice) = (Solo::new(&pip()), Voice::new(RATE, 1).unwrap());
+        solo.avatar().set_voice(Some(&voice));
+        let [index, head] = [bone, Head].map(|bone| solo.avatar().model().human_bone(bone).unwrap());
+        let rest = solo.after(0.0, |state| state.bones().nth(index).unwrap());
+        for chunk in speech().chunks(160).take(STRESSED) {
+            voice.push(chunk);
+            solo.world.solve(0.01).unwrap();
+            solo.avatar().override_bone(index, &rest).unwrap();
+            solo.world.finish();
+        }
+        let rotation =
+            Quat::from_array(solo.world.snapshot().avatar(solo.id).unwrap().bones().nth(head).unwrap().rotation);
+        assert_eq!(rotation.x > 0.01, nods, "{bone:?}");
+    }
 }

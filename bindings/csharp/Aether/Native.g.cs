@@ -831,7 +831,7 @@ namespace Aether
         public uint Floor;
         /// <summary>Its brows rise on the words that its voice stresses, unless its face is tracked.</summary>
         public uint SpeechBrows;
-        /// <summary>Its head nods and sways with its voice, unless face tracking, trackers, packets or overridden bones move it.</summary>
+        /// <summary>Its head nods and sways with its voice, unless its face is tracked, or trackers, packets, a target or an override place the head.</summary>
         public uint SpeechHead;
         /// <summary>The defaults. Start from these, and never from <c>new</c>.</summary>
         public static AetherBehavior Default { get { AetherBehavior own; AetherException.Check(AetherNative.aether_behavior_default(&own, (nuint)sizeof(AetherBehavior))); return own; } }
@@ -2384,7 +2384,7 @@ namespace Aether
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_avatar_set_face_tracking(AetherAvatarId avatar, float* weights);
 
-        /// <summary>As `aether_avatar_set_face_tracking`, with the weights in the order in which an `AETHER_FACE_TRACKER_` gives them. A `count` that is not that tracker's is refused, and nothing changes.</summary>
+        /// <summary>As `aether_avatar_set_face_tracking`, with the weights in the order in which an `AETHER_FACE_TRACKER_` gives them. A `count` that is not that tracker's is refused, and so is null: only `aether_avatar_set_face_tracking` stops tracking.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_avatar_set_face_tracking_from(AetherAvatarId avatar, uint tracker, float* weights, nuint count);
 

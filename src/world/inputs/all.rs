@@ -41,7 +41,8 @@ pub struct Behavior {
     pub floor: bool,
     /// Its brows rise on the words that its voice stresses, unless its face is tracked.
     pub speech_brows: bool,
-    /// Its head nods and sways with its voice, unless face tracking, trackers, packets or overridden bones move it.
+    /// Its head nods and sways with its voice, unless its face is tracked, or trackers, packets, a target or an
+    /// override place the head.
     pub speech_head: bool,
     /// For blinks, saccades and sway. With 0, the world gives each avatar its own, by the order in which they were added.
     pub seed: u64,

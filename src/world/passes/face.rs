@@ -62,12 +62,13 @@ pub(in crate::world) fn advance(
 }
 
 fn advance_gestures(schedule: &Schedule, inputs: &AvatarInputs, prosody: Prosody, idle: &Idle, state: &mut FaceState) {
-    let gestures = schedule.moves_eyes() && tracked_shapes(inputs).is_none();
-    let prosody_if = |is_on: bool| if gestures && is_on { prosody } else { Prosody::default() };
+    let may_gesture = schedule.moves_eyes() && tracked_shapes(inputs).is_none();
+    let prosody_if = |is_on: bool| if may_gesture && is_on { prosody } else { Prosody::default() };
     state.signals.brows = prosody_if(inputs.behavior.speech_brows).raise_brows(state.signals.brows, schedule.dt);
+    let is_held = inputs.actions.as_ref().is_some_and(|actions| !actions.targets[TargetKind::Head as usize].is_empty());
     // A packet already has its sender's nods.
     if schedule.leaves_head_free() && !matches!(inputs.source, Source::Packets(_)) {
-        state.head.advance(prosody_if(inputs.behavior.speech_head), idle.wander(), schedule.dt);
+        state.head.advance(prosody_if(inputs.behavior.speech_head && !is_held), idle.wander(), schedule.dt);
     } else {
         state.head = HeadGesture::default();
     }
