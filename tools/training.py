@@ -1,6 +1,6 @@
 """What the training scripts share: the loop, and the weights' file."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from pathlib import Path
 
@@ -31,14 +31,26 @@ def draw(chances: Tensor, count: int) -> Tensor:
     return torch.searchsorted(bounds, uniform(0, 0.99999, count) * bounds[-1])
 
 
-def train(network: nn.Module, loss: Callable[[], Tensor], steps: int, rate: float, decay: float) -> None:
-    """AdamW with a short warm-up and a linear decline. On a GPU the step is recorded once and replayed."""
+def train(
+    network: nn.Module,
+    loss: Callable[[], Tensor],
+    steps: int,
+    rate: float,
+    decay: float,
+    muon_matrices: Sequence[Tensor] = (),
+) -> None:
+    """AdamW, or Muon for some matrices, with a short warm-up and a linear decline.
+
+    On a GPU the step is recorded once and replayed. Muon cannot be recorded, so it follows each replay.
+    """
     current = torch.tensor(0.0, device=DEVICE)
-    optimiser = torch.optim.AdamW(network.parameters(), current, weight_decay=decay, fused=True, capturable=True)
+    others = [weights for weights in network.parameters() if all(weights is not matrix for matrix in muon_matrices)]
+    optimiser = torch.optim.AdamW(others, current, weight_decay=decay, fused=True, capturable=True)
+    muon = torch.optim.Muon([{"params": muon_matrices}], weight_decay=decay, adjust_lr_fn="match_rms_adamw")
     total = torch.tensor(0.0, device=DEVICE)
 
     def step() -> None:
-        optimiser.zero_grad()
+        network.zero_grad()
         value = loss()
         value.backward()
         nn.utils.clip_grad_norm_(network.parameters(), 0.3)
@@ -56,8 +68,11 @@ def train(network: nn.Module, loss: Callable[[], Tensor], steps: int, rate: floa
             step()
         run = graph.replay
     for index in range(steps):
-        current.fill_(rate * min(10 * (index + 1) / steps, 1.1 * (1 - index / steps)))
+        scheduled_rate = rate * min(10 * (index + 1) / steps, 1.1 * (1 - index / steps))
+        current.fill_(scheduled_rate)
+        muon.param_groups[0]["lr"] = scheduled_rate
         run()
+        muon.step()
         if (index + 1) % 200 == 0:
             print(f"step {index + 1}: loss {total.item() / 200:.4f}", flush=True)
             total.zero_()

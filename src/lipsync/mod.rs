@@ -6,6 +6,7 @@ mod feed;
 mod gesture;
 mod mouth;
 mod recogniser;
+mod sleep;
 mod spectrum;
 mod viseme;
 mod voice;

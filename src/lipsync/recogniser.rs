@@ -1,4 +1,7 @@
-//! From mel bands to visemes, 30 ms behind them. `tools/train_lipsync.py` makes the weights, and mirrors this file.
+//! From mel bands to visemes, 30 ms behind them.
+//!
+//! Two dense layers, of which the second adds to the first, feed two GRUs. The visemes are read from both GRUs.
+//! `tools/train_lipsync.py` makes the weights, and `tools/lipsync_network.py` mirrors this file.
 
 use std::sync::LazyLock;
 
@@ -7,19 +10,28 @@ use super::spectrum::BANDS;
 use crate::math::dense::{Dense, Gru, rectify};
 
 const POWER_FLOOR: f32 = 1e-12;
+/// They bring the logarithms of power to about zero mean and unit spread.
+const LEVEL_OFFSET: f32 = 16.0;
+const LOG_SPREAD: f32 = 2.5;
 /// Frames that the network sees at once, each a shape and a level.
 const CONTEXT: usize = 3;
 const CELLS: usize = 128;
 
 struct Network {
     first: Dense,
+    second: Dense,
     memories: [Gru; 2],
     last: Dense,
 }
 
 static NETWORK: LazyLock<Network> = LazyLock::new(|| {
     let bytes = &mut &include_bytes!("speech.weights")[..];
-    Network { first: Dense::read(bytes), memories: [Gru::read(bytes), Gru::read(bytes)], last: Dense::read(bytes) }
+    Network {
+        first: Dense::read(bytes),
+        second: Dense::read(bytes),
+        memories: [Gru::read(bytes), Gru::read(bytes)],
+        last: Dense::read(bytes),
+    }
 });
 
 pub(super) struct Recogniser {
@@ -41,13 +53,18 @@ impl Recogniser {
         let level = logs.iter().sum::<f32>() / BANDS as f32;
         self.frames.rotate_left(1);
         self.frames[CONTEXT - 1] =
-            std::array::from_fn(|index| logs.get(index).map_or(level + 16.0, |log| log - level) / 2.5);
+            std::array::from_fn(|index| logs.get(index).map_or(level + LEVEL_OFFSET, |log| log - level) / LOG_SPREAD);
 
         let network = self.network;
         let input: [f32; CONTEXT * (BANDS + 1)] = bytemuck::cast(self.frames);
         let (mut features, mut scores) = ([[0.0; CELLS]], [[0.0; 15]]);
         network.first.apply(&[input], &mut features);
         rectify(&mut features);
+        let mut added = [[0.0; CELLS]];
+        network.second.apply(&features, &mut added);
+        for (feature, added) in features[0].iter_mut().zip(added[0]) {
+            *feature += added.max(0.0);
+        }
         let (lower, upper) = self.memories.split_at_mut(1);
         network.memories[0].step::<CELLS, { 3 * CELLS }, 1>(&features, lower);
         network.memories[1].step::<CELLS, { 3 * CELLS }, 1>(lower, upper);

@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
+use glam::Vec4;
 use realfft::num_complex::Complex32;
 use realfft::{RealFftPlanner, RealToComplex};
 
-pub(super) const BANDS: usize = 40;
+pub(super) const BANDS: usize = 48;
 const WINDOW_SECONDS: f32 = 0.025;
 /// The window is padded to at least this, so that the narrowest band has some bins.
 const TRANSFORM_SECONDS: f32 = 0.032;
@@ -55,13 +56,13 @@ impl Spectrum {
         self.window.len()
     }
 
-    /// The power in each band.
+    /// The power in each band. The samples' mean is taken out, since a constant would leak into the lowest ones.
     pub fn bands(&mut self, samples: &[f32]) -> [f32; BANDS] {
         let (windowed, padding) = self.padded.split_at_mut(self.window.len());
-        windowed
-            .iter_mut()
-            .zip(samples.iter().zip(&self.window))
-            .for_each(|(out, (sample, weight))| *out = sample * weight);
+        let offset = mean(samples, |quad| quad);
+        for (out, (sample, weight)) in windowed.iter_mut().zip(samples.iter().zip(&self.window)) {
+            *out = (sample - offset) * weight;
+        }
         padding.fill(0.0);
         self.transform
             .process_with_scratch(&mut self.padded, &mut self.bins, &mut self.scratch)
@@ -75,4 +76,16 @@ impl Spectrum {
         }
         std::array::from_fn(|band| bands[band + 1])
     }
+}
+
+/// The root-mean-square about the mean, since some microphones add a constant.
+pub(super) fn level(samples: &[f32]) -> f32 {
+    let offset = mean(samples, |quad| quad);
+    mean(samples, |quad| (quad - offset) * (quad - offset)).sqrt()
+}
+
+/// The mean of a function of the samples, which are taken four at a time. Up to three at the end are left out.
+fn mean(samples: &[f32], function: impl Fn(Vec4) -> Vec4) -> f32 {
+    let quads = samples.as_chunks::<4>().0;
+    quads.iter().map(|&quad| function(quad.into())).sum::<Vec4>().element_sum() / (4 * quads.len()) as f32
 }

@@ -3,25 +3,17 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use glam::Vec4;
-
 use super::activity::{ActivityDetector, VoiceControl};
 use super::feed::Feed;
 use super::recogniser::Recogniser;
-use super::spectrum::Spectrum;
+use super::sleep::Sleep;
+use super::spectrum::{Spectrum, level};
 use super::{Viseme, VisemeWeights};
 use crate::error::{Error, ensure};
 
 const FRAMES_A_SECOND: u32 = 100;
 const RATES: std::ops::RangeInclusive<u32> = 8_000..=192_000;
 const MAX_CHANNELS: u32 = 8;
-/// Frames of recognised silence after which analysis stops, until the level is this many times the loudest of them.
-const DROWSY_FRAMES: usize = 30;
-const WAKING_LEVEL: f32 = 1.4;
-/// A level that no microphone makes of speech: 90 dB below full scale.
-const INAUDIBLE: f32 = 3e-5;
-/// Frames of sleep after which it listens again anyway, in case the room has grown quieter.
-const LONGEST_SLEEP: usize = 500;
 
 /// Turns one speaker's audio into visemes, 30 ms behind it, for [`Avatar::set_voice`](crate::Avatar::set_voice).
 ///
@@ -41,8 +33,7 @@ pub struct Voice {
     recogniser: Recogniser,
     /// Of the last frames, newest first.
     levels: [f32; 6],
-    /// The frames for which it has been silent, and the loudest of them.
-    silence: (usize, f32),
+    sleep: Sleep,
     detector: ActivityDetector,
 }
 
@@ -82,7 +73,7 @@ impl Voice {
             spectrum,
             recogniser: Recogniser::new(),
             levels: [0.0; 6],
-            silence: (0, 0.0),
+            sleep: Sleep::default(),
             detector: ActivityDetector::default(),
         })
     }
@@ -107,6 +98,10 @@ impl Voice {
     fn take<T: Copy>(&mut self, mut input: &[T], convert: impl Fn(T) -> f32 + Copy) {
         let (channels, share) = (self.channels, (self.channels as f32).recip());
         let length = Duration::from_secs_f32(input.len() as f32 * share / self.rate as f32);
+        let now = Instant::now();
+        if self.feed.controls.has_stream_stopped(now) {
+            self.detector = ActivityDetector::default();
+        }
 
         while let Some(&first) = input.first() {
             let whole = (input.len() / channels).min(self.full - self.samples.len());
@@ -136,7 +131,7 @@ impl Voice {
             }
         }
         if !length.is_zero() {
-            self.feed.controls.publish(self.detector.activity(), length, Instant::now());
+            self.feed.controls.publish(self.detector.activity(), length, now);
         }
     }
 
@@ -151,30 +146,13 @@ impl Voice {
         self.levels.rotate_right(1);
         self.levels[0] = level;
 
-        let (frames, loudest) = &mut self.silence;
-        let is_quiet = level < INAUDIBLE || (level <= WAKING_LEVEL * *loudest && *frames < LONGEST_SLEEP);
-        if *frames >= DROWSY_FRAMES && is_quiet {
-            *frames += 1;
+        if self.sleep.skips(level) {
             self.detector.hear(level, 0.0);
             return self.feed.write(&VisemeWeights::default(), level);
         }
         let visemes = self.recogniser.hear(&self.spectrum.bands(&self.samples).map(|power| power * gain * gain));
         self.detector.hear(level, 1.0 - visemes[Viseme::Sil]);
-        // Only levels from the middle of a silence count, clear of the speech on either side.
-        let is_silent = visemes[Viseme::Sil] > 0.7 && *frames < DROWSY_FRAMES;
-        self.silence = if is_silent {
-            (*frames + 1, if *frames < DROWSY_FRAMES / 2 { 0.0 } else { loudest.max(self.levels[5]) })
-        } else {
-            (0, 0.0)
-        };
+        self.sleep.hear(visemes[Viseme::Sil], self.levels[5]);
         self.feed.write(&visemes, self.levels[1..].iter().copied().fold(0.0, f32::max));
     }
-}
-
-/// The root-mean-square about the mean, since some microphones add a constant.
-fn level(samples: &[f32]) -> f32 {
-    let quads = || samples.as_chunks::<4>().0.iter().map(|&quad| Vec4::from(quad));
-    let mean = |sum: Vec4| sum.element_sum() / (4 * quads().len()) as f32;
-    let offset = mean(quads().sum());
-    mean(quads().map(|quad| (quad - offset) * (quad - offset)).sum()).sqrt()
 }

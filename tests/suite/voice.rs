@@ -167,3 +167,62 @@ fn gain_makes_a_quiet_speaker_a_loud_one_and_zero_mutes() {
         assert_refused(Voice::new(16_000, 1).unwrap().control().set_gain(gain), ErrorKind::InvalidArgument, "gain");
     }
 }
+
+#[test]
+fn network_gives_what_the_training_script_does() {
+    #[derive(serde::Deserialize)]
+    struct Reference {
+        samples: Vec<i16>,
+        likelihoods: Vec<[f32; 15]>,
+    }
+    let reference: Reference = serde_json::from_str(include_str!("../lipsync_network.json")).unwrap();
+    let samples: Vec<f32> = reference.samples.iter().map(|&sample| f32::from(sample) / 32_768.0).collect();
+    let frames = live(&samples, (16_000, 1), 160, 0.0);
+    assert_eq!(frames.len(), reference.likelihoods.len());
+    assert!([Viseme::Aa, Viseme::Ih, Viseme::Ss].iter().all(|&viseme| frames.iter().any(|frame| frame[viseme] > 0.3)));
+    for (found, expected) in frames.iter().flat_map(|frame| frame.0).zip(reference.likelihoods.concat()) {
+        assert_close(found, expected, 2e-3);
+    }
+}
+
+/// Three seconds of a plucked chord, struck four times a second, at 16 kHz.
+fn music() -> Vec<f32> {
+    let sample = |index: usize| {
+        let (beat, since) = (index / 4_000, (index % 4_000) as f32 / 16_000.0);
+        let root = [196.0, 262.0, 220.0, 294.0][beat % 4];
+        let partials =
+            [1.0, 1.26, 1.5, 2.0, 2.52, 3.0, 4.0, 6.0].map(|ratio| (TAU * root * ratio * since).sin() / ratio);
+        0.02 * partials.iter().sum::<f32>() * (-5.0 * since).exp()
+    };
+    (0..48_000).map(sample).collect()
+}
+
+/// The fraction of frames in which silence does not lead.
+fn open_fraction(frames: &[VisemeWeights]) -> f32 {
+    frames.iter().filter(|frame| leader(frame) != Viseme::Sil).count() as f32 / frames.len() as f32
+}
+
+#[test]
+fn music_clicks_hum_and_a_constant_leave_the_mouth_shut() {
+    let mut random = fastrand::Rng::with_seed(1);
+    let clicks =
+        (0..48_000).map(|index| (random.f32() - 0.5) * (0.003 + 0.4 * (-((index % 2_500) as f32) / 60.0).exp()));
+    let hum = (0..48_000).map(|index| 0.1 * (TAU * index as f32 / 320.0).sin().powi(3));
+    for (name, sound) in
+        [("music", music()), ("clicks", clicks.collect()), ("hum", hum.collect()), ("constant", vec![0.3; 48_000])]
+    {
+        let open = open_fraction(&live(&sound, (16_000, 1), 160, 0.0));
+        assert!(open < 0.05, "{name}: {open}");
+        assert!(activities(&sound, 1.0)[50..].iter().all(|frame| !frame.is_speaking), "{name}");
+    }
+}
+
+#[test]
+fn speech_that_starts_under_music_opens_the_mouth() {
+    let mut mixed = music();
+    for (sample, speech) in mixed[32_000..].iter_mut().zip(speak("maasooniia", 16_000)) {
+        *sample += speech;
+    }
+    let frames = live(&mixed, (16_000, 1), 160, 0.0);
+    assert!(open_fraction(&frames[..200]) < 0.05 && open_fraction(&frames[215..]) > 0.8);
+}
