@@ -241,11 +241,11 @@ impl Planner {
     /// Notes what each output will hold, and keeps the entries for which that is something new. They are by output.
     fn drop_unchanged(&mut self) {
         self.planned.clear();
-        let mut committed = self.committed.iter().peekable();
+        let mut committed = self.committed.as_slice();
         self.entries.retain_mut(|entry| {
             let output = entry.output.bytes.start;
-            while committed.next_if(|held| held.output < output).is_some() {}
-            let known = committed.next_if(|held| held.output == output && !entry.is_forced);
+            committed = &committed[committed.iter().take_while(|held| held.output < output).count()..];
+            let known = committed.first().filter(|held| held.output == output && !entry.is_forced);
             let (held, flags) = Held::after(known, output, entry.stamp, self.format.previous_positions);
             self.planned.push(held);
             entry.flags |= flags.unwrap_or(0);
