@@ -78,7 +78,12 @@ class Dispatcher {
             status = plan();
         }
         check(status);
+        record(dispatches, count, data ? data->raw : VK_NULL_HANDLE, readers, reads);
+        return count;
+    }
 
+    // The same for dispatches whose data is in `plan_data`.
+    void record(const AetherGpuDispatch *dispatches, size_t count, VkBuffer plan_data, VkPipelineStageFlags readers, VkAccessFlags reads) {
         const VkPipelineStageFlags compute = VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT;
         const VkAccessFlags uses = VK_ACCESS_SHADER_READ_BIT | VK_ACCESS_SHADER_WRITE_BIT;
         device.barrier(readers | compute | VK_PIPELINE_STAGE_TRANSFER_BIT, VK_ACCESS_MEMORY_WRITE_BIT, compute, uses);
@@ -89,7 +94,7 @@ class Dispatcher {
             if (i > 0 && own.output.buffer == dispatches[i - 1].output.buffer)
                 device.barrier(compute, VK_ACCESS_SHADER_WRITE_BIT, compute, uses);
             VkDescriptorBufferInfo buffers[] = {{(VkBuffer)own.meshes.buffer, own.meshes.offset, own.meshes.size},
-                                                {data->raw, own.data_offset, own.data_size},
+                                                {plan_data, own.data_offset, own.data_size},
                                                 {(VkBuffer)own.output.buffer, own.output.offset, own.output.size}};
             VkDescriptorSetAllocateInfo one{VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO, nullptr, descriptors, 1, &set_layout};
             auto write = info<VkWriteDescriptorSet>(VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET);
@@ -100,6 +105,5 @@ class Dispatcher {
             vkCmdDispatch(device.commands, own.groups[0], own.groups[1], own.groups[2]);
         }
         device.barrier(compute, VK_ACCESS_SHADER_WRITE_BIT, readers, reads);
-        return count;
     }
 };
