@@ -77,7 +77,7 @@ fn pages() -> Vec<(PathBuf, String)> {
 #[test]
 fn code_in_the_manual_is_taken_from_what_compiles() {
     let kinds = ["c", "cpp", "h", "hpp", "frag", "cs", "rs", "txt"];
-    let folders = ["examples", "tests/c", "tests/csharp", "bindings/unity", "src/world"];
+    let folders = ["examples", "tests/c", "tests/csharp", "tests/unity", "bindings/unity", "src/world"];
     let files = folders.iter().flat_map(|folder| kinds.iter().flat_map(move |kind| sources(folder, kind)));
     let files: Vec<_> = files.map(|file| file.1).collect();
     for (path, text) in pages() {

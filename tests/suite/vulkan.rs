@@ -18,7 +18,7 @@ static HAS_VULKAN: LazyLock<bool> = LazyLock::new(|| {
     [build, Command::new(program)].iter_mut().all(|step| step.output().is_ok_and(|output| output.status.success()))
 });
 
-fn has_vulkan() -> bool {
+pub fn has_vulkan() -> bool {
     if !*HAS_VULKAN {
         skip::skip("Vulkan's headers, its loader or a driver is missing");
     }

@@ -44,15 +44,20 @@ namespace Aether
             var atlas = new AetherTexture { Width = AetherNative.AtlasSize, Height = AetherNative.AtlasSize };
             Atlas = new AetherPixels(atlas, model.BakeAtlas(), space);
 
-            AetherTexture[] textures = model.GetTextures();
-            Textures = new AetherPixels[textures.Length];
+            Textures = new AetherPixels[model.GetInfo().TextureCount];
+            DecodeTextures(space, maxSide, slots);
+        }
+
+        internal void DecodeTextures(AetherSpace space, int maxSide, ICollection<AetherSlot> slots)
+        {
+            AetherTexture[] textures = Model.GetTextures();
             // A rating counts an image once, however many textures use it, so it is decoded once.
             var images = new Dictionary<uint, AetherPixels>();
             var drawn = new SortedSet<int>();
-            foreach (AetherSubmesh submesh in model.GetSubmeshes())
+            foreach (AetherSubmesh submesh in Model.GetSubmeshes())
                 if (submesh.Material != AetherNative.None) drawn.Add((int)submesh.Material);
             foreach (int material in drawn)
-                foreach (AetherTextureBinding binding in model.GetTextureBindings(material))
+                foreach (AetherTextureBinding binding in Model.GetTextureBindings(material))
                 {
                     if (!slots.Contains(binding.Slot)) continue;
                     AetherTexture texture = textures[binding.Texture];

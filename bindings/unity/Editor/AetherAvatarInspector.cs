@@ -13,7 +13,7 @@ namespace Aether
         {
             DrawDefaultInspector();
             AetherModel worn = ((AetherAvatarBehaviour)target).Model;
-            if (worn != null) EditorGUILayout.HelpBox(Report(worn), MessageType.None);
+            if (worn != null) EditorGUILayout.HelpBox(RatingReport.Describe(worn), MessageType.None);
             if (fileReport != null) EditorGUILayout.HelpBox(fileReport, MessageType.Info);
             if (!GUILayout.Button("Rate a file")) return;
             string path = EditorUtility.OpenFilePanel("Rate an avatar", "", "vrm,glb,aavatar");
@@ -26,21 +26,12 @@ namespace Aether
             try
             {
                 using AetherModel model = AetherModel.Load(System.IO.File.ReadAllBytes(path), AetherSpace.Unity);
-                return Report(model);
+                return RatingReport.Describe(model);
             }
             catch (AetherException cause)
             {
                 return cause.Message;
             }
-        }
-
-        private static string Report(AetherModel model)
-        {
-            (AetherRating rating, AetherStats stats) = (model.GetInfo().Rating, model.GetStats());
-            string text = $"Rating: {rating}\n{stats.Triangles:N0} triangles, {stats.Bones:N0} bones, " +
-                $"{stats.MaterialSlots:N0} material slots, {stats.TextureMib:N0} MiB of textures";
-            if (rating == AetherRating.S) return text;
-            return $"{text}\n\nFor {rating + 1}:\n{AetherStages.GetAdvice(stats, AetherBudget.Default, rating + 1)}";
         }
     }
 }

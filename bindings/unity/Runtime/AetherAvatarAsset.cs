@@ -14,29 +14,54 @@ namespace Aether
         // How many times all were disposed, so that a load that was under way can tell.
         private static int era;
 
+        private static readonly AetherSlot[] DefaultSlots = { AetherSlot.BaseColor, AetherSlot.Emissive };
+        private const int MillisecondsPerFrame = 2;
+
         private readonly List<Object> owned = new List<Object>();
-        private readonly GraphicsBuffer[] gpuMeshes = new GraphicsBuffer[2];
+        private readonly int maxTextureSide;
+        private TextureData[] uploads;
+        private Texture2D[] textures;
+
+        /// <summary>A file whose textures would take more memory than this gets smaller ones.</summary>
+        public static long MaxTextureBytes { get; set; } = 128 << 20;
 
         public AetherModelData Data { get; }
-        /// <summary>The model's, and then a default. Replace them before the asset is worn, to use your own shaders.</summary>
-        public Material[] Materials { get; private set; }
-        /// <summary>By the model's texture. Null for one that was not decoded.</summary>
-        public Texture2D[] Textures { get; }
+        /// <summary>
+        /// The model's, and then a default. Null for one that nothing draws. One that is replaced before the asset is worn is drawn with
+        /// no outline. <see cref="AetherMaterials.Current"/> is the fuller way to use your own shaders.
+        /// </summary>
+        public Material[] Materials => SharedMaterials.Surfaces;
+        /// <summary>
+        /// For replaced materials, by the model's texture, with the bottom row first. Those in the load's <c>slots</c> are here. If it had
+        /// none, the first use decodes base colour and emission, which takes a while.
+        /// </summary>
+        public Texture2D[] Textures => textures ?? DecodeDefaultTextures();
 
         internal AetherOutput Output { get; }
+        internal AssetMaterials SharedMaterials { get; }
+        /// <summary>The full mesh, and the simplified one if it has any vertex.</summary>
+        internal TierData[] Tiers { get; }
+        /// <summary>For each tier, if Unity skins it.</summary>
         internal Mesh[] Meshes { get; } = new Mesh[2];
         /// <summary>For each tier, the morph of each of its blend shapes.</summary>
         internal List<int>[] Shapes { get; } = { new List<int>(), new List<int>() };
         internal Material Billboard { get; private set; }
         internal event Action Disposing;
 
-        private AetherAvatarAsset(AetherModelData data, AetherOutput output) =>
-            (Data, Output, Textures) = (data, output, new Texture2D[data.Textures.Length]);
+        private AetherAvatarAsset(AetherModelData data, AetherOutput output, int maxTextureSide)
+        {
+            Data = data;
+            Output = output;
+            this.maxTextureSide = maxTextureSide;
+            SharedMaterials = new AssetMaterials(data.Model);
+            TierData[] both = { new TierData(data, AetherTier.FullMesh), new TierData(data, AetherTier.Simplified) };
+            Tiers = Array.FindAll(both, tier => tier.VertexCount > 0);
+        }
 
         /// <summary>
         /// Call it on the main thread. The file is parsed and decoded on a worker, and Unity's objects are made a few
         /// milliseconds' worth a frame. A file that is damaged, or rated too low, throws an <see cref="AetherException"/>.
-        /// The textures in <c>slots</c> are decoded: by default, base colour and emission.
+        /// <c>slots</c> is only for <see cref="Textures"/>.
         /// </summary>
         public static async Task<AetherAvatarAsset> LoadAsync(byte[] file, AetherOutput output = AetherOutput.Bones,
             AetherRating minimumRating = AetherRating.C, int maxTextureSide = 2048, AetherSlot[] slots = null,
@@ -45,20 +70,32 @@ namespace Aether
             WatchForTheEnd();
             int started = era;
             if (output == AetherOutput.Compute && !SystemInfo.supportsComputeShaders) output = AetherOutput.CpuVertices;
-            AetherModelData data = await Task.Run(
-                () => AetherModelData.Load(file, AetherSpace.Unity, minimumRating, maxTextureSide, slots ?? MaterialBuilder.Slots), cancellation);
-            var asset = new AetherAvatarAsset(data, output);
+            AetherTextureFormat? gpuFormat = TextureData.FindGpuFormat();
+            AetherAvatarAsset asset = await Task.Run(() =>
+            {
+                var data = AetherModelData.Load(file, AetherSpace.Unity, minimumRating, maxTextureSide, slots ?? Array.Empty<AetherSlot>());
+                try
+                {
+                    TextureData[] uploads = TextureData.ReadAll(data.Model, gpuFormat, maxTextureSide, MaxTextureBytes, cancellation);
+                    return new AetherAvatarAsset(data, output, maxTextureSide) { uploads = uploads };
+                }
+                catch
+                {
+                    data.Dispose();
+                    throw;
+                }
+            }, cancellation);
             Live.Add(asset);
             try
             {
                 var watch = System.Diagnostics.Stopwatch.StartNew();
-                using IEnumerator<Object> steps = asset.Build();
+                using IEnumerator<Object> steps = asset.Build(hasSlots: slots != null);
                 while (true)
                 {
                     if (started != era || cancellation.IsCancellationRequested) throw new OperationCanceledException(cancellation);
                     if (!steps.MoveNext()) return asset;
                     if (steps.Current != null) asset.owned.Add(steps.Current);
-                    if (watch.ElapsedMilliseconds < 2) continue;
+                    if (watch.ElapsedMilliseconds < MillisecondsPerFrame) continue;
                     await Task.Yield();
                     watch.Restart();
                 }
@@ -76,49 +113,59 @@ namespace Aether
             if (!Live.Remove(this)) return;
             Disposing?.Invoke();
             foreach (Object own in owned) Object.DestroyImmediate(own);
-            foreach (GraphicsBuffer buffer in gpuMeshes) buffer?.Dispose();
             Data.Dispose();
         }
 
-        internal GraphicsBuffer GetGpuMesh(AetherTier tier) => gpuMeshes[(int)tier];
-
         /// <summary>Each step gives the object that it made, if any.</summary>
-        private IEnumerator<Object> Build()
+        private IEnumerator<Object> Build(bool hasSlots)
         {
-            var made = new Dictionary<AetherPixels, Texture2D>();
-            for (int index = 0; index < Textures.Length; index++)
+            var uploaded = new Texture2D[uploads.Length];
+            for (int index = 0; index < uploads.Length; index++)
             {
-                AetherPixels pixels = Data.Textures[index];
-                if (pixels == null || made.TryGetValue(pixels, out Textures[index])) continue;
-                yield return Textures[index] = made[pixels] = MaterialBuilder.CreateTexture(pixels);
-            }
-            Texture2D atlas = MaterialBuilder.CreateTexture(Data.Atlas);
-            yield return atlas;
-            yield return Billboard = MaterialBuilder.CreateDistant(atlas);
-
-            AetherMaterial[] materials = Data.Model.GetMaterials();
-            Materials = new Material[materials.Length + 1];
-            for (int index = 0; index < materials.Length; index++)
-                yield return Materials[index] = MaterialBuilder.Create(materials[index], Data.Model.GetTextureBindings(index), Textures);
-            yield return Materials[materials.Length] = MaterialBuilder.CreateDefault();
-
-            for (int tier = 0; tier < 2; tier++)
-            {
-                AetherMeshData source = Data.Tiers[tier];
-                if (source.Vertices.Length == 0) continue;
-                yield return Meshes[tier] = MeshBuilder.Create(source, Output == AetherOutput.Bones ? Data.Model.GetJoints() : null);
-                if (Output == AetherOutput.Compute)
+                if (uploads[index].Warning != null) Debug.LogWarning(uploads[index].Warning);
+                foreach (Texture2D step in uploads[index].Build())
                 {
-                    gpuMeshes[tier] = new GraphicsBuffer(GraphicsBuffer.Target.Raw, source.GpuMesh.Length, 4);
-                    gpuMeshes[tier].SetData(source.GpuMesh);
+                    uploaded[index] ??= step;
+                    yield return step;
                 }
+            }
+            if (hasSlots)
+                foreach (Texture2D texture in BuildTextures()) yield return texture;
+            Texture2D atlas = TextureData.Create(Data.Atlas);
+            yield return atlas;
+            yield return Billboard = AetherMaterials.CreateDistant(atlas);
+
+            foreach (TierData tier in Tiers)
+            {
+                foreach (AetherDrawCall draw in tier.Draws) yield return SharedMaterials.Add(draw, uploaded);
                 if (Output != AetherOutput.Bones) continue;
-                foreach (int morph in MeshBuilder.AddBlendShapes(Meshes[tier], source, Data.Model))
+                Mesh mesh = Meshes[(int)tier.Tier] = MeshBuilder.Create(tier, Data.Model.GetJoints());
+                yield return mesh;
+                foreach (int morph in MeshBuilder.AddBlendShapes(mesh, tier.Mesh, Data.Model))
                 {
-                    Shapes[tier].Add(morph);
+                    Shapes[(int)tier.Tier].Add(morph);
                     yield return null;
                 }
             }
+        }
+
+        private IEnumerable<Texture2D> BuildTextures()
+        {
+            textures = new Texture2D[Data.Textures.Length];
+            var made = new Dictionary<AetherPixels, Texture2D>();
+            for (int index = 0; index < textures.Length; index++)
+            {
+                AetherPixels pixels = Data.Textures[index];
+                if (pixels == null || made.TryGetValue(pixels, out textures[index])) continue;
+                yield return textures[index] = made[pixels] = TextureData.Create(pixels);
+            }
+        }
+
+        private Texture2D[] DecodeDefaultTextures()
+        {
+            Data.DecodeTextures(AetherSpace.Unity, maxTextureSide, DefaultSlots);
+            owned.AddRange(BuildTextures());
+            return textures;
         }
 
         private static void WatchForTheEnd()

@@ -10,7 +10,7 @@ namespace Aether
         Bones,
         /// <summary>The library, on the CPU.</summary>
         CpuVertices,
-        /// <summary>The library's compute shader, in the mesh's own vertex buffer.</summary>
+        /// <summary>The library's compute shader, in meshes that the crowd shares.</summary>
         Compute,
     }
 
@@ -22,12 +22,20 @@ namespace Aether
         public AetherWorldBehaviour world;
         [Tooltip("A humanoid on this object or below it, to drive while no file is worn.")]
         public Animator animator;
-        [Tooltip("Leaves the head of a worn file undrawn.")]
+        [Tooltip("Hides the head from the wearer's camera. Other cameras and shadows keep it.")]
         public bool firstPerson;
-        [Tooltip("The feet step as the transform moves. Switch it off on a vehicle.")]
+        [Tooltip("The wearer's. By default, the main camera.")]
+        public Camera firstPersonCamera;
+        [Tooltip("The feet step as the transform moves, but not in a teleport or a snap turn. Switch it off on a vehicle.")]
         public bool walks = true;
 
+        // A step of one frame is a jump if it passes both a size and a speed: in metres, and in degrees.
+        private const float JumpDistance = 0.25f, JumpSpeed = 12;
+        private const float JumpAngle = 12, JumpTurnSpeed = 540;
+
         private IView view;
+        private Vector3 lastPosition;
+        private Quaternion lastRotation;
         private bool isCarried, isRemote, isLeaving;
 
         /// <summary>Null until something is worn, and while this or its world is disabled. Its settings end with it.</summary>
@@ -44,11 +52,22 @@ namespace Aether
         /// <summary>It is about to end, and with it a worn file's bones and whatever is still attached to them.</summary>
         public event Action Leaving;
 
+        /// <summary>Whether it wears or drives a model with a human's bones, without which it can neither be tracked nor sent.</summary>
+        public bool IsHumanoid { get; private set; }
+
         internal AetherWorldBehaviour JoinedWorld { get; private set; }
 
-        /// <summary>Null if there is no such bone, or the library does the skinning.</summary>
-        public Transform GetBoneTransform(AetherHumanBone bone) =>
-            view != null && (uint)Model.FindHumanBone(bone) < view.Bones.Count ? view.Bones[Model.FindHumanBone(bone)] : null;
+        internal Camera WearerCamera => firstPersonCamera != null ? firstPersonCamera : Camera.main;
+
+        /// <summary>Null if there is no such bone. If the library does the skinning, the first call makes it.</summary>
+        public Transform GetBoneTransform(AetherHumanBone bone)
+        {
+            int index = view == null ? -1 : Model.FindHumanBone(bone);
+            if (index < 0) return null;
+            Transform found = view.GetBone(index);
+            if (Asset != null && Asset.Output != AetherOutput.Bones && IsShown && State.Posed != 0) found.SetLocal(Avatar.GetBone(index));
+            return found;
+        }
 
         /// <summary>If the world refuses the asset, this throws, and the avatar stays as it was. Null takes it off.</summary>
         public void Wear(AetherAvatarAsset asset)
@@ -83,9 +102,11 @@ namespace Aether
             Avatar.IsOverridden = false;
             if (isRemote) return;
             AetherPose root = Conversions.ToPose(transform.position, transform.rotation);
-            if (walks && !isCarried) Avatar.MoveRoot(root);
+            if (walks && !isCarried && !HasJumped()) Avatar.MoveRoot(root);
             else Avatar.SetRoot(root);
             isCarried = false;
+            lastPosition = transform.position;
+            lastRotation = transform.rotation;
             view.BeforeSolving(Avatar);
         }
 
@@ -95,8 +116,14 @@ namespace Aether
             if (!IsShown) return;
             State = state;
             if (isRemote) transform.SetPositionAndRotation(state.Root.Position.ToVector(), state.Root.Rotation.ToQuaternion());
+            view.SetHeadless(false);
             view.Show(snapshot, Avatar, state, firstPerson);
+            AetherCameras.SetWearer(this, firstPerson);
         }
+
+        internal void FinishShowing() => view.FinishShowing();
+        internal void ShowLateShapes() => view.ShowLateShapes();
+        internal void SetHeadless(bool isHeadless) => view.SetHeadless(isHeadless);
 
         internal void Leave()
         {
@@ -111,10 +138,16 @@ namespace Aether
             {
                 Debug.LogException(cause, this);
             }
+            AetherCameras.SetWearer(this, false);
             Avatar.Dispose();
             view.Dispose();
+            IsHumanoid = false;
             (Avatar, view, IsShown, isRemote, isLeaving) = (null, null, false, false, false);
         }
+
+        private bool HasJumped() =>
+            Vector3.Distance(transform.position, lastPosition) > Math.Max(JumpDistance, JumpSpeed * Time.deltaTime) ||
+            Quaternion.Angle(transform.rotation, lastRotation) > Math.Max(JumpAngle, JumpTurnSpeed * Time.deltaTime);
 
         private bool FindWorld()
         {
@@ -136,6 +169,7 @@ namespace Aether
                 throw;
             }
             (view, isCarried, JoinedWorld) = (made, true, world);
+            IsHumanoid = made.Model.FindHumanBone(AetherHumanBone.Head) >= 0;
             world.Avatars.Add(this);
             Joined?.Invoke();
         }

@@ -39,7 +39,7 @@ namespace Aether
 
         private void OnEnable()
         {
-            (world, dotMaterial, dotBatch) = (GetComponent<AetherWorldBehaviour>(), MaterialBuilder.CreateDistant(null), new QuadBatch());
+            (world, dotMaterial, dotBatch) = (GetComponent<AetherWorldBehaviour>(), AetherMaterials.CreateDistant(null), new QuadBatch());
             world.Updated += Draw;
         }
 

@@ -1,5 +1,6 @@
 using System;
 using System.Collections.Generic;
+using Unity.Jobs;
 using UnityEngine;
 
 namespace Aether
@@ -12,10 +13,13 @@ namespace Aether
         [Tooltip("For CPU vertices and compute. Unity skins bones in its own way.")]
         public AetherSkinning skinning = AetherSkinning.Linear;
         [Range(1, 64)] public int threads = 1;
+        [Tooltip("Shares the work with Unity's job threads, in place of threads of the library's own.")]
+        public bool useUnityJobs;
 
         internal readonly List<AetherAvatarBehaviour> Avatars = new List<AetherAvatarBehaviour>();
         private AetherWorld world;
-        private ComputeSkinner skinner;
+        private ComputeCrowd crowd;
+        private UnityJobs jobs;
 
         /// <summary>Between IK and the face, when bones can be overridden for a grip or a ragdoll.</summary>
         public event Action Solved;
@@ -24,7 +28,20 @@ namespace Aether
 
         /// <summary>It lasts until this is disabled, as it is before a domain reload.</summary>
         public AetherWorld World => world ??= Create();
-        internal ComputeSkinner Skinner => skinner ??= new ComputeSkinner();
+        internal ComputeCrowd Crowd => crowd ??= new ComputeCrowd();
+        internal bool IsRunning => world != null;
+
+        /// <summary>The scene's world. If there is none, it makes one with levels of detail.</summary>
+        public static AetherWorldBehaviour FindOrCreate()
+        {
+            AetherWorldBehaviour found = FindAnyObjectByType<AetherWorldBehaviour>();
+            if (found != null) return found;
+            var own = new GameObject("Aether world");
+            found = own.AddComponent<AetherWorldBehaviour>();
+            found.useUnityJobs = true;
+            own.AddComponent<AetherLod>();
+            return found;
+        }
 
         /// <summary>Solves one avatar again with its newest trackers, just before rendering, unless a bone was overridden.</summary>
         public void UpdateLate(AetherAvatarBehaviour avatar)
@@ -33,19 +50,29 @@ namespace Aether
             avatar.Avatar.UpdateLate();
             using AetherSnapshot snapshot = world.AcquireSnapshot();
             avatar.Show(snapshot);
-            skinner?.Run(snapshot, avatar.Avatar);
+            avatar.FinishShowing();
+            crowd?.Skin(snapshot, avatar.Avatar);
         }
 
         private AetherWorld Create()
         {
             var config = AetherWorldConfig.Default;
-            (config.Space, config.MinimumRating, config.SkinningMethod, config.Threads) = (AetherSpace.Unity, minimumRating, skinning, (uint)threads);
-            return TryGetComponent(out AetherLod lod) ? lod.CreateWorld(config) : AetherWorld.Create(config);
+            config.Space = AetherSpace.Unity;
+            config.MinimumRating = minimumRating;
+            config.SkinningMethod = skinning;
+            config.Threads = useUnityJobs ? 1 : (uint)threads;
+            AetherWorld made = TryGetComponent(out AetherLod lod) ? lod.CreateWorld(config) : AetherWorld.Create(config);
+            if (useUnityJobs) jobs = new UnityJobs(made);
+            if (!TryGetComponent(out LateShapes late)) late = gameObject.AddComponent<LateShapes>();
+            late.hideFlags = HideFlags.HideAndDontSave;
+            late.world = this;
+            return made;
         }
 
         private void LateUpdate()
         {
             if (world == null) return;
+            jobs?.Finish();
             foreach (AetherAvatarBehaviour avatar in Avatars) avatar.BeforeSolving();
             world.Solve(Time.deltaTime);
             try
@@ -60,16 +87,27 @@ namespace Aether
 
             using AetherSnapshot snapshot = world.AcquireSnapshot();
             foreach (AetherAvatarBehaviour avatar in Avatars) avatar.Show(snapshot);
-            skinner?.Run(snapshot, default);
+            JobHandle.ScheduleBatchedJobs();
+            crowd?.Skin(snapshot, default);
+            foreach (AetherAvatarBehaviour avatar in Avatars) avatar.FinishShowing();
+            crowd?.Draw();
             Updated?.Invoke(snapshot);
         }
 
         private void OnDisable()
         {
             while (Avatars.Count > 0) Avatars[Avatars.Count - 1].Leave();
-            skinner?.Dispose();
+            crowd?.Dispose();
+            jobs?.Dispose();
             world?.Dispose();
-            (skinner, world) = (null, null);
+            crowd = null;
+            jobs = null;
+            world = null;
+        }
+
+        private void OnDestroy()
+        {
+            if (TryGetComponent(out LateShapes late)) Destroy(late);
         }
     }
 }

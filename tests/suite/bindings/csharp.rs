@@ -70,8 +70,6 @@ fn mono_has_them_too_and_survives_domain_unloads() {
 }
 
 #[test]
-fn unity_package_and_unreal_build_rules_compile_against_stand_ins() {
-    for (project, result) in [("tests/stand_ins/unity", "Unity.dll"), ("tests/stand_ins/unreal", "BuildTool.dll")] {
-        assert!(build(project).is_none_or(|folder| folder.path().join(result).exists()));
-    }
+fn unreal_build_rules_compile_against_stand_ins() {
+    assert!(build("tests/stand_ins/unreal").is_none_or(|folder| folder.path().join("BuildTool.dll").exists()));
 }

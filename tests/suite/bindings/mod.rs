@@ -4,6 +4,8 @@ pub mod abi;
 mod cpp;
 pub mod csharp;
 mod declarations;
+#[cfg(all(target_os = "linux", feature = "optimize"))]
+mod unity;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;

@@ -11,12 +11,15 @@ namespace Aether
         private readonly Animator animator;
         private readonly List<Transform> bones = new List<Transform>();
         private readonly List<(SkinnedMeshRenderer Renderer, int Index)> shapes = new List<(SkinnedMeshRenderer, int)>();
-        private readonly AetherTransform[] pose, rest, animated, left;
-        private bool wasAnimated;
-        private readonly float[] weights, written;
+        // `left` is what the bones had after the last result was written.
+        private readonly AetherTransform[] rest, animated, left;
+        private readonly BoneWriter writer;
+        private bool wasAnimated, isWriting;
+        // For each shape: the library's weight, the host's own, and what the renderer was last given. The last two are percentages.
+        private readonly float[] weights, hostWeights, written;
+        private HeadlessAnimator headless;
 
         public AetherModel Model { get; }
-        public IReadOnlyList<Transform> Bones => bones;
 
         public AnimatorView(Animator animator, Transform root)
         {
@@ -50,14 +53,20 @@ namespace Aether
                     shapes.Add((renderer, index));
                 }
             Model = rig.CreateModel(AetherSpace.Unity);
-            (pose, rest) = (new AetherTransform[bones.Count], Array.ConvertAll(Model.GetBones(), bone => bone.Rest));
+            rest = Array.ConvertAll(Model.GetBones(), bone => bone.Rest);
             animated = (AetherTransform[])rest.Clone();
             left = new AetherTransform[bones.Count];
-            (weights, written) = (new float[shapes.Count], new float[shapes.Count]);
+            writer = new BoneWriter(bones.ToArray());
+            weights = new float[shapes.Count];
+            hostWeights = new float[shapes.Count];
+            written = new float[shapes.Count];
+            Array.Fill(written, float.NaN);
         }
 
         private bool IsAnimated =>
             animator != null && animator.enabled && (animator.runtimeAnimatorController != null || animator.hasBoundPlayables);
+
+        public Transform GetBone(int bone) => bones[bone];
 
         public void BeforeSolving(AetherAvatar avatar)
         {
@@ -66,40 +75,64 @@ namespace Aether
             if (!wasAnimated) return;
             for (int index = 0; index < animated.Length; index++)
             {
-                // A bone that the animator has not written since still has what was solved, which must not become its base.
+                // What the animator has not written since is still what was solved, and must not become the base. Most clips
+                // write rotations alone.
                 AetherTransform now = bones[index] != null ? bones[index].GetLocal() : left[index];
-                if (!IsSame(now, left[index])) animated[index] = now;
+                if (!IsSame(now.Translation, left[index].Translation)) animated[index].Translation = now.Translation;
+                if (!IsSame(now.Rotation, left[index].Rotation)) animated[index].Rotation = now.Rotation;
+                if (!IsSame(now.Scale, left[index].Scale)) animated[index].Scale = now.Scale;
             }
             avatar.SetBasePose(animated);
         }
 
         public void Show(AetherSnapshot snapshot, AetherAvatarId avatar, in AetherAvatarState state, bool firstPerson)
         {
+            if (firstPerson && headless == null && animator != null)
+                headless = new HeadlessAnimator(animator, animator.GetBoneTransform(HumanBodyBones.Head));
             if (state.Posed == 0) return;
-            snapshot.GetBones(avatar, AetherRelativeTo.Parent, pose);
-            Write(pose);
-            for (int index = 0; wasAnimated && index < left.Length; index++)
-                if (bones[index] != null) left[index] = bones[index].GetLocal();
             snapshot.GetMorphWeights(avatar, weights);
-            // Shapes that the library never moves stay the host's.
-            for (int index = 0; index < weights.Length; index++)
-                if ((weights[index] != 0 || written[index] != 0) && shapes[index].Renderer != null)
-                    shapes[index].Renderer.SetBlendShapeWeight(shapes[index].Index, 100 * (written[index] = weights[index]));
+            writer.Start(snapshot, avatar);
+            isWriting = true;
         }
+
+        public void FinishShowing()
+        {
+            if (!isWriting) return;
+            isWriting = false;
+            writer.Finish();
+            for (int index = 0; index < left.Length; index++)
+                if (bones[index] != null) left[index] = bones[index].GetLocal();
+        }
+
+        /// <summary>A shape that the library moves gets the greater of its weight and the host's. The others stay the host's.</summary>
+        public void ShowLateShapes()
+        {
+            for (int index = 0; index < weights.Length; index++)
+            {
+                (SkinnedMeshRenderer renderer, int shape) = shapes[index];
+                if ((weights[index] == 0 && float.IsNaN(written[index])) || renderer == null) continue;
+                float now = renderer.GetBlendShapeWeight(shape);
+                if (now != written[index]) hostWeights[index] = now;
+                renderer.SetBlendShapeWeight(shape, hostWeights[index] == 0 ? 100 * weights[index] : Math.Max(hostWeights[index], 100 * weights[index]));
+                written[index] = weights[index] == 0 ? float.NaN : renderer.GetBlendShapeWeight(shape);
+            }
+            headless?.Follow();
+        }
+
+        public void SetHeadless(bool isHeadless) => headless?.SetHeadless(isHeadless);
 
         public void Dispose()
         {
-            Write(rest);
+            writer.Dispose();
+            Array.Clear(weights, 0, weights.Length);
+            ShowLateShapes();
+            headless?.Dispose();
+            for (int index = 0; index < rest.Length; index++)
+                if (bones[index] != null) bones[index].SetLocal(rest[index]);
             Model.Dispose();
         }
 
-        private static bool IsSame(AetherTransform first, AetherTransform second) =>
+        private static bool IsSame<T>(T first, T second) where T : struct =>
             AsBytes(CreateSpan(ref first, 1)).SequenceEqual(AsBytes(CreateSpan(ref second, 1)));
-
-        private void Write(AetherTransform[] locals)
-        {
-            for (int index = 0; index < locals.Length; index++)
-                if (bones[index] != null) bones[index].SetLocal(locals[index]);
-        }
     }
 }

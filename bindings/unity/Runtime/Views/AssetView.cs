@@ -1,69 +1,172 @@
 using System;
-using System.Collections.Generic;
 using UnityEngine;
 using Object = UnityEngine.Object;
 
 namespace Aether
 {
-    /// <summary>The objects that show a loaded file: a renderer for each mesh tier, and for Unity's skinning, the bones.</summary>
+    /// <summary>The objects that show a loaded file: its bones, and the views and materials of each mesh tier.</summary>
     internal sealed class AssetView : IView
     {
+        private readonly AetherAvatarAsset asset;
+        private readonly AetherWorldBehaviour world;
         private readonly GameObject top;
+        // If Unity skins it, the whole tree. Otherwise only those that were asked for, each directly under the top.
         private readonly Transform[] bones;
-        private readonly TierView[] tiers = new TierView[2];
-        private readonly AetherTransform[] pose;
-        private readonly byte[] shown;
-        private readonly float[] weights;
+        private readonly Transform[] joints;
+        private readonly BoneWriter writer;
+        private AetherTransform[] attachmentPose;
+
+        // By the asset's tier.
+        private readonly TierMaterials[] materials;
+        private readonly IMeshView[] wholeViews;
+        private readonly RendererView[] headlessViews;
+        private CrowdSeat crowdSeat;
+        private bool hasViews, isFirstPerson;
+
+        private readonly byte[] shownMeshes, constants;
+        private readonly float[] morphWeights;
         private AetherMaterialValue[] values;
 
         public AetherModel Model { get; }
-        public IReadOnlyList<Transform> Bones => bones;
 
         public AssetView(AetherAvatarAsset asset, Transform root, AetherWorldBehaviour world)
         {
+            this.asset = asset;
+            this.world = world;
             Model = asset.Data.Model;
-            top = CreateChild("Aether avatar", root);
-            AetherRigBone[] rest = asset.Output == AetherOutput.Bones ? Model.GetBones() : Array.Empty<AetherRigBone>();
-            bones = new Transform[rest.Length];
-            for (int index = 0; index < rest.Length; index++)
-                bones[index] = CreateChild(Model.GetText(AetherText.BoneName, index), top.transform).transform;
-            for (int index = 0; index < rest.Length; index++)
-                if (rest[index].Parent != AetherNative.None) bones[index].SetParent(bones[rest[index].Parent], false);
-            Transform[] joints = bones.Length == 0 ? null : Array.ConvertAll(Model.GetJoints(), joint => bones[joint.Bone]);
-
-            for (int tier = 0; tier < 2; tier++)
-                if (asset.Meshes[tier] != null)
-                    tiers[tier] = new TierView(asset, (AetherTier)tier, CreateChild(((AetherTier)tier).ToString(), top.transform), joints, world);
             AetherModelInfo info = Model.GetInfo();
-            (pose, shown, weights) = (new AetherTransform[bones.Length], new byte[info.MeshCount], new float[info.MorphCount]);
+            top = CreateChild("Aether avatar", root);
+            bones = new Transform[info.BoneCount];
+            if (asset.Output == AetherOutput.Bones)
+            {
+                CreateSkeleton();
+                joints = Array.ConvertAll(Model.GetJoints(), joint => bones[joint.Bone]);
+                writer = new BoneWriter(bones);
+            }
+            materials = Array.ConvertAll(asset.Tiers, tier => new TierMaterials(asset.SharedMaterials, tier.Draws));
+            wholeViews = new IMeshView[materials.Length];
+            headlessViews = new RendererView[materials.Length];
+            shownMeshes = new byte[info.MeshCount];
+            morphWeights = new float[info.MorphCount];
+            constants = (byte[])asset.SharedMaterials.Constants.Clone();
+        }
+
+        public Transform GetBone(int bone)
+        {
+            if (writer != null || bones[bone] != null) return bones[bone];
+            attachmentPose ??= new AetherTransform[bones.Length];
+            return bones[bone] = CreateBone(bone);
         }
 
         public void BeforeSolving(AetherAvatar avatar) { }
 
         public void Show(AetherSnapshot snapshot, AetherAvatarId avatar, in AetherAvatarState state, bool firstPerson)
         {
-            if (state.Posed != 0)
+            if (!hasViews || firstPerson != isFirstPerson || crowdSeat?.HasFailed == true) CreateViews(firstPerson);
+            if (state.Posed != 0) ReadResult(snapshot, avatar);
+            var frame = new MeshFrame { Snapshot = snapshot, Avatar = avatar, ShownMeshes = shownMeshes, MorphWeights = morphWeights };
+            frame.Bounds.SetMinMax(state.BoundsMin.ToVector(), state.BoundsMax.ToVector());
+            for (int index = 0; index < materials.Length; index++) ShowTier(index, frame, state);
+            // Last, since setting a renderer may wait for jobs on its bones.
+            if (state.Posed != 0) writer?.Start(snapshot, avatar);
+        }
+
+        public void FinishShowing() => writer?.Finish();
+
+        public void ShowLateShapes() { }
+
+        public void SetHeadless(bool isHeadless)
+        {
+            if (!isFirstPerson) return;
+            for (int index = 0; index < headlessViews.Length; index++)
             {
-                snapshot.GetBones(avatar, AetherRelativeTo.Parent, pose);
-                for (int index = 0; index < bones.Length; index++) bones[index].SetLocal(pose[index]);
-                snapshot.GetShownMeshes(avatar, shown);
-                snapshot.GetMorphWeights(avatar, weights);
-                values ??= new AetherMaterialValue[snapshot.GetMaterialValues(avatar, default)];
-                snapshot.GetMaterialValues(avatar, values);
-            }
-            foreach (TierView tier in tiers)
-            {
-                if (tier == null || !tier.Fade(state, values)) continue;
-                tier.SetDrawn(shown, firstPerson);
-                tier.Deform(snapshot, avatar, state, weights);
+                ((RendererView)wholeViews[index]).ShowToCamera(isHeadless);
+                headlessViews[index].ShowToCamera(isHeadless);
             }
         }
 
         public void Dispose()
         {
-            foreach (TierView tier in tiers) tier?.Dispose();
+            writer?.Dispose();
+            DisposeViews();
+            foreach (TierMaterials own in materials) own.Dispose();
             Object.Destroy(top);
         }
+
+        private void ReadResult(AetherSnapshot snapshot, AetherAvatarId avatar)
+        {
+            snapshot.GetShownMeshes(avatar, shownMeshes);
+            if (writer != null) snapshot.GetMorphWeights(avatar, morphWeights);
+            values ??= new AetherMaterialValue[snapshot.GetMaterialValues(avatar, default)];
+            if (values.Length > 0)
+            {
+                snapshot.GetMaterialValues(avatar, values);
+                snapshot.GetMaterialConstants(avatar, constants);
+            }
+            if (attachmentPose == null) return;
+            snapshot.GetBones(avatar, AetherRelativeTo.Root, attachmentPose);
+            for (int bone = 0; bone < bones.Length; bone++)
+                if (bones[bone] != null) bones[bone].SetLocal(attachmentPose[bone]);
+        }
+
+        private void ShowTier(int index, in MeshFrame frame, in AetherAvatarState state)
+        {
+            AetherTier tier = asset.Tiers[index].Tier;
+            float weight = state.Posed == 0 ? 0 : state.GetWeight(tier);
+            if (weight == 0)
+            {
+                wholeViews[index].Hide();
+                headlessViews[index]?.Hide();
+                return;
+            }
+            // The finer of two tiers keeps the low part of the dither, and the coarser the rest.
+            bool isCoarser = state.Tier < tier || state.PreviousTier < tier;
+            bool areNew = materials[index].Update(constants, values, isCoarser ? new Vector2(1 - weight, 1) : new Vector2(0, weight));
+            wholeViews[index].Show(frame, materials[index].Current, areNew);
+            headlessViews[index]?.Show(frame, materials[index].Current, areNew);
+        }
+
+        // A crowd's draws go to every camera alike, so a wearer stays out of it.
+        private void CreateViews(bool firstPerson)
+        {
+            bool joinsCrowd = asset.Output == AetherOutput.Compute && !firstPerson && crowdSeat?.HasFailed != true;
+            DisposeViews();
+            crowdSeat = joinsCrowd ? world.Crowd.TryAdd(asset, top.transform) : null;
+            for (int index = 0; index < materials.Length; index++)
+            {
+                wholeViews[index] = crowdSeat?.Views[index] ?? (IMeshView)CreateRenderer(asset.Tiers[index], isHeadless: false);
+                headlessViews[index] = firstPerson ? CreateRenderer(asset.Tiers[index], isHeadless: true) : null;
+            }
+            hasViews = true;
+            isFirstPerson = firstPerson;
+            SetHeadless(false);
+        }
+
+        private RendererView CreateRenderer(TierData tier, bool isHeadless)
+        {
+            GameObject own = CreateChild(isHeadless ? $"{tier.Tier}, first person" : tier.Tier.ToString(), top.transform);
+            return new RendererView(asset, tier, own, joints, isHeadless);
+        }
+
+        private void DisposeViews()
+        {
+            foreach (IMeshView view in wholeViews) view?.Dispose();
+            foreach (RendererView view in headlessViews) view?.Dispose();
+            crowdSeat?.Dispose();
+        }
+
+        private void CreateSkeleton()
+        {
+            AetherRigBone[] rest = Model.GetBones();
+            for (int bone = 0; bone < rest.Length; bone++) bones[bone] = CreateBone(bone);
+            for (int bone = 0; bone < rest.Length; bone++)
+            {
+                if (rest[bone].Parent != AetherNative.None) bones[bone].SetParent(bones[rest[bone].Parent], false);
+                bones[bone].SetLocal(rest[bone].Rest);
+            }
+        }
+
+        private Transform CreateBone(int bone) => CreateChild(Model.GetText(AetherText.BoneName, bone), top.transform).transform;
 
         private static GameObject CreateChild(string name, Transform parent)
         {

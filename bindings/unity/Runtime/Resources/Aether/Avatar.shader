@@ -1,89 +1,214 @@
-// A plain look that needs no light and no particular render pipeline.
+// MToon, PBR and unlit, for URP and then for the built-in pipeline. AetherMaterials.cs sets its properties.
 Shader "Aether/Avatar"
 {
     Properties
     {
-        _MainTex ("Base colour", 2D) = "white" {}
-        [NoScaleOffset] _EmissiveTex ("Emission", 2D) = "white" {}
-        _LinearColor ("Base colour", Vector) = (1, 1, 1, 1)
-        _LinearEmissive ("Emission", Vector) = (0, 0, 0, 0)
-        _LinearShade ("Shade colour and amount", Vector) = (0, 0, 0, 0.6)
-        _Cutoff ("Alpha cutoff", Float) = -1
-        [HideInInspector] _Kept ("The range of the dither that is drawn", Vector) = (0, 1, 0, 0)
+        [NoScaleOffset] _Slot0 ("Base colour", 2D) = "white" {}
+        [NoScaleOffset] _Slot1 ("Metallic and roughness", 2D) = "white" {}
+        [NoScaleOffset] _Slot2 ("Normal", 2D) = "white" {}
+        [NoScaleOffset] _Slot3 ("Occlusion", 2D) = "white" {}
+        [NoScaleOffset] _Slot4 ("Emission", 2D) = "white" {}
+        [NoScaleOffset] _Slot5 ("Shade", 2D) = "white" {}
+        [NoScaleOffset] _Slot6 ("Shading shift", 2D) = "white" {}
+        [NoScaleOffset] _Slot7 ("Matcap", 2D) = "white" {}
+        [NoScaleOffset] _Slot8 ("Rim", 2D) = "white" {}
+        [NoScaleOffset] _Slot9 ("Outline width", 2D) = "white" {}
+        [NoScaleOffset] _Slot10 ("UV animation mask", 2D) = "white" {}
+        [HideInInspector] _Constants0 ("", Vector) = (0, 0, 0, 0)
+        [HideInInspector] _Constants1 ("", Vector) = (0, 0, 0, 0)
+        [HideInInspector] _Constants2 ("", Vector) = (0, 0, 0, 0)
+        [HideInInspector] _Constants3 ("", Vector) = (0, 0, 0, 0)
+        [HideInInspector] _Constants4 ("", Vector) = (0, 0, 0, 0)
+        [HideInInspector] _Constants5 ("", Vector) = (0, 0, 0, 0)
+        [HideInInspector] _Constants6 ("", Vector) = (0, 0, 0, 0)
+        [HideInInspector] _Constants7 ("", Vector) = (0, 0, 0, 0)
+        [HideInInspector] _Constants8 ("", Vector) = (0, 0, 0, 0)
+        [HideInInspector] _Constants9 ("", Vector) = (0, 0, 0, 0)
+        [HideInInspector] _Constants10 ("", Vector) = (0, 0, 0, 0)
+        [HideInInspector] _Constants11 ("", Vector) = (0, 0, 0, 0)
+        [HideInInspector] _Constants12 ("", Vector) = (0, 0, 0, 0)
+        [HideInInspector] _Constants13 ("", Vector) = (0, 0, 0, 0)
+        [HideInInspector] _Constants14 ("", Vector) = (0, 0, 0, 0)
+        [HideInInspector] _Constants15 ("", Vector) = (0, 0, 0, 0)
+        [HideInInspector] _Constants16 ("", Vector) = (0, 0, 0, 0)
+        [HideInInspector] _Constants17 ("", Vector) = (0, 0, 0, 0)
+        [HideInInspector] _Constants18 ("", Vector) = (0, 0, 0, 0)
+        [HideInInspector] _Constants19 ("", Vector) = (0, 0, 0, 0)
+        [HideInInspector] _Constants20 ("", Vector) = (0, 0, 0, 0)
+        [HideInInspector] _Constants21 ("", Vector) = (0, 0, 0, 0)
+        [HideInInspector] _Constants22 ("", Vector) = (0, 0, 0, 0)
+        [HideInInspector] _Constants23 ("", Vector) = (0, 0, 0, 0)
+        [HideInInspector] _Constants24 ("", Vector) = (0, 0, 0, 0)
+        [HideInInspector] _Constants25 ("", Vector) = (0, 0, 0, 0)
+        [HideInInspector] _Constants26 ("", Vector) = (0, 0, 0, 0)
+        [HideInInspector] _Constants27 ("", Vector) = (0, 0, 0, 0)
+        [HideInInspector] _Constants28 ("", Vector) = (0, 0, 0, 0)
+        [HideInInspector] _Constants29 ("", Vector) = (0, 0, 0, 0)
+        [HideInInspector] _Constants30 ("", Vector) = (0, 0, 0, 0)
+        [HideInInspector] _Constants31 ("", Vector) = (0, 0, 0, 0)
+        [HideInInspector] _Permutation ("", Vector) = (0, 0, 0, 0)
+        [HideInInspector] _Kept ("", Vector) = (0, 1, 0, 0)
         [HideInInspector] _Cull ("", Float) = 2
         [HideInInspector] _SrcBlend ("", Float) = 1
         [HideInInspector] _DstBlend ("", Float) = 0
         [HideInInspector] _ZWrite ("", Float) = 1
     }
-    CGINCLUDE
-    #include "Common.cginc"
-
-    sampler2D _MainTex, _EmissiveTex;
-    float4 _MainTex_ST, _LinearColor, _LinearEmissive, _LinearShade, _Kept;
-    float _Cutoff, _DstBlend;
-
-    float4 frag(Varyings own) : SV_Target
+    SubShader
     {
-        float2 uv = own.uv * _MainTex_ST.xy + _MainTex_ST.zw;
-        float4 texel = tex2D(_MainTex, uv);
-        float noise = Dither(own.position.xy), alpha = texel.a * _LinearColor.a;
-        clip(float3(alpha - _Cutoff, noise - _Kept.x, _Kept.y - noise));
-        float shade = _LinearShade.a * (0.5 - 0.5 * dot(normalize(own.normal), float3(0.3, 0.9, 0.3)));
-        float3 color = texel.rgb * FromLinear(lerp(_LinearColor.rgb, _LinearShade.rgb, shade));
-        return float4(color + tex2D(_EmissiveTex, uv).rgb * FromLinear(_LinearEmissive.rgb), _DstBlend == 0 ? 1 : alpha);
+        PackageRequirements { "com.unity.render-pipelines.universal": "14.0" }
+        Tags { "RenderPipeline" = "UniversalPipeline" }
+        Cull [_Cull]
+        Pass
+        {
+            Name "Lit"
+            Tags { "LightMode" = "UniversalForwardOnly" }
+            Blend [_SrcBlend] [_DstBlend], One [_DstBlend]
+            ZWrite [_ZWrite]
+            HLSLPROGRAM
+            #pragma target 3.5
+            #pragma vertex vertex_stage
+            #pragma fragment lit_stage
+            #pragma multi_compile_local_fragment _ AETHER_CUTOUT
+            #pragma multi_compile_local_fragment _ AETHER_MTOON
+            #pragma multi_compile _ _MAIN_LIGHT_SHADOWS _MAIN_LIGHT_SHADOWS_CASCADE _MAIN_LIGHT_SHADOWS_SCREEN
+            #if UNITY_VERSION >= 60010000
+            #pragma multi_compile _ _CLUSTER_LIGHT_LOOP
+            #else
+            #pragma multi_compile _ _FORWARD_PLUS
+            #endif
+            #pragma multi_compile_fragment _ _ADDITIONAL_LIGHT_SHADOWS
+            #pragma multi_compile_fragment _ _SHADOWS_SOFT
+            #pragma multi_compile_fog
+            #pragma multi_compile_instancing
+            #define AETHER_LIT
+            #include "Universal.hlsl"
+            #include "AvatarPasses.hlsl"
+            ENDHLSL
+        }
+        Pass
+        {
+            Name "ShadowCaster"
+            Tags { "LightMode" = "ShadowCaster" }
+            ColorMask 0
+            HLSLPROGRAM
+            #pragma target 3.5
+            #pragma vertex vertex_stage
+            #pragma fragment depth_stage
+            #pragma multi_compile_local_fragment _ AETHER_CUTOUT
+            #pragma multi_compile_vertex _ _CASTING_PUNCTUAL_LIGHT_SHADOW
+            #pragma multi_compile_instancing
+            #define AETHER_SHADOW_CASTER
+            #include "Universal.hlsl"
+            #include "AvatarPasses.hlsl"
+            ENDHLSL
+        }
+        Pass
+        {
+            Name "Depth"
+            Tags { "LightMode" = "DepthOnly" }
+            ColorMask R
+            HLSLPROGRAM
+            #pragma target 3.5
+            #pragma vertex vertex_stage
+            #pragma fragment depth_stage
+            #pragma multi_compile_local_fragment _ AETHER_CUTOUT
+            #pragma multi_compile_instancing
+            #include "Universal.hlsl"
+            #include "AvatarPasses.hlsl"
+            ENDHLSL
+        }
+        Pass
+        {
+            Name "Normals"
+            Tags { "LightMode" = "DepthNormalsOnly" }
+            HLSLPROGRAM
+            #pragma target 3.5
+            #pragma vertex vertex_stage
+            #pragma fragment normal_stage
+            #pragma multi_compile_local_fragment _ AETHER_CUTOUT
+            #pragma multi_compile_fragment _ _GBUFFER_NORMALS_OCT
+            #pragma multi_compile_instancing
+            #include "Universal.hlsl"
+            #include "AvatarPasses.hlsl"
+            ENDHLSL
+        }
+        Pass
+        {
+            Name "Motion"
+            Tags { "LightMode" = "MotionVectors" }
+            ColorMask RG
+            HLSLPROGRAM
+            #pragma target 3.5
+            #pragma vertex vertex_stage
+            #pragma fragment motion_stage
+            #pragma multi_compile_local_fragment _ AETHER_CUTOUT
+            #pragma multi_compile_instancing
+            #define AETHER_MOTION
+            #include "Universal.hlsl"
+            #include "AvatarPasses.hlsl"
+            ENDHLSL
+        }
     }
-
-    float4 normals(Varyings own) : SV_Target
-    {
-        frag(own);
-        return float4(normalize(own.normal), 0);
-    }
-    ENDCG
     SubShader
     {
         Cull [_Cull]
-        ZWrite [_ZWrite]
         Pass
         {
-            Blend [_SrcBlend] [_DstBlend]
-            CGPROGRAM
-            #pragma target 3.0
-            #pragma vertex vert
-            #pragma fragment frag
+            Name "Lit"
+            Tags { "LightMode" = "ForwardBase" }
+            Blend [_SrcBlend] [_DstBlend], One [_DstBlend]
+            ZWrite [_ZWrite]
+            HLSLPROGRAM
+            #pragma target 3.5
+            #pragma vertex vertex_stage
+            #pragma fragment lit_stage
+            #pragma multi_compile_local_fragment _ AETHER_CUTOUT
+            #pragma multi_compile_local_fragment _ AETHER_MTOON
+            #pragma multi_compile_fwdbase nolightmap nodirlightmap nodynlightmap novertexlight
+            #pragma multi_compile_fog
             #pragma multi_compile_instancing
-            ENDCG
+            #define AETHER_LIT
+            #include "BuiltIn.hlsl"
+            #include "AvatarPasses.hlsl"
+            ENDHLSL
         }
         Pass
         {
+            Name "Added"
+            Tags { "LightMode" = "ForwardAdd" }
+            Blend [_SrcBlend] One, Zero One
+            ZWrite Off
+            HLSLPROGRAM
+            #pragma target 3.5
+            #pragma vertex vertex_stage
+            #pragma fragment lit_stage
+            #pragma multi_compile_local_fragment _ AETHER_CUTOUT
+            #pragma multi_compile_local_fragment _ AETHER_MTOON
+            #pragma multi_compile_fwdadd_fullshadows
+            #pragma multi_compile_fog
+            #pragma multi_compile_instancing
+            #define AETHER_LIT
+            #define AETHER_ADDS
+            #include "BuiltIn.hlsl"
+            #include "AvatarPasses.hlsl"
+            ENDHLSL
+        }
+        Pass
+        {
+            Name "ShadowCaster"
             Tags { "LightMode" = "ShadowCaster" }
             ColorMask 0
-            CGPROGRAM
-            #pragma target 3.0
-            #pragma vertex vert
-            #pragma fragment frag
+            HLSLPROGRAM
+            #pragma target 3.5
+            #pragma vertex vertex_stage
+            #pragma fragment depth_stage
+            #pragma multi_compile_local_fragment _ AETHER_CUTOUT
+            #pragma multi_compile_shadowcaster
             #pragma multi_compile_instancing
-            ENDCG
-        }
-        Pass
-        {
-            Tags { "LightMode" = "DepthOnly" }
-            ColorMask 0
-            CGPROGRAM
-            #pragma target 3.0
-            #pragma vertex vert
-            #pragma fragment frag
-            #pragma multi_compile_instancing
-            ENDCG
-        }
-        Pass
-        {
-            Tags { "LightMode" = "DepthNormalsOnly" }
-            CGPROGRAM
-            #pragma target 3.0
-            #pragma vertex vert
-            #pragma fragment normals
-            #pragma multi_compile_instancing
-            ENDCG
+            #define AETHER_SHADOW_CASTER
+            #include "BuiltIn.hlsl"
+            #include "AvatarPasses.hlsl"
+            ENDHLSL
         }
     }
 }

@@ -1,4 +1,4 @@
-// Billboards and dots. A vertex's alpha is its weight in a fade.
+// Billboards and dots, for URP and then for the built-in pipeline. A vertex's alpha is its weight in a fade.
 Shader "Aether/Distant"
 {
     Properties
@@ -6,58 +6,74 @@ Shader "Aether/Distant"
         [NoScaleOffset] _MainTex ("Atlas", 2D) = "white" {}
         _Round ("Is a dot", Float) = 0
     }
-    CGINCLUDE
-    #include "Common.cginc"
-
-    sampler2D _MainTex;
-    float _Round;
-
-    float4 frag(Varyings own) : SV_Target
+    SubShader
     {
-        float4 texel = tex2D(_MainTex, own.uv);
-        clip(float3(texel.a - 0.5, 1 - _Round * dot(own.uv, own.uv), Dither(own.position.xy) + own.color.a - 1));
-        return float4(texel.rgb * FromLinear(own.color.rgb), 1);
+        PackageRequirements { "com.unity.render-pipelines.universal": "14.0" }
+        Tags { "RenderPipeline" = "UniversalPipeline" "Queue" = "AlphaTest" }
+        Cull Off
+        Pass
+        {
+            Name "Lit"
+            Tags { "LightMode" = "UniversalForwardOnly" }
+            HLSLPROGRAM
+            #pragma target 3.5
+            #pragma vertex vertex_stage
+            #pragma fragment lit_stage
+            #pragma multi_compile_fog
+            #pragma multi_compile_instancing
+            #define AETHER_LIT
+            #include "Universal.hlsl"
+            #include "DistantPasses.hlsl"
+            ENDHLSL
+        }
+        Pass
+        {
+            Name "Depth"
+            Tags { "LightMode" = "DepthOnly" }
+            ColorMask R
+            HLSLPROGRAM
+            #pragma target 3.5
+            #pragma vertex vertex_stage
+            #pragma fragment depth_stage
+            #pragma multi_compile_instancing
+            #include "Universal.hlsl"
+            #include "DistantPasses.hlsl"
+            ENDHLSL
+        }
+        Pass
+        {
+            Name "Normals"
+            Tags { "LightMode" = "DepthNormalsOnly" }
+            HLSLPROGRAM
+            #pragma target 3.5
+            #pragma vertex vertex_stage
+            #pragma fragment normal_stage
+            #pragma multi_compile_fragment _ _GBUFFER_NORMALS_OCT
+            #pragma multi_compile_instancing
+            #include "Universal.hlsl"
+            #include "DistantPasses.hlsl"
+            ENDHLSL
+        }
     }
-
-    float4 normals(Varyings own) : SV_Target
-    {
-        frag(own);
-        return float4(0, 1, 0, 0);
-    }
-    ENDCG
     SubShader
     {
         Tags { "Queue" = "AlphaTest" }
         Cull Off
         Pass
         {
-            CGPROGRAM
-            #pragma target 3.0
-            #pragma vertex vert
-            #pragma fragment frag
+            Name "Lit"
+            Tags { "LightMode" = "ForwardBase" }
+            HLSLPROGRAM
+            #pragma target 3.5
+            #pragma vertex vertex_stage
+            #pragma fragment lit_stage
+            #pragma multi_compile DIRECTIONAL
+            #pragma multi_compile_fog
             #pragma multi_compile_instancing
-            ENDCG
-        }
-        Pass
-        {
-            Tags { "LightMode" = "DepthOnly" }
-            ColorMask 0
-            CGPROGRAM
-            #pragma target 3.0
-            #pragma vertex vert
-            #pragma fragment frag
-            #pragma multi_compile_instancing
-            ENDCG
-        }
-        Pass
-        {
-            Tags { "LightMode" = "DepthNormalsOnly" }
-            CGPROGRAM
-            #pragma target 3.0
-            #pragma vertex vert
-            #pragma fragment normals
-            #pragma multi_compile_instancing
-            ENDCG
+            #define AETHER_LIT
+            #include "BuiltIn.hlsl"
+            #include "DistantPasses.hlsl"
+            ENDHLSL
         }
     }
 }

@@ -1,0 +1,33 @@
+using System.IO;
+using UnityEditor.AssetImporters;
+using UnityEngine;
+
+namespace Aether
+{
+    /// <summary>
+    /// Imports an .aavatar as an <see cref="AetherAvatarFile"/>. UniVRM and glTF packages claim the other extensions, and Unity
+    /// rejects two importers of one, so for those this is a choice in the file's inspector.
+    /// </summary>
+    [ScriptedImporter(1, new[] { "aavatar" }, new[] { "vrm", "vrma", "glb" })]
+    internal sealed class AetherImporter : ScriptedImporter
+    {
+        public override void OnImportAsset(AssetImportContext context)
+        {
+            try
+            {
+                byte[] bytes = File.ReadAllBytes(context.assetPath);
+                using AetherModel model = AetherModel.Load(bytes, AetherSpace.Unity);
+                var file = ScriptableObject.CreateInstance<AetherAvatarFile>();
+                file.bytes = bytes;
+                file.rating = model.GetInfo().Rating;
+                file.report = RatingReport.Describe(model);
+                context.AddObjectToAsset("file", file);
+                context.SetMainObject(file);
+            }
+            catch (AetherException cause)
+            {
+                context.LogImportError($"{context.assetPath} cannot be imported: {cause.Message}");
+            }
+        }
+    }
+}

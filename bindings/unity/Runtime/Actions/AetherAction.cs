@@ -1,0 +1,41 @@
+using UnityEngine;
+
+namespace Aether
+{
+    /// <summary>Something that holds on an avatar while this is enabled, and again after it has changed its model.</summary>
+    public abstract class AetherAction : MonoBehaviour
+    {
+        [Tooltip("Whom it acts on. It may change at any time.")]
+        public AetherAvatarBehaviour avatar;
+
+        private AetherAvatarBehaviour holder;
+        private AetherAvatar held;
+
+        /// <summary>Each frame, before the update. <c>isNew</c> says that the last frame's avatar was another, or none.</summary>
+        private protected abstract void Hold(AetherAvatar own, bool isNew);
+        private protected abstract void Release(AetherAvatar own);
+
+        private protected AetherPose WorldPose => Conversions.ToPose(transform.position, transform.rotation);
+
+        protected virtual void Reset() => avatar = GetComponentInParent<AetherAvatarBehaviour>();
+
+        protected void LateUpdate()
+        {
+            AetherAvatar next = avatar != null && avatar.IsHumanoid ? avatar.Avatar : null;
+            bool isNew = next != held;
+            if (isNew) LetGo();
+            holder = avatar;
+            held = next;
+            if (held != null) Hold(held, isNew);
+        }
+
+        protected virtual void OnDisable() => LetGo();
+
+        private void LetGo()
+        {
+            // An avatar that has left has taken its settings with it.
+            if (held != null && holder != null && holder.Avatar == held) Release(held);
+            held = null;
+        }
+    }
+}

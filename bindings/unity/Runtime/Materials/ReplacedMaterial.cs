@@ -1,0 +1,24 @@
+using UnityEngine;
+
+namespace Aether
+{
+    /// <summary>The properties through which a material that was put in <see cref="AetherAvatarAsset.Materials"/> gets its state.</summary>
+    internal static class ReplacedMaterial
+    {
+        private static readonly int BaseColor = Shader.PropertyToID("_LinearColor");
+        private static readonly int Emissive = Shader.PropertyToID("_LinearEmissive");
+        private static readonly int UvTransform = Shader.PropertyToID("_MainTex_ST");
+
+        public static void Apply(Material copy, in AetherMaterialState state)
+        {
+            copy.SetVector(AetherMaterials.Kept, state.Kept);
+            foreach (AetherMaterialValue value in state.Values.Writable())
+            {
+                if (value.Material != state.Draw.Material) continue;
+                if (value.Property == AetherProperty.BaseColor) copy.SetVector(BaseColor, value.Value.ToVector());
+                if (value.Property == AetherProperty.Emissive) copy.SetVector(Emissive, value.Value.ToVector());
+                if (value.Property == AetherProperty.UvTransform) copy.SetVector(UvTransform, value.Value.ToVector());
+            }
+        }
+    }
+}

@@ -1,0 +1,53 @@
+// The stages of Distant.shader. A pipeline's file comes before this.
+
+CBUFFER_START(UnityPerMaterial)
+    float _Round;
+CBUFFER_END
+Texture2D _MainTex;
+SamplerState sampler_MainTex;
+
+Varyings vertex_stage(Attributes v)
+{
+    Varyings result = (Varyings)0;
+    UNITY_SETUP_INSTANCE_ID(v);
+    UNITY_TRANSFER_INSTANCE_ID(v, result);
+    UNITY_INITIALIZE_VERTEX_OUTPUT_STEREO(result);
+    result.color = v.color;
+    result.uvs.xy = v.uv;
+    result.world = aether_to_world(v.vertex.xyz);
+    result.pos = aether_to_clip(result.world);
+    return result;
+}
+
+// Gives the pixel's colour before any light, or discards it.
+float4 begin_pixel(Varyings own)
+{
+    UNITY_SETUP_INSTANCE_ID(own);
+    UNITY_SETUP_STEREO_EYE_INDEX_POST_VERTEX(own);
+    float4 texel = _MainTex.Sample(sampler_MainTex, own.uvs.xy);
+    bool is_outside = texel.a < 0.5 || _Round * dot(own.uvs.xy, own.uvs.xy) > 1;
+    if (is_outside || !aether_fade_keeps(own.pos.xy, own.color.a, true)) discard;
+    return float4(aether_decode(texel.rgb) * own.color.rgb, 1);
+}
+
+float4 depth_stage(Varyings own) : SV_Target
+{
+    begin_pixel(own);
+    return own.pos.z;
+}
+
+float4 normal_stage(Varyings own) : SV_Target
+{
+    begin_pixel(own);
+    return aether_encode_normal(float3(0, 1, 0));
+}
+
+#ifdef AETHER_LIT
+float4 lit_stage(Varyings own) : SV_Target
+{
+    float4 texel = begin_pixel(own);
+    AetherEnvironment environment = (AetherEnvironment)0;
+    environment.mean = (aether_ambient(float3(0, 1, 0)) + aether_ambient(float3(0, -1, 0))) / 2;
+    return float4(aether_fog(own, aether_encode(aether_shade_billboard(texel, aether_main_light(own), environment).rgb)), 1);
+}
+#endif

@@ -1,0 +1,101 @@
+// URP's transforms, lights and fog, under the names that BuiltIn.hlsl also has. A pass that is lit defines AETHER_LIT.
+#include "Packages/com.unity.render-pipelines.universal/ShaderLibrary/Core.hlsl"
+#include "Packages/com.unity.render-pipelines.universal/ShaderLibrary/Lighting.hlsl"
+#define AETHER_SHADOW_COORDS
+#define AETHER_TRANSFER_SHADOW(result)
+#include "Varyings.hlsl"
+
+// URP sets these for a shadow caster.
+float3 _LightDirection, _LightPosition;
+
+float3 aether_to_world(float3 position) { return TransformObjectToWorld(position); }
+float3 aether_to_object(float3 position) { return TransformWorldToObject(position); }
+float3 aether_direction_to_world(float3 direction) { return TransformObjectToWorldDir(direction); }
+float3 aether_normal_to_world(float3 normal) { return TransformObjectToWorldNormal(normal); }
+float4 aether_to_clip(float3 world) { return TransformWorldToHClip(world); }
+
+float4 aether_to_shadow_clip(float3 world, float3 normal)
+{
+#ifdef _CASTING_PUNCTUAL_LIGHT_SHADOW
+    float3 to_light = normalize(_LightPosition - world);
+#else
+    float3 to_light = _LightDirection;
+#endif
+    float4 position = TransformWorldToHClip(ApplyShadowBias(world, normal, to_light));
+    // What is before the near plane still casts.
+#if UNITY_REVERSED_Z
+    position.z = min(position.z, UNITY_NEAR_CLIP_VALUE * position.w);
+#else
+    position.z = max(position.z, UNITY_NEAR_CLIP_VALUE * position.w);
+#endif
+    return position;
+}
+
+float4 aether_encode_normal(float3 normal)
+{
+#ifdef _GBUFFER_NORMALS_OCT
+    return float4(PackFloat2To888(saturate(PackNormalOctQuadEncode(normal) * 0.5 + 0.5)), 0);
+#else
+    return float4(normal, 0);
+#endif
+}
+
+#ifdef AETHER_LIT
+AetherLight aether_light(Light source)
+{
+    AetherLight light;
+    light.to_light = source.direction;
+    light.color = aether_decode(source.color) * source.distanceAttenuation;
+    light.visibility = source.shadowAttenuation;
+    return light;
+}
+
+AetherLight aether_main_light(Varyings own)
+{
+#ifdef _MAIN_LIGHT_SHADOWS_SCREEN
+    float4 shadow_coordinates = ComputeScreenPos(TransformWorldToHClip(own.world));
+#else
+    float4 shadow_coordinates = TransformWorldToShadowCoord(own.world);
+#endif
+    return aether_light(GetMainLight(shadow_coordinates, own.world, half4(1, 1, 1, 1)));
+}
+
+void aether_add_light(uint index, Varyings own, AetherSurface surface, AetherView view, inout float3 lit, inout float3 incoming)
+{
+    AetherLight light = aether_light(GetAdditionalLight(index, own.world, half4(1, 1, 1, 1)));
+    // In a shadow, a further light adds nothing.
+    light.color *= light.visibility;
+    light.visibility = 1;
+    lit += aether_direct(surface, view, light);
+    incoming += light.color;
+}
+
+// It needs no keyword: where further lights are switched off, their count is 0.
+void aether_add_lights(Varyings own, AetherSurface surface, AetherView view, inout float3 lit, inout float3 incoming)
+{
+    // URP's loop reads a variable of this name.
+    InputData inputData = (InputData)0;
+    inputData.positionWS = own.world;
+    inputData.normalizedScreenSpaceUV = GetNormalizedScreenSpaceUV(own.pos);
+#if defined(_FORWARD_PLUS) || defined(_CLUSTER_LIGHT_LOOP)
+    [loop] for (uint index = 0; index < min(URP_FP_DIRECTIONAL_LIGHTS_COUNT, MAX_VISIBLE_LIGHTS); index++)
+        aether_add_light(index, own, surface, view, lit, incoming);
+#endif
+    uint count = GetAdditionalLightsCount();
+    LIGHT_LOOP_BEGIN(count)
+        aether_add_light(lightIndex, own, surface, view, lit, incoming);
+    LIGHT_LOOP_END
+}
+
+float3 aether_ambient(float3 normal) { return aether_decode(SampleSH(normal)); }
+
+float3 aether_reflection(Varyings own, float3 direction, float roughness)
+{
+    return aether_decode(GlossyEnvironmentReflection(direction, own.world, roughness, 1, GetNormalizedScreenSpaceUV(own.pos)));
+}
+
+float3 aether_fog(Varyings own, float3 color)
+{
+    return MixFog(color, ComputeFogFactorZ0ToFar(max(aether_view_depth(own.world) - _ProjectionParams.y, 0)));
+}
+#endif
