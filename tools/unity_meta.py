@@ -11,6 +11,7 @@ from pathlib import Path
 
 IMPORTERS = {
     ".asmdef": "AssemblyDefinitionImporter",
+    ".bytes": "TextScriptImporter",
     ".cginc": "ShaderIncludeImporter",
     ".compute": "ComputeShaderImporter",
     ".cs": "MonoImporter",
@@ -27,6 +28,8 @@ PLATFORMS = {
     "Android": ("Android", None),
     "iOS": ("iPhone", None),
 }
+# Unity's warning about 16 KB pages follows the .meta, and not the library.
+PLATFORM_SETTINGS = {"iOS": {"FrameworkDependencies": "Metal;QuartzCore;"}, "Android": {"Is16KbAligned": "true"}}
 LIBRARIES = (".so", ".dll", ".dylib", ".a")
 
 
@@ -56,8 +59,7 @@ def plugin_settings(library: Path) -> str:
 
     text = "  serializedVersion: 2\n  isPreloaded: 0\n  platformData:\n" + entry("Any: ", False)
     text += entry("Editor: Editor", editor is not None, CPU=cpu, DefaultValueInitialized="true", OS=editor or "AnyOS")
-    frameworks = {"FrameworkDependencies": "Metal;QuartzCore;"} if platform == "iOS" else {}
-    return text + entry(f"{group}: {platform}", True, CPU=cpu, **frameworks)
+    return text + entry(f"{group}: {platform}", True, CPU=cpu, **PLATFORM_SETTINGS.get(platform, {}))
 
 
 def write(package: Path) -> None:

@@ -56,7 +56,6 @@ jobs:
           CARGO_TARGET_AARCH64_LINUX_ANDROID_LINKER=$bin/aarch64-linux-android29-clang
           CC_aarch64_linux_android=$bin/aarch64-linux-android29-clang
           CXX_aarch64_linux_android=$bin/aarch64-linux-android29-clang++
-          CXXSTDLIB_aarch64_linux_android=c++_static
           AR=$bin/llvm-ar
           OBJCOPY=$bin/llvm-objcopy
           LD=aarch64-linux-gnu-ld
