@@ -1,4 +1,7 @@
-"""Builds a release archive for one platform, with the Unity and Unreal packages. It needs Python 3.11 and Cargo."""
+"""Builds a release archive for one platform, with the Unity and Unreal packages. It needs Python 3.11 and Cargo.
+
+With --join, it makes one Unity package of several platforms' archives.
+"""
 
 import argparse
 import json
@@ -9,9 +12,10 @@ import subprocess
 import sys
 import tempfile
 import tomllib
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
+import unity_join
 import unity_meta
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -25,16 +29,21 @@ class Platform:
     shared: str
     link_flags: list[str]
     static: str = "libaether_avatar.a"
+    environment: dict[str, str] = field(default_factory=dict)
 
 
 SONAME, INSTALL_NAME = "-Wl,-soname,libaether_avatar.so", "-Wl,-install_name,@rpath/libaether_avatar.dylib"
+# meshoptimizer's build asks for Android's libstdc++, which has little but new and delete, and an app need not have
+# libc++_shared. So the C++ runtime is linked in, and a symbol that is still missing fails here and not on a headset.
+ANDROID_FLAGS = [SONAME, "-Wl,-z,max-page-size=16384", "-lc++_static", "-lc++abi", "-Wl,--no-undefined"]
+ANDROID_ENVIRONMENT = {"CXXSTDLIB_aarch64_linux_android": "c++_static"}
 PLATFORMS = {
     "x86_64-unknown-linux-gnu": Platform("Linux64-x86_64", "Linux", "libaether_avatar.so", [SONAME]),
     "x86_64-pc-windows-msvc": Platform("Win64-x86_64", "Win64", "aether_avatar.dll", [], "aether_avatar.lib"),
     "aarch64-apple-darwin": Platform("OSXUniversal-ARM64", "Mac", "libaether_avatar.dylib", [INSTALL_NAME]),
     "aarch64-apple-ios": Platform("iOS-ARM64", "IOS", "libaether_avatar.dylib", [INSTALL_NAME]),
     "aarch64-linux-android": Platform(
-        "Android-ARM64", "Android", "libaether_avatar.so", [SONAME, "-Wl,-z,max-page-size=16384"]
+        "Android-ARM64", "Android", "libaether_avatar.so", ANDROID_FLAGS, environment=ANDROID_ENVIRONMENT
     ),
 }
 
@@ -53,6 +62,7 @@ def host() -> str:
 def build(target: str) -> tuple[Path, list[str]]:
     """Gives the folder of the results, and the system libraries that the static one needs."""
     cargo = ["--release", "--locked", "--color", "never", *([] if target == host() else ["--target", target])]
+    os.environ.update(PLATFORMS[target].environment)
     if target == host():
         run("cargo", "build", *cargo, "--bin", "aether")
     flags = [f"-Clink-arg={flag}" for flag in PLATFORMS[target].link_flags]
@@ -115,7 +125,13 @@ def assemble(top: Path, target: str) -> None:
     unity = top / "unity/org.aether.avatar"
     copy(unity, *(ROOT / "bindings/unity").iterdir(), *licences)
     copy(unity / "Runtime/Core", *(ROOT / "bindings/csharp/Aether").glob("*.cs"))
-    copy(unity / "Runtime/Resources/Aether", ROOT / "shaders/skin.hlsl")
+    copy(unity / "Runtime/Resources/Aether", ROOT / "shaders/skin.hlsl", ROOT / "shaders/shade.hlsl")
+    resources = unity / "Samples~/Mirror/Resources"
+    resources.mkdir()
+    tool: list[str | Path] = [top / "bin/aether"] if target == host() else ["cargo", "run", "--locked", "--"]
+    run(*tool, "sample", "--out", top.parent / "pip.vrm")
+    # Unity takes a file of this ending into a build as it is.
+    (top.parent / "pip.vrm").rename(resources / "Pip.bytes")
     copy(unity / "Runtime/Plugins" / platform.unity, lib / (platform.static if "ios" in target else platform.shared))
     unity_meta.write(unity)
 
@@ -130,7 +146,11 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--target", choices=PLATFORMS, help="by default, this machine's")
     parser.add_argument("--out", type=Path, default=ROOT / "target/release", help="the archive's folder")
+    parser.add_argument("--join", type=Path, nargs="+", metavar="ARCHIVE", help="archives of one release")
     arguments = parser.parse_args()
+    if arguments.join:
+        print(unity_join.join(arguments.join, arguments.out))
+        return
     target = arguments.target or host()
     if target not in PLATFORMS:
         sys.exit(f"there is no package for {target}")
