@@ -36,6 +36,7 @@ SONAME, INSTALL_NAME = "-Wl,-soname,libaether_avatar.so", "-Wl,-install_name,@rp
 # meshoptimizer's build asks for Android's libstdc++, which has little but new and delete, and an app need not have
 # libc++_shared. So the C++ runtime is linked in, and a symbol that is still missing fails here and not on a headset.
 ANDROID_FLAGS = [SONAME, "-Wl,-z,max-page-size=16384", "-lc++_static", "-lc++abi", "-Wl,--no-undefined"]
+# astcenc reads this, and would otherwise ask for libc++_shared.
 ANDROID_ENVIRONMENT = {"CXXSTDLIB_aarch64_linux_android": "c++_static"}
 PLATFORMS = {
     "x86_64-unknown-linux-gnu": Platform("Linux64-x86_64", "Linux", "libaether_avatar.so", [SONAME]),

@@ -10,7 +10,7 @@ using Object = UnityEngine.Object;
 
 internal static class LoadingTests
 {
-    private static Texture2D BaseTexture(AetherAvatarAsset asset) => (Texture2D)asset.Materials[0].Textures[Shader.PropertyToID("_Slot0")];
+    private static Texture2D BaseTexture(AetherAvatarAsset asset) => (Texture2D)asset.Materials[0].Textures[Shader.PropertyToID("_BASE_COLOR")];
 
     public static void FileThatIsBlockedDamagedOrNoHumanoidGivesOneMessageAndTheLastAvatarStays()
     {

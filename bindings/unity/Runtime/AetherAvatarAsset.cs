@@ -70,13 +70,13 @@ namespace Aether
             WatchForTheEnd();
             int started = era;
             if (output == AetherOutput.Compute && !SystemInfo.supportsComputeShaders) output = AetherOutput.CpuVertices;
-            AetherTextureFormat? gpuFormat = TextureData.FindGpuFormat();
+            AetherTextureFormat[] gpuFormats = TextureData.FindGpuFormats();
             AetherAvatarAsset asset = await Task.Run(() =>
             {
                 var data = AetherModelData.Load(file, AetherSpace.Unity, minimumRating, maxTextureSide, slots ?? Array.Empty<AetherSlot>());
                 try
                 {
-                    TextureData[] uploads = TextureData.ReadAll(data.Model, gpuFormat, maxTextureSide, MaxTextureBytes, cancellation);
+                    TextureData[] uploads = TextureData.ReadAll(data.Model, gpuFormats, maxTextureSide, MaxTextureBytes, cancellation);
                     return new AetherAvatarAsset(data, output, maxTextureSide) { uploads = uploads };
                 }
                 catch

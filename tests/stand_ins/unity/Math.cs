@@ -118,6 +118,7 @@ namespace UnityEngine
     {
         public Color(float r, float g, float b) { }
         public static Color cyan, yellow, magenta;
+        public static implicit operator Vector4(Color color) => default;
         public Color gamma => this;
     }
 }

@@ -225,7 +225,8 @@ namespace UnityEngine
         /// <summary>For this frame.</summary>
         internal static readonly List<(RenderParams Settings, Mesh Mesh, int Submesh, Matrix4x4 ToWorld)> Queued = new List<(RenderParams, Mesh, int, Matrix4x4)>();
         public static void RenderMesh(in RenderParams settings, Mesh mesh, int submesh, Matrix4x4 toWorld) => Queued.Add((settings, mesh, submesh, toWorld));
-        public static void DrawMesh(Mesh mesh, Matrix4x4 toWorld, Material material, int layer) => RenderMesh(new RenderParams(material), mesh, 0, toWorld);
+        public static void DrawMesh(Mesh mesh, Matrix4x4 toWorld, Material material, int layer, Camera camera, int submesh, object block, ShadowCastingMode shadows) =>
+            RenderMesh(new RenderParams(material) { shadowCastingMode = shadows }, mesh, submesh, toWorld);
     }
 
     public static class GeometryUtility
@@ -249,6 +250,7 @@ namespace UnityEngine
         private static readonly List<Camera> All = new List<Camera>();
 
         public float depth { get; set; }
+        public float farClipPlane { get; set; }
         public float nearClipPlane { get; set; }
         public Matrix4x4 projectionMatrix { get; set; }
         public RenderTexture targetTexture { get; set; }

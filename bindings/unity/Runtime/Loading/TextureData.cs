@@ -19,24 +19,21 @@ namespace Aether
         /// <summary>Why it is blank, or null.</summary>
         public string Warning { get; private set; }
 
-        /// <summary>The format that this GPU takes, if any. Call it on the main thread.</summary>
-        public static AetherTextureFormat? FindGpuFormat()
-        {
-            if (SystemInfo.SupportsTextureFormat(TextureFormat.BC7)) return AetherTextureFormat.Bc7;
-            return SystemInfo.SupportsTextureFormat(TextureFormat.ASTC_4x4) ? AetherTextureFormat.Astc : (AetherTextureFormat?)null;
-        }
+        /// <summary>The compressed formats that this GPU takes. Call it on the main thread.</summary>
+        public static AetherTextureFormat[] FindGpuFormats() =>
+            Array.FindAll(new[] { AetherTextureFormat.Bc7, AetherTextureFormat.Astc }, format => SystemInfo.SupportsTextureFormat(ToUnity(format)));
 
         /// <summary>For a worker. The side is halved until they fit in <c>maxBytes</c>.</summary>
-        public static TextureData[] ReadAll(AetherModel model, AetherTextureFormat? gpuFormat, int maxSide, long maxBytes, CancellationToken cancellation)
+        public static TextureData[] ReadAll(AetherModel model, AetherTextureFormat[] gpuFormats, int maxSide, long maxBytes, CancellationToken cancellation)
         {
-            while (maxSide > SmallestSide && CountBytes(model, gpuFormat, maxSide) > maxBytes) maxSide /= 2;
+            while (maxSide > SmallestSide && CountBytes(model, gpuFormats, maxSide) > maxBytes) maxSide /= 2;
             AetherTextureUpload[] uploads = model.GetTextureUploads(maxSide);
             var textures = new TextureData[uploads.Length];
             for (int index = 0; index < uploads.Length; index++)
             {
                 cancellation.ThrowIfCancellationRequested();
                 textures[index] = new TextureData { upload = uploads[index] };
-                textures[index].Read(model, index, gpuFormat, maxSide);
+                textures[index].Read(model, index, gpuFormats, maxSide);
             }
             return textures;
         }
@@ -59,33 +56,44 @@ namespace Aether
         /// <summary>From an image alone, whose mips Unity makes.</summary>
         public static Texture2D Create(AetherPixels pixels)
         {
-            AetherTexture own = pixels.Texture;
-            var texture = new Texture2D((int)own.Width, (int)own.Height, TextureFormat.RGBA32, true, pixels.IsLinear);
-            SetSampler(texture, own.Wrap[0], own.Wrap[1], own.Nearest != 0);
+            AetherTexture sampler = pixels.Texture;
+            var texture = new Texture2D((int)sampler.Width, (int)sampler.Height, TextureFormat.RGBA32, true, pixels.IsLinear);
+            SetSampler(texture, sampler.Wrap[0], sampler.Wrap[1], sampler.Nearest != 0);
             texture.SetPixelData(pixels.Rgba, 0);
             texture.Apply(updateMipmaps: true, makeNoLongerReadable: true);
             pixels.Release();
             return texture;
         }
 
-        private static long CountBytes(AetherModel model, AetherTextureFormat? gpuFormat, int maxSide)
+        private static long CountBytes(AetherModel model, AetherTextureFormat[] gpuFormats, int maxSide)
         {
             AetherTextureUpload[] uploads = model.GetTextureUploads(maxSide);
             long total = 0;
             for (int index = 0; index < uploads.Length; index++)
             {
-                ulong compressed = Describe(model, index, gpuFormat, maxSide).ByteCount;
+                ulong compressed = Describe(model, index, gpuFormats, maxSide, out _).ByteCount;
                 total += (long)(compressed > 0 ? compressed : uploads[index].ByteCount);
             }
             return total;
         }
 
-        private static AetherCompressedTexture Describe(AetherModel model, int index, AetherTextureFormat? gpuFormat, int maxSide) =>
-            gpuFormat.HasValue ? model.GetCompressedTexture(index, gpuFormat.Value, maxSide) : default;
-
-        private void Read(AetherModel model, int index, AetherTextureFormat? gpuFormat, int maxSide)
+        /// <summary>In the first format that the file has it in. Its byte count is 0 if there is none.</summary>
+        private static AetherCompressedTexture Describe(AetherModel model, int index, AetherTextureFormat[] gpuFormats, int maxSide, out AetherTextureFormat found)
         {
-            AetherCompressedTexture compressed = Describe(model, index, gpuFormat, maxSide);
+            foreach (AetherTextureFormat format in gpuFormats)
+            {
+                AetherCompressedTexture compressed = model.GetCompressedTexture(index, found = format, maxSide);
+                if (compressed.ByteCount > 0) return compressed;
+            }
+            found = default;
+            return default;
+        }
+
+        private static TextureFormat ToUnity(AetherTextureFormat format) => format == AetherTextureFormat.Bc7 ? TextureFormat.BC7 : TextureFormat.ASTC_4x4;
+
+        private void Read(AetherModel model, int index, AetherTextureFormat[] gpuFormats, int maxSide)
+        {
+            AetherCompressedTexture compressed = Describe(model, index, gpuFormats, maxSide, out AetherTextureFormat found);
             if (compressed.ByteCount == 0)
             {
                 bytes = new byte[upload.ByteCount];
@@ -94,8 +102,8 @@ namespace Aether
                 return;
             }
             bytes = new byte[compressed.ByteCount];
-            model.GetCompressedTexture(index, gpuFormat.Value, maxSide, bytes);
-            format = gpuFormat == AetherTextureFormat.Bc7 ? TextureFormat.BC7 : TextureFormat.ASTC_4x4;
+            model.GetCompressedTexture(index, found, maxSide, bytes);
+            format = ToUnity(found);
             upload.Width = compressed.Width;
             upload.Height = compressed.Height;
             upload.MipCount = compressed.MipCount;

@@ -1,4 +1,5 @@
 using System;
+using System.Linq;
 using UnityEngine;
 using UnityEngine.Rendering;
 
@@ -14,8 +15,13 @@ namespace Aether
         // Only this variant has a discard, which would cost opaque pixels their early depth test.
         private const string CutoutKeyword = "AETHER_CUTOUT";
         private const string MtoonKeyword = "AETHER_MTOON";
-        private static readonly int[] ConstantIds = NumberedIds("_Constants", ConstantVectors);
-        private static readonly int[] TextureIds = NumberedIds("_Slot", (int)AetherSlot.UvAnimationMask + 1);
+        private static readonly int[] ConstantIds = Enumerable.Range(0, ConstantVectors).Select(index => Shader.PropertyToID("_Constants" + index)).ToArray();
+        // By AetherSlot.
+        private static readonly int[] TextureIds = Array.ConvertAll(new[]
+        {
+            "_BASE_COLOR", "_METALLIC_ROUGHNESS", "_NORMAL", "_OCCLUSION", "_EMISSIVE", "_SHADE",
+            "_SHADING_SHIFT", "_MATCAP", "_RIM", "_OUTLINE_WIDTH", "_UV_ANIMATION_MASK",
+        }, Shader.PropertyToID);
 
         /// <summary>What the files that are loaded from now on use.</summary>
         public static IAetherMaterials Current { get; set; } = new AetherMaterials();
@@ -50,8 +56,23 @@ namespace Aether
             Span<Vector4> constants = state.Constants.Writable();
             for (int index = 0; index < ConstantVectors; index++) copy.SetVector(ConstantIds[index], constants[index]);
             copy.SetVector(Kept, state.Kept);
-            if ((state.Draw.Permutation & AetherDrawFlags.Mask) != 0 || state.Kept != AllPixels) copy.EnableKeyword(CutoutKeyword);
+            AetherDrawFlags flags = state.Draw.Permutation;
+            bool hasClearShadow = (flags & AetherDrawFlags.Blend) != 0 && (flags & AetherDrawFlags.DepthWrite) != 0;
+            if ((flags & AetherDrawFlags.Mask) != 0 || hasClearShadow || state.Kept != AllPixels) copy.EnableKeyword(CutoutKeyword);
             else copy.DisableKeyword(CutoutKeyword);
+        }
+
+        /// <summary>
+        /// A lit material of one linear colour, for scenery that a script builds: a primitive's own is missing from a URP build.
+        /// </summary>
+        public static Material CreateMatte(Color color)
+        {
+            // Where AetherMaterialConstants has its base colour, and its metallic and roughness.
+            const int BaseColor = 0, Metallic = 6;
+            var material = new Material(Resources.Load<Shader>("Aether/Avatar"));
+            material.SetVector(ConstantIds[BaseColor], color);
+            material.SetVector(ConstantIds[Metallic], new Vector4(0, 1, 0, 0));
+            return material;
         }
 
         /// <summary>For billboards, or with no atlas, dots.</summary>
@@ -60,13 +81,6 @@ namespace Aether
             var material = new Material(Resources.Load<Shader>("Aether/Distant")) { mainTexture = atlas };
             material.SetFloat("_Round", atlas == null ? 1 : 0);
             return material;
-        }
-
-        private static int[] NumberedIds(string prefix, int count)
-        {
-            var ids = new int[count];
-            for (int index = 0; index < count; index++) ids[index] = Shader.PropertyToID(prefix + index);
-            return ids;
         }
     }
 }

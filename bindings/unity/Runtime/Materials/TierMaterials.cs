@@ -39,13 +39,14 @@ namespace Aether
             bool hasSwapped = false;
             for (int index = 0; index < draws.Length; index++)
             {
-                Span<byte> own = AssetMaterials.Slice(constants, draws[index]);
-                if (shared[index] == null || (isSameFade && own.SequenceEqual(AssetMaterials.Slice(lastConstants, draws[index])))) continue;
+                Span<byte> wanted = AssetMaterials.Slice(constants, draws[index]);
+                bool isUnchanged = isSameFade && wanted.SequenceEqual(AssetMaterials.Slice(lastConstants, draws[index]));
+                if (isUnchanged || shared[index] == null) continue;
                 Material material = shared[index];
-                if (kept != AetherMaterials.AllPixels || !own.SequenceEqual(AssetMaterials.Slice(source.Constants, draws[index])))
+                if (kept != AetherMaterials.AllPixels || !wanted.SequenceEqual(AssetMaterials.Slice(source.Constants, draws[index])))
                 {
                     material = copies[index] ??= new Material(shared[index]);
-                    source.Apply(material, new AetherMaterialState(draws[index], MemoryMarshal.Cast<byte, Vector4>(own), values, kept));
+                    source.Apply(material, new AetherMaterialState(draws[index], MemoryMarshal.Cast<byte, Vector4>(wanted), values, kept));
                 }
                 hasSwapped |= Current[index] != material;
                 Current[index] = material;

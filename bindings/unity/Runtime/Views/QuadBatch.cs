@@ -19,7 +19,7 @@ namespace Aether
             mesh.SetVertexBufferData(Quads.Vertices, 0, 0, Quads.Count, 0, MeshBuilder.Unchecked);
             mesh.SetSubMesh(0, new SubMeshDescriptor(0, Quads.Count / 4 * 6) { vertexCount = Quads.Count }, MeshBuilder.Unchecked);
             mesh.bounds = new Bounds(Quads.Vertices[0].Position.ToVector(), Vector3.one * 1e5f);
-            Graphics.DrawMesh(mesh, Matrix4x4.identity, material, layer);
+            Graphics.DrawMesh(mesh, Matrix4x4.identity, material, layer, null, 0, null, ShadowCastingMode.Off);
             Quads.Clear();
         }
 

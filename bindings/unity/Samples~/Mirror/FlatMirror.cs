@@ -7,6 +7,8 @@ public class FlatMirror : MonoBehaviour
     public Camera viewer;
 
     private const int Height = 1024;
+    // Before the avatar's blended parts, which it would otherwise paint over.
+    private const int FirstBlendedQueue = 2501;
     private const float Farthest = 100;
     // The least metres between the viewer and the glass at which it still reflects.
     private const float Nearest = 0.01f;
@@ -18,9 +20,10 @@ public class FlatMirror : MonoBehaviour
     {
         reflection = new GameObject("Mirror camera").AddComponent<Camera>();
         reflection.targetTexture = new RenderTexture(Height * 3 / 2, Height, 24) { antiAliasing = 4 };
+        reflection.farClipPlane = Farthest;
         reflection.depth = viewer.depth - 1;
         // Every build has this shader, and both pipelines draw it.
-        material = new Material(Shader.Find("Sprites/Default")) { mainTexture = reflection.targetTexture };
+        material = new Material(Shader.Find("Sprites/Default")) { mainTexture = reflection.targetTexture, renderQueue = FirstBlendedQueue };
         GetComponent<Renderer>().sharedMaterial = material;
         // The camera sees the glass from behind, so its picture is turned round.
         Vector3 size = transform.localScale;

@@ -14,6 +14,7 @@ public class MirrorSample : MonoBehaviour
 
     private readonly Queue<(float Due, byte[] Packet)> link = new Queue<(float, byte[])>();
     private AetherRemotePlayer remote;
+    private Material floorMaterial;
 
     private async void Start()
     {
@@ -45,6 +46,8 @@ public class MirrorSample : MonoBehaviour
         while (link.Count > 0 && link.Peek().Due <= Time.time) remote.ReceivePacket(link.Dequeue().Packet);
     }
 
+    private void OnDestroy() => Destroy(floorMaterial);
+
     // As an XR Origin has it: the origin, a camera offset, and the camera.
     private static Camera CreateRig(out GameObject origin)
     {
@@ -70,7 +73,9 @@ public class MirrorSample : MonoBehaviour
             sun.shadows = LightShadows.Soft;
             sun.transform.rotation = Quaternion.Euler(40, 160, 0);
         }
-        GameObject.CreatePrimitive(PrimitiveType.Plane).name = "Floor";
+        GameObject floor = GameObject.CreatePrimitive(PrimitiveType.Plane);
+        floor.name = "Floor";
+        floor.GetComponent<Renderer>().sharedMaterial = floorMaterial = AetherMaterials.CreateMatte(new Color(0.3f, 0.3f, 0.3f));
 
         GameObject glass = GameObject.CreatePrimitive(PrimitiveType.Quad);
         glass.name = "Mirror";

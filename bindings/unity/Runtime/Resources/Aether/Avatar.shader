@@ -3,17 +3,17 @@ Shader "Aether/Avatar"
 {
     Properties
     {
-        [NoScaleOffset] _Slot0 ("Base colour", 2D) = "white" {}
-        [NoScaleOffset] _Slot1 ("Metallic and roughness", 2D) = "white" {}
-        [NoScaleOffset] _Slot2 ("Normal", 2D) = "white" {}
-        [NoScaleOffset] _Slot3 ("Occlusion", 2D) = "white" {}
-        [NoScaleOffset] _Slot4 ("Emission", 2D) = "white" {}
-        [NoScaleOffset] _Slot5 ("Shade", 2D) = "white" {}
-        [NoScaleOffset] _Slot6 ("Shading shift", 2D) = "white" {}
-        [NoScaleOffset] _Slot7 ("Matcap", 2D) = "white" {}
-        [NoScaleOffset] _Slot8 ("Rim", 2D) = "white" {}
-        [NoScaleOffset] _Slot9 ("Outline width", 2D) = "white" {}
-        [NoScaleOffset] _Slot10 ("UV animation mask", 2D) = "white" {}
+        [NoScaleOffset] _BASE_COLOR ("Base colour", 2D) = "white" {}
+        [NoScaleOffset] _METALLIC_ROUGHNESS ("Metallic and roughness", 2D) = "white" {}
+        [NoScaleOffset] _NORMAL ("Normal", 2D) = "white" {}
+        [NoScaleOffset] _OCCLUSION ("Occlusion", 2D) = "white" {}
+        [NoScaleOffset] _EMISSIVE ("Emission", 2D) = "white" {}
+        [NoScaleOffset] _SHADE ("Shade", 2D) = "white" {}
+        [NoScaleOffset] _SHADING_SHIFT ("Shading shift", 2D) = "white" {}
+        [NoScaleOffset] _MATCAP ("Matcap", 2D) = "white" {}
+        [NoScaleOffset] _RIM ("Rim", 2D) = "white" {}
+        [NoScaleOffset] _OUTLINE_WIDTH ("Outline width", 2D) = "white" {}
+        [NoScaleOffset] _UV_ANIMATION_MASK ("UV animation mask", 2D) = "white" {}
         [HideInInspector] _Constants0 ("", Vector) = (0, 0, 0, 0)
         [HideInInspector] _Constants1 ("", Vector) = (0, 0, 0, 0)
         [HideInInspector] _Constants2 ("", Vector) = (0, 0, 0, 0)
@@ -73,11 +73,12 @@ Shader "Aether/Avatar"
             #pragma multi_compile _ _MAIN_LIGHT_SHADOWS _MAIN_LIGHT_SHADOWS_CASCADE _MAIN_LIGHT_SHADOWS_SCREEN
             #if UNITY_VERSION >= 60010000
             #pragma multi_compile _ _CLUSTER_LIGHT_LOOP
+            #pragma multi_compile_fragment _ _REFLECTION_PROBE_ATLAS
             #else
             #pragma multi_compile _ _FORWARD_PLUS
+            #pragma multi_compile_fragment _ _REFLECTION_PROBE_BLENDING
             #endif
             #pragma multi_compile_fragment _ _ADDITIONAL_LIGHT_SHADOWS
-            #pragma multi_compile_fragment _ _SHADOWS_SOFT
             #pragma multi_compile_fog
             #pragma multi_compile_instancing
             #define AETHER_LIT

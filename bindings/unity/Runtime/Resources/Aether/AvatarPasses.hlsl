@@ -24,6 +24,14 @@ Varyings vertex_stage(Attributes v)
     v.vertex.xyz = aether_to_object(result.world);
     AETHER_TRANSFER_SHADOW(result);
 #ifdef AETHER_MOTION
+#if UNITY_VERSION < 60000000
+    // The pass is tested against the camera's depth, and this bias keeps gaps out of it.
+#if UNITY_REVERSED_Z
+    result.pos.z -= unity_MotionVectorsParams.z * result.pos.w;
+#else
+    result.pos.z += unity_MotionVectorsParams.z * result.pos.w;
+#endif
+#endif
     // Unity gives a skinned mesh's last positions if x is 1.
     float3 before = unity_MotionVectorsParams.x == 1 ? v.previous_vertex : aether_to_object(result.world - offset);
     result.clip_now = mul(_NonJitteredViewProjMatrix, float4(result.world, 1));
@@ -33,31 +41,31 @@ Varyings vertex_stage(Attributes v)
     return result;
 }
 
-AetherSurface begin_pixel(Varyings own, bool is_front_face)
+AetherSurface begin_pixel(Varyings input, bool is_front_face)
 {
-    UNITY_SETUP_INSTANCE_ID(own);
-    UNITY_SETUP_STEREO_EYE_INDEX_POST_VERTEX(own);
-    return get_surface(own, get_view(own.world), is_front_face);
+    UNITY_SETUP_INSTANCE_ID(input);
+    UNITY_SETUP_STEREO_EYE_INDEX_POST_VERTEX(input);
+    return get_surface(input, get_view(input.world), is_front_face);
 }
 
-float4 depth_stage(Varyings own, bool is_front_face : SV_IsFrontFace) : SV_Target
+float4 depth_stage(Varyings input, bool is_front_face : SV_IsFrontFace) : SV_Target
 {
-    begin_pixel(own, is_front_face);
-    return own.pos.z;
+    begin_pixel(input, is_front_face);
+    return input.pos.z;
 }
 
-float4 normal_stage(Varyings own, bool is_front_face : SV_IsFrontFace) : SV_Target
+float4 normal_stage(Varyings input, bool is_front_face : SV_IsFrontFace) : SV_Target
 {
     // As one expression, this is an internal error of FXC.
-    AetherSurface surface = begin_pixel(own, is_front_face);
+    AetherSurface surface = begin_pixel(input, is_front_face);
     return aether_encode_normal(surface.normal);
 }
 
 #ifdef AETHER_MOTION
-float4 motion_stage(Varyings own, bool is_front_face : SV_IsFrontFace) : SV_Target
+float4 motion_stage(Varyings input, bool is_front_face : SV_IsFrontFace) : SV_Target
 {
-    begin_pixel(own, is_front_face);
-    float2 motion = (own.clip_now.xy / own.clip_now.w - own.clip_before.xy / own.clip_before.w) / 2;
+    begin_pixel(input, is_front_face);
+    float2 motion = (input.clip_now.xy / input.clip_now.w - input.clip_before.xy / input.clip_before.w) / 2;
 #if UNITY_UV_STARTS_AT_TOP
     motion.y = -motion.y;
 #endif
@@ -67,12 +75,13 @@ float4 motion_stage(Varyings own, bool is_front_face : SV_IsFrontFace) : SV_Targ
 #endif
 
 #ifdef AETHER_LIT
-float4 lit_stage(Varyings own, bool is_front_face : SV_IsFrontFace) : SV_Target
+float4 lit_stage(Varyings input, bool is_front_face : SV_IsFrontFace) : SV_Target
 {
-    AetherSurface surface = begin_pixel(own, is_front_face);
-    AetherView view = get_view(own.world);
-    AetherLight light = aether_main_light(own);
-    float3 lit = aether_direct(surface, view, light), incoming = light.color * light.visibility;
+    AetherSurface surface = begin_pixel(input, is_front_face);
+    AetherView view = get_view(input.world);
+    AetherLight light = aether_main_light(input);
+    float3 lit = aether_direct(surface, view, light);
+    float3 incoming = light.color * light.visibility;
 #ifdef AETHER_ADDS
     // The base pass has drawn all that does not depend on this light.
     float4 color = aether_finish(surface, lit, incoming);
@@ -81,12 +90,12 @@ float4 lit_stage(Varyings own, bool is_front_face : SV_IsFrontFace) : SV_Target
     AetherEnvironment environment;
     environment.diffuse = aether_ambient(surface.normal);
     environment.mean = (aether_ambient(float3(0, 1, 0)) + aether_ambient(float3(0, -1, 0))) / 2;
-    environment.reflected = aether_reflection(own, reflect(-view.to_eye, surface.normal), surface.roughness);
+    environment.reflected = aether_reflection(input, reflect(-view.to_eye, surface.normal), surface.roughness);
     lit += aether_indirect(surface, view, environment);
     incoming += aether_mtoon_ambient(surface, environment);
-    aether_add_lights(own, surface, view, lit, incoming);
+    aether_add_lights(input, surface, view, lit, incoming);
     float4 color = aether_finish(surface, lit, incoming);
 #endif
-    return float4(aether_fog(own, aether_encode(color.rgb)), color.a);
+    return float4(aether_fog(input, aether_encode(color.rgb)), color.a);
 }
 #endif

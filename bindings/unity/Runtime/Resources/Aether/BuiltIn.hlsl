@@ -28,11 +28,11 @@ float4 aether_to_shadow_clip(float3 world, float3 normal)
 float4 aether_encode_normal(float3 normal) { return float4(normal, 0); }
 
 #ifdef AETHER_LIT
-AetherLight aether_main_light(Varyings own)
+AetherLight aether_main_light(Varyings input)
 {
-    UNITY_LIGHT_ATTENUATION(attenuation, own, own.world);
+    UNITY_LIGHT_ATTENUATION(attenuation, input, input.world);
     AetherLight light;
-    light.to_light = normalize(UnityWorldSpaceLightDir(own.world) + float3(0, AETHER_EPSILON, 0));
+    light.to_light = normalize(UnityWorldSpaceLightDir(input.world) + float3(0, AETHER_EPSILON, 0));
     light.color = aether_decode(_LightColor0.rgb);
     light.visibility = 1;
 #ifdef AETHER_ADDS
@@ -45,11 +45,11 @@ AetherLight aether_main_light(Varyings own)
 }
 
 // Each further light has a pass of its own.
-void aether_add_lights(Varyings own, AetherSurface surface, AetherView view, inout float3 lit, inout float3 incoming) { }
+void aether_add_lights(Varyings input, AetherSurface surface, AetherView view, inout float3 lit, inout float3 incoming) { }
 
 float3 aether_ambient(float3 normal) { return aether_decode(max(0, ShadeSH9(float4(normal, 1)))); }
 
-float3 aether_reflection(Varyings own, float3 direction, float roughness)
+float3 aether_reflection(Varyings input, float3 direction, float roughness)
 {
     Unity_GlossyEnvironmentData probe;
     probe.roughness = roughness;
@@ -57,10 +57,10 @@ float3 aether_reflection(Varyings own, float3 direction, float roughness)
     return aether_decode(Unity_GlossyEnvironment(UNITY_PASS_TEXCUBE(unity_SpecCube0), unity_SpecCube0_HDR, probe));
 }
 
-float3 aether_fog(Varyings own, float3 color)
+float3 aether_fog(Varyings input, float3 color)
 {
 #if defined(FOG_LINEAR) || defined(FOG_EXP) || defined(FOG_EXP2)
-    UNITY_CALC_FOG_FACTOR_RAW(aether_view_depth(own.world));
+    UNITY_CALC_FOG_FACTOR_RAW(aether_view_depth(input.world));
 #ifdef AETHER_ADDS
     return color * saturate(unityFogFactor);
 #else

@@ -19,6 +19,11 @@ Shader "Aether/Distant"
             #pragma target 3.5
             #pragma vertex vertex_stage
             #pragma fragment lit_stage
+            #if UNITY_VERSION >= 60010000
+            #pragma multi_compile _ _CLUSTER_LIGHT_LOOP
+            #else
+            #pragma multi_compile _ _FORWARD_PLUS
+            #endif
             #pragma multi_compile_fog
             #pragma multi_compile_instancing
             #define AETHER_LIT
@@ -71,6 +76,21 @@ Shader "Aether/Distant"
             #pragma multi_compile_fog
             #pragma multi_compile_instancing
             #define AETHER_LIT
+            #include "BuiltIn.hlsl"
+            #include "DistantPasses.hlsl"
+            ENDHLSL
+        }
+        // For the depth texture. Billboards are drawn with no shadow.
+        Pass
+        {
+            Name "Depth"
+            Tags { "LightMode" = "ShadowCaster" }
+            ColorMask 0
+            HLSLPROGRAM
+            #pragma target 3.5
+            #pragma vertex vertex_stage
+            #pragma fragment depth_stage
+            #pragma multi_compile_instancing
             #include "BuiltIn.hlsl"
             #include "DistantPasses.hlsl"
             ENDHLSL

@@ -20,34 +20,35 @@ Varyings vertex_stage(Attributes v)
 }
 
 // Gives the pixel's colour before any light, or discards it.
-float4 begin_pixel(Varyings own)
+float4 begin_pixel(Varyings input)
 {
-    UNITY_SETUP_INSTANCE_ID(own);
-    UNITY_SETUP_STEREO_EYE_INDEX_POST_VERTEX(own);
-    float4 texel = _MainTex.Sample(sampler_MainTex, own.uvs.xy);
-    bool is_outside = texel.a < 0.5 || _Round * dot(own.uvs.xy, own.uvs.xy) > 1;
-    if (is_outside || !aether_fade_keeps(own.pos.xy, own.color.a, true)) discard;
-    return float4(aether_decode(texel.rgb) * own.color.rgb, 1);
+    UNITY_SETUP_INSTANCE_ID(input);
+    UNITY_SETUP_STEREO_EYE_INDEX_POST_VERTEX(input);
+    float4 texel = _MainTex.Sample(sampler_MainTex, input.uvs.xy);
+    bool is_outside = texel.a < 0.5 || _Round * dot(input.uvs.xy, input.uvs.xy) > 1;
+    if (is_outside || !aether_fade_keeps(input.pos.xy, input.color.a, true)) discard;
+    return float4(aether_decode(texel.rgb) * input.color.rgb, 1);
 }
 
-float4 depth_stage(Varyings own) : SV_Target
+float4 depth_stage(Varyings input) : SV_Target
 {
-    begin_pixel(own);
-    return own.pos.z;
+    begin_pixel(input);
+    return input.pos.z;
 }
 
-float4 normal_stage(Varyings own) : SV_Target
+float4 normal_stage(Varyings input) : SV_Target
 {
-    begin_pixel(own);
+    begin_pixel(input);
     return aether_encode_normal(float3(0, 1, 0));
 }
 
 #ifdef AETHER_LIT
-float4 lit_stage(Varyings own) : SV_Target
+float4 lit_stage(Varyings input) : SV_Target
 {
-    float4 texel = begin_pixel(own);
+    float4 texel = begin_pixel(input);
     AetherEnvironment environment = (AetherEnvironment)0;
     environment.mean = (aether_ambient(float3(0, 1, 0)) + aether_ambient(float3(0, -1, 0))) / 2;
-    return float4(aether_fog(own, aether_encode(aether_shade_billboard(texel, aether_main_light(own), environment).rgb)), 1);
+    float3 color = aether_shade_billboard(texel, aether_main_light(input), environment).rgb;
+    return float4(aether_fog(input, aether_encode(color)), 1);
 }
 #endif

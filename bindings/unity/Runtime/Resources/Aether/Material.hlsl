@@ -8,25 +8,25 @@ CBUFFER_START(UnityPerMaterial)
         _Constants24, _Constants25, _Constants26, _Constants27, _Constants28, _Constants29, _Constants30, _Constants31;
     // The draw's permutation, as its low and its high 16 bits.
     float4 _Permutation;
-    // The range of the dither that is drawn.
+    // The range of the dither that is drawn: x <= dither < y.
     float4 _Kept;
     float _Cull, _SrcBlend, _DstBlend, _ZWrite;
 CBUFFER_END
 
-// By AETHER_SLOT_.
-Texture2D _Slot0;
-Texture2D _Slot1;
-Texture2D _Slot2;
-Texture2D _Slot3;
-Texture2D _Slot4;
-Texture2D _Slot5;
-Texture2D _Slot6;
-Texture2D _Slot7;
-Texture2D _Slot8;
-Texture2D _Slot9;
-Texture2D _Slot10;
-SamplerState sampler_Slot0, sampler_Slot1, sampler_Slot2, sampler_Slot3, sampler_Slot4, sampler_Slot5,
-    sampler_Slot6, sampler_Slot7, sampler_Slot8, sampler_Slot9, sampler_Slot10;
+// Named as their AETHER_SLOT_ is.
+Texture2D _BASE_COLOR;
+Texture2D _METALLIC_ROUGHNESS;
+Texture2D _NORMAL;
+Texture2D _OCCLUSION;
+Texture2D _EMISSIVE;
+Texture2D _SHADE;
+Texture2D _SHADING_SHIFT;
+Texture2D _MATCAP;
+Texture2D _RIM;
+Texture2D _OUTLINE_WIDTH;
+Texture2D _UV_ANIMATION_MASK;
+SamplerState sampler_BASE_COLOR, sampler_METALLIC_ROUGHNESS, sampler_NORMAL, sampler_OCCLUSION, sampler_EMISSIVE, sampler_SHADE,
+    sampler_SHADING_SHIFT, sampler_MATCAP, sampler_RIM, sampler_OUTLINE_WIDTH, sampler_UV_ANIMATION_MASK;
 
 uint get_permutation()
 {
@@ -49,13 +49,12 @@ AetherMaterialConstants get_material()
     return material;
 }
 
-// Each reads slot `number` into `texel`, if the draw has a texture there.
-#define SLOT_UV(number, uvs) aether_texture_uv(material, number, uvs.xy, uvs.zw)
-#define SAMPLE_AT(texel, number, uv) \
-    if (aether_has_texture(permutation, number)) texel = _Slot##number.Sample(sampler_Slot##number, uv)
-#define SAMPLE(texel, number, uvs) SAMPLE_AT(texel, number, SLOT_UV(number, uvs))
-#define SAMPLE_LARGEST_MIP(texel, number, uvs) \
-    if (aether_has_texture(permutation, number)) texel = _Slot##number.SampleLevel(sampler_Slot##number, SLOT_UV(number, uvs), 0)
+// Each reads a slot into `texel`, if the draw has a texture there. The condition is uniform, so the branch is safe.
+#define IF_BOUND(slot) [branch] if (aether_has_texture(permutation, AETHER_SLOT_##slot))
+#define SLOT_UV(slot, uvs) aether_texture_uv(material, AETHER_SLOT_##slot, uvs.xy, uvs.zw)
+#define SAMPLE_AT(texel, slot, uv) IF_BOUND(slot) texel = _##slot.Sample(sampler_##slot, uv)
+#define SAMPLE(texel, slot, uvs) SAMPLE_AT(texel, slot, SLOT_UV(slot, uvs))
+#define SAMPLE_LARGEST_MIP(texel, slot, uvs) IF_BOUND(slot) texel = _##slot.SampleLevel(sampler_##slot, SLOT_UV(slot, uvs), 0)
 
 float4 animate(AetherMaterialConstants material, float4 uvs, float4 mask)
 {
@@ -69,9 +68,9 @@ float3 get_outline_offset(float3 world, float3 normal, float4 uvs)
     if (!aether_is_outline(permutation)) return 0;
     AetherMaterialConstants material = get_material();
     float4 mask = 1, width = 1;
-    SAMPLE_LARGEST_MIP(mask, 10, uvs);
+    SAMPLE_LARGEST_MIP(mask, UV_ANIMATION_MASK, uvs);
     float4 animated = animate(material, uvs, mask);
-    SAMPLE_LARGEST_MIP(width, 9, animated);
+    SAMPLE_LARGEST_MIP(width, OUTLINE_WIDTH, animated);
     float screen_height = 2 * aether_to_clip(world).w / abs(UNITY_MATRIX_P[1][1]);
     return aether_outline_offset(material, permutation, normal, width, screen_height);
 }
@@ -86,27 +85,27 @@ AetherView get_view(float3 world)
 }
 
 // It discards a pixel that the mask or a fade leaves out.
-AetherSurface get_surface(Varyings own, AetherView view, bool is_front_face)
+AetherSurface get_surface(Varyings input, AetherView view, bool is_front_face)
 {
     uint permutation = get_permutation();
     AetherMaterialConstants material = get_material();
-    float4 uvs = own.uvs, mask = 1, normal_texel = 1;
-    SAMPLE(mask, 10, uvs);
+    float4 uvs = input.uvs, mask = 1, normal_texel = 1;
+    SAMPLE(mask, UV_ANIMATION_MASK, uvs);
     if (aether_has(permutation, AETHER_DRAW_UV_ANIMATION)) uvs = animate(material, uvs, mask);
-    SAMPLE(normal_texel, 2, uvs);
-    float3 normal = aether_normal(material, permutation, own.normal, own.tangent, normal_texel, is_front_face);
+    SAMPLE(normal_texel, NORMAL, uvs);
+    float3 normal = aether_normal(material, permutation, input.normal, input.tangent, normal_texel, is_front_face);
 
     AetherTexels texels = aether_no_texels();
-    SAMPLE(texels.base_color, 0, uvs);
-    SAMPLE(texels.emissive, 4, uvs);
+    SAMPLE(texels.base_color, BASE_COLOR, uvs);
+    SAMPLE(texels.emissive, EMISSIVE, uvs);
 #ifdef AETHER_MTOON
-    SAMPLE(texels.shade, 5, uvs);
-    SAMPLE(texels.shading_shift, 6, uvs);
-    SAMPLE_AT(texels.matcap, 7, aether_matcap_uv(material, normal, view));
-    SAMPLE(texels.rim, 8, uvs);
+    SAMPLE(texels.shade, SHADE, uvs);
+    SAMPLE(texels.shading_shift, SHADING_SHIFT, uvs);
+    SAMPLE_AT(texels.matcap, MATCAP, aether_matcap_uv(material, normal, view));
+    SAMPLE(texels.rim, RIM, uvs);
 #else
-    SAMPLE(texels.metallic_roughness, 1, uvs);
-    SAMPLE(texels.occlusion, 3, uvs);
+    SAMPLE(texels.metallic_roughness, METALLIC_ROUGHNESS, uvs);
+    SAMPLE(texels.occlusion, OCCLUSION, uvs);
 #endif
     texels.base_color.rgb = aether_decode(texels.base_color.rgb);
     texels.emissive.rgb = aether_decode(texels.emissive.rgb);
@@ -114,10 +113,14 @@ AetherSurface get_surface(Varyings own, AetherView view, bool is_front_face)
     texels.matcap.rgb = aether_decode(texels.matcap.rgb);
     texels.rim.rgb = aether_decode(texels.rim.rgb);
 
-    AetherSurface surface = aether_surface(material, permutation, texels, own.color, normal, view);
+    AetherSurface surface = aether_surface(material, permutation, texels, input.color, normal, view);
 #ifdef AETHER_CUTOUT
-    bool is_kept = aether_fade_keeps(own.pos.xy, _Kept.y, false) && aether_fade_keeps(own.pos.xy, 1 - _Kept.x, true);
+    bool is_kept = aether_fade_keeps(input.pos.xy, _Kept.y, false) && aether_fade_keeps(input.pos.xy, 1 - _Kept.x, true);
     if (surface.is_hole || !is_kept) discard;
+#ifdef AETHER_SHADOW_CASTER
+    // The clear part of a blended hair card casts no shadow.
+    if (surface.alpha < 0.5) discard;
+#endif
 #endif
     return surface;
 }

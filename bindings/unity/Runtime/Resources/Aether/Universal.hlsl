@@ -1,4 +1,9 @@
 // URP's transforms, lights and fog, under the names that BuiltIn.hlsl also has. A pass that is lit defines AETHER_LIT.
+// With this, each light's own quality decides. URP's four keywords for that would multiply the variants.
+#define _SHADOWS_SOFT 1
+#ifdef _REFLECTION_PROBE_ATLAS
+#define _REFLECTION_PROBE_BLENDING 1
+#endif
 #include "Packages/com.unity.render-pipelines.universal/ShaderLibrary/Core.hlsl"
 #include "Packages/com.unity.render-pipelines.universal/ShaderLibrary/Lighting.hlsl"
 #define AETHER_SHADOW_COORDS
@@ -50,19 +55,19 @@ AetherLight aether_light(Light source)
     return light;
 }
 
-AetherLight aether_main_light(Varyings own)
+AetherLight aether_main_light(Varyings input)
 {
 #ifdef _MAIN_LIGHT_SHADOWS_SCREEN
-    float4 shadow_coordinates = ComputeScreenPos(TransformWorldToHClip(own.world));
+    float4 shadow_coordinates = ComputeScreenPos(TransformWorldToHClip(input.world));
 #else
-    float4 shadow_coordinates = TransformWorldToShadowCoord(own.world);
+    float4 shadow_coordinates = TransformWorldToShadowCoord(input.world);
 #endif
-    return aether_light(GetMainLight(shadow_coordinates, own.world, half4(1, 1, 1, 1)));
+    return aether_light(GetMainLight(shadow_coordinates, input.world, half4(1, 1, 1, 1)));
 }
 
-void aether_add_light(uint index, Varyings own, AetherSurface surface, AetherView view, inout float3 lit, inout float3 incoming)
+void aether_add_light(uint index, Varyings input, AetherSurface surface, AetherView view, inout float3 lit, inout float3 incoming)
 {
-    AetherLight light = aether_light(GetAdditionalLight(index, own.world, half4(1, 1, 1, 1)));
+    AetherLight light = aether_light(GetAdditionalLight(index, input.world, half4(1, 1, 1, 1)));
     // In a shadow, a further light adds nothing.
     light.color *= light.visibility;
     light.visibility = 1;
@@ -71,31 +76,31 @@ void aether_add_light(uint index, Varyings own, AetherSurface surface, AetherVie
 }
 
 // It needs no keyword: where further lights are switched off, their count is 0.
-void aether_add_lights(Varyings own, AetherSurface surface, AetherView view, inout float3 lit, inout float3 incoming)
+void aether_add_lights(Varyings input, AetherSurface surface, AetherView view, inout float3 lit, inout float3 incoming)
 {
     // URP's loop reads a variable of this name.
     InputData inputData = (InputData)0;
-    inputData.positionWS = own.world;
-    inputData.normalizedScreenSpaceUV = GetNormalizedScreenSpaceUV(own.pos);
+    inputData.positionWS = input.world;
+    inputData.normalizedScreenSpaceUV = GetNormalizedScreenSpaceUV(input.pos);
 #if defined(_FORWARD_PLUS) || defined(_CLUSTER_LIGHT_LOOP)
     [loop] for (uint index = 0; index < min(URP_FP_DIRECTIONAL_LIGHTS_COUNT, MAX_VISIBLE_LIGHTS); index++)
-        aether_add_light(index, own, surface, view, lit, incoming);
+        aether_add_light(index, input, surface, view, lit, incoming);
 #endif
     uint count = GetAdditionalLightsCount();
     LIGHT_LOOP_BEGIN(count)
-        aether_add_light(lightIndex, own, surface, view, lit, incoming);
+        aether_add_light(lightIndex, input, surface, view, lit, incoming);
     LIGHT_LOOP_END
 }
 
 float3 aether_ambient(float3 normal) { return aether_decode(SampleSH(normal)); }
 
-float3 aether_reflection(Varyings own, float3 direction, float roughness)
+float3 aether_reflection(Varyings input, float3 direction, float roughness)
 {
-    return aether_decode(GlossyEnvironmentReflection(direction, own.world, roughness, 1, GetNormalizedScreenSpaceUV(own.pos)));
+    return aether_decode(GlossyEnvironmentReflection(direction, input.world, roughness, 1, GetNormalizedScreenSpaceUV(input.pos)));
 }
 
-float3 aether_fog(Varyings own, float3 color)
+float3 aether_fog(Varyings input, float3 color)
 {
-    return MixFog(color, ComputeFogFactorZ0ToFar(max(aether_view_depth(own.world) - _ProjectionParams.y, 0)));
+    return MixFog(color, ComputeFogFactorZ0ToFar(max(aether_view_depth(input.world) - _ProjectionParams.y, 0)));
 }
 #endif
