@@ -237,6 +237,9 @@
 // Leaves a BVH's body where it is, although it is never on the floor, as for one that swims or stands on a stage.
 #define AETHER_LOAD_BVH_KEEP_HEIGHT 2
 
+// For the host's own content, such as a game's skeleton: worlds admit it whatever its rating. A saved model does not keep this.
+#define AETHER_LOAD_TRUSTED 4
+
 // A BVH's up axis.
 #define AETHER_BVH_UP_GUESS 0
 

@@ -21,6 +21,8 @@ use crate::{
 pub const AETHER_LOAD_SKIP_SIMPLIFYING: u64 = 1;
 /// Leaves a BVH's body where it is, although it is never on the floor, as for one that swims or stands on a stage.
 pub const AETHER_LOAD_BVH_KEEP_HEIGHT: u64 = 2;
+/// For the host's own content, such as a game's skeleton: worlds admit it whatever its rating. A saved model does not keep this.
+pub const AETHER_LOAD_TRUSTED: u64 = 4;
 
 /// A BVH's up axis.
 pub const AETHER_BVH_UP_GUESS: u32 = 0;
@@ -226,13 +228,14 @@ pub(super) unsafe fn with_options<T>(
         image_size: given.max_image_size,
     };
     ensure!(
-        given.flags <= AETHER_LOAD_SKIP_SIMPLIFYING | AETHER_LOAD_BVH_KEEP_HEIGHT,
+        given.flags <= AETHER_LOAD_SKIP_SIMPLIFYING | AETHER_LOAD_BVH_KEEP_HEIGHT | AETHER_LOAD_TRUSTED,
         InvalidArgument,
         "the load's flags have an unknown bit"
     );
     ensure!(given.reserved == 0, InvalidArgument, "the load's reserved field must be 0");
     call(&LoadOptions {
         skip_simplifying: given.flags & AETHER_LOAD_SKIP_SIMPLIFYING != 0,
+        is_trusted: given.flags & AETHER_LOAD_TRUSTED != 0,
         bvh: bvh_options(&given)?,
         space: space(given.space)?,
         limits,

@@ -89,6 +89,8 @@ pub(crate) struct Prepared {
     drawing: OnceLock<drawing::Drawing>,
     pub figure: Figure,
     pub stats: AvatarMeshStats,
+    /// Whether worlds admit it whatever its rating.
+    pub is_trusted: bool,
 }
 
 /// What an `.aavatar` stored to save work. Each is used only as far as it agrees with the data, and may be empty.
@@ -153,6 +155,7 @@ impl Model {
                 face: FaceRig::new(&data, options.space),
                 skins,
                 stats,
+                is_trusted: options.is_trusted,
                 data,
             }),
             0,

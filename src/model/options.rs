@@ -19,6 +19,8 @@ pub struct LoadOptions<'a> {
     pub human_bones: &'a [(HumanBone, Option<u32>)],
     /// Makes no simplified mesh, which is most of a load's time. That tier then has the full mesh, unless the file has one.
     pub skip_simplifying: bool,
+    /// For the host's own content, such as a game's skeleton: worlds admit it whatever its rating. A saved model does not keep this.
+    pub is_trusted: bool,
     /// What would otherwise be guessed of a BVH file.
     pub bvh: BvhOptions,
 }

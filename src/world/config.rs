@@ -98,7 +98,9 @@ impl WorldConfig {
             SpaceMismatch,
             "the model was loaded in {loaded:?} space, but the world is in {space:?} space"
         );
-        self.budget.admit(model.stats(), self.minimum_rating)?;
+        if !model.0.is_trusted {
+            self.budget.admit(model.stats(), self.minimum_rating)?;
+        }
         self.skinning.admit_joints(model.joints().len())
     }
 }

@@ -48,3 +48,16 @@ fn world_refuses_an_avatar_below_its_own_minimum_and_names_the_metric() {
         "remove 25 triangles to reach A",
     );
 }
+
+#[test]
+fn trusted_model_is_admitted_whatever_its_rating_until_it_is_saved() {
+    let mut config = WorldConfig::default();
+    config.budget = config.budget.with(Metric::Triangles, [10; 4]);
+    let mut world = World::new(config).unwrap();
+    let mut options = LoadOptions::default();
+    options.is_trusted = true;
+    let trusted = Model::load(&PIP, &options).unwrap();
+    world.add_avatar(&trusted).unwrap();
+    let saved = Model::load(&trusted.to_aavatar(), &LoadOptions::default()).unwrap();
+    assert_refused(world.add_avatar(&saved), ErrorKind::Blocked, "triangles");
+}

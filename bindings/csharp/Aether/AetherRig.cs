@@ -32,7 +32,9 @@ namespace Aether
         public static bool TryParseUnityBone(string name, out AetherHumanBone part) =>
             Enum.TryParse(name.Replace("ThumbProximal", "ThumbMetacarpal").Replace("ThumbIntermediate", "ThumbProximal"), out part);
 
-        public unsafe AetherModel CreateModel(AetherSpace space)
+        public AetherModel CreateModel(AetherSpace space) => CreateModel(space, default);
+
+        public unsafe AetherModel CreateModel(AetherSpace space, AetherLoadFlags flags)
         {
             using var pins = new Pins();
             var morphs = new AetherMorphArrays[morphNames.Count];
@@ -51,6 +53,7 @@ namespace Aether
 
             var options = AetherLoadOptions.Default;
             options.Space = space;
+            options.Flags = flags;
             options.HumanBones = pins.Of(humanBones.ToArray());
             options.HumanBoneCount = (nuint)humanBones.Count;
             return AetherModel.Create(arrays, options);

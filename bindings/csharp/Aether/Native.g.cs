@@ -552,6 +552,8 @@ namespace Aether
         SkipSimplifying = 1,
         /// <summary>Leaves a BVH's body where it is, although it is never on the floor, as for one that swims or stands on a stage.</summary>
         BvhKeepHeight = 2,
+        /// <summary>For the host's own content, such as a game's skeleton: worlds admit it whatever its rating. A saved model does not keep this.</summary>
+        Trusted = 4,
     }
 
     /// <summary>The `AETHER_PERMUTATION_` constants.</summary>
