@@ -50,6 +50,49 @@ internal static class PlayerTests
         RequireUpright(player.Avatar, 0);
     }
 
+    public static void ShorterUserWhoTakesTheHeadsetOverIsMeasured()
+    {
+        Stand(1.85f);
+        AetherPlayer player = CreatePlayer();
+        Run(1.5f);
+        InputDevice headset = InputDevices.GetDeviceAtXRNode(XRNode.Head);
+        headset.Set(CommonUsages.userPresence, false);
+        Run(1, () => Stand(1.5f));
+        headset.Set(CommonUsages.userPresence, true);
+        Run(2);
+        RequireUpright(player.Avatar, 0);
+    }
+
+    public static void PlayerWhoIsKeptAcrossScenesKeepsItsWorld()
+    {
+        AetherPlayer player = CreatePlayer();
+        UnityEngine.Object.DontDestroyOnLoad(player.gameObject);
+        foreach (GameObject root in UnityEngine.Object.Live.OfType<GameObject>().Where(found => found.transform.parent == null && !found.OutlastsScene).ToArray())
+            UnityEngine.Object.Destroy(root);
+        Run(0.1f);
+        Require(player.Avatar.IsShown);
+    }
+
+    public static void PlaceholderIsWornWhenTheFirstFileIsDamaged()
+    {
+        var remote = Add<AetherRemotePlayer>();
+        remote.file = ScriptableObject.CreateInstance<AetherAvatarFile>();
+        remote.file.bytes = Read("pip.vrm");
+        Require(!Await(remote.WearAsync(new byte[100])));
+        RunUntil(() => remote.Avatar.IsShown);
+        RequireMessage(remote.LoadError);
+    }
+
+    public static void MicrophoneThatVoiceChatRecordsIsLeftAlone()
+    {
+        AudioClip chat = Microphone.Start("", true, 1, 48000);
+        AetherPlayer player = CreatePlayer();
+        Run(5);
+        RequireMessage("no free microphone");
+        Require(Microphone.IsRecording("") && player.GetComponent<AetherMicrophone>().Voice == null);
+        UnityEngine.Object.Destroy(chat);
+    }
+
     public static void DeviceModesCameraOffsetIsKept()
     {
         Stand(1.7f, origin: 1.7f);
@@ -92,7 +135,7 @@ internal static class PlayerTests
 
     public static void FirstReleasesSampleWorksWhenLocomotionMovesItsCameraRig()
     {
-        Stand(1.8f);
+        Stand(1.6f);
         var sample = CreateOrigin().gameObject.AddComponent<FirstRelease.QuickStart>();
         sample.path = System.IO.Path.Combine(Folder, "pip.vrm");
         sample.cameraRig = Camera.main.transform.parent;
@@ -181,6 +224,20 @@ internal static class PlayerTests
         Stand(1.8f);
         Run(2);
         RequireUpright(player.Avatar, 0);
+    }
+
+    public static void DesktopPlayerInASeatFacesItsWayAndDoesNotWalk()
+    {
+        AetherPlayer player = CreatePlayer();
+        var seat = Add<AetherSeatBehaviour>();
+        seat.transform.SetPositionAndRotation(new Vector3(1, 0.45f, 1), Quaternion.Euler(0, 90, 0));
+        seat.avatar = player.Avatar;
+        Run(2);
+        Vector3 origin = player.transform.position;
+        Input.Held = KeyCode.W;
+        Run(1);
+        RequireNear(player.transform.position, origin, 0.001f);
+        RequireNear(Camera.main.transform.rotation * Vector3.forward, Vector3.right, 0.02f);
     }
 
     public static void MicrophoneWaitsForPermissionAndComesBackAfterUnplugging()

@@ -48,12 +48,12 @@ namespace Aether
         internal Material Billboard { get; private set; }
         internal event Action Disposing;
 
-        private AetherAvatarAsset(AetherModelData data, AetherOutput output, int maxTextureSide)
+        private AetherAvatarAsset(AetherModelData data, AetherOutput output, int maxTextureSide, IAetherMaterials factory)
         {
             Data = data;
             Output = output;
             this.maxTextureSide = maxTextureSide;
-            SharedMaterials = new AssetMaterials(data.Model);
+            SharedMaterials = new AssetMaterials(data.Model, factory);
             TierData[] both = { new TierData(data, AetherTier.FullMesh), new TierData(data, AetherTier.Simplified) };
             Tiers = Array.FindAll(both, tier => tier.VertexCount > 0);
         }
@@ -71,13 +71,14 @@ namespace Aether
             int started = era;
             if (output == AetherOutput.Compute && !SystemInfo.supportsComputeShaders) output = AetherOutput.CpuVertices;
             AetherTextureFormat[] gpuFormats = TextureData.FindGpuFormats();
+            IAetherMaterials factory = AetherMaterials.Current;
             AetherAvatarAsset asset = await Task.Run(() =>
             {
                 var data = AetherModelData.Load(file, AetherSpace.Unity, minimumRating, maxTextureSide, slots ?? Array.Empty<AetherSlot>());
                 try
                 {
                     TextureData[] uploads = TextureData.ReadAll(data.Model, gpuFormats, maxTextureSide, MaxTextureBytes, cancellation);
-                    return new AetherAvatarAsset(data, output, maxTextureSide) { uploads = uploads };
+                    return new AetherAvatarAsset(data, output, maxTextureSide, factory) { uploads = uploads };
                 }
                 catch
                 {
@@ -112,7 +113,7 @@ namespace Aether
         {
             if (!Live.Remove(this)) return;
             Disposing?.Invoke();
-            foreach (Object own in owned) Object.DestroyImmediate(own);
+            foreach (Object made in owned) Object.DestroyImmediate(made);
             Data.Dispose();
         }
 

@@ -24,7 +24,7 @@ namespace Aether
         public Animator animator;
         [Tooltip("Hides the head from the wearer's camera. Other cameras and shadows keep it.")]
         public bool firstPerson;
-        [Tooltip("The wearer's. By default, the main camera.")]
+        [Tooltip("The wearer's. By default, the main camera, or else one below this object.")]
         public Camera firstPersonCamera;
         [Tooltip("The feet step as the transform moves, but not in a teleport or a snap turn. Switch it off on a vehicle.")]
         public bool walks = true;
@@ -36,7 +36,7 @@ namespace Aether
         private IView view;
         private Vector3 lastPosition;
         private Quaternion lastRotation;
-        private bool isCarried, isRemote, isLeaving;
+        private bool isCarried, isRemote, isLeaving, hasMissedWorld;
 
         /// <summary>Null until something is worn, and while this or its world is disabled. Its settings end with it.</summary>
         public AetherAvatar Avatar { get; private set; }
@@ -57,7 +57,11 @@ namespace Aether
 
         internal AetherWorldBehaviour JoinedWorld { get; private set; }
 
-        internal Camera WearerCamera => firstPersonCamera != null ? firstPersonCamera : Camera.main;
+        /// <summary>That of the seat component that it is on, or null.</summary>
+        internal Transform Seat { get; set; }
+
+        internal Camera WearerCamera =>
+            firstPersonCamera != null ? firstPersonCamera : Camera.main != null ? Camera.main : GetComponentInChildren<Camera>();
 
         /// <summary>Null if there is no such bone. If the library does the skinning, the first call makes it.</summary>
         public Transform GetBoneTransform(AetherHumanBone bone)
@@ -141,8 +145,10 @@ namespace Aether
             AetherCameras.SetWearer(this, false);
             Avatar.Dispose();
             view.Dispose();
-            IsHumanoid = false;
-            (Avatar, view, IsShown, isRemote, isLeaving) = (null, null, false, false, false);
+            Avatar = null;
+            view = null;
+            Seat = null;
+            IsHumanoid = IsShown = isRemote = isLeaving = false;
         }
 
         private bool HasJumped() =>
@@ -168,7 +174,9 @@ namespace Aether
                 made.Dispose();
                 throw;
             }
-            (view, isCarried, JoinedWorld) = (made, true, world);
+            view = made;
+            isCarried = true;
+            JoinedWorld = world;
             IsHumanoid = made.Model.FindHumanBone(AetherHumanBone.Head) >= 0;
             world.Avatars.Add(this);
             Joined?.Invoke();
@@ -183,6 +191,9 @@ namespace Aether
             try
             {
                 Join();
+                if (world != null || hasMissedWorld) return;
+                hasMissedWorld = true;
+                Debug.LogWarning("The avatar is waiting for a world: add Aether > World to the scene.", this);
             }
             catch (Exception cause)
             {

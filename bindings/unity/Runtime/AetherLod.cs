@@ -39,7 +39,9 @@ namespace Aether
 
         private void OnEnable()
         {
-            (world, dotMaterial, dotBatch) = (GetComponent<AetherWorldBehaviour>(), AetherMaterials.CreateDistant(null), new QuadBatch());
+            world = GetComponent<AetherWorldBehaviour>();
+            dotMaterial = AetherMaterials.CreateDistant(null);
+            dotBatch = new QuadBatch();
             world.Updated += Draw;
         }
 
@@ -57,8 +59,8 @@ namespace Aether
         private void LateUpdate()
         {
             active.Clear();
-            foreach (Camera own in cameras)
-                if (own != null && own.isActiveAndEnabled) active.Add(own);
+            foreach (Camera camera in cameras)
+                if (camera != null && camera.isActiveAndEnabled) active.Add(camera);
             if (cameras.Length == 0 && Camera.main != null) active.Add(Camera.main);
             TellWorld();
         }
@@ -67,10 +69,18 @@ namespace Aether
         {
             int count = world.Avatars.Count;
             if (count == 0) return;
-            if (ids.Length < count) (ids, seen) = (new AetherAvatarId[2 * count], new byte[2 * count]);
+            if (ids.Length < count)
+            {
+                ids = new AetherAvatarId[2 * count];
+                seen = new byte[2 * count];
+            }
             if (positions.Length != active.Count) positions = new AetherFloat3[active.Count];
             bool culls = skipUnseen && active.Count > 0;
-            for (int index = 0; index < count; index++) (ids[index], seen[index]) = (world.Avatars[index].Avatar, culls ? (byte)0 : (byte)1);
+            for (int index = 0; index < count; index++)
+            {
+                ids[index] = world.Avatars[index].Avatar;
+                seen[index] = culls ? (byte)0 : (byte)1;
+            }
             for (int view = 0; view < active.Count; view++)
             {
                 positions[view] = active[view].transform.position.ToAether();
@@ -99,7 +109,11 @@ namespace Aether
             foreach (AetherAvatarBehaviour avatar in world.Avatars)
                 if (avatar.Asset != null) assets[avatar.Avatar] = avatar.Asset;
             int most = System.Math.Max(snapshot.GetBillboards(from, default), snapshot.GetDots(default));
-            if (dots.Length < most) (billboards, dots) = (new AetherBillboard[2 * most], new AetherDot[2 * most]);
+            if (dots.Length < most)
+            {
+                billboards = new AetherBillboard[2 * most];
+                dots = new AetherDot[2 * most];
+            }
 
             for (int index = 0, count = snapshot.GetBillboards(from, billboards); index < count; index++)
                 if (assets.TryGetValue(billboards[index].Avatar, out AetherAvatarAsset asset)) BatchOf(asset).Quads.Add(billboards[index]);

@@ -54,7 +54,7 @@ namespace Aether
             Stop();
             if (TryStart() || hasWarned) return;
             hasWarned = true;
-            Debug.LogWarning("There is no microphone, or no permission to use it yet. The mouth will move once there is.", this);
+            Debug.LogWarning("There is no free microphone, or no permission to use it yet. The mouth will move once there is.", this);
         }
 
         private void Listen()
@@ -75,6 +75,8 @@ namespace Aether
             // Unity throws for a device that it does not know.
             string[] devices = Microphone.devices;
             if (string.IsNullOrEmpty(device) ? devices.Length == 0 : Array.IndexOf(devices, device) < 0) return false;
+            // A device has one recording, and a second would end the voice chat's.
+            if (Microphone.IsRecording(device)) return false;
             clip = Microphone.Start(startedDevice = device, true, 1, SampleRate);
             if (clip == null) return false;
             int frames = clip.frequency / ChunksPerSecond;

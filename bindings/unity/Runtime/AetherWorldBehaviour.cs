@@ -31,15 +31,16 @@ namespace Aether
         internal ComputeCrowd Crowd => crowd ??= new ComputeCrowd();
         internal bool IsRunning => world != null;
 
-        /// <summary>The scene's world. If there is none, it makes one with levels of detail.</summary>
+        /// <summary>The scene's world. If there is none, it makes one with levels of detail, which outlasts the scene.</summary>
         public static AetherWorldBehaviour FindOrCreate()
         {
             AetherWorldBehaviour found = FindAnyObjectByType<AetherWorldBehaviour>();
             if (found != null) return found;
-            var own = new GameObject("Aether world");
-            found = own.AddComponent<AetherWorldBehaviour>();
+            var holder = new GameObject("Aether world");
+            DontDestroyOnLoad(holder);
+            found = holder.AddComponent<AetherWorldBehaviour>();
             found.useUnityJobs = true;
-            own.AddComponent<AetherLod>();
+            holder.AddComponent<AetherLod>();
             return found;
         }
 

@@ -12,8 +12,8 @@ namespace Aether
         public Transform cameraRig;
         [Tooltip("Up to 8 objects that follow trackers, in any order that stays the same. They count after a T-pose.")]
         public Transform[] bodyTrackers = { };
-        [Tooltip("Takes the user's eye height from the headset, until there has been a T-pose.")]
-        public bool measuresEyeHeight = true;
+        [Tooltip("Takes the user's eye height from the headset, until there has been a T-pose. Aether > Player switches it on.")]
+        public bool measuresEyeHeight;
         [Tooltip("The user's, in metres, until it has been measured or there has been a T-pose.")]
         public float eyeHeight = 1.6f;
         [Tooltip("From the right controller's pose to OpenXR's grip pose, for other loaders. It is mirrored for the left.")]
@@ -30,7 +30,7 @@ namespace Aether
         private readonly XRGaze gaze = new XRGaze();
         private EyeHeightMeter meter;
         private AetherAvatarBehaviour avatar;
-        private bool hasTPose, isTracking;
+        private bool hasTPose, isTracking, wasPresent = true;
 
         /// <summary>Whether a headset is connected.</summary>
         public static bool HasHeadset => InputDevices.GetDeviceAtXRNode(XRNode.Head).isValid;
@@ -100,10 +100,15 @@ namespace Aether
             }
             isTracking = true;
             if (cameraRig == null) cameraRig = FindCameraRig();
+            Vector3 floorOffset = rig.FloorOffset;
             rig.TakeChanges(cameraRig, transform);
+            // A new floor, or a headset that is put on again, perhaps by someone else, is measured anew.
+            bool isPresent = !InputDevices.GetDeviceAtXRNode(XRNode.Head).TryGetFeatureValue(CommonUsages.userPresence, out bool isWorn) || isWorn;
+            if (rig.FloorOffset != floorOffset || (isPresent && !wasPresent)) meter = default;
+            wasPresent = isPresent;
             AetherTrackingFrame frame = Read();
             bool seesHead = (frame.Tracked & AetherTracker.Head) != 0;
-            if (measuresEyeHeight && !hasTPose && seesHead && meter.Take(frame.Head, Time.unscaledDeltaTime))
+            if (measuresEyeHeight && !hasTPose && isPresent && seesHead && meter.Take(frame.Head, Time.unscaledDeltaTime))
                 avatar.Avatar.CalibrateByHeight(meter.Height);
             Follow(frame);
             rig.Place(cameraRig, avatar.Avatar.GetViewpoint());
@@ -168,13 +173,13 @@ namespace Aether
             return frame;
         }
 
-        private void Read(ref AetherTrackingFrame frame, AetherTracker tracker, XRNode node, Vector3 offset, Quaternion turn)
+        private void Read(ref AetherTrackingFrame frame, AetherTracker tracker, XRNode node, Vector3 offset, Quaternion gripRotation)
         {
             InputDevice device = InputDevices.GetDeviceAtXRNode(node);
             if (device.TryGetFeatureValue(CommonUsages.isTracked, out bool isTracked) && isTracked &&
                 device.TryGetFeatureValue(CommonUsages.devicePosition, out Vector3 position) &&
                 device.TryGetFeatureValue(CommonUsages.deviceRotation, out Quaternion rotation))
-                frame.Set(tracker, Conversions.ToPose(position + rotation * offset + rig.FloorOffset, rotation * turn));
+                frame.Set(tracker, Conversions.ToPose(position + rotation * offset + rig.FloorOffset, rotation * gripRotation));
         }
     }
 }

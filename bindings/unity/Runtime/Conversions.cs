@@ -5,11 +5,11 @@ namespace Aether
     /// <summary>Between Unity's types and the library's. Both are in Unity's space, so nothing is mirrored.</summary>
     public static class Conversions
     {
-        public static AetherFloat3 ToAether(this Vector3 own) => new AetherFloat3(own.x, own.y, own.z);
-        public static AetherFloat4 ToAether(this Quaternion own) => new AetherFloat4(own.x, own.y, own.z, own.w);
-        public static Vector3 ToVector(this AetherFloat3 own) => new Vector3(own.X, own.Y, own.Z);
-        public static Vector4 ToVector(this AetherFloat4 own) => new Vector4(own.X, own.Y, own.Z, own.W);
-        public static Quaternion ToQuaternion(this AetherFloat4 own) => new Quaternion(own.X, own.Y, own.Z, own.W);
+        public static AetherFloat3 ToAether(this Vector3 value) => new AetherFloat3(value.x, value.y, value.z);
+        public static AetherFloat4 ToAether(this Quaternion value) => new AetherFloat4(value.x, value.y, value.z, value.w);
+        public static Vector3 ToVector(this AetherFloat3 value) => new Vector3(value.X, value.Y, value.Z);
+        public static Vector4 ToVector(this AetherFloat4 value) => new Vector4(value.X, value.Y, value.Z, value.W);
+        public static Quaternion ToQuaternion(this AetherFloat4 value) => new Quaternion(value.X, value.Y, value.Z, value.W);
 
         public static AetherPose ToPose(Vector3 position, Quaternion rotation) => new AetherPose(position.ToAether(), rotation.ToAether());
 
@@ -24,10 +24,10 @@ namespace Aether
             bone.localScale = to.Scale.ToVector();
         }
 
-        public static Matrix4x4 ToMatrix(this AetherMatrix own)
+        public static Matrix4x4 ToMatrix(this AetherMatrix value)
         {
             Matrix4x4 matrix = Matrix4x4.identity;
-            for (int index = 0; index < 12; index++) matrix[index / 4, index % 4] = own.Rows[index];
+            for (int index = 0; index < 12; index++) matrix[index / 4, index % 4] = value.Rows[index];
             return matrix;
         }
     }

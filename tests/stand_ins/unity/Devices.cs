@@ -19,7 +19,8 @@ namespace UnityEngine.XR
     public static class CommonUsages
     {
         public static InputFeatureUsage<bool> isTracked = new InputFeatureUsage<bool>("IsTracked"), primaryTouch = new InputFeatureUsage<bool>("PrimaryTouch"),
-            secondaryTouch = new InputFeatureUsage<bool>("SecondaryTouch"), primary2DAxisTouch = new InputFeatureUsage<bool>("Primary2DAxisTouch");
+            secondaryTouch = new InputFeatureUsage<bool>("SecondaryTouch"), primary2DAxisTouch = new InputFeatureUsage<bool>("Primary2DAxisTouch"),
+            userPresence = new InputFeatureUsage<bool>("UserPresence");
         public static InputFeatureUsage<float> grip = new InputFeatureUsage<float>("Grip"), trigger = new InputFeatureUsage<float>("Trigger");
         public static InputFeatureUsage<Vector3> devicePosition = new InputFeatureUsage<Vector3>("DevicePosition");
         public static InputFeatureUsage<Quaternion> deviceRotation = new InputFeatureUsage<Quaternion>("DeviceRotation");
@@ -152,6 +153,7 @@ namespace UnityEngine
             return new AudioClip();
         }
 
+        public static bool IsRecording(string device) => isRecording;
         public static void End(string device) => isRecording = false;
         public static int GetPosition(string device) => isRecording ? (int)((Time.time - startTime) * 48000) % 48000 : 0;
     }
@@ -170,6 +172,8 @@ namespace UnityEngine
         public bool enabled { get; set; } = true;
         public Collider() => Physics.Planes.Add(this);
     }
+
+    public sealed class MeshCollider : Collider { }
 
     public sealed class CharacterController : Collider
     {

@@ -31,6 +31,8 @@ namespace UnityEngine.Rendering
         public int firstVertex { get; set; }
         public int vertexCount { get; set; }
 
+        public Bounds bounds { get; set; }
+
         public SubMeshDescriptor(int indexStart, int indexCount) : this() => (this.indexStart, this.indexCount) = (indexStart, indexCount);
     }
 }

@@ -28,6 +28,7 @@ namespace UnityEngine
     }
 
     public sealed class DisallowMultipleComponent : Attribute { }
+    public sealed class SerializeField : Attribute { }
     public sealed class HideInInspector : Attribute { }
     public sealed class PreferBinarySerialization : Attribute { }
     public sealed class AddComponentMenu : Attribute { public AddComponentMenu(string menuName) { } }
@@ -40,7 +41,7 @@ namespace UnityEngine
     public class Object
     {
         internal static readonly List<Object> Live = new List<Object>(), Doomed = new List<Object>();
-        internal bool IsDestroyed;
+        internal bool IsDestroyed, OutlastsScene;
 
         public virtual string name { get; set; } = "";
         public HideFlags hideFlags { get; set; }
@@ -61,6 +62,8 @@ namespace UnityEngine
             obj.IsDestroyed = true;
             Live.RemoveAt(Live.FindLastIndex(other => ReferenceEquals(other, obj)));
         }
+
+        public static void DontDestroyOnLoad(Object target) => target.OutlastsScene = true;
 
         public static T Instantiate<T>(T original) where T : Object => (T)(Object)((Mesh)(Object)original).Copy();
 
@@ -97,8 +100,14 @@ namespace UnityEngine
             transform = AddComponent<Transform>();
         }
 
-        public static GameObject CreatePrimitive(PrimitiveType type) => new GameObject(type.ToString()).AddComponent<MeshRenderer>().gameObject;
+        public static GameObject CreatePrimitive(PrimitiveType type)
+        {
+            GameObject made = new GameObject(type.ToString()).AddComponent<MeshRenderer>().gameObject;
+            if (type == PrimitiveType.Plane) made.AddComponent<MeshCollider>();
+            return made;
+        }
 
+        public T GetComponent<T>() where T : class => transform.GetComponent<T>();
         public T AddComponent<T>() where T : Component => (T)AddComponent(typeof(T));
 
         public void SetActive(bool value)
@@ -150,6 +159,7 @@ namespace UnityEngine
         }
 
         public T GetComponent<T>() where T : class => TryGetComponent(out T found) ? found : null;
+        public T GetComponentInChildren<T>() where T : class => GetComponentsInChildren<T>().FirstOrDefault();
         public T GetComponentInParent<T>() where T : class => GetComponent<T>() ?? transform.parent?.GetComponentInParent<T>();
 
         public T[] GetComponentsInChildren<T>(bool includeInactive = false) => !includeInactive && !gameObject.activeInHierarchy

@@ -8,12 +8,14 @@ namespace Aether
         [Tooltip("Whom it acts on. It may change at any time.")]
         public AetherAvatarBehaviour avatar;
 
-        private AetherAvatarBehaviour holder;
-        private AetherAvatar held;
+        private AetherAvatar current;
+
+        /// <summary>The component of the avatar that is held or released.</summary>
+        private protected AetherAvatarBehaviour Holder { get; private set; }
 
         /// <summary>Each frame, before the update. <c>isNew</c> says that the last frame's avatar was another, or none.</summary>
-        private protected abstract void Hold(AetherAvatar own, bool isNew);
-        private protected abstract void Release(AetherAvatar own);
+        private protected abstract void Hold(AetherAvatar held, bool isNew);
+        private protected abstract void Release(AetherAvatar held);
 
         private protected AetherPose WorldPose => Conversions.ToPose(transform.position, transform.rotation);
 
@@ -22,11 +24,11 @@ namespace Aether
         protected void LateUpdate()
         {
             AetherAvatar next = avatar != null && avatar.IsHumanoid ? avatar.Avatar : null;
-            bool isNew = next != held;
+            bool isNew = next != current;
             if (isNew) LetGo();
-            holder = avatar;
-            held = next;
-            if (held != null) Hold(held, isNew);
+            Holder = avatar;
+            current = next;
+            if (current != null) Hold(current, isNew);
         }
 
         protected virtual void OnDisable() => LetGo();
@@ -34,8 +36,8 @@ namespace Aether
         private void LetGo()
         {
             // An avatar that has left has taken its settings with it.
-            if (held != null && holder != null && holder.Avatar == held) Release(held);
-            held = null;
+            if (current != null && Holder != null && Holder.Avatar == current) Release(current);
+            current = null;
         }
     }
 }

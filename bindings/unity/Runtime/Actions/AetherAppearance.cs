@@ -33,20 +33,20 @@ namespace Aether
             else settings.Add(setting);
         }
 
-        private protected override void Hold(AetherAvatar own, bool isNew)
+        private protected override void Hold(AetherAvatar held, bool isNew)
         {
             if (isNew) applied.Clear();
             if (!HasSameTargets())
             {
-                Release(own);
+                Release(held);
                 foreach (Setting setting in settings) applied.Add((setting, avatar.Model.Find(NameKind(setting.kind), setting.name ?? "")));
             }
-            for (int index = 0; index < settings.Count; index++) Apply(own, settings[index].kind, applied[index].Indices, settings[index].weight);
+            for (int index = 0; index < settings.Count; index++) Apply(held, settings[index].kind, applied[index].Indices, settings[index].weight);
         }
 
-        private protected override void Release(AetherAvatar own)
+        private protected override void Release(AetherAvatar held)
         {
-            foreach ((Setting setting, int[] indices) in applied) Apply(own, setting.kind, indices, 0);
+            foreach ((Setting setting, int[] indices) in applied) Apply(held, setting.kind, indices, 0);
             applied.Clear();
         }
 
@@ -62,12 +62,12 @@ namespace Aether
         private static AetherNameKind NameKind(Kind kind) =>
             kind == Kind.Expression ? AetherNameKind.Expression : kind == Kind.Morph ? AetherNameKind.Morph : AetherNameKind.Mesh;
 
-        private static void Apply(AetherAvatar own, Kind kind, int[] indices, float weight)
+        private static void Apply(AetherAvatar held, Kind kind, int[] indices, float weight)
         {
             foreach (int index in indices)
-                if (kind == Kind.Expression) own.SetExpression(index, weight);
-                else if (kind == Kind.Morph) own.SetMorph(index, weight);
-                else own.SetMeshShown(index, weight < 0.5f);
+                if (kind == Kind.Expression) held.SetExpression(index, weight);
+                else if (kind == Kind.Morph) held.SetMorph(index, weight);
+                else held.SetMeshShown(index, weight < 0.5f);
         }
     }
 }

@@ -26,9 +26,9 @@ namespace Aether
             if (avatar != null && avatar.Avatar != null) Release(avatar.Avatar);
         }
 
-        private protected override void Hold(AetherAvatar own, bool isNew)
+        private protected override void Hold(AetherAvatar held, bool isNew)
         {
-            isPlaying &= !isNew && own.IsEmoting();
+            isPlaying &= !isNew && held.IsEmoting();
             if (!startsNow) return;
             startsNow = false;
             var settings = AetherEmote.Default;
@@ -36,7 +36,7 @@ namespace Aether
             settings.Mask = mask;
             try
             {
-                own.PlayEmote(Load() ?? avatar.Model, clip, settings);
+                held.PlayEmote(Load() ?? avatar.Model, clip, settings);
                 isPlaying = true;
             }
             catch (AetherException cause)
@@ -45,9 +45,9 @@ namespace Aether
             }
         }
 
-        private protected override void Release(AetherAvatar own)
+        private protected override void Release(AetherAvatar held)
         {
-            if (isPlaying) own.StopEmote();
+            if (isPlaying) held.StopEmote();
             isPlaying = false;
         }
 

@@ -38,17 +38,17 @@ namespace Aether
 
         protected override void Reset() { }
 
-        private protected override void Hold(AetherAvatar own, bool isNew)
+        private protected override void Hold(AetherAvatar held, bool isNew)
         {
             // Another model has other bones.
-            if (own != grabbed) return;
+            if (held != grabbed) return;
             var grab = AetherGrab.Default;
             grab.Bone = bone;
             grab.Position = transform.position.ToAether();
-            own.GrabSpring(slot, grab);
+            held.GrabSpring(slot, grab);
         }
 
-        private protected override void Release(AetherAvatar own) => own.GrabSpring(slot, null);
+        private protected override void Release(AetherAvatar held) => held.GrabSpring(slot, null);
 
         private void OnDrawGizmosSelected()
         {

@@ -12,17 +12,22 @@ namespace Aether
         public bool turnsView = true;
         [Min(0)] public float fadeSeconds = 0.8f;
 
-        private protected override void Hold(AetherAvatar own, bool isNew)
+        private protected override void Hold(AetherAvatar held, bool isNew)
         {
             var seat = AetherSeat.Default;
             seat.Pose = WorldPose;
             seat.IsSurface = isSurface ? 1u : 0;
             seat.TurnsView = turnsView ? 1u : 0;
             seat.Fade = fadeSeconds;
-            own.SetSeat(seat);
+            held.SetSeat(seat);
+            Holder.Seat = transform;
         }
 
-        private protected override void Release(AetherAvatar own) => own.SetSeat(null);
+        private protected override void Release(AetherAvatar held)
+        {
+            held.SetSeat(null);
+            Holder.Seat = null;
+        }
 
         private void OnDrawGizmos()
         {

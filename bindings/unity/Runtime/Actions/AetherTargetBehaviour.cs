@@ -14,18 +14,18 @@ namespace Aether
 
         private AetherTargetKind heldKind;
 
-        private protected override void Hold(AetherAvatar own, bool isNew)
+        private protected override void Hold(AetherAvatar held, bool isNew)
         {
-            if (!isNew && kind != heldKind) Release(own);
+            if (!isNew && kind != heldKind) Release(held);
             var target = AetherTarget.Default;
             target.Pose = WorldPose;
             target.PositionWeight = positionWeight;
             target.RotationWeight = rotationWeight;
             target.Fade = fadeSeconds;
-            own.SetTarget(heldKind = kind, target);
+            held.SetTarget(heldKind = kind, target);
         }
 
-        private protected override void Release(AetherAvatar own) => own.SetTarget(heldKind, null);
+        private protected override void Release(AetherAvatar held) => held.SetTarget(heldKind, null);
 
         private void OnDrawGizmos()
         {

@@ -16,14 +16,14 @@ namespace Aether
 
         private readonly SkinningShader shader = new SkinningShader();
         private readonly List<CrowdPage> pages = new List<CrowdPage>();
-        private readonly List<CrowdSeat> seats = new List<CrowdSeat>();
+        private readonly List<CrowdSlot> slots = new List<CrowdSlot>();
         private readonly AetherPlan plan = new AetherPlan();
         private readonly SourceMeshes sources;
         // Null if the self-test failed.
         private readonly AetherSkinner skinner;
         private readonly int maxPageVertices;
         private AetherGpuTarget[] targets = { };
-        private CrowdSeat[] seatOfTarget = { };
+        private CrowdSlot[] slotOfTarget = { };
         private ulong lastPageId;
 
         public ComputeCrowd()
@@ -44,25 +44,25 @@ namespace Aether
         }
 
         /// <summary>Null if the avatar must be skinned on the CPU.</summary>
-        public CrowdSeat TryAdd(AetherAvatarAsset asset, Transform root)
+        public CrowdSlot TryAdd(AetherAvatarAsset asset, Transform root)
         {
             MeshExtent size = MeshExtent.Of(asset);
             if (skinner == null || size.Indices == 0 || size.Vertices > maxPageVertices || !sources.TryAdd(asset)) return null;
-            var seat = new CrowdSeat(this, pages.Find(page => page.HasRoom(size)) ?? AddPage(size), asset, root);
-            seats.Add(seat);
-            if (targets.Length >= 2 * seats.Count) return seat;
-            targets = new AetherGpuTarget[4 * seats.Count];
-            seatOfTarget = new CrowdSeat[targets.Length];
-            return seat;
+            var slot = new CrowdSlot(this, pages.Find(page => page.HasRoom(size)) ?? AddPage(size), asset, root);
+            slots.Add(slot);
+            if (targets.Length >= 2 * slots.Count) return slot;
+            targets = new AetherGpuTarget[4 * slots.Count];
+            slotOfTarget = new CrowdSlot[targets.Length];
+            return slot;
         }
 
-        public void Remove(CrowdSeat seat)
+        public void Remove(CrowdSlot slot)
         {
-            seats.Remove(seat);
-            sources.Remove(seat.Asset);
-            if (!seat.Page.IsUnused) return;
-            pages.Remove(seat.Page);
-            seat.Page.Dispose();
+            slots.Remove(slot);
+            sources.Remove(slot.Asset);
+            if (!slot.Page.IsUnused) return;
+            pages.Remove(slot.Page);
+            slot.Page.Dispose();
         }
 
         /// <summary>For one avatar, or with a null id, all.</summary>
@@ -74,7 +74,7 @@ namespace Aether
             foreach (AetherGpuFailure failure in skinner.GetFailures())
             {
                 Debug.LogWarning($"An avatar is skinned on the CPU, because {failure.Message}");
-                seatOfTarget[failure.Target].HasFailed = true;
+                slotOfTarget[failure.Target].HasFailed = true;
             }
             int index = 0;
             foreach (AetherGpuDispatch dispatch in plan.Dispatches.Writable())
@@ -83,12 +83,12 @@ namespace Aether
 
         public void Draw()
         {
-            foreach (CrowdSeat seat in seats)
-                foreach (CrowdView view in seat.Views)
-                    if (view.IsShown && !seat.HasFailed) view.Draw();
+            foreach (CrowdSlot slot in slots)
+                foreach (CrowdView view in slot.Views)
+                    if (view.IsShown && !slot.HasFailed) view.Draw();
         }
 
-        /// <summary>Every seat has been given up by now, and so every page.</summary>
+        /// <summary>Every slot has been given up by now, and so every page.</summary>
         public void Dispose()
         {
             skinner?.Dispose();
@@ -99,13 +99,13 @@ namespace Aether
         private int ListTargets(AetherAvatarId only)
         {
             int count = 0;
-            foreach (CrowdSeat seat in seats)
-                for (int tier = 0; tier < seat.Views.Length; tier++)
+            foreach (CrowdSlot slot in slots)
+                for (int tier = 0; tier < slot.Views.Length; tier++)
                 {
-                    CrowdView view = seat.Views[tier];
+                    CrowdView view = slot.Views[tier];
                     if (!view.IsShown || (only.Id != 0 && !only.Equals(view.Avatar))) continue;
-                    seatOfTarget[count] = seat;
-                    targets[count++] = view.GetTarget(sources.GetOffset(seat.Asset, tier));
+                    slotOfTarget[count] = slot;
+                    targets[count++] = view.GetTarget(sources.GetOffset(slot.Asset, tier));
                 }
             return count;
         }

@@ -61,6 +61,7 @@ namespace Aether
                     baseVertex = start.Vertices,
                     firstVertex = start.Vertices,
                     vertexCount = tier.VertexCount,
+                    bounds = MeshBuilder.Roomy,
                 };
                 Mesh.SetSubMesh(start.Submeshes + draw, range, MeshBuilder.Unchecked);
             }

@@ -12,6 +12,9 @@ namespace Aether
         /// <summary>The library has checked every index, and gives the bounds.</summary>
         public const MeshUpdateFlags Unchecked = MeshUpdateFlags.DontValidateIndices | MeshUpdateFlags.DontRecalculateBounds;
 
+        /// <summary>For meshes and submeshes, which would otherwise have none. Culling goes by each renderer's or draw's own.</summary>
+        public static readonly Bounds Roomy = new Bounds(Vector3.zero, Vector3.one * 100);
+
         public const int SkinnedStream = 0, SurfaceStream = 1, WeightStream = 2;
 
         // Stream 0 is laid out as AetherSkinnedVertex, so that skinning can write it whole.
@@ -34,6 +37,7 @@ namespace Aether
             mesh.SetVertexBufferParams(vertices, Array.FindAll(Layout, attribute => hasWeights || attribute.stream != WeightStream));
             mesh.SetIndexBufferParams(indices, IndexFormat.UInt32);
             mesh.SetSubMeshes(new SubMeshDescriptor[submeshes], Unchecked);
+            mesh.bounds = Roomy;
             return mesh;
         }
 
@@ -55,7 +59,7 @@ namespace Aether
         }
 
         public static void SetRange(Mesh mesh, int submesh, (int First, int Count) indices) =>
-            mesh.SetSubMesh(submesh, new SubMeshDescriptor(indices.First, indices.Count) { vertexCount = mesh.vertexCount }, Unchecked);
+            mesh.SetSubMesh(submesh, new SubMeshDescriptor(indices.First, indices.Count) { vertexCount = mesh.vertexCount, bounds = Roomy }, Unchecked);
 
         /// <summary>Adds one at each step, and gives its morph.</summary>
         public static IEnumerable<int> AddBlendShapes(Mesh mesh, AetherMeshData source, AetherModel model)

@@ -10,7 +10,7 @@ namespace Aether
     {
         private const AetherDrawFlags Outline = AetherDrawFlags.WorldOutline | AetherDrawFlags.ScreenOutline;
 
-        private readonly IAetherMaterials factory = AetherMaterials.Current;
+        private readonly IAetherMaterials factory;
         private readonly Dictionary<(uint, AetherDrawFlags), Material> made = new Dictionary<(uint, AetherDrawFlags), Material>();
         private readonly AetherModel model;
         private readonly Material[] originalSurfaces;
@@ -20,9 +20,10 @@ namespace Aether
         /// <summary>Every material's, with no expression.</summary>
         public byte[] Constants { get; }
 
-        public AssetMaterials(AetherModel model)
+        public AssetMaterials(AetherModel model, IAetherMaterials factory)
         {
             this.model = model;
+            this.factory = factory;
             Constants = model.GetMaterialConstants();
             Surfaces = new Material[Constants.Length / AetherNative.MaterialConstantsSize];
             originalSurfaces = new Material[Surfaces.Length];

@@ -14,7 +14,7 @@ namespace Aether
         public bool readsInput = true;
         [Min(0), Tooltip("In metres a second.")] public float speed = 1.6f;
 
-        private const float MaxPitch = 80;
+        private const float MaxPitch = 80, MaxYawInSeat = 100;
         // In metres. It is far, so that the eyes do not cross.
         private const float LookDistance = 20;
 
@@ -22,7 +22,8 @@ namespace Aether
         private AetherGraph graph;
         // The avatar that has the walking graph and the look target.
         private AetherAvatar driven;
-        private float pitch;
+        private float pitch, yawInSeat;
+        private bool hasGraph;
 
         /// <summary>To the right and ahead, up to a length of 1.</summary>
         public Vector2 Move { get; set; }
@@ -30,7 +31,8 @@ namespace Aether
         /// <summary>By degrees to the right and up.</summary>
         public void Look(Vector2 degrees)
         {
-            transform.rotation *= Quaternion.Euler(0, degrees.x, 0);
+            if (avatar != null && avatar.Seat != null) yawInSeat = Mathf.Clamp(yawInSeat + degrees.x, -MaxYawInSeat, MaxYawInSeat);
+            else transform.rotation *= Quaternion.Euler(0, degrees.x, 0);
             pitch = Mathf.Clamp(pitch - degrees.y, -MaxPitch, MaxPitch);
         }
 
@@ -47,6 +49,7 @@ namespace Aether
         {
             if (AetherXRTrackers.HasHeadset) return;
             if (readsInput) ReadInput();
+            if (avatar.Seat != null) return;
             Vector3 velocity = transform.rotation * Vector3.ClampMagnitude(new Vector3(Move.x, 0, Move.y), 1) * speed;
             if (TryGetComponent(out CharacterController body) && body.enabled) body.SimpleMove(velocity);
             else transform.position += velocity * Time.deltaTime;
@@ -59,12 +62,18 @@ namespace Aether
                 Release();
                 return;
             }
-            if (driven != avatar.Avatar && avatar.Asset != null) avatar.Avatar.SetGraph(graph ??= AetherGraph.Create());
+            if (driven != avatar.Avatar)
+            {
+                // An animator's own controller does the walking, if it has one.
+                hasGraph = avatar.Asset != null || avatar.animator.runtimeAnimatorController == null;
+                if (hasGraph) avatar.Avatar.SetGraph(graph ??= AetherGraph.Create());
+            }
             driven = avatar.Avatar;
 
             AetherViewpoint view = driven.GetViewpoint();
+            if (avatar.Seat == null) yawInSeat = 0;
             Vector3 eyes = transform.TransformPoint(avatar.IsShown ? view.Position.ToVector() : Vector3.up * view.EyeHeight);
-            Quaternion facing = transform.rotation * Quaternion.Euler(pitch, 0, 0);
+            Quaternion facing = (avatar.Seat != null ? avatar.Seat : transform).rotation * Quaternion.Euler(pitch, yawInSeat, 0);
             var target = AetherTarget.Default;
             target.Pose.Position = (eyes + facing * Vector3.forward * LookDistance).ToAether();
             driven.SetTarget(AetherTargetKind.Look, target);
@@ -77,7 +86,7 @@ namespace Aether
             if (driven != null && driven == avatar.Avatar)
             {
                 driven.SetTarget(AetherTargetKind.Look, null);
-                if (avatar.Asset != null) driven.ClearAnimation();
+                if (hasGraph) driven.ClearAnimation();
             }
             driven = null;
         }

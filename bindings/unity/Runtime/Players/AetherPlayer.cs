@@ -16,6 +16,7 @@ namespace Aether
 
         private const AetherPacketPart Parts = AetherPacketPart.Gaze | AetherPacketPart.Expressions | AetherPacketPart.FaceTracking;
 
+        [SerializeField, HideInInspector] private bool hasSetDefaults;
         private readonly byte[] packet = new byte[AetherNative.PacketCapacity];
         private AetherWorldBehaviour world;
         private ulong? sentAppearance;
@@ -26,7 +27,17 @@ namespace Aether
         /// <summary>Send these reliably, to <see cref="AetherRemotePlayer.ReceiveAppearance"/>, and the last one to whoever joins.</summary>
         public event AetherMessageHandler AppearanceReady;
 
-        private void Awake() => Avatar.firstPerson = true;
+        // The editor calls Reset when this is added, and a script that adds it gets only Awake. Later choices stay.
+        private void Reset() => SetDefaults();
+        private void Awake() => SetDefaults();
+
+        private void SetDefaults()
+        {
+            if (hasSetDefaults) return;
+            hasSetDefaults = true;
+            Avatar.firstPerson = true;
+            GetComponent<AetherXRTrackers>().measuresEyeHeight = true;
+        }
 
         private void OnEnable()
         {

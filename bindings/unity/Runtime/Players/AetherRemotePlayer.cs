@@ -31,11 +31,11 @@ namespace Aether
 
         private void OnEnable()
         {
-            Avatar.Joined += Dress;
-            if (Avatar.Avatar != null) Dress();
+            Avatar.Joined += ApplyAppearance;
+            if (Avatar.Avatar != null) ApplyAppearance();
         }
 
-        private void OnDisable() => Avatar.Joined -= Dress;
+        private void OnDisable() => Avatar.Joined -= ApplyAppearance;
 
         private void Update()
         {
@@ -54,7 +54,7 @@ namespace Aether
             base.OnDestroy();
         }
 
-        private void Dress()
+        private void ApplyAppearance()
         {
             if (appearance != null) Avatar.Avatar.TryReceiveAppearance(appearance);
         }

@@ -3,7 +3,7 @@ using UnityEngine;
 namespace Aether
 {
     /// <summary>Moves an avatar's mouth with whatever this object's audio source plays, as voice chat gives it.</summary>
-    [RequireComponent(typeof(AudioSource)), AddComponentMenu("Aether/Voice Source")]
+    [AddComponentMenu("Aether/Voice Source")]
     public sealed class AetherVoiceSource : MonoBehaviour
     {
         [Tooltip("By default, the one on this object or above it.")]

@@ -17,7 +17,6 @@ namespace Aether
         private AetherAvatarBehaviour avatar;
         private AetherAvatarAsset asset;
         private CancellationTokenSource loading;
-        private bool hasBeenAsked;
 
         public AetherAvatarBehaviour Avatar => avatar != null ? avatar : avatar = GetComponent<AetherAvatarBehaviour>();
         /// <summary>Why the last file was not worn, or null. It may hold a stranger's words: show it as plain text.</summary>
@@ -27,15 +26,15 @@ namespace Aether
         /// Gives whether it is now worn. A file that is damaged, blocked or no humanoid gives one warning and
         /// <see cref="LoadError"/>, and the last avatar stays. A later call ends an earlier one.
         /// </summary>
-        public Task<bool> WearAsync(byte[] bytes) => WearAsync(_ => Task.FromResult(bytes));
+        public Task<bool> WearAsync(byte[] bytes) => WearAsync(_ => Task.FromResult(bytes), BeginLoad());
 
         /// <summary>The same from a path or a URL, as <see cref="AetherFiles.ReadAsync"/> takes it.</summary>
-        public Task<bool> WearAsync(string path) => WearAsync(cancellation => AetherFiles.ReadAsync(path, cancellation));
+        public Task<bool> WearAsync(string path) => WearAsync(cancellation => AetherFiles.ReadAsync(path, cancellation), BeginLoad());
 
         protected virtual async void Start()
         {
             FindWorld();
-            if (file != null && !hasBeenAsked) await WearAsync(file.bytes);
+            if (file != null && asset == null) await WearAsync(_ => Task.FromResult(file.bytes), destroyCancellationToken, isPlaceholder: true);
         }
 
         protected virtual void OnDestroy()
@@ -46,23 +45,28 @@ namespace Aether
 
         private AetherWorldBehaviour FindWorld() => Avatar.world != null ? Avatar.world : Avatar.world = AetherWorldBehaviour.FindOrCreate();
 
-        private async Task<bool> WearAsync(Func<CancellationToken, Task<byte[]>> read)
+        private CancellationToken BeginLoad()
         {
-            hasBeenAsked = true;
             loading?.Cancel();
-            CancellationToken cancellation = (loading = new CancellationTokenSource()).Token;
+            loading = new CancellationTokenSource();
+            return loading.Token;
+        }
+
+        private async Task<bool> WearAsync(Func<CancellationToken, Task<byte[]>> read, CancellationToken cancellation, bool isPlaceholder = false)
+        {
             AetherAvatarAsset next = null;
             try
             {
                 AetherRating minimum = FindWorld().minimumRating;
                 next = await AetherAvatarAsset.LoadAsync(await read(cancellation), output, minimum, cancellation: cancellation);
                 cancellation.ThrowIfCancellationRequested();
+                if (isPlaceholder && asset != null) return false;
                 if (next.Data.Model.FindHumanBone(AetherHumanBone.Head) < 0)
                     throw new AetherException(AetherStatus.Unsupported, "it is no humanoid: its head, spine and limbs were not found");
                 Avatar.Wear(next);
                 // The old one is disposed below.
                 (asset, next) = (next, asset);
-                LoadError = null;
+                if (!isPlaceholder) LoadError = null;
                 return true;
             }
             catch (OperationCanceledException)

@@ -38,13 +38,13 @@ namespace Aether
                 int parent = Add(bone.parent);
                 bones.Add(bone);
                 bool isInside = !animator.transform.IsChildOf(bone);
-                return rig.AddBone(bone.name, parent, isInside && tPose.TryGetValue(bone.name, out var own) ? own : bone.GetLocal());
+                return rig.AddBone(bone.name, parent, isInside && tPose.TryGetValue(bone.name, out var rest) ? rest : bone.GetLocal());
             }
 
             for (HumanBodyBones part = 0; part < HumanBodyBones.LastBone; part++)
             {
                 Transform bone = animator.GetBoneTransform(part);
-                if (bone != null && AetherRig.TryParseUnityBone(part.ToString(), out AetherHumanBone own)) rig.SetHumanBone(own, Add(bone));
+                if (bone != null && AetherRig.TryParseUnityBone(part.ToString(), out AetherHumanBone human)) rig.SetHumanBone(human, Add(bone));
             }
             foreach (SkinnedMeshRenderer renderer in animator.GetComponentsInChildren<SkinnedMeshRenderer>())
                 for (int index = 0; renderer.sharedMesh != null && index < renderer.sharedMesh.blendShapeCount; index++)
@@ -52,7 +52,7 @@ namespace Aether
                     rig.AddMorph(renderer.sharedMesh.GetBlendShapeName(index));
                     shapes.Add((renderer, index));
                 }
-            Model = rig.CreateModel(AetherSpace.Unity);
+            Model = rig.CreateModel(AetherSpace.Unity, AetherLoadFlags.Trusted);
             rest = Array.ConvertAll(Model.GetBones(), bone => bone.Rest);
             animated = (AetherTransform[])rest.Clone();
             left = new AetherTransform[bones.Count];

@@ -20,7 +20,7 @@ namespace Aether
         private readonly TierMaterials[] materials;
         private readonly IMeshView[] wholeViews;
         private readonly RendererView[] headlessViews;
-        private CrowdSeat crowdSeat;
+        private CrowdSlot crowdSlot;
         private bool hasViews, isFirstPerson;
 
         private readonly byte[] shownMeshes, constants;
@@ -62,7 +62,7 @@ namespace Aether
 
         public void Show(AetherSnapshot snapshot, AetherAvatarId avatar, in AetherAvatarState state, bool firstPerson)
         {
-            if (!hasViews || firstPerson != isFirstPerson || crowdSeat?.HasFailed == true) CreateViews(firstPerson);
+            if (!hasViews || firstPerson != isFirstPerson || crowdSlot?.HasFailed == true) CreateViews(firstPerson);
             if (state.Posed != 0) ReadResult(snapshot, avatar);
             var frame = new MeshFrame { Snapshot = snapshot, Avatar = avatar, ShownMeshes = shownMeshes, MorphWeights = morphWeights };
             frame.Bounds.SetMinMax(state.BoundsMin.ToVector(), state.BoundsMax.ToVector());
@@ -89,7 +89,7 @@ namespace Aether
         {
             writer?.Dispose();
             DisposeViews();
-            foreach (TierMaterials own in materials) own.Dispose();
+            foreach (TierMaterials ofTier in materials) ofTier.Dispose();
             Object.Destroy(top);
         }
 
@@ -129,12 +129,12 @@ namespace Aether
         // A crowd's draws go to every camera alike, so a wearer stays out of it.
         private void CreateViews(bool firstPerson)
         {
-            bool joinsCrowd = asset.Output == AetherOutput.Compute && !firstPerson && crowdSeat?.HasFailed != true;
+            bool joinsCrowd = asset.Output == AetherOutput.Compute && !firstPerson && crowdSlot?.HasFailed != true;
             DisposeViews();
-            crowdSeat = joinsCrowd ? world.Crowd.TryAdd(asset, top.transform) : null;
+            crowdSlot = joinsCrowd ? world.Crowd.TryAdd(asset, top.transform) : null;
             for (int index = 0; index < materials.Length; index++)
             {
-                wholeViews[index] = crowdSeat?.Views[index] ?? (IMeshView)CreateRenderer(asset.Tiers[index], isHeadless: false);
+                wholeViews[index] = crowdSlot?.Views[index] ?? (IMeshView)CreateRenderer(asset.Tiers[index], isHeadless: false);
                 headlessViews[index] = firstPerson ? CreateRenderer(asset.Tiers[index], isHeadless: true) : null;
             }
             hasViews = true;
@@ -144,15 +144,15 @@ namespace Aether
 
         private RendererView CreateRenderer(TierData tier, bool isHeadless)
         {
-            GameObject own = CreateChild(isHeadless ? $"{tier.Tier}, first person" : tier.Tier.ToString(), top.transform);
-            return new RendererView(asset, tier, own, joints, isHeadless);
+            GameObject holder = CreateChild(isHeadless ? $"{tier.Tier}, first person" : tier.Tier.ToString(), top.transform);
+            return new RendererView(asset, tier, holder, joints, isHeadless);
         }
 
         private void DisposeViews()
         {
             foreach (IMeshView view in wholeViews) view?.Dispose();
             foreach (RendererView view in headlessViews) view?.Dispose();
-            crowdSeat?.Dispose();
+            crowdSlot?.Dispose();
         }
 
         private void CreateSkeleton()

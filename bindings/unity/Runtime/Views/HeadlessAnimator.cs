@@ -34,7 +34,7 @@ namespace Aether
         {
             foreach (Renderer renderer in animator.GetComponentsInChildren<Renderer>(includeInactive: true))
             {
-                Transform[] bones = renderer is SkinnedMeshRenderer own ? own.bones : Array.Empty<Transform>();
+                Transform[] bones = renderer is SkinnedMeshRenderer skinned ? skinned.bones : Array.Empty<Transform>();
                 bool IsInHead(Transform bone) => bone != null && bone.IsChildOf(head);
                 if (Array.Exists(bones, IsInHead))
                 {
@@ -105,9 +105,9 @@ namespace Aether
 
         private static SkinnedMeshRenderer CreateTwin(SkinnedMeshRenderer original, Transform[] bones)
         {
-            var own = new GameObject(original.name + ", first person") { layer = original.gameObject.layer };
-            own.transform.SetParent(original.transform, false);
-            var twin = own.AddComponent<SkinnedMeshRenderer>();
+            var holder = new GameObject(original.name + ", first person") { layer = original.gameObject.layer };
+            holder.transform.SetParent(original.transform, false);
+            var twin = holder.AddComponent<SkinnedMeshRenderer>();
             twin.sharedMesh = original.sharedMesh;
             twin.bones = bones;
             twin.rootBone = original.rootBone;

@@ -17,8 +17,9 @@ namespace Aether
             if (Quads.Count == 0) return;
             if (mesh.vertexCount != Quads.Vertices.Length) Grow();
             mesh.SetVertexBufferData(Quads.Vertices, 0, 0, Quads.Count, 0, MeshBuilder.Unchecked);
-            mesh.SetSubMesh(0, new SubMeshDescriptor(0, Quads.Count / 4 * 6) { vertexCount = Quads.Count }, MeshBuilder.Unchecked);
-            mesh.bounds = new Bounds(Quads.Vertices[0].Position.ToVector(), Vector3.one * 1e5f);
+            var everywhere = new Bounds(Quads.Vertices[0].Position.ToVector(), Vector3.one * 1e5f);
+            mesh.SetSubMesh(0, new SubMeshDescriptor(0, Quads.Count / 4 * 6) { vertexCount = Quads.Count, bounds = everywhere }, MeshBuilder.Unchecked);
+            mesh.bounds = everywhere;
             Graphics.DrawMesh(mesh, Matrix4x4.identity, material, layer, null, 0, null, ShadowCastingMode.Off);
             Quads.Clear();
         }

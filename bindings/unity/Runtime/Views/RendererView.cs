@@ -23,7 +23,7 @@ namespace Aether
         private bool ownsMesh, hasMaterials;
 
         /// <summary>With no joints, the library skins it.</summary>
-        public RendererView(AetherAvatarAsset asset, TierData source, GameObject own, Transform[] joints, bool isHeadless)
+        public RendererView(AetherAvatarAsset asset, TierData source, GameObject holder, Transform[] joints, bool isHeadless)
         {
             this.source = source;
             this.isHeadless = isHeadless;
@@ -34,10 +34,10 @@ namespace Aether
                 mesh = asset.Meshes[(int)source.Tier];
                 shapes = asset.Shapes[(int)source.Tier];
                 shapeWeights = new float[shapes.Count];
-                renderer = skinned = own.AddComponent<SkinnedMeshRenderer>();
+                renderer = skinned = holder.AddComponent<SkinnedMeshRenderer>();
                 skinned.sharedMesh = mesh;
                 skinned.bones = joints;
-                skinned.rootBone = own.transform;
+                skinned.rootBone = holder.transform;
                 skinned.quality = SkinQuality.Bone4;
             }
             else
@@ -45,8 +45,8 @@ namespace Aether
                 mesh = MeshBuilder.Create(source, null);
                 ownsMesh = true;
                 vertices = new AetherSkinnedVertex[source.VertexCount];
-                own.AddComponent<MeshFilter>().sharedMesh = mesh;
-                renderer = own.AddComponent<MeshRenderer>();
+                holder.AddComponent<MeshFilter>().sharedMesh = mesh;
+                renderer = holder.AddComponent<MeshRenderer>();
             }
             renderer.enabled = false;
             if (isHeadless) renderer.shadowCastingMode = ShadowCastingMode.Off;

@@ -74,7 +74,8 @@ public class MirrorSample : MonoBehaviour
             sun.transform.rotation = Quaternion.Euler(40, 160, 0);
         }
         GameObject floor = GameObject.CreatePrimitive(PrimitiveType.Plane);
-        floor.name = "Floor";
+        // Naming the collider keeps it in a build that strips unused engine code.
+        floor.GetComponent<MeshCollider>().name = "Floor";
         floor.GetComponent<Renderer>().sharedMaterial = floorMaterial = AetherMaterials.CreateMatte(new Color(0.3f, 0.3f, 0.3f));
 
         GameObject glass = GameObject.CreatePrimitive(PrimitiveType.Quad);

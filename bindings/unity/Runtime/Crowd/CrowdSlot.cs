@@ -4,7 +4,7 @@ using UnityEngine;
 namespace Aether
 {
     /// <summary>One avatar's room in a page of the crowd, for all its tiers.</summary>
-    internal sealed class CrowdSeat : IDisposable
+    internal sealed class CrowdSlot : IDisposable
     {
         private readonly ComputeCrowd crowd;
         private readonly MeshExtent start;
@@ -16,7 +16,7 @@ namespace Aether
         /// <summary>The GPU could not take it, so its owner must give it up and skin on the CPU.</summary>
         public bool HasFailed { get; set; }
 
-        public CrowdSeat(ComputeCrowd crowd, CrowdPage page, AetherAvatarAsset asset, Transform root)
+        public CrowdSlot(ComputeCrowd crowd, CrowdPage page, AetherAvatarAsset asset, Transform root)
         {
             this.crowd = crowd;
             Asset = asset;
