@@ -6,7 +6,10 @@
 
 #include "aether/assets.hpp"
 #include "aether/mesh.hpp"
+#include "aether/quads.hpp"
 #include "aether/rig.hpp"
+#include "aether/skeletal.hpp"
 #include "aether/skinner.hpp"
 #include "aether/stages.hpp"
+#include "aether/textures.hpp"
 #include "aether/world.hpp"

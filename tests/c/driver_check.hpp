@@ -87,9 +87,9 @@ inline void check_driver(const char *name, const Dispatch &dispatch, const char 
     for (uint32_t format = 0; format < 8; format++) {
         const aether::SelfTest test = *aether::SelfTest::create(format);
         Contents output(test.dispatch.output.size);
-        REQUIRE(!test.check(output));
+        REQUIRE(!test.check_output(output));
         dispatch(test.meshes, test.data, output, test.dispatch.groups);
-        REQUIRE(test.check(output));
+        REQUIRE(test.check_output(output));
         worst = std::fmax(worst, check_avatar(dispatch, *model, format));
     }
     std::printf("%s: within %g of the CPU\n", name, worst);

@@ -178,6 +178,8 @@ template <class F, class... In> Result<std::string> text(F function, In... in) {
     return result;
 }
 
+inline uint8_t to_unorm8(float value) { return value > 0 ? uint8_t((value < 1 ? value : 1) * 255 + 0.5f) : uint8_t(0); }
+
 // Spans that go together must be as long as each other. C cannot tell, so it is given a count that it refuses.
 constexpr size_t MISMATCH = ~size_t(0);
 inline size_t matched(size_t count, size_t other, Span<AetherStatus> statuses = {}) {

@@ -63,7 +63,7 @@ struct SelfTest {
         auto input = [=](uint32_t binding) { return detail::bytes(aether_self_test_get_input, format, binding).value; };
         return {SelfTest{format, *dispatch, input(0), input(1)}, AETHER_STATUS_OK};
     }
-    Status check(Span<const uint8_t> output) const { return aether_self_test_check(format, output.data(), output.size()); }
+    Status check_output(Span<const uint8_t> output) const { return aether_self_test_check(format, output.data(), output.size()); }
 };
 
 } // namespace aether
