@@ -1,29 +1,33 @@
 #pragma once
 
 #include "CoreMinimal.h"
+#include "AetherMicrophone.h"
 #include "AetherModelAsset.h"
 #include "AetherMotionInput.h"
+#include "AetherReplicator.h"
 #include "Camera/CameraComponent.h"
 #include "GameFramework/Pawn.h"
 #include "MotionControllerComponent.h"
 #include "QuickStartPawn.generated.h"
 
-/** A VRM that follows the headset. */
+/** A VRM that follows the headset, talks, and is seen by other players. */
 UCLASS()
 class AQuickStartPawn : public APawn
 {
 	GENERATED_BODY()
 
 public:
-	UPROPERTY(EditAnywhere, Category = "Avatar") FString Path;
-	UPROPERTY(EditAnywhere, Category = "Avatar") TObjectPtr<UMaterialInterface> Material;
+	UPROPERTY(EditAnywhere, Category = "Avatar") FString Path = TEXT("Avatars/avatar.vrm");
 	UPROPERTY(VisibleAnywhere, Category = "Avatar") TObjectPtr<UAetherAvatarComponent> Avatar;
 
 	AQuickStartPawn()
 	{
 		Avatar = CreateDefaultSubobject<UAetherAvatarComponent>(TEXT("Avatar"));
 		SetRootComponent(Avatar);
-		CreateDefaultSubobject<UAetherMotionInput>(TEXT("Input"));
+		Avatar->bFirstPerson = true;
+		CreateDefaultSubobject<UAetherMotionInput>(TEXT("Input"))->bAnimatesWithoutHeadset = true;
+		CreateDefaultSubobject<UAetherMicrophone>(TEXT("Microphone"));
+		CreateDefaultSubobject<UAetherReplicator>(TEXT("Replicator"));
 		USceneComponent* Rig = CreateDefaultSubobject<USceneComponent>(TEXT("Rig"));
 		Rig->SetupAttachment(Avatar);
 		CreateDefaultSubobject<UCameraComponent>(TEXT("Camera"))->SetupAttachment(Rig);
@@ -33,7 +37,8 @@ public:
 			Hand->MotionSource = Source;
 			Hand->SetupAttachment(Rig);
 		}
-		AutoPossessPlayer = EAutoReceiveInput::Player0;
+		// The avatar's packets say where it is.
+		SetReplicatingMovement(false);
 	}
 
 	virtual void BeginPlay() override
@@ -41,13 +46,12 @@ public:
 		Super::BeginPlay();
 		FAetherLoaded OnLoaded;
 		OnLoaded.BindDynamic(this, &AQuickStartPawn::Wear);
-		UAetherModelAsset::LoadAsync(this, Path, Material, OnLoaded);
+		UAetherModelAsset::LoadFile(this, Path, OnLoaded);
 	}
 
 	UFUNCTION()
 	void Wear(UAetherModelAsset* Asset, const FString& Error)
 	{
-		Avatar->bFirstPerson = IsLocallyControlled();
 		if (!Avatar->Wear(Asset)) UE_LOG(LogAether, Warning, TEXT("No avatar: %s"), *Error);
 	}
 };

@@ -6,7 +6,11 @@ namespace UnrealBuildTool
 {
     public enum UnrealTargetPlatform { Win64, Mac, Linux, Android, IOS }
 
-    public class ReadOnlyTargetRules { public UnrealTargetPlatform Platform { get; } }
+    public class ReadOnlyTargetRules
+    {
+        public UnrealTargetPlatform Platform { get; }
+        public bool bBuildEditor { get; }
+    }
 
     public class ModuleRules
     {

@@ -5,7 +5,11 @@ mod cpp;
 pub mod csharp;
 mod declarations;
 #[cfg(all(target_os = "linux", feature = "optimize"))]
+mod engine_files;
+#[cfg(all(target_os = "linux", feature = "optimize"))]
 mod unity;
+#[cfg(all(target_os = "linux", feature = "optimize"))]
+mod unreal;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;

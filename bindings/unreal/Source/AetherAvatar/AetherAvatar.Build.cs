@@ -6,6 +6,14 @@ public class AetherAvatar : ModuleRules
 	{
 		PCHUsage = PCHUsageMode.UseExplicitOrSharedPCHs;
 		PublicDependencyModuleNames.AddRange(new[] { "Core", "CoreUObject", "Engine", "AnimGraphRuntime", "AetherLibrary" });
-		PrivateDependencyModuleNames.AddRange(new[] { "HeadMountedDisplay", "ProceduralMeshComponent", "Projects" });
+		PrivateDependencyModuleNames.AddRange(new[]
+		{
+			"AudioCapture", "AudioMixer", "EyeTracker", "HeadMountedDisplay", "InputCore", "LiveLinkInterface", "NetCore",
+			"ProceduralMeshComponent", "Projects", "RenderCore", "RHI",
+		});
+		if (Target.bBuildEditor)
+		{
+			PrivateDependencyModuleNames.AddRange(new[] { "MeshDescription", "SkeletalMeshDescription", "StaticMeshDescription" });
+		}
 	}
 }

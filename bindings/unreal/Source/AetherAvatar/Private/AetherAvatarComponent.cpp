@@ -1,14 +1,13 @@
+// What the avatar wears, and its part in each frame. AetherAvatarInputs.cpp has the calls that pose it.
 #include "AetherAvatarComponent.h"
-#include "AetherMeshView.h"
+#include "AetherAvatarView.h"
 #include "AetherModelAsset.h"
 #include "AetherSubsystem.h"
 #include "Animation/MorphTarget.h"
 #include "Components/SkeletalMeshComponent.h"
 #include "Engine/SkeletalMesh.h"
 #include "Engine/World.h"
-#include "ProceduralMeshComponent.h"
-
-using Aether::Succeeded;
+#include "GameFramework/Actor.h"
 
 UAetherAvatarComponent::UAetherAvatarComponent()
 {
@@ -24,10 +23,11 @@ bool UAetherAvatarComponent::Wear(UAetherModelAsset* NewAsset)
 		return false;
 	}
 	Asset = NewAsset;
-	Drawn = NewObject<UProceduralMeshComponent>(this);
-	Drawn->SetupAttachment(this);
-	Drawn->RegisterComponent();
-	View = MakeShared<FAetherMeshView>(*Asset, *Drawn, bFirstPerson);
+	if (Asset->Mesh)
+	{
+		View = NewObject<UAetherAvatarView>(this);
+		View->Create(this, Asset);
+	}
 	OnWorn.Broadcast();
 	return true;
 }
@@ -35,7 +35,7 @@ bool UAetherAvatarComponent::Wear(UAetherModelAsset* NewAsset)
 bool UAetherAvatarComponent::Drive(USkeletalMeshComponent* Mesh)
 {
 	const USkeletalMesh* Source = Mesh ? Mesh->GetSkeletalMeshAsset() : nullptr;
-	if (!Source)
+	if (!Source || !GetSubsystem())
 	{
 		return false;
 	}
@@ -53,8 +53,10 @@ bool UAetherAvatarComponent::Drive(USkeletalMeshComponent* Mesh)
 		Names.Add(Morph ? Morph->GetFName() : FName());
 		Rig.morph_names.push_back(TCHAR_TO_UTF8(*Names.Last().ToString()));
 	}
-	auto Made = Rig.create_model(Aether::LoadOptions());
-	if (!Succeeded(Made) || !Join(*Made))
+	AetherLoadOptions Options = Aether::LoadOptions();
+	Options.flags |= AETHER_LOAD_TRUSTED;
+	auto Made = Rig.create_model(Options);
+	if (!Aether::Succeeded(Made) || !Join(*Made))
 	{
 		return false;
 	}
@@ -65,82 +67,65 @@ bool UAetherAvatarComponent::Drive(USkeletalMeshComponent* Mesh)
 	return true;
 }
 
-void UAetherAvatarComponent::SetTracker(EAetherTracker Tracker, const FTransform& Pose)
+USkinnedMeshComponent* UAetherAvatarComponent::GetMesh() const
 {
-	aether::set_tracker(Tracking, 1u << uint32(Tracker), Aether::ToPose(Pose));
+	return View ? View->GetMain() : nullptr;
 }
 
-void UAetherAvatarComponent::ClearTracker(EAetherTracker Tracker)
+bool UAetherAvatarComponent::GetAvatarSocket(EAetherSocket Socket, FTransform& Transform) const
 {
-	Tracking.tracked &= ~(1u << uint32(Tracker));
-}
-
-bool UAetherAvatarComponent::Calibrate(EAetherCalibration Mode, FString& Reason)
-{
-	const bool bIsDone = bool(Avatar.calibrate(Tracking, uint32(Mode)));
-	Reason = bIsDone ? FString() : Aether::LastError();
-	return bIsDone;
-}
-
-bool UAetherAvatarComponent::CalibrateByHeight(float EyeHeight)
-{
-	return Succeeded(Avatar.calibrate_by_height(EyeHeight));
-}
-
-TArray<uint8> UAetherAvatarComponent::SaveCalibration()
-{
-	const auto Saved = Avatar.save_calibration();
-	return TArray<uint8>(Saved->data(), int32(Saved->size()));
-}
-
-bool UAetherAvatarComponent::LoadCalibration(const TArray<uint8>& Saved)
-{
-	return Succeeded(Avatar.load_calibration(Aether::ToBytes(Saved)));
-}
-
-bool UAetherAvatarComponent::SetExpression(const FString& Name, float Weight)
-{
-	const auto Found = (Asset ? Asset->Drawable.model : RigModel).find_expression(TCHAR_TO_UTF8(*Name));
-	return Succeeded(Found) && *Found != AETHER_NONE && Succeeded(Avatar.set_expression(*Found, Weight));
-}
-
-bool UAetherAvatarComponent::LookAt(FVector Point)
-{
-	return Succeeded(Avatar.look_at(Aether::ToAether(Point)));
-}
-
-bool UAetherAvatarComponent::PushAudio(const TArray<float>& Samples, int32 SampleRate, int32 Channels)
-{
-	return Avatar && Succeeded(Speaker.push(Avatar, {Samples.GetData(), size_t(Samples.Num())}, uint32(SampleRate), uint32(Channels)));
-}
-
-TArray<uint8> UAetherAvatarComponent::WritePacket(int32 Quality)
-{
-	uint8 Packet[AETHER_PACKET_CAPACITY];
-	const auto Size = Avatar.write_packet(uint32(Quality), AETHER_PACKET_PART_GAZE | AETHER_PACKET_PART_EXPRESSIONS, Packet);
-	return TArray<uint8>(Packet, Succeeded(Size) ? int32(*Size) : 0);
-}
-
-bool UAetherAvatarComponent::ReceivePacket(const TArray<uint8>& Packet)
-{
-	const bool bIsTaken = bool(Avatar.receive_packet(Aether::ToBytes(Packet)));
-	bIsRemote |= bIsTaken;
-	return bIsTaken;
+	if (!Avatar || !GetSubsystem())
+	{
+		return false;
+	}
+	const auto Found = GetSubsystem()->GetAether().snapshot()->socket(Avatar, uint32(Socket));
+	Transform = Found ? Aether::ToEngine(*Found) : FTransform::Identity;
+	return bool(Found);
 }
 
 void UAetherAvatarComponent::BeforeUpdate()
 {
-	if (bIsRemote)
+	if (bIsRemote || !Avatar)
 	{
 		return;
 	}
-	const AetherPose Root = Aether::ToPose(GetComponentTransform());
-	Succeeded(bWalks ? Avatar.move_root(Root) : Avatar.set_root(Root));
+	MoveRoot();
+	FollowAnchors();
 	if (Tracking.tracked != 0 || bWasTracked)
 	{
-		Succeeded(Avatar.set_tracking(Tracking));
+		Aether::Succeeded(Avatar.set_tracking(Tracking));
 	}
 	bWasTracked = Tracking.tracked != 0;
+}
+
+bool UAetherAvatarComponent::NeedsPose() const
+{
+	if (bIsControlled || !bSkipsWhenUnseen)
+	{
+		return true;
+	}
+	if (Driven)
+	{
+		// The actor is asked, since the driven mesh may be a hidden leader of others.
+		return Driven->VisibilityBasedAnimTickOption == EVisibilityBasedAnimTickOption::AlwaysTickPoseAndRefreshBones || GetOwner()->WasRecentlyRendered();
+	}
+	return View && View->IsSeen();
+}
+
+void UAetherAvatarComponent::TakeControl()
+{
+	if (!Avatar || (bIsControlled && !bIsRemote))
+	{
+		return;
+	}
+	if (bIsRemote)
+	{
+		Aether::Succeeded(Avatar.clear_animation());
+	}
+	Aether::Succeeded(Avatar.pin_tier(AETHER_TIER_FULL_MESH));
+	bIsControlled = true;
+	bIsRemote = false;
+	bKeepsMeshTier = false;
 }
 
 void UAetherAvatarComponent::UpdateLate()
@@ -150,16 +135,25 @@ void UAetherAvatarComponent::UpdateLate()
 	if (Avatar && Subsystem && Subsystem->GetAether().snapshot()->state(Avatar))
 	{
 		BeforeUpdate();
-		Succeeded(Avatar.update_late());
+		Aether::Succeeded(Avatar.update_late());
 	}
 }
 
 void UAetherAvatarComponent::GetPose(const USkeletalMeshComponent* Mesh, aether::RigPose& Out) const
 {
 	UAetherSubsystem* Subsystem = Driven == Mesh ? GetSubsystem() : nullptr;
-	const aether::Snapshot Snapshot = Subsystem ? *Subsystem->GetAether().snapshot() : aether::Snapshot();
-	Out.bones.clear();
-	if (Snapshot.state(Avatar)->model_swaps >= Swaps)
+	if (!Subsystem || !Avatar)
+	{
+		Out.bones.clear();
+		return;
+	}
+	const aether::Snapshot Snapshot = *Subsystem->GetAether().snapshot();
+	const auto State = Snapshot.state(Avatar);
+	if (!State || State->model_swaps < Swaps)
+	{
+		Out.bones.clear();
+	}
+	else if (State->posed)
 	{
 		Out.read(Snapshot, Avatar, RigModel);
 	}
@@ -174,13 +168,18 @@ void UAetherAvatarComponent::TickComponent(float DeltaTime, ELevelTick TickType,
 	}
 	const aether::Snapshot Snapshot = *GetSubsystem()->GetAether().snapshot();
 	const auto State = Snapshot.state(Avatar);
-	if (State && bIsRemote)
+	if (!State)
+	{
+		return;
+	}
+	if (bIsRemote)
 	{
 		SetWorldLocationAndRotation(Aether::ToVector(State->root.position), Aether::ToQuat(State->root.rotation));
 	}
-	if (State && State->model_swaps >= Swaps && View && Asset && Drawn)
+	KeepMeshTier(*State);
+	if (View && State->model_swaps >= Swaps)
 	{
-		View->Show(*Asset, *Drawn, Snapshot, Avatar, *State);
+		View->Show(Snapshot, Avatar, *State, bFirstPerson, GetSubsystem()->ToonAmbient);
 	}
 }
 
@@ -206,6 +205,8 @@ void UAetherAvatarComponent::Leave()
 	Avatar.reset();
 	Speaker = {};
 	bIsRemote = false;
+	bIsControlled = false;
+	bKeepsMeshTier = false;
 }
 
 UAetherSubsystem* UAetherAvatarComponent::GetSubsystem() const
@@ -213,10 +214,24 @@ UAetherSubsystem* UAetherAvatarComponent::GetSubsystem() const
 	return GetWorld() ? GetWorld()->GetSubsystem<UAetherSubsystem>() : nullptr;
 }
 
+bool UAetherAvatarComponent::HasAvatar() const
+{
+	if (!Avatar)
+	{
+		UE_LOG(LogAether, Warning, TEXT("The avatar wears nothing yet. Call this from OnWorn"));
+	}
+	return bool(Avatar);
+}
+
+const aether::Model& UAetherAvatarComponent::GetModel() const
+{
+	return Asset ? Asset->Drawable.model : RigModel;
+}
+
 bool UAetherAvatarComponent::Join(AetherModel NewModel)
 {
 	UAetherSubsystem* Subsystem = GetSubsystem();
-	if (!Subsystem || (Avatar && !Succeeded(Avatar.set_model(NewModel))))
+	if (!Subsystem || (Avatar && !Aether::Succeeded(Avatar.set_model(NewModel))))
 	{
 		return false;
 	}
@@ -224,12 +239,13 @@ bool UAetherAvatarComponent::Join(AetherModel NewModel)
 	if (!Avatar)
 	{
 		auto Made = Subsystem->GetAether().create_avatar(NewModel);
-		if (!Succeeded(Made))
+		if (!Aether::Succeeded(Made))
 		{
 			return false;
 		}
 		Avatar = std::move(*Made);
-		Succeeded(Avatar.set_root(Aether::ToPose(GetComponentTransform())));
+		LastRoot = GetComponentTransform();
+		Aether::Succeeded(Avatar.set_root(Aether::ToPose(LastRoot)));
 	}
 	Subsystem->Add(this);
 	TakeOff();
@@ -238,13 +254,46 @@ bool UAetherAvatarComponent::Join(AetherModel NewModel)
 
 void UAetherAvatarComponent::TakeOff()
 {
-	if (IsValid(Drawn))
+	if (View)
 	{
-		Drawn->DestroyComponent();
+		View->Destroy();
 	}
 	Asset = nullptr;
-	Drawn = nullptr;
+	View = nullptr;
 	Driven = nullptr;
-	View.Reset();
 	RigModel.reset();
+}
+
+void UAetherAvatarComponent::MoveRoot()
+{
+	// A step of one frame is a jump if it passes both a size and a speed: in centimetres, and in degrees.
+	constexpr double JumpDistance = 25, JumpSpeed = 1200;
+	constexpr double JumpAngle = 12, JumpTurnSpeed = 540;
+	const FTransform& Root = GetComponentTransform();
+	const double Seconds = GetWorld()->GetDeltaSeconds();
+	const double Distance = FVector::Dist(Root.GetLocation(), LastRoot.GetLocation());
+	const double Angle = FMath::RadiansToDegrees(Root.GetRotation().AngularDistance(LastRoot.GetRotation()));
+	const bool bHasJumped = Distance > FMath::Max(JumpDistance, JumpSpeed * Seconds) || Angle > FMath::Max(JumpAngle, JumpTurnSpeed * Seconds);
+	Aether::Succeeded(bWalks && !bHasJumped ? Avatar.move_root(Aether::ToPose(Root)) : Avatar.set_root(Aether::ToPose(Root)));
+	LastRoot = Root;
+}
+
+void UAetherAvatarComponent::KeepMeshTier(const AetherAvatarState& State)
+{
+	const bool bHasBillboard = Asset && Asset->BillboardMaterial;
+	if (!bKeepsMeshTier)
+	{
+		bKeepsMeshTier = !bHasBillboard && State.tier > AETHER_TIER_SIMPLIFIED && Aether::Succeeded(Avatar.pin_tier(AETHER_TIER_SIMPLIFIED));
+		return;
+	}
+	// It is let go only where it would have its full mesh.
+	bool bIsNear = false;
+	for (const FVector& Camera : GetWorld()->ViewLocationsRenderedLastFrame)
+	{
+		bIsNear |= FVector::Dist(Camera, Aether::ToVector(State.root.position)) < GetSubsystem()->TierDistances.X;
+	}
+	if (bIsNear || bHasBillboard)
+	{
+		bKeepsMeshTier = !Aether::Succeeded(Avatar.pin_tier(AETHER_NONE));
+	}
 }

@@ -1,108 +1,126 @@
 #include "AetherModelAsset.h"
-#include "AetherSubsystem.h"
-#include "Async/Async.h"
+#include "AetherLoader.h"
+#include "AetherMaterials.h"
 #include "Engine/Texture2D.h"
-#include "Engine/World.h"
 #include "Materials/MaterialInstanceDynamic.h"
-#include "Misc/FileHelper.h"
-#include "TextureResource.h"
+#include "Misc/Paths.h"
 
-namespace
+void UAetherModelAsset::LoadFile(UObject* WorldContext, const FString& Path, FAetherLoaded OnLoaded)
 {
-// Transient textures have no mips, so large ones would shimmer.
-constexpr uint32 MaxTextureSide = 1024;
-
-struct FLoad
-{
-	aether::Result<aether::Drawable> Drawable;
-	FString Error;
-};
-
-FLoad Load(const FString& Path, uint32 MinimumRating)
-{
-	FLoad Done;
-	TArray<uint8> File;
-	if (!FFileHelper::LoadFileToArray(File, *Path))
-	{
-		Done.Error = Path + TEXT(" could not be read");
-		return Done;
-	}
-	Done.Drawable = aether::Drawable::load(Aether::ToBytes(File), Aether::LoadOptions(), MinimumRating, MaxTextureSide);
-	if (!Done.Drawable)
-	{
-		Done.Error = UTF8_TO_TCHAR(Done.Drawable->refusal.c_str());
-	}
-	return Done;
+	FAetherLoadRequest Request;
+	Request.Path = FPaths::IsRelative(Path) ? FPaths::ProjectContentDir() / Path : Path;
+	UAetherLoader::Enqueue(WorldContext, MoveTemp(Request), OnLoaded);
 }
 
-TextureAddress ToAddress(uint32 Wrap)
+void UAetherModelAsset::LoadBytes(UObject* WorldContext, const TArray<uint8>& Bytes, FAetherLoaded OnLoaded)
 {
-	return Wrap == AETHER_WRAP_CLAMP ? TA_Clamp : Wrap == AETHER_WRAP_MIRROR ? TA_Mirror : TA_Wrap;
-}
+	FAetherLoadRequest Request;
+	Request.Bytes = Bytes;
+	UAetherLoader::Enqueue(WorldContext, MoveTemp(Request), OnLoaded);
 }
 
 void UAetherModelAsset::LoadAsync(UObject* WorldContext, const FString& Path, UMaterialInterface* BaseMaterial, FAetherLoaded OnLoaded)
 {
-	const UWorld* World = WorldContext ? WorldContext->GetWorld() : nullptr;
-	const UAetherSubsystem* Subsystem = World ? World->GetSubsystem<UAetherSubsystem>() : nullptr;
-	const uint32 MinimumRating = Subsystem ? uint32(Subsystem->MinimumRating) : uint32(AETHER_RATING_C);
-	const TWeakObjectPtr<UMaterialInterface> Material = BaseMaterial;
-	AsyncTask(ENamedThreads::AnyBackgroundThreadNormalTask, [Path, MinimumRating, Material, OnLoaded]
-	{
-		AsyncTask(ENamedThreads::GameThread, [Done = MakeShared<FLoad>(Load(Path, MinimumRating)), Material, OnLoaded]
-		{
-			if (!OnLoaded.IsBound())
-			{
-				return;
-			}
-			UAetherModelAsset* Asset = Done->Error.IsEmpty() ? NewObject<UAetherModelAsset>() : nullptr;
-			if (Asset)
-			{
-				Asset->Drawable = std::move(*Done->Drawable);
-				Asset->CreateMaterials(Material.Get());
-			}
-			OnLoaded.Execute(Asset, Done->Error);
-		});
-	});
+	FAetherLoadRequest Request;
+	Request.Path = Path;
+	Request.bFillsDrawable = true;
+	UAetherLoader::Enqueue(WorldContext, MoveTemp(Request), OnLoaded, BaseMaterial);
 }
 
-void UAetherModelAsset::CreateMaterials(UMaterialInterface* BaseMaterial)
+int64 UAetherModelAsset::GetMaterialKey(const AetherDrawCall& Draw, bool bFades)
 {
-	if (!BaseMaterial)
+	const FAetherMaterialKind Kind = FAetherMaterialKind::ForDraw(Draw, bFades);
+	return (int64(Draw.material) << 16) | (int64(Kind.Shading) << 8) | int64(Kind.Blend);
+}
+
+void UAetherModelAsset::SetConstants(UMaterialInstanceDynamic& Instance, const uint8* Bytes)
+{
+	for (int32 Index = 0; Index < Aether::MaterialParameters::ConstantCount; Index++)
 	{
-		return;
+		float Values[4];
+		FMemory::Memcpy(Values, Bytes + size_t(Index) * sizeof Values, sizeof Values);
+		Instance.SetVectorParameterValue(Aether::MaterialParameters::GetConstant(Index), FLinearColor(Values[0], Values[1], Values[2], Values[3]));
 	}
-	TArray<UTexture2D*> Textures;
-	for (aether::Pixels& Pixels : Drawable.textures)
+}
+
+void UAetherModelAsset::CreateMaterials(UMaterialInterface* BaseMaterial, UTexture2D* Atlas)
+{
+	Constants = *Drawable.model.material_constants();
+	const std::vector<AetherMaterial> Sources = *Drawable.model.materials();
+	// Null for a material that nothing draws.
+	std::vector<const AetherDrawCall*> SurfaceDraws(Sources.size());
+	for (const aether::SkeletalLod& Lod : Layout.lods)
 	{
-		Textures.Add(CreateTexture(Pixels));
-		Pixels = {};
-	}
-	for (const aether::Surface& Own : Drawable.surfaces)
-	{
-		UMaterialInstanceDynamic* Material = UMaterialInstanceDynamic::Create(BaseMaterial, this);
-		const float* Color = Own.material.base_color;
-		Material->SetVectorParameterValue(TEXT("BaseColor"), FLinearColor(Color[0], Color[1], Color[2], Color[3]));
-		Material->SetScalarParameterValue(TEXT("AlphaCutoff"), Own.material.alpha_mode == AETHER_ALPHA_OPAQUE ? -1.f : Own.material.alpha_cutoff);
-		if (Own.texture != AETHER_NONE && Textures[int32(Own.texture)])
+		for (const aether::SkeletalSection& Section : Lod.sections)
 		{
-			Material->SetTextureParameterValue(TEXT("BaseTexture"), Textures[int32(Own.texture)]);
+			if (Section.draw.material < Sources.size() && !(Section.draw.permutation & AETHER_DRAW_CULL_FRONT))
+			{
+				SurfaceDraws[Section.draw.material] = &Section.draw;
+			}
 		}
-		Materials.Add(Material);
+	}
+	for (size_t Index = 0; Index < Sources.size(); Index++)
+	{
+		const AetherDrawCall* Draw = SurfaceDraws[Index];
+		PluginMaterials.Add(Draw && !BaseMaterial ? GetSharedInstance(*Draw, false) : nullptr);
+		Materials.Add(BaseMaterial ? CreateBaseInstance(BaseMaterial, Draw, Sources[Index]) : PluginMaterials.Last().Get());
+	}
+
+	UMaterialInterface* Parent = Atlas ? FAetherMaterialKind::ForQuads(EAetherShading::Billboard).Load() : nullptr;
+	if (Parent)
+	{
+		BillboardMaterial = UMaterialInstanceDynamic::Create(Parent, this);
+		BillboardMaterial->SetTextureParameterValue(Aether::MaterialParameters::GetTexture(AETHER_SLOT_BASE_COLOR), Atlas);
 	}
 }
 
-UTexture2D* UAetherModelAsset::CreateTexture(const aether::Pixels& Pixels)
+UMaterialInstanceDynamic* UAetherModelAsset::CreateBaseInstance(UMaterialInterface* BaseMaterial, const AetherDrawCall* Draw, const AetherMaterial& Source)
 {
-	UTexture2D* Texture = UTexture2D::CreateTransient(int32(Pixels.width), int32(Pixels.height), PF_R8G8B8A8);
-	if (Texture)
+	UMaterialInstanceDynamic* Instance = UMaterialInstanceDynamic::Create(BaseMaterial, this);
+	const float* Color = Source.base_color;
+	Instance->SetVectorParameterValue(TEXT("BaseColor"), FLinearColor(Color[0], Color[1], Color[2], Color[3]));
+	Instance->SetScalarParameterValue(TEXT("AlphaCutoff"), Source.alpha_mode == AETHER_ALPHA_OPAQUE ? -1.f : Source.alpha_cutoff);
+	if (Draw && Draw->uploads[AETHER_SLOT_BASE_COLOR] != AETHER_NONE)
 	{
-		FByteBulkData& Data = Texture->GetPlatformData()->Mips[0].BulkData;
-		FMemory::Memcpy(Data.Lock(LOCK_READ_WRITE), Pixels.rgba.data(), Pixels.rgba.size());
-		Data.Unlock();
-		Texture->AddressX = ToAddress(Pixels.texture.wrap[0]);
-		Texture->AddressY = ToAddress(Pixels.texture.wrap[1]);
-		Texture->UpdateResource();
+		Instance->SetTextureParameterValue(TEXT("BaseTexture"), Textures[int32(Draw->uploads[AETHER_SLOT_BASE_COLOR])]);
 	}
-	return Texture;
+	return Instance;
+}
+
+UMaterialInstanceDynamic* UAetherModelAsset::CreateInstance(const AetherDrawCall& Draw, bool bFades, UObject* Outer) const
+{
+	UMaterialInterface* Parent = FAetherMaterialKind::ForDraw(Draw, bFades).Load();
+	if (!Parent)
+	{
+		return nullptr;
+	}
+	UMaterialInstanceDynamic* Instance = UMaterialInstanceDynamic::Create(Parent, Outer);
+	SetConstants(*Instance, &Constants[size_t(Draw.material) * AETHER_MATERIAL_CONSTANTS_SIZE]);
+	const FLinearColor Halves(float(Draw.permutation & 0xffff), float(Draw.permutation >> 16), 0, 0);
+	Instance->SetVectorParameterValue(Aether::MaterialParameters::GetPermutation(), Halves);
+	for (int32 Slot = 0; Slot < Aether::MaterialParameters::SlotCount; Slot++)
+	{
+		if (Draw.uploads[Slot] != AETHER_NONE)
+		{
+			Instance->SetTextureParameterValue(Aether::MaterialParameters::GetTexture(Slot), Textures[int32(Draw.uploads[Slot])]);
+		}
+	}
+	return Instance;
+}
+
+UMaterialInstanceDynamic* UAetherModelAsset::GetSharedInstance(const AetherDrawCall& Draw, bool bFades)
+{
+	const int64 Key = GetMaterialKey(Draw, bFades);
+	if (!SharedInstances.Contains(Key))
+	{
+		SharedInstances.Add(Key, CreateInstance(Draw, bFades, this));
+	}
+	return SharedInstances[Key];
+}
+
+UMaterialInterface* UAetherModelAsset::GetReplacement(const AetherDrawCall& Draw) const
+{
+	const int32 Index = int32(Draw.material);
+	const bool bIsReplaced = Materials.IsValidIndex(Index) && PluginMaterials.IsValidIndex(Index) && Materials[Index] != PluginMaterials[Index];
+	return bIsReplaced ? Materials[Index].Get() : nullptr;
 }

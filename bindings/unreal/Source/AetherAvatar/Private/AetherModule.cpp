@@ -5,6 +5,13 @@
 
 DEFINE_LOG_CATEGORY(LogAether);
 
+static bool GIsAetherLibraryLoaded = false;
+
+bool Aether::IsLibraryLoaded()
+{
+	return GIsAetherLibraryLoaded;
+}
+
 class FAetherAvatarModule : public IModuleInterface
 {
 public:
@@ -15,13 +22,14 @@ public:
 		const FString Path = IPluginManager::Get().FindPlugin(TEXT("AetherAvatar"))->GetBaseDir() / TEXT("Source/ThirdParty/AetherLibrary/Win64/aether_avatar.dll");
 		if (!FPlatformProcess::GetDllHandle(*Path))
 		{
-			UE_LOG(LogAether, Error, TEXT("%s could not be loaded"), *Path);
+			UE_LOG(LogAether, Error, TEXT("%s could not be loaded, so there will be no avatars"), *Path);
 			return;
 		}
 #endif
-		if (!aether::is_library_compatible())
+		GIsAetherLibraryLoaded = aether::is_library_compatible();
+		if (!GIsAetherLibraryLoaded)
 		{
-			UE_LOG(LogAether, Error, TEXT("The library is older than its headers"));
+			UE_LOG(LogAether, Error, TEXT("The library is older than its headers, so there will be no avatars"));
 		}
 	}
 };

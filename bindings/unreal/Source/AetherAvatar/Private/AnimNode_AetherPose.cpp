@@ -5,12 +5,15 @@
 
 void FAnimNode_AetherPose::PreUpdate(const UAnimInstance* InAnimInstance)
 {
-	Pose.bones.clear();
 	const AActor* Actor = InAnimInstance->GetOwningActor();
 	if (const UAetherAvatarComponent* Avatar = Actor ? Actor->FindComponentByClass<UAetherAvatarComponent>() : nullptr)
 	{
 		Avatar->GetPose(InAnimInstance->GetSkelMeshComponent(), Pose);
 		MorphNames = Avatar->GetMorphNames();
+	}
+	else
+	{
+		Pose.bones.clear();
 	}
 }
 
@@ -21,10 +24,10 @@ void FAnimNode_AetherPose::EvaluateSkeletalControl_AnyThread(FComponentSpacePose
 	// In this order they are sorted, as the engine requires.
 	for (const FCompactPoseBoneIndex Bone : Compact.ForEachBoneIndex())
 	{
-		const size_t Own = size_t(Compact.GetBoneContainer().MakeMeshPoseIndex(Bone).GetInt());
-		if (Own < Pose.bones.size())
+		const size_t MeshBone = size_t(Compact.GetBoneContainer().MakeMeshPoseIndex(Bone).GetInt());
+		if (MeshBone < Pose.bones.size())
 		{
-			OutBoneTransforms.Add(FBoneTransform(Bone, Aether::ToEngine(Pose.bones[Own]).GetRelativeTransform(Placement)));
+			OutBoneTransforms.Add(FBoneTransform(Bone, Aether::ToEngine(Pose.bones[MeshBone]).GetRelativeTransform(Placement)));
 		}
 	}
 	for (int32 Morph = 0; Morph < MorphNames.Num() && size_t(Morph) < Pose.morph_weights.size(); Morph++)

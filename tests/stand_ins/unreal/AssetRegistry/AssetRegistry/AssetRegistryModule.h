@@ -1,0 +1,7 @@
+#pragma once
+
+#include "UObject/Object.h"
+
+struct FAssetRegistryModule {
+    static void AssetCreated(UObject*) {}
+};

@@ -1,0 +1,5 @@
+#pragma once
+
+#include "Materials/MaterialExpression.h"
+
+class UMaterialExpressionTime : public UMaterialExpression {};

@@ -1,0 +1,7 @@
+#pragma once
+
+#include "Rendering/SkeletalMeshLODModel.h"
+
+struct FSkeletalMeshModel {
+    TIndirectArray<FSkeletalMeshLODModel> LODModels;
+};

@@ -1,0 +1,7 @@
+#pragma once
+
+#include "Rendering/SkeletalMeshLODRenderData.h"
+
+struct FSkeletalMeshRenderData {
+    TIndirectArray<FSkeletalMeshLODRenderData> LODRenderData;
+};

@@ -1,0 +1,5 @@
+#pragma once
+
+#include "Subsystems/Subsystem.h"
+
+class UEngineSubsystem : public USubsystem {};

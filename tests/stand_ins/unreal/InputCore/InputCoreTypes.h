@@ -1,0 +1,5 @@
+#pragma once
+
+#include "CoreMinimal.h"
+
+enum class EControllerHand : uint8 { Left, Right };

@@ -1,0 +1,7 @@
+#pragma once
+
+#include "UObject/Object.h"
+
+struct ULiveLinkBasicRole {
+    static UClass* StaticClass() { return nullptr; }
+};
