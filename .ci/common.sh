@@ -25,5 +25,21 @@ conda_forge() {
     touch "$tools/$1/.done"
 }
 
+# python_packages PACKAGE...: puts a Python that has them first on the path.
+python_packages() {
+    debian python3-venv
+    python3 -m venv "$scratch/venv"
+    export PATH=$scratch/venv/bin:$PATH PYTHONDONTWRITEBYTECODE=1
+    pip install -q "$@"
+}
+
+# with_old_glibc COMMAND...: what it builds for x86-64 Linux needs only glibc 2.17.
+with_old_glibc() {
+    conda_forge glibc gxx_impl_linux-64=13 sysroot_linux-64=2.17
+    local prefix=$tools/glibc/bin/x86_64-conda-linux-gnu
+    CC=$prefix-gcc CXX=$prefix-g++ LD=$prefix-ld OBJCOPY=$prefix-objcopy CARGO_TARGET_X86_64_UNKNOWN_LINUX_GNU_LINKER=$prefix-gcc "$@"
+}
+
 # The C programs of the tests that need only the library and an avatar.
+# shellcheck disable=SC2034
 c_harnesses=(tests/c/{animation,body,content,crowd,face,frame,misuse,social,stages}.c)

@@ -5,93 +5,19 @@ With --join, it makes one Unity package of several platforms' archives.
 
 import argparse
 import json
-import os
 import re
 import shutil
-import subprocess
 import sys
 import tempfile
 import tomllib
-from dataclasses import dataclass, field
 from pathlib import Path
 
+import notices
 import unity_join
 import unity_meta
+from native_library import PLATFORMS, ROOT, build, hide_symbols, host, run
 
-ROOT = Path(__file__).resolve().parent.parent
 VERSION = tomllib.loads((ROOT / "Cargo.toml").read_text())["package"]["version"]
-
-
-@dataclass
-class Platform:
-    unity: str
-    unreal: str
-    shared: str
-    link_flags: list[str]
-    static: str = "libaether_avatar.a"
-    environment: dict[str, str] = field(default_factory=dict)
-
-
-SONAME, INSTALL_NAME = "-Wl,-soname,libaether_avatar.so", "-Wl,-install_name,@rpath/libaether_avatar.dylib"
-# meshoptimizer's build asks for Android's libstdc++, which has little but new and delete, and an app need not have
-# libc++_shared. So the C++ runtime is linked in, and a symbol that is still missing fails here and not on a headset.
-ANDROID_FLAGS = [SONAME, "-Wl,-z,max-page-size=16384", "-lc++_static", "-lc++abi", "-Wl,--no-undefined"]
-# astcenc reads this, and would otherwise ask for libc++_shared.
-ANDROID_ENVIRONMENT = {"CXXSTDLIB_aarch64_linux_android": "c++_static"}
-PLATFORMS = {
-    "x86_64-unknown-linux-gnu": Platform("Linux64-x86_64", "Linux", "libaether_avatar.so", [SONAME]),
-    "x86_64-pc-windows-msvc": Platform("Win64-x86_64", "Win64", "aether_avatar.dll", [], "aether_avatar.lib"),
-    "aarch64-apple-darwin": Platform("OSXUniversal-ARM64", "Mac", "libaether_avatar.dylib", [INSTALL_NAME]),
-    "aarch64-apple-ios": Platform("iOS-ARM64", "IOS", "libaether_avatar.dylib", [INSTALL_NAME]),
-    "aarch64-linux-android": Platform(
-        "Android-ARM64", "Android", "libaether_avatar.so", ANDROID_FLAGS, environment=ANDROID_ENVIRONMENT
-    ),
-}
-
-
-def run(*command: str | Path) -> subprocess.CompletedProcess[str]:
-    try:
-        return subprocess.run(command, cwd=ROOT, check=True, capture_output=True, encoding="utf-8")
-    except (OSError, subprocess.CalledProcessError) as cause:
-        sys.exit(f"{getattr(cause, 'stderr', '')}{cause}")
-
-
-def host() -> str:
-    return run("rustc", "--print", "host-tuple").stdout.strip()
-
-
-def build(target: str) -> tuple[Path, list[str]]:
-    """Gives the folder of the results, and the system libraries that the static one needs."""
-    cargo = ["--release", "--locked", "--color", "never", *([] if target == host() else ["--target", target])]
-    os.environ.update(PLATFORMS[target].environment)
-    if target == host():
-        run("cargo", "build", *cargo, "--bin", "aether")
-    flags = [f"-Clink-arg={flag}" for flag in PLATFORMS[target].link_flags]
-    notes = run("cargo", "rustc", *cargo, "--lib", "--", "--print", "native-static-libs", *flags).stderr
-    libraries = re.findall(r"-framework \S+|\S+", re.findall(r"native-static-libs: (.*)", notes)[-1])
-    top = Path(json.loads(run("cargo", "metadata", "--format-version", "1", "--no-deps").stdout)["target_directory"])
-    return top / ("" if target == host() else target) / "release", list(dict.fromkeys(libraries))
-
-
-def hide_symbols(archive: Path, target: str, scratch: Path) -> None:
-    """Makes a static library one object that exports only the C ABI, so that it links beside other Rust libraries."""
-    header, whole = (ROOT / "include/aether_avatar.h").read_text(), scratch / "aether_avatar.o"
-    names = re.findall(r"^\w+ (aether_\w+)\(", header, re.MULTILINE)
-    if "windows" in target:
-        return
-    if "apple" in target:
-        kept = [f"-Wl,-u,_{name},-exported_symbol,_{name}" for name in names]
-        sdk, triple = ("iphoneos", "arm64-apple-ios13") if "ios" in target else ("macosx", "arm64-apple-macos11")
-        run("xcrun", "--sdk", sdk, "clang", "-target", triple, "-r", "-nostdlib", *kept, archive, "-o", whole)
-    else:
-        roots = [f"--undefined={name}" for name in names]
-        run(os.environ.get("LD", "ld"), "-r", "--force-group-allocation", "--gc-sections", *roots, archive, "-o", whole)
-        # GCC makes a function's statics "unique", which only a weak symbol can stop being.
-        run(os.environ.get("OBJCOPY", "objcopy"), "--wildcard", "--weaken-symbol=_ZZ*", whole)
-        unused = ["--strip-debug", "--remove-section=.llvmbc", "--remove-section=.llvmcmd"]
-        run(os.environ.get("OBJCOPY", "objcopy"), *unused, *(f"--keep-global-symbol={name}" for name in names), whole)
-    archive.unlink()
-    run(os.environ.get("AR", "ar"), "rcs", archive, whole)
 
 
 def copy(folder: Path, *sources: Path) -> None:
@@ -105,8 +31,12 @@ def copy(folder: Path, *sources: Path) -> None:
 
 
 def assemble(top: Path, target: str) -> None:
-    platform, (built, libraries) = PLATFORMS[target], build(target)
-    licences, lib = sorted(ROOT.glob("LICENSE-*")), top / "lib"
+    platform = PLATFORMS[target]
+    built, libraries = build(target)
+    third_party = top.parent / "THIRD-PARTY-NOTICES.txt"
+    third_party.write_text(notices.collect(), encoding="utf-8", newline="\n")
+    licences = [*sorted(ROOT.glob("LICENSE-*")), third_party]
+    lib = top / "lib"
     copy(top, *licences, *(ROOT / name for name in ("README.md", "docs", "examples", "shaders", "include")))
     copy(top / "include", *(ROOT / "bindings/cpp").iterdir())
     copy(top, ROOT / "bindings/csharp")
@@ -122,7 +52,12 @@ def assemble(top: Path, target: str) -> None:
         folder = lib / ("pkgconfig" if ".pc" in template.suffixes else "cmake/aether_avatar")
         folder.mkdir(parents=True, exist_ok=True)
         (folder / template.stem).write_text(re.sub(r"@([A-Z_]+)@", lambda key: values[key[1]], template.read_text()))
+    assemble_unity(top, target, licences)
+    assemble_unreal(top, target, licences)
 
+
+def assemble_unity(top: Path, target: str, licences: list[Path]) -> None:
+    platform = PLATFORMS[target]
     unity = top / "unity/org.aether.avatar"
     copy(unity, *(ROOT / "bindings/unity").iterdir(), *licences)
     copy(unity / "Runtime/Core", *(ROOT / "bindings/csharp/Aether").glob("*.cs"))
@@ -133,14 +68,22 @@ def assemble(top: Path, target: str) -> None:
     run(*tool, "sample", "--out", top.parent / "pip.vrm")
     # Unity takes a file of this ending into a build as it is.
     (top.parent / "pip.vrm").rename(resources / "Pip.bytes")
-    copy(unity / "Runtime/Plugins" / platform.unity, lib / (platform.static if "ios" in target else platform.shared))
+    copy(
+        unity / "Runtime/Plugins" / platform.unity,
+        top / "lib" / (platform.static if "ios" in target else platform.shared),
+    )
     unity_meta.write(unity)
 
+
+def assemble_unreal(top: Path, target: str, licences: list[Path]) -> None:
+    platform = PLATFORMS[target]
     unreal = top / "unreal/AetherAvatar"
     copy(unreal, *(ROOT / "bindings/unreal").iterdir(), *licences)
     copy(unreal / "Source/ThirdParty/AetherLibrary", top / "include")
+    # Unreal includes only files of this ending.
+    shutil.copy(ROOT / "shaders/shade.hlsl", unreal / "Shaders/Private/Shade.ush")
     linked = platform.static if platform.unreal in ("Android", "IOS") else f"{platform.shared}*"
-    copy(unreal / "Source/ThirdParty/AetherLibrary" / platform.unreal, *lib.glob(linked))
+    copy(unreal / "Source/ThirdParty/AetherLibrary" / platform.unreal, *(top / "lib").glob(linked))
 
 
 def main() -> None:

@@ -4,6 +4,9 @@ on:
   push:
     branches: [main]
   pull_request:
+  schedule:
+    - cron: "17 3 * * 1"
+  workflow_dispatch:
 
 permissions:
   contents: read
@@ -24,6 +27,35 @@ jobs:
         with:
           init-shell: none
       - run: .ci/${{ matrix.script }}
+      # Linux's archive comes from this script, which has the toolchain for an old glibc.
+      - if: matrix.script == 'package'
+        uses: actions/upload-artifact@v4
+        with:
+          name: x86_64-unknown-linux-gnu
+          path: target/dist
+
+  slow:
+    if: github.event_name == 'schedule' || github.event_name == 'workflow_dispatch'
+    runs-on: ubuntu-24.04
+    strategy:
+      fail-fast: false
+      matrix:
+        script: [fuzz, sanitize, soak, coverage]
+    steps:
+      - uses: actions/checkout@v4
+      - uses: mamba-org/setup-micromamba@v2
+        with:
+          init-shell: none
+      - run: .ci/${{ matrix.script }}
+
+  advisories:
+    if: github.event_name == 'schedule' || github.event_name == 'workflow_dispatch'
+    runs-on: ubuntu-24.04
+    steps:
+      - uses: actions/checkout@v4
+      - uses: EmbarkStudios/cargo-deny-action@v2
+        with:
+          command: check advisories
 
   release:
     runs-on: ${{ matrix.os }}
@@ -31,8 +63,6 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          # The oldest glibc that there is a runner for.
-          - { os: ubuntu-22.04, target: x86_64-unknown-linux-gnu, test: true }
           - { os: windows-2022, target: x86_64-pc-windows-msvc, test: true }
           - { os: macos-14, target: aarch64-apple-darwin, test: true }
           - { os: macos-14, target: aarch64-apple-ios }
@@ -63,6 +93,12 @@ jobs:
       - if: matrix.test
         run: cargo test --locked
       - run: python tools/package.py --target ${{ matrix.target }} --out dist
+      - run: |
+          pip install lief
+          shopt -s nullglob
+          for library in target/${{ matrix.target }}/release/*aether_avatar.{so,dylib,dll}; do
+            python tools/check_library.py ${{ matrix.target }} "$library"
+          done
       - uses: actions/upload-artifact@v4
         with:
           name: ${{ matrix.target }}
