@@ -10,11 +10,10 @@
 
 namespace AetherDevices
 {
-#if UE_VERSION_OLDER_THAN(5, 4, 0)
-constexpr EHMDTrackingOrigin::Type FloorOrigin = EHMDTrackingOrigin::Floor;
-#else
-constexpr EHMDTrackingOrigin::Type FloorOrigin = EHMDTrackingOrigin::LocalFloor;
-#endif
+// The origin's name changed between versions. The first overload is chosen wherever it compiles.
+template <class Origin> constexpr auto FindFloorOrigin(int) -> decltype(Origin::LocalFloor) { return Origin::LocalFloor; }
+template <class Origin> constexpr Origin FindFloorOrigin(long) { return Origin::Floor; }
+constexpr EHMDTrackingOrigin::Type FloorOrigin = FindFloorOrigin<EHMDTrackingOrigin::Type>(0);
 
 bool ReadArkitCurves(ILiveLinkClient& Client, FName Subject, float (&Weights)[Aether::ArkitShapeCount])
 {

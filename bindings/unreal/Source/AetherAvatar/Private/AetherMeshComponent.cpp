@@ -15,6 +15,8 @@ void UAetherMeshComponent::SetAsset(UAetherModelAsset* NewAsset, aether::Audienc
 {
 	Asset = NewAsset;
 	Audience = NewAudience;
+	// With another option, which a project may make the default, only a tick would send the pose to the renderer.
+	VisibilityBasedAnimTickOption = EVisibilityBasedAnimTickOption::AlwaysTickPoseAndRefreshBones;
 	SetSkinnedAssetAndUpdate(Asset->Mesh);
 }
 

@@ -3,7 +3,6 @@
 #include "Materials/Material.h"
 #include "Materials/MaterialExpressionAppendVector.h"
 #include "Materials/MaterialExpressionCustom.h"
-#include "Materials/MaterialExpressionEyeAdaptation.h"
 #include "Materials/MaterialExpressionTextureCoordinate.h"
 #include "Materials/MaterialExpressionTextureObjectParameter.h"
 #include "Materials/MaterialExpressionTime.h"
@@ -24,6 +23,7 @@ public:
 		Node->Description = Function;
 		Node->OutputType = CMOT_Float3;
 		Node->IncludeFilePaths.Add(TEXT("/Plugin/AetherAvatar/Private/AetherMaterial.ush"));
+		Node->bShowOutputNameOnPin = true;
 		Node->Inputs.Reset();
 		Node->Outputs.Reset();
 		AddPin(TEXT("return"), Result);
@@ -58,7 +58,9 @@ public:
 	void AddColorAndExposure()
 	{
 		AddInput(TEXT("Color"), WithAlpha(Create<UMaterialExpressionVertexColor>()));
-		AddInput(TEXT("Exposure"), Create<UMaterialExpressionEyeAdaptation>());
+		// The engine does not export this class, so it is found by name.
+		UClass* EyeAdaptation = FindObject<UClass>(nullptr, TEXT("/Script/Engine.MaterialExpressionEyeAdaptation"));
+		AddInput(TEXT("Exposure"), Create<UMaterialExpression>(EyeAdaptation));
 	}
 
 	void AddPrimitiveData(FName Name, int32 FirstIndex)
@@ -98,11 +100,11 @@ public:
 	}
 
 private:
-	template <class T> T* Create()
+	template <class T> T* Create(UClass* Class = T::StaticClass())
 	{
 		// In one column, to the left of the result.
 		constexpr int32 NodeWidth = 400, NodeHeight = 240;
-		T* Expression = NewObject<T>(&Material);
+		T* Expression = NewObject<T>(&Material, Class);
 		Expression->Material = &Material;
 		Expression->MaterialExpressionEditorX = Node ? -2 * NodeWidth : -NodeWidth;
 		Expression->MaterialExpressionEditorY = Material.GetExpressions().Num() * NodeHeight;
@@ -210,6 +212,8 @@ void Aether::BuildMaterialGraph(UMaterial& Material, const FAetherMaterialKind& 
 {
 	const bool bIsTranslucent = Kind.Blend == EAetherBlend::Translucent;
 	Material.BlendMode = bIsTranslucent ? BLEND_Translucent : Kind.Blend == EAetherBlend::Masked ? BLEND_Masked : BLEND_Opaque;
+	// On a phone the nodes' inputs would be halves, which cannot hold UVs or the time.
+	Material.FloatPrecisionMode = MFPM_Full_MaterialExpressionOnly;
 	Material.TwoSided = Kind.bTwoSided;
 	Material.SetShadingModel(Kind.Shading == EAetherShading::Pbr ? MSM_DefaultLit : MSM_Unlit);
 	if (Kind.Shading == EAetherShading::Billboard || Kind.Shading == EAetherShading::Dot)

@@ -5,7 +5,6 @@
 #include "UObject/UObjectGlobals.h"
 
 class FLifetimeProperty;
-class UClass;
 class UWorld;
 
 class UObject {
@@ -16,6 +15,7 @@ class UObject {
     virtual ~UObject() = default;
     virtual UWorld* GetWorld() const { return OuterPrivate ? OuterPrivate->GetWorld() : nullptr; }
     virtual void GetLifetimeReplicatedProps(TArray<FLifetimeProperty>&) const {}
+    static UClass* StaticClass() { return FindObject<UClass>(nullptr, u""); }
     UObject* GetOuter() const { return OuterPrivate; }
     FName GetFName() const { return ObjectName; }
     template <class T> T* CreateDefaultSubobject(FName SubobjectName) { return NewObject<T>(this, SubobjectName); }

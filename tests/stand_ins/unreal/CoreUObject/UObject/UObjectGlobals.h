@@ -4,6 +4,7 @@
 #include "UObject/ObjectMacros.h"
 
 class FObjectInitializer {};
+class UClass {};
 class UObject;
 
 namespace StandIn {
@@ -19,6 +20,13 @@ template <class T> T* NewObject(UObject* Outer = nullptr, FName Name = NAME_None
     StandIn::NextName = Name;
     if constexpr (std::is_default_constructible_v<T>) return new T;
     else return new T(FObjectInitializer());
+}
+
+// All classes are one, and an object is always of the type that is named.
+template <class T> T* NewObject(UObject* Outer, const UClass*) { return NewObject<T>(Outer); }
+template <class T> T* FindObject(UObject*, const TCHAR*) {
+    static T Only;
+    return &Only;
 }
 
 template <class T> const T* GetDefault() { return NewObject<T>(); }

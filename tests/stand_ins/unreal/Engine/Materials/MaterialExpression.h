@@ -20,6 +20,7 @@ class UMaterialExpression : public UObject {
   public:
     UMaterial* Material = nullptr;
     int32 MaterialExpressionEditorX = 0, MaterialExpressionEditorY = 0;
+    bool bShowOutputNameOnPin = false;
     TArray<FExpressionOutput> Outputs;
     // The channels of a pin, or 0 for a texture.
     virtual int32 GetWidth(int32) const { return 1; }

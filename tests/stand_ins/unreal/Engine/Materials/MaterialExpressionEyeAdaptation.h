@@ -1,5 +1,0 @@
-#pragma once
-
-#include "Materials/MaterialExpression.h"
-
-class UMaterialExpressionEyeAdaptation : public UMaterialExpression {};
