@@ -109,8 +109,8 @@ def hide_symbols(archive: Path, target: str, scratch: Path) -> None:
             inputs.append(run(os.environ.get("CXX", "c++"), "-print-file-name=libstdc++.a").stdout.strip())
         run(os.environ.get("LD", "ld"), "-r", "--force-group-allocation", "--gc-sections", *inputs, "-o", whole)
         objcopy = os.environ.get("OBJCOPY", "objcopy")
-        # GCC makes the statics of inline C++ "unique", which only a weak symbol can stop being.
-        run(objcopy, "--wildcard", "--weaken-symbol=_ZZ*", "--weaken-symbol=_ZGV*", whole)
+        # GCC makes the statics of C++ templates and inline functions "unique", which only a weak symbol can stop being.
+        run(objcopy, "--wildcard", "--weaken-symbol=_Z*", whole)
         unused = ["--strip-debug", "--remove-section=.llvmbc", "--remove-section=.llvmcmd"]
         run(objcopy, *unused, *(f"--keep-global-symbol={name}" for name in names), whole)
     archive.unlink()
