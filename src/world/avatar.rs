@@ -7,11 +7,11 @@ use super::config::WorldConfig;
 use super::inputs::AvatarInputs;
 use super::inputs::actions::{BodyTarget, Seat, SpringGrab};
 use super::inputs::face::Gaze;
-use super::inputs::source::{GraphSource, Source};
-use super::inputs::{Behavior, absent, convert_transform};
-use super::instance::{Instance, Progress, bind};
+use super::inputs::source::{AnimationSource, GraphSource};
+use super::inputs::{Behavior, convert_transform, missing_item_error};
+use super::instance::{FrameProgress, Instance, bind_graph};
 use super::link::AvatarLink;
-use super::results::packet::write_packet;
+use super::results::packet::{PacketResults, write_packet};
 use crate::animation::{AnimationGraph, AnimationStateMachine, Emote, GraphPlayer};
 use crate::blend::FaceTracker;
 use crate::error::{Error, ensure, error};
@@ -24,25 +24,27 @@ use crate::replication::PacketOptions;
 use crate::skeleton::BoneReader;
 use crate::skeleton::{HumanBone, HumanoidPose, Side};
 
-/// What a host needs to place its camera rig. Lengths are in the world's unit.
+/// The data that a host needs to position its camera rig. Lengths are in the world's unit.
 ///
 /// A tracked point, raised by `play_lift` and then multiplied by `play_scale`, is relative to the avatar's root.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Viewpoint {
-    /// Between the avatar's eyes as last solved, relative to the root.
+    /// The point between the avatar's eyes as last solved, relative to the root.
     pub position: [f32; 3],
-    /// The height of that point when the avatar stands.
+    /// The height of `position` when the avatar stands.
     pub eye_height: f32,
-    /// 1 unless the avatar has been resized.
+    /// The scale of the play space: 1 unless the avatar has been resized.
     pub play_scale: f32,
-    /// 0 unless the calibration is by arm span or seated.
+    /// How far the play space is raised: 0 unless the calibration is by arm span or seated.
     pub play_lift: f32,
-    /// Whether it was guessed from the model's shape, since the file has no viewpoint or eyes and the host has set none.
+    /// Whether the viewpoint was guessed from the model's shape, since the file has no viewpoint or eyes and the host
+    /// has set none.
     pub is_guessed: bool,
-    /// The point in the model's T-pose and its own size, as [`Avatar::set_viewpoint`] takes it.
+    /// The viewpoint in the unscaled model's T-pose, as [`Avatar::set_viewpoint`] takes it.
     pub model_position: [f32; 3],
-    /// Where a seat has taken the play space, relative to the root. It applies last, and is identity off a seat.
+    /// The transform by which a seat has moved the play space, relative to the root. It applies last, and is identity
+    /// off a seat.
     pub seat_offset: Transform,
 }
 
@@ -125,52 +127,55 @@ impl Avatar {
         Self { instance, calibration: None }
     }
 
-    /// Changes its model, and returns the old one.
-    pub(super) fn wear(&mut self, model: Model, config: &WorldConfig) -> Model {
-        let old = self.instance.wear(model, config);
-        self.fit_calibration();
+    /// Replaces the avatar's model, and returns the old one.
+    pub(super) fn change_model(&mut self, model: Model, config: &WorldConfig) -> Model {
+        let old = self.instance.change_model(model, config);
+        self.refit_calibration();
         old
     }
 
-    /// Its handle in the C ABI, or 0.
+    /// The avatar's handle in the C ABI, or 0.
     pub(crate) fn handle(&self) -> u64 {
         self.instance.identity.handle
     }
 
-    /// It must be given before the avatar's first update.
+    /// Sets the avatar's handle in the C ABI. Call this before its first update, which indexes the snapshot by handle.
     pub(crate) fn set_handle(&mut self, handle: u64) {
         self.instance.identity.handle = handle;
     }
 
-    /// The model that it wears.
+    /// The avatar's current model.
     pub fn model(&self) -> &Model {
         &self.instance.identity.model
     }
 
-    /// Lets another thread set its inputs, during an update too.
+    /// Returns a link through which another thread can set the avatar's inputs, even during an update.
     pub fn link(&self) -> AvatarLink {
         AvatarLink(self.instance.inputs.clone())
     }
 
-    /// Plays a graph from its start. A model that is no humanoid takes only expressions, and the tracks of its own clips.
+    /// Plays an animation graph from its start. A model that is not a humanoid takes only expressions, and the tracks
+    /// of its own clips.
     pub fn set_graph(&mut self, graph: &AnimationGraph) {
         let mut player = Box::new(GraphPlayer::new(graph));
-        bind(&mut player, self.model());
+        bind_graph(&mut player, self.model());
         self.instance.state.graph = Some(player);
-        self.instance.inputs.lock().set_source(Source::Graph(GraphSource::new(graph)));
+        self.instance.inputs.lock().set_source(AnimationSource::Graph(GraphSource::new(graph)));
     }
 
-    /// Another source may have replaced its graph, from any thread.
+    /// Whether the graph is still the source of animation. Any thread may have replaced the source, which leaves the
+    /// graph's player in the pass states.
     fn plays_graph(&self) -> bool {
-        matches!(self.instance.inputs.lock().source, Source::Graph(_))
+        matches!(self.instance.inputs.lock().source, AnimationSource::Graph(_))
     }
 
-    /// The player of its graph, if it has one.
+    /// The state machine of the avatar's graph, or `None` if it plays no graph.
     pub fn state_machine(&self) -> Option<&AnimationStateMachine> {
         self.instance.state.graph.as_ref().filter(|_| self.plays_graph()).map(|player| &player.machine)
     }
 
-    /// How far its graph's states with root motion have moved it since this was last called, relative to the root.
+    /// Returns the root motion that the graph's states have produced since the last call, relative to the root. It is
+    /// identity if the avatar plays no graph.
     pub fn take_root_motion(&mut self) -> Transform {
         let plays_graph = self.plays_graph();
         let player = self.instance.state.graph.as_mut().filter(|_| plays_graph);
@@ -180,21 +185,26 @@ impl Avatar {
 
     /// See [`AvatarInputs::receive_packet`].
     pub fn receive_packet(&mut self, bytes: &[u8]) -> Result<(), Error> {
-        self.instance.state.prefetch_player();
+        self.instance.state.prefetch_packet_source();
         self.instance.inputs.lock().receive_packet(bytes)
     }
 
-    /// Writes its pose as of the last update or solve as a packet, and returns the length. Any humanoid in any space can play it.
+    /// Writes the pose of the last update or solve as a packet, and returns its length in bytes. Any humanoid in any
+    /// space can play the packet.
     ///
     /// # Errors
-    /// The model is no humanoid, the last update did not pose it, or the packet does not fit. [`PacketOptions::MAX_BYTES`] always do.
+    /// The model is not a humanoid, the last update did not pose the avatar, or the packet does not fit.
+    /// [`PacketOptions::MAX_BYTES`] bytes are always enough.
     pub fn write_packet(&self, options: &PacketOptions, out: &mut [u8]) -> Result<usize, Error> {
         let state = &self.instance.state;
-        let posed = match &state.progress {
-            Progress::Solved(draft) => draft.as_ref().map(|draft| [&**draft, &**state.results.latest()]),
-            _ => state.results.current().map(|result| [&**result; 2]),
+        let results = match &state.progress {
+            // Between solve and finish, this frame's face has not been computed yet.
+            FrameProgress::Solved(solved) => {
+                solved.as_deref().map(|body| PacketResults { body, face: state.results.latest() })
+            }
+            _ => state.results.current().map(|result| PacketResults { body: result, face: result }),
         };
-        write_packet(&self.instance.identity, &state.schedule.placement, posed, options, out)
+        write_packet(&self.instance.identity, &state.schedule.placement, results, options, out)
     }
 
     /// See [`AvatarInputs::packet_delay`](crate::AvatarInputs::packet_delay).
@@ -217,70 +227,76 @@ impl Avatar {
         self.instance.inputs.lock().write_appearance()
     }
 
-    /// A bone as last solved, relative to the root. Billboards, dots and unseen avatars are not solved.
+    /// Returns a bone's transform as last solved, relative to the root. Billboards, dots and unseen avatars are not
+    /// solved.
     ///
     /// # Errors
     /// The model has no such bone.
     pub fn bone(&self, index: usize) -> Result<Transform, Error> {
-        let index = self.bone_index(index)? as usize;
+        let index = self.checked_bone_index(index)? as usize;
         let mut reader = BoneReader::empty();
         self.instance.last_solved().open_bones(self.model(), &mut reader);
         Ok(self.model().space().outward().transform(&reader.bone(index)))
     }
 
-    fn bone_index(&self, index: usize) -> Result<u32, Error> {
+    fn checked_bone_index(&self, index: usize) -> Result<u32, Error> {
         let count = self.model().bones().len();
-        if index < count { Ok(index as u32) } else { Err(absent(index, "bone", count)) }
+        if index < count { Ok(index as u32) } else { Err(missing_item_error(index, "bone", count)) }
     }
 
-    /// Moves a bone, with all below it, for this frame: a grip or a ragdoll. Override parents before children.
+    /// Moves a bone and its descendants for this frame only, as for a grip or a ragdoll. Override parents before
+    /// children.
     ///
     /// # Errors
     /// The call is not between [`World::solve`](crate::World::solve) and [`World::finish`](crate::World::finish),
     /// the model has no such bone, or a number is unusable.
     pub fn override_bone(&mut self, index: usize, relative_to_root: &Transform) -> Result<(), Error> {
-        let is_solved = matches!(self.instance.state.progress, Progress::Solved(_));
+        let is_solved = matches!(self.instance.state.progress, FrameProgress::Solved(_));
         ensure!(is_solved, InvalidArgument, "bones can be overridden only between solve and finish");
-        let bone = self.bone_index(index)?;
+        let bone = self.checked_bone_index(index)?;
         let transform = convert_transform(relative_to_root, self.model().space())?;
         let is_head = self.model().human_bone(HumanBone::Head) == Some(index);
-        if let Progress::Solved(Some(draft)) = &mut self.instance.state.progress {
-            draft.pose.override_bone(&self.instance.identity.model.0.rig, bone, &transform);
-            self.instance.state.schedule.note_override(is_head);
+        if let FrameProgress::Solved(Some(result)) = &mut self.instance.state.progress {
+            result.pose.override_bone(&self.instance.identity.model.0.rig, bone, &transform);
+            self.instance.state.schedule.mark_overridden(is_head);
         }
         Ok(())
     }
 
-    /// Limits joints of the trunk and limbs, by the model's bone indices, in place of the built-in limits on those joints.
-    /// Angles are from the T-pose, and a limit wins over reach. The limits pass to any model that is worn later.
+    /// Replaces the built-in limits on joints of the trunk and limbs, which are given by the model's bone indices.
+    /// Angles are from the T-pose, and a limit wins over reach. The limits pass to any model that the avatar is given
+    /// later.
     ///
     /// # Errors
     /// A bone is not one of those joints, or a range is empty or NaN.
     pub fn set_joint_constraints(&mut self, set: &ConstraintSet) -> Result<(), Error> {
-        let limits = set.constraints.iter().map(|&(bone, limits)| {
-            let is_limited = |human: HumanBone| human.is_trunk_or_limb() && human != HumanBone::Hips;
-            let found = self.model().0.rig.map.entries().find(|entry| entry.1 as usize == bone && is_limited(entry.0));
-            let (human, _) = found
+        let is_limitable = |human: HumanBone| human.is_trunk_or_limb() && human != HumanBone::Hips;
+        let mut constraints = Vec::new();
+        for &(bone, limits) in &set.constraints {
+            let mut human_bones = self.model().0.rig.map.entries();
+            let (human, _) = human_bones
+                .find(|&(human, index)| index as usize == bone && is_limitable(human))
                 .ok_or_else(|| error!(InvalidArgument, "bone {bone} is no joint of the humanoid's trunk or limbs"))?;
             ensure!(limits.is_usable(), InvalidArgument, "the limits of {} are NaN or leave no room", human.name());
-            Ok((human, limits))
-        });
-        let limits = limits.collect::<Result<_, Error>>()?;
-        self.instance.inputs.lock().tracking.constraints = limits;
+            constraints.push((human, limits));
+        }
+        self.instance.inputs.lock().tracking.constraints = constraints;
         Ok(())
     }
 
-    /// Calibrates from the devices of a user who stands in a T-pose with the feet under the hips, and forgets any earlier
-    /// calibration. From now on, trackers are those devices. Body trackers may be in any places of the frame.
+    /// Calibrates from the devices of a user who stands in a T-pose with the feet under the hips, and forgets any
+    /// earlier calibration. From now on, trackers give the poses of those devices. Body trackers may be in any slots of
+    /// the frame.
     ///
     /// [`CalibrationMode::Headset`] needs only the headset of a user who stands.
     ///
     /// # Errors
-    /// The head or a hand is missing, or the pose is no T. The old calibration stays.
+    /// The head or a hand is missing, or the user is not in a T-pose. The old calibration stays.
     pub fn calibrate(&mut self, frame: &TrackingFrame, mode: CalibrationMode) -> Result<(), Error> {
         let inward = self.model().space().inward();
-        let straightens = self.instance.inputs.lock().tracking.config.straighten_t_pose;
-        let calibration = Calibration::new(&frame.map(|target| target.converted(&inward)), mode, straightens)?;
+        let straighten_t_pose = self.instance.inputs.lock().tracking.config.straighten_t_pose;
+        let devices = frame.map(|target| target.converted(&inward));
+        let calibration = Calibration::new(&devices, mode, straighten_t_pose)?;
         self.set_calibration(Some(calibration));
         Ok(())
     }
@@ -290,57 +306,68 @@ impl Avatar {
         self.calibration.as_ref()
     }
 
-    /// Restores a calibration. With none, trackers are joints again.
+    /// Restores a saved calibration. With `None`, trackers give the poses of joints again, and not of devices.
     pub fn set_calibration(&mut self, calibration: Option<Calibration>) {
         self.calibration = calibration;
-        self.fit_calibration();
+        self.refit_calibration();
     }
 
-    /// Forgets all that was measured on another model or calibration.
-    fn fit_calibration(&mut self) {
-        let (model, mut inputs) = (&self.model().0, self.instance.inputs.lock());
-        let view = inputs.tracking.view;
+    /// Fits the calibration to the current model and viewpoint, and restarts the solver, whose state belongs to the old
+    /// fit.
+    fn refit_calibration(&mut self) {
+        let model = &self.model().0;
+        let mut inputs = self.instance.inputs.lock();
+        let view_offset = inputs.tracking.view_offset;
         inputs.tracking.fit = self.calibration.as_ref().and_then(|calibration| {
-            let (humanoid, body) = (model.rig.humanoid.as_ref()?, model.body.as_ref()?);
-            Some(Fit::new(calibration, humanoid, &body.shape, view.unwrap_or(humanoid.view)))
+            let humanoid = model.rig.humanoid.as_ref()?;
+            let body = model.body.as_ref()?;
+            Some(Fit::new(calibration, humanoid, &body.shape, view_offset.unwrap_or(humanoid.view)))
         });
         inputs.tracking.restart();
         inputs.revision += 1;
     }
 
-    /// Sets where the headset goes: a point between the eyes of the model in its T-pose, in the model's own size. With `None`
-    /// it is the model's own again, as it is after a change of model. A calibrated avatar is sized and fitted anew.
+    /// Sets where the headset goes: a point between the eyes of the unscaled model in its T-pose. `None` restores the
+    /// model's default, as a change of model does. A calibrated avatar is resized and refitted.
     ///
     /// # Errors
-    /// The model is no humanoid, or the point is NaN, further from the head than the head is high, or below half that height.
+    /// The model is not a humanoid, or the point is NaN, further from the head than the head is high, or below half
+    /// that height.
     pub fn set_viewpoint(&mut self, position: Option<[f32; 3]>) -> Result<(), Error> {
         let humanoid = self.model().0.rig.humanoid.as_ref();
         let humanoid = humanoid.ok_or_else(|| error!(InvalidArgument, "the avatar is no humanoid"))?;
-        let (inward, head) = (self.model().space().inward(), humanoid.positions[HumanBone::Head]);
-        let view = position.map(|position| Vec3::from(inward.point(position)) - head);
-        let height = humanoid.height_of_view(Vec3::ZERO);
-        let is_near = view.is_none_or(|view| view.length() < height && view.y > -0.5 * height);
+        let inward = self.model().space().inward();
+        let head = humanoid.positions[HumanBone::Head];
+        let view_offset = position.map(|position| Vec3::from(inward.point(position)) - head);
+        let head_height = humanoid.height_of_view(Vec3::ZERO);
+        let is_near = view_offset.is_none_or(|offset| offset.length() < head_height && offset.y > -0.5 * head_height);
         ensure!(is_near, InvalidArgument, "the viewpoint is NaN or far from the head; give it in the model's own size");
-        if std::mem::replace(&mut self.instance.inputs.lock().tracking.view, view) != view {
-            self.fit_calibration();
+        let old_offset = std::mem::replace(&mut self.instance.inputs.lock().tracking.view_offset, view_offset);
+        if old_offset != view_offset {
+            self.refit_calibration();
         }
         Ok(())
     }
 
-    /// Where it sees from, and how its play space lies in the world. `None` if the model is no humanoid.
+    /// Returns the avatar's viewpoint and the transform of its play space, or `None` if the model is not a humanoid.
     pub fn viewpoint(&self) -> Option<Viewpoint> {
-        let (rig, outward) = (&self.model().0.rig, self.model().space().outward());
-        let (inputs, pose) = (self.instance.inputs.lock(), &self.instance.last_solved().pose);
-        let (humanoid, scale) = (rig.humanoid.as_ref()?, inputs.scale());
-        let view = inputs.tracking.view.unwrap_or(humanoid.view);
+        let rig = &self.model().0.rig;
+        let outward = self.model().space().outward();
+        let inputs = self.instance.inputs.lock();
+        let solved = self.instance.last_solved();
+        let humanoid = rig.humanoid.as_ref()?;
+        let scale = inputs.scale();
+        let view_offset = inputs.tracking.view_offset.unwrap_or(humanoid.view);
+        let (solved_position, _) = solved.pose.view(rig, inputs.tracking.view_offset)?;
         Some(Viewpoint {
-            position: outward.point((pose.view(rig, inputs.tracking.view)?.0 * scale / pose.scale).into()),
+            // The scale may have changed since the pose was solved.
+            position: outward.point((solved_position * scale / solved.pose.scale).into()),
             eye_height: inputs.tracking.model_eye_height(humanoid) * scale * outward.units,
             play_scale: scale / inputs.tracking.user_scale(),
             play_lift: inputs.tracking.lift() * outward.units,
-            is_guessed: humanoid.is_view_guessed && inputs.tracking.view.is_none(),
-            model_position: outward.point((humanoid.positions[HumanBone::Head] + view).into()),
-            seat_offset: outward.transform(&self.instance.last_solved().restraints.unwrap_or_default().seat_offset),
+            is_guessed: humanoid.is_view_guessed && inputs.tracking.view_offset.is_none(),
+            model_position: outward.point((humanoid.positions[HumanBone::Head] + view_offset).into()),
+            seat_offset: outward.transform(&solved.restraints.unwrap_or_default().seat_offset),
         })
     }
 }

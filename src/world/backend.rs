@@ -1,4 +1,4 @@
-//! Where a world's vertices are skinned: on its GPU while that works, and else on the CPU when they are asked for.
+//! Opens and runs a world's GPU back end. Without one, vertices are skinned on the CPU when the host asks for them.
 
 use super::config::{Backend, WorldConfig};
 use super::events::{Events, Warning};
@@ -6,15 +6,18 @@ use super::gpu::GpuCrowd;
 use super::results::snapshot::Snapshot;
 use crate::workers::Workers;
 
-/// Opens the GPU if the configuration asks for it and one is usable.
+/// Opens the GPU if the configuration asks for it. If none is usable, queues a warning and returns `None`.
 pub(super) fn open(config: &WorldConfig, events: &mut Events) -> Option<GpuCrowd> {
-    let opened = (config.backend == Backend::Gpu).then(|| GpuCrowd::new(config))?;
-    opened.map_err(|cause| events.warn(Warning::GpuUnavailable(cause))).ok()
+    if config.backend != Backend::Gpu {
+        return None;
+    }
+    GpuCrowd::new(config).map_err(|cause| events.warn(Warning::GpuUnavailable(cause))).ok()
 }
 
-/// Skins what has changed if there is a GPU, and carries on without one if it fails.
+/// Skins the avatars that have changed, if there is a GPU. If the GPU fails, closes it and queues a warning.
 pub(super) fn skin(gpu: &mut Option<GpuCrowd>, snapshot: &Snapshot, workers: &Workers, events: &mut Events) {
-    if let Some(Err(cause)) = gpu.as_mut().map(|gpu| gpu.skin(snapshot, None, workers, events)) {
+    let Some(crowd) = gpu else { return };
+    if let Err(cause) = crowd.skin(snapshot, None, workers, events) {
         *gpu = None;
         events.warn(Warning::GpuUnavailable(cause));
     }

@@ -18,7 +18,7 @@ pub enum Backend {
     Gpu,
 }
 
-/// What a [`World`](crate::World) is created with.
+/// The settings that a [`World`](crate::World) is created with.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct WorldConfig {
@@ -26,17 +26,18 @@ pub struct WorldConfig {
     pub space: Space,
     /// The back end to try. The CPU by default.
     pub backend: Backend,
-    /// The method, which is linear by default, the most joints, and the GPU's batches.
+    /// The skinning method, which is linear by default, the limit on joints, and the size of the GPU's batches.
     pub skinning: GpuSkinningConfig,
-    /// What the GPU back end writes.
+    /// The vertex format that the GPU back end writes.
     pub gpu_format: GpuFormat,
-    /// Where tiers change. Its distances are metres in every space, for an avatar whose eyes are 1.6 m high.
+    /// The distances at which tiers change. They are metres in every space, for an avatar whose eyes are 1.6 m high.
     pub lod: AvatarLodConfig,
-    /// Where fingers, face and springs stop.
+    /// The distances at which fingers, face and springs stop moving.
     pub details: DetailDistances,
-    /// The most detail that the whole crowd gets.
+    /// Limits on the detail of the crowd as a whole.
     pub crowd: CrowdBudget,
-    /// The threads that update it, from 1, the default, to 64. The calling thread is one, and a pool has the others.
+    /// How many threads update the world, from 1, the default, to 64. The calling thread is one, and a pool has the
+    /// others.
     pub threads: u32,
     /// The budgets that models are rated by on entry.
     pub budget: PerformanceBudgetTable,
@@ -46,8 +47,8 @@ pub struct WorldConfig {
     pub viseme_smoothing: f32,
     /// The most morphs that are active on one avatar. No limit by default.
     pub max_active_morphs: u32,
-    /// Metres in every space. An avatar whose eyes would be higher is shrunk, whatever its model, its calibration or its
-    /// sender's packets say. No limit by default.
+    /// The limit on eye height, in metres in every space. An avatar whose eyes would be higher is shrunk, whatever its
+    /// model, its calibration or its sender's packets say. No limit by default.
     pub max_eye_height: f32,
 }
 
@@ -86,13 +87,15 @@ impl WorldConfig {
         self.lod.validate()
     }
 
-    /// The most by which a model may be enlarged, if there is a limit.
+    /// The scale at which the model reaches `max_eye_height`, or `None` if there is no limit.
     pub(super) fn max_scale(&self, model: &Model) -> Option<f32> {
         (self.max_eye_height < f32::MAX).then(|| self.max_eye_height / model.0.figure.height)
     }
 
+    /// Checks a model's space, rating and joint count against these settings.
     pub(super) fn admit(&self, model: &Model) -> Result<()> {
-        let (loaded, space) = (model.space(), self.space);
+        let loaded = model.space();
+        let space = self.space;
         ensure!(
             loaded == space,
             SpaceMismatch,

@@ -1,4 +1,4 @@
-//! Lines that show what a world knows of an avatar.
+//! Debug drawing: lines for an avatar's bones, trackers, targets and volumes.
 
 use std::f32::consts::TAU;
 
@@ -13,11 +13,11 @@ use crate::error::Error;
 use crate::ik::TrackerRole;
 use crate::math::{Basis, Capsule, Transform, arc};
 
-/// Of a tracker's or a target's mark, in eye heights.
+/// The length of an arm of the cross that marks a tracker or a target, in eye heights.
 const MARK_SIZE: f32 = 0.03;
 const CIRCLE_SEGMENTS: usize = 16;
 /// The radius of the disc that stands for a plane, in metres.
-const PLANE_SIZE: f32 = 0.15;
+const PLANE_RADIUS: f32 = 0.15;
 
 /// What a line shows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,7 +38,7 @@ pub enum DebugKind {
 }
 
 impl DebugKind {
-    /// In linear RGB: white, green, magenta, blue, yellow and red.
+    /// A colour to draw this kind in, as linear RGB. In the kinds' order: white, green, magenta, blue, yellow and red.
     pub fn color(self) -> [f32; 3] {
         match self {
             Self::Bone => [1.0, 1.0, 1.0],
@@ -55,50 +55,54 @@ impl DebugKind {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct DebugLine {
-    /// What it shows.
+    /// What the line shows.
     pub kind: DebugKind,
-    /// One end.
+    /// One end of the line.
     pub start: [f32; 3],
-    /// The other.
+    /// The other end.
     pub end: [f32; 3],
 }
 
 impl World {
-    /// Lines for an avatar's bones, trackers, targets, volumes, springs and colliders as of the last update, and for the
-    /// host's colliders.
+    /// Returns lines for an avatar's bones, trackers, targets, volumes, springs and colliders as of the last update,
+    /// and for the host's colliders.
     ///
     /// # Errors
     /// The avatar is not in this world, or has not been through an update.
     pub fn debug_lines(&self, avatar: AvatarId) -> Result<Vec<DebugLine>, Error> {
-        let (inputs, state) = (self.avatar(avatar)?.instance.inputs.lock(), self.publisher.current.avatar(avatar)?);
-        let mut pen = Pen { outward: state.model().space().outward(), kind: DebugKind::Bone, lines: Vec::new() };
-        pen.skeleton(state);
-        pen.inputs(&inputs);
-        for (kind, volumes) in [
+        let inputs = self.avatar(avatar)?.instance.inputs.lock();
+        let state = self.publisher.current.avatar(avatar)?;
+        let mut builder =
+            LineBuilder { outward: state.model().space().outward(), kind: DebugKind::Bone, lines: Vec::new() };
+        builder.skeleton(state);
+        builder.inputs(&inputs);
+        for (kind, volume_kind) in [
             (DebugKind::Volume, VolumeKind::Hit),
             (DebugKind::Spring, VolumeKind::Spring),
             (DebugKind::Collider, VolumeKind::Collider),
         ] {
-            pen.kind = kind;
-            for volume in state.volumes(volumes) {
-                pen.volume(&volume);
+            builder.kind = kind;
+            for volume in state.volumes(volume_kind) {
+                builder.volume(&volume);
             }
         }
         for collider in &self.surroundings.colliders {
-            pen.capsule(collider);
+            builder.capsule(collider);
         }
-        Ok(pen.lines)
+        Ok(builder.lines)
     }
 }
 
-/// It takes the world in the library's space.
-struct Pen {
+/// Collects lines in the host's space. Its methods take world positions in the library's space, except for `skeleton`
+/// and `volume`, which take results in the host's.
+struct LineBuilder {
     outward: Basis,
+    /// The kind of the lines that are added next.
     kind: DebugKind,
     lines: Vec<DebugLine>,
 }
 
-impl Pen {
+impl LineBuilder {
     fn line(&mut self, start: Vec3, end: Vec3) {
         let [start, end] = [start, end].map(|point| self.outward.point(point.into()));
         self.lines.push(DebugLine { kind: self.kind, start, end });
@@ -117,7 +121,7 @@ impl Pen {
     }
 
     fn inputs(&mut self, inputs: &AvatarInputs) {
-        let (scale, actions) = (inputs.scale(), inputs.actions.as_deref());
+        let scale = inputs.scale();
         let size = MARK_SIZE * inputs.model.0.figure.height * scale;
         self.kind = DebugKind::Tracker;
         let joints = inputs.tracked_joints();
@@ -126,7 +130,7 @@ impl Pen {
             self.mark(&inputs.root.compose(&pose), size);
         }
         self.kind = DebugKind::Target;
-        let Some(actions) = actions else { return };
+        let Some(actions) = &inputs.actions else { return };
         let targets = actions.targets.iter().filter_map(|target| Some(target.get()?.pose));
         let grabs = actions.grabs.iter().filter_map(|grab| Some(grab.get()?.pose));
         for pose in targets.chain(grabs).chain(actions.seat.get().map(|seat| seat.pose)) {
@@ -134,10 +138,10 @@ impl Pen {
         }
     }
 
-    /// A cross whose forward arm is the longest.
+    /// Draws a cross at `pose`, with its forward arm the longest.
     fn mark(&mut self, pose: &Transform, size: f32) {
-        for (axis, reach) in [(Vec3::X, 1.0), (Vec3::Y, 1.0), (Vec3::Z, 2.0)] {
-            self.line(pose.transform_point(-axis * size), pose.transform_point(axis * reach * size));
+        for (axis, length_factor) in [(Vec3::X, 1.0), (Vec3::Y, 1.0), (Vec3::Z, 2.0)] {
+            self.line(pose.transform_point(-axis * size), pose.transform_point(axis * length_factor * size));
         }
     }
 
@@ -146,8 +150,8 @@ impl Pen {
         let [start, end] = [volume.start, volume.end].map(|point| Vec3::from(inward.point(point)));
         if volume.shape == VolumeShape::Plane {
             let normal = (end - start).normalize_or(Vec3::Y);
-            self.line(start, start + normal * PLANE_SIZE);
-            self.circle(start, arc(Vec3::Y, normal), PLANE_SIZE, 1.0);
+            self.line(start, start + normal * PLANE_RADIUS);
+            self.circle(start, arc(Vec3::Y, normal), PLANE_RADIUS, 1.0);
         } else {
             self.capsule(&Capsule { start, end, radius: volume.radius * inward.units });
         }
@@ -157,19 +161,21 @@ impl Pen {
         if radius == 0.0 {
             return self.line(start, end);
         }
-        let along = arc(Vec3::Y, (end - start).normalize_or(Vec3::Y));
-        for side in [Vec3::X, Vec3::Z, Vec3::NEG_X, Vec3::NEG_Z].map(|side| along * side * radius) {
+        let axis_rotation = arc(Vec3::Y, (end - start).normalize_or(Vec3::Y));
+        for side in [Vec3::X, Vec3::Z, Vec3::NEG_X, Vec3::NEG_Z].map(|side| axis_rotation * side * radius) {
             self.line(start + side, end + side);
         }
         for (center, tilt) in [(start, 0.25 * TAU), (end, -0.25 * TAU)] {
-            self.circle(center, along, radius, 1.0);
-            for turn in [0.0, 0.25 * TAU] {
-                self.circle(center, along * Quat::from_rotation_y(turn) * Quat::from_rotation_x(tilt), radius, 0.5);
+            self.circle(center, axis_rotation, radius, 1.0);
+            // Two half circles at right angles make the cap.
+            for yaw in [0.0, 0.25 * TAU] {
+                let rotation = axis_rotation * Quat::from_rotation_y(yaw) * Quat::from_rotation_x(tilt);
+                self.circle(center, rotation, radius, 0.5);
             }
         }
     }
 
-    /// A fraction of a circle about the Y axis of `rotation`, from its X through its Z.
+    /// Draws a fraction of a circle about the Y axis of `rotation`, starting at its X axis and going toward its Z.
     fn circle(&mut self, center: Vec3, rotation: Quat, radius: f32, fraction: f32) {
         let point = |step: usize| {
             let (sin, cos) = (TAU * step as f32 / CIRCLE_SEGMENTS as f32).sin_cos();

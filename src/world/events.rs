@@ -1,37 +1,38 @@
-//! What has happened in a world, until the host polls it.
+//! The queues that hold a world's warnings and events until the host polls them.
 
 use std::collections::VecDeque;
 use std::sync::Arc;
 
 use super::id::AvatarId;
-use super::warner::{IgnoredInput, Inbox};
+use super::warner::{IgnoredInput, IgnoredInputQueue};
 use crate::error::Error;
 use crate::ik::TrackerRole;
 use crate::skeleton::Side;
 
-/// Warnings and events that nobody polls are dropped past this many, oldest first.
+/// The capacity of the queue of warnings. When it is full, the oldest is dropped.
 const MAX_WARNINGS: usize = 64;
+/// The capacity of each queue of events. When one is full, its oldest is dropped.
 const MAX_EVENTS: usize = 256;
 
-/// A foot that has come down: of a body that follows trackers, or of a copy.
+/// A foot has landed, on an avatar that follows trackers or plays packets.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Footstep {
-    /// Whose it is.
+    /// The avatar that took the step.
     pub avatar: AvatarId,
     /// Which foot.
     pub side: Side,
-    /// On the ground under the ankle, in the world.
+    /// The point on the ground under the ankle, in the world.
     pub position: [f32; 3],
 }
 
-/// An event of a graph that an avatar has passed.
+/// An event in an animation graph that playback has passed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct AnimationEvent {
-    /// Whose it is.
+    /// The avatar that plays the graph.
     pub avatar: AvatarId,
-    /// As [`AnimationGraph::find_event`](crate::AnimationGraph::find_event) numbers them.
+    /// The event's index, as [`AnimationGraph::find_event`](crate::AnimationGraph::find_event) returns it.
     pub event: usize,
 }
 
@@ -45,7 +46,8 @@ pub enum Warning {
     TrackerLost(AvatarId, TrackerRole),
     /// An input has no effect. Each kind is raised once for an avatar.
     InputIgnored(AvatarId, IgnoredInput),
-    /// The GPU could not take one of an avatar's meshes. That is skinned on the CPU until the avatar's model is set again.
+    /// The GPU could not take one of an avatar's meshes. That mesh is skinned on the CPU until the avatar's model is
+    /// set again.
     SkinnedOnCpu(AvatarId, Error),
 }
 
@@ -64,7 +66,8 @@ impl std::fmt::Display for Warning {
 
 pub(super) struct Events {
     warnings: VecDeque<Warning>,
-    pub inbox: Arc<Inbox>,
+    /// The warnings that setters raise, on any thread.
+    pub ignored_inputs: Arc<IgnoredInputQueue>,
     pub footsteps: VecDeque<Footstep>,
     pub animation_events: VecDeque<AnimationEvent>,
 }
@@ -73,7 +76,7 @@ impl Events {
     pub fn new() -> Self {
         Self {
             warnings: VecDeque::with_capacity(MAX_WARNINGS),
-            inbox: Inbox::new(),
+            ignored_inputs: IgnoredInputQueue::new(),
             footsteps: VecDeque::with_capacity(MAX_EVENTS),
             animation_events: VecDeque::with_capacity(MAX_EVENTS),
         }
@@ -81,16 +84,19 @@ impl Events {
 
     pub fn warn(&mut self, warning: Warning) {
         if self.warnings.len() == MAX_WARNINGS {
-            // The fall-back happens once and matters most, so it is never the one to go.
-            self.warnings.remove(usize::from(matches!(self.warnings[0], Warning::GpuUnavailable(_))));
+            // The fall-back to the CPU happens once and matters most, so drop the next oldest in its place.
+            let is_oldest_vital = matches!(self.warnings[0], Warning::GpuUnavailable(_));
+            self.warnings.remove(if is_oldest_vital { 1 } else { 0 });
         }
         self.warnings.push_back(warning);
     }
 
     pub fn pop_warning(&mut self) -> Option<Warning> {
-        self.warnings
-            .pop_front()
-            .or_else(|| self.inbox.pop().map(|(avatar, input)| Warning::InputIgnored(avatar, input)))
+        if let Some(warning) = self.warnings.pop_front() {
+            return Some(warning);
+        }
+        let (avatar, input) = self.ignored_inputs.pop()?;
+        Some(Warning::InputIgnored(avatar, input))
     }
 
     pub fn push_footstep(&mut self, footstep: Footstep) {

@@ -1,4 +1,7 @@
-//! Which of a world's avatars are on the library's own device.
+//! The GPU back end: keeps each avatar's output buffers on the library's device, submits the skinning, and reads
+//! vertices back.
+//!
+//! A `level` is the index of one of a model's skins: 0 for the full mesh and 1 for the simplified.
 
 use std::sync::{Arc, Weak};
 
@@ -20,33 +23,36 @@ use crate::workers::Workers;
 /// The tiers that have a mesh.
 const MESH_TIERS: [AvatarLodTier; 2] = [AvatarLodTier::FullMesh, AvatarLodTier::Simplified];
 
-/// Where one skin of one avatar is on the device.
-struct Output {
+/// The device memory for one skin of one avatar: its output vertices, and the address of its source mesh.
+struct SkinOutput {
     memory: OutputMemory,
     mesh: GpuAddress,
     read: Option<PendingRead>,
 }
 
+/// A copy of an output's vertices that is on its way back from the device.
 struct PendingRead {
     copy: ReadBack,
-    /// The update that it is of, and the vertices that were shown then.
+    /// The world's count of updates when the copy was started.
     frame: u64,
-    runs: Vec<std::ops::Range<u32>>,
+    /// The vertices of the meshes that were switched on then.
+    shown_vertex_ranges: Vec<std::ops::Range<u32>>,
 }
 
 #[derive(Default)]
 struct AvatarOutputs {
     /// The avatar's count of model changes when these were made.
     model_swaps: u32,
-    /// For each skin that the published state shows.
-    outputs: [Option<Output>; 2],
-    /// For each skin that the device could not take. It stays on the CPU until the avatar's model is set again.
+    /// The output for each skin that the published state shows.
+    outputs: [Option<SkinOutput>; 2],
+    /// The error for each skin that the device could not take. That skin stays on the CPU until the avatar's model is
+    /// set again.
     failures: [Option<Box<Error>>; 2],
 }
 
-/// A skin of an avatar that the frame has a job for.
+/// A skin of an avatar that is showing, and so may need skinning in this frame.
 #[derive(Clone, Copy)]
-struct Shown {
+struct SkinTarget {
     avatar: DefaultKey,
     level: usize,
     mesh: GpuAddress,
@@ -56,11 +62,11 @@ struct Shown {
 pub(super) struct GpuCrowd {
     skinner: OwnSkinner,
     avatars: SecondaryMap<DefaultKey, AvatarOutputs>,
-    /// Room for a frame's list.
-    shown: Vec<Shown>,
+    /// This frame's targets. The vector is kept to reuse its memory.
+    targets: Vec<SkinTarget>,
 }
 
-/// A world's memory on the device, for as long as the world uses that.
+/// A weak reference to a world's device memory, which lapses when the world stops using the GPU.
 #[derive(Clone, Debug, Default)]
 pub(super) struct GpuLink(Weak<DeviceMemory>);
 
@@ -69,12 +75,12 @@ impl GpuLink {
         let memory = self.0.upgrade().ok_or_else(|| error!(Gpu, "the world has no GPU to upload to"))?;
         let mut output_bytes = 0;
         let uploaded = model.for_each_gpu_mesh(|mesh| memory.upload_ahead(mesh).map(|bytes| output_bytes += bytes));
-        // An avatar shows both tiers while it fades.
+        // Reserve for both tiers, since an avatar shows both while it fades.
         uploaded.and(memory.reserve_output(output_bytes))
     }
 }
 
-pub(super) fn unskinned() -> Error {
+pub(super) fn not_skinned_error() -> Error {
     error!(Gpu, "the GPU has not skinned this mesh: the world has none, or the tier is not showing")
 }
 
@@ -83,7 +89,7 @@ impl GpuCrowd {
         Ok(Self {
             skinner: OwnSkinner::new(config.skinning, config.gpu_format)?,
             avatars: SecondaryMap::new(),
-            shown: Vec::new(),
+            targets: Vec::new(),
         })
     }
 
@@ -112,93 +118,99 @@ impl GpuCrowd {
         self.skinner.stage_palettes(passes);
     }
 
-    /// Skins the avatars that have changed, in one submit. With `passes`, it skins them all so many times.
+    /// Skins the avatars that have changed, in one submit. With `repeat_count`, skins them all that many times, for
+    /// benchmarks.
     ///
     /// # Errors
-    /// The device as a whole has failed. What fails for one avatar is a warning.
+    /// The device as a whole has failed. A failure for one avatar only queues a warning.
     pub fn skin(
         &mut self,
         snapshot: &Snapshot,
-        passes: Option<u32>,
+        repeat_count: Option<u32>,
         workers: &Workers,
         events: &mut Events,
     ) -> Result<()> {
-        let new = self.list_shown(snapshot);
-        self.add_outputs(&new, events)?;
-        let shown = &self.shown;
+        let missing_outputs = self.list_targets(snapshot);
+        self.add_outputs(&missing_outputs, events)?;
+        let targets = &self.targets;
         let has_staged_palettes = self.skinner.has_staged_palettes();
         let job = |index: usize| {
-            let Shown { avatar, level, mesh, output } = shown[index];
+            let SkinTarget { avatar, level, mesh, output } = targets[index];
             let state = snapshot.find(avatar)?;
             let staged_palette = snapshot.staged_palette(state, level).filter(|_| has_staged_palettes);
-            Some(Job { staged_palette, ..snapshot.gpu_job(state, level, mesh, output, passes.is_some())? })
+            let is_forced = repeat_count.is_some();
+            let job = snapshot.gpu_job(state, level, mesh, output, is_forced)?;
+            Some(Job { staged_palette, ..job })
         };
-        let failures = self.skinner.submit(shown.len(), &job, passes.unwrap_or(1), workers)?.to_vec();
+        let failures = self.skinner.submit(targets.len(), &job, repeat_count.unwrap_or(1), workers)?.to_vec();
         for failure in failures {
-            let Shown { avatar, level, .. } = self.shown[failure.target];
+            let SkinTarget { avatar, level, .. } = self.targets[failure.target];
             if let Some(state) = snapshot.find(avatar) {
-                self.fall_back(state, level, failure.error, events);
+                self.fall_back_to_cpu(state, level, failure.error, events);
             }
         }
         Ok(())
     }
 
-    /// Lists the skins that are showing, and frees the outputs of the others. Returns those that have no output yet.
-    fn list_shown<'a>(&mut self, snapshot: &'a Snapshot) -> Vec<(&'a AvatarState, usize)> {
-        self.shown.clear();
-        let mut new = Vec::new();
+    /// Lists the skins that are showing in `targets`, and frees the outputs of the others. Returns the avatar and level
+    /// of each showing skin that has no output yet.
+    fn list_targets<'a>(&mut self, snapshot: &'a Snapshot) -> Vec<(&'a AvatarState, usize)> {
+        self.targets.clear();
+        let mut missing_outputs = Vec::new();
         for state in snapshot.iter() {
             let avatar = state.identity.id.key;
-            let Some(known) = self.avatars.get_mut(avatar) else { continue };
+            let Some(avatar_outputs) = self.avatars.get_mut(avatar) else { continue };
             state.prefetch();
-            if known.model_swaps != state.identity.model_swaps {
-                *known = AvatarOutputs { model_swaps: state.identity.model_swaps, ..AvatarOutputs::default() };
+            if avatar_outputs.model_swaps != state.identity.model_swaps {
+                *avatar_outputs = AvatarOutputs { model_swaps: state.identity.model_swaps, ..AvatarOutputs::default() };
             }
-            for (level, output) in known.outputs.iter_mut().enumerate() {
-                let shows = |tier: AvatarLodTier| state.weight(tier) > 0.0 && state.model().level(tier) == level;
-                if !state.is_posed() || !MESH_TIERS.into_iter().any(shows) {
+            for (level, output) in avatar_outputs.outputs.iter_mut().enumerate() {
+                let is_showing = |tier: AvatarLodTier| state.weight(tier) > 0.0 && state.model().level(tier) == level;
+                if !state.is_posed() || !MESH_TIERS.into_iter().any(is_showing) {
                     *output = None;
                 } else if let Some(output) = output {
-                    self.shown.push(Shown { avatar, level, mesh: output.mesh, output: output.memory.address() });
-                } else if known.failures[level].is_none() {
-                    new.push((state, level));
+                    self.targets.push(SkinTarget { avatar, level, mesh: output.mesh, output: output.memory.address() });
+                } else if avatar_outputs.failures[level].is_none() {
+                    missing_outputs.push((state, level));
                 }
             }
         }
-        new
+        missing_outputs
     }
 
-    fn add_outputs(&mut self, new: &[(&AvatarState, usize)], events: &mut Events) -> Result<()> {
-        let mut demand = self.skinner.memory.demand(new.iter().map(|(state, level)| state.model().gpu_mesh(*level)));
-        for &(state, level) in new {
+    /// Allocates an output for each of these avatars and levels, and adds it to the targets.
+    fn add_outputs(&mut self, missing_outputs: &[(&AvatarState, usize)], events: &mut Events) -> Result<()> {
+        let mut demand =
+            self.skinner.memory.demand(missing_outputs.iter().map(|(state, level)| state.model().gpu_mesh(*level)));
+        for &(state, level) in missing_outputs {
             let avatar = state.identity.id.key;
             match self.skinner.memory.add_output(&state.model().gpu_mesh(level), &mut demand) {
                 Ok((mesh, memory)) => {
-                    self.shown.push(Shown { avatar, level, mesh, output: memory.address() });
-                    self.avatars[avatar].outputs[level] = Some(Output { memory, mesh, read: None });
+                    self.targets.push(SkinTarget { avatar, level, mesh, output: memory.address() });
+                    self.avatars[avatar].outputs[level] = Some(SkinOutput { memory, mesh, read: None });
                 }
                 Err(cause) => {
                     // A lost device is no fault of this avatar's.
                     self.device().check()?;
-                    self.fall_back(state, level, cause, events);
+                    self.fall_back_to_cpu(state, level, cause, events);
                 }
             }
         }
         Ok(())
     }
 
-    fn fall_back(&mut self, state: &AvatarState, level: usize, cause: Error, events: &mut Events) {
-        let known = &mut self.avatars[state.identity.id.key];
-        known.outputs[level] = None;
-        known.failures[level] = Some(Box::new(cause.clone()));
+    fn fall_back_to_cpu(&mut self, state: &AvatarState, level: usize, cause: Error, events: &mut Events) {
+        let avatar_outputs = &mut self.avatars[state.identity.id.key];
+        avatar_outputs.outputs[level] = None;
+        avatar_outputs.failures[level] = Some(Box::new(cause.clone()));
         events.warn(Warning::SkinnedOnCpu(state.identity.id, cause));
     }
 
-    fn output(&self, state: &AvatarState, level: usize) -> Result<&Output> {
-        let known = self.avatars.get(state.identity.id.key).ok_or_else(unskinned)?;
-        known.outputs[level].as_ref().ok_or_else(|| match &known.failures[level] {
+    fn output(&self, state: &AvatarState, level: usize) -> Result<&SkinOutput> {
+        let avatar_outputs = self.avatars.get(state.identity.id.key).ok_or_else(not_skinned_error)?;
+        avatar_outputs.outputs[level].as_ref().ok_or_else(|| match &avatar_outputs.failures[level] {
             Some(cause) => error!(Gpu, "this avatar is skinned on the CPU, because {cause}"),
-            None => unskinned(),
+            None => not_skinned_error(),
         })
     }
 
@@ -206,6 +218,7 @@ impl GpuCrowd {
         Ok(self.output(state, level)?.memory.slice())
     }
 
+    /// Starts to copy an output back from the device. `spare` is a finished copy whose buffer can be reused.
     fn start_read(
         &self,
         state: &AvatarState,
@@ -214,29 +227,37 @@ impl GpuCrowd {
         spare: Option<ReadBack>,
     ) -> Result<PendingRead> {
         let copy = ReadBack::start(self.device(), &self.output(state, level)?.memory, spare)?;
-        Ok(PendingRead { copy, frame, runs: state.runs(level).collect() })
+        Ok(PendingRead { copy, frame, shown_vertex_ranges: state.shown_vertex_ranges(level).collect() })
     }
 
-    /// Writes the vertices into a checked buffer, if they have arrived or it `waits`, and returns whether it did.
+    /// Writes the vertices of `read` into `out`, and returns true. Returns false if they have not arrived, unless
+    /// `should_wait`. The caller has checked `out` against `layout`.
     fn finish_read(
         &self,
         read: &PendingRead,
         vertex_count: u32,
-        waits: bool,
+        should_wait: bool,
         layout: &VertexLayout,
         out: &mut [u8],
     ) -> Result<bool> {
-        let written = self.skinner.memory.format.vertex_layout(vertex_count);
-        let convert = |bytes: &[u8]| read.runs.iter().for_each(|run| layout.copy_from(&written, bytes, span(run), out));
-        Ok(read.copy.finish(self.device(), waits, convert)?.is_some())
+        let gpu_layout = self.skinner.memory.format.vertex_layout(vertex_count);
+        let convert = |bytes: &[u8]| {
+            for range in &read.shown_vertex_ranges {
+                layout.copy_from(&gpu_layout, bytes, span(range), out);
+            }
+        };
+        Ok(read.copy.finish(self.device(), should_wait, convert)?.is_some())
     }
 
+    /// Reads an output back into `out`, and waits for the device to do so.
     pub fn read(&self, state: &AvatarState, level: usize, layout: &VertexLayout, out: &mut [u8]) -> Result<()> {
         let vertex_count = state.model().gpu_mesh(level).vertex_count();
-        self.finish_read(&self.start_read(state, level, 0, None)?, vertex_count, true, layout, out).map(drop)
+        let read = self.start_read(state, level, 0, None)?;
+        self.finish_read(&read, vertex_count, true, layout, out).map(drop)
     }
 
-    /// Returns the age of what it wrote, as of the update `frame`.
+    /// Writes the pending read into `out` if it has arrived, and starts the next. Returns how many updates before
+    /// `frame` the written vertices are from, or `None` if nothing was written.
     pub fn poll(
         &mut self,
         state: &AvatarState,
@@ -259,7 +280,8 @@ impl GpuCrowd {
     }
 
     fn pending_read(&mut self, state: &AvatarState, level: usize) -> Result<&mut Option<PendingRead>> {
-        let output = self.avatars.get_mut(state.identity.id.key).and_then(|known| known.outputs[level].as_mut());
-        Ok(&mut output.ok_or_else(unskinned)?.read)
+        let avatar_outputs = self.avatars.get_mut(state.identity.id.key).ok_or_else(not_skinned_error)?;
+        let output = avatar_outputs.outputs[level].as_mut();
+        Ok(&mut output.ok_or_else(not_skinned_error)?.read)
     }
 }

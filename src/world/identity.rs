@@ -1,4 +1,4 @@
-//! Who an avatar is and what it wears. No update changes it.
+//! An avatar's ids and its model: the data that no update changes.
 
 use std::sync::Arc;
 
@@ -9,12 +9,12 @@ use crate::model::Model;
 #[derive(Clone, Debug)]
 pub(crate) struct Identity {
     pub id: AvatarId,
-    /// Its handle in the C ABI, or 0.
+    /// The avatar's handle in the C ABI, or 0.
     pub handle: u64,
-    /// Its number in the order in which its world's avatars were added, from 1.
+    /// Counts from 1 in the order in which the world's avatars were added.
     pub serial: u64,
     pub model: Model,
-    /// How often its model has changed.
+    /// How many times the avatar's model has been replaced.
     pub model_swaps: u32,
     pub warner: Arc<Warner>,
 }

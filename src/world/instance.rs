@@ -1,4 +1,4 @@
-//! All that a world keeps for one avatar: its inputs, and each pass's own state.
+//! All that a world keeps for one avatar: its identity, its inputs, and the state of each pass.
 
 use glam::Vec3;
 
@@ -9,8 +9,8 @@ use super::inputs::SharedInputs;
 use super::inputs::source::PacketSource;
 use super::passes::body::BodyState;
 use super::passes::face::FaceState;
-use super::passes::springs::Touches;
-use super::results::pose::{Draft, PoseResult, ResultBuffers};
+use super::passes::springs::SpringContacts;
+use super::results::pose::{PoseResult, ResultBuffers, WritableResult};
 use super::schedule::{Schedule, Workload};
 use crate::animation::GraphPlayer;
 use crate::ik::{Landings, TrackerRole};
@@ -19,60 +19,65 @@ use crate::model::Model;
 use crate::secondary::{SpringState, TouchPoints};
 use crate::skeleton::Side;
 
-/// How many avatars ahead a frame asks for an avatar's own memory, and for what that points to.
-const FAR_AHEAD: usize = 5;
-const NEAR_AHEAD: usize = 2;
+/// How many avatars ahead a frame prefetches the `Instance` itself.
+const INSTANCE_PREFETCH_DISTANCE: usize = 5;
+/// How many avatars ahead a frame prefetches what an `Instance` points to. This is the shorter distance, since the
+/// pointers must have arrived first.
+const POINTEE_PREFETCH_DISTANCE: usize = 2;
 
 /// How far the frame has got with an avatar.
 #[derive(Default)]
-pub(super) enum Progress {
-    /// Its results are complete, or it is not posed.
+pub(super) enum FrameProgress {
+    /// The avatar's results are complete, or it is not posed.
     #[default]
     Finished,
-    /// Between solve and finish, with the pose that the host may override if it is posed.
-    Solved(Option<Draft>),
-    /// All is done but its springs, which wait for everyone's hands, and its palette.
-    AwaitingHands(Draft),
-    /// It keeps its last results.
+    /// The frame is between solve and finish. Holds the pose that the host may override, if the avatar is posed.
+    Solved(Option<WritableResult>),
+    /// Only the springs, which wait for every avatar's hands, and the palette remain.
+    AwaitingHands(WritableResult),
+    /// Nothing has changed, so the avatar keeps its last results.
     Asleep,
 }
 
-/// What has happened to an avatar in a frame, until the world queues it.
+/// An avatar's events in this frame, until they are moved to the world's queues.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Happenings {
+pub(super) struct PendingEvents {
+    /// Whether a graph was advanced in this frame. If not, the events in its player are stale.
     pub has_graph_events: bool,
-    /// A bit for each tracker's role.
+    /// A bit for each `TrackerRole` whose tracker has just been lost.
     pub lost_trackers: u32,
-    /// Relative to the root.
+    /// Where the solver has put a foot down, relative to the root.
     pub landings: Landings,
-    /// The feet that packets say have come down.
+    /// For each side, whether packets say that the foot has landed.
     pub received_steps: [bool; 2],
 }
 
-// What a distant avatar's update touches comes first.
+/// The state that the passes keep for an avatar from frame to frame.
+// The fields that a distant avatar's update touches come first. The prefetches below depend on this order.
 #[repr(C)]
 pub(super) struct PassStates {
-    pub progress: Progress,
+    pub progress: FrameProgress,
     pub graph: Option<Box<GraphPlayer>>,
     pub body: Box<BodyState>,
     pub results: ResultBuffers,
-    pub happenings: Happenings,
-    /// Where its packets' player was in the last frame, or 0. It can be asked for without locking the inputs.
-    pub player_address: usize,
+    pub pending_events: PendingEvents,
+    /// The address of the avatar's `PacketSource` in the last frame, or 0. It is only prefetched, which needs no lock
+    /// on the inputs.
+    pub packet_source_address: usize,
     pub schedule: Schedule,
-    /// As of the last frame that posed it at full detail.
+    /// The hands and head as of the last frame that posed the avatar at full detail.
     pub touch_points: Option<TouchPoints>,
     pub face: FaceState,
     pub springs: SpringState,
-    /// It is up to date only while the schedule says that it has any.
-    pub touches: Touches,
+    /// Up to date only while `schedule.has_contacts` is set.
+    pub contacts: SpringContacts,
 }
 
 impl PassStates {
-    /// Asks for the player of its packets, if it had one in the last frame.
-    pub fn prefetch_player(&self) {
-        if self.player_address != 0 {
-            prefetch_bytes(self.player_address, size_of::<PacketSource>());
+    /// Prefetches the avatar's `PacketSource`, if it had one in the last frame.
+    pub fn prefetch_packet_source(&self) {
+        if self.packet_source_address != 0 {
+            prefetch_bytes(self.packet_source_address, size_of::<PacketSource>());
         }
     }
 }
@@ -88,103 +93,116 @@ impl Instance {
     pub fn new(identity: Identity, config: &WorldConfig, origin: glam::DVec3) -> Self {
         let model = &identity.model;
         let state = PassStates {
-            progress: Progress::Finished,
+            progress: FrameProgress::Finished,
             graph: None,
             body: Box::default(),
             results: ResultBuffers::new(model, config),
-            happenings: Happenings::default(),
-            player_address: 0,
+            pending_events: PendingEvents::default(),
+            packet_source_address: 0,
             schedule: Schedule::default(),
             touch_points: None,
             face: FaceState::default(),
             springs: SpringState::new(&model.0.springs),
-            touches: Touches::default(),
+            contacts: SpringContacts::default(),
         };
         let inputs = SharedInputs::new(&identity, origin);
         inputs.lock().tracking.max_scale = config.max_scale(model);
         Self { inputs, identity, state }
     }
 
-    /// Starts afresh with all that depends on the model, and returns the old one.
-    pub fn wear(&mut self, model: Model, config: &WorldConfig) -> Model {
+    /// Replaces the model and resets all state that depends on it. Returns the old model.
+    pub fn change_model(&mut self, model: Model, config: &WorldConfig) -> Model {
         let mut inputs = self.inputs.lock();
-        inputs.wear(&model);
+        inputs.change_model(&model);
         inputs.tracking.max_scale = config.max_scale(&model);
         drop(inputs);
         self.state.results = ResultBuffers::new(&model, config);
         self.state.springs = SpringState::new(&model.0.springs);
         self.state.touch_points = None;
-        self.state.touches = Touches::default();
+        self.state.contacts = SpringContacts::default();
         if let Some(graph) = &mut self.state.graph {
-            bind(graph, &model);
+            bind_graph(graph, &model);
         }
         self.identity.model_swaps = self.identity.model_swaps.wrapping_add(1);
         std::mem::replace(&mut self.identity.model, model)
     }
 
-    /// Hands on what has happened to it in this frame, and counts its steps for its packets.
+    /// Moves this frame's events to the world's queues, and counts footsteps for the avatar's packets.
     #[inline]
     pub fn queue_events(&mut self, events: &mut Events) {
-        let (avatar, happenings) = (self.identity.id, std::mem::take(&mut self.state.happenings));
-        let graph =
-            self.state.graph.as_ref().filter(|graph| happenings.has_graph_events && !graph.machine.events().is_empty());
-        if let Some(graph) = graph {
+        let avatar = self.identity.id;
+        let pending = std::mem::take(&mut self.state.pending_events);
+        if let Some(graph) = &self.state.graph
+            && pending.has_graph_events
+            && !graph.machine.events().is_empty()
+        {
             for &event in graph.machine.events() {
                 events.push_animation_event(AnimationEvent { avatar, event });
             }
-            // Under trackers the solver's steps are the ones that show, and on a seat none do.
+            // The graph's steps do not show under trackers, where the solver steps instead, or on a seat.
             let shows_steps = !self.state.body.has_solver() && !self.state.schedule.placement.stance.is_seated;
-            for (side, _) in Side::BOTH.into_iter().zip(graph.steps()).filter(|step| step.1 && shows_steps) {
-                self.state.schedule.placement.steps.count(side);
+            for (side, has_stepped) in Side::BOTH.into_iter().zip(graph.steps()) {
+                if has_stepped && shows_steps {
+                    self.state.schedule.placement.steps.count(side);
+                }
             }
         }
         for side in Side::BOTH {
-            let received = happenings.received_steps[side as usize].then(|| self.under_foot(side));
-            let Some(landing) = happenings.landings[side as usize].or(received) else { continue };
+            let received = pending.received_steps[side as usize].then(|| self.ground_under_foot(side));
+            let Some(landing) = pending.landings[side as usize].or(received) else { continue };
             let placement = &mut self.state.schedule.placement;
             placement.steps.count(side);
-            let position = self.identity.model.space().outward().point(placement.root.transform_point(landing).into());
+            let in_world = placement.root.transform_point(landing);
+            let position = self.identity.model.space().outward().point(in_world.into());
             events.push_footstep(Footstep { avatar, side, position });
         }
-        if happenings.lost_trackers != 0 {
-            for &role in TrackerRole::ALL.iter().filter(|&&role| happenings.lost_trackers >> role as u32 & 1 == 1) {
-                events.warn(Warning::TrackerLost(avatar, role));
+        if pending.lost_trackers != 0 {
+            for &role in TrackerRole::ALL.iter() {
+                if pending.lost_trackers & (1 << role as u32) != 0 {
+                    events.warn(Warning::TrackerLost(avatar, role));
+                }
             }
         }
     }
 
-    /// Relative to the root: the ground under an ankle, or with no pose, where it stands.
+    /// The point on the ground under an ankle, relative to the root. For an avatar that is not posed, the point where
+    /// it stands.
     #[cold]
-    fn under_foot(&self, side: Side) -> Vec3 {
-        let (rig, schedule, foot) = (&self.identity.model.0.rig, &self.state.schedule, side.leg()[2]);
+    fn ground_under_foot(&self, side: Side) -> Vec3 {
+        let rig = &self.identity.model.0.rig;
+        let schedule = &self.state.schedule;
+        let foot = side.leg()[2];
         let Some(humanoid) = rig.humanoid.as_ref().filter(|_| schedule.workload != Workload::Unposed) else {
             return schedule.placement.stance.position;
         };
         let pose = self.last_solved().pose.extract(humanoid, &rig.hierarchy);
         let ankle = humanoid.position(pose.hips, Vec3::ZERO, &pose.model_rotations(), foot);
-        (ankle - Vec3::Y * (humanoid.positions[foot].y - humanoid.build.sole)) * schedule.placement.scale
+        let ankle_height = humanoid.positions[foot].y - humanoid.build.sole;
+        (ankle - Vec3::Y * ankle_height) * schedule.placement.scale
     }
 
     /// The pose that was last solved.
     pub fn last_solved(&self) -> &PoseResult {
         match &self.state.progress {
-            Progress::Solved(Some(draft)) | Progress::AwaitingHands(draft) => draft,
+            FrameProgress::Solved(Some(result)) | FrameProgress::AwaitingHands(result) => result,
             _ => self.state.results.latest(),
         }
     }
 }
 
-/// A large crowd is not in the cache, and an update would be little but waiting for memory. So this asks for the avatars
-/// that come next: for the furthest, itself, and for a nearer one, which has arrived by now, what it points to.
+/// Prefetches for the avatars that come next. A large crowd is not in the cache, so without this an update would mostly
+/// wait for memory.
+///
+/// The prefetch has two stages: the `Instance` of a far avatar, and what the `Instance` of a nearer one points to.
 pub(super) fn prefetch_ahead(upcoming: &mut [impl AsMut<Instance>]) {
     const DISTANT_BYTES: usize = std::mem::offset_of!(Instance, state.touch_points);
-    const POSED_BYTES: usize = std::mem::offset_of!(Instance, state.touches);
-    if let Some(far) = upcoming.get_mut(FAR_AHEAD) {
+    const POSED_BYTES: usize = std::mem::offset_of!(Instance, state.contacts);
+    if let Some(far) = upcoming.get_mut(INSTANCE_PREFETCH_DISTANCE) {
         prefetch_bytes(std::ptr::from_ref(far.as_mut()).addr(), DISTANT_BYTES);
     }
-    if let Some(Instance { inputs, state, .. }) = upcoming.get_mut(NEAR_AHEAD).map(AsMut::as_mut) {
+    if let Some(Instance { inputs, state, .. }) = upcoming.get_mut(POINTEE_PREFETCH_DISTANCE).map(AsMut::as_mut) {
         inputs.prefetch();
-        state.prefetch_player();
+        state.prefetch_packet_source();
         if state.schedule.workload != Workload::Unposed {
             prefetch_bytes(std::ptr::from_ref(&state.touch_points).addr(), POSED_BYTES - DISTANT_BYTES);
             state.results.prefetch();
@@ -192,15 +210,15 @@ pub(super) fn prefetch_ahead(upcoming: &mut [impl AsMut<Instance>]) {
     }
 }
 
-/// The same for the end of a frame, which reads no inputs.
-pub(super) fn prefetch_ahead_to_conclude(upcoming: &mut [impl AsMut<Instance>]) {
-    if let Some(far) = upcoming.get_mut(FAR_AHEAD) {
+/// As [`prefetch_ahead`], for the end of a frame, which reads no inputs.
+pub(super) fn prefetch_ahead_to_publish(upcoming: &mut [impl AsMut<Instance>]) {
+    if let Some(far) = upcoming.get_mut(INSTANCE_PREFETCH_DISTANCE) {
         prefetch_bytes(std::ptr::from_ref(far.as_mut()).addr(), std::mem::offset_of!(Instance, state.face));
     }
-    if let Some(Instance { state, .. }) = upcoming.get_mut(NEAR_AHEAD).map(AsMut::as_mut) {
+    if let Some(Instance { state, .. }) = upcoming.get_mut(POINTEE_PREFETCH_DISTANCE).map(AsMut::as_mut) {
         match &state.progress {
-            Progress::AwaitingHands(draft) => {
-                prefetch_all(&**draft);
+            FrameProgress::AwaitingHands(result) => {
+                prefetch_all(&**result);
                 prefetch_all(&state.springs);
             }
             _ if state.schedule.workload != Workload::Unposed => {
@@ -211,6 +229,7 @@ pub(super) fn prefetch_ahead_to_conclude(upcoming: &mut [impl AsMut<Instance>]) 
     }
 }
 
-pub(super) fn bind(graph: &mut GraphPlayer, model: &Model) {
+/// Matches a graph's tracks to a model's bones, morphs and expressions.
+pub(super) fn bind_graph(graph: &mut GraphPlayer, model: &Model) {
     graph.bind(&model.0.rig, model.morphs().len(), |name| model.find_expression(name));
 }

@@ -1,12 +1,12 @@
-//! What other threads can do with a world and its avatars, during an update too.
+//! Handles through which other threads use a world and its avatars, even during an update.
 
 use std::sync::Arc;
 
 use super::config::WorldConfig;
 use super::gpu::GpuLink;
-use super::id::removed;
+use super::id::removed_error;
 use super::inputs::{AvatarInputs, SharedInputs};
-use super::results::publisher::Outlet;
+use super::results::publisher::SharedSnapshot;
 use super::results::snapshot::Snapshot;
 use crate::error::Error;
 use crate::model::Model;
@@ -15,7 +15,7 @@ use crate::model::Model;
 #[derive(Clone, Debug)]
 pub struct WorldLink {
     pub(super) config: WorldConfig,
-    pub(super) outlet: Arc<Outlet>,
+    pub(super) shared: Arc<SharedSnapshot>,
     pub(super) gpu: GpuLink,
 }
 
@@ -28,19 +28,21 @@ impl WorldLink {
         self.config.admit(model)
     }
 
-    /// Puts the meshes of both of a model's tiers on the world's GPU, and makes room for one avatar's vertices, so that its
-    /// first frame need not. It waits for the device. The meshes stay until the model is gone, for every world.
+    /// Uploads the meshes of both of a model's tiers to the world's GPU, and reserves memory for one avatar's vertices,
+    /// so that the model's first frame need not. This call waits for the device. The meshes stay until the model is
+    /// dropped, and serve every world.
     ///
     /// # Errors
-    /// The world has no GPU, a mesh is more than that can bind, or it has no memory. The model can be worn all the same.
+    /// The world has no GPU, a mesh is larger than the GPU can bind, or the GPU is out of memory. Avatars can still use
+    /// the model.
     pub fn upload(&self, model: &Model) -> Result<(), Error> {
         self.gpu.upload(model)
     }
 
-    /// As [`World::snapshot`](crate::World::snapshot). During an update it is the one before.
+    /// As [`World::snapshot`](crate::World::snapshot). During an update, it returns the previous update's snapshot.
     pub fn snapshot(&self) -> Snapshot {
-        self.outlet.free_retired();
-        self.outlet.snapshot()
+        self.shared.free_retired();
+        self.shared.snapshot()
     }
 }
 
@@ -49,20 +51,21 @@ impl WorldLink {
 pub struct AvatarLink(pub(super) SharedInputs);
 
 impl AvatarLink {
-    /// Asks for the memory that [`Self::with_inputs`] will need.
+    /// Prefetches the memory that [`Self::with_inputs`] will need.
     pub(crate) fn prefetch(&self) {
         self.0.prefetch();
     }
 
-    /// Calls `change` with the inputs. No update sees only a part of what it does.
+    /// Calls `change` with the avatar's inputs locked, so an update sees all of its changes or none.
     ///
-    /// It waits while an update is posing this avatar's batch, and an update waits for `change`, so keep that short, and
-    /// do not use the avatar or another link within it. What is set during an update shows in that one or the next.
+    /// This call waits while an update is posing the avatar's batch, and an update waits for `change`. So keep `change`
+    /// short, and do not use the avatar or another link within it. What is set during an update shows in that update or
+    /// the next.
     ///
     /// # Errors
     /// The avatar was removed, or its world dropped.
     pub fn with_inputs<T>(&self, change: impl FnOnce(&mut AvatarInputs) -> T) -> Result<T, Error> {
         let mut inputs = self.0.lock();
-        if inputs.is_removed { Err(removed()) } else { Ok(change(&mut inputs)) }
+        if inputs.is_removed { Err(removed_error()) } else { Ok(change(&mut inputs)) }
     }
 }

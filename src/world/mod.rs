@@ -1,9 +1,12 @@
 //! A crowd of avatars, and the order of a frame.
 //!
-//! `frame` lists the passes. A file here imports only from those below it in this list.
+//! `update` takes a world through a frame, and `frame` lists the passes. A file here imports only from those below it
+//! in this list.
 
 mod debug;
+mod set_surroundings;
 mod skinner;
+mod update;
 mod vertices;
 
 mod crowd;

@@ -11,24 +11,25 @@ use crate::model::Model;
 use crate::skinning::VertexLayout;
 use crate::skinning::gpu::PaletteStaging;
 
+/// Has no values, so no method that takes `self` can be called.
 pub(super) enum GpuCrowd {}
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct GpuLink {}
 
-fn no_feature() -> Error {
+fn no_feature_error() -> Error {
     error!(Gpu, "this library was built without the gpu feature")
 }
 
 impl GpuLink {
     pub fn upload(&self, _: &Model) -> Result<()> {
-        Err(no_feature())
+        Err(no_feature_error())
     }
 }
 
 impl GpuCrowd {
     pub fn new(_: &WorldConfig) -> Result<Self> {
-        Err(no_feature())
+        Err(no_feature_error())
     }
 
     pub fn adapter(&self) -> &str {

@@ -1,4 +1,4 @@
-//! How long each pass of a frame takes, for a host that asks.
+//! Times each pass of a frame, for a host that has switched profiling on.
 
 use std::cell::Cell;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -42,34 +42,34 @@ impl Pass {
         Self::Skinning,
     ];
 
-    /// In small letters.
+    /// The pass's name, in lower case.
     pub fn name(self) -> &'static str {
         ["schedule", "animation", "body", "face", "hierarchy", "springs", "palette", "publish", "skinning"]
             [self as usize]
     }
 }
 
-/// One pass of the last frame.
+/// The timing of one pass of the last frame.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct PassProfile {
-    /// Which one.
+    /// The pass that was timed.
     pub pass: Pass,
-    /// Summed over the threads that ran it.
+    /// The time spent in the pass, summed over the threads that ran it.
     pub seconds: f32,
-    /// How many avatars went through it.
+    /// How many avatars went through the pass.
     pub avatars: u32,
 }
 
 #[derive(Debug, Default)]
-struct Total {
+struct PassTotal {
     nanoseconds: AtomicU64,
     avatars: AtomicU64,
 }
 
 /// A stopwatch that any number of threads take laps on.
 #[derive(Debug, Default)]
-pub(super) struct Profiler([Total; Pass::ALL.len()]);
+pub(super) struct Profiler([PassTotal; Pass::ALL.len()]);
 
 thread_local! {
     static LAP_START: Cell<Option<Instant>> = const { Cell::new(None) };
@@ -81,17 +81,18 @@ impl Profiler {
         LAP_START.set(Some(Instant::now()));
     }
 
-    /// Gives the time since this thread's last lap to a pass.
+    /// Adds the time since this thread's last lap, and a count of avatars, to `pass`.
     #[cold]
     pub fn lap(&self, pass: Pass, avatars: usize) {
-        let (now, total) = (Instant::now(), &self.0[pass as usize]);
+        let now = Instant::now();
+        let total = &self.0[pass as usize];
         let start = LAP_START.replace(Some(now)).unwrap_or(now);
         total.nanoseconds.fetch_add((now - start).as_nanos() as u64, Ordering::Relaxed);
         total.avatars.fetch_add(avatars as u64, Ordering::Relaxed);
     }
 
     pub fn read(&self, pass: Pass) -> PassProfile {
-        let Total { nanoseconds, avatars } = &self.0[pass as usize];
+        let PassTotal { nanoseconds, avatars } = &self.0[pass as usize];
         let seconds = nanoseconds.load(Ordering::Relaxed) as f32 * 1e-9;
         PassProfile { pass, seconds, avatars: avatars.load(Ordering::Relaxed) as u32 }
     }

@@ -1,11 +1,15 @@
-//! Each avatar's tier, how much work that calls for in this frame, and whether it can sleep through it.
+//! Decides each avatar's tier, how much work that calls for in this frame, and whether the avatar can sleep through it.
+//!
+//! A simplified avatar's solves are time-sliced: it is solved once in each `SOLVE_PERIOD`, at a phase that depends on
+//! its serial number, and interpolated in the frames between. An avatar sleeps, and keeps its last result, while its
+//! `PoseDependencies` stay the same.
 
 use glam::{DVec3, Vec3};
 
 use super::config::WorldConfig;
 use super::inputs::AvatarInputs;
 use super::inputs::face::Gaze;
-use super::inputs::source::Source;
+use super::inputs::source::AnimationSource;
 use crate::animation::WALK_STRIDE;
 use crate::lod::{AvatarLodTier, BillboardWalk, Claim, Details, LodTransition, Stance, select_lod_tier};
 use crate::math::Transform;
@@ -14,44 +18,49 @@ use crate::rating::Metric;
 use crate::replication::StepCounts;
 
 /// A longer update, or a longer time unposed, counts as this many seconds.
-pub(super) const MAX_SECONDS: f32 = 60.0;
-/// Seconds between a simplified avatar's solves. In frames longer than the second, it is solved in each.
+pub(super) const MAX_DT_SECONDS: f32 = 60.0;
+/// The seconds between a simplified avatar's solves.
 const SOLVE_PERIOD: f64 = 1.0 / 30.0;
-const MAX_STAGGERED_SECONDS: f32 = 0.75 * SOLVE_PERIOD as f32;
-/// A taller avatar has no more claim on the crowd's budget than one of this many metres, or a giant would take it from afar.
+/// With frames this long or longer, a simplified avatar is solved in every frame, since few solves would be saved.
+const MAX_STAGGERED_DT: f32 = 0.75 * SOLVE_PERIOD as f32;
+/// In the crowd's budget, a taller avatar ranks as one of this many metres. Otherwise a distant giant would take the
+/// detail from avatars that are near.
 const MAX_CLAIMING_HEIGHT: f32 = 2.0;
-/// It spreads any number of avatars evenly over a period.
-const GOLDEN_RATIO: f64 = 0.618_034;
+/// The phase between the solves of consecutive avatars, in periods. It is the inverse of the golden ratio, whose
+/// multiples spread any number of avatars evenly over a period.
+const SOLVE_PHASE_STEP: f64 = 0.618_034;
 
-/// What a frame works out for an avatar.
+/// How much of an avatar a frame computes.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) enum Workload {
+    /// Everything.
     Full,
-    /// Body and mouth. Fingers, springs and eyes hold still, unless the host has given them distances of their own.
+    /// The body and the mouth. Fingers, springs and eyes hold still, unless `DetailDistances` gives them a distance.
     Simplified,
-    /// Only where it stands.
+    /// Only the placement.
     #[default]
     Unposed,
 }
 
-/// What every avatar has in every frame, posed or not. In the library's space.
+/// The results that every avatar has in every frame, posed or not, in the library's space.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Placement {
+pub(super) struct WorldPlacement {
     pub root: Transform,
     pub stance: Stance,
     /// The factor by which the model is enlarged.
     pub scale: f32,
     pub lod: LodTransition,
-    /// The atlas's, while it walks.
+    /// The row of the billboard atlas to show, while the avatar walks.
     pub walking_row: Option<u8>,
     pub steps: StepCounts,
     pub is_seen: bool,
-    /// The avatar's own clock, and its world's shifts of origin. Packets need them.
+    /// The seconds for which the avatar has been updated. Packets carry this as their timestamp.
     pub time: f64,
+    /// The sum of the world's shifts of origin, which packets leave out.
     pub origin: DVec3,
 }
 
-impl Default for Placement {
+impl Default for WorldPlacement {
     fn default() -> Self {
         Self {
             root: Transform::IDENTITY,
@@ -67,15 +76,15 @@ impl Default for Placement {
     }
 }
 
-impl Placement {
-    /// Takes the newest root and size.
-    pub fn follow(&mut self, inputs: &AvatarInputs) {
+impl WorldPlacement {
+    /// Takes the newest root, origin and scale from the inputs.
+    pub fn copy_root_and_scale(&mut self, inputs: &AvatarInputs) {
         self.root = inputs.root;
         self.origin = inputs.origin;
         self.scale = inputs.scale();
     }
 
-    /// The point in the world at `height` above where it stands, in the model's own size.
+    /// The world position at `height` above where the avatar stands. `height` is in the unscaled model's metres.
     pub fn above(&self, height: f32) -> Vec3 {
         Vec3::from(self.root.translation) + self.root.quat() * (self.stance.position + Vec3::Y * height * self.scale)
     }
@@ -84,63 +93,70 @@ impl Placement {
 /// How the body is posed in this frame.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct BodyPlan {
-    /// The seconds since it was last solved. `None` in the frames between a simplified avatar's solves.
+    /// The seconds since the body was last solved. `None` in the frames between a simplified avatar's solves.
     pub dt: Option<f32>,
     /// Whether trackers or fingers change the pose.
     pub is_tracked: bool,
     /// Whether the fingers stay as the last frame had them.
     pub holds_fingers: bool,
-    /// For an avatar that is solved only now and then: how far to go from the last frame's pose to the last solved one.
-    pub catch_up: Option<f32>,
-    /// Of the inputs that it is posed from. The host may set more between solve and finish.
+    /// For an avatar with staggered solves: the fraction of the way to go from the last frame's pose to the last solved
+    /// one.
+    pub blend_t: Option<f32>,
+    /// The revision of the inputs that the body is posed from. The host may change them between solve and finish.
     revision: u64,
 }
 
-/// What its springs do in this frame.
+/// What an avatar's springs do in this frame.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) enum SpringMode {
+    /// The springs are at rest: the model has none, or they are switched off or over budget.
     #[default]
     Off,
+    /// The springs keep their last swing, because the avatar is too far away.
     Held,
+    /// The springs are simulated, and ignore other avatars' hands.
     Free,
-    /// They wait until every avatar's hands are known.
+    /// The springs are simulated once every avatar's hands are known.
     Touchable,
 }
 
-/// All that a still avatar's body depends on. While that stays the same, so does its pose.
+/// All that a still avatar's pose depends on. While these stay the same, so does the pose.
 #[derive(Clone, Copy, Debug, PartialEq)]
-struct Causes {
+struct PoseDependencies {
     revision: u64,
     workload: Workload,
     details: Details,
-    /// Only if springs or a gaze target feel them.
+    /// `None` unless springs or a gaze target depend on the root and the wind.
     root_and_wind: Option<(Transform, Vec3)>,
 }
 
+/// One avatar's level of detail, clocks, and plan for this frame.
 #[derive(Clone, Debug, Default)]
 #[repr(C)]
 pub(super) struct Schedule {
-    pub placement: Placement,
+    pub placement: WorldPlacement,
     pub workload: Workload,
     details: Details,
-    /// What its distance alone calls for. `None` before its first update.
+    /// The tier that distance alone calls for. `None` before the avatar's first update.
     tier_by_distance: Option<AvatarLodTier>,
-    /// The most that the crowd's budget leaves it.
+    /// The most detailed tier that the crowd's budget allows.
     pub allowed_tier: AvatarLodTier,
     walk: BillboardWalk,
-    /// The seconds for which its body has not been solved, and its face and springs have not been advanced.
-    unsolved: f32,
-    unfinished: f32,
+    /// The time that the body has yet to be advanced by.
+    seconds_since_solve: f32,
+    /// The time that the face and springs have yet to be advanced by.
+    seconds_since_finish: f32,
     pub body: BodyPlan,
     pub springs: SpringMode,
-    /// Whether the floor, its own hands or a grab may act on its springs.
-    pub has_touches: bool,
-    /// The seconds by which its face and springs advance in this frame.
+    /// Whether the floor, the avatar's own hands or a grab may act on its springs.
+    pub has_contacts: bool,
+    /// The seconds by which the face and springs advance in this frame.
     pub dt: f32,
-    /// The period in which it was last solved, while it is solved once in each.
-    period: Option<u64>,
-    /// Of the last frame's pose, if that was still.
-    causes: Option<Causes>,
+    /// The number of the `SOLVE_PERIOD` in which the body was last solved. `None` unless solves are staggered.
+    solved_period: Option<u64>,
+    /// The dependencies of the last frame's pose, if that pose was still.
+    dependencies: Option<PoseDependencies>,
+    /// Whether the host has overridden any bone in this frame.
     is_overridden: bool,
     is_head_overridden: bool,
 }
@@ -150,19 +166,20 @@ impl Schedule {
         self.tier_by_distance.is_some()
     }
 
-    /// To the nearest camera, as far as an avatar of the usual height would be to look as large as one of `height`.
-    fn distance(placement: &Placement, height: f32, cameras: &[Vec3]) -> f32 {
+    /// The distance from the eyes to the nearest camera, scaled for apparent size: an avatar of `USUAL_HEIGHT` at the
+    /// returned distance looks as large as this one of `height`. Returns 0 with no cameras.
+    fn lod_distance(placement: &WorldPlacement, height: f32, cameras: &[Vec3]) -> f32 {
         let eyes = placement.above(0.0) + Vec3::Y * height;
         let nearest = cameras.iter().map(|camera| camera.distance_squared(eyes)).reduce(f32::min);
-        nearest.map_or(0.0, |square| square.sqrt() * USUAL_HEIGHT / height)
+        nearest.map_or(0.0, |squared| squared.sqrt() * USUAL_HEIGHT / height)
     }
 
     fn tier_at(&self, distance: f32, config: &WorldConfig) -> AvatarLodTier {
         select_lod_tier(distance, &self.tier_by_distance.unwrap_or(AvatarLodTier::Dot), &config.lod)
     }
 
-    /// What it asks of the crowd's budget. `None` if it needs no mesh.
-    pub fn claim(
+    /// Returns what the avatar at index `avatar` asks of the crowd's budget, or `None` if it needs no mesh.
+    pub fn budget_claim(
         &mut self,
         avatar: usize,
         inputs: &AvatarInputs,
@@ -173,16 +190,16 @@ impl Schedule {
             return None;
         }
         let mut placement = self.placement;
-        placement.follow(inputs);
+        placement.copy_root_and_scale(inputs);
         let height = inputs.model.0.figure.drawn_height * placement.scale;
-        let mut distance = Self::distance(&placement, height, cameras);
+        let mut distance = Self::lod_distance(&placement, height, cameras);
         let tier = inputs.pinned_tier.unwrap_or(self.tier_at(distance, config));
         if tier > AvatarLodTier::Simplified {
             self.allowed_tier = AvatarLodTier::Billboard;
             return None;
         }
         if height > MAX_CLAIMING_HEIGHT {
-            distance = Self::distance(&placement, MAX_CLAIMING_HEIGHT, cameras);
+            distance = Self::lod_distance(&placement, MAX_CLAIMING_HEIGHT, cameras);
         }
         Some(Claim {
             avatar,
@@ -194,7 +211,7 @@ impl Schedule {
         })
     }
 
-    /// Lets `dt` seconds pass, places the avatar, and picks its tier and its workload.
+    /// Advances the clocks by `dt` seconds, updates the placement, and picks the tier and the workload.
     pub fn advance(
         &mut self,
         inputs: &mut AvatarInputs,
@@ -203,29 +220,31 @@ impl Schedule {
         config: &WorldConfig,
         dt: f32,
     ) {
-        self.unsolved = (self.unsolved + dt).min(MAX_SECONDS);
-        self.unfinished = (self.unfinished + dt).min(MAX_SECONDS);
+        self.seconds_since_solve = (self.seconds_since_solve + dt).min(MAX_DT_SECONDS);
+        self.seconds_since_finish = (self.seconds_since_finish + dt).min(MAX_DT_SECONDS);
         self.placement.time += f64::from(dt);
         self.placement.stance = stance;
-        self.placement.follow(inputs);
+        self.placement.copy_root_and_scale(inputs);
 
         let drawn_height = inputs.model.0.figure.drawn_height * self.placement.scale;
-        let distance = Self::distance(&self.placement, drawn_height, cameras);
+        let distance = Self::lod_distance(&self.placement, drawn_height, cameras);
         let by_distance = self.tier_at(distance, config);
-        let wanted = inputs.pinned_tier.unwrap_or(by_distance.max(self.allowed_tier));
+        let wanted_tier = inputs.pinned_tier.unwrap_or(by_distance.max(self.allowed_tier));
         let position = self.placement.above(0.0);
-        self.walk.position += std::mem::take(&mut inputs.carried);
-        // One that was not on screen has nothing to fade from.
+        self.walk.position += std::mem::take(&mut inputs.carried_offset);
+        // An avatar that was not on screen has nothing to fade from.
         if !(self.has_tier() && self.placement.is_seen && inputs.is_seen) {
-            self.placement.lod = LodTransition::new(wanted);
+            self.placement.lod = LodTransition::new(wanted_tier);
             self.walk.position = position;
         }
         self.tier_by_distance = Some(by_distance);
         self.placement.is_seen = inputs.is_seen;
-        self.placement.lod.fade_toward(wanted, dt, &config.lod);
+        self.placement.lod.fade_toward(wanted_tier, dt, &config.lod);
 
+        // During a fade, the more detailed of the two tiers decides. Tiers compare from most detailed to least.
         let LodTransition { tier, previous, .. } = self.placement.lod;
-        self.workload = match tier.min(previous).min(inputs.pinned_tier.unwrap_or(AvatarLodTier::Dot)) {
+        let most_detailed = tier.min(previous).min(inputs.pinned_tier.unwrap_or(AvatarLodTier::Dot));
+        self.workload = match most_detailed {
             _ if !inputs.is_seen && inputs.pinned_tier.is_none() => Workload::Unposed,
             AvatarLodTier::FullMesh => Workload::Full,
             AvatarLodTier::Simplified => Workload::Simplified,
@@ -233,14 +252,15 @@ impl Schedule {
         };
 
         if self.workload != Workload::Unposed {
-            let goes_by_distance = inputs.pinned_tier.is_none() && wanted == by_distance;
+            let goes_by_distance = inputs.pinned_tier.is_none() && wanted_tier == by_distance;
             let details = config.details.at(distance, self.details, config.lod.hysteresis);
             self.details = if goes_by_distance { details } else { Details::default() };
         }
 
-        let commanded = if let Source::Graph(graph) = &inputs.source { graph.commanded_speed() } else { 0.0 };
+        let commanded_speed =
+            if let AnimationSource::Graph(graph) = &inputs.source { graph.commanded_speed() } else { 0.0 };
         let height = inputs.model.0.figure.height * self.placement.scale;
-        self.walk.advance(position, height, commanded / USUAL_HEIGHT, WALK_STRIDE / USUAL_HEIGHT, dt);
+        self.walk.advance(position, height, commanded_speed / USUAL_HEIGHT, WALK_STRIDE / USUAL_HEIGHT, dt);
         self.placement.walking_row = self.walk.atlas_row();
     }
 
@@ -253,40 +273,47 @@ impl Schedule {
         serial: u64,
         dt: f32,
     ) {
-        let (source, revision) = (&inputs.source, inputs.revision);
-        let (is_simplified, moves_fingers) = (self.workload == Workload::Simplified, self.moves(self.details.fingers));
+        let source = &inputs.source;
+        let is_simplified = self.workload == Workload::Simplified;
+        let moves_fingers = self.moves(self.details.fingers);
         let holds_fingers = !moves_fingers && has_human_pose();
-        // Packets are sparse and interpolated already, and a clip or a host's pose may move any bone.
-        let is_costly = matches!(source, Source::Graph(_)) || (matches!(source, Source::Rest) && is_tracked);
-        let may_stagger = is_simplified && holds_fingers && is_costly && !inputs.is_acting();
-        let is_staggered = may_stagger && dt > 0.0 && dt < MAX_STAGGERED_SECONDS;
-        let period = is_staggered.then(|| (self.placement.time / SOLVE_PERIOD + serial as f64 * GOLDEN_RATIO) as u64);
-        let is_due = period.is_none() || period != self.period;
-        self.period = period;
-        let unsolved = is_due.then(|| std::mem::take(&mut self.unsolved));
-        // It trails the last solved pose by a period.
-        let seconds_left = (SOLVE_PERIOD as f32 - self.unsolved).max(0.0) + dt;
-        let catch_up = is_staggered.then(|| dt / seconds_left);
-        self.body = BodyPlan { dt: unsolved, is_tracked, holds_fingers, catch_up, revision };
+        // Only graphs and bare tracking are staggered. Packets are sparse and interpolated already, and a clip or a
+        // host's pose may move any bone.
+        let is_costly =
+            matches!(source, AnimationSource::Graph(_)) || (matches!(source, AnimationSource::Rest) && is_tracked);
+        let may_stagger = is_simplified && holds_fingers && is_costly && !inputs.has_active_actions();
+        let is_staggered = may_stagger && dt > 0.0 && dt < MAX_STAGGERED_DT;
+        let period =
+            is_staggered.then(|| (self.placement.time / SOLVE_PERIOD + serial as f64 * SOLVE_PHASE_STEP) as u64);
+        let is_due = period.is_none() || period != self.solved_period;
+        self.solved_period = period;
+        let solve_dt = is_due.then(|| std::mem::take(&mut self.seconds_since_solve));
+        // The shown pose trails the last solved pose, and reaches it when the next solve is due.
+        let seconds_left = (SOLVE_PERIOD as f32 - self.seconds_since_solve).max(0.0) + dt;
+        let blend_t = is_staggered.then(|| dt / seconds_left);
+        self.body = BodyPlan { dt: solve_dt, is_tracked, holds_fingers, blend_t, revision: inputs.revision };
     }
 
     /// Decides what the face and the springs do.
     pub fn plan_finish(&mut self, inputs: &AvatarInputs, config: &WorldConfig) {
-        self.dt = std::mem::take(&mut self.unfinished);
-        let is_allowed = || {
+        self.dt = std::mem::take(&mut self.seconds_since_finish);
+        let is_within_budget = || {
             let joints = inputs.model.stats().get(Metric::SpringJoints);
             config.budget.rate(Metric::SpringJoints, joints) >= config.minimum_rating
         };
         self.springs = match self.workload {
-            _ if inputs.model.0.springs.is_empty() || !inputs.behavior.springs || !is_allowed() => SpringMode::Off,
+            _ if inputs.model.0.springs.is_empty() || !inputs.behavior.springs || !is_within_budget() => {
+                SpringMode::Off
+            }
             _ if !self.moves(self.details.springs) => SpringMode::Held,
             Workload::Full if inputs.behavior.touchable => SpringMode::Touchable,
             _ => SpringMode::Free,
         };
-        self.has_touches = inputs.behavior.floor || inputs.behavior.own_hands || inputs.is_acting();
+        self.has_contacts = inputs.behavior.floor || inputs.behavior.own_hands || inputs.has_active_actions();
     }
 
-    /// Whether a part moves, given whether it is within a distance of its own.
+    /// Whether the fingers, the eyes or the springs move. `is_near` is their field of `Details`: whether the avatar is
+    /// within their distance, or `None` to go by the workload.
     fn moves(&self, is_near: Option<bool>) -> bool {
         is_near.unwrap_or(self.workload == Workload::Full)
     }
@@ -295,38 +322,48 @@ impl Schedule {
         self.moves(self.details.face)
     }
 
-    /// Whether it blinks, speaks and follows face tracking.
+    /// Whether the avatar blinks, speaks and follows face tracking.
     pub fn moves_face(&self) -> bool {
         self.details.face != Some(false)
     }
 
-    /// Whether speech may turn the head. It may not in a pose that is eased from the last frame's, where turns would add up.
-    pub fn leaves_head_free(&self) -> bool {
-        !self.body.is_tracked && !self.is_head_overridden && self.body.catch_up.is_none()
+    /// Whether speech may rotate the head. It may not in a pose that is blended from the last frame's, where the
+    /// rotations would accumulate.
+    pub fn allows_head_gestures(&self) -> bool {
+        !self.body.is_tracked && !self.is_head_overridden && self.body.blend_t.is_none()
     }
 
-    /// Notes what this frame's body depends on, and returns whether the last frame's depended on just the same.
+    /// Records this frame's dependencies and clears the override flags. Returns whether the pose is still, with the
+    /// same dependencies as in the last frame.
     pub fn is_unchanged(&mut self, inputs: &AvatarInputs, wind: Vec3) -> bool {
         self.is_head_overridden = false;
-        let shows_inputs = !std::mem::take(&mut self.is_overridden) && self.body.revision == inputs.revision;
-        let is_moved = self.body.is_tracked || (inputs.may_ride && inputs.ride.is_carried()) || inputs.is_acting();
-        let is_still = shows_inputs && !is_moved && inputs.source.is_still();
-        let causes = is_still.then(|| {
-            let feels_root = self.springs != SpringMode::Off || matches!(inputs.face.gaze, Gaze::Target(_));
-            let root_and_wind = feels_root.then_some((self.placement.root, wind));
-            Causes { revision: inputs.revision, workload: self.workload, details: self.details, root_and_wind }
+        let is_overridden = std::mem::take(&mut self.is_overridden);
+        let is_up_to_date = !is_overridden && self.body.revision == inputs.revision;
+        let is_driven =
+            self.body.is_tracked || (inputs.may_ride && inputs.ride.is_carried()) || inputs.has_active_actions();
+        let is_still = is_up_to_date && !is_driven && inputs.source.is_still();
+        let dependencies = is_still.then(|| {
+            let depends_on_root = self.springs != SpringMode::Off || matches!(inputs.face.gaze, Gaze::Target(_));
+            let root_and_wind = depends_on_root.then_some((self.placement.root, wind));
+            PoseDependencies {
+                revision: inputs.revision,
+                workload: self.workload,
+                details: self.details,
+                root_and_wind,
+            }
         });
-        std::mem::replace(&mut self.causes, causes) == causes && is_still
+        let last_dependencies = std::mem::replace(&mut self.dependencies, dependencies);
+        last_dependencies == dependencies && is_still
     }
 
-    /// The host has moved a bone, for this frame alone.
-    pub fn note_override(&mut self, is_head: bool) {
+    /// Records that the host has overridden a bone in this frame.
+    pub fn mark_overridden(&mut self, is_head: bool) {
         self.is_head_overridden |= is_head;
         self.is_overridden = true;
     }
 
-    /// Makes the next frame pose it, whatever its inputs.
+    /// Makes the next frame pose the avatar, whatever its inputs.
     pub fn wake(&mut self) {
-        self.causes = None;
+        self.dependencies = None;
     }
 }

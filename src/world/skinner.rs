@@ -12,15 +12,16 @@ use crate::skinning::gpu::vulkan::{VulkanMeshes, VulkanSkinner};
 use crate::skinning::gpu::{GpuAddress, GpuDispatch, GpuFailure, GpuFormat, Job, Planner, VulkanDevice, shaders};
 use crate::workers::Workers;
 
-/// What a [`Skinner`] is created with.
+/// The settings that a [`Skinner`] is created with.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct SkinnerConfig {
-    /// What the shader writes.
+    /// The vertex format that the shader writes.
     pub format: GpuFormat,
-    /// Vertices in a batch: 4,096. Larger meshes are split.
+    /// The vertices in a batch: 4,096 by default. Larger meshes are split.
     pub batch_vertices: u32,
-    /// The most bytes that the host's device can bind, from 1 MiB: 128 MiB. A Vulkan device's own is used if it is less.
+    /// The most bytes that the host's device can bind: at least 1 MiB, and 128 MiB by default. A Vulkan device's limit
+    /// is used if it is less.
     pub max_binding_bytes: u64,
 }
 
@@ -45,50 +46,54 @@ impl SkinnerConfig {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct GpuTarget {
-    /// It must be in the snapshot.
+    /// The avatar to skin, which must be in the snapshot.
     pub avatar: AvatarId,
     /// The full mesh, which is the default, or the simplified one.
     pub tier: AvatarLodTier,
     /// Where the vertices go.
     pub output: GpuAddress,
-    /// The bytes that there are from there on: at least [`GpuLayout::size`](crate::GpuLayout::size).
+    /// The bytes available at `output`: at least [`GpuLayout::size`](crate::GpuLayout::size).
     pub output_size: u64,
     /// Where the host has put [`Model::gpu_mesh_bytes`] of that tier. Unused if the library dispatches.
     pub mesh: GpuAddress,
-    /// That the output may no longer hold what the last plan had written there.
+    /// Skins the target even if it has not changed. Set this if the output may no longer hold what the last plan wrote
+    /// there.
     pub force: bool,
 }
 
 impl GpuTarget {
-    /// For the avatar's full mesh.
+    /// A target for the avatar's full mesh.
     pub fn new(avatar: AvatarId, output: GpuAddress, output_size: u64) -> Self {
         Self { avatar, tier: AvatarLodTier::FullMesh, output, output_size, mesh: GpuAddress::default(), force: false }
     }
 }
 
-/// It skins any world's snapshots into the host's GPU buffers, by a plan that the host carries out or that it submits.
+/// Skins any world's snapshots into the host's GPU buffers. It makes a plan, which either the host dispatches or the
+/// skinner submits to the host's Vulkan device.
 ///
-/// It remembers its last plan that was carried out, and leaves out a target whose output holds its vertices already. So
-/// give each world, camera or alternating buffer a skinner of its own.
+/// A skinner remembers the last plan that was carried out, and leaves out a target whose output already holds its
+/// vertices. So give each world, camera or alternating buffer a separate skinner.
 pub struct Skinner {
     planner: Planner,
     vulkan: Option<VulkanSkinner>,
     link: SkinnerLink,
-    /// Those of the last plan, with their meshes' real addresses. `None` for one that failed.
+    /// The last plan's targets, with their meshes' real addresses. `None` for a target that failed.
     targets: Vec<Option<GpuTarget>>,
     failures: Vec<GpuFailure>,
-    /// The most joints among those targets.
+    /// The most joints that any of `targets` has.
     max_joints: usize,
 }
 
 /// A skinner as a loading thread sees it. It comes from [`Skinner::link`].
 #[derive(Clone)]
 pub struct SkinnerLink {
-    /// `None` if the host dispatches, or once the skinner is dropped, which so waits for an upload that is under way.
+    /// `None` if the host dispatches, or once the skinner is dropped. Dropping takes the write lock, and so waits for
+    /// an upload that is under way.
     meshes: Arc<RwLock<Option<Arc<VulkanMeshes>>>>,
 }
 
-/// A frame's skinning. Nothing is owed, or remembered, until it is committed or submitted.
+/// One frame's skinning work. The plan has no effect, and the skinner does not remember it, until it is committed or
+/// submitted.
 #[must_use]
 pub struct SkinningPlan<'a> {
     skinner: &'a mut Skinner,
@@ -96,7 +101,7 @@ pub struct SkinningPlan<'a> {
 }
 
 impl Skinner {
-    /// For a host that dispatches, with any graphics API.
+    /// Creates a skinner for a host that makes the dispatches itself, with any graphics API.
     ///
     /// # Errors
     /// A setting is out of range.
@@ -104,9 +109,10 @@ impl Skinner {
         Ok(Self::with_planner(Planner::new(config.skinning(), config.format, config.max_binding_bytes)?, None))
     }
 
-    /// For a host that has the library dispatch on its Vulkan device. This does not use the queue.
+    /// Creates a skinner that dispatches on the host's Vulkan device. This call does not use the queue.
     ///
-    /// Dropping it waits for the work that it has submitted. After 30 seconds it gives up, and leaks what that work uses.
+    /// Dropping the skinner waits for the work that it has submitted. After 30 seconds it gives up, and leaks what that
+    /// work uses.
     ///
     /// # Errors
     /// A setting is out of range, or the device lacks what is needed.
@@ -115,7 +121,8 @@ impl Skinner {
     /// The handles are live, belong together, and outlive the skinner.
     #[allow(unsafe_code)]
     pub unsafe fn with_vulkan(config: SkinnerConfig, device: &VulkanDevice) -> Result<Self, Error> {
-        // SAFETY: the caller vouches for the handles.
+        // SAFETY: this function's caller promises that the handles in `device` are live, belong together and outlive
+        // the skinner, which owns the `VulkanSkinner`.
         let (vulkan, planner) =
             unsafe { VulkanSkinner::new(device, config.skinning(), config.format, config.max_binding_bytes) }?;
         Ok(Self::with_planner(planner, Some(vulkan)))
@@ -126,13 +133,14 @@ impl Skinner {
         Self { planner, vulkan, link, targets: Vec::new(), failures: Vec::new(), max_joints: 0 }
     }
 
-    /// Lets another thread upload meshes ahead, during a plan too.
+    /// Returns a link through which another thread can upload meshes in advance, even during a plan.
     pub fn link(&self) -> SkinnerLink {
         self.link.clone()
     }
 
-    /// Plans every target that is to be drawn. Those that are as the last plan left them, and avatars that are unseen or
-    /// not posed, are left out. So is a target that is wrong or passes a limit, which [`Self::failures`] then names.
+    /// Plans the skinning of `targets`, which are all that are to be drawn. The plan leaves out targets that have not
+    /// changed since the last plan, and avatars that are unseen or not posed. It also leaves out a target that is
+    /// invalid or exceeds a limit, and lists it in [`Self::failures`].
     ///
     /// # Errors
     /// Two targets' outputs overlap.
@@ -140,8 +148,8 @@ impl Skinner {
         self.plan_each(snapshot, targets.iter().copied().map(Ok))
     }
 
-    /// The targets that the last plan could not take, in their order. Skin those that passed a limit, or found
-    /// no memory, with [`AvatarState::skin`](crate::AvatarState::skin), in [`GpuFormat::vertex_layout`].
+    /// The targets that the last plan could not take, in their order. Skin those that exceeded a limit or ran out of
+    /// memory with [`AvatarState::skin`](crate::AvatarState::skin), in [`GpuFormat::vertex_layout`].
     pub fn failures(&self) -> &[GpuFailure] {
         &self.failures
     }
@@ -156,8 +164,13 @@ impl Skinner {
         self.failures.clear();
         self.max_joints = 0;
         for (index, target) in targets.enumerate() {
-            let checked = target.and_then(|target| self.check(snapshot, target));
-            self.targets.push(checked.map_err(|error| self.failures.push(GpuFailure { target: index, error })).ok());
+            match target.and_then(|target| self.check_target(snapshot, target)) {
+                Ok(target) => self.targets.push(Some(target)),
+                Err(error) => {
+                    self.failures.push(GpuFailure { target: index, error });
+                    self.targets.push(None);
+                }
+            }
         }
         self.planner.plan(self.targets.len(), &jobs(snapshot, &self.targets))?;
         self.failures.append(&mut self.planner.failures);
@@ -165,7 +178,8 @@ impl Skinner {
         Ok(SkinningPlan { skinner: self, snapshot })
     }
 
-    fn check(&mut self, snapshot: &Snapshot, mut target: GpuTarget) -> Result<GpuTarget> {
+    /// Validates a target. With a Vulkan device, also stages its mesh and fills in the mesh's address.
+    fn check_target(&mut self, snapshot: &Snapshot, mut target: GpuTarget) -> Result<GpuTarget> {
         let state = snapshot.avatar(target.avatar)?;
         state.prefetch();
         let mesh = state.model().gpu_mesh_of(target.tier)?;
@@ -209,6 +223,7 @@ impl Drop for Skinner {
     }
 }
 
+/// Returns a function that gives the job for the target at an index, or `None` if that has nothing to skin.
 fn jobs<'a>(snapshot: &'a Snapshot, targets: &[Option<GpuTarget>]) -> impl Fn(usize) -> Option<Job<'a>> + Sync {
     move |index| {
         let target = targets[index].as_ref()?;
@@ -218,18 +233,18 @@ fn jobs<'a>(snapshot: &'a Snapshot, targets: &[Option<GpuTarget>]) -> impl Fn(us
 }
 
 impl<'a> SkinningPlan<'a> {
-    /// The bytes that [`Self::commit`] needs. It is 0 if there is nothing to skin.
+    /// The bytes that [`Self::commit`] needs, or 0 if there is nothing to skin.
     pub fn data_size(&self) -> usize {
         // Unused joints are not sent, but the first release's C++ harness in `tests/frozen` counts on more than a whole
         // palette. The padding is neither written nor bound.
-        let least = (self.skinner.max_joints + 1) * size_of::<[f32; 12]>();
+        let min_size = (self.skinner.max_joints + 1) * size_of::<[f32; 12]>();
         match self.skinner.planner.data_size() {
             0 => 0,
-            size => size.max(least),
+            size => size.max(min_size),
         }
     }
 
-    /// What the host owes once it commits, in order.
+    /// The dispatches that the host must make once it commits, in order.
     pub fn dispatches(&self) -> &[GpuDispatch] {
         &self.skinner.planner.dispatches
     }
@@ -239,14 +254,15 @@ impl<'a> SkinningPlan<'a> {
         self.skinner.failures()
     }
 
-    /// Writes the data, and returns the dispatches. The host must then upload the one and make the others. `data` is only
-    /// written, so it may be mapped memory.
+    /// Writes the frame's data, and returns the dispatches. The host must then upload `data` and make the dispatches.
+    /// `data` is never read, so it may be mapped memory.
     ///
     /// # Errors
     /// The skinner has a Vulkan device, or `data` is shorter than [`Self::data_size`].
     pub fn commit(self, data: &mut [u8]) -> Result<&'a [GpuDispatch], Error> {
         self.skinner.check_host_dispatches()?;
-        let (needed, given) = (self.data_size(), data.len());
+        let needed = self.data_size();
+        let given = data.len();
         ensure!(needed <= given, BufferTooSmall, "the plan's data has {needed} bytes, but the buffer has {given}");
         let Skinner { planner, targets, .. } = self.skinner;
         planner.write_data(&jobs(self.snapshot, targets), (&mut data[..needed]).into(), &Workers::default());
@@ -257,28 +273,29 @@ impl<'a> SkinningPlan<'a> {
     /// Uploads and dispatches, in one `vkQueueSubmit`. It waits only for a device that is three submits behind.
     ///
     /// # Errors
-    /// The skinner has no Vulkan device, or that is lost or has no memory for the frame's data.
+    /// The skinner has no Vulkan device, or the device is lost or has no memory for the frame's data.
     ///
     /// # Safety
-    /// Each target's output is a live `VkBuffer` with storage usage, and as large as the target says. No other thread uses
-    /// the queue meanwhile.
+    /// Each target's output is a live `VkBuffer` with storage usage, and as large as the target says. No other thread
+    /// uses the queue meanwhile.
     #[allow(unsafe_code)]
     pub unsafe fn submit(self) -> Result<(), Error> {
         let Skinner { planner, targets, vulkan: Some(vulkan), .. } = self.skinner else {
             return self.skinner.check_library_dispatches();
         };
-        // SAFETY: the caller vouches for the outputs and the queue.
+        // SAFETY: the jobs' outputs are those of `targets`, which this function's caller promises are live storage
+        // buffers of the stated sizes. The caller also promises that no other thread uses the queue.
         unsafe { vulkan.submit(planner, &jobs(self.snapshot, targets)) }
     }
 }
 
 impl SkinnerLink {
-    /// Prepares the meshes of both of a model's tiers in staging memory, so that its first frame need not. It does not use
-    /// the queue: the next submit copies them. They stay until the model is gone.
+    /// Prepares the meshes of both of a model's tiers in staging memory, so that the model's first frame need not. This
+    /// call does not use the queue: the next submit copies the meshes. They stay until the model is dropped.
     ///
     /// # Errors
-    /// The skinner is gone or has no Vulkan device, a mesh is more than that can bind, or it has no memory. If one tier
-    /// fails, the other is still prepared.
+    /// The skinner is gone or has no Vulkan device, a mesh is larger than the device can bind, or the device is out of
+    /// memory. If one tier fails, the other is still prepared.
     pub fn upload(&self, model: &Model) -> Result<(), Error> {
         let meshes = self.meshes.read().unwrap_or_else(PoisonError::into_inner);
         let meshes = meshes.as_ref().ok_or_else(|| {

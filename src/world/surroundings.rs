@@ -3,15 +3,15 @@
 use glam::{DVec3, Vec3};
 
 use super::config::WorldConfig;
-use super::frame::Frame;
+use super::frame::FrameContext;
 use super::profile::Profiler;
 use super::vehicles::Vehicles;
 use crate::math::Capsule;
 
-/// From so many posed avatars on, their results outgrow a processor's caches.
-const LARGE_CROWD: usize = 320;
+/// With this many posed avatars or more, the results outgrow a processor's caches.
+const LARGE_CROWD_SIZE: usize = 320;
 
-/// A capsule of the host's that pushes spring bones, in the world. It is a sphere where its ends meet.
+/// A capsule in the world that the host sets to push spring bones. It is a sphere if `start` equals `end`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[repr(C)]
 pub struct HostCollider {
@@ -19,16 +19,16 @@ pub struct HostCollider {
     pub start: [f32; 3],
     /// The centre of the other.
     pub end: [f32; 3],
-    /// 0 or more.
+    /// The radius, which is 0 or more.
     pub radius: f32,
 }
 
 impl HostCollider {
-    /// The most that a world takes.
+    /// The most colliders that a world takes.
     pub const MAX: usize = 256;
 }
 
-/// In the library's space.
+/// The world's state that every frame's context is made from, in the library's space.
 #[derive(Default)]
 pub(super) struct Surroundings {
     pub cameras: Vec<Vec3>,
@@ -38,14 +38,14 @@ pub(super) struct Surroundings {
     /// The sum of all shifts of origin.
     pub origin: DVec3,
     /// How many avatars the last update posed.
-    pub posed: usize,
+    pub posed_count: usize,
     pub profiler: Option<Profiler>,
 }
 
 impl Surroundings {
-    /// `serial` is that of the snapshot which it will make.
-    pub fn frame<'a>(&'a self, config: &'a WorldConfig, serial: u64, dt: f32) -> Frame<'a> {
-        Frame {
+    /// The context for a frame of `dt` seconds that will publish the snapshot with this serial number.
+    pub fn frame_context<'a>(&'a self, config: &'a WorldConfig, serial: u64, dt: f32) -> FrameContext<'a> {
+        FrameContext {
             config,
             cameras: &self.cameras,
             wind: self.wind,
@@ -55,7 +55,7 @@ impl Surroundings {
             dt,
             serial,
             palette_staging: None,
-            is_large: self.posed >= LARGE_CROWD,
+            is_large_crowd: self.posed_count >= LARGE_CROWD_SIZE,
         }
     }
 

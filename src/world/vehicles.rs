@@ -1,4 +1,4 @@
-//! The moving frames that the host has named.
+//! Vehicles: the moving frames of reference that the host has set.
 
 use glam::Vec3;
 use rustc_hash::FxHashMap;
@@ -14,11 +14,11 @@ pub enum Anchor {
     World,
     /// The avatar's root. Lengths are the world's, whatever the avatar's size.
     Root,
-    /// One that [`World::set_vehicle`](crate::World::set_vehicle) has named. The avatar need not ride it.
+    /// A vehicle that was set with [`World::set_vehicle`](crate::World::set_vehicle). The avatar need not ride it.
     Vehicle(u32),
 }
 
-/// Each one's pose in the world, in the library's space.
+/// Each vehicle's pose in the world, in the library's space, by the host's number for it.
 #[derive(Debug, Default)]
 pub(super) struct Vehicles(FxHashMap<u32, Transform>);
 
@@ -40,7 +40,8 @@ impl Vehicles {
         }
     }
 
-    /// A pose relative to a root. The error is a vehicle that is not known.
+    /// Converts `pose`, which is relative to `anchor`, to be relative to `root`. The error is the number of an unknown
+    /// vehicle.
     pub fn resolve(&self, anchor: Anchor, pose: &Transform, root: &Transform) -> Result<Transform, u32> {
         match anchor {
             Anchor::World => Ok(pose.relative_to(root)),

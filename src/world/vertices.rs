@@ -4,7 +4,7 @@ use super::config::Backend;
 use super::crowd::World;
 use super::gpu::GpuCrowd;
 #[cfg(feature = "gpu")]
-use super::gpu::unskinned;
+use super::gpu::not_skinned_error;
 use super::id::AvatarId;
 use crate::error::Error;
 use crate::lod::AvatarLodTier;
@@ -23,11 +23,11 @@ impl World {
 
     /// Writes an avatar's vertices as of the last update, and returns the back end that skinned them.
     ///
-    /// The GPU's are read back, which waits for it. Otherwise they are skinned now, as
+    /// With the GPU back end they are read back, which waits for the GPU. Otherwise they are skinned now, as
     /// [`AvatarState::skin`](crate::AvatarState::skin) does.
     ///
     /// # Errors
-    /// The avatar has not been through an update, or that would fail.
+    /// The avatar has not been through an update, or [`AvatarState::skin`](crate::AvatarState::skin) would fail.
     pub fn read_vertices(
         &self,
         avatar: AvatarId,
@@ -37,15 +37,16 @@ impl World {
     ) -> Result<Backend, Error> {
         let state = self.publisher.current.avatar(avatar)?;
         let level = state.check_skinning(tier, layout, out.len())?;
-        // Whatever keeps the GPU from giving them, the CPU can. If the device is lost, the next update reports it.
+        // If the read fails for any reason, skin on the CPU. If the device is lost, the next update reports it.
         if self.gpu.as_ref().is_some_and(|gpu| gpu.read(state, level, layout, out).is_ok()) {
             return Ok(Backend::Gpu);
         }
         state.skin(tier, layout, out).map(|()| Backend::Cpu)
     }
 
-    /// As [`Self::read_vertices`], but it never waits. It writes the vertices that an earlier call asked the GPU for, if
-    /// they have arrived, and asks for the next. Returns how many updates old they are, or `None` if nothing was written.
+    /// As [`Self::read_vertices`], but it never waits. It writes the vertices that an earlier call asked the GPU for,
+    /// if they have arrived, and asks for the next. Returns how many updates old they are, or `None` if nothing was
+    /// written.
     ///
     /// # Errors
     /// As [`Self::read_vertices`].
@@ -58,8 +59,9 @@ impl World {
     ) -> Result<Option<u32>, Error> {
         let state = self.publisher.current.avatar(avatar)?;
         let level = state.check_skinning(tier, layout, out.len())?;
-        if let Some(Ok(age)) =
-            self.gpu.as_mut().map(|gpu| gpu.poll(state, level, self.publisher.current.frame, layout, out))
+        let frame = self.publisher.current.frame;
+        if let Some(gpu) = &mut self.gpu
+            && let Ok(age) = gpu.poll(state, level, frame, layout, out)
         {
             return Ok(age);
         }
@@ -69,7 +71,7 @@ impl World {
     /// As [`AvatarState::skin`](crate::AvatarState::skin) on the last update, for many avatars, on the world's threads.
     ///
     /// # Errors
-    /// The first of the avatars' own. Nothing is written.
+    /// Returns the error of the first target that would fail. Nothing is written.
     pub fn skin(
         &self,
         layout: &VertexLayout,
@@ -79,6 +81,7 @@ impl World {
             self.publisher.current.avatar(*avatar)?.check_skinning(*tier, layout, out.len())?;
         }
         self.workers.for_each(targets.iter_mut(), |(avatar, tier, out)| {
+            // The loop above has ruled out every error.
             drop(self.publisher.current.avatar(*avatar).and_then(|state| state.skin(*tier, layout, out)))
         });
         Ok(())
@@ -92,29 +95,26 @@ impl World {
         self.gpu.as_ref().map(GpuCrowd::device)
     }
 
-    /// An avatar's vertices on that device as of the last update, as [`WorldConfig::gpu_format`](crate::WorldConfig::gpu_format)
-    /// lays them out. The buffer is for vertex, storage and copy-source use. The slice may move at any update.
+    /// An avatar's vertices on that device as of the last update, as
+    /// [`WorldConfig::gpu_format`](crate::WorldConfig::gpu_format) lays them out. The buffer is for vertex, storage and
+    /// copy-source use. The slice may move at any update.
     ///
     /// # Errors
-    /// The avatar has not been through an update, its tier has no weight or no mesh, or it or the whole world is skinned on
-    /// the CPU.
+    /// The avatar has not been through an update, its tier has no weight or no mesh, or it or the whole world is
+    /// skinned on the CPU.
     pub fn gpu_vertices(&self, avatar: AvatarId, tier: AvatarLodTier) -> Result<wgpu::BufferSlice<'_>, Error> {
         let state = self.publisher.current.avatar(avatar)?;
-        let gpu = self.gpu.as_ref().filter(|_| tier <= AvatarLodTier::Simplified).ok_or_else(unskinned)?;
+        let gpu = self.gpu.as_ref().filter(|_| tier <= AvatarLodTier::Simplified).ok_or_else(not_skinned_error)?;
         gpu.vertices(state, state.model().level(tier))
     }
 }
 
-/// Skins all of a world's last update `passes` times in one submit, and does not wait.
+/// For the tool's benchmark: skins all of a world's last update `passes` times in one submit, and does not wait.
 ///
 /// # Errors
-/// The world has no GPU, or it fails.
+/// The world has no GPU, or the GPU fails.
 #[cfg(all(feature = "cli", feature = "gpu"))]
 pub fn skin_again(world: &mut World, passes: u32) -> Result<(), Error> {
-    world.gpu.as_mut().ok_or_else(unskinned)?.skin(
-        &world.publisher.current,
-        Some(passes),
-        &world.workers,
-        &mut world.events,
-    )
+    let gpu = world.gpu.as_mut().ok_or_else(not_skinned_error)?;
+    gpu.skin(&world.publisher.current, Some(passes), &world.workers, &mut world.events)
 }

@@ -8,7 +8,7 @@ use super::id::AvatarId;
 use crate::ik::TrackerRole;
 use crate::replication::MAX_EXPRESSIONS;
 
-/// Past this many that nobody has polled, the oldest are dropped.
+/// The capacity of the queue. When it is full, the oldest warning is dropped.
 const MAX_WAITING: usize = 64;
 
 /// An input that has no effect. It displays as a sentence.
@@ -21,7 +21,7 @@ pub enum IgnoredInput {
     EyeHeightOfCopy,
     /// A tracker in a slot that was empty when the avatar was calibrated.
     UncalibratedTracker(TrackerRole),
-    /// Trackers on a model that is no humanoid.
+    /// Trackers on a model that is not a humanoid.
     TrackingOfNonHumanoid,
     /// The index of the first expression that a packet had no room for.
     ExtraExpression(usize),
@@ -34,7 +34,7 @@ pub enum IgnoredInput {
 }
 
 impl IgnoredInput {
-    /// One for each kind, and for each tracker.
+    /// This input's bit in [`Warner::warned`]. Each kind has one, and so does each uncalibrated tracker.
     fn bit(self) -> u32 {
         1 << match self {
             Self::RootOfCopy => 0,
@@ -72,11 +72,11 @@ impl std::fmt::Display for IgnoredInput {
     }
 }
 
-/// Where a world's avatars leave their warnings, each with its owner.
+/// The queue in which all of a world's avatars leave their warnings, each with the avatar's id.
 #[derive(Debug)]
-pub(super) struct Inbox(Mutex<VecDeque<(AvatarId, IgnoredInput)>>);
+pub(super) struct IgnoredInputQueue(Mutex<VecDeque<(AvatarId, IgnoredInput)>>);
 
-impl Inbox {
+impl IgnoredInputQueue {
     pub fn new() -> Arc<Self> {
         Arc::new(Self(Mutex::new(VecDeque::with_capacity(MAX_WAITING))))
     }
@@ -94,20 +94,22 @@ impl Inbox {
 #[derive(Debug)]
 pub(crate) struct Warner {
     owner: AvatarId,
+    /// The bits of the inputs that have been warned of already.
     warned: AtomicU32,
-    inbox: Arc<Inbox>,
+    ignored_inputs: Arc<IgnoredInputQueue>,
 }
 
 impl Warner {
-    pub(super) fn new(owner: AvatarId, inbox: &Arc<Inbox>) -> Arc<Self> {
-        Arc::new(Self { owner, warned: AtomicU32::new(0), inbox: inbox.clone() })
+    pub(super) fn new(owner: AvatarId, ignored_inputs: &Arc<IgnoredInputQueue>) -> Arc<Self> {
+        Arc::new(Self { owner, warned: AtomicU32::new(0), ignored_inputs: ignored_inputs.clone() })
     }
 
     pub(super) fn warn(&self, input: IgnoredInput) {
-        if self.warned.fetch_or(input.bit(), Ordering::Relaxed) & input.bit() != 0 {
+        let already_warned = self.warned.fetch_or(input.bit(), Ordering::Relaxed);
+        if already_warned & input.bit() != 0 {
             return;
         }
-        let mut waiting = self.inbox.lock();
+        let mut waiting = self.ignored_inputs.lock();
         if waiting.len() == MAX_WAITING {
             waiting.pop_front();
         }

@@ -1,8 +1,9 @@
-//! What an avatar does beyond following its source and its trackers: a seat, targets, emotes, grabs and cross-fades.
+//! Actions: what an avatar does beyond following its animation and its trackers. These are a seat, targets, emotes,
+//! grabs and cross-fades.
 
 use glam::Vec3;
 
-use super::hold::{Anchors, HoldSlot};
+use super::attachment::{AnchorContext, AttachmentSlot};
 use crate::animation::{Clip, CrossFade, Emote, EmotePlayer};
 use crate::error::Result;
 use crate::ik::{AimState, BodyConfig, SeatEntry, Seated, TargetKind};
@@ -12,32 +13,33 @@ use crate::skeleton::Rig;
 use crate::world::inputs::source::clip_player;
 use crate::world::vehicles::Anchor;
 
-const NO_ROTATION: [f32; 4] = [0.0, 0.0, 0.0, 1.0];
+const IDENTITY_ROTATION: [f32; 4] = [0.0, 0.0, 0.0, 1.0];
 
 /// Where to hold a part of the body, or what to look or point at.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct BodyTarget {
-    /// Relative to the anchor.
+    /// The target's position, relative to the anchor.
     pub position: [f32; 3],
-    /// xyzw, relative to the anchor. Only hands, feet, hips and the head use it.
+    /// The target's rotation as xyzw, relative to the anchor. Only hands, feet, hips and the head use it.
     pub rotation: [f32; 4],
-    /// Clamped to 0..=1.
+    /// How strongly the position applies, clamped to 0..=1.
     pub position_weight: f32,
-    /// From 0 to 1. With 0, a hand turns with its forearm, and the others keep their rotation.
+    /// How strongly the rotation applies, from 0 to 1. With 0, a hand rotates with its forearm, and other parts keep
+    /// their rotation.
     pub rotation_weight: f32,
-    /// The world by default.
+    /// What the pose is relative to: the world by default.
     pub anchor: Anchor,
-    /// The seconds in which it takes hold, and lets go: 0.4 by default.
+    /// The seconds in which the target fades in, and fades out: 0.4 by default.
     pub fade: f32,
 }
 
 impl BodyTarget {
-    /// A position in the world, with no rotation.
+    /// A target at a position in the world, with no rotation.
     pub fn at(position: [f32; 3]) -> Self {
         Self {
             position,
-            rotation: NO_ROTATION,
+            rotation: IDENTITY_ROTATION,
             position_weight: 1.0,
             rotation_weight: 0.0,
             anchor: Anchor::World,
@@ -45,13 +47,13 @@ impl BodyTarget {
         }
     }
 
-    /// The same with a rotation, at full weight.
+    /// Returns this target with a rotation, at full weight.
     #[must_use]
     pub fn with_rotation(self, rotation: [f32; 4]) -> Self {
         Self { rotation, rotation_weight: 1.0, ..self }
     }
 
-    /// The same relative to something else.
+    /// Returns this target relative to another anchor.
     #[must_use]
     pub fn with_anchor(self, anchor: Anchor) -> Self {
         Self { anchor, ..self }
@@ -62,17 +64,18 @@ impl BodyTarget {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Seat {
-    /// Of the hips' joint, relative to the anchor.
+    /// The position of the hips' joint, relative to the anchor.
     pub position: [f32; 3],
-    /// xyzw. With identity the body is upright, and faces as its root would.
+    /// The seat's rotation as xyzw. With identity the body is upright, and faces as its root would.
     pub rotation: [f32; 4],
-    /// The world by default.
+    /// What the pose is relative to: the world by default.
     pub anchor: Anchor,
-    /// Whether the position is on the surface that the thighs rest on, which suits avatars of any size. No by default.
+    /// Whether the position is on the surface that the thighs rest on, which suits avatars of any size. False by
+    /// default.
     pub is_surface: bool,
-    /// Whether the view turns, so that the way that the user faces becomes the seat's. Yes by default.
+    /// Whether the play space rotates so that the user faces the way that the seat does. True by default.
     pub turns_view: bool,
-    /// The seconds in which it sits down, and stands up: 0.8 by default.
+    /// The seconds in which the avatar sits down, and stands up: 0.8 by default.
     pub fade: f32,
 }
 
@@ -82,7 +85,7 @@ impl Seat {
         Self { position, rotation, anchor: Anchor::World, is_surface: false, turns_view: true, fade: 0.8 }
     }
 
-    /// The same relative to something else.
+    /// Returns this seat relative to another anchor.
     #[must_use]
     pub fn with_anchor(self, anchor: Anchor) -> Self {
         Self { anchor, ..self }
@@ -95,14 +98,14 @@ impl Seat {
 pub struct SpringGrab {
     /// The index of a bone that swings. Its far end is what is held.
     pub bone: usize,
-    /// Where to pull that, relative to the anchor.
+    /// The point to pull the bone's far end toward, relative to the anchor.
     pub position: [f32; 3],
-    /// The world by default.
+    /// What the pose is relative to: the world by default.
     pub anchor: Anchor,
 }
 
 impl SpringGrab {
-    /// How many one avatar can have at once.
+    /// How many grabs one avatar can have at once.
     pub const SLOTS: usize = MAX_GRABS;
 
     /// A pull toward a position in the world.
@@ -120,19 +123,19 @@ pub(in crate::world) struct EmoteInput {
 }
 
 impl EmoteInput {
-    pub fn new(model: &Model, index: usize, settings: Emote, wearer: &Model) -> Result<Self> {
-        let clip = clip_player(model, index, wearer)?;
-        let player = EmotePlayer::new(settings, clip, (&model.clips()[index], &model.0.rig), &wearer.0.rig);
+    pub fn new(model: &Model, index: usize, settings: Emote, avatar_model: &Model) -> Result<Self> {
+        let clip = clip_player(model, index, avatar_model)?;
+        let player = EmotePlayer::new(settings, clip, (&model.clips()[index], &model.0.rig), &avatar_model.0.rig);
         Ok(Self { model: model.clone(), index, player })
     }
 
-    /// The player, and what to call it with.
-    pub fn open(&mut self) -> (&mut EmotePlayer, (&Clip, &Rig)) {
+    /// The player, and the clip and rig that its methods take.
+    pub fn playback(&mut self) -> (&mut EmotePlayer, (&Clip, &Rig)) {
         (&mut self.player, (&self.model.clips()[self.index], &self.model.0.rig))
     }
 }
 
-/// How a seat has the body in one frame.
+/// The seat's effect on the body in one frame.
 #[derive(Clone, Copy, Debug)]
 pub(in crate::world) struct Sitting {
     pub seated: Seated,
@@ -140,31 +143,36 @@ pub(in crate::world) struct Sitting {
     pub config: BodyConfig,
 }
 
-/// In the library's space. An avatar has none until it first needs them.
+/// Identifies the user who sat down: the tracking input's count of restarts, or `None` for an untracked body.
+type TrackingEpoch = Option<u32>;
+
+/// The state of an avatar's actions, in the library's space. It is allocated when the avatar first needs it.
 #[derive(Debug, Default)]
 pub(in crate::world) struct Actions {
     /// Whether the pose changes with time or with the root, as of the last advance.
     pub is_active: bool,
-    pub seat: HoldSlot<Seat>,
-    /// Where the user sat down, and the count of the tracking's restarts then. That is `None` for an untracked body.
-    pub seat_entry: Option<(Option<u32>, SeatEntry)>,
+    pub seat: AttachmentSlot<Seat>,
+    /// Where the user was on sitting down. It is measured again when the epoch changes.
+    pub seat_entry: Option<(TrackingEpoch, SeatEntry)>,
     pub sitting: Option<Sitting>,
-    pub targets: [HoldSlot<BodyTarget>; TargetKind::COUNT],
+    pub targets: [AttachmentSlot<BodyTarget>; TargetKind::COUNT],
     pub aim: AimState,
-    /// The newest comes last. Those that are over stay until a setter runs, so that an update frees no model.
+    /// The emotes, oldest first. Finished ones stay until a setter runs, so that an update never frees a model.
     pub emotes: Vec<EmoteInput>,
-    /// The bones that are held.
-    pub grabs: [HoldSlot<u32>; MAX_GRABS],
+    /// Each grab's settings are the index of the bone that it pulls.
+    pub grabs: [AttachmentSlot<u32>; MAX_GRABS],
     pub cross_fade_seconds: f32,
-    /// How often the source has changed.
+    /// How many times the source of animation has changed.
     pub source_changes: u64,
-    /// One hides a change of source, before IK. The other hides trackers that start or stop, after it.
+    /// Smooths a change of source, before IK.
     pub source_fade: CrossFade,
+    /// Smooths the start and the end of tracking, after IK.
     pub tracking_fade: CrossFade,
 }
 
 impl Actions {
-    pub fn advance(&mut self, anchors: Anchors<'_>, dt: f32) {
+    /// Resolves the anchors, advances every fade and emote by `dt` seconds, and updates `is_active`.
+    pub fn advance(&mut self, anchors: AnchorContext<'_>, dt: f32) {
         self.seat.advance(anchors, dt);
         if self.seat.is_empty() {
             self.seat_entry = None;
@@ -178,18 +186,18 @@ impl Actions {
         for emote in self.playing_emotes() {
             emote.player.advance(dt);
         }
-        let is_held = !self.seat.is_empty()
-            || !self.targets.iter().all(HoldSlot::is_empty)
-            || !self.grabs.iter().all(HoldSlot::is_empty);
+        let has_attachment = !self.seat.is_empty()
+            || !self.targets.iter().all(AttachmentSlot::is_empty)
+            || !self.grabs.iter().all(AttachmentSlot::is_empty);
         let is_fading = self.source_fade.is_fading() || self.tracking_fade.is_fading();
-        self.is_active = is_held || is_fading || self.playing_emotes().next().is_some();
+        self.is_active = has_attachment || is_fading || self.playing_emotes().next().is_some();
     }
 
     pub fn playing_emotes(&mut self) -> impl Iterator<Item = &mut EmoteInput> {
         self.emotes.iter_mut().filter(|emote| !emote.player.fade.is_over())
     }
 
-    pub fn forget_poses(&mut self) {
+    pub fn reset_cross_fades(&mut self) {
         self.source_fade.forget();
         self.tracking_fade.forget();
     }
@@ -204,15 +212,15 @@ impl Actions {
         }
     }
 
-    /// Goes on with another model, as far as it can.
-    pub fn wear(&mut self, model: &Model) {
-        let refit = |old: &EmoteInput| {
+    /// Rebinds the emotes that the new model can play, and drops the other emotes, the grabs and any cross-fade.
+    pub fn change_model(&mut self, model: &Model) {
+        let rebind = |old: &EmoteInput| {
             let mut new = EmoteInput::new(&old.model, old.index, old.player.settings, model).ok()?;
             new.player.take_over_from(&old.player);
             Some(new)
         };
-        self.emotes = self.emotes.iter().filter_map(refit).collect();
+        self.emotes = self.emotes.iter().filter_map(rebind).collect();
         self.grabs = Default::default();
-        self.forget_poses();
+        self.reset_cross_fades();
     }
 }

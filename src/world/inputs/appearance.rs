@@ -1,4 +1,5 @@
-//! An avatar's meshes, morphs and expressions as an appearance, and back.
+//! Converts between an avatar's mesh, morph and expression settings and an `Appearance`, which replicates them by
+//! hashes of their names.
 
 use std::collections::HashMap;
 
@@ -9,7 +10,7 @@ use crate::mesh::Morph;
 use crate::model::Model;
 use crate::replication::{Appearance, MAX_APPEARANCE_ENTRIES, name_keys};
 
-/// The keys of a model's meshes, morphs and expressions.
+/// The name keys of a model's meshes, morphs and expressions, in that order.
 fn keys(model: &Model) -> [Vec<u32>; 3] {
     [
         name_keys(model.meshes().iter().map(|mesh| mesh.name.as_str())).collect(),
@@ -18,8 +19,13 @@ fn keys(model: &Model) -> [Vec<u32>; 3] {
     ]
 }
 
-/// Takes each one's weight with its default, and lists those that differ.
-fn changed(keys: Vec<u32>, weights: impl Iterator<Item = (f32, f32)>, what: &str) -> Result<Vec<(u32, f32)>> {
+/// Returns the key and weight of each item whose weight differs from its default. `weights` gives each item's weight
+/// and default, and `what` names the items in the error for too many.
+fn non_default_entries(
+    keys: Vec<u32>,
+    weights: impl Iterator<Item = (f32, f32)>,
+    what: &str,
+) -> Result<Vec<(u32, f32)>> {
     let entries = keys.into_iter().zip(weights).filter(|(_, (weight, default))| weight != default);
     let entries: Vec<_> = entries.map(|(key, (weight, _))| (key, weight)).collect();
     let count = entries.len();
@@ -31,8 +37,8 @@ fn changed(keys: Vec<u32>, weights: impl Iterator<Item = (f32, f32)>, what: &str
     Ok(entries)
 }
 
-/// For each key, its weight if the list has one.
-fn look_up(keys: Vec<u32>, list: &[(u32, f32)]) -> impl Iterator<Item = Option<f32>> {
+/// For each key, the weight that `list` gives it, if any.
+fn weights_by_key(keys: Vec<u32>, list: &[(u32, f32)]) -> impl Iterator<Item = Option<f32>> {
     let weights: HashMap<u32, f32> = list.iter().copied().collect();
     keys.into_iter().map(move |key| weights.get(&key).copied())
 }
@@ -43,20 +49,29 @@ pub(super) fn appearance_of(face: &FaceInput, model: &Model) -> Result<Appearanc
     Ok(Appearance {
         epoch: face.appearance_epoch,
         revision: face.appearance_revision as u32,
-        meshes: changed(meshes, face.shown_meshes.iter().map(|&is_shown| (is_shown.into(), 1.0)), "meshes")?,
-        morphs: changed(morphs, face.morphs.iter().copied().zip(defaults), "morphs")?,
-        expressions: changed(expressions, face.expressions.iter().map(|&weight| (weight, 0.0)), "expressions")?,
+        meshes: non_default_entries(
+            meshes,
+            face.shown_meshes.iter().map(|&is_shown| (is_shown.into(), 1.0)),
+            "meshes",
+        )?,
+        morphs: non_default_entries(morphs, face.morphs.iter().copied().zip(defaults), "morphs")?,
+        expressions: non_default_entries(
+            expressions,
+            face.expressions.iter().map(|&weight| (weight, 0.0)),
+            "expressions",
+        )?,
     })
 }
 
-/// Sets every mesh, morph and expression. What the appearance does not name is as the model has it.
-pub(super) fn put_on(appearance: &Appearance, model: &Model, face: &mut FaceInput) {
+/// Sets every mesh, morph and expression. Those that the appearance does not name return to the model's defaults.
+pub(super) fn apply_appearance(appearance: &Appearance, model: &Model, face: &mut FaceInput) {
     let [meshes, morphs, expressions] = keys(model);
-    let shown_meshes: Vec<bool> = look_up(meshes, &appearance.meshes).map(|weight| weight != Some(0.0)).collect();
+    let shown_meshes: Vec<bool> =
+        weights_by_key(meshes, &appearance.meshes).map(|weight| weight != Some(0.0)).collect();
     face.mesh_revision += u64::from(shown_meshes != face.shown_meshes);
     face.shown_meshes = shown_meshes;
-    let morphs = look_up(morphs, &appearance.morphs).zip(model.morphs());
+    let morphs = weights_by_key(morphs, &appearance.morphs).zip(model.morphs());
     face.morphs = morphs.map(|(weight, morph)| weight.map_or(morph.default_weight, Morph::usable_weight)).collect();
     face.expressions =
-        look_up(expressions, &appearance.expressions).map(|weight| weight.map_or(0.0, saturate)).collect();
+        weights_by_key(expressions, &appearance.expressions).map(|weight| weight.map_or(0.0, saturate)).collect();
 }

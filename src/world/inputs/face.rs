@@ -17,34 +17,37 @@ pub enum Gaze {
     Eyes([[f32; 3]; 2]),
 }
 
-/// In the library's space.
+/// The face and mesh inputs, in the library's space.
 #[derive(Debug, Default)]
 #[repr(C)]
 pub(in crate::world) struct FaceInput {
     /// Rises when `expressions`, `morphs`, `shown_meshes` or `tracking` changes.
     pub revision: u64,
-    /// Rises when `shown_meshes` does.
+    /// Rises when `shown_meshes` changes.
     pub mesh_revision: u64,
     pub gaze: Gaze,
     pub visemes: VisemeWeights,
     pub voice: Option<Listener>,
+    /// The weight of each ARKit shape, while the face is tracked.
     pub tracking: Option<[f32; 52]>,
     pub expressions: Vec<f32>,
-    /// The weights that expressions add to.
+    /// The base weights of the morphs, which expressions add to.
     pub morphs: Vec<f32>,
     pub shown_meshes: Vec<bool>,
-    /// Rises when one of those three changes. The epoch is random.
+    /// Rises when `expressions`, `morphs` or `shown_meshes` changes.
     pub appearance_revision: u64,
+    /// A random number that tells this avatar's appearance revisions from those of an earlier sender.
     pub appearance_epoch: u32,
-    /// The last appearance that it was sent.
+    /// The last appearance that was received. It is applied again after a change of model.
     pub received: Option<Box<Appearance>>,
 }
 
 impl FaceInput {
-    /// Starts afresh with a model's morphs and meshes. Expressions that are on stay so, if it has them by name.
-    pub fn wear(&mut self, old: &Model, new: &Model) {
+    /// Resets morphs and meshes to the new model's defaults. Expressions keep their weights if the new model has them
+    /// by name.
+    pub fn change_model(&mut self, old: &Model, new: &Model) {
         let old_weights = std::mem::replace(&mut self.expressions, vec![0.0; new.expressions().len()]);
-        for (expression, weight) in old.expressions().iter().zip(old_weights).filter(|entry| entry.1 > 0.0) {
+        for (expression, weight) in old.expressions().iter().zip(old_weights).filter(|&(_, weight)| weight > 0.0) {
             if let Some(index) = new.find_expression(&expression.name) {
                 self.expressions[index] = weight;
             }

@@ -8,16 +8,16 @@ mod set_root;
 mod set_source;
 mod set_tracking;
 
-mod all;
+mod avatar_inputs;
 
 pub(super) mod actions;
 mod appearance;
 
+pub(super) mod attachment;
 pub(super) mod face;
-pub(super) mod hold;
 pub(super) mod ride;
 pub(super) mod source;
 pub(super) mod tracking;
 
-pub use self::all::{AvatarInputs, Behavior};
-pub(super) use self::all::{SharedInputs, absent, convert_transform};
+pub use self::avatar_inputs::{AvatarInputs, Behavior};
+pub(super) use self::avatar_inputs::{SharedInputs, convert_transform, missing_item_error};

@@ -1,7 +1,7 @@
 //! The setters for an avatar's face and meshes.
 
-use super::all::{AvatarInputs, entry, store};
-use super::appearance::{appearance_of, put_on};
+use super::appearance::{appearance_of, apply_appearance};
+use super::avatar_inputs::{AvatarInputs, item_mut, store_counting_change};
 use super::face::Gaze;
 use crate::blend::FaceTracker;
 use crate::error::{Error, ensure};
@@ -12,15 +12,16 @@ use crate::mesh::Morph;
 use crate::model::Model;
 use crate::replication::Appearance;
 
-/// Its face and its meshes.
+/// The face and the meshes.
 impl AvatarInputs {
     /// Sets the weight of one of [`Model::expressions`], clamped to 0..=1. NaN counts as 0.
     ///
     /// # Errors
     /// The model has no such expression.
     pub fn set_expression(&mut self, index: usize, weight: f32) -> Result<(), Error> {
-        let changes = store(entry(&mut self.face.expressions, index, "expression")?, saturate(weight));
-        self.note_appearance(changes);
+        let changes =
+            store_counting_change(item_mut(&mut self.face.expressions, index, "expression")?, saturate(weight));
+        self.raise_appearance_revision(changes);
         Ok(())
     }
 
@@ -32,29 +33,33 @@ impl AvatarInputs {
     /// # Errors
     /// The model has no such morph.
     pub fn set_morph(&mut self, index: usize, weight: f32) -> Result<(), Error> {
-        let changes = store(entry(&mut self.face.morphs, index, "morph")?, Morph::usable_weight(weight));
-        self.note_appearance(changes);
+        let changes =
+            store_counting_change(item_mut(&mut self.face.morphs, index, "morph")?, Morph::usable_weight(weight));
+        self.raise_appearance_revision(changes);
         Ok(())
     }
 
-    /// Switches one of [`Model::meshes`] on or off. One that is off is not skinned, so its submeshes must not be drawn.
+    /// Switches one of [`Model::meshes`] on or off. A mesh that is off is not skinned, so its submeshes must not be
+    /// drawn.
     ///
     /// # Errors
     /// The model has no such mesh.
     pub fn set_mesh_shown(&mut self, index: usize, shown: bool) -> Result<(), Error> {
-        let changes = store(entry(&mut self.face.shown_meshes, index, "mesh")?, shown);
+        let changes = store_counting_change(item_mut(&mut self.face.shown_meshes, index, "mesh")?, shown);
         self.face.mesh_revision += changes;
-        self.note_appearance(changes);
+        self.raise_appearance_revision(changes);
         Ok(())
     }
 
-    /// A number that changes whenever a mesh, a morph or an expression does, or the model: when to send an appearance.
+    /// A number that changes whenever a mesh, a morph, an expression or the model does. Send an appearance when it
+    /// changes.
     pub fn appearance_revision(&self) -> u64 {
         self.face.appearance_revision
     }
 
-    /// Its meshes, morphs and expressions as a message for its copies. It takes 20 bytes, and 6 for each that is not as
-    /// the model has it. Send it reliably, when it changes and to whoever joins.
+    /// Writes the avatar's meshes, morphs and expressions as a message for its remote copies. The message takes 20
+    /// bytes, and 6 for each item that differs from the model's default. Send it reliably, when it changes and to
+    /// whoever joins.
     ///
     /// # Errors
     /// More than 65,535 of one kind are set.
@@ -62,31 +67,31 @@ impl AvatarInputs {
         Ok(appearance_of(&self.face, &self.model)?.to_bytes())
     }
 
-    /// Sets all its meshes, morphs and expressions from such a message, by their names, and again after a change of model.
-    /// One that is older than the last is ignored.
+    /// Sets all meshes, morphs and expressions, by name, from a message of [`Self::write_appearance`]. The message is
+    /// applied again after a change of model. A message that is older than the last is ignored.
     ///
     /// # Errors
-    /// The bytes are no appearance, or one of a later version. Nothing changes.
+    /// The bytes are not an appearance, or are of a later version. Nothing changes.
     pub fn receive_appearance(&mut self, bytes: &[u8]) -> Result<(), Error> {
         let appearance = Appearance::from_bytes(bytes)?;
         if self.face.received.as_ref().is_none_or(|last| appearance.supersedes(last)) {
-            put_on(&appearance, &self.model, &mut self.face);
+            apply_appearance(&appearance, &self.model, &mut self.face);
             self.face.received = Some(Box::new(appearance));
-            self.note_appearance(1);
+            self.raise_appearance_revision(1);
         }
         Ok(())
     }
 
-    fn note_appearance(&mut self, changes: u64) {
+    fn raise_appearance_revision(&mut self, changes: u64) {
         self.face.appearance_revision += changes;
-        self.note_face(changes);
+        self.raise_face_revision(changes);
     }
 
-    /// Sets a weight from 0 to 1 for each of [`ARKIT_SHAPES`](crate::ARKIT_SHAPES), which stops blinks and saccades until
-    /// `None` is set. A model that lacks the shapes uses the blinks, gaze and vowels that it has.
+    /// Sets a weight from 0 to 1 for each of [`ARKIT_SHAPES`](crate::ARKIT_SHAPES), which stops blinks and saccades
+    /// until `None` is set. A model that lacks the shapes uses the blinks, gaze and vowels that it has.
     pub fn set_face_tracking(&mut self, weights: Option<&[f32; 52]>) {
-        let changes = store(&mut self.face.tracking, weights.map(|weights| weights.map(saturate)));
-        self.note_face(changes);
+        let changes = store_counting_change(&mut self.face.tracking, weights.map(|weights| weights.map(saturate)));
+        self.raise_face_revision(changes);
     }
 
     /// As [`Self::set_face_tracking`], with the weights in the order in which a tracker gives them.
@@ -98,12 +103,12 @@ impl AvatarInputs {
         Ok(())
     }
 
-    fn note_face(&mut self, changes: u64) {
+    fn raise_face_revision(&mut self, changes: u64) {
         self.face.revision += changes;
         self.revision += changes;
     }
 
-    /// Sets the visemes that the mouth moves toward while it has no voice.
+    /// Sets the visemes that the mouth moves toward while the avatar has no voice.
     pub fn set_visemes(&mut self, weights: &VisemeWeights) {
         self.face.visemes = VisemeWeights(weights.0.map(saturate));
     }
@@ -113,13 +118,17 @@ impl AvatarInputs {
         self.listen(voice.map(|voice| Listener::new(voice.feed.clone())));
     }
 
+    /// Sets the listener that the mouth follows. A listener on the same feed as the current one is ignored, so that
+    /// setting a voice in every frame loses no state.
     pub(crate) fn listen(&mut self, listener: Option<Listener>) {
-        if !listener.as_ref().zip(self.face.voice.as_ref()).is_some_and(|(new, old)| new.shares_feed(old)) {
+        let is_same_feed =
+            listener.as_ref().zip(self.face.voice.as_ref()).is_some_and(|(new, old)| new.shares_feed(old));
+        if !is_same_feed {
             self.face.voice = listener;
         }
     }
 
-    /// Sets where it looks. The eyes turn as far as the model's author allows.
+    /// Sets where the avatar looks. The eyes turn as far as the model's author allows.
     ///
     /// # Errors
     /// A number is not finite.
@@ -128,12 +137,13 @@ impl AvatarInputs {
         let (gaze, is_usable) = match gaze {
             Gaze::Ahead => (gaze, true),
             Gaze::Target(point) => (Gaze::Target(inward.point(point)), bounded(&point)),
-            Gaze::Eyes(both) => {
-                (Gaze::Eyes(both.map(|direction| inward.direction(direction))), bounded(both.as_flattened()))
-            }
+            Gaze::Eyes(directions) => (
+                Gaze::Eyes(directions.map(|direction| inward.direction(direction))),
+                bounded(directions.as_flattened()),
+            ),
         };
         ensure!(is_usable, InvalidArgument, "the gaze is NaN or huge");
-        self.revision += store(&mut self.face.gaze, gaze);
+        self.revision += store_counting_change(&mut self.face.gaze, gaze);
         Ok(())
     }
 }

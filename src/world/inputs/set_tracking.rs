@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::all::AvatarInputs;
+use super::avatar_inputs::AvatarInputs;
 use crate::error::{Error, ensure};
 use crate::ik::{BodyConfig, Fingers, Ground, TrackerRole, TrackingFrame};
 use crate::math::{bounded, saturate};
@@ -10,17 +10,17 @@ use crate::skeleton::Side;
 use crate::world::warner::IgnoredInput;
 
 /// The cosine of the steepest ground, 75 degrees.
-const STEEPEST: f32 = 0.26;
-/// Among OpenXR's joints. A hand is lost if these two coincide.
+const MIN_GROUND_NORMAL_Y: f32 = 0.26;
+/// Indices into OpenXR's hand joints. A hand counts as lost if these two joints coincide.
 const WRIST: usize = 1;
 const MIDDLE_KNUCKLE: usize = 12;
 
-/// Its user's body.
+/// Trackers, fingers and the ground.
 impl AvatarInputs {
     /// Replaces the trackers: joints' poses, or devices' once the avatar is calibrated. The head drives the body.
     ///
-    /// A tracker that goes fades out within a second, but the head stays where it was. One whose numbers are unusable
-    /// counts as absent, and raises one [`Warning`](crate::Warning).
+    /// A tracker that disappears fades out within a second, but the head stays where it was. A tracker whose numbers
+    /// are unusable counts as absent, and raises one [`Warning`](crate::Warning).
     pub fn set_tracking(&mut self, frame: &TrackingFrame) {
         let inward = self.model.space().inward();
         self.tracking.set_devices(&frame.map(|target| target.converted(&inward)));
@@ -37,7 +37,7 @@ impl AvatarInputs {
         }
     }
 
-    /// Lets go of trackers and fingers at once. The avatar returns to its animation, or to rest.
+    /// Clears trackers and fingers at once. The avatar returns to its animation, or to rest.
     pub fn clear_tracking(&mut self) {
         self.tracking.clear();
     }
@@ -52,7 +52,7 @@ impl AvatarInputs {
             point: inward.point(point),
             normal: Vec3::from(inward.direction(normal)).normalize_or_zero().into(),
         });
-        let is_usable = ground.iter().all(|ground| bounded(&ground.point) && ground.normal[1] >= STEEPEST);
+        let is_usable = ground.iter().all(|ground| bounded(&ground.point) && ground.normal[1] >= MIN_GROUND_NORMAL_Y);
         ensure!(is_usable, InvalidArgument, "the ground is NaN or huge, or its normal does not point up");
         self.revision += u64::from(self.behavior.floor && self.tracking.ground != Some(ground));
         self.tracking.ground = Some(ground);
@@ -71,7 +71,8 @@ impl AvatarInputs {
 
     /// Spreads the fingers that curls leave straight: 0 is together and 1 wide apart, as in a V. NaN counts as 0.
     ///
-    /// A hand that has no curls yet is opened. A tracked hand has its own spread, and keeps this for when curls are set.
+    /// A hand that has no curls yet is opened. A tracked hand has its own spread, and keeps this for when curls are
+    /// set.
     pub fn set_finger_spread(&mut self, side: Side, spread: f32) {
         self.tracking.spreads[side as usize] = saturate(spread);
         if self.tracking.fingers[side as usize].is_none() {
@@ -79,12 +80,14 @@ impl AvatarInputs {
         }
     }
 
-    /// Poses a hand from the positions of OpenXR's 26 joints, in its order, in the play space. The wrist takes the place of
-    /// that hand's tracker until curls are set or the hand is lost, which `None` and NaN both say. Its fingers then stay.
+    /// Poses a hand from the positions of OpenXR's 26 joints, in its order, in the play space. The wrist takes the
+    /// place of that hand's tracker until curls are set or the hand is lost, which `None` and NaN both mean. A lost
+    /// hand's fingers keep their pose.
     pub fn set_hand_joints(&mut self, side: Side, positions: Option<&[[f32; 3]; 26]>) {
         let inward = self.model.space().inward();
-        let seen = positions.filter(|joints| bounded(joints.as_flattened()) && joints[WRIST] != joints[MIDDLE_KNUCKLE]);
-        let fingers = match (seen, self.tracking.fingers[side as usize]) {
+        let usable =
+            positions.filter(|joints| bounded(joints.as_flattened()) && joints[WRIST] != joints[MIDDLE_KNUCKLE]);
+        let fingers = match (usable, self.tracking.fingers[side as usize]) {
             (Some(joints), _) => Fingers::tracked(side, &joints.map(|joint| inward.point(joint).into())),
             (None, Some(Fingers::Tracked(_, bones))) => Fingers::Tracked(None, bones),
             (None, _) => return,

@@ -1,4 +1,5 @@
-//! What poses an avatar before its trackers do: a clip, a graph, the host's animator or packets.
+//! The source of animation, which poses an avatar before its trackers do: a clip, a graph, the host's animator or
+//! packets.
 
 use std::sync::Arc;
 
@@ -12,21 +13,22 @@ use crate::replication::{EncodedPacket, Placement, Receiver};
 use crate::skeleton::{HumanBone, HumanPose, Humanoid};
 
 #[derive(Debug, Default)]
-pub(in crate::world) enum Source {
+pub(in crate::world) enum AnimationSource {
     #[default]
     Rest,
     Clip(Box<ClipSource>),
     Graph(GraphSource),
-    /// Every bone's local transform.
+    /// Every bone's local transform, from the host's animator.
     Host(Vec<Transform>),
-    /// Its hips are in the world's metres.
+    /// A rig-free pose from the host. Its hips are in the world's metres, and not the unscaled model's.
     Humanoid(Box<HumanPose>),
     Packets(Box<PacketSource>),
 }
 
-impl Source {
-    /// Goes on with another model, as far as it can.
-    pub fn wear(&mut self, model: &Model) {
+impl AnimationSource {
+    /// Rebinds a clip to a new model. A clip that the model cannot play, or a host's pose of the old bones, becomes
+    /// `Rest`.
+    pub fn change_model(&mut self, model: &Model) {
         match self {
             Self::Clip(old) => {
                 *self = ClipSource::new(&old.model, old.index, old.time, model).map_or(Self::Rest, Self::Clip)
@@ -36,7 +38,7 @@ impl Source {
         }
     }
 
-    /// Whether it gives the same pose until the host sets something.
+    /// Whether the source gives the same pose until the host sets something.
     pub fn is_still(&self) -> bool {
         match self {
             Self::Rest | Self::Clip(_) | Self::Host(_) | Self::Humanoid(_) => true,
@@ -46,21 +48,22 @@ impl Source {
     }
 }
 
-/// The hips of a [`Source::Humanoid`], in the size of a model that `scale` enlarges. Zero is missing, and so at rest.
-pub(in crate::world) fn given_hips(pose: &HumanPose, humanoid: &Humanoid, scale: f32) -> Vec3 {
+/// Converts the hips of an [`AnimationSource::Humanoid`] to the unscaled model's metres. Zero means that they were not
+/// given, and returns the rest position.
+pub(in crate::world) fn scaled_hips(pose: &HumanPose, humanoid: &Humanoid, scale: f32) -> Vec3 {
     if pose.hips == Vec3::ZERO { humanoid.positions[HumanBone::Hips] } else { pose.hips / scale }
 }
 
-/// For one of a model's clips, if `wearer` can play it.
-pub(super) fn clip_player(model: &Model, index: usize, wearer: &Model) -> Result<ClipPlayer> {
+/// Makes a player for clip `index` of `model`. Fails if there is no such clip, or `avatar_model` cannot play it.
+pub(super) fn clip_player(model: &Model, index: usize, avatar_model: &Model) -> Result<ClipPlayer> {
     let count = model.clips().len();
     let clip = model.clips().get(index);
     let clip = clip.ok_or_else(|| error!(InvalidArgument, "there is no clip {index}: the model has {count}"))?;
-    let is_native = Arc::ptr_eq(&model.0, &wearer.0);
-    let player = ClipPlayer::new(clip, &model.0.rig, is_native, |name| wearer.find_expression(name));
-    for (model, role) in [(model, "the clip's skeleton"), (wearer, "the avatar")] {
-        let plays = is_native || model.0.rig.humanoid.is_some() || player.moves_expressions();
-        ensure!(plays, InvalidArgument, "the clip cannot be retargeted, because {role} is no humanoid");
+    let is_native = Arc::ptr_eq(&model.0, &avatar_model.0);
+    let player = ClipPlayer::new(clip, &model.0.rig, is_native, |name| avatar_model.find_expression(name));
+    for (model, role) in [(model, "the clip's skeleton"), (avatar_model, "the avatar")] {
+        let is_playable = is_native || model.0.rig.humanoid.is_some() || player.moves_expressions();
+        ensure!(is_playable, InvalidArgument, "the clip cannot be retargeted, because {role} is no humanoid");
     }
     Ok(player)
 }
@@ -74,29 +77,27 @@ pub(in crate::world) struct ClipSource {
 }
 
 impl ClipSource {
-    pub fn new(model: &Model, index: usize, time: f32, wearer: &Model) -> Result<Box<Self>> {
-        let player = clip_player(model, index, wearer)?;
+    pub fn new(model: &Model, index: usize, time: f32, avatar_model: &Model) -> Result<Box<Self>> {
+        let player = clip_player(model, index, avatar_model)?;
         Ok(Box::new(Self { model: model.clone(), index, time, player }))
     }
 
-    pub fn is(&self, model: &Model, index: usize) -> bool {
+    pub fn is_clip(&self, model: &Model, index: usize) -> bool {
         Arc::ptr_eq(&self.model.0, &model.0) && self.index == index
     }
 
-    /// The player, and what to call it with.
-    pub fn open(&mut self) -> (&mut ClipPlayer, ClipInstant<'_>) {
-        (
-            &mut self.player,
-            ClipInstant { clip: &self.model.clips()[self.index], rig: &self.model.0.rig, time: self.time },
-        )
+    /// The player, and the clip, rig and time that its methods take.
+    pub fn playback(&mut self) -> (&mut ClipPlayer, ClipInstant<'_>) {
+        let instant = ClipInstant { clip: &self.model.clips()[self.index], rig: &self.model.0.rig, time: self.time };
+        (&mut self.player, instant)
     }
 }
 
-/// A graph's parameters. Its player belongs to the animation pass.
+/// A graph's parameters. The graph's player is in `PassStates`.
 #[derive(Debug)]
 pub(in crate::world) struct GraphSource {
     pub parameters: AnimationInput,
-    /// Whether the parameters of motion follow the root, as they do until the host sets one.
+    /// Whether the motion parameters follow the root, as they do until the host sets one.
     pub follows_root: bool,
     /// How far the root has walked since time last passed, in the world.
     pub walked: Vec3,
@@ -107,16 +108,18 @@ impl GraphSource {
         Self { parameters: AnimationInput::new(graph), follows_root: !graph.0.has_root_motion, walked: Vec3::ZERO }
     }
 
-    /// What the host has set the parameters of motion to, as metres a second.
+    /// The largest motion parameter that the host has set, in metres a second, or 0 while they follow the root.
     pub fn commanded_speed(&self) -> f32 {
-        let parameters = (0..MOTION_PARAMETERS.len()).filter(|_| !self.follows_root);
-        parameters.fold(0.0, |most, parameter| self.parameters.get(parameter).abs().max(most))
+        if self.follows_root {
+            return 0.0;
+        }
+        (0..MOTION_PARAMETERS.len()).fold(0.0, |fastest, parameter| self.parameters.get(parameter).abs().max(fastest))
     }
 }
 
 #[derive(Debug)]
 pub(in crate::world) struct PacketSource {
-    /// As of the last time that the receiver was advanced.
+    /// The packets' root and hips, as of the last time that the receiver was advanced.
     pub placement: Placement,
     pub receiver: Receiver,
 }
@@ -127,7 +130,7 @@ impl PacketSource {
         Box::new(Self { placement: receiver.placement(), receiver })
     }
 
-    /// In a world whose origin has been shifted by `origin`, which packets leave out.
+    /// The packets' root in a world whose origin has been shifted by `origin`. Packets leave that shift out.
     pub fn root(&self, origin: DVec3) -> Transform {
         Transform::rigid((self.placement.position.as_dvec3() + origin).as_vec3(), self.placement.rotation)
     }

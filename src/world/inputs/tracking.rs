@@ -5,52 +5,62 @@ use glam::{Affine3A, Vec3};
 use crate::ik::{BodyConfig, Fingers, Fit, Ground, IkTarget, JointConstraint, TrackerRole, TrackingFrame};
 use crate::skeleton::{HumanBone, Humanoid, Side};
 
-/// Limits a factor by which a model is resized to what stays precise.
+/// The range of scales over which a resized model stays precise.
+const MIN_SCALE: f32 = 1e-3;
+const MAX_SCALE: f32 = 1e3;
+
 fn clamp_scale(scale: f32) -> f32 {
-    scale.clamp(1e-3, 1e3)
+    scale.clamp(MIN_SCALE, MAX_SCALE)
 }
 
-/// In the library's space. What every avatar's update reads comes first.
+/// The tracking inputs, in the library's space. The fields that every avatar's update reads come first.
 #[derive(Debug, Default)]
 #[repr(C)]
 pub(in crate::world) struct TrackingInput {
-    /// Whether trackers or fingers have ever been set, without which most of this need not be read.
+    /// Whether trackers or fingers have ever been set. If not, most other fields need not be read.
     pub is_in_use: bool,
+    /// The eye height that the host has asked for, in metres.
     pub eye_height: Option<f32>,
     /// The scale at which the model reaches its world's limit on eye height.
     pub max_scale: Option<f32>,
     /// The calibration, fitted to the model.
     pub fit: Option<Fit>,
-    /// From the head's joint to the viewpoint that the host has set, in the model's own size.
-    pub view: Option<Vec3>,
-    /// As the host gave them, less the unusable.
+    /// The offset from the head's joint to the viewpoint that the host has set, in the unscaled model's metres.
+    pub view_offset: Option<Vec3>,
+    /// The trackers as the host gave them, without the unusable ones.
     devices: TrackingFrame,
     /// The headset where it was last seen.
     pub last_head: Option<IkTarget>,
-    /// A bit for each role whose last input was unusable, and for each of those not yet warned about.
-    lost: u32,
+    /// A bit for each `TrackerRole` whose last input was unusable.
+    lost_roles: u32,
+    /// A bit for each role that has been lost and not yet warned about.
     pub newly_lost: u32,
     pub config: BodyConfig,
     pub constraints: Vec<(HumanBone, JointConstraint)>,
     pub ground: Option<[Ground; 2]>,
-    /// Takes a point of the world from the play space of the last solve to today's.
+    /// The root's walk since the last solve: it takes a fixed point of the world from that solve's play space to the
+    /// current one.
     pub walked: Option<Affine3A>,
     pub fingers: [Option<Fingers>; 2],
     /// How far apart each hand's fingers are, from 0 to 1.
     pub spreads: [f32; 2],
-    /// How often the solver has been told to start afresh, and each hand has passed to another device.
+    /// How many times the solver has been told to restart. The body pass acts when this changes.
     pub restarts: u32,
-    pub hand_overs: [u32; 2],
+    /// How many times each hand has switched between its tracker and hand tracking.
+    pub hand_device_changes: [u32; 2],
 }
 
 impl TrackingInput {
-    /// `converted` is what the host gave, in the library's space.
+    /// Replaces the trackers. `converted` is the host's frame in the library's space.
     pub fn set_devices(&mut self, converted: &TrackingFrame) {
         self.devices = converted.usable();
         let is_lost = |role: TrackerRole| converted.get(role).is_some() && self.devices.get(role).is_none();
-        let lost = TrackerRole::ALL.iter().fold(0, |bits, &role| bits | u32::from(is_lost(role)) << role as u32);
-        self.newly_lost |= lost & !self.lost;
-        self.lost = lost;
+        let mut lost_roles = 0;
+        for &role in TrackerRole::ALL.iter() {
+            lost_roles |= u32::from(is_lost(role)) << role as u32;
+        }
+        self.newly_lost |= lost_roles & !self.lost_roles;
+        self.lost_roles = lost_roles;
         self.last_head = self.devices.get(TrackerRole::Head).or(self.last_head);
         self.is_in_use = true;
     }
@@ -70,9 +80,10 @@ impl TrackingInput {
     pub fn set_fingers(&mut self, side: Side, fingers: Fingers) {
         self.is_in_use = true;
         let has_wrist = |fingers| matches!(fingers, Some(Fingers::Tracked(Some(_), _)));
-        let changes_device = has_wrist(self.fingers[side as usize].replace(fingers)) != has_wrist(Some(fingers));
+        let old_fingers = self.fingers[side as usize].replace(fingers);
+        let changes_device = has_wrist(old_fingers) != has_wrist(Some(fingers));
         if changes_device && self.devices.get(TrackerRole::hand(side)).is_some() {
-            self.hand_overs[side as usize] = self.hand_overs[side as usize].wrapping_add(1);
+            self.hand_device_changes[side as usize] = self.hand_device_changes[side as usize].wrapping_add(1);
         }
     }
 
@@ -81,12 +92,13 @@ impl TrackingInput {
         self.devices.get(TrackerRole::Head).is_some() || self.fingers.iter().any(Option::is_some)
     }
 
+    /// Whether a tracker or hand tracking gives this hand's pose.
     pub fn has_hand(&self, side: Side) -> bool {
         self.devices.get(TrackerRole::hand(side)).is_some()
             || matches!(self.fingers[side as usize], Some(Fingers::Tracked(Some(_), _)))
     }
 
-    /// The ground in the size of a model that `scale` enlarges.
+    /// The ground under each foot, in the metres of the model before `scale` enlarges it.
     pub fn model_ground(&self, scale: f32) -> [Ground; 2] {
         let shrink = |ground: Ground| Ground { point: ground.point.map(|length| length / scale), ..ground };
         self.ground.map_or([Ground::LEVEL; 2], |ground| ground.map(shrink))
@@ -98,27 +110,27 @@ impl TrackingInput {
         self.limit_scale(chosen.unwrap_or(self.user_scale()))
     }
 
-    /// The nearest factor that the world allows.
+    /// Clamps a scale to the range that the world allows.
     pub fn limit_scale(&self, scale: f32) -> f32 {
-        self.max_scale.map_or(clamp_scale(scale), |most| clamp_scale(scale).min(most))
+        self.max_scale.map_or(clamp_scale(scale), |max_scale| clamp_scale(scale).min(max_scale))
     }
 
-    /// The height of the viewpoint, in the model's own size.
+    /// The height of the viewpoint, in the unscaled model's metres.
     pub fn model_eye_height(&self, humanoid: &Humanoid) -> f32 {
-        humanoid.height_of_view(self.view.unwrap_or(humanoid.view))
+        humanoid.height_of_view(self.view_offset.unwrap_or(humanoid.view))
     }
 
-    /// The user's metres in one of the model's.
+    /// The scale at which the model matches its calibrated user, or 1 without a calibration.
     pub fn user_scale(&self) -> f32 {
         self.fit.as_ref().map_or(1.0, |fit| clamp_scale(fit.scale))
     }
 
-    /// What is added to every device's height, in the user's metres.
+    /// The offset that is added to every device's height, in the user's metres.
     pub fn lift(&self) -> f32 {
         self.fit.as_ref().map_or(0.0, |fit| fit.lift)
     }
 
-    /// The joints to solve for, in the model's own size.
+    /// The joints to solve for, in the unscaled model's metres.
     pub fn targets(&self) -> TrackingFrame {
         let mut joints = self.fit.as_ref().map_or(self.devices, |fit| fit.joints(&self.devices, &self.config));
         for side in Side::BOTH {
@@ -126,7 +138,8 @@ impl TrackingInput {
                 joints.set(TrackerRole::hand(side), Some(wrist));
             }
         }
-        let (scale, lift) = (self.user_scale(), self.lift());
+        let scale = self.user_scale();
+        let lift = self.lift();
         joints.map(|joint| IkTarget { position: ((joint.point() + Vec3::Y * lift) / scale).into(), ..joint })
     }
 }

@@ -1,4 +1,4 @@
-//! An avatar's eyes, mouth and expressions, and the gestures of its speech.
+//! The face passes: an avatar's eyes, mouth and expressions, and the gestures of its speech.
 
 use glam::{Quat, Vec2, Vec3};
 
@@ -12,11 +12,11 @@ use crate::skeleton::{AvatarPose, HumanBone, Side};
 use crate::world::config::WorldConfig;
 use crate::world::inputs::AvatarInputs;
 use crate::world::inputs::face::{FaceInput, Gaze};
-use crate::world::inputs::source::Source;
-use crate::world::results::pose::FaceResult;
+use crate::world::inputs::source::AnimationSource;
+use crate::world::results::pose::{FaceDependencies, FaceResult};
 use crate::world::schedule::Schedule;
 
-/// What these passes carry from frame to frame.
+/// The state that the face passes keep from frame to frame.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(in crate::world) struct FaceState {
     signals: FaceSignals,
@@ -24,16 +24,17 @@ pub(in crate::world) struct FaceState {
     head: HeadGesture,
 }
 
-/// ARKit's weights from the host, or else from packets.
+/// The weights of the ARKit shapes, from the host or else from packets.
 fn tracked_shapes(inputs: &AvatarInputs) -> Option<[f32; 52]> {
     match &inputs.source {
         _ if inputs.face.tracking.is_some() => inputs.face.tracking,
-        Source::Packets(packets) => packets.receiver.face(),
+        AnimationSource::Packets(packets) => packets.receiver.face(),
         _ => None,
     }
 }
 
-/// Lets time pass for speech, blinks and saccades. Returns whether any has moved.
+/// Advances speech, blinks and saccades. Returns whether any has changed. `serial` is the avatar's, and is its default
+/// random seed.
 pub(in crate::world) fn advance(
     config: &WorldConfig,
     schedule: &Schedule,
@@ -41,18 +42,20 @@ pub(in crate::world) fn advance(
     inputs: &mut AvatarInputs,
     state: &mut FaceState,
 ) -> bool {
-    let (before, visemes) = (*state, &mut state.signals.visemes);
-    // A face that stops lets its mouth close, since half a word would stay on it.
+    let before = *state;
+    let visemes = &mut state.signals.visemes;
+    // A face that is too far away to move closes its mouth, so that it does not freeze in the middle of a word.
     let target = if schedule.moves_face() { inputs.face.visemes } else { VisemeWeights::default() };
     let mut prosody = Prosody::default();
     if let Some(voice) = inputs.face.voice.as_mut().filter(|_| schedule.moves_face()) {
         prosody = voice.advance(visemes, config.viseme_smoothing, schedule.dt);
     } else if *visemes != target {
-        let step = LipSyncFrame { previous: *visemes, target, elapsed: schedule.dt };
-        *visemes = VisemeEvaluator::new(config.viseme_smoothing).evaluate(&step);
+        let lip_sync_frame = LipSyncFrame { previous: *visemes, target, elapsed: schedule.dt };
+        *visemes = VisemeEvaluator::new(config.viseme_smoothing).evaluate(&lip_sync_frame);
     }
     let behavior = &inputs.behavior;
-    let idle = Idle { seed: if behavior.seed == 0 { serial } else { behavior.seed }, time: schedule.placement.time };
+    let seed = if behavior.seed == 0 { serial } else { behavior.seed };
+    let idle = Idle { seed, time: schedule.placement.time };
     state.signals.blink = if behavior.blinks && schedule.moves_face() { idle.blink() } else { 0.0 };
     state.saccade = if behavior.saccades && schedule.moves_eyes() { idle.saccade() } else { Vec2::ZERO };
     if prosody != Prosody::default() || state.signals.brows > 0.0 || !state.head.is_at_rest() {
@@ -61,27 +64,30 @@ pub(in crate::world) fn advance(
     *state != before
 }
 
+/// Advances the brows and the head's nod and sway, which follow the stress of speech.
 fn advance_gestures(schedule: &Schedule, inputs: &AvatarInputs, prosody: Prosody, idle: &Idle, state: &mut FaceState) {
     let may_gesture = schedule.moves_eyes() && tracked_shapes(inputs).is_none();
     let prosody_if = |is_on: bool| if may_gesture && is_on { prosody } else { Prosody::default() };
     state.signals.brows = prosody_if(inputs.behavior.speech_brows).raise_brows(state.signals.brows, schedule.dt);
-    let is_held = inputs.actions.as_ref().is_some_and(|actions| !actions.targets[TargetKind::Head as usize].is_empty());
+    let has_head_target =
+        inputs.actions.as_ref().is_some_and(|actions| !actions.targets[TargetKind::Head as usize].is_empty());
     // A packet already has its sender's nods.
-    if schedule.leaves_head_free() && !matches!(inputs.source, Source::Packets(_)) {
-        state.head.advance(prosody_if(inputs.behavior.speech_head && !is_held), idle.wander(), schedule.dt);
+    if schedule.allows_head_gestures() && !matches!(inputs.source, AnimationSource::Packets(_)) {
+        state.head.advance(prosody_if(inputs.behavior.speech_head && !has_head_target), idle.wander(), schedule.dt);
     } else {
         state.head = HeadGesture::default();
     }
 }
 
-/// Adds the nod and sway of speech. It comes before [`gaze`], so that the eyes hold their target.
+/// Adds the nod and sway of speech. This comes before [`gaze`], so that the eyes hold their target.
 pub(in crate::world) fn gesture(model: &Model, state: &FaceState, pose: &mut AvatarPose) {
     if !state.head.is_at_rest() {
         pose.rotate_face_bone(&model.0.rig, HumanBone::Head, state.head.rotation(), false);
     }
 }
 
-/// Decides where the eyes look. A distant avatar's stay as they last were.
+/// Decides where the eyes look, and returns each eye's angles, or `None` if nothing aims them. A distant avatar's eyes
+/// stay as they last were.
 pub(in crate::world) fn gaze(
     model: &Model,
     schedule: &Schedule,
@@ -90,83 +96,118 @@ pub(in crate::world) fn gaze(
     state: &mut FaceState,
     pose: &mut AvatarPose,
 ) -> Option<[Vec2; 2]> {
-    let (rig, eyes, tracked) = (&model.0.rig, &model.0.face.eyes, tracked_shapes(inputs));
-    let both = |direction: Vec3| [gaze_angles(direction); 2];
-    let by_tracking = tracked.as_ref().and_then(|shapes| eyes.tracked_aim(shapes));
-    let view = inputs.tracking.view;
-    let toward = |point: Vec3| pose.view(rig, view).map(|(viewpoint, head)| both(head.inverse() * (point - viewpoint)));
+    let rig = &model.0.rig;
+    let eyes = &model.0.face.eyes;
+    let tracked = tracked_shapes(inputs);
+    let for_both_eyes = |direction: Vec3| [gaze_angles(direction); 2];
+    let tracked_aim = tracked.as_ref().and_then(|shapes| eyes.tracked_aim(shapes));
+    let view_offset = inputs.tracking.view_offset;
+    // `point` is relative to the root.
+    let aim_at = |point: Vec3| {
+        let (viewpoint, head_rotation) = pose.view(rig, view_offset)?;
+        Some(for_both_eyes(head_rotation.inverse() * (point - viewpoint)))
+    };
     let mut aim = match (inputs.face.gaze, &mut inputs.source) {
         (Gaze::Eyes(directions), _) => Some(directions.map(|direction| gaze_angles(direction.into()))),
         (Gaze::Target(point), _) => {
             let root = &schedule.placement.root;
-            toward(root.quat().inverse() * (Vec3::from(point) - root.position()))
+            aim_at(root.quat().inverse() * (Vec3::from(point) - root.position()))
         }
-        (Gaze::Ahead, Source::Packets(packets)) => packets.receiver.gaze().or(by_tracking),
-        (Gaze::Ahead, Source::Clip(clip)) => {
-            let (player, instant) = clip.open();
-            by_tracking.or_else(|| player.gaze(instant).map(|turn| both(turn * Vec3::Z)))
+        (Gaze::Ahead, AnimationSource::Packets(packets)) => packets.receiver.gaze().or(tracked_aim),
+        (Gaze::Ahead, AnimationSource::Clip(clip)) => {
+            let (player, instant) = clip.playback();
+            tracked_aim.or_else(|| player.gaze(instant).map(|rotation| for_both_eyes(rotation * Vec3::Z)))
         }
-        (Gaze::Ahead, Source::Graph(_)) => by_tracking.or_else(|| graph?.gaze().map(|turn| both(turn * Vec3::Z))),
-        (Gaze::Ahead, _) => by_tracking,
+        (Gaze::Ahead, AnimationSource::Graph(_)) => {
+            tracked_aim.or_else(|| graph?.gaze().map(|rotation| for_both_eyes(rotation * Vec3::Z)))
+        }
+        (Gaze::Ahead, _) => tracked_aim,
     };
     let look = inputs.actions.as_ref().and_then(|actions| actions.targets[TargetKind::Look as usize].get());
     if let Some(look) = look.filter(|_| inputs.face.gaze == Gaze::Ahead) {
-        let (own, t) = (aim.unwrap_or_default(), look.weight * look.settings.position_weight);
-        aim = toward(look.pose.position()).map(|angles| [0, 1].map(|eye| own[eye].lerp(angles[eye], t)));
+        let base_aim = aim.unwrap_or_default();
+        let t = look.weight * look.settings.position_weight;
+        aim = aim_at(look.pose.position()).map(|angles| [0, 1].map(|eye| base_aim[eye].lerp(angles[eye], t)));
     }
     if schedule.moves_eyes() {
-        let darts = tracked.is_none() && !matches!(inputs.face.gaze, Gaze::Eyes(_));
-        state.signals.look = Look::new(aim, if darts { state.saccade } else { Vec2::ZERO });
+        let has_saccades = tracked.is_none() && !matches!(inputs.face.gaze, Gaze::Eyes(_));
+        state.signals.look = Look::new(aim, if has_saccades { state.saccade } else { Vec2::ZERO });
     }
     aim
 }
 
-/// Works out the weights of expressions, morphs and materials, and turns the bones of the eyes and the jaw.
+/// Computes the weights of expressions, morphs and materials.
 ///
-/// `out` was last written a frame or two ago. If nothing that it depends on has changed since, it is left as it is.
-/// `held` is the last frame's, for a face that has stopped.
-pub(in crate::world) fn weights(
-    (model, config): (&Model, &WorldConfig),
+/// `out` was last written a frame or two ago, and is left as it is if nothing that it depends on has changed since.
+/// `frozen_face` is the last frame's result if the face is too far away to move, and supplies the tracked shapes.
+pub(in crate::world) fn evaluate(
+    model: &Model,
+    config: &WorldConfig,
     inputs: &mut AvatarInputs,
     graph: Option<&mut GraphPlayer>,
-    (state, held): (&FaceState, Option<&FaceResult>),
+    state: &FaceState,
+    frozen_face: Option<&FaceResult>,
     out: &mut FaceResult,
-    pose: &mut AvatarPose,
 ) {
-    let is_emoting = inputs
-        .actions
-        .iter_mut()
-        .flat_map(|actions| actions.playing_emotes())
-        .any(|emote| emote.player.moves_face_weights());
-    let is_animated = is_emoting
-        || match &mut inputs.source {
-            Source::Clip(clip) => clip.open().0.moves_face_weights(),
-            Source::Graph(_) => graph.as_ref().is_some_and(|graph| graph.moves_face_weights()),
-            Source::Packets(packets) => packets.receiver.has_face_weights(),
-            Source::Rest | Source::Host(_) | Source::Humanoid(_) => false,
-        };
+    let is_animated = animates_weights(inputs, graph.as_deref());
     let mut signals = state.signals;
-    if let Some(look) = signals.look.as_mut().filter(|_| !model.0.face.eyes.looks_by_weights) {
+    // Eyes that move by bones leave the weights alone, so their angles must not count as a change.
+    if let Some(look) = &mut signals.look
+        && !model.0.face.eyes.looks_by_weights
+    {
         look.angles = [Vec2::ZERO; 2];
     }
-    let causes = (!is_animated).then_some((inputs.face.revision, signals, held.is_some()));
-    if is_animated || out.causes != causes {
-        out.causes = causes;
-        out.tracked_shapes = held.map_or_else(|| tracked_shapes(inputs), |last| last.tracked_shapes);
+    let dependencies = (!is_animated).then_some(FaceDependencies {
+        input_revision: inputs.face.revision,
+        signals,
+        is_frozen: frozen_face.is_some(),
+    });
+    if is_animated || out.dependencies != dependencies {
+        out.dependencies = dependencies;
+        out.tracked_shapes = frozen_face.map_or_else(|| tracked_shapes(inputs), |last| last.tracked_shapes);
         choose_weights(model, inputs, graph, out);
         mix_weights(model, config, &signals, out);
     }
+}
+
+/// Whether an emote or the source of animation sets any expression or morph.
+#[inline]
+fn animates_weights(inputs: &mut AvatarInputs, graph: Option<&GraphPlayer>) -> bool {
+    if let Some(actions) = &mut inputs.actions
+        && actions.playing_emotes().any(|emote| emote.player.moves_face_weights())
+    {
+        return true;
+    }
+    match &mut inputs.source {
+        AnimationSource::Clip(clip) => {
+            let (player, _) = clip.playback();
+            player.moves_face_weights()
+        }
+        AnimationSource::Graph(_) => graph.is_some_and(|graph| graph.moves_face_weights()),
+        AnimationSource::Packets(packets) => packets.receiver.has_face_weights(),
+        AnimationSource::Rest | AnimationSource::Host(_) | AnimationSource::Humanoid(_) => false,
+    }
+}
+
+/// Rotates the eye bones toward the gaze, as far as the expressions in `face` allow, and opens the jaw bone.
+#[inline]
+pub(in crate::world) fn rotate_eyes_and_jaw(
+    model: &Model,
+    state: &FaceState,
+    face: &FaceResult,
+    pose: &mut AvatarPose,
+) {
     if let Some(look) = &state.signals.look {
         for side in Side::BOTH {
             if let Some(rotation) = model.0.face.eyes.bone_rotation(look, side) {
                 let allowed =
-                    if out.gaze_freedom < 1.0 { Quat::IDENTITY.slerp(rotation, out.gaze_freedom) } else { rotation };
+                    if face.gaze_freedom < 1.0 { Quat::IDENTITY.slerp(rotation, face.gaze_freedom) } else { rotation };
                 pose.rotate_face_bone(&model.0.rig, side.eye(), allowed, look.is_aimed);
             }
         }
     }
-    if out.jaw > 0.0 {
-        pose.rotate_face_bone(&model.0.rig, HumanBone::Jaw, Quat::from_rotation_x(out.jaw), false);
+    if face.jaw > 0.0 {
+        pose.rotate_face_bone(&model.0.rig, HumanBone::Jaw, Quat::from_rotation_x(face.jaw), false);
     }
 }
 
@@ -177,27 +218,31 @@ fn choose_weights(model: &Model, inputs: &mut AvatarInputs, graph: Option<&mut G
         out.shown_meshes.copy_from_slice(&inputs.face.shown_meshes);
         out.shows_all_meshes = !out.shown_meshes.contains(&false);
     }
-    let (expressions, morphs) = (&mut out.chosen_expressions, &mut out.morphs.weights);
+    let expressions = &mut out.chosen_expressions;
+    let morphs = &mut out.morphs.weights;
     expressions.copy_from_slice(&inputs.face.expressions);
     morphs.copy_from_slice(&inputs.face.morphs);
     match (&mut inputs.source, graph) {
-        (Source::Clip(clip), _) => {
-            let (player, instant) = clip.open();
+        (AnimationSource::Clip(clip), _) => {
+            let (player, instant) = clip.playback();
             player.face(instant, 1.0, expressions, morphs);
         }
-        (Source::Graph(_), Some(player)) => player.face(expressions, morphs),
-        (Source::Packets(packets), _) => add_received(model, &packets.receiver, &inputs.face, expressions),
+        (AnimationSource::Graph(_), Some(player)) => player.face(expressions, morphs),
+        (AnimationSource::Packets(packets), _) => {
+            add_packet_expressions(model, &packets.receiver, &inputs.face, expressions)
+        }
         _ => {}
     }
     for emote in inputs.actions.iter_mut().flat_map(|actions| actions.playing_emotes()) {
-        let (player, clip) = emote.open();
+        let (player, clip) = emote.playback();
         player.face(clip, expressions, morphs);
     }
 }
 
-/// Adds the packets' expressions to those that were set. An appearance has the same ones, so there the greater counts.
-fn add_received(model: &Model, receiver: &Receiver, set: &FaceInput, expressions: &mut [f32]) {
-    if set.received.is_some() {
+/// Adds the packets' expressions to those that the host has set. A received appearance repeats the packets'
+/// expressions, so with one the greater weight counts, and not the sum.
+fn add_packet_expressions(model: &Model, receiver: &Receiver, input: &FaceInput, expressions: &mut [f32]) {
+    if input.received.is_some() {
         expressions.fill(0.0);
     }
     for (hash, weight) in receiver.expressions() {
@@ -205,13 +250,15 @@ fn add_received(model: &Model, receiver: &Receiver, set: &FaceInput, expressions
             expressions[index] += weight;
         }
     }
-    for (weight, set) in expressions.iter_mut().zip(&set.expressions) {
-        *weight = weight.max(*set);
+    for (weight, input_weight) in expressions.iter_mut().zip(&input.expressions) {
+        *weight = weight.max(*input_weight);
     }
 }
 
+/// Mixes speech, blinks, gaze and face tracking into the chosen weights, and derives the morphs and materials.
 fn mix_weights(model: &Model, config: &WorldConfig, signals: &FaceSignals, out: &mut FaceResult) {
-    let (face, morphs) = (&model.0.face, &mut out.morphs.weights);
+    let face = &model.0.face;
+    let morphs = &mut out.morphs.weights;
     out.visemes = signals.visemes;
     out.expressions.copy_from_slice(&out.chosen_expressions);
     let bones = face.mix(model.expressions(), signals, out.tracked_shapes.as_ref(), &mut out.expressions, morphs);

@@ -15,92 +15,118 @@ use crate::world::inputs::{AvatarInputs, Behavior};
 use crate::world::schedule::{Schedule, SpringMode, Workload};
 use crate::world::warner::IgnoredInput;
 
-/// What touches an avatar's springs beyond other avatars' hands, relative to its root. It is copied from the inputs, which
-/// are no longer locked when springs swing.
+/// The floor, hands and grabs that act on an avatar's springs, relative to its root. They are copied from the inputs,
+/// which are no longer locked when the springs are simulated.
 #[derive(Debug, Default)]
-pub(in crate::world) struct Touches {
+pub(in crate::world) struct SpringContacts {
     floor: Option<Obstacle>,
     own_hands: bool,
     grabs: SmallVec<[Grab; MAX_GRABS]>,
 }
 
-/// What acts on all springs in a frame.
+/// The things near one avatar that its springs can collide with, relative to its root.
+#[derive(Clone, Copy)]
+pub(in crate::world) struct Obstacles<'a> {
+    pub contacts: &'a SpringContacts,
+    /// The avatar's hands, which count if `contacts.own_hands` is set.
+    pub touch_points: &'a Option<TouchPoints>,
+    pub other_hands: &'a [Obstacle],
+}
+
+/// The wind and the colliders that act on every avatar's springs in a frame.
 #[derive(Clone, Copy)]
 pub(in crate::world) struct WorldForces<'a> {
     pub wind: Vec3,
-    /// The host's, in the world.
+    /// The host's colliders, in the world.
     pub colliders: &'a [Capsule],
 }
 
-/// Turns the bones that copy or follow others. A model that has any always has local transforms.
+/// Applies the model's node constraints. A model that has any is always posed with local transforms.
 pub(in crate::world) fn constrain(model: &Model, behavior: &Behavior, pose: &mut AvatarPose) {
     if let Some(locals) = pose.locals_mut().filter(|_| behavior.constraints) {
         apply_constraints(&model.0.data.constraints, &model.0.rig.hierarchy, locals);
     }
 }
 
-pub(in crate::world) fn note_touches(schedule: &Schedule, inputs: &AvatarInputs, touches: &mut Touches) {
-    if !schedule.has_touches {
+/// Copies the floor, the `own_hands` setting and the grabs out of the inputs.
+pub(in crate::world) fn copy_contacts(schedule: &Schedule, inputs: &AvatarInputs, contacts: &mut SpringContacts) {
+    if !schedule.has_contacts {
         return;
     }
     let [left, right] = inputs.tracking.ground.unwrap_or([Ground::LEVEL; 2]);
     let lower = if left.point[1] < right.point[1] { left } else { right };
     let floor = Obstacle::Plane { point: lower.point.into(), normal: lower.normal.into() };
-    touches.floor = inputs.behavior.floor.then_some(floor);
-    touches.own_hands = inputs.behavior.own_hands && schedule.workload == Workload::Full;
+    contacts.floor = inputs.behavior.floor.then_some(floor);
+    contacts.own_hands = inputs.behavior.own_hands && schedule.workload == Workload::Full;
     let grabs = inputs.actions.iter().flat_map(|actions| &actions.grabs).filter_map(|grab| grab.get());
-    touches.grabs =
+    contacts.grabs =
         grabs.map(|grab| Grab { bone: grab.settings, target: grab.pose.position(), weight: grab.weight }).collect();
-    if schedule.springs == SpringMode::Off && !touches.grabs.is_empty() {
+    if schedule.springs == SpringMode::Off && !contacts.grabs.is_empty() {
         inputs.warner.warn(IgnoredInput::GrabWithoutSprings);
     }
 }
 
-/// Those of the host's colliders that its springs may reach, relative to its root.
+/// The host's colliders that the avatar's springs may reach, relative to its root.
 fn near_colliders(model: &Model, schedule: &Schedule, colliders: &[Capsule]) -> impl Iterator<Item = Obstacle> + use<> {
-    let (placement, figure) = (&schedule.placement, &model.0.figure);
-    nearest_colliders(colliders, &placement.root, placement.above(0.5 * figure.height), figure.reach * placement.scale)
+    let placement = &schedule.placement;
+    let figure = &model.0.figure;
+    let center = placement.above(0.5 * figure.height);
+    nearest_colliders(colliders, &placement.root, center, figure.reach * placement.scale)
 }
 
-/// Lets time pass for the springs. `hands` are the other avatars' that touch them, relative to the root.
+/// Advances the springs as the schedule says.
 pub(in crate::world) fn simulate(
-    (model, schedule): (&Model, &Schedule),
-    around: WorldForces<'_>,
-    hands: &[Obstacle],
-    (touches, own): (&Touches, &Option<TouchPoints>),
+    model: &Model,
+    schedule: &Schedule,
+    forces: WorldForces<'_>,
+    Obstacles { contacts, touch_points, other_hands }: Obstacles<'_>,
     frames: &Frames<'_>,
     state: &mut SpringState,
 ) {
-    let (plan, root) = (&model.0.springs, schedule.placement.root);
-    let plain =
-        SpringEnvironment { root, wind: around.wind, visitors: hands, fixtures: &[], pulls: &[], dt: schedule.dt };
+    let plan = &model.0.springs;
+    let root = schedule.placement.root;
+    let hands_only = SpringEnvironment {
+        root,
+        wind: forces.wind,
+        visitors: other_hands,
+        fixtures: &[],
+        pulls: &[],
+        dt: schedule.dt,
+    };
     match schedule.springs {
         SpringMode::Off => state.stop(),
         SpringMode::Held => state.hold(&root),
-        _ if !schedule.has_touches && around.colliders.is_empty() => state.update(plan, frames, &plain),
+        _ if !schedule.has_contacts && forces.colliders.is_empty() => state.update(plan, frames, &hands_only),
         SpringMode::Free | SpringMode::Touchable => {
-            let visitors = hands.iter().copied().chain(near_colliders(model, schedule, around.colliders));
+            let visitors = other_hands.iter().copied().chain(near_colliders(model, schedule, forces.colliders));
             let visitors: SmallVec<[Obstacle; 16]> = visitors.collect();
-            let (mut fixtures, mut pulls) = (SmallVec::<[Obstacle; 3]>::new(), Pulls::new());
-            if schedule.has_touches {
-                fixtures
-                    .extend(own.iter().filter(|_| touches.own_hands).flat_map(TouchPoints::hands).chain(touches.floor));
-                for grab in &touches.grabs {
+            // Two hands and the floor.
+            let mut fixtures = SmallVec::<[Obstacle; 3]>::new();
+            let mut pulls = Pulls::new();
+            if schedule.has_contacts {
+                if let Some(points) = touch_points
+                    && contacts.own_hands
+                {
+                    fixtures.extend(points.hands());
+                }
+                if let Some(floor) = contacts.floor {
+                    fixtures.push(floor);
+                }
+                for grab in &contacts.grabs {
                     grab.add_pulls(plan, &model.0.rig.hierarchy, frames.scale, &mut pulls);
                 }
             }
-            state.update(
-                plan,
-                frames,
-                &SpringEnvironment { visitors: &visitors, fixtures: &fixtures, pulls: &pulls, ..plain },
-            );
+            let environment =
+                SpringEnvironment { visitors: &visitors, fixtures: &fixtures, pulls: &pulls, ..hands_only };
+            state.update(plan, frames, &environment);
         }
     }
 }
 
 /// Takes the place of [`simulate`] for an avatar that sleeps, and wakes its springs if something has come near.
 pub(in crate::world) fn rest(
-    (model, schedule): (&Model, &Schedule),
+    model: &Model,
+    schedule: &Schedule,
     colliders: &[Capsule],
     hands: &[Obstacle],
     state: &mut SpringState,
@@ -112,7 +138,7 @@ pub(in crate::world) fn rest(
     }
 }
 
-/// Notes how far the spring bones are swung, and gives them their frames.
+/// Writes the spring bones' rotations to `swings`, and applies them to the bones' frames.
 pub(in crate::world) fn swing(model: &Model, state: &SpringState, swings: &mut Swings, frames: &mut Frames<'_>) {
     if !model.0.springs.is_empty() {
         state.show(swings);

@@ -1,4 +1,5 @@
-//! Where an avatar's body is and how it holds itself, with no bone sampled but the hips.
+//! Finds an avatar's stance: where its body is, and whether it stands, sits or lies. Only the hips are sampled, so this
+//! is cheap enough for avatars that are not posed.
 
 use glam::{Quat, Vec3};
 
@@ -8,83 +9,99 @@ use crate::lod::Stance;
 use crate::math::{TINY, ahead, bounded, yaw};
 use crate::skeleton::{HumanBone, Humanoid};
 use crate::world::inputs::AvatarInputs;
-use crate::world::inputs::source::{Source, given_hips};
+use crate::world::inputs::source::{AnimationSource, scaled_hips};
 
-/// A target for the hips decides, or else a seat, or else an emote that moves the hips, or else a tracked head, or else the source.
+/// A stance cannot be blended, so a target or a seat takes over once its weight is above this.
+const DECIDING_WEIGHT: f32 = 0.5;
+
+/// Returns the stance from the first of these that the avatar has: a target for the hips, a seat, an emote that moves
+/// the hips, packets, a tracked head, or another source of animation.
 #[inline]
 pub(in crate::world) fn stance(inputs: &mut AvatarInputs, graph: Option<&GraphPlayer>) -> Stance {
-    let stance = under_actions(inputs, graph);
-    if inputs.is_acting() { with_actions(inputs, stance).unwrap_or(stance) } else { stance }
+    let stance = base_stance(inputs, graph);
+    if inputs.has_active_actions() { stance_from_actions(inputs, stance).unwrap_or(stance) } else { stance }
 }
 
+/// The stance from packets, the tracked head or the source of animation, before any action.
 #[inline]
-fn under_actions(inputs: &mut AvatarInputs, graph: Option<&GraphPlayer>) -> Stance {
-    if let Source::Packets(packets) = &inputs.source {
+fn base_stance(inputs: &mut AvatarInputs, graph: Option<&GraphPlayer>) -> Stance {
+    if let AnimationSource::Packets(packets) = &inputs.source {
         let placement = &packets.placement;
         let eye_height = inputs.scale() * inputs.model.0.figure.nominal_height;
         let mut stance = Stance::new(placement.hips * eye_height, placement.hips.y, placement.hips_rotation);
         stance.is_seated = packets.receiver.is_seated();
         return stance;
     }
-    let (rig, tracking) = (&inputs.model.0.rig, &inputs.tracking);
+    let rig = &inputs.model.0.rig;
+    let tracking = &inputs.tracking;
     let scale = || tracking.scale(rig.humanoid.as_ref());
     if tracking.is_in_use
         && let Some((head, humanoid)) = tracking.last_head.zip(rig.humanoid.as_ref())
     {
         let position = (head.point() + Vec3::Y * tracking.lift()) / tracking.user_scale();
         // A calibrated head is a headset, and any other is the head's joint.
-        let standing = if tracking.fit.is_some() {
+        let standing_height = if tracking.fit.is_some() {
             tracking.model_eye_height(humanoid)
         } else {
             humanoid.positions[HumanBone::Head].y
         };
-        let [height, leg] = [position.y, humanoid.build.leg].map(|length| length / standing.max(TINY));
+        let [height, leg] = [position.y, humanoid.build.leg].map(|length| length / standing_height.max(TINY));
         return Stance::under_head(position * scale(), head.quat().unwrap_or_default(), height, leg);
     }
     let hips = match (&mut inputs.source, graph) {
-        (Source::Graph(_), Some(player)) => {
+        (AnimationSource::Graph(_), Some(player)) => {
             return player
                 .low_hips()
                 .map_or_else(Stance::default, |(rise, rotation)| Stance::new(Vec3::ZERO, rise, rotation));
         }
-        (Source::Clip(clip), _) => {
-            let (player, instant) = clip.open();
+        (AnimationSource::Clip(clip), _) => {
+            let (player, instant) = clip.playback();
             player.hips(instant, rig)
         }
-        (Source::Host(locals), _) => rig.humanoid.as_ref().map(|humanoid| humanoid.hips(&rig.hierarchy, locals)),
-        (Source::Humanoid(pose), _) => {
-            rig.humanoid.as_ref().map(|humanoid| (given_hips(pose, humanoid, scale()), pose.rotations[HumanBone::Hips]))
+        (AnimationSource::Host(locals), _) => {
+            rig.humanoid.as_ref().map(|humanoid| humanoid.hips(&rig.hierarchy, locals))
         }
+        (AnimationSource::Humanoid(pose), _) => rig
+            .humanoid
+            .as_ref()
+            .map(|humanoid| (scaled_hips(pose, humanoid, scale()), pose.rotations[HumanBone::Hips])),
         _ => return Stance::default(),
     };
-    let hips = hips.filter(|(position, _)| bounded(&position.to_array())).zip(rig.humanoid.as_ref());
-    hips.map_or_else(Stance::default, |(hips, humanoid)| of_hips(hips, humanoid, scale()))
-}
-
-/// `position` is in the model's own size, which `scale` enlarges.
-fn of_hips((position, rotation): (Vec3, Quat), humanoid: &Humanoid, scale: f32) -> Stance {
-    Stance::new(position * scale, (position.y - humanoid.positions[HumanBone::Hips].y) / humanoid.build.leg, rotation)
-}
-
-/// `None` if they leave the hips as they are.
-fn with_actions(inputs: &mut AvatarInputs, under: Stance) -> Option<Stance> {
-    let (scale, rig) = (inputs.scale(), &inputs.model.0.rig);
-    let (humanoid, actions) = (rig.humanoid.as_ref()?, inputs.actions.as_deref_mut()?);
-    let hips = actions.targets[TargetKind::Hips as usize].get();
-    if let Some(hips) = hips.filter(|hips| hips.weight * hips.settings.position_weight > 0.5) {
-        let rotation = under.rotation().slerp(hips.pose.quat(), hips.settings.rotation_weight);
-        return Some(of_hips((hips.pose.position() / scale, rotation), humanoid, scale));
+    match (hips, &rig.humanoid) {
+        (Some((position, rotation)), Some(humanoid)) if bounded(&position.to_array()) => {
+            stance_from_hips(position, rotation, humanoid, scale())
+        }
+        _ => Stance::default(),
     }
-    if let Some(seat) = actions.seat.get().filter(|seat| seat.weight > 0.5) {
-        let mut stance = of_hips((seat.pose.position() / scale, seat.pose.quat()), humanoid, scale);
+}
+
+/// The stance of a body with these hips. `position` is in the metres of the model before `scale` enlarges it.
+fn stance_from_hips(position: Vec3, rotation: Quat, humanoid: &Humanoid, scale: f32) -> Stance {
+    let rise = (position.y - humanoid.positions[HumanBone::Hips].y) / humanoid.build.leg;
+    Stance::new(position * scale, rise, rotation)
+}
+
+/// The stance from a target, a seat or an emote, or `None` if none of those moves the hips.
+fn stance_from_actions(inputs: &mut AvatarInputs, base: Stance) -> Option<Stance> {
+    let scale = inputs.scale();
+    let rig = &inputs.model.0.rig;
+    let humanoid = rig.humanoid.as_ref()?;
+    let actions = inputs.actions.as_deref_mut()?;
+    let hips = actions.targets[TargetKind::Hips as usize].get();
+    if let Some(hips) = hips.filter(|hips| hips.weight * hips.settings.position_weight > DECIDING_WEIGHT) {
+        let rotation = base.rotation().slerp(hips.pose.quat(), hips.settings.rotation_weight);
+        return Some(stance_from_hips(hips.pose.position() / scale, rotation, humanoid, scale));
+    }
+    if let Some(seat) = actions.seat.get().filter(|seat| seat.weight > DECIDING_WEIGHT) {
+        let mut stance = stance_from_hips(seat.pose.position() / scale, seat.pose.quat(), humanoid, scale);
         stance.is_seated = true;
         return Some(stance);
     }
     let emotes = actions.playing_emotes().filter_map(|emote| {
-        let (player, clip) = emote.open();
+        let (player, clip) = emote.playback();
         player.hips(clip, rig)
     });
     let (position, rotation) = emotes.last().filter(|(position, _)| bounded(&position.to_array()))?;
-    let heading = Quat::from_rotation_y(yaw(ahead(under.rotation())));
-    Some(of_hips(((under.position / scale).with_y(position.y), heading * rotation), humanoid, scale))
+    let heading = Quat::from_rotation_y(yaw(ahead(base.rotation())));
+    Some(stance_from_hips((base.position / scale).with_y(position.y), heading * rotation, humanoid, scale))
 }

@@ -1,4 +1,4 @@
-//! A snapshot's avatars as work for a GPU.
+//! Turns a snapshot's avatars into GPU skinning jobs.
 
 use slotmap::Key;
 
@@ -7,7 +7,8 @@ use super::state::AvatarState;
 use crate::skinning::gpu::{GpuAddress, Job, Stamp};
 
 impl Snapshot {
-    /// `None` for an avatar that has nothing to skin. `state` is one of its own, and `level` the index of a skin.
+    /// Returns the job that skins one skin of an avatar, or `None` if the avatar is unseen or not posed. `state` must
+    /// be from this snapshot, and `level` is the index of the skin.
     #[inline]
     pub(crate) fn gpu_job<'a>(
         &self,
@@ -31,7 +32,8 @@ impl Snapshot {
         })
     }
 
-    /// Where the update that made this snapshot staged the palette for one of an avatar's skins, if it did.
+    /// The index of the first vec4 of a skin's palette in staging memory, if the update that made this snapshot staged
+    /// it.
     #[cfg(feature = "gpu")]
     pub(in crate::world) fn staged_palette(&self, state: &AvatarState, level: usize) -> Option<u32> {
         let staged = state.result.as_ref()?.staged_palette?;

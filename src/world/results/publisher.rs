@@ -1,4 +1,7 @@
-//! Makes a world's snapshots, from a few lists of states that are written again once their readers have let go.
+//! Makes a world's snapshots. It keeps a small pool of state lists, and reuses a list once no snapshot holds it.
+//!
+//! A late update does not write a new list. It links a newer state to the avatar's entry in the current one, which
+//! older snapshots skip by its serial number.
 
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -6,43 +9,45 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use triomphe::Arc;
 
 use super::pose::PoseResult;
-use super::snapshot::{Roster, Snapshot, States};
+use super::snapshot::{Roster, Snapshot, StateList};
 use super::state::{AvatarState, LateState};
 use crate::model::Model;
 use crate::world::identity::Identity;
-use crate::world::schedule::Placement;
+use crate::world::schedule::WorldPlacement;
 
-/// More than a render thread needs. A host that hoards snapshots gets fresh lists, which are not kept.
-const MAX_KEPT: usize = 4;
-/// After so many late updates of one avatar with no whole update, the next starts a new list.
+/// The most lists that are kept for reuse, which is more than a render thread needs. A host that holds more snapshots
+/// causes allocations.
+const MAX_POOLED_LISTS: usize = 4;
+/// The longest chain of late states on one avatar. The next late update starts a new list, so that reads stay fast.
 const MAX_LATE_UPDATES: usize = 3;
-/// How many states ahead a large crowd's results are asked for, since they are not in the cache.
+/// How many states ahead results are prefetched, since a large crowd's are not in the cache.
 const PREFETCH_DISTANCE: usize = 6;
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// What other threads can reach during an update.
+/// The part of the publisher that other threads can reach during an update.
 #[derive(Debug)]
-pub(in crate::world) struct Outlet {
+pub(in crate::world) struct SharedSnapshot {
     snapshot: Mutex<Snapshot>,
-    /// Models that avatars have taken off, each with the first roster that lacks it. An update may drop the last state
-    /// that names one, and these keep that from freeing it.
+    /// Models that avatars no longer use, each with the revision of the first roster that lacks it. An update may drop
+    /// the last state that refers to such a model, and this reference keeps the update from freeing it.
     retired: Mutex<Vec<(u64, Model)>>,
-    /// The oldest roster among the lists that an update may write.
+    /// The oldest roster revision among the lists that an update may write.
     oldest_roster: AtomicU64,
 }
 
-impl Outlet {
+impl SharedSnapshot {
     pub fn snapshot(&self) -> Snapshot {
         lock(&self.snapshot).clone()
     }
 
-    /// Lets go of the retired models that no update can still meet. It is never called from an update.
+    /// Drops the retired models that no pooled list still refers to. An update never calls this.
     pub fn free_retired(&self) {
         let oldest = self.oldest_roster.load(Ordering::Acquire);
-        let freed: Vec<_> = lock(&self.retired).extract_if(.., |entry| entry.0 <= oldest).collect();
+        let freed: Vec<_> = lock(&self.retired).extract_if(.., |(revision, _)| *revision <= oldest).collect();
+        // Freeing a model is slow, so it happens after the lock is released.
         drop(freed);
     }
 }
@@ -50,25 +55,31 @@ impl Outlet {
 #[derive(Debug)]
 pub(in crate::world) struct Publisher {
     pub current: Snapshot,
-    pub outlet: std::sync::Arc<Outlet>,
-    /// The one that has waited longest comes first.
-    lists: Vec<Arc<States>>,
+    pub shared: std::sync::Arc<SharedSnapshot>,
+    /// The pool, with the least recently written list first.
+    lists: Vec<Arc<StateList>>,
     roster_revision: u64,
 }
 
 impl Publisher {
     pub fn new(world: u64) -> Self {
         let current = Snapshot::empty(world);
-        let outlet =
-            Outlet { snapshot: Mutex::new(current.clone()), retired: Mutex::default(), oldest_roster: 0.into() };
-        Self { current, outlet: outlet.into(), lists: Vec::with_capacity(MAX_KEPT), roster_revision: 0 }
+        let shared = SharedSnapshot {
+            snapshot: Mutex::new(current.clone()),
+            retired: Mutex::default(),
+            oldest_roster: 0.into(),
+        };
+        Self { current, shared: shared.into(), lists: Vec::with_capacity(MAX_POOLED_LISTS), roster_revision: 0 }
     }
 
-    /// Notes that an avatar has joined, left or changed its model, with the model that it no longer wears.
-    pub fn note_change(&mut self, retired: Option<Model>) {
+    /// Records that an avatar was added, was removed or changed its model. `retired` is the model that it no longer
+    /// uses.
+    pub fn record_roster_change(&mut self, retired: Option<Model>) {
         self.roster_revision += 1;
-        self.outlet.free_retired();
-        lock(&self.outlet.retired).extend(retired.map(|model| (self.roster_revision, model)));
+        self.shared.free_retired();
+        if let Some(model) = retired {
+            lock(&self.shared.retired).push((self.roster_revision, model));
+        }
     }
 
     /// The serial number of the next snapshot.
@@ -76,7 +87,7 @@ impl Publisher {
         self.current.serial + 1
     }
 
-    /// Has the lists that nobody reads let go of their results, so that the passes can write those again.
+    /// Drops the results in the lists that no snapshot holds, so that the passes can reuse those buffers.
     pub fn release_results(&mut self) {
         for states in self.lists.iter_mut().filter_map(Arc::get_mut) {
             release(states);
@@ -105,11 +116,12 @@ impl Publisher {
             fill(avatars, list);
         });
         self.current.frame += 1;
-        self.announce();
+        self.share_current();
     }
 
-    /// Publishes one avatar's late update, in a time that does not depend on the others. It is in the current snapshot.
-    pub fn publish_late(&mut self, identity: &Identity, placement: &Placement, result: Option<&Arc<PoseResult>>) {
+    /// Publishes one avatar's late update, in a time that does not depend on the size of the crowd. The avatar must be
+    /// in the current snapshot.
+    pub fn publish_late(&mut self, identity: &Identity, placement: &WorldPlacement, result: Option<&Arc<PoseResult>>) {
         let Some(index) = self.current.index_of(identity.id.key) else { return };
         if self.current.states.list[index as usize].late_updates() == MAX_LATE_UPDATES {
             self.flatten_late_updates();
@@ -121,23 +133,24 @@ impl Publisher {
         late.state.set_identity(identity);
         late.state.record(placement, result);
         states.list[index as usize].append_late(late);
-        self.announce();
+        self.share_current();
     }
 
     /// Copies what the current snapshot shows into a list that has had no late updates.
     fn flatten_late_updates(&mut self) {
-        let shown = self.current.clone();
+        let current = self.current.clone();
         self.release_results();
-        self.write_list(shown.states.roster.clone(), |list, _| {
+        self.write_list(current.states.roster.clone(), |list, _| {
             list.clear();
-            list.extend(shown.iter().map(AvatarState::copy));
+            list.extend(current.iter().map(AvatarState::copy));
         });
     }
 
-    /// Writes an idle list, or else a new one, and makes it the current snapshot's.
+    /// Writes an idle list, or else a new one, and makes it the current snapshot's. `write` is told whether the list
+    /// had another roster before.
     fn write_list(&mut self, roster: Arc<Roster>, write: impl FnOnce(&mut Vec<AvatarState>, bool)) {
-        let mut list =
-            self.lists.iter().position(Arc::is_unique).map_or_else(Arc::default, |index| self.lists.remove(index));
+        let idle = self.lists.iter().position(Arc::is_unique);
+        let mut list = idle.map_or_else(Arc::default, |index| self.lists.remove(index));
         let states = Arc::get_mut(&mut list).expect("nothing else holds an idle list");
         release(states);
         let is_new_roster = states.roster.revision != roster.revision;
@@ -147,22 +160,24 @@ impl Publisher {
         }
         write(&mut states.list, is_new_roster);
         states.is_filled = true;
-        if self.lists.len() == MAX_KEPT {
+        if self.lists.len() == MAX_POOLED_LISTS {
             self.lists.remove(0);
         }
         self.current.states = list.clone();
         self.lists.push(list);
     }
 
-    fn announce(&mut self) {
+    /// Gives the current snapshot its serial number, and makes it visible to other threads.
+    fn share_current(&mut self) {
         self.current.serial += 1;
-        *lock(&self.outlet.snapshot) = self.current.clone();
+        *lock(&self.shared.snapshot) = self.current.clone();
         let oldest = self.lists.iter().map(|states| states.roster.revision).min();
-        self.outlet.oldest_roster.store(oldest.unwrap_or(0), Ordering::Release);
+        self.shared.oldest_roster.store(oldest.unwrap_or(0), Ordering::Release);
     }
 }
 
-fn release(states: &mut States) {
+/// Drops a list's results, and keeps its late states for reuse.
+fn release(states: &mut StateList) {
     if std::mem::take(&mut states.is_filled) {
         let spare_late = states.spare_late.get_mut().unwrap_or_else(PoisonError::into_inner);
         for index in 0..states.list.len() {

@@ -1,32 +1,32 @@
-//! A ray against every avatar's volumes.
+//! Casts a ray against every avatar's volumes, with a bounding sphere for each avatar as the broad phase.
 
 use glam::{Vec3, Vec3A};
 
 use super::snapshot::Snapshot;
 use super::state::AvatarState;
-use super::volumes::{Part, VolumeKind, VolumeShape};
+use super::volumes::{LocalVolume, VolumeKind, VolumeShape};
 use crate::error::{Error, ensure};
 use crate::math::{Capsule, bounded};
 use crate::world::id::AvatarId;
 
-/// Volumes may stand out of the mesh. A ray that misses its bounds by more than so many eye heights misses them too.
-const MARGIN: f32 = 1.0;
+/// How far the bounding sphere reaches past the mesh's bounds, in eye heights, since volumes may stand out of the mesh.
+const BOUNDS_MARGIN: f32 = 1.0;
 
 /// A pointer, a shot or a fingertip, in the world.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Ray {
-    /// Where it starts.
+    /// Where the ray starts.
     pub origin: [f32; 3],
-    /// Of any length but 0.
+    /// The ray's direction, of any length but 0.
     pub direction: [f32; 3],
-    /// How far it goes: by default, for ever. With 0 it only tests what its origin touches.
+    /// How far the ray goes: without limit by default. With 0, it only tests what its origin touches.
     pub max_distance: f32,
-    /// Of a ball that is swept along it: 0 by default.
+    /// The radius of a sphere that is swept along the ray: 0 by default.
     pub radius: f32,
-    /// What it meets: by default, the hit volumes. It passes through planes and hollow colliders.
+    /// The volumes to test: the hit volumes by default. The ray passes through planes and hollow colliders.
     pub kind: VolumeKind,
-    /// An avatar that it passes through, such as the one who points.
+    /// An avatar that the ray passes through, such as the one who points.
     pub ignored: Option<AvatarId>,
 }
 
@@ -41,18 +41,18 @@ impl Ray {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct RayHit {
-    /// Whose it is.
+    /// The avatar that was hit.
     pub avatar: AvatarId,
     /// As [`Volume::bone`](crate::Volume::bone).
     pub bone: Option<usize>,
-    /// From the ray's origin. It is 0 if that is inside the volume.
+    /// The distance from the ray's origin, or 0 if the origin is inside the volume.
     pub distance: f32,
     /// The point of the ray at that distance.
     pub position: [f32; 3],
 }
 
 impl Snapshot {
-    /// The nearest hit among all its avatars, whatever their tiers, and seen or not.
+    /// Returns the nearest hit among all avatars, whatever their tiers and whether seen or not, or `None` for a miss.
     ///
     /// # Errors
     /// A number is NaN, huge or negative where it must not be, or the direction is zero.
@@ -72,25 +72,29 @@ impl Snapshot {
 }
 
 impl AvatarState {
-    /// `direction` is the ray's, of unit length.
+    /// Returns the nearest hit on this avatar. `direction` is the ray's, normalised.
     fn cast(&self, ray: &Ray, direction: Vec3) -> Option<RayHit> {
-        let (inward, root) = (self.model().space().inward(), &self.placement.root);
+        let inward = self.model().space().inward();
+        let root = &self.placement.root;
         let origin = root.quat().inverse() * (Vec3::from(inward.point(ray.origin)) - root.position());
-        let along = root.quat().inverse() * Vec3::from(inward.direction(direction.into()));
-        let cast = |capsule: Capsule| {
-            let distance =
-                Capsule { radius: capsule.radius + ray.radius * inward.units, ..capsule }.cast(origin, along)?;
+        let local_direction = root.quat().inverse() * Vec3::from(inward.direction(direction.into()));
+        let distance_to = |capsule: Capsule| {
+            let distance = Capsule { radius: capsule.radius + ray.radius * inward.units, ..capsule }
+                .cast(origin, local_direction)?;
             Some(distance / inward.units).filter(|&distance| distance <= ray.max_distance)
         };
         let [low, high] = self.bounds().map(|corner| Vec3A::from(inward.point(corner)));
-        let (center, margin) =
-            (low.midpoint(high).into(), MARGIN * self.model().0.figure.height * self.placement.scale);
-        cast(Capsule { start: center, end: center, radius: 0.5 * low.distance(high) + margin })?;
+        let center = low.midpoint(high).into();
+        let margin = BOUNDS_MARGIN * self.model().0.figure.height * self.placement.scale;
+        // A ray that misses the bounding sphere misses every volume.
+        distance_to(Capsule { start: center, end: center, radius: 0.5 * low.distance(high) + margin })?;
 
         let mut nearest: Option<(f32, Option<usize>)> = None;
-        self.for_each_part(ray.kind, |Part { shape, capsule, bone, .. }| {
-            let distance = cast(capsule).filter(|_| shape == VolumeShape::Capsule);
-            if let Some(distance) = distance.filter(|&distance| nearest.is_none_or(|nearest| distance < nearest.0)) {
+        self.for_each_local_volume(ray.kind, |LocalVolume { shape, capsule, bone, .. }| {
+            if shape == VolumeShape::Capsule
+                && let Some(distance) = distance_to(capsule)
+                && nearest.is_none_or(|(nearest_distance, _)| distance < nearest_distance)
+            {
                 nearest = Some((distance, bone));
             }
         });

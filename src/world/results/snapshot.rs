@@ -12,10 +12,11 @@ use crate::error::{Error, error};
 use crate::world::id::AvatarId;
 use crate::world::identity::Identity;
 
-/// Where each avatar is in a list of states. Snapshots share it until an avatar joins, leaves or changes its model.
+/// An index from each avatar's key and handle to its entry in a list of states. Snapshots share it until an avatar is
+/// added, is removed or changes its model.
 #[derive(Debug, Default)]
 pub(super) struct Roster {
-    /// How many such changes there had been.
+    /// How many of those changes the world had had when this roster was made.
     pub revision: u64,
     by_key: SecondaryMap<DefaultKey, u32>,
     by_handle: FxHashMap<u64, u32>,
@@ -34,13 +35,14 @@ impl Roster {
     }
 }
 
+/// Every avatar's state after one whole update. The snapshots of later late updates share the list.
 #[derive(Debug, Default)]
-pub(super) struct States {
+pub(super) struct StateList {
     pub list: Vec<AvatarState>,
     pub roster: Arc<Roster>,
     /// Whether the states may hold results.
     pub is_filled: bool,
-    /// Room for late updates, from earlier frames. Each stays boxed, since a state links to it as it is.
+    /// Late states from earlier frames, for reuse. Each stays boxed, since a state links to it by that box.
     #[allow(clippy::vec_box)]
     pub spare_late: Mutex<Vec<Box<LateState>>>,
 }
@@ -49,10 +51,11 @@ pub(super) struct States {
 #[derive(Clone, Debug)]
 pub struct Snapshot {
     pub(in crate::world) world: u64,
-    /// How many whole updates its world has had, and how many with the late ones.
+    /// How many whole updates the world has had.
     pub(in crate::world) frame: u64,
+    /// How many updates the world has had, whole and late.
     pub(in crate::world) serial: u64,
-    pub(super) states: Arc<States>,
+    pub(super) states: Arc<StateList>,
 }
 
 impl Snapshot {
@@ -60,7 +63,7 @@ impl Snapshot {
         Self { world, frame: 0, serial: 0, states: Arc::default() }
     }
 
-    /// A late update adds to the states that earlier snapshots share, and those do not look past their own serial number.
+    /// The state at `index`, with the late updates up to this snapshot's serial number and none after.
     fn at(&self, index: u32) -> &AvatarState {
         self.states.list[index as usize].as_of(self.serial)
     }

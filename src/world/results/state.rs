@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 
 use triomphe::Arc;
 
-use super::packet::write_packet;
+use super::packet::{PacketResults, write_packet};
 use super::pose::{HEADER_BYTES, PoseResult};
 use crate::blend::MaterialValue;
 use crate::error::{Error, Result, ensure};
@@ -19,7 +19,7 @@ use crate::replication::PacketOptions;
 use crate::skeleton::{BoneReader, HumanBone};
 use crate::skinning::{BoneMatrixPalette, Deformation, VertexLayout};
 use crate::world::identity::Identity;
-use crate::world::schedule::Placement;
+use crate::world::schedule::WorldPlacement;
 
 /// One avatar after an update, in the world's space. Bones and vertices are relative to its root.
 ///
@@ -27,34 +27,36 @@ use crate::world::schedule::Placement;
 #[derive(Debug)]
 pub struct AvatarState {
     pub(crate) identity: Identity,
-    pub(super) placement: Placement,
-    /// Another thread may bake one at any time, and a snapshot must not change.
+    pub(super) placement: WorldPlacement,
+    /// Whether the model had an atlas at the update. Another thread may bake one at any time, and a snapshot must not
+    /// change.
     pub(super) has_atlas: bool,
-    /// `None` if it is not posed.
+    /// `None` if the avatar is not posed.
     pub(super) result: Option<Arc<PoseResult>>,
-    /// What a late update has replaced it with.
+    /// The state that a late update has replaced this one with. Several late updates form a chain.
     late: OnceLock<Box<LateState>>,
 }
 
 #[derive(Debug)]
 pub(super) struct LateState {
-    /// Of the first snapshot that shows it.
+    /// The serial number of the first snapshot that shows this state.
     pub serial: u64,
     pub state: AvatarState,
 }
 
-/// Writing it.
+/// The methods that the publisher writes a state with.
 impl AvatarState {
     pub(super) fn new(identity: &Identity) -> Self {
         Self {
             identity: identity.clone(),
-            placement: Placement::default(),
+            placement: WorldPlacement::default(),
             has_atlas: false,
             result: None,
             late: OnceLock::new(),
         }
     }
 
+    /// Clones this state without its late updates.
     pub(super) fn copy(&self) -> Self {
         Self { identity: self.identity.clone(), result: self.result.clone(), late: OnceLock::new(), ..*self }
     }
@@ -65,13 +67,13 @@ impl AvatarState {
         }
     }
 
-    pub(in crate::world) fn record(&mut self, placement: &Placement, result: Option<&Arc<PoseResult>>) {
+    pub(in crate::world) fn record(&mut self, placement: &WorldPlacement, result: Option<&Arc<PoseResult>>) {
         self.placement = *placement;
         self.has_atlas = self.model().atlas().is_some();
         self.result = result.cloned();
     }
 
-    /// Lets go of its result, and moves its late updates, which let go of theirs, to `spare`.
+    /// Drops the result. Releases the chain of late states too, and moves them to `spare`.
     #[allow(clippy::vec_box)]
     pub(super) fn release(&mut self, spare: &mut Vec<Box<LateState>>) {
         self.result = None;
@@ -81,6 +83,7 @@ impl AvatarState {
         }
     }
 
+    /// The length of the chain of late states.
     pub(super) fn late_updates(&self) -> usize {
         self.late.get().map_or(0, |late| 1 + late.state.late_updates())
     }
@@ -89,7 +92,8 @@ impl AvatarState {
         self.as_of(u64::MAX).late.get_or_init(|| late);
     }
 
-    /// Itself, or its last late update that the snapshot with this serial number shows.
+    /// Returns the state that the snapshot with this serial number shows: this one, or the last late state up to that
+    /// number.
     pub(super) fn as_of(&self, serial: u64) -> &Self {
         let mut state = self;
         while let Some(late) = state.late.get().filter(|late| late.serial <= serial) {
@@ -99,17 +103,19 @@ impl AvatarState {
     }
 }
 
-/// Reading it.
+/// Reading an avatar's results.
 impl AvatarState {
     pub(super) fn atlas(&self) -> Option<&BillboardAtlas> {
         self.model().atlas().filter(|_| self.has_atlas)
     }
 
-    fn part<'a, T>(&'a self, part: impl FnOnce(&'a PoseResult) -> &'a [T]) -> &'a [T] {
-        self.result.as_deref().map_or(&[], part)
+    /// A slice of the result, or an empty one if the avatar is not posed.
+    fn result_slice<'a, T>(&'a self, select: impl FnOnce(&'a PoseResult) -> &'a [T]) -> &'a [T] {
+        self.result.as_deref().map_or(&[], select)
     }
 
-    pub(in crate::world) fn runs(&self, level: usize) -> impl Iterator<Item = Range<u32>> {
+    /// The ranges of a skin's vertices that belong to meshes that are on.
+    pub(in crate::world) fn shown_vertex_ranges(&self, level: usize) -> impl Iterator<Item = Range<u32>> {
         shown_runs(&self.model().geometry_at(level).meshes, self.shown_meshes())
     }
 
@@ -125,10 +131,12 @@ impl AvatarState {
         if self.is_posed() { self.model().bones().len() } else { 0 }
     }
 
-    /// Calls `take` with runs of [`Self::bones`] and the index at which each starts, which is faster than iterating.
-    pub(crate) fn for_each_bone_run(&self, mut take: impl FnMut(usize, &[Transform])) {
+    /// Calls `visit` with the first index and the transforms of each run of [`Self::bones`]. This is faster than
+    /// iterating.
+    pub(crate) fn for_each_bone_run(&self, mut visit: impl FnMut(usize, &[Transform])) {
         const RUN_LENGTH: usize = 32;
-        let (model, Some(result)) = (self.model(), &self.result) else { return };
+        let Some(result) = &self.result else { return };
+        let model = self.model();
         let mut reader = BoneReader::empty();
         result.open_bones(model, &mut reader);
         let mut run = [Transform::IDENTITY; RUN_LENGTH];
@@ -138,9 +146,11 @@ impl AvatarState {
                 *bone = reader.bone(first + index);
             }
             if let Some(outward) = model.space().conversion() {
-                run.iter_mut().for_each(|bone| *bone = outward.transform(bone));
+                for bone in run.iter_mut() {
+                    *bone = outward.transform(bone);
+                }
             }
-            take(first, run);
+            visit(first, run);
         }
     }
 
@@ -152,24 +162,24 @@ impl AvatarState {
         reader
     }
 
-    /// Asks for what [`Self::bounds`] and [`Self::permutation`] read.
+    /// Prefetches what [`Self::bounds`] and [`Self::permutation`] read.
     pub(crate) fn prefetch(&self) {
         if let Some(result) = &self.result {
             prefetch_bytes(Arc::heap_ptr(result).addr(), HEADER_BYTES);
         }
     }
 
-    /// Whether it has bones, a palette and weights.
+    /// Whether the avatar has bones, a palette and weights.
     pub fn is_posed(&self) -> bool {
         self.result.is_some()
     }
 
-    /// The model that it wore.
+    /// The model that the avatar had at this update.
     pub fn model(&self) -> &Model {
         &self.identity.model
     }
 
-    /// Where its root is in the world.
+    /// The root's pose in the world.
     pub fn root(&self) -> Transform {
         self.model().space().outward().transform(&self.placement.root)
     }
@@ -183,7 +193,8 @@ impl AvatarState {
 
     /// Each of the model's bones, relative to its parent.
     pub fn local_bones(&self) -> impl ExactSizeIterator<Item = Transform> {
-        let (model, conversion) = (&self.model().0, self.model().space().conversion());
+        let model = &self.model().0;
+        let conversion = self.model().space().conversion();
         (0..self.bone_count() as u32).map(move |bone| {
             let Some(result) = &self.result else { return Transform::IDENTITY };
             let mut local = result.pose.local(&model.rig, bone);
@@ -200,56 +211,61 @@ impl AvatarState {
         self.result.as_deref().map_or(&EMPTY, |result| &result.palette)
     }
 
-    /// The same matrices with the head and all that hangs from it shrunk away, for the wearer's own view.
+    /// The matrices of [`Self::palette`] with the head and all that hangs from it shrunk away, for the user's
+    /// first-person view.
     pub fn first_person_palette(&self) -> impl ExactSizeIterator<Item = [f32; 12]> {
-        /// Not zero, so that normals can still be normalised.
-        const SHRUNK: f32 = 1e-4;
+        /// The scale to which the head shrinks about its joint. It is not zero, so that normals can still be
+        /// normalised.
+        const HEAD_SCALE: f32 = 1e-4;
         let model = self.model();
-        let head = model.0.rig.map.get(HumanBone::Head).filter(|_| self.is_posed());
-        let head = head.map(|head| self.bone_reader().bone(head as usize).translation);
-        let head = model.space().outward().point(head.unwrap_or_default());
+        let head_bone = model.0.rig.map.get(HumanBone::Head).filter(|_| self.is_posed());
+        let head_position = head_bone.map(|bone| self.bone_reader().bone(bone as usize).translation);
+        let head_position = model.space().outward().point(head_position.unwrap_or_default());
         self.palette().matrices().iter().zip(&self.model().0.rig.head_joints).map(move |(rows, &on_head)| {
             let shrunk = |index: usize| {
-                rows[index] * SHRUNK + if index % 4 == 3 { head[index / 4] * (1.0 - SHRUNK) } else { 0.0 }
+                // The matrix is three rows of four, each of which ends with a translation.
+                rows[index] * HEAD_SCALE
+                    + if index % 4 == 3 { head_position[index / 4] * (1.0 - HEAD_SCALE) } else { 0.0 }
             };
             if on_head { std::array::from_fn(shrunk) } else { *rows }
         })
     }
 
-    /// The visemes that its mouth shows, after smoothing.
+    /// The visemes that the mouth shows, after smoothing.
     pub fn visemes(&self) -> VisemeWeights {
         self.result.as_ref().map(|result| result.face.visemes).unwrap_or_default()
     }
 
     /// A weight for each of the model's expressions, after `isBinary` and overrides.
     pub fn expression_weights(&self) -> &[f32] {
-        self.part(|result| &result.face.expressions)
+        self.result_slice(|result| &result.face.expressions)
     }
 
     /// Each part of a material that some expression binds. A model always has the same ones, in the same order.
     pub fn material_values(&self) -> &[MaterialValue] {
-        self.part(|result| &result.face.materials)
+        self.result_slice(|result| &result.face.materials)
     }
 
-    /// Writes [`Model::material_constants`] with the [material values](Self::material_values) in them. It does not allocate.
+    /// Writes [`Model::material_constants`] with the [material values](Self::material_values) in them. It does not
+    /// allocate.
     ///
     /// # Errors
     /// `out` is shorter than the model's constants.
-    pub fn write_material_constants(&self, out: &mut [u8]) -> Result<(), crate::error::Error> {
+    pub fn write_material_constants(&self, out: &mut [u8]) -> Result<(), Error> {
         self.model().write_material_constants(self.material_values(), out)
     }
 
     /// A weight for each of the model's morphs.
     pub fn morph_weights(&self) -> &[f32] {
-        self.part(|result| &result.face.morphs.weights)
+        self.result_slice(|result| &result.face.morphs.weights)
     }
 
     /// Whether each of the model's meshes is on. Skinning leaves the others' part of a buffer as it was.
     pub fn shown_meshes(&self) -> &[bool] {
-        self.part(|result| &result.face.shown_meshes)
+        self.result_slice(|result| &result.face.shown_meshes)
     }
 
-    /// Its tier, and any fade between tiers.
+    /// The avatar's tier, and any fade between tiers.
     pub fn lod(&self) -> LodTransition {
         self.placement.lod
     }
@@ -257,39 +273,44 @@ impl AvatarState {
     /// As [`Avatar::write_packet`](crate::Avatar::write_packet), on any thread.
     ///
     /// # Errors
-    /// The model is no humanoid, the avatar is not posed, or the packet does not fit.
+    /// The model is not a humanoid, the avatar is not posed, or the packet does not fit.
     pub fn write_packet(&self, options: &PacketOptions, out: &mut [u8]) -> Result<usize, Error> {
-        let posed = self.result.as_deref().map(|result| [result; 2]);
-        write_packet(&self.identity, &self.placement, posed, options, out)
+        let results = self.result.as_deref().map(|result| PacketResults { body: result, face: result });
+        write_packet(&self.identity, &self.placement, results, options, out)
     }
 
-    /// Returns the index of the tier's skin.
+    /// Checks that the tier can be skinned into a buffer of `bytes` with this layout. Returns the index of the tier's
+    /// skin.
     pub(crate) fn check_skinning(&self, tier: AvatarLodTier, layout: &VertexLayout, bytes: usize) -> Result<usize> {
         ensure!(tier <= AvatarLodTier::Simplified, InvalidArgument, "the tier {tier:?} has no mesh");
         ensure!(self.is_posed(), InvalidArgument, "the avatar was not posed, since it is a billboard, a dot or unseen");
-        layout
-            .check(self.model().geometry_at(self.model().level(tier)).vertices.len(), bytes)
-            .map(|()| self.model().level(tier))
+        let level = self.model().level(tier);
+        layout.check(self.model().geometry_at(level).vertices.len(), bytes)?;
+        Ok(level)
     }
 
     /// Morphs and skins the meshes that are on, full or simplified, into `out`, on this thread.
     ///
     /// # Errors
-    /// The tier has no mesh, the avatar is not posed, a stride is too short, attributes overlap, or `out` is smaller than
-    /// [`VertexLayout::size`]. Nothing is written.
+    /// The tier has no mesh, the avatar is not posed, a stride is too short, attributes overlap, or `out` is smaller
+    /// than [`VertexLayout::size`]. Nothing is written.
     pub fn skin(&self, tier: AvatarLodTier, layout: &VertexLayout, out: &mut [u8]) -> Result<(), Error> {
         let level = self.check_skinning(tier, layout, out.len())?;
         if let Some(deformation) = self.deformation() {
-            self.runs(level).for_each(|run| self.model().0.skins[level].run(deformation, layout, span(&run), out));
+            for range in self.shown_vertex_ranges(level) {
+                self.model().0.skins[level].run(deformation, layout, span(&range), out);
+            }
         }
         Ok(())
     }
 
     /// As [`Self::skin`], into a new vector, which is empty if there is nothing to skin.
     pub fn vertices(&self, tier: AvatarLodTier) -> Vec<SkinnedVertex> {
-        let mut vertices =
-            vec![SkinnedVertex::default(); self.model().geometry_at(self.model().level(tier)).vertices.len()];
-        self.skin(tier, &VertexLayout::default(), bytemuck::cast_slice_mut(&mut vertices))
-            .map_or(Vec::new(), |()| vertices)
+        let vertex_count = self.model().geometry_at(self.model().level(tier)).vertices.len();
+        let mut vertices = vec![SkinnedVertex::default(); vertex_count];
+        match self.skin(tier, &VertexLayout::default(), bytemuck::cast_slice_mut(&mut vertices)) {
+            Ok(()) => vertices,
+            Err(_) => Vec::new(),
+        }
     }
 }

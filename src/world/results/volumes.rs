@@ -1,4 +1,4 @@
-//! An avatar's shapes in the world: what can be hit, what swings, and what pushes that.
+//! An avatar's shapes in the world: its hit volumes, its spring joints, and its springs' colliders.
 
 use glam::Vec3;
 
@@ -9,15 +9,17 @@ use crate::math::{Capsule, Transform};
 use crate::secondary::ColliderShape;
 use crate::skeleton::{BoneReader, HumanBone};
 
-/// Of the one capsule that stands for a model which is no humanoid, in its heights: its radius, and its length over all.
+/// The radius of the one capsule that stands for a model which is not a humanoid, as a fraction of the model's height.
 const BODY_RADIUS: f32 = 0.14;
+/// That capsule's length, caps included, as a fraction of the model's height.
 const BODY_LENGTH: f32 = 1.07;
 
 /// Which of an avatar's shapes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum VolumeKind {
-    /// A capsule for each part of the body, fitted to its mesh. An avatar that is not posed, or is no humanoid, has one for all.
+    /// A capsule for each part of the body, fitted to its mesh. An avatar that is not posed, or is not a humanoid, has
+    /// one capsule for its whole body.
     #[default]
     Hit,
     /// A capsule for each spring joint, from its bone to its tail, with its hit radius.
@@ -32,7 +34,7 @@ pub enum VolumeKind {
 pub enum VolumeShape {
     /// All within the radius of the line from start to end. It is a sphere where those meet.
     Capsule,
-    /// The same, for a collider that keeps springs inside it.
+    /// A capsule that keeps springs inside it.
     HollowCapsule,
     /// A plane through the start. The end is one unit from there, on the side where springs stay.
     Plane,
@@ -42,41 +44,43 @@ pub enum VolumeShape {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Volume {
-    /// What it is.
+    /// The kind of shape.
     pub shape: VolumeShape,
     /// The centre of one end.
     pub start: [f32; 3],
     /// The centre of the other.
     pub end: [f32; 3],
-    /// 0 for a plane.
+    /// The radius, which is 0 for a plane.
     pub radius: f32,
-    /// The bone that it moves with. `None` for one that stands for a whole body.
+    /// The bone that the volume moves with. `None` for a volume that stands for a whole body.
     pub bone: Option<usize>,
     /// For a spring joint, the top bone of the strand that it belongs to.
     pub chain: Option<usize>,
 }
 
 /// A volume relative to the root, in the library's space.
-pub(super) struct Part {
+pub(super) struct LocalVolume {
     pub shape: VolumeShape,
     pub capsule: Capsule,
     pub bone: Option<usize>,
     pub chain: Option<usize>,
 }
 
-impl Part {
+impl LocalVolume {
     fn solid(capsule: Capsule, bone: Option<usize>) -> Self {
         Self { shape: VolumeShape::Capsule, capsule, bone, chain: None }
     }
 }
 
-/// Its shapes.
+/// Volumes.
 impl AvatarState {
-    /// Its volumes of one kind. An avatar that is not posed has no springs and no colliders.
+    /// The avatar's volumes of one kind. An avatar that is not posed has no springs and no colliders.
     pub fn volumes(&self, kind: VolumeKind) -> Vec<Volume> {
-        let (outward, mut volumes) = (self.model().space().outward(), Vec::new());
-        self.for_each_part(kind, |Part { shape, capsule, bone, chain }| {
+        let outward = self.model().space().outward();
+        let mut volumes = Vec::new();
+        self.for_each_local_volume(kind, |LocalVolume { shape, capsule, bone, chain }| {
             let Capsule { start, end, radius } = capsule.placed(&self.placement.root);
+            // A plane's normal must have unit length in the host's unit.
             let end = if shape == VolumeShape::Plane { start + (end - start) / outward.units } else { end };
             let [start, end] = [start, end].map(|point| outward.point(point.into()));
             volumes.push(Volume { shape, start, end, radius: radius * outward.units, bone, chain });
@@ -84,43 +88,50 @@ impl AvatarState {
         volumes
     }
 
-    pub(super) fn for_each_part(&self, kind: VolumeKind, mut take: impl FnMut(Part)) {
+    pub(super) fn for_each_local_volume(&self, kind: VolumeKind, mut visit: impl FnMut(LocalVolume)) {
         let mut bones = self.bone_reader();
         match kind {
-            VolumeKind::Hit if self.is_posed() && self.model().0.body.is_some() => self.body_parts(&mut bones, take),
-            VolumeKind::Hit => take(Part::solid(self.whole_body(), None)),
+            VolumeKind::Hit if self.is_posed() && self.model().0.body.is_some() => self.body_volumes(&mut bones, visit),
+            VolumeKind::Hit => visit(LocalVolume::solid(self.whole_body(), None)),
             _ if !self.is_posed() => {}
-            VolumeKind::Spring => self.spring_parts(&mut bones, take),
-            VolumeKind::Collider => self.collider_parts(&mut bones, take),
+            VolumeKind::Spring => self.spring_volumes(&mut bones, visit),
+            VolumeKind::Collider => self.collider_volumes(&mut bones, visit),
         }
     }
 
-    /// A human bone's joint, with its rotation away from the T-pose. The avatar is posed.
+    /// A human bone's joint relative to the root, with its rotation away from the T-pose. The avatar must be posed.
     pub(super) fn joint(&self, bones: &mut BoneReader<'_>, bone: HumanBone) -> Option<Transform> {
         let rig = &self.model().0.rig;
-        let own = bones.bone(rig.map.get(bone)? as usize);
-        Some(Transform::rigid(own.position(), rig.humanoid.as_ref()?.turn_of(bone, own.quat())))
+        let posed = bones.bone(rig.map.get(bone)? as usize);
+        Some(Transform::rigid(posed.position(), rig.humanoid.as_ref()?.turn_of(bone, posed.quat())))
     }
 
-    fn body_parts(&self, bones: &mut BoneReader<'_>, mut take: impl FnMut(Part)) {
+    fn body_volumes(&self, bones: &mut BoneReader<'_>, mut visit: impl FnMut(LocalVolume)) {
         for &(bone, capsule) in self.model().0.body.iter().flat_map(|body| &body.shape.capsules) {
             if let Some(joint) = self.joint(bones, bone) {
-                take(Part::solid(capsule.scaled(self.placement.scale).placed(&joint), self.model().human_bone(bone)));
+                visit(LocalVolume::solid(
+                    capsule.scaled(self.placement.scale).placed(&joint),
+                    self.model().human_bone(bone),
+                ));
             }
         }
     }
 
-    /// From the feet to the top of the head, as its stance has them.
+    /// One capsule from the feet to the top of the head, oriented by the stance, relative to the root.
     pub(super) fn whole_body(&self) -> Capsule {
-        let (stance, figure, scale) = (&self.placement.stance, &self.model().0.figure, self.placement.scale);
+        let stance = &self.placement.stance;
+        let figure = &self.model().0.figure;
+        let scale = self.placement.scale;
         let (radius, length) = match self.model().adjuster() {
             Some(Adjuster { humanoid, shape, .. }) => (
-                shape.capsules.iter().fold(0.0, |widest, part| part.1.radius.max(widest)),
+                shape.capsules.iter().fold(0.0, |widest, (_, capsule)| capsule.radius.max(widest)),
                 humanoid.positions[HumanBone::Head].y + shape.crown.y,
             ),
             None => (BODY_RADIUS * figure.height, BODY_LENGTH * figure.height),
         };
-        let (low, high) = (radius, length - radius);
+        // The heights of the centres of the two caps, when the body stands.
+        let low = radius;
+        let high = length - radius;
         let hips = Vec3::Y * (figure.hips_height + stance.rise * figure.leg);
         let along_spine = |height: f32| hips + stance.rotation() * Vec3::Y * (height - figure.hips_height);
         let [start, end] = match stance.attitude() {
@@ -131,7 +142,7 @@ impl AvatarState {
         Capsule { start: stance.position + start * scale, end: stance.position + end * scale, radius: radius * scale }
     }
 
-    fn spring_parts(&self, bones: &mut BoneReader<'_>, mut take: impl FnMut(Part)) {
+    fn spring_volumes(&self, bones: &mut BoneReader<'_>, mut visit: impl FnMut(LocalVolume)) {
         let model = &self.model().0;
         for spring in &model.data.springs.springs {
             for joint in spring.joints.iter().filter(|joint| model.springs.is_joint(joint.bone)) {
@@ -139,29 +150,30 @@ impl AvatarState {
                 let end = bone.affine().transform_point3(joint.tail.into());
                 let capsule =
                     Capsule { start: bone.position(), end, radius: joint.radius.max(0.0) * self.placement.scale };
-                let above = model.rig.hierarchy.ancestors(joint.bone).take_while(|&bone| model.springs.is_joint(bone));
-                let chain = Some(above.last().unwrap_or(joint.bone) as usize);
-                take(Part { chain, ..Part::solid(capsule, Some(joint.bone as usize)) });
+                let spring_ancestors =
+                    model.rig.hierarchy.ancestors(joint.bone).take_while(|&bone| model.springs.is_joint(bone));
+                let chain = Some(spring_ancestors.last().unwrap_or(joint.bone) as usize);
+                visit(LocalVolume { chain, ..LocalVolume::solid(capsule, Some(joint.bone as usize)) });
             }
         }
     }
 
-    fn collider_parts(&self, bones: &mut BoneReader<'_>, mut take: impl FnMut(Part)) {
+    fn collider_volumes(&self, bones: &mut BoneReader<'_>, mut visit: impl FnMut(LocalVolume)) {
         for collider in &self.model().0.data.springs.colliders {
             let bone = bones.bone(collider.bone as usize);
-            let place = |point: [f32; 3]| bone.affine().transform_point3(point.into());
-            let start = place(collider.offset);
+            let to_root = |point: [f32; 3]| bone.affine().transform_point3(point.into());
+            let start = to_root(collider.offset);
             let (shape, end, radius) = match collider.shape {
-                ColliderShape::Capsule { tail, radius, inside: false } => (VolumeShape::Capsule, place(tail), radius),
+                ColliderShape::Capsule { tail, radius, inside: false } => (VolumeShape::Capsule, to_root(tail), radius),
                 ColliderShape::Capsule { tail, radius, inside: true } => {
-                    (VolumeShape::HollowCapsule, place(tail), radius)
+                    (VolumeShape::HollowCapsule, to_root(tail), radius)
                 }
                 ColliderShape::Plane { normal } => {
                     (VolumeShape::Plane, start + bone.quat() * Vec3::from(normal).normalize_or_zero(), 0.0)
                 }
             };
             let capsule = Capsule { start, end, radius: radius.max(0.0) * self.placement.scale };
-            take(Part { shape, ..Part::solid(capsule, Some(collider.bone as usize)) });
+            visit(LocalVolume { shape, ..LocalVolume::solid(capsule, Some(collider.bone as usize)) });
         }
     }
 }

@@ -5,11 +5,11 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use glam::{DVec3, Vec3};
 
 use super::actions::{Actions, Sitting};
-use super::appearance::put_on;
+use super::appearance::apply_appearance;
+use super::attachment::AnchorContext;
 use super::face::{FaceInput, Gaze};
-use super::hold::Anchors;
 use super::ride::RideState;
-use super::source::Source;
+use super::source::AnimationSource;
 use super::tracking::TrackingInput;
 use crate::error::{Error, Result, ensure, error};
 use crate::ik::TrackingFrame;
@@ -21,30 +21,31 @@ use crate::world::identity::Identity;
 use crate::world::vehicles::Vehicles;
 use crate::world::warner::Warner;
 
-/// What an avatar does by itself. All but `own_hands` and `floor` is on by default.
+/// The things that an avatar does automatically. All but `own_hands` and `floor` are on by default.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Behavior {
-    /// It blinks every few seconds.
+    /// The avatar blinks every few seconds.
     pub blinks: bool,
-    /// Its eyes dart a little around where it looks.
+    /// The eyes dart a little around the point that they look at.
     pub saccades: bool,
-    /// Its node constraints apply.
+    /// The model's node constraints apply.
     pub constraints: bool,
-    /// Its spring bones swing, unless there are more of them than the world's minimum rating allows.
+    /// Spring bones swing, unless there are more of them than the world's minimum rating allows.
     pub springs: bool,
-    /// Other avatars' hands push its spring bones.
+    /// Other avatars' hands push the avatar's spring bones.
     pub touchable: bool,
-    /// Its own hands push its spring bones.
+    /// The avatar's own hands push its spring bones.
     pub own_hands: bool,
-    /// Its spring bones stay above the ground.
+    /// Spring bones stay above the ground.
     pub floor: bool,
-    /// Its brows rise on the words that its voice stresses, unless its face is tracked.
+    /// The brows rise on the words that the voice stresses, unless the face is tracked.
     pub speech_brows: bool,
-    /// Its head nods and sways with its voice, unless its face is tracked, or trackers, packets, a target or an
+    /// The head nods and sways with the voice, unless the face is tracked, or trackers, packets, a target or an
     /// override place the head.
     pub speech_head: bool,
-    /// For blinks, saccades and sway. With 0, the world gives each avatar its own, by the order in which they were added.
+    /// The random seed for blinks, saccades and sway. With 0, each avatar gets a different one, from the order in which
+    /// they were added.
     pub seed: u64,
 }
 
@@ -67,26 +68,30 @@ impl Default for Behavior {
 
 /// One avatar's inputs, in its world's space. Each holds until it is set again, and shows from the next update on.
 ///
-/// An [`Avatar`](crate::Avatar) has the same methods. Another thread reaches these through an [`AvatarLink`](crate::AvatarLink).
-// What a distant avatar's update reads comes first, so that it fetches few cache lines.
+/// An [`Avatar`](crate::Avatar) has the same methods. Another thread reaches these through an
+/// [`AvatarLink`](crate::AvatarLink).
+// The fields that a distant avatar's update reads come first, so that it fetches few cache lines. All are in the
+// library's space.
 #[derive(Debug)]
 #[repr(C)]
 pub struct AvatarInputs {
-    /// This, and all below, is in the library's space.
+    /// The root's pose in the world.
     pub(in crate::world) root: Transform,
-    /// How far the root has been carried, and has not walked, since the last update.
-    pub(in crate::world) carried: Vec3,
+    /// How far the root has moved since the last update other than by walking: by a teleport, a vehicle or a shift of
+    /// origin.
+    pub(in crate::world) carried_offset: Vec3,
     pub(in crate::world) pinned_tier: Option<AvatarLodTier>,
     pub(in crate::world) is_seen: bool,
     pub(in crate::world) is_removed: bool,
-    /// Whether `ride` need be read: it rides, or is a copy that ever has.
+    /// Whether `ride` needs to be read: the avatar rides a vehicle, or plays packets that have ever had one.
     pub(in crate::world) may_ride: bool,
     pub(in crate::world) actions: Option<Box<Actions>>,
-    /// The sum of its world's shifts of origin, which packets leave out.
+    /// The sum of the world's shifts of origin, which packets leave out.
     pub(in crate::world) origin: DVec3,
-    pub(in crate::world) source: Source,
+    pub(in crate::world) source: AnimationSource,
     pub(in crate::world) model: Model,
-    /// Rises when anything changes that can move the pose, but for the root, trackers and visemes.
+    /// Rises when anything changes that can move the pose, except the root, trackers and visemes. A rise wakes a
+    /// sleeping avatar.
     pub(in crate::world) revision: u64,
     pub(in crate::world) behavior: Behavior,
     pub(in crate::world) tracking: TrackingInput,
@@ -95,24 +100,25 @@ pub struct AvatarInputs {
     pub(in crate::world) warner: Arc<Warner>,
 }
 
-/// An update holds an avatar's inputs while its batch is posed, and another thread while it sets them.
+/// An avatar's inputs behind their lock. An update holds the lock while the avatar's batch is posed, and a setter while
+/// it runs.
 #[derive(Clone, Debug)]
 pub(in crate::world) struct SharedInputs(Arc<Mutex<AvatarInputs>>);
 
 impl SharedInputs {
     pub fn new(Identity { model, warner, .. }: &Identity, origin: DVec3) -> Self {
         let mut face = FaceInput { appearance_epoch: fastrand::u32(..), ..FaceInput::default() };
-        face.wear(model, model);
+        face.change_model(model, model);
         Self(Arc::new(Mutex::new(AvatarInputs {
             root: Transform::IDENTITY,
-            carried: Vec3::ZERO,
+            carried_offset: Vec3::ZERO,
             pinned_tier: None,
             is_seen: true,
             is_removed: false,
             may_ride: false,
             actions: None,
             origin,
-            source: Source::Rest,
+            source: AnimationSource::Rest,
             model: model.clone(),
             revision: 0,
             behavior: Behavior::default(),
@@ -128,31 +134,35 @@ impl SharedInputs {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Asks for what every update reads.
+    /// Prefetches the fields that every update reads.
     pub fn prefetch(&self) {
-        /// The lock, and as much of the tracking input as says that it is not in use.
-        const BYTES: usize = 8 + std::mem::offset_of!(AvatarInputs, tracking) + 48;
+        /// The mutex's state, which comes before the inputs.
+        const LOCK_BYTES: usize = 8;
+        /// The start of `TrackingInput`, which is all that is read of an untracked avatar's.
+        const TRACKING_BYTES: usize = 48;
+        const BYTES: usize = LOCK_BYTES + std::mem::offset_of!(AvatarInputs, tracking) + TRACKING_BYTES;
         prefetch_bytes(Arc::as_ptr(&self.0).addr(), BYTES);
     }
 }
 
-/// Stores a value, and returns 1 if it differs from the last, else 0: what to add to a revision.
-pub(super) fn store<T: PartialEq>(slot: &mut T, value: T) -> u64 {
+/// Stores a value. Returns the amount to add to a revision: 1 if the value differs from the old one, and else 0.
+pub(super) fn store_counting_change<T: PartialEq>(slot: &mut T, value: T) -> u64 {
     let is_new = *slot != value;
     *slot = value;
     is_new.into()
 }
 
-pub(in crate::world) fn absent(index: usize, what: &str, count: usize) -> Error {
+/// The error for an index past the model's `count` items of the kind `what`.
+pub(in crate::world) fn missing_item_error(index: usize, what: &str, count: usize) -> Error {
     error!(InvalidArgument, "there is no {what} {index}: the model has {count}")
 }
 
-pub(super) fn entry<'a, T>(items: &'a mut [T], index: usize, what: &str) -> Result<&'a mut T> {
+pub(super) fn item_mut<'a, T>(items: &'a mut [T], index: usize, what: &str) -> Result<&'a mut T> {
     let count = items.len();
-    items.get_mut(index).ok_or_else(|| absent(index, what, count))
+    items.get_mut(index).ok_or_else(|| missing_item_error(index, what, count))
 }
 
-/// A host's transform in the library's space.
+/// Validates a host's transform, and converts it from `space` to the library's space.
 pub(in crate::world) fn convert_transform(transform: &Transform, space: Space) -> Result<Transform> {
     let checked = transform.checked();
     let checked =
@@ -160,12 +170,12 @@ pub(in crate::world) fn convert_transform(transform: &Transform, space: Space) -
     Ok(space.inward().transform(&checked))
 }
 
-/// What the passes ask of them.
+/// The methods that the passes and the world use.
 impl AvatarInputs {
     /// The factor by which the model is enlarged.
     pub(in crate::world) fn scale(&self) -> f32 {
         match &self.source {
-            Source::Packets(packets) => {
+            AnimationSource::Packets(packets) => {
                 self.tracking.limit_scale(packets.placement.eye_height / self.model.0.figure.nominal_height)
             }
             _ => self.tracking.scale(self.model.0.rig.humanoid.as_ref()),
@@ -178,23 +188,23 @@ impl AvatarInputs {
         if let Some(actions) = &mut self.actions {
             actions.shift_origin(offset);
         }
-        self.carried += offset;
+        self.carried_offset += offset;
         self.origin += offset.as_dvec3();
         if let Gaze::Target(point) = &mut self.face.gaze {
             *point = (Vec3::from(*point) + offset).into();
         }
     }
 
-    /// Whether a seat, a target, an emote, a grab or a fade is at work, as of this frame.
-    pub(in crate::world) fn is_acting(&self) -> bool {
+    /// Whether a seat, a target, an emote, a grab or a cross-fade is active in this frame.
+    pub(in crate::world) fn has_active_actions(&self) -> bool {
         self.actions.as_ref().is_some_and(|actions| actions.is_active)
     }
 
-    /// Lets time pass for those. The root is up to date.
+    /// Advances the actions by `dt` seconds. The root must be up to date.
     #[inline]
     pub(in crate::world) fn advance_actions(&mut self, vehicles: &Vehicles, dt: f32) {
         if let Some(actions) = &mut self.actions {
-            actions.advance(Anchors { root: &self.root, vehicles, warner: &self.warner }, dt);
+            actions.advance(AnchorContext { root: &self.root, vehicles, warner: &self.warner }, dt);
         }
     }
 
@@ -202,14 +212,15 @@ impl AvatarInputs {
         self.actions.as_ref()?.sitting.as_ref()
     }
 
-    /// The joints to solve for, in the model's own size, and moved with the view by any seat.
+    /// The joints to solve for, in the unscaled model's metres, and moved with the play space by any seat.
     pub(in crate::world) fn tracked_joints(&self) -> TrackingFrame {
         let joints = self.tracking.targets();
         self.sitting().map_or(joints, |sitting| joints.map(|joint| sitting.seated.carry(joint)))
     }
 
-    pub(super) fn is_copy(&self) -> bool {
-        matches!(self.source, Source::Packets(_))
+    /// Whether the avatar is a copy of a remote one, which packets drive.
+    pub(super) fn plays_packets(&self) -> bool {
+        matches!(self.source, AnimationSource::Packets(_))
     }
 
     pub(super) fn require_humanoid(&self) -> Result<()> {
@@ -217,25 +228,26 @@ impl AvatarInputs {
         Ok(())
     }
 
-    /// Asks for what posing reads.
+    /// Prefetches the fields that posing reads.
     pub(in crate::world) fn prefetch_for_posing(&self) {
         prefetch_bytes(std::ptr::from_ref(&self.face).addr(), std::mem::offset_of!(FaceInput, tracking) + 1);
-        if let Source::Packets(packets) = &self.source {
+        if let AnimationSource::Packets(packets) = &self.source {
             packets.receiver.prefetch_body();
         }
     }
 
-    pub(in crate::world) fn wear(&mut self, model: &Model) {
-        self.face.wear(&self.model, model);
+    /// Keeps the inputs that still apply to a new model, and resets the others.
+    pub(in crate::world) fn change_model(&mut self, model: &Model) {
+        self.face.change_model(&self.model, model);
         if let Some(appearance) = self.face.received.take() {
-            put_on(&appearance, model, &mut self.face);
+            apply_appearance(&appearance, model, &mut self.face);
             self.face.received = Some(appearance);
         }
-        self.source.wear(model);
+        self.source.change_model(model);
         if let Some(actions) = &mut self.actions {
-            actions.wear(model);
+            actions.change_model(model);
         }
-        self.tracking.view = None;
+        self.tracking.view_offset = None;
         self.model = model.clone();
         self.revision += 1;
     }
