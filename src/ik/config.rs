@@ -17,15 +17,17 @@ pub enum SpineLock {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct BodyConfig {
-    /// It matters only while the hips are tracked.
+    /// Which end of the spine stays on its tracker. It matters only while the hips are tracked.
     pub lock: SpineLock,
     /// Whether the learned model corrects the posture. Without it, rules alone decide.
     pub learned: bool,
-    /// How far the trunk and head follow their trackers and not the animation, from 0 to 1. These are all 1 by default.
+    /// The blend weight of the trunk and head, from 0 (the animation) to 1 (the trackers). The default is 1.
     pub trunk_weight: f32,
-    /// The same for the left and the right arm. An arm with no tracker follows the animation anyway.
+    /// The blend weights of the left and the right arm, 1 by default. An arm with no tracker follows the animation
+    /// anyway.
     pub arm_weights: [f32; 2],
-    /// The same for each leg. At 0 the animation's feet are set down under the tracked body.
+    /// The blend weights of the left and the right leg, 1 by default. At 0 the animation's feet are set down under the
+    /// tracked body.
     pub leg_weights: [f32; 2],
     /// Arms stay out of the trunk, the head and the thighs.
     pub avoid_body: bool,
@@ -37,20 +39,21 @@ pub struct BodyConfig {
     pub fit_arms: bool,
     /// A hand's roll and position guide its elbow, and the elbow cannot flip.
     pub guide_elbows: bool,
-    /// The forearm takes its part of the wrist's twist even with the thumb down.
+    /// The forearm takes half of the wrist's twist even with the thumb down.
     pub relax_wrists: bool,
     /// Once calibrated, the arm of a controller that has been put down falls to the side.
     pub drop_idle_hands: bool,
     /// Finger curls go from a flat hand to a fist, whatever the hand's rest pose. Without it they bend from that pose.
     pub fit_fingers: bool,
-    /// Once calibrated, the trunk leans to keep the eyes of a large head at the headset. Without it they part as it nods.
+    /// Once calibrated, the trunk leans to keep the eyes of a large head at the headset. Without it, the eyes leave the
+    /// headset as the head nods.
     pub hold_view: bool,
     /// Untracked feet stay planted while the user stands and sways.
     pub steady_feet: bool,
     /// Calibrating takes out the roll of the palms and the droop of the arms. It is read only when calibrating.
     pub straighten_t_pose: bool,
-    /// The radians from the fingers to the forward axis of an OpenXR grip pose, from 0 to π/2, or 0 for `grip_surface`.
-    /// With `None`, the default, it is measured in the T-pose, or is 60 degrees where there was none.
+    /// The angle in radians from the fingers to the forward axis of an OpenXR grip pose, from 0 to π/2. Use 0 for
+    /// `grip_surface`. With `None`, the default, it is measured in the T-pose, or is 60 degrees if there was no T-pose.
     pub grip_angle: Option<f32>,
 }
 
@@ -80,7 +83,8 @@ impl BodyConfig {
         }
     }
 
-    /// The same with a fraction of the trunk and the legs taken back from the animation, as a seat needs them.
+    /// Returns these settings with the trunk's and the legs' weights raised by the fraction `t` toward 1, since a seat
+    /// poses them through the solver.
     pub(crate) fn seated(self, t: f32) -> Self {
         let raised = |weight: f32| weight + (1.0 - weight) * t;
         Self { trunk_weight: raised(self.trunk_weight), leg_weights: self.leg_weights.map(raised), ..self }

@@ -1,4 +1,9 @@
-//! Angular limits on a joint, and the frame in which they are measured.
+//! Angular limits on a joint, and the axes in which they are measured.
+//!
+//! A rotation is clamped by swing-twist decomposition: the twist about the bone and the two components of the swing's
+//! rotation vector are each clamped to a range.
+
+use std::f32::consts::PI;
 
 use glam::{Quat, Vec3};
 
@@ -23,17 +28,18 @@ pub struct JointConstraint {
 /// Limits for some of a chain's joints.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct ConstraintSet {
-    /// Each with the index of its bone. Of two for one bone, the first holds.
+    /// Pairs of a bone's index in the chain and its limits. If a bone is listed twice, the first entry holds.
     pub constraints: Vec<(usize, JointConstraint)>,
 }
 
 impl ConstraintSet {
     pub(super) fn get(&self, bone: usize) -> Option<&JointConstraint> {
-        self.constraints.iter().find(|entry| entry.0 == bone).map(|entry| &entry.1)
+        self.constraints.iter().find(|(limited_bone, _)| *limited_bone == bone).map(|(_, limits)| limits)
     }
 }
 
 impl JointConstraint {
+    /// Whether every range is in order, and no limit is NaN.
     pub(crate) fn is_usable(&self) -> bool {
         (0..3).all(|axis| self.min_angle[axis] <= self.max_angle[axis]) && self.twist_limit >= 0.0
     }
@@ -47,35 +53,40 @@ pub(super) struct JointFrame {
     mirror: f32,
 }
 
-/// The cosine within which a bone counts as running along an axis.
-const ALONG_AXIS: f32 = 0.87;
+/// A bone counts as running along an axis within this cosine, 30 degrees, which allows for rest poses that are not
+/// quite square.
+const ALONG_AXIS_COSINE: f32 = 0.87;
 
 impl JointFrame {
-    pub fn new(along: Vec3, is_right: bool, is_first: bool) -> Self {
+    /// The axes of a joint whose bone runs `along` at rest. A bone that hangs down flexes backward like a knee, unless
+    /// `is_chain_root` says that it is the root of its chain.
+    pub fn new(along: Vec3, is_right: bool, is_chain_root: bool) -> Self {
         let along = along.normalize_or(Vec3::Y);
         let flexes_toward = match along {
-            Vec3 { z, .. } if z.abs() > ALONG_AXIS => Vec3::Y,
-            Vec3 { y, .. } if y < -ALONG_AXIS && !is_first => Vec3::NEG_Z,
+            Vec3 { z, .. } if z.abs() > ALONG_AXIS_COSINE => Vec3::Y,
+            Vec3 { y, .. } if y < -ALONG_AXIS_COSINE && !is_chain_root => Vec3::NEG_Z,
             _ => Vec3::Z,
         };
         Self { axes: frame(along, flexes_toward), mirror: if is_right { -1.0 } else { 1.0 } }
     }
 
+    /// The unit axis about which the joint flexes, at rest.
     pub fn hinge(&self) -> Vec3 {
         self.axes * Vec3::X
     }
 
-    /// The nearest allowed rotation to `rotation`, which is relative to the parent and in the rest pose's axes.
+    /// Clamps `rotation` to the limits. It is relative to the parent, and in the rest pose's axes.
     pub fn clamp(&self, rotation: Quat, limits: &JointConstraint) -> Quat {
         let (swing, twist) = swing_twist(self.axes.inverse() * rotation * self.axes, Vec3::Y);
         let swing = swing.to_scaled_axis();
         let mirror = Vec3::new(1.0, self.mirror, self.mirror);
-        let mut angles =
-            (Vec3::new(swing.x, twist, swing.z) * mirror).max(limits.min_angle.into()).min(limits.max_angle.into());
+        let angles = Vec3::new(swing.x, twist, swing.z) * mirror;
+        let mut angles = angles.max(limits.min_angle.into()).min(limits.max_angle.into());
         angles.y = angles.y.max(-limits.twist_limit).min(limits.twist_limit);
-        let Vec3 { x, y, z } =
-            angles.clamp(Vec3::splat(-std::f32::consts::PI), Vec3::splat(std::f32::consts::PI)) * mirror;
-        (self.axes * Quat::from_scaled_axis(Vec3::new(x, 0.0, z)) * Quat::from_rotation_y(y) * self.axes.inverse())
-            .normalize()
+        let angles = angles.clamp(Vec3::splat(-PI), Vec3::splat(PI)) * mirror;
+
+        let swing = Quat::from_scaled_axis(Vec3::new(angles.x, 0.0, angles.z));
+        let twist = Quat::from_rotation_y(angles.y);
+        (self.axes * swing * twist * self.axes.inverse()).normalize()
     }
 }

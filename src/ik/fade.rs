@@ -1,47 +1,54 @@
-//! Trackers that come and go without a jump.
+//! Hides the loss and the return of trackers, by dead reckoning and cross-fades.
 //!
-//! A lost tracker leaves a *ghost*, which coasts to a stop while its weight fades. One that returns eases over from there.
+//! A lost tracker is replaced by an *extrapolated* pose, which starts with the tracker's last velocity and coasts to a
+//! stop. After a grace period its weight fades to 0, which hands the joint to the untracked solution. A tracker that
+//! returns is cross-faded in from the extrapolated pose, while its weight rises again.
 
 use glam::{FloatExt, Quat, Vec3};
 
 use super::tracking::{IkTarget, TrackerRole, TrackingFrame};
 use crate::math::{Spring, Transform, smoothstep};
 
-/// The stiffness that fades a tracker in or out in half a second, and how far past the end it aims so as to arrive.
-const FADE_RATE: f32 = 7.0;
-const AIM_PAST_END: f32 = 0.15;
-/// Seconds in which a ghost coasts to a stop, and in which a tracker that returns takes over from it.
+/// The spring rate of a tracker's weight, which fades it in or out in about half a second.
+const FADE_SPRING_RATE: f32 = 7.0;
+/// How far past 0 or 1 that spring aims. A critically damped spring would never reach an exact goal.
+const FADE_OVERSHOOT: f32 = 0.15;
+/// The time constant in seconds with which an extrapolated pose slows. It is short, since the guess soon goes wrong.
 const COAST_SECONDS: f32 = 0.08;
+/// The seconds of the cross-fade to a tracker that returns, which may be far from the extrapolated pose.
 const RETURN_SECONDS: f32 = 0.5;
-/// After a shorter loss it returns sooner, so that a flickering tracker does not lag.
+/// A loss of fewer seconds than this gets a shorter cross-fade, so that a flickering tracker does not lag.
 const FLICKER_SECONDS: f32 = 0.1;
-/// How long it may be lost before it starts to fade.
+/// The seconds for which a lost tracker keeps its weight, so that a brief occlusion does not show.
 const GRACE_SECONDS: f32 = 0.15;
-/// The shortest time that anything is divided by.
-const LEAST_SECONDS: f32 = 1e-3;
-/// Metres a second. A tracker often gives a wild pose just as it is lost.
+/// The shortest time, in seconds, that anything is divided by.
+const MIN_FRAME_SECONDS: f32 = 1e-3;
+/// The fastest that an extrapolated pose starts, in metres per second. A tracker often gives a wild pose just as it is
+/// lost.
 const MAX_COASTING_SPEED: f32 = 8.0;
 
-/// What the solver follows in a tracker's place.
+/// A tracker's pose as the solver follows it, with losses hidden.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Followed {
+pub(super) struct FadedTracker {
     pub position: Vec3,
     pub rotation: Option<Quat>,
-    /// Against the untracked solution.
+    /// The blend weight against the untracked solution, from 0 to 1.
     pub weight: f32,
-    /// Whether it is the tracker itself, at full weight.
+    /// Whether the pose is the tracker's, unblended and at full weight.
     pub is_live: bool,
-    /// How much of it is the ghost.
+    /// How much of the cross-fade from the extrapolated pose is still to go, from 0 to 1.
     pub staleness: f32,
 }
 
-impl Followed {
-    /// Its position, over the untracked one by its weight.
-    pub fn position_over(&self, untracked: Vec3) -> Vec3 {
+impl FadedTracker {
+    /// Blends from `untracked` toward the tracker's position by its weight.
+    pub fn blend_position(&self, untracked: Vec3) -> Vec3 {
         untracked.lerp(self.position, self.weight)
     }
 
-    pub fn rotation_over(&self, untracked: Quat) -> Quat {
+    /// Blends from `untracked` toward the tracker's rotation by its weight. Returns `untracked` if the tracker has no
+    /// rotation.
+    pub fn blend_rotation(&self, untracked: Quat) -> Quat {
         match self.rotation {
             Some(rotation) if self.weight == 1.0 => rotation,
             Some(rotation) if self.weight > 0.0 => untracked.slerp(rotation, self.weight),
@@ -50,14 +57,16 @@ impl Followed {
     }
 }
 
+/// The pose that stands in for a lost tracker.
 #[derive(Clone, Copy, Debug, Default)]
-struct Ghost {
+struct ExtrapolatedPose {
     position: Vec3,
     rotation: Option<Quat>,
     velocity: Vec3,
 }
 
-impl Ghost {
+impl ExtrapolatedPose {
+    /// Advances by `dt` seconds, with a velocity that decays exponentially.
     fn coast(&mut self, dt: f32) {
         let decay = (-dt / COAST_SECONDS).exp();
         self.position += self.velocity * COAST_SECONDS * (1.0 - decay);
@@ -65,77 +74,85 @@ impl Ghost {
     }
 }
 
-/// One tracker. Its positions are relative to an anchor.
+/// One tracker's state. Its positions are relative to the origin that [`Self::update`] is given.
 #[derive(Clone, Copy, Debug, Default)]
-struct Fade {
+struct TrackerFade {
+    /// The weight before easing, from 0 to 1.
     presence: Spring<f32>,
-    shown: Followed,
+    /// The result of the last update.
+    last_output: FadedTracker,
     velocity: Vec3,
-    ghost: Ghost,
-    /// Seconds until it has taken over from the ghost, and how long that takes in all.
-    return_left: f32,
-    return_seconds: f32,
+    extrapolated: ExtrapolatedPose,
+    /// The seconds that are left of the cross-fade from the extrapolated pose.
+    crossfade_left: f32,
+    /// The whole duration of that cross-fade.
+    crossfade_seconds: f32,
     was_seen: bool,
     unseen_seconds: f32,
 }
 
-impl Fade {
-    /// Leaves a ghost where it is, from which it will take `seconds` to return.
-    fn interrupt(&mut self, seconds: f32) {
+impl TrackerFade {
+    /// Starts an extrapolated pose from the last output, with a cross-fade of `seconds` back to the tracker.
+    fn start_extrapolating(&mut self, seconds: f32) {
         let velocity = self.velocity.clamp_length_max(MAX_COASTING_SPEED);
-        self.ghost = Ghost { position: self.shown.position, rotation: self.shown.rotation, velocity };
-        self.return_left = seconds;
-        self.return_seconds = seconds;
+        self.extrapolated =
+            ExtrapolatedPose { position: self.last_output.position, rotation: self.last_output.rotation, velocity };
+        self.crossfade_left = seconds;
+        self.crossfade_seconds = seconds;
     }
 
-    /// With `never_fades`, a lost tracker keeps its weight.
-    fn update(&mut self, seen: Option<IkTarget>, anchor: Vec3, never_fades: bool, dt: f32) -> Followed {
+    /// Advances by `dt` seconds. `seen` is the tracker's pose, or `None` while it is lost. With `never_fades`, a lost
+    /// tracker keeps its weight.
+    fn update(&mut self, seen: Option<IkTarget>, origin: Vec3, never_fades: bool, dt: f32) -> FadedTracker {
         let is_faded_out = self.presence.value <= 0.0;
         if seen.is_none() && is_faded_out {
-            return Followed::default();
+            return FadedTracker::default();
         }
-        self.count_time(seen.is_some(), dt);
+        self.update_timers(seen.is_some(), dt);
         if is_faded_out {
-            self.return_left = 0.0;
+            self.crossfade_left = 0.0;
         }
-        let mut position = seen.map_or(self.ghost.position, |seen| seen.point() - anchor);
-        let mut rotation = seen.map_or(self.ghost.rotation, |seen| seen.quat());
-        if self.return_left > 0.0 {
-            self.ghost.coast(dt);
-            let t = smoothstep(0.0, self.return_seconds, self.return_left);
-            position = position.lerp(self.ghost.position, t);
-            rotation = rotation.map(|live| live.slerp(self.ghost.rotation.unwrap_or(live), t));
+        let mut position = seen.map_or(self.extrapolated.position, |seen| seen.point() - origin);
+        let mut rotation = seen.map_or(self.extrapolated.rotation, |seen| seen.quat());
+        if self.crossfade_left > 0.0 {
+            self.extrapolated.coast(dt);
+            let t = smoothstep(0.0, self.crossfade_seconds, self.crossfade_left);
+            position = position.lerp(self.extrapolated.position, t);
+            rotation = rotation.map(|live| live.slerp(self.extrapolated.rotation.unwrap_or(live), t));
         }
         if dt > 0.0 {
-            let moved = if is_faded_out { Vec3::ZERO } else { position - self.shown.position };
-            self.velocity = moved / dt.max(LEAST_SECONDS);
+            let displacement = if is_faded_out { Vec3::ZERO } else { position - self.last_output.position };
+            self.velocity = displacement / dt.max(MIN_FRAME_SECONDS);
         }
-        let weight = self.fade(never_fades || self.unseen_seconds < GRACE_SECONDS, dt);
-        let is_live = weight == 1.0 && self.return_left == 0.0;
-        self.shown = Followed { position, rotation, weight, is_live, staleness: self.return_left / RETURN_SECONDS };
-        Followed { position: position + anchor, ..self.shown }
+        let weight = self.update_weight(never_fades || self.unseen_seconds < GRACE_SECONDS, dt);
+        let is_live = weight == 1.0 && self.crossfade_left == 0.0;
+        self.last_output =
+            FadedTracker { position, rotation, weight, is_live, staleness: self.crossfade_left / RETURN_SECONDS };
+        FadedTracker { position: position + origin, ..self.last_output }
     }
 
-    fn count_time(&mut self, is_seen: bool, dt: f32) {
+    /// Runs the cross-fade down while the tracker is seen, and winds it up while the tracker is lost.
+    fn update_timers(&mut self, is_seen: bool, dt: f32) {
         if is_seen {
             self.unseen_seconds = 0.0;
-            self.return_left = (self.return_left - dt).max(0.0);
+            self.crossfade_left = (self.crossfade_left - dt).max(0.0);
         } else {
             if self.was_seen {
-                self.interrupt(self.return_left);
+                self.start_extrapolating(self.crossfade_left);
             }
             self.unseen_seconds += dt;
             let needed = RETURN_SECONDS * smoothstep(0.0, FLICKER_SECONDS, self.unseen_seconds);
-            self.return_seconds = self.return_seconds.max(needed).max(LEAST_SECONDS);
-            self.return_left = self.return_seconds;
+            self.crossfade_seconds = self.crossfade_seconds.max(needed).max(MIN_FRAME_SECONDS);
+            self.crossfade_left = self.crossfade_seconds;
         }
         self.was_seen = is_seen;
     }
 
-    /// Returns the weight.
-    fn fade(&mut self, is_wanted: bool, dt: f32) -> f32 {
-        if !is_wanted || self.presence.value < 1.0 {
-            self.presence.follow(if is_wanted { 1.0 + AIM_PAST_END } else { -AIM_PAST_END }, FADE_RATE, dt);
+    /// Fades the tracker in or out, and returns its weight.
+    fn update_weight(&mut self, is_present: bool, dt: f32) -> f32 {
+        if !is_present || self.presence.value < 1.0 {
+            let goal = if is_present { 1.0 + FADE_OVERSHOOT } else { -FADE_OVERSHOOT };
+            self.presence.follow(goal, FADE_SPRING_RATE, dt);
         }
         if !(0.0..1.0).contains(&self.presence.value) {
             self.presence = Spring::at(self.presence.value.clamp(0.0, 1.0));
@@ -144,65 +161,67 @@ impl Fade {
     }
 }
 
+/// Every role's tracker, with losses hidden. Index it by [`TrackerRole`].
 #[derive(Clone, Debug)]
-pub(super) struct Trackers {
-    fades: [Fade; TrackerRole::COUNT],
-    followed: [Followed; TrackerRole::COUNT],
+pub(super) struct FadedTrackers {
+    fades: [TrackerFade; TrackerRole::COUNT],
+    outputs: [FadedTracker; TrackerRole::COUNT],
 }
 
-impl Trackers {
-    /// With those of `frame` at full weight.
+impl FadedTrackers {
+    /// Starts with the trackers of `frame` at full weight.
     pub fn new(frame: &TrackingFrame) -> Self {
-        let fades = std::array::from_fn(|role| Fade {
+        let fades = std::array::from_fn(|role| TrackerFade {
             presence: Spring::at(f32::from(frame.get(TrackerRole::ALL[role]).is_some())),
-            ..Fade::default()
+            ..TrackerFade::default()
         });
-        let mut trackers = Self { fades, followed: Default::default() };
+        let mut trackers = Self { fades, outputs: Default::default() };
         trackers.update(frame, 0.0);
         trackers
     }
 
-    /// Eases over to a role's next pose, which comes from another device.
+    /// Cross-fades a role to its next pose, which comes from a different device.
     pub fn hand_over(&mut self, role: TrackerRole) {
-        self.fades[role as usize].interrupt(RETURN_SECONDS);
+        self.fades[role as usize].start_extrapolating(RETURN_SECONDS);
     }
 
-    /// Has the solver follow `pose` by `weight` in a role's place, until the next update.
-    pub fn pin(&mut self, role: TrackerRole, pose: &Transform, weight: f32) {
-        let followed = &mut self.followed[role as usize];
-        let total = followed.weight.lerp(1.0, weight);
+    /// Blends `pose` over a role's tracker by `weight`, until the next update.
+    pub fn override_pose(&mut self, role: TrackerRole, pose: &Transform, weight: f32) {
+        let tracker = &mut self.outputs[role as usize];
+        let total = tracker.weight.lerp(1.0, weight);
         let t = if total > 0.0 { weight / total } else { 1.0 };
-        *followed = Followed {
-            position: followed.position.lerp(pose.position(), t),
-            rotation: Some(followed.rotation.map_or(pose.quat(), |rotation| rotation.slerp(pose.quat(), t))),
+        *tracker = FadedTracker {
+            position: tracker.position.lerp(pose.position(), t),
+            rotation: Some(tracker.rotation.map_or(pose.quat(), |rotation| rotation.slerp(pose.quat(), t))),
             weight: total,
-            is_live: followed.is_live || weight == 1.0,
-            staleness: followed.staleness * (1.0 - weight),
+            is_live: tracker.is_live || weight == 1.0,
+            staleness: tracker.staleness * (1.0 - weight),
         };
     }
 
-    /// Has the solver follow a role less by `weight`, until the next update.
-    pub fn loosen(&mut self, role: TrackerRole, weight: f32) {
-        self.followed[role as usize].weight *= 1.0 - weight;
+    /// Takes the fraction `weight` off a role's weight, until the next update.
+    pub fn weaken(&mut self, role: TrackerRole, weight: f32) {
+        self.outputs[role as usize].weight *= 1.0 - weight;
     }
 
-    /// The body has no untracked solution for the head, so a lost one stays where it stops.
+    /// Advances every tracker by `dt` seconds. The head has no untracked solution, so a lost one keeps its weight and
+    /// stays where it stops.
     pub fn update(&mut self, frame: &TrackingFrame, dt: f32) {
         for (index, &role) in TrackerRole::ALL.iter().enumerate() {
             // A lost tracker goes along with the head, but a lost foot stays on the ground.
-            let anchor = match role {
+            let origin = match role {
                 TrackerRole::Head | TrackerRole::LeftFoot | TrackerRole::RightFoot => Vec3::ZERO,
                 _ => self[TrackerRole::Head].position,
             };
-            self.followed[index] = self.fades[index].update(frame.get(role), anchor, role == TrackerRole::Head, dt);
+            self.outputs[index] = self.fades[index].update(frame.get(role), origin, role == TrackerRole::Head, dt);
         }
     }
 }
 
-impl std::ops::Index<TrackerRole> for Trackers {
-    type Output = Followed;
+impl std::ops::Index<TrackerRole> for FadedTrackers {
+    type Output = FadedTracker;
 
-    fn index(&self, role: TrackerRole) -> &Followed {
-        &self.followed[role as usize]
+    fn index(&self, role: TrackerRole) -> &FadedTracker {
+        &self.outputs[role as usize]
     }
 }

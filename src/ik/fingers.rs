@@ -1,8 +1,12 @@
-//! Fingers from curls, or from a tracked hand.
+//! Poses fingers from curls, or from a tracked hand's joints.
 //!
-//! Hands are modelled flat or cupped, with the fingers together or apart and the thumb anywhere. So an open hand and a
-//! fist are given as the direction of each bone, and each model finds at load the rotations that take its own there.
-//! Directions are those of a left hand in a T-pose: the fingers along +X, the palm toward -Y and the thumb's side toward +Z.
+//! Hands are modelled flat or cupped, with the fingers together or apart and the thumb anywhere. So the key poses
+//! (open, spread and fist) are given as the direction of each bone, and each model finds at load the shortest-arc
+//! rotations that take its bones there. A curl interpolates between those. A tracked hand's bones are aimed in the same
+//! way, each frame.
+//!
+//! Directions are those of a left hand in a T-pose: the fingers along +X, the palm toward -Y and the thumb's side
+//! toward +Z.
 
 use glam::{Quat, Vec3, vec3};
 
@@ -10,41 +14,52 @@ use super::tracking::IkTarget;
 use crate::math::{arc, frame, saturate};
 use crate::skeleton::{HumanPose, Humanoid, Side};
 
+/// The thumb's index among the fingers.
 const THUMB: usize = 0;
 
-/// Radians of each joint of a finger in a fist.
+/// The flex in radians of each joint of a finger in a fist, from the knuckle outward.
 const FIST: [f32; 3] = [1.45, 1.7, 1.0];
-/// Radians toward the thumb of the index, middle, ring and little finger: together, and spread wide.
+/// The angle in radians toward the thumb of the index, middle, ring and little finger, when they lie together.
 const TOGETHER: [f32; 4] = [0.05, 0.0, -0.05, -0.11];
+/// Those angles when the fingers are spread. The widest gap is between index and middle, which makes a V sign.
 const SPREAD: [f32; 4] = [0.3, -0.12, -0.3, -0.55];
-/// The thumb's bones: held out, as in a thumbs-up, and wrapped over a fist.
+/// The directions of the thumb's bones when it is held out, as in a thumbs-up.
 const THUMB_OUT: [Vec3; 3] = [vec3(0.62, -0.22, 0.75), vec3(0.4, -0.08, 0.91), vec3(0.2, 0.0, 0.98)];
+/// The directions of the thumb's bones when it is wrapped over a fist.
 const THUMB_IN: [Vec3; 3] = [vec3(0.66, -0.58, 0.47), vec3(0.8, -0.52, -0.3), vec3(0.35, -0.05, -0.93)];
-/// A hand's own axes are believed within so many radians of the T-pose's.
+/// The greatest angle in radians between a modelled hand's axes and the T-pose's. More is taken for oddly placed
+/// knuckles, and ignored.
 const MAX_HAND_TILT: f32 = 0.6;
 
-/// For fingers that are not fitted: the radians of each joint at full curl, and where the thumb bends to.
+/// With `fit_fingers` off: the flex in radians of each finger joint at full curl, from the rest pose.
 const PLAIN_FINGER_CURL: [f32; 3] = [1.35, 1.65, 1.05];
+/// With `fit_fingers` off: the flex in radians of each thumb joint at full curl.
 const PLAIN_THUMB_CURL: [f32; 3] = [0.4, 0.6, 0.9];
+/// With `fit_fingers` off: the direction toward which the thumb bends, which is across the palm.
 const PLAIN_THUMB_BENDS_TO: Vec3 = vec3(0.4, -0.6, -0.7);
 
-/// Indices among OpenXR's joints: the wrist, and the first of each finger's last four.
+/// The wrist's index among OpenXR's 26 hand joints.
 const WRIST: usize = 1;
+/// For each finger from the thumb on, the index of the first of its last four OpenXR joints, which bound its three
+/// bones.
 const KNUCKLES: [usize; 5] = [2, 7, 12, 17, 22];
 
 /// For each finger from the thumb on, and each of its bones from the hand outward.
 type PerFingerBone<T> = [[T; 3]; 5];
 
+/// What the host has given for one hand's fingers.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Fingers {
-    /// From the thumb on, 0 for straight and 1 for a fist.
+    /// Each finger's curl from the thumb on: 0 for straight and 1 for a fist.
     Curls([f32; 5]),
-    /// The wrist in the play space until the hand is lost, and each finger bone's direction in the hand's own axes.
+    /// The wrist's pose in the play space, or `None` once the hand is lost, and each finger bone's direction in the
+    /// hand's axes.
     Tracked(Option<IkTarget>, PerFingerBone<Vec3>),
 }
 
 impl Fingers {
-    /// Positions alone are used, since engines disagree about the joints' axes.
+    /// Reads the positions of OpenXR's hand joints. Their rotations are not used, since engines disagree about the
+    /// joints' axes.
     pub fn tracked(side: Side, joints: &[Vec3; 26]) -> Self {
         let [_, index, middle, _, little] = KNUCKLES.map(|knuckle| joints[knuckle]);
         let hand = hand_rotation(side, middle - joints[WRIST], index - little);
@@ -59,61 +74,71 @@ pub(super) fn hand_rotation(side: Side, fingers: Vec3, thumb_side: Vec3) -> Quat
     frame(fingers, thumb_side) * frame(Vec3::X * side.sign(), Vec3::Z).inverse()
 }
 
-/// One joint's rotations, relative to the bone above it.
+/// One finger joint's key rotations, relative to its parent bone.
 #[derive(Clone, Copy, Debug)]
-struct Knuckle {
-    /// From the rest pose to the open hand, with the fingers together and spread.
+struct FingerJoint {
+    /// The rotation from the rest pose to an open hand with the fingers together.
     open: Quat,
+    /// The rotation from the rest pose to an open hand with the fingers spread.
     spread: Quat,
-    /// From there to a fist: a unit axis, and radians about it.
+    /// The unit axis of the rotation from the open hand to a fist.
     axis: Vec3,
+    /// The angle of that rotation, in radians.
     angle: f32,
 }
 
-impl Knuckle {
+impl FingerJoint {
+    /// The joint's rotation for a curl and a spread, each from 0 to 1.
     fn at(&self, curl: f32, spread: f32) -> Quat {
         let bend = Quat::from_axis_angle(self.axis, self.angle * curl);
         // Curled fingers close up.
         let spread = spread * (1.0 - curl);
-        bend * if spread > 0.0 { self.open.lerp(self.spread, spread) } else { self.open }
+        let open = if spread > 0.0 { self.open.lerp(self.spread, spread) } else { self.open };
+        bend * open
     }
 }
 
-/// How one hand of a model moves.
+/// The key rotations of one hand of a model.
 #[derive(Debug)]
 pub(crate) struct FingerRig {
     side: Side,
     /// Each bone's direction in the T-pose.
     rest: PerFingerBone<Vec3>,
-    fitted: PerFingerBone<Knuckle>,
-    plain: PerFingerBone<Knuckle>,
+    /// The joints for curls that go from a flat hand to a fist.
+    fitted: PerFingerBone<FingerJoint>,
+    /// The joints for curls that bend from the rest pose by fixed angles.
+    plain: PerFingerBone<FingerJoint>,
 }
 
 impl FingerRig {
     pub fn new(humanoid: &Humanoid, side: Side) -> Self {
         let rest = std::array::from_fn(|finger| rest_directions(humanoid, side, finger));
-        let axes = own_axes(humanoid, side);
+        let axes = modelled_hand_axes(humanoid, side);
         let fitted = std::array::from_fn(|finger| {
             let present = side.finger(finger).map(|bone| humanoid.present[bone]);
-            let [open, spread, closed] = hand_shapes(finger)
-                .map(|shape| aim_bones(&rest[finger], present, shape.map(|bone| axes * (bone * side.mirror()))));
+            let [open, spread, closed] = hand_shapes(finger).map(|left_directions| {
+                let directions = left_directions.map(|direction| axes * (direction * side.mirror()));
+                aim_bones(&rest[finger], present, directions)
+            });
             [0, 1, 2].map(|bone| {
                 let bend = closed[bone] * open[bone].inverse();
-                let (axis, angle) = if bend.w < 0.0 { -bend } else { bend }.to_axis_angle();
-                Knuckle { open: open[bone], spread: spread[bone], axis, angle }
+                let shortest_bend = if bend.w < 0.0 { -bend } else { bend };
+                let (axis, angle) = shortest_bend.to_axis_angle();
+                FingerJoint { open: open[bone], spread: spread[bone], axis, angle }
             })
         });
-        let plain = std::array::from_fn(|finger| plain_knuckles(side, finger, &rest[finger]));
+        let plain = std::array::from_fn(|finger| plain_joints(side, finger, &rest[finger]));
         Self { side, rest, fitted, plain }
     }
 
-    /// `spread` is from 0 to 1. It and `is_fitted` matter only to curls.
+    /// Writes this hand's finger rotations into `pose`. `spread` is from 0 to 1. It and `is_fitted` apply only to
+    /// curls.
     pub fn pose(&self, fingers: &Fingers, spread: f32, is_fitted: bool, humanoid: &Humanoid, pose: &mut HumanPose) {
-        let knuckles = if is_fitted { &self.fitted } else { &self.plain };
-        for (finger, knuckles) in knuckles.iter().enumerate() {
+        let joints = if is_fitted { &self.fitted } else { &self.plain };
+        for (finger, joints) in joints.iter().enumerate() {
             let bones = self.side.finger(finger);
             let rotations = match fingers {
-                Fingers::Curls(curls) => knuckles.each_ref().map(|knuckle| knuckle.at(saturate(curls[finger]), spread)),
+                Fingers::Curls(curls) => joints.each_ref().map(|joint| joint.at(saturate(curls[finger]), spread)),
                 Fingers::Tracked(_, directions) => {
                     aim_bones(&self.rest[finger], bones.map(|bone| humanoid.present[bone]), directions[finger])
                 }
@@ -125,7 +150,7 @@ impl FingerRig {
     }
 }
 
-/// The last bone has no end, and is taken to go on as the one before it does.
+/// The T-pose direction of each of a finger's bones. A bone with no child is taken to continue the one before it.
 fn rest_directions(humanoid: &Humanoid, side: Side, finger: usize) -> [Vec3; 3] {
     let bones = side.finger(finger);
     let mut direction = vec3(side.sign(), 0.0, f32::from(finger == THUMB));
@@ -139,10 +164,10 @@ fn rest_directions(humanoid: &Humanoid, side: Side, finger: usize) -> [Vec3; 3] 
     })
 }
 
-/// The rotation from the T-pose's axes to those of the hand as it was modelled, by its knuckles.
-fn own_axes(humanoid: &Humanoid, side: Side) -> Quat {
-    let knuckles = (1..5).map(|finger| side.finger(finger)[0]).filter(|&bone| humanoid.present[bone]);
-    let mut offsets = knuckles.map(|bone| humanoid.offset(bone));
+/// The rotation from the T-pose's axes to those of the hand as it was modelled, judged by its knuckles.
+fn modelled_hand_axes(humanoid: &Humanoid, side: Side) -> Quat {
+    let knuckle_bones = (1..5).map(|finger| side.finger(finger)[0]).filter(|&bone| humanoid.present[bone]);
+    let mut offsets = knuckle_bones.map(|bone| humanoid.offset(bone));
     let (Some(first), Some(last)) = (offsets.next(), offsets.next_back()) else { return Quat::IDENTITY };
     let axes = hand_rotation(side, first + last, first - last);
     if axes.angle_between(Quat::IDENTITY) < MAX_HAND_TILT { axes } else { Quat::IDENTITY }
@@ -164,25 +189,25 @@ fn hand_shapes(finger: usize) -> [[Vec3; 3]; 3] {
 
 /// The least rotations, each relative to the bone above, that give a finger's bones these directions.
 fn aim_bones(rest: &[Vec3; 3], present: [bool; 3], directions: [Vec3; 3]) -> [Quat; 3] {
-    let mut above = Quat::IDENTITY;
+    let mut parent_rotation = Quat::IDENTITY;
     [0, 1, 2].map(|bone| {
-        let rotation = arc(rest[bone], above.inverse() * directions[bone]);
+        let rotation = arc(rest[bone], parent_rotation.inverse() * directions[bone]);
         if present[bone] {
-            above *= rotation;
+            parent_rotation *= rotation;
         }
         rotation
     })
 }
 
-/// Joints that bend from the rest pose by fixed angles.
-fn plain_knuckles(side: Side, finger: usize, rest: &[Vec3; 3]) -> [Knuckle; 3] {
+/// A finger's joints for curls that bend from the rest pose by fixed angles.
+fn plain_joints(side: Side, finger: usize, rest: &[Vec3; 3]) -> [FingerJoint; 3] {
     let (toward, angles, splay) = match finger {
         THUMB => (PLAIN_THUMB_BENDS_TO * side.mirror(), PLAIN_THUMB_CURL, 0.0),
         _ => (Vec3::NEG_Y, PLAIN_FINGER_CURL, SPREAD[finger - 1] - TOGETHER[finger - 1]),
     };
     [0, 1, 2].map(|bone| {
         let axis = rest[bone].cross(toward).try_normalize();
-        Knuckle {
+        FingerJoint {
             open: Quat::IDENTITY,
             spread: Quat::from_rotation_y(if bone == 0 { -splay * side.sign() } else { 0.0 }),
             axis: axis.unwrap_or(Vec3::Z),

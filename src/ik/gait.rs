@@ -1,7 +1,15 @@
-//! Untracked feet: planted until there is reason to step.
+//! Procedural stepping for untracked feet.
 //!
-//! A foot's *strain* is how far it stands from its target, in legs. It steps when the learned model expects it to lift,
-//! or when the strain is too great. Speeds are in legs a second.
+//! The posture gives each foot a target that moves continuously, and following it would make the foot slide. So each
+//! foot is a state machine with two phases:
+//!
+//! - In *stance* it is locked to its footprint. Its *strain* is the distance from there to the target, in leg lengths,
+//!   plus a term for yaw. It steps when the learned model expects it to lift, or when the strain passes a threshold.
+//! - In *swing* it eases toward the moving target along a raised arch. When it lands, it makes its footprint where it
+//!   can brake to a stop, and a spring settles it there.
+//!
+//! The thresholds depend on the speed, on whether the other foot is up, and on whether the targets come from the
+//! learned model or from the rule, which knows nothing of steps. Speeds are in leg lengths per second.
 
 use std::f32::consts::PI;
 
@@ -13,329 +21,403 @@ use crate::skeleton::Side;
 
 // ---- When to step.
 
-/// The strain of a radian of yaw.
+/// The strain of one radian of yaw, so that turning on the spot also causes steps.
 const YAW_STRAIN: f32 = 0.15;
-/// The least strain for a step that the learned model expects.
-const EXPECTED_STRAIN: f32 = 0.03;
-/// The strains at which a foot steps anyway: on the move and at rest under the learned model, and under the rule.
+/// The least strain for a step that the learned model predicts, so that a foot does not lift only to land where it was.
+const MIN_PREDICTED_STRAIN: f32 = 0.03;
+/// The strain at which a moving body steps although the learned model has not predicted it.
 const MOVING_STRAIN: f32 = 0.07;
+/// That threshold for a body at rest. It is higher, so that the feet do not fidget.
 const IDLE_STRAIN: f32 = 0.12;
-const RULED_STRAIN: f32 = 0.16;
-/// How much more those are in a full crouch.
-const CROUCH_PATIENCE: f32 = 2.0;
-/// The strain at which a foot makes the other come down.
+/// That threshold under the rule. It is the highest, since it alone sets the length of a stride.
+const RULE_STRAIN: f32 = 0.16;
+/// The multiple of a threshold that a full crouch adds to it. A crouching head moves far while the feet stay.
+const CROUCH_THRESHOLD_GAIN: f32 = 2.0;
+/// The strain at which a planted foot makes the other one land, so that it can step itself.
 const WAITING_STRAIN: f32 = 0.22;
-/// The strains at which it goes without waiting for that: in a run, and at any speed.
+/// The strain at which a runner's foot lifts while the other is still up.
 const RUNNING_STRAIN: f32 = 0.7;
+/// The strain at which any foot lifts while the other is still up, since the leg can reach no further.
 const MAX_STRAIN: f32 = 1.0;
-/// By speed.
+/// By speed: whether the body is at rest.
 const IS_IDLE: Ramp = Ramp(0.35, 0.1);
-/// Below the first, one foot must always be down. Above the second, both may be up.
+/// The speed below which a swinging foot lands for one that waits, since a walk always has a foot down.
 const WALKING_SPEED: f32 = 1.2;
+/// The speed above which both feet may be up at once.
 const RUNNING_SPEED: f32 = 1.4;
-/// How far through its step a runner's foot is when the other may lift.
+/// The fraction of its swing that a runner's foot must have done before the other may lift, which keeps the two out of
+/// phase.
 const FLIGHT_PROGRESS: f32 = 0.35;
-/// The contacts below which a foot lifts, and above which it lands once its step is over.
+/// The contact probability below which the learned model is predicting a step.
 const LIFT_CONTACT: f32 = 0.45;
+/// The contact probability above which a foot lands, once its swing has lasted long enough.
 const LAND_CONTACT: f32 = 0.35;
-const LEAST_STANCE_SECONDS: f32 = 0.06;
+/// The shortest stance in seconds, so that a foot is seen to land before it lifts again.
+const MIN_STANCE_SECONDS: f32 = 0.06;
 
-// ---- Standing. A body stands while its head stays near where it has lately been.
+// ---- Standing. The head's *drift* is its horizontal distance from its running mean, in leg lengths.
 
-/// The seconds over which "lately" fades.
-const STANDING_SECONDS: f32 = 0.8;
-/// By the head's distance from there, in legs.
+/// The time constant in seconds of that mean. It is long enough for a sway to average out.
+const HEAD_MEAN_SECONDS: f32 = 0.8;
+/// By drift: whether the body is standing and only swaying.
 const IS_STANDING: Ramp = Ramp(0.3, 0.15);
-/// The strain that a standing body bears before it takes any step.
+/// The strain below which a standing body takes no step, so that it can shift its weight.
 const STANDING_STRAIN: f32 = 0.3;
-/// Swaying averages out, but a lean does not. So a foot also steps once its mean offset from its target, over these
-/// seconds, is this many legs.
+/// The time constant in seconds of a foot's mean offset from its target. A sway averages out over this time, but a
+/// lasting lean does not.
 const LEAN_SECONDS: f32 = 2.5;
+/// The mean offset in leg lengths at which a standing body steps anyway, to get its feet back under it.
 const MAX_LEAN: f32 = 0.07;
-/// Only a body that has come so far can be running.
-const RUNNING_DISTANCE: f32 = 0.6;
-/// A body that is first seen may be in mid-stride, so it is taken to have come from so far behind.
-const FIRST_DISTANCE: f32 = 0.5;
+/// The least drift of a body that runs. A quick dodge has the speed but not the drift.
+const MIN_RUNNING_DRIFT: f32 = 0.6;
+/// The drift in the first frame. The body may be in mid-stride, so it does not start as standing.
+const INITIAL_DRIFT: f32 = 0.5;
 
-// ---- A step's time and height.
+// ---- A swing's duration and height. Durations are minimums, for a leg of the reference length.
 
-/// The least seconds of a step: one that the model expects, one that it does not, the rule's, and one on the spot.
-const EXPECTED_STEP: f32 = 0.16;
-const NEEDED_STEP: f32 = 0.25;
-const RULED_STEP: f32 = 0.36;
-const IDLE_STEP: f32 = 0.32;
-const LONGEST_STEP: f32 = 0.8;
-/// The seconds of a step of one leg's length, which go with the root of its length up to the second.
-const LONG_STEP: f32 = 0.4;
-const LONG_STEP_STRAIN: f32 = 1.2;
-/// Those times are for a leg of so many metres. Shorter legs swing faster, as pendulums do, within these factors.
-const USUAL_LEG: f32 = 0.95;
-const PACE_RANGE: (f32, f32) = (0.6, 1.3);
-/// A step's height in legs: the least, and what each unit of strain and of speed adds. Speed counts up to the last.
-const LEAST_HEIGHT: f32 = 0.025;
+/// The seconds of a swing that the learned model predicts. It is short, since the model also says when the foot lands.
+const PREDICTED_SWING_SECONDS: f32 = 0.16;
+/// The seconds of a swing that strain forces under the learned model.
+const FORCED_SWING_SECONDS: f32 = 0.25;
+/// The seconds of a swing under the rule, which is about that of a walking adult.
+const RULE_SWING_SECONDS: f32 = 0.36;
+/// The seconds of a swing on the spot, which should look unhurried.
+const IDLE_SWING_SECONDS: f32 = 0.32;
+/// The seconds after which a foot of any size lands even if the model predicts no contact, so that it cannot hover.
+const MAX_SWING_SECONDS: f32 = 0.8;
+/// The seconds of a swing with a strain of 1. They scale with the strain's square root, which keeps the foot's
+/// acceleration the same.
+const LONG_SWING_SECONDS: f32 = 0.4;
+/// The strain past which a swing takes no longer, so that a foot that is far behind catches up.
+const MAX_TIMED_STRAIN: f32 = 1.2;
+/// The leg length in metres that those durations are for. A leg swings like a pendulum, so they scale with the square
+/// root of its length.
+const REFERENCE_LEG_METRES: f32 = 0.95;
+/// The least factor on the durations, so that a tiny avatar's steps can still be seen.
+const MIN_TIME_SCALE: f32 = 0.6;
+/// The greatest factor on the durations, so that a giant's feet keep up with its user.
+const MAX_TIME_SCALE: f32 = 1.3;
+/// The height in leg lengths of the smallest swing, so that it does not look like a slide.
+const MIN_SWING_HEIGHT: f32 = 0.025;
+/// The height in leg lengths that each unit of strain adds, since longer steps are higher.
 const HEIGHT_BY_STRAIN: f32 = 0.05;
+/// The height in leg lengths that each unit of speed adds under the rule. The learned model lifts its targets itself.
 const HEIGHT_BY_SPEED: f32 = 0.04;
-const FASTEST_STEP: f32 = 4.0;
+/// The speed past which a swing gets no higher, since stick locomotion can be arbitrarily fast.
+const MAX_HEIGHT_SPEED: f32 = 4.0;
 
-// ---- Where it lands.
+// ---- Where a foot lands.
 
-/// How far ahead of the body the rule puts a foot down, and the least gap between feet that are abreast, in legs.
+/// The furthest that a target is moved ahead of the body or aside from the other foot, in leg lengths, so that the leg
+/// can reach it.
 const MAX_LEAD: f32 = 0.33;
-const LEAST_GAP: f32 = 0.08;
-/// By how far one foot is ahead of the other. It may then go in front of it, as in a turn.
+/// The least sideways gap in leg lengths between feet that are abreast, so that they do not overlap.
+const MIN_FOOT_GAP: f32 = 0.08;
+/// By how far one foot is ahead of the other, in leg lengths: whether they are side by side. If not, one may cross in
+/// front, as in a turn.
 const IS_ABREAST: Ramp = Ramp(0.5, 0.2);
-/// The learned model's feet cross more readily than the rule's, so they count as abreast for this much further.
-const LEARNED_ABREAST: f32 = 0.1;
-/// By radians of pitch. A planted foot ignores a slight one.
+/// The leg lengths by which that ramp is extended for the learned model's feet, which cross more readily than the
+/// rule's.
+const LEARNED_ABREAST_MARGIN: f32 = 0.1;
+/// By the target's pitch in radians: a dead zone, so that noise does not rock a planted foot.
 const SHOWS_PITCH: Ramp = Ramp(0.03, 0.2);
-/// The hardest that a landing foot slows, in metres a second squared.
-const BRAKING: f32 = 100.0;
-/// The stiffest that it then settles, and the stiffness for a foot that is set down at once.
+/// The deceleration of a landing foot, in metres per second squared. It is high, so that the foot slides only a little.
+const MAX_DECELERATION: f32 = 100.0;
+/// The highest spring rate with which a landed foot settles, which spreads the stop over a few frames.
 const MAX_SETTLING_RATE: f32 = 80.0;
+/// The spring rate with which a foot settles after [`Gait::plant`]. It is lower, since the foot may start well above
+/// the ground.
 const PLANTED_SETTLING_RATE: f32 = 20.0;
-/// A shorter frame counts as this long, in measuring a velocity.
-const LEAST_SECONDS: f32 = 1e-3;
+/// The shortest frame, in seconds, that a distance is divided by. It keeps velocities finite.
+const MIN_FRAME_SECONDS: f32 = 1e-3;
 
-/// A foot over the ground.
+/// Where the gait has a foot in this frame. The position, yaw and pitch mean what they do in [`FootTarget`].
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Footing {
-    /// As in [`FootTarget`].
+pub(super) struct FootPlacement {
     pub position: Vec3,
     pub yaw: f32,
     pub pitch: f32,
-    /// The body's.
+    /// The body's speed over the ground.
     pub speed: f32,
-    /// Whether it has come down in this frame.
+    /// Whether the foot has landed in this frame.
     pub has_landed: bool,
 }
 
+/// A step that is under way.
 #[derive(Clone, Copy, Debug)]
-struct Step {
-    /// How long it has lasted, and the least that it will, in seconds.
+struct SwingPhase {
+    /// The seconds since the foot lifted.
     time: f32,
+    /// The seconds that the foot takes to reach its target. It may stay up for longer.
     duration: f32,
+    /// The height of the arch, in model units.
     height: f32,
 }
 
+/// One foot's state from frame to frame.
 #[derive(Clone, Copy, Debug, Default)]
-struct Foot {
-    /// Its footprint: where it stands, or last stood, and its yaw there.
-    print: Vec3,
-    print_yaw: f32,
-    /// From the print to the foot. It dies away after a landing.
+struct GaitFoot {
+    /// The point on the ground where the foot stands, or last stood.
+    footprint: Vec3,
+    /// The foot's yaw there, in radians.
+    footprint_yaw: f32,
+    /// The offset from the footprint to the foot, which dies away after a landing.
     settling: Spring<Vec3>,
+    /// The spring rate with which it does.
     settling_rate: f32,
-    /// The yaw since the print, counted on past half a turn.
-    turned: f32,
-    step: Option<Step>,
+    /// The yaw from the footprint to the target during a swing. It is unwrapped, so that it can pass π.
+    swing_yaw: f32,
+    /// `None` during stance.
+    swing: Option<SwingPhase>,
+    /// The seconds since the foot last landed.
     stance_seconds: f32,
-    /// From the print to the target, averaged since it landed.
+    /// The running mean of the offset from the footprint to the target, since the foot landed.
     mean_offset: Vec3,
-    shown: Footing,
+    /// Where the foot was last put.
+    current: FootPlacement,
 }
 
-/// What the feet are asked to do.
-pub(super) struct Stride {
+/// What the gait reads in one frame.
+pub(super) struct GaitInput {
     pub targets: [FootTarget; 2],
+    /// The head's position in the play space.
     pub head: Vec3,
-    /// Of the body over the ground.
+    /// The body's velocity over the ground, in model units per second.
     pub velocity: Vec3,
-    /// How far the targets come from the rule, which knows nothing of steps.
+    /// The rule's weight in the targets. The rest is the learned model's.
     pub rule_weight: f32,
+    /// How far the head is below its standing height, in leg lengths.
     pub crouch: f32,
     /// Whether a standing body holds its stance.
     pub is_steady: bool,
+    /// The leg length, in model units.
     pub leg: f32,
     pub dt: f32,
 }
 
-impl Stride {
+impl GaitInput {
     fn speed(&self) -> f32 {
         self.velocity.length() / self.leg
     }
 
-    /// A factor on times.
-    fn pace(&self) -> f32 {
-        (self.leg / USUAL_LEG).sqrt().clamp(PACE_RANGE.0, PACE_RANGE.1)
+    /// The factor on a swing's duration for this length of leg.
+    fn time_scale(&self) -> f32 {
+        (self.leg / REFERENCE_LEG_METRES).sqrt().clamp(MIN_TIME_SCALE, MAX_TIME_SCALE)
     }
 
-    /// The step that a planted foot begins now, if any. `other` is the other foot's, and `distance` how far the head
-    /// has lately come.
-    fn begin_step(&self, foot: &Foot, target: &FootTarget, other: Option<Step>, distance: f32) -> Option<Step> {
-        let (speed, idle, strain) = (self.speed(), IS_IDLE.at(self.speed()), foot.strain(target, self.leg));
-        let standing = IS_STANDING.at(distance) * (1.0 - self.rule_weight);
+    /// Decides whether a planted foot lifts now, and returns its swing if so. `other_swing` is the other foot's, and
+    /// `drift` is the head's.
+    fn begin_swing(
+        &self,
+        foot: &GaitFoot,
+        target: &FootTarget,
+        other_swing: Option<SwingPhase>,
+        drift: f32,
+    ) -> Option<SwingPhase> {
+        let speed = self.speed();
+        let idle = IS_IDLE.at(speed);
+        let strain = foot.strain(target, self.leg);
+        let is_other_down = other_swing.is_none();
+        let crouch_factor = 1.0 + CROUCH_THRESHOLD_GAIN * self.crouch;
+
+        // A standing body holds its stance through a sway, but not through a lasting lean.
+        let standing = IS_STANDING.at(drift) * (1.0 - self.rule_weight);
         let lean = foot.mean_offset.length() / self.leg * standing;
-        let is_leaning = lean.min(strain) > MAX_LEAN * (1.0 + CROUCH_PATIENCE * self.crouch) && other.is_none();
+        let is_leaning = lean.min(strain) > MAX_LEAN * crouch_factor && is_other_down;
         if strain < STANDING_STRAIN * standing && !is_leaning {
             return None;
         }
-        let is_running = speed > RUNNING_SPEED && distance > RUNNING_DISTANCE;
-        let may_fly = is_running && other.is_none_or(|other| other.time > FLIGHT_PROGRESS * other.duration);
-        let is_expected = target.contact < LIFT_CONTACT && strain > EXPECTED_STRAIN && (other.is_none() || may_fly);
-        let tolerance = MOVING_STRAIN.lerp(IDLE_STRAIN, idle).lerp(RULED_STRAIN, self.rule_weight);
-        let bearable = match other {
-            None => (tolerance * (1.0 + CROUCH_PATIENCE * self.crouch)).min(RUNNING_STRAIN),
-            Some(_) if may_fly => RUNNING_STRAIN,
+
+        let is_running = speed > RUNNING_SPEED && drift > MIN_RUNNING_DRIFT;
+        let may_leave_ground =
+            is_running && other_swing.is_none_or(|other| other.time > FLIGHT_PROGRESS * other.duration);
+        let is_predicted =
+            target.contact < LIFT_CONTACT && strain > MIN_PREDICTED_STRAIN && (is_other_down || may_leave_ground);
+        let upright_threshold = MOVING_STRAIN.lerp(IDLE_STRAIN, idle).lerp(RULE_STRAIN, self.rule_weight);
+        let threshold = match other_swing {
+            None => (upright_threshold * crouch_factor).min(RUNNING_STRAIN),
+            Some(_) if may_leave_ground => RUNNING_STRAIN,
             Some(_) => MAX_STRAIN,
         };
-        if !is_expected && !is_leaning && strain <= bearable {
+        if !is_predicted && !is_leaning && strain <= threshold {
             return None;
         }
-        let usual = if is_expected { EXPECTED_STEP } else { NEEDED_STEP.lerp(RULED_STEP, self.rule_weight) };
-        // A long way takes longer, or the foot would be flung.
-        let by_length = LONG_STEP * strain.min(LONG_STEP_STRAIN).sqrt() * (1.0 - self.rule_weight);
-        let duration = usual.max(by_length).max(IDLE_STEP * idle) * self.pace();
-        let by_speed = HEIGHT_BY_SPEED * speed.min(FASTEST_STEP) * self.rule_weight;
-        let height = LEAST_HEIGHT + HEIGHT_BY_STRAIN * strain.min(MAX_STRAIN) + by_speed;
-        Some(Step { time: 0.0, duration, height: height * self.leg })
+        Some(self.plan_swing(strain, speed, idle, is_predicted))
+    }
+
+    /// Chooses a new swing's duration and height. `idle` is the weight of [`IS_IDLE`].
+    fn plan_swing(&self, strain: f32, speed: f32, idle: f32, is_predicted: bool) -> SwingPhase {
+        let base_duration = if is_predicted {
+            PREDICTED_SWING_SECONDS
+        } else {
+            FORCED_SWING_SECONDS.lerp(RULE_SWING_SECONDS, self.rule_weight)
+        };
+        // A long step takes longer, or the foot would be flung.
+        let by_length = LONG_SWING_SECONDS * strain.min(MAX_TIMED_STRAIN).sqrt() * (1.0 - self.rule_weight);
+        let duration = base_duration.max(by_length).max(IDLE_SWING_SECONDS * idle) * self.time_scale();
+        let by_speed = HEIGHT_BY_SPEED * speed.min(MAX_HEIGHT_SPEED) * self.rule_weight;
+        let height = MIN_SWING_HEIGHT + HEIGHT_BY_STRAIN * strain.min(MAX_STRAIN) + by_speed;
+        SwingPhase { time: 0.0, duration, height: height * self.leg }
     }
 }
 
+/// Both feet's state from frame to frame.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Gait {
-    feet: [Foot; 2],
-    /// Where on the ground the head has lately been.
+    feet: [GaitFoot; 2],
+    /// The running mean of the head's position on the ground. `None` before the first frame.
     mean_head: Option<Vec3>,
 }
 
 impl Gait {
-    /// Sets a foot down at once.
+    /// Puts a foot at `position` at once, and starts a stance there.
     pub fn plant(&mut self, side: Side, position: Vec3, yaw: f32) {
-        let print = position.with_y(0.0);
-        self.feet[side as usize] = Foot {
-            print,
-            print_yaw: yaw,
-            settling: Spring::at(position - print),
+        let footprint = position.with_y(0.0);
+        self.feet[side as usize] = GaitFoot {
+            footprint,
+            footprint_yaw: yaw,
+            settling: Spring::at(position - footprint),
             settling_rate: PLANTED_SETTLING_RATE,
-            stance_seconds: LEAST_STANCE_SECONDS,
-            shown: Footing { position, yaw, ..Footing::default() },
-            ..Foot::default()
+            stance_seconds: MIN_STANCE_SECONDS,
+            current: FootPlacement { position, yaw, ..FootPlacement::default() },
+            ..GaitFoot::default()
         };
     }
 
-    /// Keeps the feet where they are in the world while the play space moves.
+    /// Keeps the feet fixed in the world while the play space moves. `change` takes points from the old play space to
+    /// the new.
     pub fn shift(&mut self, change: &Affine3A) {
         let yaw_change = yaw(change.transform_vector3(Vec3::Z));
         let shifted = |position: Vec3| change.transform_point3(position).with_y(position.y);
         self.mean_head = self.mean_head.map(shifted);
         for foot in &mut self.feet {
-            foot.print = shifted(foot.print);
-            foot.shown.position = shifted(foot.shown.position);
-            foot.print_yaw = wrapped(foot.print_yaw + yaw_change);
+            foot.footprint = shifted(foot.footprint);
+            foot.current.position = shifted(foot.current.position);
+            foot.footprint_yaw = wrapped(foot.footprint_yaw + yaw_change);
         }
     }
 
-    /// How far both feet are behind their targets.
-    pub fn behind(&self, targets: &[FootTarget; 2]) -> f32 {
+    /// The distance by which both feet are behind their targets, which is the lesser of the two, in model units.
+    pub fn distance_behind(&self, targets: &[FootTarget; 2]) -> f32 {
         let gap = |side: usize| {
             let forward = Quat::from_rotation_y(targets[side].yaw) * Vec3::Z;
-            (targets[side].position - self.feet[side].shown.position).dot(forward)
+            (targets[side].position - self.feet[side].current.position).dot(forward)
         };
         gap(0).min(gap(1))
     }
 
-    pub fn update(&mut self, stride: &Stride) -> [Footing; 2] {
-        let distance = self.follow_head(stride);
-        let lead = (stride.velocity * 0.5 * RULED_STEP * stride.pace()).clamp_length_max(MAX_LEAD * stride.leg);
-        let targets = Side::BOTH.map(|side| self.uncrossed(side, stride, lead * stride.rule_weight));
-        let strains = [0, 1].map(|side| self.feet[side].strain(&targets[side], stride.leg));
+    /// Advances by one frame, and returns where the left and the right foot are.
+    pub fn update(&mut self, input: &GaitInput) -> [FootPlacement; 2] {
+        let drift = self.update_drift(input);
+        // The rule's targets are under the body, but a walker's foot lands half a step ahead of it.
+        let lead =
+            (input.velocity * 0.5 * RULE_SWING_SECONDS * input.time_scale()).clamp_length_max(MAX_LEAD * input.leg);
+        let targets = Side::BOTH.map(|side| self.uncrossed_target(side, input, lead * input.rule_weight));
+        let strains = [0, 1].map(|side| self.feet[side].strain(&targets[side], input.leg));
 
+        // The foot with more strain gets the first chance to lift.
         let most_strained = usize::from(strains[1] > strains[0]);
         for side in [most_strained, 1 - most_strained] {
-            let (foot, other) = (&self.feet[side], self.feet[1 - side].step);
-            if foot.step.is_none() && foot.stance_seconds >= LEAST_STANCE_SECONDS && stride.dt > 0.0 {
-                self.feet[side].step = stride.begin_step(foot, &targets[side], other, distance);
+            let foot = &self.feet[side];
+            let other = self.feet[1 - side].swing;
+            if foot.swing.is_none() && foot.stance_seconds >= MIN_STANCE_SECONDS && input.dt > 0.0 {
+                self.feet[side].swing = input.begin_swing(foot, &targets[side], other, drift);
             }
         }
-        let is_walking = stride.speed() < WALKING_SPEED || distance < RUNNING_DISTANCE;
+        let is_walking = input.speed() < WALKING_SPEED || drift < MIN_RUNNING_DRIFT;
         [0, 1].map(|side| {
-            let step = self.feet[side].step;
-            let is_other_waiting = match self.feet[1 - side].step {
+            let swing = self.feet[side].swing;
+            let is_other_waiting = match self.feet[1 - side].swing {
                 None => strains[1 - side] > WAITING_STRAIN,
-                Some(other) => step.is_some_and(|step| other.time < step.time),
+                Some(other) => swing.is_some_and(|swing| other.time < swing.time),
             };
-            // The rule's foot makes for where the body will be when it lands, and so arrives at rest.
-            let seconds_left = step.map_or(0.0, |step| step.duration - step.time - stride.dt);
-            let position = targets[side].position + stride.velocity * seconds_left * stride.rule_weight;
+            // Under the rule, a foot aims at where its target will be when it lands, and so arrives at rest.
+            let seconds_left = swing.map_or(0.0, |swing| swing.duration - swing.time - input.dt);
+            let position = targets[side].position + input.velocity * seconds_left * input.rule_weight;
             let target = FootTarget { position, ..targets[side] };
-            let has_landed = self.feet[side].advance(&target, is_other_waiting && is_walking, stride.dt);
-            Footing { speed: stride.speed(), has_landed, ..self.feet[side].shown }
+            let has_landed = self.feet[side].advance(&target, is_other_waiting && is_walking, input.dt);
+            FootPlacement { speed: input.speed(), has_landed, ..self.feet[side].current }
         })
     }
 
-    /// Returns how far the head is from where it has lately been, in legs. Unless feet are steadied, that is infinite.
-    fn follow_head(&mut self, stride: &Stride) -> f32 {
-        let head = stride.head.with_y(0.0);
-        let behind = || head - Quat::from_rotation_y(stride.targets[0].yaw) * Vec3::Z * stride.leg * FIRST_DISTANCE;
-        let mean = self.mean_head.unwrap_or_else(behind).lerp(head, approach(stride.dt, STANDING_SECONDS));
+    /// Updates the head's running mean, and returns the drift. With steady feet switched off the drift is infinite, so
+    /// the body never counts as standing.
+    fn update_drift(&mut self, input: &GaitInput) -> f32 {
+        let head = input.head.with_y(0.0);
+        let initial_mean = || head - Quat::from_rotation_y(input.targets[0].yaw) * Vec3::Z * input.leg * INITIAL_DRIFT;
+        let mean = self.mean_head.unwrap_or_else(initial_mean).lerp(head, approach(input.dt, HEAD_MEAN_SECONDS));
         self.mean_head = Some(mean);
-        if stride.is_steady { mean.distance(head) / stride.leg } else { f32::INFINITY }
+        if input.is_steady { mean.distance(head) / input.leg } else { f32::INFINITY }
     }
 
-    /// A foot's target, moved on by `lead` and kept to its own side of the other foot.
-    fn uncrossed(&self, side: Side, stride: &Stride, lead: Vec3) -> FootTarget {
-        let (mut target, other) = (stride.targets[side as usize], 1 - side as usize);
+    /// Returns a foot's target, moved by `lead` and pushed outward so that it does not cross the other foot.
+    fn uncrossed_target(&self, side: Side, input: &GaitInput, lead: Vec3) -> FootTarget {
+        let mut target = input.targets[side as usize];
+        let other = 1 - side as usize;
         target.position += lead;
-        let facing = target.yaw + 0.5 * wrapped(stride.targets[other].yaw - target.yaw);
+        let facing = target.yaw + 0.5 * wrapped(input.targets[other].yaw - target.yaw);
         let (sin, cos) = facing.sin_cos();
-        let (forward, outward) = (Vec3::new(sin, 0.0, cos), Vec3::new(cos, 0.0, -sin) * side.sign());
-        let apart = (target.position - self.feet[other].shown.position) / stride.leg;
+        let forward = Vec3::new(sin, 0.0, cos);
+        let outward = Vec3::new(cos, 0.0, -sin) * side.sign();
+        let apart = (target.position - self.feet[other].current.position) / input.leg;
         // The push sets in gently, since the other foot may be swinging past.
-        let push = soft_positive(LEAST_GAP - apart.dot(outward), LEAST_GAP).min(MAX_LEAD);
-        let abreast = IS_ABREAST.at(apart.dot(forward).abs() - LEARNED_ABREAST * (1.0 - stride.rule_weight));
-        target.position += outward * push * stride.leg * abreast;
+        let push = soft_positive(MIN_FOOT_GAP - apart.dot(outward), MIN_FOOT_GAP).min(MAX_LEAD);
+        let abreast = IS_ABREAST.at(apart.dot(forward).abs() - LEARNED_ABREAST_MARGIN * (1.0 - input.rule_weight));
+        target.position += outward * push * input.leg * abreast;
         target
     }
 }
 
-impl Foot {
+impl GaitFoot {
+    /// The distance in leg lengths from the footprint to the target, plus a term for the difference in yaw.
     fn strain(&self, target: &FootTarget, leg: f32) -> f32 {
-        let distance = (target.position - self.print).with_y(0.0).length() / leg;
-        distance + YAW_STRAIN * wrapped(target.yaw - self.print_yaw).abs()
+        let distance = (target.position - self.footprint).with_y(0.0).length() / leg;
+        distance + YAW_STRAIN * wrapped(target.yaw - self.footprint_yaw).abs()
     }
 
-    /// Returns whether it has just landed. With `must_land` it does so as soon as its step is over.
+    /// Moves the foot by one frame, and returns whether it has just landed. With `must_land`, a swing ends on time
+    /// whatever the predicted contact.
     fn advance(&mut self, target: &FootTarget, must_land: bool, dt: f32) -> bool {
-        let before = self.shown.position;
+        let last_position = self.current.position;
         self.stance_seconds += dt;
-        let offset = (target.position - self.print).with_y(0.0);
+        let offset = (target.position - self.footprint).with_y(0.0);
         self.mean_offset = self.mean_offset.lerp(offset, approach(dt, LEAN_SECONDS));
-        self.shown = Footing {
-            position: self.print + self.settling.follow(Vec3::ZERO, self.settling_rate, dt),
-            yaw: self.print_yaw,
+        self.current = FootPlacement {
+            position: self.footprint + self.settling.follow(Vec3::ZERO, self.settling_rate, dt),
+            yaw: self.footprint_yaw,
             pitch: target.pitch * SHOWS_PITCH.at(target.pitch.abs()),
-            ..Footing::default()
+            ..FootPlacement::default()
         };
-        let Some(step) = &mut self.step else { return false };
+        let Some(swing) = &mut self.swing else { return false };
 
-        step.time += dt;
-        let progress = smoothstep(0.0, step.duration, step.time);
-        let arch = (PI * (step.time / step.duration).min(1.0)).sin().powi(2);
-        self.turned += wrapped(target.yaw - self.print_yaw - self.turned);
-        self.shown.yaw += self.turned * progress;
-        self.shown.position = self.shown.position.lerp(target.position, progress);
-        self.shown.position.y += (step.height - self.shown.position.y).max(0.0) * arch;
+        swing.time += dt;
+        let progress = smoothstep(0.0, swing.duration, swing.time);
+        let arch = (PI * (swing.time / swing.duration).min(1.0)).sin().powi(2);
+        self.swing_yaw += wrapped(target.yaw - self.footprint_yaw - self.swing_yaw);
+        self.current.yaw += self.swing_yaw * progress;
+        self.current.position = self.current.position.lerp(target.position, progress);
+        self.current.position.y += (swing.height - self.current.position.y).max(0.0) * arch;
 
-        let is_due = target.contact > LAND_CONTACT || must_land || step.time > LONGEST_STEP;
-        let lands = dt > 0.0 && step.time >= step.duration && is_due;
+        let is_due = target.contact > LAND_CONTACT || must_land || swing.time > MAX_SWING_SECONDS;
+        let lands = dt > 0.0 && swing.time >= swing.duration && is_due;
         if lands {
-            self.land((self.shown.position - before) / dt.max(LEAST_SECONDS));
+            self.land((self.current.position - last_position) / dt.max(MIN_FRAME_SECONDS));
         }
         lands
     }
 
-    /// Makes its print where it can brake to a stop.
+    /// Ends a swing. The footprint goes where the foot can brake to a stop from `velocity`.
     fn land(&mut self, velocity: Vec3) {
-        let position = self.shown.position;
-        let seconds = velocity.length() / BRAKING + (position.y.max(0.0) / BRAKING).sqrt();
-        let settling_rate = seconds.recip().min(MAX_SETTLING_RATE);
-        let print = (position + velocity / settling_rate).with_y(0.0);
+        let position = self.current.position;
+        let braking_seconds = velocity.length() / MAX_DECELERATION + (position.y.max(0.0) / MAX_DECELERATION).sqrt();
+        let settling_rate = braking_seconds.recip().min(MAX_SETTLING_RATE);
+        let footprint = (position + velocity / settling_rate).with_y(0.0);
         *self = Self {
-            print,
-            print_yaw: wrapped(self.shown.yaw),
-            settling: Spring { value: position - print, velocity },
+            footprint,
+            footprint_yaw: wrapped(self.current.yaw),
+            settling: Spring { value: position - footprint, velocity },
             settling_rate,
-            shown: self.shown,
+            current: self.current,
             ..Self::default()
         };
     }

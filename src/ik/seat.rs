@@ -1,7 +1,7 @@
-//! Where a seat has a body's hips and feet, and how it carries the user's view there.
+//! Finds where a seat puts a body's hips and feet, and how it moves the user's view there.
 //!
-//! The user may stand anywhere and face any way. So sitting down moves the whole play space, until their head is where the
-//! seated avatar's is. From then on the head and the hands move as the user's do.
+//! The user may stand anywhere and face any way. So sitting down moves the whole play space, until their head is where
+//! the seated avatar's is. From then on the head and the hands move as the user's do.
 
 use glam::{Quat, Vec3, vec3};
 
@@ -12,9 +12,10 @@ use crate::math::{Transform, ahead, wrapped, yaw};
 use crate::skeleton::HumanBone::{Head, Hips, LeftUpperLeg};
 use crate::skeleton::{Humanoid, Side};
 
-/// The direction of a seated left thigh.
-const THIGH: Vec3 = vec3(0.1, -0.08, 0.99);
-/// Of the room that a low seat takes from the shin, this fraction is made by sliding the foot forward. The knee rises for the rest.
+/// The direction of a seated left thigh, in the seat's axes: forward, and a little outward and down.
+const THIGH_DIRECTION: Vec3 = vec3(0.1, -0.08, 0.99);
+/// On a low seat, the fraction of the distance that would keep the thigh level by which the foot slides forward. The
+/// knee rises for the rest, as a person's does.
 const FOOT_SLIDE: f32 = 0.6;
 
 /// A seat in the model's space and size.
@@ -22,8 +23,9 @@ pub(crate) struct ModelSeat {
     pub pose: Transform,
     /// Whether the pose is of what the thighs rest on, and not of the hips' joint.
     pub is_surface: bool,
+    /// Whether sitting down also rotates the play space to face the way that the seat does.
     pub turns_view: bool,
-    /// From 0 to 1, as the body sits down.
+    /// The seat's blend weight, which goes from 0 to 1 as the body sits down.
     pub weight: f32,
 }
 
@@ -31,36 +33,41 @@ pub(crate) struct ModelSeat {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct SeatEntry {
     head: Vec3,
+    /// The head's yaw, in radians.
     heading: f32,
-    /// From that heading to the seat's. It is counted on from frame to frame, so that half a turn keeps its way round.
-    turn: f32,
+    /// The yaw from that heading to the seat's. It is unwrapped from frame to frame, so that a rotation near π keeps
+    /// its direction.
+    yaw_to_seat: f32,
 }
 
 impl SeatEntry {
+    /// The entry of a user whose head is tracked.
     pub fn of_user(head: &IkTarget) -> Self {
-        Self { head: head.point(), heading: yaw(ahead(head.quat().unwrap_or_default())), turn: 0.0 }
+        Self { head: head.point(), heading: yaw(ahead(head.quat().unwrap_or_default())), yaw_to_seat: 0.0 }
     }
 
-    /// An animation stands on its root.
+    /// The entry of an animated body, which stands on its root and faces forward.
     pub fn of_animation(humanoid: &Humanoid) -> Self {
-        Self { head: humanoid.positions[Head], heading: 0.0, turn: 0.0 }
+        Self { head: humanoid.positions[Head], heading: 0.0, yaw_to_seat: 0.0 }
     }
 }
 
 /// A seated body in one frame, in model space.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Seated {
+    /// The seat's blend weight, from 0 to 1.
     pub weight: f32,
-    /// Takes the play space to where the seat has it.
+    /// The transform that moves the play space onto the seat.
     pub view_offset: Transform,
     pub(super) hips: Transform,
     /// Where the hips would be under the view, which on the way down is higher than the seat.
     pub(super) hips_under_view: Vec3,
-    /// The ankles.
+    /// The poses of the left and the right ankle.
     pub(super) feet: [Transform; 2],
 }
 
 impl Seated {
+    /// Poses a body on `seat`, and updates the unwrapped yaw in `entry`.
     pub fn new(
         seat: &ModelSeat,
         humanoid: &Humanoid,
@@ -68,45 +75,51 @@ impl Seated {
         ground: &[Ground; 2],
         entry: &mut SeatEntry,
     ) -> Self {
-        let (rest, rotation, weight) = (&humanoid.positions, seat.pose.quat(), seat.weight);
+        let rest = &humanoid.positions;
+        let rotation = seat.pose.quat();
+        let weight = seat.weight;
         let mut hips = seat.pose.position();
         if seat.is_surface && humanoid.present[LeftUpperLeg] {
-            let thigh_radius = shape.legs[0].hip.midpoint(shape.legs[0].knee);
+            let thigh_radius = shape.legs[0].hip_radius.midpoint(shape.legs[0].knee_radius);
             hips.y += rest[Hips].y - rest[LeftUpperLeg].y + thigh_radius;
         }
-        let (head, heading) = (hips + rotation * (rest[Head] - rest[Hips]), yaw(ahead(rotation)));
+        let head = hips + rotation * (rest[Head] - rest[Hips]);
+        let heading = yaw(ahead(rotation));
         if seat.turns_view {
-            entry.turn += wrapped(heading - entry.heading - entry.turn);
+            entry.yaw_to_seat += wrapped(heading - entry.heading - entry.yaw_to_seat);
         }
-        let (view, view_turn) = (entry.head.lerp(head, weight), Quat::from_rotation_y(entry.turn * weight));
+        let view = entry.head.lerp(head, weight);
+        let view_rotation = Quat::from_rotation_y(entry.yaw_to_seat * weight);
 
-        // On the way, the seat is taken to be under the view, so that the body only has to lower itself.
-        let turn_left = Quat::from_rotation_y(entry.turn * (weight - 1.0));
-        let hips = Transform::rigid(view.with_y(head.y) + turn_left * (hips - head), turn_left * rotation);
-        let forward = turn_left * Quat::from_rotation_y(heading);
+        // While the body sits down, the seat is taken to be under the view, so that the body only has to lower itself.
+        let remaining_rotation = Quat::from_rotation_y(entry.yaw_to_seat * (weight - 1.0));
+        let hips =
+            Transform::rigid(view.with_y(head.y) + remaining_rotation * (hips - head), remaining_rotation * rotation);
+        let forward = remaining_rotation * Quat::from_rotation_y(heading);
         Self {
             weight,
-            view_offset: Transform::rigid(view - view_turn * entry.head, view_turn),
+            view_offset: Transform::rigid(view - view_rotation * entry.head, view_rotation),
             hips,
             hips_under_view: hips.position() + Vec3::Y * (view.y - head.y),
-            feet: Side::BOTH.map(|side| foot(humanoid, side, &hips, forward, &ground[side as usize])),
+            feet: Side::BOTH.map(|side| seated_ankle(humanoid, side, &hips, forward, &ground[side as usize])),
         }
     }
 
-    /// A tracked joint, moved with the view.
+    /// Returns a tracked joint's pose, moved with the play space.
     pub fn carry(&self, joint: IkTarget) -> IkTarget {
         let rotation = joint.quat().map(|rotation| (self.view_offset.quat() * rotation).into());
         IkTarget { position: self.view_offset.transform_point(joint.point()).into(), rotation }
     }
 }
 
-/// The shin hangs from a level thigh, unless the ground is in its way.
-fn foot(humanoid: &Humanoid, side: Side, hips: &Transform, forward: Quat, ground: &Ground) -> Transform {
-    let (rest, [upper, lower, foot, _]) = (&humanoid.positions, side.leg());
-    let [thigh, shin] = [lower, foot].map(|bone| humanoid.offset(bone).length());
-    let knee = hips.transform_point(rest[upper] - rest[Hips]) + forward * (THIGH * side.mirror()) * thigh;
-    let lowest = ground.height_at(knee) + rest[foot].y - humanoid.build.sole;
-    let drop = (knee.y - lowest).min(shin).max(0.0);
+/// The pose of a seated ankle. The shin hangs from the knee, and slides forward if the ground is in its way.
+fn seated_ankle(humanoid: &Humanoid, side: Side, hips: &Transform, forward: Quat, ground: &Ground) -> Transform {
+    let rest = &humanoid.positions;
+    let [upper_leg, lower_leg, foot, _] = side.leg();
+    let [thigh, shin] = [lower_leg, foot].map(|bone| humanoid.offset(bone).length());
+    let knee = hips.transform_point(rest[upper_leg] - rest[Hips]) + forward * (THIGH_DIRECTION * side.mirror()) * thigh;
+    let min_ankle_height = ground.height_at(knee) + rest[foot].y - humanoid.build.sole;
+    let drop = (knee.y - min_ankle_height).min(shin).max(0.0);
     let slide = FOOT_SLIDE * (shin * shin - drop * drop).max(0.0).sqrt();
     Transform::rigid(knee + forward * vec3(0.0, -drop, slide), forward)
 }

@@ -1,9 +1,9 @@
-//! The body solver for a bare [`Skeleton`].
+//! Runs the body solver for a single frame on a bare [`Skeleton`], which has no mesh and no history.
 
 use super::config::BodyConfig;
+use super::context::BodyInput;
 use super::fabrik::{FabrikConfig, IkStatus};
 use super::ground::Ground;
-use super::scene::BodyInput;
 use super::shape::surface::Surface;
 use super::shape::volumes::BodyShape;
 use super::solver::{BodySolver, Observation};
@@ -14,11 +14,11 @@ use crate::skeleton::{Bone, Skeleton, SkeletonPose};
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct IkResult {
-    /// How it ended. Unless that is `Reached` or `Unreached`, the bones are at rest.
+    /// How the solve ended. Unless this is `Reached` or `Unreached`, the bones are at rest.
     pub status: IkStatus,
-    /// The skeleton's bones, moved.
+    /// The skeleton's bones in the solved pose.
     pub bones: Vec<Bone>,
-    /// The same as a pose, for a palette. It has no bones if the skeleton is not a valid tree.
+    /// The solved pose in the form that a palette is built from. It has no bones if the skeleton is not a valid tree.
     pub pose: SkeletonPose,
     /// The largest distance from a joint to its target, metres. Infinite if nothing was solved.
     pub distance: f32,
@@ -26,6 +26,8 @@ pub struct IkResult {
 
 /// Poses a body from its head and wrists. The hips hang from the head, and the feet stand on the floor at y = 0.
 /// Limbs take the closed-form answer, on which FABRIK would converge.
+///
+/// If a target or the skeleton is unusable, [`IkResult::status`] says so and the bones are at rest.
 pub fn solve_three_point(
     skeleton: &Skeleton,
     head: &IkTarget,
@@ -35,7 +37,10 @@ pub fn solve_three_point(
     solve(skeleton, &[head, left_hand, right_hand])
 }
 
-/// Poses a body from its head, wrists, hips and ankles. Where the spine cannot span both, the head wins over the hips.
+/// Poses a body from its head, wrists, hips and ankles. If the spine cannot span from the hips' target to the head's,
+/// the hips give way.
+///
+/// If a target or the skeleton is unusable, [`IkResult::status`] says so and the bones are at rest.
 pub fn solve_six_point(
     skeleton: &Skeleton,
     head: &IkTarget,
@@ -48,10 +53,13 @@ pub fn solve_six_point(
     solve(skeleton, &[head, left_hand, right_hand, hip, left_foot, right_foot])
 }
 
-/// `targets` are in the order of [`TrackerRole::ALL`].
+/// Poses a body from `targets`, which are in the order of [`TrackerRole::ALL`].
 fn solve(skeleton: &Skeleton, targets: &[&IkTarget]) -> IkResult {
-    let roles = TrackerRole::ALL.iter().zip(targets);
-    solve_skeleton(skeleton, &roles.fold(TrackingFrame::default(), |frame, (&role, &&target)| frame.with(role, target)))
+    let mut tracking = TrackingFrame::default();
+    for (&role, &&target) in TrackerRole::ALL.iter().zip(targets) {
+        tracking.set(role, Some(target));
+    }
+    solve_skeleton(skeleton, &tracking)
 }
 
 /// Poses a body from a head and any other trackers.
@@ -86,10 +94,12 @@ pub(crate) fn solve_skeleton(skeleton: &Skeleton, tracking: &TrackingFrame) -> I
     pose.set_human(&human);
     pose.refresh();
 
-    let gaps = TrackerRole::ALL.iter().filter_map(|&role| {
-        Some(tracking.get(role)?.point().distance(pose.model[rig.map.get(role.bone())? as usize].translation.into()))
+    let errors = TrackerRole::ALL.iter().filter_map(|&role| {
+        let target = tracking.get(role)?;
+        let bone = rig.map.get(role.bone())?;
+        Some(target.point().distance(pose.model[bone as usize].translation.into()))
     });
-    let distance = gaps.fold(0.0, f32::max);
+    let distance = errors.fold(0.0, f32::max);
     let status = if distance <= FabrikConfig::default().tolerance { IkStatus::Reached } else { IkStatus::Unreached };
     IkResult { status, bones: skeleton.posed(&pose), pose, distance }
 }

@@ -1,47 +1,62 @@
-//! Hips, spine and head.
+//! Solves the hips, the spine and the head.
 //!
-//! Untracked hips hang from the head by the posture's spine. Between tracked hips and the head, the spine is bent.
+//! The spine starts in the posture's shape, corrected toward a tracked chest. Untracked hips then simply hang from the
+//! head by forward kinematics. Between tracked hips and the head, the spine is bent by IK (`spine`), and `SpineLock`
+//! says which end takes any error that is left.
 
 use glam::{FloatExt, Quat, Vec3};
 
-use super::body::{Body, TRUNK};
+use super::body::{SolverBody, TRUNK};
 use super::config::SpineLock;
-use super::spine::{SHORTEST_SPINE, SpineChain};
+use super::spine::{MIN_SPINE_FRACTION, SpineChain};
 use super::tracking::TrackerRole;
 use crate::math::{approach, arc, soft_positive};
 use crate::skeleton::HumanBone::{self, *};
 
+/// The bones between the hips and the head, from the bottom up.
 const SPINE: [HumanBone; 4] = [Spine, Chest, UpperChest, Neck];
-/// How much of a chest tracker's correction each of those takes, and untracked hips.
+/// The fraction of a chest tracker's correction that each of those bones takes. It falls off on both sides of the
+/// chest, to keep the curve smooth.
 const CHEST_WEIGHTS: [f32; 4] = [0.5, 0.8, 1.0, 0.5];
+/// The fraction of that correction that untracked hips take, since they mostly rotate with the chest.
 const HIPS_FOLLOW_CHEST: f32 = 0.6;
-/// How much the neck keeps its direction, against the line from a tracked chest to the head.
+/// The weight of the neck's present direction, against the line from a tracked chest to the head. That line is short,
+/// and so noisy.
 const NECK_STEADYING: f32 = 0.2;
 
-/// The least height of untracked hips, in legs.
+/// The least height of an untracked hips joint above the floor, in leg lengths, which allows for the flesh around it.
 const HIPS_CLEARANCE: f32 = 0.08;
-/// A trunk whose hips are less than so many torsos to one side of the head swings only in part, having no side to go to.
+/// The hips' horizontal offset from the head, in torso lengths, below which the trunk swings only in part. Hips right
+/// under the head have no side to swing to.
 const FULL_SWING_OFFSET: f32 = 0.3;
 
-/// The least fraction of its length to which a spine bends with both ends locked.
-const SHORTEST_LOCKED_SPINE: f32 = 0.5;
-/// The fraction of the torso by which the spine's chord may lag, and the seconds for which.
+/// The least fraction of its chord to which a spine bends with both ends locked. It is low, since neither end may give
+/// way.
+const MIN_LOCKED_SPINE_FRACTION: f32 = 0.5;
+/// The most by which the filtered length of the spine's chord may lag, in torso lengths. It is enough to hide noise but
+/// not motion.
 const CHORD_TOLERANCE: f32 = 0.015;
+/// The time constant in seconds of that filter.
 const CHORD_SECONDS: f32 = 0.04;
 
-/// The body rises above its standing height by at most so many legs, which its heels make up, over this onset.
-const TIPTOE: f32 = 0.03;
+/// The most that a lean raises the hips above their standing height, in leg lengths. The heels can make up that much.
+const MAX_TIPTOE_RISE: f32 = 0.03;
+/// The margin in leg lengths over which that limit eases in.
 const TIPTOE_ONSET: f32 = 0.02;
 
-/// `chord` is the last frame's distance from the foot of the spine to the head.
-pub(super) fn solve_torso(body: &mut Body<'_>, chord: &mut Option<f32>) {
-    let (trackers, lock) = (body.scene.trackers, body.scene.config.lock);
-    let (head, hips) = (trackers[TrackerRole::Head].position, trackers[TrackerRole::Hips]);
-    take_posture(body);
+/// Poses the trunk and the head. `chord` carries the filtered distance from the base of the spine to the head between
+/// frames.
+pub(super) fn solve_torso(body: &mut SolverBody<'_>, chord: &mut Option<f32>) {
+    let trackers = body.context.trackers;
+    let lock = body.context.config.lock;
+    let head = trackers[TrackerRole::Head].position;
+    let hips = trackers[TrackerRole::Hips];
+    apply_posture(body);
     follow_chest(body, head);
     swing_hips_off_floor(body, head, 1.0 - hips.weight);
 
-    body.hips = hips.position_over(head - body.position(Head));
+    // The hips are still at the origin here, so the head's position is its offset from them.
+    body.hips = hips.blend_position(head - body.position(Head));
     if hips.weight > 0.0 {
         bend_spine(body, head, chord);
     } else {
@@ -49,37 +64,40 @@ pub(super) fn solve_torso(body: &mut Body<'_>, chord: &mut Option<f32>) {
     }
     body.constrain(&[Spine, Chest, UpperChest, Neck, Head]);
 
-    let gap = head - body.position(Head);
-    let hips_hold = if lock == SpineLock::Head { 0.0 } else { hips.weight };
-    body.hips += gap * (1.0 - hips_hold);
+    let head_error = head - body.position(Head);
+    let hips_lock_weight = if lock == SpineLock::Head { 0.0 } else { hips.weight };
+    body.hips += head_error * (1.0 - hips_lock_weight);
     if lock == SpineLock::Both {
-        body.stretch.spine = gap * hips_hold;
+        body.stretch.spine = head_error * hips_lock_weight;
     }
 }
 
 /// Moves the head's joint by `offset`, mostly by leaning the trunk about the hips.
-pub(super) fn lean_head_by(body: &mut Body<'_>, offset: Vec3) {
-    let (scene, anchor) = (body.scene, body.position(Head));
+pub(super) fn lean_head_by(body: &mut SolverBody<'_>, offset: Vec3) {
+    let context = body.context;
+    let anchor = body.position(Head);
     let head = anchor + offset;
     let lean = arc(anchor - body.hips, head - body.hips);
     body.rotate(&TRUNK, lean);
     body.stretch.spine = lean * body.stretch.spine;
 
-    // What is left lies along the trunk, and moves the hips. They do not rise so far that the feet would leave the floor.
-    let rest = head - body.position(Head);
-    let standing = scene.floor + scene.humanoid.positions[Hips].y - scene.build.sole + TIPTOE * scene.build.leg;
-    let excess = |height: f32| soft_positive(height - standing, TIPTOE_ONSET * scene.build.leg);
-    let too_high = (excess(body.hips.y + rest.y) - excess(body.hips.y)).max(0.0);
-    body.hips += rest - Vec3::Y * too_high;
+    // The remainder lies along the trunk, and moves the hips, but not so high that the feet would leave the floor.
+    let remainder = head - body.position(Head);
+    let standing =
+        context.floor + context.humanoid.positions[Hips].y - context.build.sole + MAX_TIPTOE_RISE * context.build.leg;
+    let excess = |height: f32| soft_positive(height - standing, TIPTOE_ONSET * context.build.leg);
+    let too_high = (excess(body.hips.y + remainder.y) - excess(body.hips.y)).max(0.0);
+    body.hips += remainder - Vec3::Y * too_high;
 }
 
-fn take_posture(body: &mut Body<'_>) {
-    let hips = body.scene.trackers[TrackerRole::Hips].rotation_over(body.posture.hips);
+/// Sets the rotations of the hips, the spine and the head from the posture and their trackers.
+fn apply_posture(body: &mut SolverBody<'_>) {
+    let hips = body.context.trackers[TrackerRole::Hips].blend_rotation(body.posture.hips);
     body.rotations[Hips] = hips;
-    body.rotations[Head] = body.scene.head_rotation();
-    // Fewer bones cover the same length, and the last of them carries the shoulders.
+    body.rotations[Head] = body.context.head_rotation();
+    // In a rig with fewer spine bones, each covers more of the back, and the highest must still carry the shoulders.
     let [low, middle, high, neck] = body.posture.spine;
-    let spine = match body.scene.humanoid.chest() {
+    let spine = match body.context.humanoid.chest() {
         UpperChest => body.posture.spine,
         Chest => [low.midpoint(middle), high, high, neck],
         _ => [middle.midpoint(high), high, high, neck],
@@ -89,14 +107,16 @@ fn take_posture(body: &mut Body<'_>) {
     }
 }
 
-fn follow_chest(body: &mut Body<'_>, head: Vec3) {
-    let (tracker, humanoid) = (body.scene.trackers[TrackerRole::Chest], body.scene.humanoid);
+/// Rotates the spine toward the chest's tracker, and aims the neck from there at `head`.
+fn follow_chest(body: &mut SolverBody<'_>, head: Vec3) {
+    let tracker = body.context.trackers[TrackerRole::Chest];
+    let humanoid = body.context.humanoid;
     if tracker.weight == 0.0 {
         return;
     }
     let chest = humanoid.chest();
-    let correction = tracker.rotation_over(body.rotations[chest]) * body.rotations[chest].inverse();
-    let hips_weight = HIPS_FOLLOW_CHEST * (1.0 - body.scene.trackers[TrackerRole::Hips].weight);
+    let correction = tracker.blend_rotation(body.rotations[chest]) * body.rotations[chest].inverse();
+    let hips_weight = HIPS_FOLLOW_CHEST * (1.0 - body.context.trackers[TrackerRole::Hips].weight);
     for (bone, weight) in SPINE.into_iter().zip(CHEST_WEIGHTS).chain([(Hips, hips_weight)]) {
         let weight = match bone {
             _ if bone == chest => 1.0,
@@ -107,33 +127,39 @@ fn follow_chest(body: &mut Body<'_>, head: Vec3) {
     }
     if body.has(&[Neck]) {
         let neck = body.rotations[Neck] * humanoid.offset(Head);
-        let wanted = head - tracker.position - body.rotations[chest] * humanoid.offset(Neck);
-        body.rotate(&[Neck], arc(neck, neck.lerp(wanted + NECK_STEADYING * neck, tracker.weight)));
+        let to_head = head - tracker.position - body.rotations[chest] * humanoid.offset(Neck);
+        body.rotate(&[Neck], arc(neck, neck.lerp(to_head + NECK_STEADYING * neck, tracker.weight)));
     }
 }
 
-/// Swings the trunk about the head, by `weight` of what would keep the hips' joint out of the floor.
-fn swing_hips_off_floor(body: &mut Body<'_>, head: Vec3, weight: f32) {
-    let (build, hanging) = (body.scene.build, -body.position(Head));
-    let drop = (head.y - body.scene.floor - HIPS_CLEARANCE * build.leg).max(0.0);
-    if !build.has_legs || -hanging.y <= drop {
+/// Swings the trunk about the head, by `weight` of the rotation that would keep the hips joint out of the floor.
+/// `body.hips` must still be at the origin.
+fn swing_hips_off_floor(body: &mut SolverBody<'_>, head: Vec3, weight: f32) {
+    let build = body.context.build;
+    let head_to_hips = -body.position(Head);
+    let max_drop = (head.y - body.context.floor - HIPS_CLEARANCE * build.leg).max(0.0);
+    if !build.has_legs || -head_to_hips.y <= max_drop {
         return;
     }
-    let level = hanging.with_y(0.0);
-    let direction = level / level.length().max(FULL_SWING_OFFSET * build.torso);
-    let distance = (hanging.length_squared() - drop * drop).max(0.0).sqrt();
-    body.rotate(&TRUNK, Quat::IDENTITY.slerp(arc(hanging, (direction * distance).with_y(-drop)), weight));
+    let horizontal = head_to_hips.with_y(0.0);
+    let direction = horizontal / horizontal.length().max(FULL_SWING_OFFSET * build.torso);
+    let distance = (head_to_hips.length_squared() - max_drop * max_drop).max(0.0).sqrt();
+    let swing = arc(head_to_hips, (direction * distance).with_y(-max_drop));
+    body.rotate(&TRUNK, Quat::IDENTITY.slerp(swing, weight));
 }
 
-/// Bends the spine as little as will bring the head to `target`, from hips that stay.
-fn bend_spine(body: &mut Body<'_>, target: Vec3, last_chord: &mut Option<f32>) {
-    let spine = SpineChain::new(body.scene.humanoid, body.scene.trackers[TrackerRole::Chest].weight);
-    let wanted = target - body.position(spine.foot());
+/// Bends the spine as little as will bring the head to `target`, while the hips stay fixed.
+fn bend_spine(body: &mut SolverBody<'_>, target: Vec3, last_chord: &mut Option<f32>) {
+    let spine = SpineChain::new(body.context.humanoid, body.context.trackers[TrackerRole::Chest].weight);
+    let to_head = target - body.position(spine.base());
 
     // A nearly straight spine would turn noise in this distance into much larger bends.
-    let (distance, tolerance) = (wanted.length(), CHORD_TOLERANCE * body.scene.build.torso);
-    let smoothed = last_chord.unwrap_or(distance).lerp(distance, approach(body.scene.dt, CHORD_SECONDS));
-    let smoothed = *last_chord.insert(smoothed.clamp(distance - tolerance, distance + tolerance));
-    let shortest = if body.scene.config.lock == SpineLock::Both { SHORTEST_LOCKED_SPINE } else { SHORTEST_SPINE };
-    spine.bend(wanted, smoothed, shortest, &mut body.rotations);
+    let distance = to_head.length();
+    let tolerance = CHORD_TOLERANCE * body.context.build.torso;
+    let smoothed = last_chord.unwrap_or(distance).lerp(distance, approach(body.context.dt, CHORD_SECONDS));
+    let smoothed = smoothed.clamp(distance - tolerance, distance + tolerance);
+    *last_chord = Some(smoothed);
+    let min_fraction =
+        if body.context.config.lock == SpineLock::Both { MIN_LOCKED_SPINE_FRACTION } else { MIN_SPINE_FRACTION };
+    spine.bend(to_head, smoothed, min_fraction, &mut body.rotations);
 }

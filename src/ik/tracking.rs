@@ -1,4 +1,4 @@
-//! What the trackers report.
+//! The poses that trackers report, and the joints that they stand for.
 
 use glam::{Quat, Vec3};
 
@@ -8,10 +8,10 @@ use crate::skeleton::{HumanBone, Side};
 /// Where a joint should be.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct IkTarget {
-    /// In the same space as the bones.
+    /// The joint's position, in the same space as the bones.
     pub position: [f32; 3],
-    /// xyzw, or `None` to leave the rotation to the solver. For a chain it is the last bone's rotation. For a
-    /// body it is the turn away from a T-pose that faces forward with the palms down.
+    /// A quaternion as xyzw, or `None` to leave the rotation to the solver. For a chain it is the last bone's rotation.
+    /// For a body it is the rotation away from a T-pose that faces forward with the palms down.
     pub rotation: Option<[f32; 4]>,
 }
 
@@ -25,10 +25,12 @@ impl IkTarget {
         self.position.into()
     }
 
+    /// The normalised rotation. `None` if there is none, or if it is zero or not finite.
     pub(crate) fn quat(&self) -> Option<Quat> {
         self.rotation.and_then(unit_quat)
     }
 
+    /// Returns this target in another coordinate space.
     pub(crate) fn converted(&self, basis: &Basis) -> Self {
         Self { position: basis.point(self.position), rotation: self.rotation.map(|rotation| basis.rotation(rotation)) }
     }
@@ -55,11 +57,11 @@ pub enum TrackerRole {
     Chest,
     /// The left elbow, turning with the forearm.
     LeftElbow,
-    /// The right elbow.
+    /// The right elbow, turning with the forearm.
     RightElbow,
     /// The left knee, turning with the shin.
     LeftKnee,
-    /// The right knee.
+    /// The right knee, turning with the shin.
     RightKnee,
 }
 
@@ -97,6 +99,7 @@ impl TrackerRole {
         ][self as usize]
     }
 
+    /// The bone whose joint this role tracks.
     pub(crate) fn bone(self) -> HumanBone {
         use HumanBone::*;
         [
@@ -114,7 +117,8 @@ impl TrackerRole {
         ][self as usize]
     }
 
-    pub(super) fn of(bone: HumanBone) -> Option<Self> {
+    /// The role that tracks a bone's joint, if there is one.
+    pub(super) fn for_bone(bone: HumanBone) -> Option<Self> {
         Self::ALL.iter().copied().find(|role| role.bone() == bone)
     }
 
@@ -146,7 +150,7 @@ pub struct TrackingFrame {
 }
 
 impl TrackingFrame {
-    /// The same frame with one more tracker.
+    /// Returns this frame with a tracker added or replaced.
     #[must_use]
     pub fn with(mut self, role: TrackerRole, target: IkTarget) -> Self {
         self.set(role, Some(target));
@@ -158,16 +162,17 @@ impl TrackingFrame {
         self.targets[role as usize] = target;
     }
 
-    /// A tracker, if present.
+    /// Returns a role's tracker, or `None` if the frame has none.
     pub fn get(&self, role: TrackerRole) -> Option<IkTarget> {
         self.targets[role as usize]
     }
 
+    /// Returns this frame with `change` applied to each tracker.
     pub(crate) fn map(&self, change: impl Fn(IkTarget) -> IkTarget) -> Self {
         Self { targets: self.targets.map(|target| target.map(&change)) }
     }
 
-    /// The same frame without the trackers whose numbers are unusable.
+    /// Returns this frame without the trackers whose numbers are unusable.
     pub(crate) fn usable(&self) -> Self {
         Self { targets: self.targets.map(|target| target.filter(IkTarget::is_usable)) }
     }

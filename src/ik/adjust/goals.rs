@@ -1,11 +1,11 @@
-//! What a pose is asked to do.
+//! The targets that a pose is adjusted toward.
 
 use glam::{Quat, Vec3};
 
 use crate::math::Transform;
 use crate::skeleton::Side;
 
-/// What a target moves. A rotation is the turn away from a T-pose that faces forward with the palms down.
+/// What a target moves. A target's rotation is measured from a T-pose that faces forward with the palms down.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum TargetKind {
@@ -23,17 +23,17 @@ pub enum TargetKind {
     Head,
     /// The left elbow swings toward the position, while the hand stays.
     LeftElbow,
-    /// The right elbow.
+    /// The right elbow swings toward the position, while the hand stays.
     RightElbow,
     /// The left knee swings toward the position, while the foot stays.
     LeftKnee,
-    /// The right knee.
+    /// The right knee swings toward the position, while the foot stays.
     RightKnee,
     /// Eyes, head and chest turn toward the position.
     Look,
     /// The left arm and its index finger point at the position.
     LeftPoint,
-    /// The right arm.
+    /// The right arm and its index finger point at the position.
     RightPoint,
 }
 
@@ -56,7 +56,7 @@ impl TargetKind {
     ];
     pub(crate) const COUNT: usize = Self::ALL.len();
 
-    /// The kind on this side, given the left one.
+    /// Returns the kind for `side`. `self` must be a left kind.
     pub(crate) fn on(self, side: Side) -> Self {
         Self::ALL[self as usize + side as usize]
     }
@@ -67,35 +67,40 @@ impl TargetKind {
 pub(crate) struct Goal {
     pub position: Vec3,
     pub rotation: Quat,
+    /// How far the joint goes from where the pose has it to `position`, from 0 to 1.
     pub position_weight: f32,
+    /// How far the joint rotates to `rotation`, from 0 to 1.
     pub rotation_weight: f32,
-    /// From 0 to 1, as the target comes and goes.
+    /// The blend weight of the whole result, which goes from 0 to 1 as the target comes and goes.
     pub fade: f32,
 }
 
 impl Goal {
+    /// A goal at `pose`, with full weights.
     pub(in crate::ik) fn at(pose: &Transform, fade: f32) -> Self {
         Self { position: pose.position(), rotation: pose.quat(), position_weight: 1.0, rotation_weight: 1.0, fade }
     }
 
-    /// The same with its fade as a part of its weights.
+    /// Returns this goal with its fade multiplied into its weights.
     pub(super) fn faded(self) -> Self {
         let [position_weight, rotation_weight] =
             [self.position_weight, self.rotation_weight].map(|weight| weight * self.fade);
         Self { position_weight, rotation_weight, fade: 1.0, ..self }
     }
 
-    /// The turn that takes a bone from `rotation` toward the goal's.
-    pub(super) fn turn_from(&self, rotation: Quat) -> Quat {
+    /// The model-space rotation that takes a bone from `rotation` toward the goal's, by the goal's weight.
+    pub(super) fn correction_from(&self, rotation: Quat) -> Quat {
         Quat::IDENTITY.slerp(self.rotation * rotation.inverse(), self.rotation_weight)
     }
 }
 
+/// All of a pose's goals in one frame.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Goals {
     pub by_kind: [Option<Goal>; TargetKind::COUNT],
-    /// The head and the hands that trackers hold, and that stay in place as the trunk moves.
+    /// Whether a tracker holds the head, so that it stays fixed as the hips move.
     pub holds_head: bool,
+    /// Whether a tracker holds each hand, so that it stays fixed as the trunk moves.
     pub holds_hands: [bool; 2],
 }
 

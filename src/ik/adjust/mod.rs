@@ -4,7 +4,8 @@
 //! hips -> head -> look -> legs -> arms -> point
 //! ```
 //!
-//! Each step turns bones from where the pose has them, so a target that is met already changes nothing. No bone stretches.
+//! Each step rotates bones from where the pose has them, so a target that is already met changes nothing. No bone
+//! stretches.
 
 mod aim;
 pub(super) mod goals;

@@ -1,7 +1,8 @@
 //! How OpenXR's grip pose sits in a hand.
 //!
-//! In the library's space its Z axis runs through the closed fingers toward the thumb, and its X axis is square to the
-//! palm: out of the back of the left hand, and into the back of the right. Lengths are in spans from grip to grip.
+//! In the library's space its Z axis runs through the closed fingers toward the thumb, and its X axis is normal to the
+//! palm: out of the back of the left hand, and into the back of the right. Lengths are in *grip spans*, the distance
+//! between the two grips in a T-pose, so that they scale with the user.
 
 use std::f32::consts::FRAC_PI_2;
 
@@ -9,14 +10,16 @@ use glam::{Quat, Vec3, vec3};
 
 use crate::skeleton::Side;
 
-/// From the fingers to the grip's Z axis, on Touch and Vive controllers.
+/// The angle in radians from the fingers to the grip's Z axis, on Touch and Vive controllers.
 pub(super) const USUAL_GRIP_ANGLE: f32 = 60.0_f32.to_radians();
-/// From the wrist to the middle of the palm.
+/// The distance from the wrist to the middle of the palm, in grip spans.
 pub(super) const PALM_LENGTH: f32 = 0.05;
-/// From the line of the hand to the palm's skin, and to the middle of a controller's handle.
+/// The distance from the hand's centre line to the palm's skin, where a `grip_surface` pose is, in grip spans.
 pub(super) const SURFACE_DEPTH: f32 = 0.008;
+/// The distance from the hand's centre line to the middle of a controller's handle, in grip spans.
 pub(super) const HANDLE_DEPTH: f32 = 0.016;
-/// What is taken for either while palms are not matched.
+/// The depth in grip spans that is used while palms are not matched, and in measuring the user. It lies between the
+/// other two.
 pub(super) const PLAIN_DEPTH: f32 = 0.0125;
 
 /// A grip's rotation in a T-pose with the palm down.
@@ -26,7 +29,8 @@ pub(super) fn grip_rotation(side: Side, grip_angle: f32) -> Quat {
     Quat::from_rotation_y((FRAC_PI_2 - grip_angle) * side.sign()) * Quat::from_rotation_z(FRAC_PI_2 * side.sign())
 }
 
-/// From a grip to its wrist, in that pose.
+/// The offset in grip spans from a grip to its wrist, in a T-pose with the palm down. `depth` is one of the depths
+/// above.
 pub(super) fn grip_to_wrist(side: Side, depth: f32) -> Vec3 {
     vec3(-PALM_LENGTH * side.sign(), depth, 0.0)
 }

@@ -1,4 +1,7 @@
-//! Which joint each body tracker is worn on, from where it is in a T-pose.
+//! Finds which joint each body tracker is worn on, from where it is in a T-pose.
+//!
+//! This is the assignment problem: give each tracker a different role, with the least sum of squared distances to where
+//! those roles are worn. With only eight roles it is solved exactly, by dynamic programming over bit sets of roles.
 //!
 //! Positions are in eye heights, with the feet at the origin and the user facing +Z.
 
@@ -6,7 +9,7 @@ use glam::{Vec3, vec3};
 
 use crate::ik::tracking::TrackerRole;
 
-/// Where each body tracker is worn.
+/// Where an average adult wears each body tracker.
 const WORN_AT: [(TrackerRole, Vec3); 8] = [
     (TrackerRole::Hips, vec3(0.0, 0.6, 0.0)),
     (TrackerRole::Chest, vec3(0.0, 0.8, 0.0)),
@@ -17,19 +20,20 @@ const WORN_AT: [(TrackerRole, Vec3); 8] = [
     (TrackerRole::LeftElbow, vec3(0.26, 0.87, 0.0)),
     (TrackerRole::RightElbow, vec3(-0.26, 0.87, 0.0)),
 ];
-/// A tracker that is further than this from all of those is lying about.
+/// The distance in eye heights from all of those beyond which a tracker is lying in the room, and not worn.
 const WORN_WITHIN: f32 = 0.25;
-/// The cost of a role other than the host's own label, as a squared distance. It settles a close call.
+/// The cost, in squared eye heights, of a role other than the one that the host gave. It is small, and only settles a
+/// close call.
 const RELABELLING_COST: f32 = 0.005;
 
+/// Whether a tracker is near enough to the body to be worn on it.
 pub(super) fn is_worn(position: Vec3) -> bool {
     WORN_AT.iter().any(|(_, worn_at)| position.distance(*worn_at) < WORN_WITHIN)
 }
 
-/// A role for each of up to eight trackers, given its label and position, so that all together are nearest to where
-/// such trackers are worn. It is the assignment problem, solved by dynamic programming over sets of roles.
+/// Returns the role of each of up to eight trackers, given the host's label for it and its position.
 pub(super) fn assign(trackers: &[(TrackerRole, Vec3)]) -> Vec<TrackerRole> {
-    // For each set of roles, as bits: the cheapest way to give them to as many of the first trackers.
+    // `best[set]` has the cost and the roles of the cheapest way to give the n roles in `set` to the first n trackers.
     let mut best = vec![(f32::INFINITY, Vec::new()); 1 << WORN_AT.len()];
     best[0].0 = 0.0;
     for taken in 0..best.len() {
@@ -37,9 +41,12 @@ pub(super) fn assign(trackers: &[(TrackerRole, Vec3)]) -> Vec<TrackerRole> {
         for (bit, &(role, worn_at)) in WORN_AT.iter().enumerate().filter(|(bit, _)| taken >> bit & 1 == 0) {
             // A tracker may be on the front or the back, so depth does not count.
             let distance_squared = position.truncate().distance_squared(worn_at.truncate());
-            let cost = best[taken].0 + distance_squared + if role == label { 0.0 } else { RELABELLING_COST };
-            if cost < best[taken | 1 << bit].0 {
-                best[taken | 1 << bit] = (cost, [&best[taken].1[..], &[role]].concat());
+            let relabelling = if role == label { 0.0 } else { RELABELLING_COST };
+            let (cost_so_far, roles_so_far) = &best[taken];
+            let cost = cost_so_far + distance_squared + relabelling;
+            let with_role = taken | 1 << bit;
+            if cost < best[with_role].0 {
+                best[with_role] = (cost, [&roles_so_far[..], &[role]].concat());
             }
         }
     }

@@ -1,4 +1,4 @@
-//! A user's devices in one T-pose, which fits any avatar to them.
+//! A [`Calibration`]: a user's devices in one T-pose, which fits any avatar to them, and its JSON form.
 
 use glam::{Quat, Vec3, vec3};
 use serde::{Deserialize, Serialize};
@@ -12,24 +12,26 @@ use crate::ik::tracking::{TrackerRole, TrackingFrame};
 use crate::math::{bounded, unit_quat, yaw};
 use crate::skeleton::Side;
 
+/// The version of the JSON form.
 const VERSION: u32 = 1;
-/// A calibration is about 2 KB.
+/// The longest JSON that is parsed. A calibration is about 2 KB, so anything near this is something else.
 const MAX_BYTES: usize = 1 << 16;
-/// The headset and the two grips come first among the devices.
+/// The number of devices that every calibration starts with: the headset and the two grips.
 const HEAD_AND_HANDS: usize = 3;
 /// The left grip of an average adult in a T-pose, in eye heights from the floor under the headset.
 const AVERAGE_GRIP: Vec3 = vec3(0.465, 0.86, -0.05);
-/// From such a person's head joint to their eyes, in the same unit.
+/// The offset from an average adult's head joint to their eyes, in eye heights.
 const AVERAGE_VIEW: Vec3 = vec3(0.0, 0.045, 0.06);
-/// Their eye height, in spans from grip to grip.
+/// An average adult's eye height, in spans from grip to grip. It stands in for a seated user's.
 const AVERAGE_STATURE: f32 = 1.05;
-/// A head is level enough within 32 degrees.
+/// The cosine of the greatest tilt, 32 degrees, at which a headset counts as looking ahead.
 const UPRIGHT_COSINE: f32 = 0.85;
-/// A head that faces further back than this cosine shows that the hands are swapped.
+/// The cosine between the head's forward and the body's below which the controllers must be swapped, since no neck
+/// turns 120 degrees.
 const BACKWARD_COSINE: f32 = -0.5;
-/// The metres of a height or a span, from a doll's to a giant's.
+/// The heights and spans in metres that are accepted, from a doll's to a giant's.
 const SIZES: std::ops::Range<f32> = 0.05..50.0;
-/// A headset that is lower than these metres is on nobody who stands.
+/// The least height in metres of a headset on someone who stands. A lower one is probably lying on the floor.
 const LOWEST_HEADSET: f32 = 0.5;
 
 /// The measure in which an avatar is made to match its user.
@@ -52,8 +54,9 @@ pub enum CalibrationMode {
 /// A device in the T-pose, with the headset above the origin and the user facing +Z.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Device {
-    /// Its place in the host's frames, and the joint that it is worn on.
+    /// The role under which the host passes the device in its frames.
     pub slot: TrackerRole,
+    /// The joint that the device was found to be worn on.
     pub role: TrackerRole,
     pub position: [f32; 3],
     pub rotation: Option<[f32; 4]>,
@@ -82,33 +85,37 @@ pub struct Calibration {
     pub(super) devices: Vec<Device>,
 }
 
-/// The stored form. It is another type, so that no calibration can be read without being validated.
+/// The stored form. It is a separate type, so that no [`Calibration`] can be deserialised without being validated.
 #[derive(Serialize, Deserialize)]
 struct Saved {
+    /// The format's version.
     aether_calibration: u32,
     mode: CalibrationMode,
     devices: Vec<Device>,
 }
 
 impl Calibration {
-    /// `frame` is in the library's space. `straightens` forgives palms that are rolled and arms that droop.
+    /// Calibrates from a T-pose, or says why the frame is none. `frame` is in the library's space. With `straightens`,
+    /// rolled palms and drooping arms are corrected.
     pub(crate) fn new(frame: &TrackingFrame, mode: CalibrationMode, straightens: bool) -> Result<Self> {
-        let (frame, is_seated) = (frame.usable(), mode == CalibrationMode::Seated);
+        let frame = frame.usable();
+        let is_seated = mode == CalibrationMode::Seated;
         if mode == CalibrationMode::Headset {
             return Self::from_headset(&frame);
         }
+        let max_drop = if straightens { FORGIVEN_DROP } else { LEVEL_DROP };
         let [head, left, right] =
-            measure_t_pose(&frame, is_seated, if straightens { FORGIVEN_DROP } else { LEVEL_DROP })
-                .map_err(|status| error!(InvalidArgument, "{status}"))?;
-        let inward = Quat::from_rotation_y(-yaw((left - right).cross(Vec3::Y)));
+            measure_t_pose(&frame, is_seated, max_drop).map_err(|status| error!(InvalidArgument, "{status}"))?;
+        // The line between the hands gives the user's heading.
+        let into_user_axes = Quat::from_rotation_y(-yaw((left - right).cross(Vec3::Y)));
         let device = |&slot: &TrackerRole| {
             let pose = frame.get(slot)?;
-            let position = (inward * (pose.point() - head.with_y(0.0))).into();
+            let position = (into_user_axes * (pose.point() - head.with_y(0.0))).into();
             Some(Device {
                 slot,
                 role: slot,
                 position,
-                rotation: pose.quat().map(|rotation| (inward * rotation).into()),
+                rotation: pose.quat().map(|rotation| (into_user_axes * rotation).into()),
             })
         };
         let mut calibration = Self { mode, devices: TrackerRole::ALL.iter().filter_map(device).collect() };
@@ -130,9 +137,9 @@ impl Calibration {
         Ok(calibration)
     }
 
-    /// Leaves out the body trackers that nobody wears, and finds the others' joints. `stature` is the standing eye height.
+    /// Drops the body trackers that nobody wears, and finds the others' joints. `stature` is the standing eye height.
     fn assign_roles(&mut self, stature: f32) {
-        // It counts down from the head, since the user may be seated.
+        // Heights are measured down from the head, since the user may be seated.
         let eyes = Vec3::Y * self.eye_height();
         let in_eye_heights = |device: &Device| (device.point() - eyes) / stature + Vec3::Y;
         self.devices.retain(|device| (device.slot as usize) < HEAD_AND_HANDS || roles::is_worn(in_eye_heights(device)));
@@ -143,10 +150,11 @@ impl Calibration {
         }
     }
 
+    /// Corrects the grips and the elbows' trackers for drooping arms and rolled palms.
     fn straighten(&mut self, stature: f32) {
         for side in Side::BOTH {
             let grip = *self.grip(side);
-            let arm = Straightening::of(side, grip.point(), grip.quat(), self.eye_height(), stature);
+            let arm = Straightening::from_grip(side, grip.point(), grip.quat(), self.eye_height(), stature);
             for device in &mut self.devices {
                 if device.role == grip.role {
                     device.set(arm.grip_position, grip.quat().map(|rotation| arm.grip_rotation(rotation)));
@@ -158,22 +166,24 @@ impl Calibration {
         }
     }
 
+    /// Calibrates from the height of the headset alone.
     fn from_headset(frame: &TrackingFrame) -> Result<Self> {
         let headset = frame.get(TrackerRole::Head);
         let headset = headset.ok_or_else(|| error!(InvalidArgument, "measuring the height needs the headset"))?;
-        let (height, rotation) = (headset.point().y, headset.quat().unwrap_or_default());
+        let height = headset.point().y;
+        let rotation = headset.quat().unwrap_or_default();
         ensure!(
             height > LOWEST_HEADSET,
             InvalidArgument,
             "the headset is {height:.2} m high: put it on and stand upright"
         );
         ensure!((rotation * Vec3::Y).y > UPRIGHT_COSINE, InvalidArgument, "the headset is tilted: look straight ahead");
-        // A nod lowers the eyes.
+        // A nod lowers the eyes, so correct the height to that of a level head.
         Self::from_eye_height(height / (1.0 + (rotation * AVERAGE_VIEW).y - AVERAGE_VIEW.y))
     }
 
-    /// For a headset this many metres above the floor and two of OpenXR's grip poses, with no T-pose. It takes the
-    /// user to be of average build and the grips to be 60 degrees from the fingers, and follows no body tracker.
+    /// Calibrates with no T-pose, for a headset this many metres above the floor and two OpenXR grip poses. It takes
+    /// the user to be of average build and the grips to be 60 degrees from the fingers, and follows no body tracker.
     ///
     /// # Errors
     /// The height is not a person's.
@@ -198,12 +208,13 @@ impl Calibration {
         self.devices[0].position[1]
     }
 
-    /// From wrist to wrist, in metres.
+    /// The distance from wrist to wrist, in metres.
     pub fn arm_span(&self) -> f32 {
         self.wrist(Side::Left).distance(self.wrist(Side::Right))
     }
 
-    /// The joint that the tracker in this place of the frame was found to be worn on. `None` if it is not followed.
+    /// The joint that the tracker in this slot of the frame was found to be worn on. `None` if the tracker is not
+    /// followed.
     pub fn role_of(&self, slot: TrackerRole) -> Option<TrackerRole> {
         self.devices.iter().find(|device| device.slot == slot).map(|device| device.role)
     }
@@ -216,11 +227,12 @@ impl Calibration {
         self.grip(Side::Left).point().distance(self.grip(Side::Right).point())
     }
 
+    /// The position of the user's wrist in the T-pose.
     pub(super) fn wrist(&self, side: Side) -> Vec3 {
         self.grip(side).point() + grip_to_wrist(side, PLAIN_DEPTH) * self.grip_span()
     }
 
-    /// As versioned JSON, for [`Self::from_bytes`] of this or any later release.
+    /// Writes versioned JSON, which [`Self::from_bytes`] of this or any later release reads.
     pub fn to_bytes(&self) -> Vec<u8> {
         serde_json::to_vec(&Saved { aether_calibration: VERSION, mode: self.mode, devices: self.devices.clone() })
             .expect("a calibration has only strings as keys")
@@ -236,6 +248,7 @@ impl Calibration {
             aether_calibration: u32,
         }
         ensure!(bytes.len() <= MAX_BYTES, InvalidData, "{} bytes are too many for a calibration", bytes.len());
+        // An editor may have added a UTF-8 byte order mark.
         let bytes = bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes);
         let damaged = |cause: serde_json::Error| error!(InvalidData, "the calibration is damaged: {cause:.200}");
         let version = serde_json::from_slice::<Header>(bytes).map_err(damaged)?.aether_calibration;
@@ -249,6 +262,8 @@ impl Calibration {
         calibration.validate().map(|()| calibration)
     }
 
+    /// Checks what the rest of the code relies on: the head and hands come first, every device is usable and unique,
+    /// and the size is a person's.
     fn validate(&self) -> Result<()> {
         let first = self.devices.iter().take(HEAD_AND_HANDS).map(|device| (device.slot, device.role));
         ensure!(

@@ -1,7 +1,12 @@
-//! A solid as a stack of level rings about an upright axis, each with a radius in 16 directions.
+//! A solid as a radius map in cylindrical coordinates: a stack of horizontal rings about a vertical axis, each with a
+//! radius in 16 directions, or *sectors*.
 //!
 //! It is fitted by slicing the mesh at each ring and casting rays outward from the axis, so a few large triangles do as
-//! well as many small ones. Unlike ellipsoids, it follows a hat, a skirt or a backpack.
+//! well as many small ones. Holes are then bridged, and spikes cut. Unlike ellipsoids, it follows a hat, a skirt or a
+//! backpack.
+//!
+//! A sphere is tested by bilinear interpolation of the four radii around its centre. The radial gap, divided by the
+//! length of its gradient, is a first-order estimate of the signed distance.
 
 use std::f32::consts::{FRAC_PI_2, FRAC_PI_4, PI, TAU};
 use std::sync::LazyLock;
@@ -12,14 +17,17 @@ use glam::{FloatExt, Vec2, Vec3, Vec3A, Vec3Swizzles};
 use crate::math::TINY;
 use crate::math::simd::Level;
 
-/// The first and the last ring have no radius, and close the ends.
+/// The number of rings. The first and the last have no radius, and close the ends.
 const RINGS: usize = 18;
+/// The number of rays in a ring, which fills one SIMD vector. Sector 0 is along +X, and a quarter of the way round is
+/// +Z.
 const SECTORS: usize = 16;
 /// The widest hole in a ring that is bridged, in sectors. The arms leave such holes in a trunk.
 const WIDEST_HOLE: usize = 5;
-/// The most by which depths are multiplied, for a solid that is very flat.
-const MAX_DEEPENING: f32 = 6.0;
-/// On a steep slope, a ball that touches is further from the surface along its ring than its own radius, up to so many times.
+/// The greatest factor on Z, which keeps it finite for a solid that is flat.
+const MAX_Z_SCALE: f32 = 6.0;
+/// The limit on the gradient's length in a contact. On a steep slope, a touching sphere is many radii from the surface
+/// along its ring, and this bounds how far a test must look.
 const MAX_SLOPE: f32 = 4.0;
 
 /// The X and Z of each sector's ray.
@@ -27,34 +35,47 @@ static RAYS: LazyLock<[[f32; SECTORS]; 2]> = LazyLock::new(|| {
     [f32::cos, f32::sin].map(|part| std::array::from_fn(|sector| part(TAU * sector as f32 / SECTORS as f32)))
 });
 
-/// How to get out of a solid.
+/// How a sphere overlaps a solid.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Contact {
+    /// The distance that the sphere must move to be clear.
     pub depth: f32,
-    /// A unit vector.
+    /// The unit direction in which it must move.
     pub normal: Vec3,
 }
 
-/// In the T-pose, in model space.
+/// One ring as it is seen from the front, in model space.
+#[derive(Clone, Copy)]
+pub(crate) struct RingOutline {
+    pub height: f32,
+    /// The ring's extent along X, through the axis.
+    pub width: f32,
+    /// The Z of the ring's front.
+    pub front: f32,
+}
+
+/// A solid in the T-pose, in model space.
 #[derive(Clone, Debug)]
 pub(crate) struct RingStack {
-    /// The axis, at the lowest ring.
+    /// The point of the axis at the lowest ring.
     base: Vec3,
+    /// The height from one ring to the next.
     spacing: f32,
-    /// The factor on depths that makes the solid about as deep as it is wide, so that the rays meet a flat one evenly.
-    /// Radii are measured after it.
-    deepening: f32,
+    /// The factor on Z that makes the solid about as deep as it is wide, so that the rays meet a flat one evenly. Radii
+    /// are measured after it.
+    z_scale: f32,
     radii: [[f32; SECTORS]; RINGS],
-    /// The greatest radius of each ring and the next.
+    /// The greatest radius of each ring and the next, for rejecting a sphere early.
     widest: [f32; RINGS - 1],
 }
 
 impl RingStack {
-    /// With no radius, from the height of `base` up to `top`. `aspect` is its width over its depth.
+    /// A stack whose radii are all zero, from the height of `base` up to `top`. `aspect` is the solid's width over its
+    /// depth.
     pub fn empty(base: Vec3, top: f32, aspect: f32) -> Self {
         let spacing = ((top - base.y) / (RINGS - 1) as f32).max(TINY);
-        let deepening = if aspect > 1.0 { aspect.min(MAX_DEEPENING) } else { 1.0 };
-        Self { base, spacing, deepening, radii: [[0.0; SECTORS]; RINGS], widest: [0.0; RINGS - 1] }
+        let z_scale = if aspect > 1.0 { aspect.min(MAX_Z_SCALE) } else { 1.0 };
+        Self { base, spacing, z_scale, radii: [[0.0; SECTORS]; RINGS], widest: [0.0; RINGS - 1] }
     }
 
     /// A column of ellipses. `half_size` gives their X and Z radii, by the fraction of the way up.
@@ -64,7 +85,7 @@ impl RingStack {
             let half_size = half_size(ring as f32 / (RINGS - 1) as f32).max(Vec2::splat(TINY));
             stack.radii[ring] = std::array::from_fn(|sector| (ray(sector) / half_size).length().recip());
         }
-        stack.measure();
+        stack.update_widest();
         stack
     }
 
@@ -74,7 +95,8 @@ impl RingStack {
         (((height - self.base.y) / self.spacing) as u8).min(RINGS as u8 - 2)
     }
 
-    /// Widens the rings to hold these triangles, and mends them. `rings` has [`Self::ring_below`] for each point.
+    /// Widens the rings to hold these triangles, then bridges holes and cuts spikes. `rings` has [`Self::ring_below`]
+    /// for each point.
     pub fn enclose(&mut self, points: &[Vec3A], rings: &[u8], triangles: &[[u32; 3]]) {
         dispatch!(Level::new(), simd => for triangle in triangles {
             self.slice(simd, triangle.map(|corner| (rings[corner as usize], points[corner as usize])));
@@ -83,74 +105,87 @@ impl RingStack {
             bridge_holes(ring);
         }
         self.cut_spikes();
-        self.measure();
+        self.update_widest();
     }
 
-    /// The fraction of its rays that met the mesh.
+    /// The fraction of the rays that met the mesh.
     pub fn coverage(&self) -> f32 {
         self.radii.as_flattened().iter().filter(|&&radius| radius > 0.0).count() as f32 / (RINGS * SECTORS) as f32
     }
 
-    /// Each ring's height, its width, and the Z of its front, from the bottom up.
-    pub fn outline(&self) -> impl DoubleEndedIterator<Item = (f32, f32, f32)> + Clone {
-        self.radii.iter().enumerate().map(|(ring, radii)| {
-            let height = self.base.y + ring as f32 * self.spacing;
-            (height, radii[0] + radii[SECTORS / 2], self.base.z + radii[SECTORS / 4] / self.deepening)
+    /// Each ring's outline, from the bottom up.
+    pub fn outline(&self) -> impl DoubleEndedIterator<Item = RingOutline> + Clone {
+        self.radii.iter().enumerate().map(|(ring, radii)| RingOutline {
+            height: self.base.y + ring as f32 * self.spacing,
+            width: radii[0] + radii[SECTORS / 2],
+            front: self.base.z + radii[SECTORS / 4] / self.z_scale,
         })
     }
 
-    /// Where a ball overlaps it. The depth is the distance to the tangent plane of the surface that is level with the ball.
+    /// The contact of a sphere with the solid, if they overlap. The depth is measured to the surface's tangent plane at
+    /// the height of the sphere's centre.
     pub fn contact(&self, center: Vec3, radius: f32) -> Option<Contact> {
-        let deepen = Vec3::new(1.0, 1.0, self.deepening);
-        let offset = (center - self.base) * deepen;
-        let height = offset.y / self.spacing;
+        let scale = Vec3::new(1.0, 1.0, self.z_scale);
+        let offset = (center - self.base) * scale;
+        let ring_coordinate = offset.y / self.spacing;
         let margin = radius / self.spacing;
-        let (ring, distance) = (usize::from(self.ring_below(center.y)), offset.xz().length());
-        let is_level = (-margin..(RINGS - 1) as f32 + margin).contains(&height);
-        if !is_level || distance > self.widest[ring] + MAX_SLOPE * self.deepening * radius {
+        let ring = usize::from(self.ring_below(center.y));
+        let distance = offset.xz().length();
+        let is_within_height = (-margin..(RINGS - 1) as f32 + margin).contains(&ring_coordinate);
+        if !is_within_height || distance > self.widest[ring] + MAX_SLOPE * self.z_scale * radius {
             return None;
         }
-        let around = (angle_of(offset.xz()) / TAU + 1.0) * SECTORS as f32;
-        let sector = around as usize;
-        let (up, across) = (height - ring as f32, around - sector as f32);
-        let corners = |ring: usize| [self.radii[ring][sector % SECTORS], self.radii[ring][(sector + 1) % SECTORS]];
-        let ([a, b], [c, d]) = (corners(ring), corners(ring + 1));
-        let (below, above) = (a.lerp(b, across), c.lerp(d, across));
-        let surface = below.lerp(above, up);
 
-        // The gradient of the distance from the axis less the surface's.
+        // Interpolate the surface's radius between the four nearest rays.
+        let sector_coordinate = (fast_atan2(offset.xz()) / TAU + 1.0) * SECTORS as f32;
+        let sector = sector_coordinate as usize;
+        let ring_t = ring_coordinate - ring as f32;
+        let sector_t = sector_coordinate - sector as f32;
+        let corners = |ring: usize| [self.radii[ring][sector % SECTORS], self.radii[ring][(sector + 1) % SECTORS]];
+        let [below_start, below_end] = corners(ring);
+        let [above_start, above_end] = corners(ring + 1);
+        let below = below_start.lerp(below_end, sector_t);
+        let above = above_start.lerp(above_end, sector_t);
+        let surface_radius = below.lerp(above, ring_t);
+
+        // The normal is the gradient of `distance - surface_radius`.
         let outward = offset.with_y(0.0).normalize_or(Vec3::Z);
         let sideways = Vec3::new(-outward.z, 0.0, outward.x);
-        let arc_length = distance.max(surface).max(TINY) * TAU / SECTORS as f32;
+        let arc_length = distance.max(surface_radius).max(TINY) * TAU / SECTORS as f32;
         let slope = (above - below) / self.spacing;
-        let gradient = (outward - sideways * ((b - a).lerp(d - c, up) / arc_length) - Vec3::Y * slope) * deepen;
+        let sideways_slope = (below_end - below_start).lerp(above_end - above_start, ring_t) / arc_length;
+        let gradient = (outward - sideways * sideways_slope - Vec3::Y * slope) * scale;
         let steepness = gradient.length();
-        let depth = (surface - distance) / steepness.min(MAX_SLOPE * self.deepening) + radius;
+        let depth = (surface_radius - distance) / steepness.min(MAX_SLOPE * self.z_scale) + radius;
         // Where there is no surface, the axis itself is no obstacle.
-        let depth = depth.min(2.0 * surface + radius.min(below.max(above)));
+        let depth = depth.min(2.0 * surface_radius + radius.min(below.max(above)));
         (depth > 0.0).then(|| Contact { depth, normal: gradient / steepness })
     }
 
-    /// Casts the rays of each ring that a triangle crosses at it.
+    /// Widens each ring that a triangle crosses, by casting the ring's rays at the segment where it does. Each corner
+    /// comes with the ring below it.
     #[inline(always)]
     fn slice<S: Simd>(&mut self, simd: S, mut corners: [(u8, Vec3A); 3]) {
+        // Sort the corners by ring.
         for (first, second) in [(0, 1), (1, 2), (0, 1)] {
             if corners[first].0 > corners[second].0 {
                 corners.swap(first, second);
             }
         }
-        let [low, middle, high] = corners;
-        let (ray_x, ray_z) = (f32x16::load_array_ref(simd, &RAYS[0]), f32x16::load_array_ref(simd, &RAYS[1]));
-        for ring in low.0 + 1..=high.0 {
+        let [(low_ring, low), (middle_ring, middle), (high_ring, high)] = corners;
+        let ray_x = f32x16::load_array_ref(simd, &RAYS[0]);
+        let ray_z = f32x16::load_array_ref(simd, &RAYS[1]);
+        for ring in low_ring + 1..=high_ring {
             let height = self.base.y + f32::from(ring) * self.spacing;
             let crossing = |from: Vec3A, to: Vec3A| {
-                (from.lerp(to, (height - from.y) / (to.y - from.y)).xz() - self.base.xz())
-                    * Vec2::new(1.0, self.deepening)
+                let point = from.lerp(to, (height - from.y) / (to.y - from.y));
+                (point.xz() - self.base.xz()) * Vec2::new(1.0, self.z_scale)
             };
-            let a = crossing(low.1, high.1);
-            let b = if ring > middle.0 { crossing(middle.1, high.1) } else { crossing(low.1, middle.1) };
+            let a = crossing(low, high);
+            let b = if ring > middle_ring { crossing(middle, high) } else { crossing(low, middle) };
             // A ray meets the segment from `a` to `b` if those lie on either side of it.
-            let (side_a, side_b) = (ray_x * a.y - ray_z * a.x, ray_x * b.y - ray_z * b.x);
+            let side_a = ray_x * a.y - ray_z * a.x;
+            let side_b = ray_x * b.y - ray_z * b.x;
             let distance = f32x16::splat(simd, a.perp_dot(b)) / (side_b - side_a);
             let radii = f32x16::load_array_ref(simd, &self.radii[usize::from(ring)]);
             let is_further = (side_a * side_b).simd_le(0.0) & distance.simd_gt(radii) & distance.simd_lt(f32::INFINITY);
@@ -158,7 +193,8 @@ impl RingStack {
         }
     }
 
-    /// Cuts down each radius that stands out from both of its neighbours, so that an ear, a strap or a brim makes no lobe.
+    /// Cuts down each radius that stands out from both of its neighbours, so that an ear, a strap or a brim makes no
+    /// lobe.
     fn cut_spikes(&mut self) {
         let radii = self.radii;
         for ring in 1..RINGS - 1 {
@@ -170,7 +206,8 @@ impl RingStack {
         }
     }
 
-    fn measure(&mut self) {
+    /// Recomputes `widest` from the radii.
+    fn update_widest(&mut self) {
         let widest = self.radii.map(|ring| ring.into_iter().fold(0.0, f32::max));
         self.widest = std::array::from_fn(|ring| widest[ring].max(widest[ring + 1]));
     }
@@ -180,15 +217,16 @@ fn ray(sector: usize) -> Vec2 {
     Vec2::new(RAYS[0][sector], RAYS[1][sector])
 }
 
-/// `atan2` within 0.004 radians, and continuous.
-fn angle_of(direction: Vec2) -> f32 {
-    /// Rajan and others' coefficient for the arctangent from 0 to 1.
+/// A direction's angle from +X, as `atan2` gives it but within 0.004 radians. It is continuous across the octants.
+fn fast_atan2(direction: Vec2) -> f32 {
+    /// The coefficient of the quadratic that approximates the arctangent from 0 to 1.
     const BULGE: f32 = 0.273;
     let size = direction.abs();
     let ratio = size.min_element() / size.max_element().max(f32::MIN_POSITIVE);
     let angle = ratio * (FRAC_PI_4 + BULGE * (1.0 - ratio));
     let angle = if size.y > size.x { FRAC_PI_2 - angle } else { angle };
-    (if direction.x < 0.0 { PI - angle } else { angle }).copysign(direction.y)
+    let angle = if direction.x < 0.0 { PI - angle } else { angle };
+    angle.copysign(direction.y)
 }
 
 /// Interpolates across each short run of rays that met nothing.
