@@ -1,10 +1,10 @@
-//! All the points within a radius of a line segment.
+//! Capsules, with distance and ray queries.
 
 use glam::Vec3;
 
 use super::{TINY, Transform};
 
-/// With its ends together, it is a sphere.
+/// All the points within `radius` of the segment from `start` to `end`. If the two coincide, it is a sphere.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Capsule {
     pub start: Vec3,
@@ -13,54 +13,66 @@ pub(crate) struct Capsule {
 }
 
 impl Capsule {
-    /// One that about fills a box, along its longest side.
+    /// A capsule that roughly fills the axis-aligned box from `low` to `high`. It lies along the box's longest side,
+    /// and its radius is the mean of the other two half extents.
     pub fn in_box(low: Vec3, high: Vec3) -> Self {
-        let (center, half) = (low.midpoint(high), 0.5 * (high - low));
-        let radius = 0.5 * (half.element_sum() - half.max_element());
-        let reach = Vec3::AXES[half.max_position()] * (half.max_element() - radius);
-        Self { start: center - reach, end: center + reach, radius }
+        let center = low.midpoint(high);
+        let half_extents = 0.5 * (high - low);
+        let radius = 0.5 * (half_extents.element_sum() - half_extents.max_element());
+        let half_segment = Vec3::AXES[half_extents.max_position()] * (half_extents.max_element() - radius);
+        Self { start: center - half_segment, end: center + half_segment, radius }
     }
 
-    /// Takes it out of a rigid frame.
-    pub fn placed(&self, frame: &Transform) -> Self {
-        Self { start: frame.transform_point(self.start), end: frame.transform_point(self.end), radius: self.radius }
+    /// This capsule, moved by a rigid transform.
+    pub fn placed(&self, transform: &Transform) -> Self {
+        Self {
+            start: transform.transform_point(self.start),
+            end: transform.transform_point(self.end),
+            radius: self.radius,
+        }
     }
 
+    /// This capsule, scaled about the origin.
     pub fn scaled(&self, factor: f32) -> Self {
         Self { start: self.start * factor, end: self.end * factor, radius: self.radius * factor }
     }
 
-    /// The lowest and the highest corner of a box around it.
+    /// The minimum and maximum corners of the capsule's axis-aligned bounding box.
     pub fn bounds(&self) -> [Vec3; 2] {
         [self.start.min(self.end) - self.radius, self.start.max(self.end) + self.radius]
     }
 
-    /// From its surface. It is negative inside.
+    /// The signed distance from the capsule's surface to `point`, which is negative inside.
     pub fn distance(&self, point: Vec3) -> f32 {
-        let span = self.end - self.start;
-        let t = ((point - self.start).dot(span) / span.length_squared().max(TINY * TINY)).clamp(0.0, 1.0);
-        point.distance(self.start + span * t) - self.radius
+        let segment = self.end - self.start;
+        let t = ((point - self.start).dot(segment) / segment.length_squared().max(TINY * TINY)).clamp(0.0, 1.0);
+        point.distance(self.start + segment * t) - self.radius
     }
 
-    /// How far a ray goes along its unit direction before it is inside: 0 if it starts there.
+    /// The distance along the unit vector `direction` at which a ray enters the capsule. Returns 0 if the ray starts
+    /// inside, and `None` if it misses.
     pub fn cast(&self, origin: Vec3, direction: Vec3) -> Option<f32> {
         if self.distance(origin) <= 0.0 {
             return Some(0.0);
         }
         let (axis, length) = (self.end - self.start).normalize_and_length();
-        let (from_start, across) = (origin - self.start, |vector: Vec3| vector.reject_from_normalized(axis));
-        let side = entry(across(from_start), across(direction), self.radius)
-            .filter(|&t| (0.0..=length).contains(&(from_start + direction * t).dot(axis)));
-        let ends = [self.start, self.end].map(|center| entry(origin - center, direction, self.radius));
-        ends.into_iter().chain([side]).flatten().reduce(f32::min)
+        let from_start = origin - self.start;
+        // With the axis projected out, the cylinder is a circle, which the sphere's formula handles.
+        let radial = |vector: Vec3| vector.reject_from_normalized(axis);
+        let is_between_caps = |&t: &f32| (0.0..=length).contains(&(from_start + direction * t).dot(axis));
+        let cylinder_hit =
+            sphere_entry_time(radial(from_start), radial(direction), self.radius).filter(is_between_caps);
+        let cap_hits = [self.start, self.end].map(|center| sphere_entry_time(origin - center, direction, self.radius));
+        cap_hits.into_iter().chain([cylinder_hit]).flatten().reduce(f32::min)
     }
 }
 
-/// When a point that starts outside a ball around the origin, and moves steadily, enters it.
-fn entry(start: Vec3, velocity: Vec3, radius: f32) -> Option<f32> {
+/// The time at which a point moving from `start` at constant `velocity` enters a sphere around the origin, or `None` if
+/// it never does. `start` is outside the sphere.
+fn sphere_entry_time(start: Vec3, velocity: Vec3, radius: f32) -> Option<f32> {
     let nearest_time = -start.dot(velocity) / velocity.length_squared();
-    let depth_squared = radius * radius - (start + velocity * nearest_time).length_squared();
-    let time = nearest_time - (depth_squared / velocity.length_squared()).sqrt();
+    let half_chord_squared = radius * radius - (start + velocity * nearest_time).length_squared();
+    let time = nearest_time - (half_chord_squared / velocity.length_squared()).sqrt();
     // A miss and a point that does not move both give NaN.
     (time >= 0.0).then_some(time)
 }

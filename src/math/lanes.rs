@@ -1,7 +1,7 @@
-//! Vectors, quaternions and affine matrices in SIMD lanes: eight at once, stored by component.
+//! Vectors, quaternions and affine matrices in structure-of-arrays form: eight values at once, one in each SIMD lane.
 //!
-//! No operation mixes lanes, so a lane's result never depends on its neighbours. Everything here must be inlined into a
-//! `dispatch!`, which is what enables the instruction set.
+//! Only the reductions mix lanes, so a lane's result never depends on its neighbours. Everything here must be inlined
+//! into a `dispatch!`, which is what enables the instruction set.
 
 use std::ops::{Add, Mul, Sub};
 
@@ -12,9 +12,10 @@ use glam::{Affine3A, Vec3, Vec3A};
 use super::simd::{gather, scatter};
 use super::{Matrix, Transform};
 
+/// The number of values that each type here holds.
 pub(crate) const LANES: usize = 8;
 
-/// `N` components for each lane, in memory.
+/// Storage for eight values of `N` floats each, indexed by component and then by lane.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[repr(C, align(32))]
 pub(crate) struct Lanes<const N: usize>(pub [[f32; LANES]; N]);
@@ -35,13 +36,14 @@ impl<const N: usize> Lanes<N> {
         }
     }
 
+    /// Loads one component of all eight values.
     #[inline(always)]
     pub fn load<S: Simd>(&self, simd: S, component: usize) -> f32x8<S> {
         f32x8::load_array_ref(simd, &self.0[component])
     }
 }
 
-/// A bit for each lane.
+/// A set of lanes, with bit `n` for lane `n`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
 #[repr(transparent)]
 pub(crate) struct LaneSet(pub u8);
@@ -55,21 +57,25 @@ impl LaneSet {
         self.0 == 0
     }
 
+    /// The lanes in the set, in ascending order.
     pub fn lanes(self) -> impl Iterator<Item = usize> {
         (0..LANES).filter(move |lane| self.0 >> lane & 1 == 1)
     }
 
+    /// The lanes in which `mask` is true.
     #[inline(always)]
     pub fn of<S: Simd>(mask: mask32x8<S>) -> Self {
         Self(mask.to_bitmask() as u8)
     }
 
+    /// A mask that is true in the lanes of the set.
     #[inline(always)]
     pub fn mask<S: Simd>(self, simd: S) -> mask32x8<S> {
         mask32x8::from_bitmask(simd, self.0.into())
     }
 }
 
+/// Eight 3D vectors.
 #[derive(Clone, Copy)]
 pub(crate) struct Vec3x8<S: Simd> {
     pub x: f32x8<S>,
@@ -95,8 +101,12 @@ impl<S: Simd> Vec3x8<S> {
     }
 
     #[inline(always)]
-    pub fn select(mask: mask32x8<S>, chosen: Self, other: Self) -> Self {
-        Self { x: mask.select(chosen.x, other.x), y: mask.select(chosen.y, other.y), z: mask.select(chosen.z, other.z) }
+    pub fn select(mask: mask32x8<S>, if_true: Self, if_false: Self) -> Self {
+        Self {
+            x: mask.select(if_true.x, if_false.x),
+            y: mask.select(if_true.y, if_false.y),
+            z: mask.select(if_true.z, if_false.z),
+        }
     }
 
     /// `self * factor + addend`.
@@ -143,12 +153,13 @@ impl<S: Simd> Vec3x8<S> {
         Self { x: self.x.max(other.x), y: self.y.max(other.y), z: self.z.max(other.z) }
     }
 
-    /// The least of all lanes, along each axis.
+    /// The minimum over all lanes, for each axis.
     #[inline(always)]
     pub fn reduce_min(self) -> Vec3A {
         Vec3A::new(self.x.reduce_min(), self.y.reduce_min(), self.z.reduce_min())
     }
 
+    /// The maximum over all lanes, for each axis.
     #[inline(always)]
     pub fn reduce_max(self) -> Vec3A {
         Vec3A::new(self.x.reduce_max(), self.y.reduce_max(), self.z.reduce_max())
@@ -182,6 +193,7 @@ impl<S: Simd> Mul<f32x8<S>> for Vec3x8<S> {
     }
 }
 
+/// Eight quaternions.
 #[derive(Clone, Copy)]
 pub(crate) struct Quatx8<S: Simd> {
     pub xyz: Vec3x8<S>,
@@ -215,8 +227,8 @@ impl<S: Simd> Quatx8<S> {
     }
 
     #[inline(always)]
-    pub fn select(mask: mask32x8<S>, chosen: Self, other: Self) -> Self {
-        Self { xyz: Vec3x8::select(mask, chosen.xyz, other.xyz), w: mask.select(chosen.w, other.w) }
+    pub fn select(mask: mask32x8<S>, if_true: Self, if_false: Self) -> Self {
+        Self { xyz: Vec3x8::select(mask, if_true.xyz, if_false.xyz), w: mask.select(if_true.w, if_false.w) }
     }
 
     #[inline(always)]
@@ -230,23 +242,30 @@ impl<S: Simd> Quatx8<S> {
         Self { xyz: self.xyz * factor, w: self.w * factor }
     }
 
-    /// Normalised linear interpolation, the short way round.
+    /// Normalised linear interpolation along the shorter arc.
     #[inline(always)]
     pub fn nlerp(self, other: Self, t: f32x8<S>) -> Self {
-        let (kept, taken) = (1.0 - t, t.copysign(self.dot(other)));
-        Self { xyz: self.xyz.mul_add(kept, other.xyz * taken), w: self.w.mul_add(kept, other.w * taken) }.normalize()
+        let self_weight = 1.0 - t;
+        let other_weight = t.copysign(self.dot(other));
+        let xyz = self.xyz.mul_add(self_weight, other.xyz * other_weight);
+        let w = self.w.mul_add(self_weight, other.w * other_weight);
+        Self { xyz, w }.normalize()
     }
 
     #[inline(always)]
     pub fn rotate(self, vector: Vec3x8<S>) -> Vec3x8<S> {
-        let across = self.xyz.cross(vector + vector);
-        across.mul_add(self.w, vector) + self.xyz.cross(across)
+        let twice_cross = self.xyz.cross(vector + vector);
+        twice_cross.mul_add(self.w, vector) + self.xyz.cross(twice_cross)
     }
 
-    /// The unit quaternion of a matrix that is nearly a rotation, by Shepperd's method, with the sign that glam gives.
+    /// Converts the columns of a matrix that is nearly a rotation to a unit quaternion, with the sign that glam gives.
+    ///
+    /// This is Shepperd's method: each of four candidates is the quaternion times four times one of its components, and
+    /// each lane takes a candidate whose component is far from zero.
     #[inline(always)]
     pub fn from_axes([x, y, z]: [Vec3x8<S>; 3]) -> Self {
-        let (difference, sum) = (y.y - x.x, y.y + x.x);
+        let difference = y.y - x.x;
+        let sum = y.y + x.x;
         let (xy, xz, yz) = (x.y + y.x, x.z + z.x, y.z + z.y);
         let (wx, wy, wz) = (y.z - z.y, z.x - x.z, x.y - y.x);
         let from_x = Self::from_components([1.0 - z.z - difference, xy, xz, wx]);
@@ -258,10 +277,10 @@ impl<S: Simd> Quatx8<S> {
         Self::select(z.z.simd_le(0.0), from_x_or_y, from_z_or_w).normalize()
     }
 
-    /// Where the rotation takes X, Y and Z, times `scale`.
+    /// The columns of the rotation's matrix, each times `scale`.
     #[inline(always)]
     pub fn to_axes(self, scale: f32x8<S>) -> [Vec3x8<S>; 3] {
-        let (Vec3x8 { x, y, z }, w) = (self.xyz, self.w);
+        let [x, y, z, w] = self.components();
         let doubled = self.xyz * (scale + scale);
         let (xx, yy, zz) = (x * doubled.x, y * doubled.y, z * doubled.z);
         let (wx, wy, wz) = (w * doubled.x, w * doubled.y, w * doubled.z);
@@ -285,8 +304,10 @@ impl<S: Simd> Mul for Quatx8<S> {
     }
 }
 
+/// Eight affine matrices.
 #[derive(Clone, Copy)]
 pub(crate) struct Matrixx8<S: Simd> {
+    /// The columns of the linear part.
     pub axes: [Vec3x8<S>; 3],
     pub translation: Vec3x8<S>,
 }
@@ -301,6 +322,7 @@ impl<S: Simd> Matrixx8<S> {
         }
     }
 
+    /// Builds the matrices from three rows of four elements, ordered as in a [`Matrix`].
     #[inline(always)]
     pub fn from_rows([x, y, z]: [[f32x8<S>; 4]; 3]) -> Self {
         Self {
@@ -313,7 +335,7 @@ impl<S: Simd> Matrixx8<S> {
         }
     }
 
-    /// `stored` has the components in the order of a [`Matrix`].
+    /// Loads matrices whose 12 components are stored in the order of a [`Matrix`].
     #[inline(always)]
     pub fn load(simd: S, stored: &Lanes<12>) -> Self {
         Self::from_rows([
@@ -323,7 +345,7 @@ impl<S: Simd> Matrixx8<S> {
         ])
     }
 
-    /// Takes one matrix into each lane.
+    /// Loads one matrix into each lane.
     #[inline(always)]
     pub fn gather(simd: S, matrices: [&Matrix; LANES]) -> Self {
         let [a, b, c, d, e, f, g, h] = matrices;
@@ -334,31 +356,33 @@ impl<S: Simd> Matrixx8<S> {
         ])
     }
 
-    /// Takes `matrices[indices[lane]]` into each lane.
+    /// Loads `matrices[indices[lane]]` into each lane.
     #[inline(always)]
     pub fn gather_from(simd: S, matrices: &[Matrix], indices: &[u32; LANES]) -> Self {
         Self::gather(simd, each_lane(|lane| &matrices[indices[lane] as usize]))
     }
 
-    /// Takes one transform into each lane.
+    /// Loads one transform into each lane, and converts them to matrices.
     #[inline(always)]
     pub fn gather_transforms(simd: S, transforms: [&Transform; LANES]) -> Self {
-        // Overlapping runs of four floats cover a transform's ten.
-        let run = |lane: usize, start: usize| -> &[f32; 4] {
+        // `gather` loads four floats at a time. Of a transform's ten, the four from index 0 start with the translation,
+        // and the four from index 6 end with the scale.
+        let four_floats = |lane: usize, start: usize| -> &[f32; 4] {
             let floats: &[f32; 10] = bytemuck::cast_ref(transforms[lane]);
             bytemuck::cast_slice(&floats[start..start + 4]).first().expect("the run has four floats")
         };
-        let [x, y, z, _] = gather(simd, each_lane(|lane| run(lane, 0)));
+        let [x, y, z, _] = gather(simd, each_lane(|lane| four_floats(lane, 0)));
         let rotation = Quatx8::from_components(gather(simd, each_lane(|lane| &transforms[lane].rotation)));
-        let [_, scale_x, scale_y, scale_z] = gather(simd, each_lane(|lane| run(lane, 6)));
+        let [_, scale_x, scale_y, scale_z] = gather(simd, each_lane(|lane| four_floats(lane, 6)));
         let axes = rotation.to_axes(f32x8::splat(simd, 1.0));
         Self { axes: [axes[0] * scale_x, axes[1] * scale_y, axes[2] * scale_z], translation: Vec3x8 { x, y, z } }
     }
 
-    /// Each lane's matrix.
+    /// Extracts each lane's matrix.
     #[inline(always)]
     pub fn scatter(self, simd: S) -> [Matrix; LANES] {
-        let ([x, y, z], t) = (self.axes, self.translation);
+        let [x, y, z] = self.axes;
+        let t = self.translation;
         let rows = [
             scatter(simd, [x.x, y.x, z.x, t.x]),
             scatter(simd, [x.y, y.y, z.y, t.y]),
@@ -379,18 +403,20 @@ impl<S: Simd> Matrixx8<S> {
         x.mul_add(point.x, y.mul_add(point.y, z.mul_add(point.z, self.translation)))
     }
 
-    /// The same matrix, after a linear map that has these axes.
+    /// `self * m`, where `m` is the linear map whose columns are given. The translation is unchanged.
     #[inline(always)]
     pub fn after_axes(&self, [x, y, z]: [Vec3x8<S>; 3]) -> Self {
         Self { axes: [self.transform_vector(x), self.transform_vector(y), self.transform_vector(z)], ..*self }
     }
 
-    /// A lane that is flattened gets infinities or NaN.
+    /// The inverse, by Cramer's rule. A lane whose matrix is singular gets infinities or NaN.
     #[inline(always)]
     pub fn inverse(&self) -> Self {
         let [x, y, z] = self.axes;
-        let factor = 1.0 / x.dot(y.cross(z));
-        let [a, b, c] = [y.cross(z) * factor, z.cross(x) * factor, x.cross(y) * factor];
+        let inverse_determinant = 1.0 / x.dot(y.cross(z));
+        // The rows of the inverse's linear part.
+        let [a, b, c] =
+            [y.cross(z) * inverse_determinant, z.cross(x) * inverse_determinant, x.cross(y) * inverse_determinant];
         let t = self.translation;
         Self::from_rows([[a.x, a.y, a.z, -a.dot(t)], [b.x, b.y, b.z, -b.dot(t)], [c.x, c.y, c.z, -c.dot(t)]])
     }
@@ -405,7 +431,7 @@ impl<S: Simd> Mul for Matrixx8<S> {
     }
 }
 
-/// Each lane's transform.
+/// Extracts a [`Transform`] from each lane.
 #[inline(always)]
 pub(crate) fn scatter_transforms<S: Simd>(
     simd: S,
@@ -414,7 +440,7 @@ pub(crate) fn scatter_transforms<S: Simd>(
     scale: Vec3x8<S>,
 ) -> [Transform; LANES] {
     let [x, y, z, w] = rotation.components();
-    // A transform's ten floats, as runs of four, four and two.
+    // `scatter` gives four floats at a time, so a transform's ten are written as four, four and two.
     let starts = scatter(simd, [translation.x, translation.y, translation.z, x]);
     let middles = scatter(simd, [y, z, w, scale.x]);
     let ends = scatter(simd, [scale.y, scale.z, scale.y, scale.z]);
@@ -427,24 +453,30 @@ pub(crate) fn scatter_transforms<S: Simd>(
     bytemuck::cast(floats)
 }
 
-/// As `std::array::from_fn`, but always unrolled and inlined. `value` must not use SIMD: a closure has no instruction set.
+/// Calls `value` for each lane, like `std::array::from_fn` but always unrolled and inlined.
+///
+/// `value` must not use SIMD, because a closure is not compiled with the dispatched instruction set.
 #[inline(always)]
 pub(crate) fn each_lane<T>(mut value: impl FnMut(usize) -> T) -> [T; LANES] {
     [value(0), value(1), value(2), value(3), value(4), value(5), value(6), value(7)]
 }
 
-/// The items of a group of up to eight, with the last repeated in the lanes that are left.
+/// Spreads a group of one to eight items over the lanes, repeating the last item in any spare lanes.
 #[inline(always)]
 pub(crate) fn padded<T>(group: &[T]) -> [&T; LANES] {
     each_lane(|lane| &group[lane.min(group.len() - 1)])
 }
 
-/// Writes as many lanes as the group has room for.
+/// Writes the first `group.len()` values to a group of up to eight items.
 #[inline(always)]
 pub(crate) fn write_lanes<T: Copy>(group: &mut [T], values: [T; LANES]) {
     match group.first_chunk_mut() {
         Some(whole) => *whole = values,
-        None => group.iter_mut().zip(values).for_each(|(item, value)| *item = value),
+        None => {
+            for (item, value) in group.iter_mut().zip(values) {
+                *item = value;
+            }
+        }
     }
 }
 

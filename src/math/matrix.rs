@@ -5,7 +5,7 @@ use std::ops::Mul;
 use bytemuck::{Pod, Zeroable};
 use glam::{Affine3A, Mat4, Vec3A, Vec4};
 
-/// Three rows of four, each ending with its translation.
+/// A row-major 3 x 4 affine matrix for column vectors. The last element of each row is the translation.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(transparent)]
 pub(crate) struct Matrix(pub [[f32; 4]; 3]);
@@ -51,7 +51,8 @@ impl Mul for Matrix {
     }
 }
 
-/// A matrix as the public API has it: the layout of palettes and inverse bind matrices.
+/// Flattens a matrix to the 12 floats of a [`Matrix`], which is how the public API gives palettes and inverse bind
+/// matrices.
 pub(crate) fn affine_rows(matrix: &Affine3A) -> [f32; 12] {
     bytemuck::cast(Matrix::from(*matrix))
 }

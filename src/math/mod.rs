@@ -1,4 +1,4 @@
-//! Spaces, transforms and the small pieces of geometry that several stages share.
+//! Coordinate spaces, transforms, SIMD helpers and the small pieces of geometry that several stages share.
 
 mod capsule;
 pub(crate) mod dense;
@@ -28,11 +28,13 @@ pub(crate) const MAX_MAGNITUDE: f32 = 1e9;
 /// Lengths below this, in metres, have no usable direction.
 pub(crate) const TINY: f32 = 1e-6;
 
-/// Whether every value is a number within [`MAX_MAGNITUDE`].
+/// Whether every value is within ±[`MAX_MAGNITUDE`]. NaN is not.
 pub(crate) fn bounded(values: &[f32]) -> bool {
-    // No early exit, so that the loop vectorises over whole vertex buffers.
-    // Magnitudes order as their bits do, with NaN above all.
-    values.iter().fold(0, |over, value| over | (MAX_MAGNITUDE.to_bits() as i32 - value.abs().to_bits() as i32)) >= 0
+    // Non-negative floats order as their bits do, with NaN above all, so the headroom is negative exactly when a value
+    // is out of range. ORing the headrooms collects their sign bits with no early exit, so the loop vectorises.
+    let limit = MAX_MAGNITUDE.to_bits() as i32;
+    let headroom = |value: &f32| limit - value.abs().to_bits() as i32;
+    values.iter().fold(0, |signs, value| signs | headroom(value)) >= 0
 }
 
 /// Clamps to 0..=1, with NaN as 0.
@@ -40,13 +42,15 @@ pub(crate) fn saturate(value: f32) -> f32 {
     if value > 0.0 { value.min(1.0) } else { 0.0 }
 }
 
-/// Eases from 0 at `from` to 1 at `to`.
+/// Cubic Hermite easing from 0 at `from` to 1 at `to`, clamped outside them.
 pub(crate) fn smoothstep(from: f32, to: f32, value: f32) -> f32 {
     let t = saturate((value - from) / (to - from));
     t * t * (3.0 - 2.0 * t)
 }
 
-/// A [`smoothstep`] with a name: 0 at its first value and 1 at its second, which may be the lower.
+/// The two edges of a [`smoothstep`], so that a tuned range can be a named constant.
+///
+/// The ramp is 0 at the first edge and 1 at the second. The second may be the lower, which makes the ramp fall.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Ramp(pub f32, pub f32);
 
@@ -56,22 +60,23 @@ impl Ramp {
     }
 }
 
-/// `value.max(0.0)` with its corner rounded, from `-width` to `width`.
+/// `value.max(0.0)`, with a parabola in place of the corner between `-width` and `width`.
 pub(crate) fn soft_positive(value: f32, width: f32) -> f32 {
     if value > width { value } else { (value + width).max(0.0).powi(2) / (4.0 * width) }
 }
 
-/// The share of the remaining distance that exponential smoothing covers in `dt`, whatever the frame rate.
+/// The fraction of the remaining distance that exponential smoothing covers in `dt` seconds. Smoothing with it gives
+/// the same curve at any frame rate. A `time_constant` of 0 seconds gives 1.
 pub(crate) fn approach(dt: f32, time_constant: f32) -> f32 {
     if time_constant > 0.0 { saturate(1.0 - (-dt / time_constant).exp()) } else { 1.0 }
 }
 
-/// The sRGB transfer curve.
+/// Encodes a linear colour channel with the sRGB transfer curve.
 pub(crate) fn linear_to_srgb(channel: f32) -> f32 {
     if channel <= 0.003_130_8 { channel * 12.92 } else { 1.055 * channel.powf(1.0 / 2.4) - 0.055 }
 }
 
-/// Undoes the sRGB transfer curve.
+/// Decodes an sRGB colour channel to linear.
 pub(crate) fn srgb_to_linear(channel: f32) -> f32 {
     if channel <= 0.04045 { channel / 12.92 } else { ((channel + 0.055) / 1.055).powf(2.4) }
 }

@@ -1,4 +1,4 @@
-//! Rotations from directions, and their split into swing and twist.
+//! Rotations built from directions, angles about an axis, and the swing-twist decomposition. Angles are in radians.
 
 use glam::{Mat3, Quat, Vec3, Vec4};
 
@@ -7,39 +7,47 @@ pub(crate) fn unit_quat(xyzw: [f32; 4]) -> Option<Quat> {
     Vec4::from(xyzw).try_normalize().map(Quat::from_vec4)
 }
 
-/// The shortest rotation between two directions of any length. Identity if either has none.
+/// The shortest-arc rotation from one direction to another. The vectors may have any length; if either is zero or not
+/// finite, the result is the identity.
 pub(crate) fn arc(from: Vec3, to: Vec3) -> Quat {
+    /// Below this squared length of their sum, two unit vectors are opposite, and any perpendicular axis will do.
+    const OPPOSITE_LENGTH_SQUARED: f32 = 1e-10;
     let (Some(from), Some(to)) = (from.try_normalize(), to.try_normalize()) else { return Quat::IDENTITY };
-    // glam's own arc rounds angles under a milliradian to nothing, which is a millimetre at arm's length.
+    // glam's `from_rotation_arc` rounds angles under a milliradian to nothing, which is a millimetre at arm's length.
     let halfway = from + to;
-    if halfway.length_squared() < 1e-10 {
+    if halfway.length_squared() < OPPOSITE_LENGTH_SQUARED {
         return Quat::from_axis_angle(from.any_orthonormal_vector(), std::f32::consts::PI);
     }
     let halfway = halfway.normalize();
     Quat::from_vec4(from.cross(halfway).extend(from.dot(halfway))).normalize()
 }
 
-/// The unit direction nearest to `hint` at right angles to the unit vector `axis`.
+/// The unit vector nearest to `hint` that is perpendicular to the unit vector `axis`. If `hint` is zero or parallel to
+/// `axis`, the result is an arbitrary perpendicular.
 pub(crate) fn perpendicular(axis: Vec3, hint: Vec3) -> Vec3 {
-    // The square of a tiny length is too coarse to normalise by.
-    let hint = if hint.length_squared() < 1e-20 { hint / hint.abs().max_element() } else { hint };
-    let across = hint.reject_from_normalized(axis);
-    if across.length_squared() > 1e-8 * hint.length_squared() {
-        across.try_normalize().unwrap_or_else(|| axis.any_orthonormal_vector())
+    /// A shorter hint is scaled up first, since the squares below would lose their precision to underflow.
+    const MIN_LENGTH_SQUARED: f32 = 1e-20;
+    /// The squared sine of the angle to the axis under which the hint's perpendicular part is mostly rounding error.
+    const MIN_SINE_SQUARED: f32 = 1e-8;
+    let hint = if hint.length_squared() < MIN_LENGTH_SQUARED { hint / hint.abs().max_element() } else { hint };
+    let perpendicular_part = hint.reject_from_normalized(axis);
+    if perpendicular_part.length_squared() > MIN_SINE_SQUARED * hint.length_squared() {
+        perpendicular_part.try_normalize().unwrap_or_else(|| axis.any_orthonormal_vector())
     } else {
         axis.any_orthonormal_vector()
     }
 }
 
-/// The angle about the unit vector `axis` that takes `from`, which is at right angles to it, toward `to`.
+/// The signed angle about the unit vector `axis` from `from` to `to`, in -π..=π. `from` must be perpendicular to the
+/// axis; `to` need not be.
 pub(crate) fn angle_about(axis: Vec3, from: Vec3, to: Vec3) -> f32 {
     to.dot(axis.cross(from)).atan2(to.dot(from))
 }
 
-/// The rotation that takes +Y to `along`, and +Z as near to `toward` as that allows.
-pub(crate) fn frame(along: Vec3, toward: Vec3) -> Quat {
-    let y = along.normalize_or(Vec3::Y);
-    let z = perpendicular(y, toward);
+/// The rotation that takes +Y to `y_direction`, and +Z as near to `z_hint` as that allows.
+pub(crate) fn frame(y_direction: Vec3, z_hint: Vec3) -> Quat {
+    let y = y_direction.normalize_or(Vec3::Y);
+    let z = perpendicular(y, z_hint);
     Quat::from_mat3(&Mat3::from_cols(y.cross(z), y, z)).normalize()
 }
 
@@ -50,23 +58,26 @@ pub(crate) fn swing_twist(rotation: Quat, axis: Vec3) -> (Quat, f32) {
     (rotation * Quat::from_axis_angle(axis, -twist), twist)
 }
 
-/// The level direction of a rotation's twist about the vertical. It is 2 long when upright, and 0 upside down.
+/// The horizontal direction in which a rotation faces: +Z, rotated by only its twist about Y.
+///
+/// The vector is not normalised. Its length falls from 2 when the rotation is upright to 0 when it is upside down,
+/// where there is no heading.
 pub(crate) fn ahead(rotation: Quat) -> Vec3 {
     let [_, y, _, w] = rotation.to_array();
     Vec3::new(4.0 * y * w, 0.0, 2.0 * (w * w - y * y))
 }
 
-/// The angle about Y that takes +Z toward `direction`.
+/// The angle about Y from +Z to `direction`.
 pub(crate) fn yaw(direction: Vec3) -> f32 {
     direction.x.atan2(direction.z)
 }
 
-/// The same angle, within half a turn of zero.
+/// Wraps an angle into -π..=π.
 pub(crate) fn wrapped(angle: f32) -> f32 {
     angle - std::f32::consts::TAU * (angle / std::f32::consts::TAU).round()
 }
 
-/// A rotation as its axis times its angle, the shorter way round.
+/// The rotation vector (axis times angle) of a quaternion, with an angle of at most π.
 pub(crate) fn short_axis(rotation: Quat) -> Vec3 {
     (if rotation.w < 0.0 { -rotation } else { rotation }).to_scaled_axis()
 }

@@ -1,4 +1,4 @@
-//! The table that converts between the library's space and a host's.
+//! Conversions between the library's coordinate space, which is glTF's, and a host's.
 
 use glam::{Affine3A, Mat3A, Quat, Vec3, Vec3A};
 
@@ -20,40 +20,53 @@ pub enum Space {
 }
 
 impl Space {
-    /// Converts from the library's space to this one.
+    /// The conversion from the library's space to this one.
     #[inline]
     pub(crate) fn outward(self) -> Basis {
         use Vec3A as V;
-        // Where the library's X, Y and Z go; units in a metre; handedness; whether winding and V are reversed.
-        let ([x, y, z], units, handedness, reversed) = match self {
-            Self::Gltf => ([V::X, V::Y, V::Z], 1.0, 1.0, false),
-            Self::Unity => ([V::NEG_X, V::Y, V::Z], 1.0, -1.0, true),
-            Self::Unreal => ([V::NEG_Y, V::Z, V::X], 100.0, -1.0, false),
-            Self::OpenXr => ([V::NEG_X, V::Y, V::NEG_Z], 1.0, 1.0, false),
-        };
-        Basis { axes: Mat3A::from_cols(x, y, z), units, handedness, reverses_winding: reversed, flips_v: reversed }
+        let identity =
+            Basis { axes: Mat3A::IDENTITY, units: 1.0, handedness: 1.0, reverses_winding: false, flips_v: false };
+        match self {
+            Self::Gltf => identity,
+            Self::Unity => Basis {
+                axes: Mat3A::from_cols(V::NEG_X, V::Y, V::Z),
+                handedness: -1.0,
+                reverses_winding: true,
+                flips_v: true,
+                ..identity
+            },
+            Self::Unreal => {
+                Basis { axes: Mat3A::from_cols(V::NEG_Y, V::Z, V::X), units: 100.0, handedness: -1.0, ..identity }
+            }
+            Self::OpenXr => Basis { axes: Mat3A::from_cols(V::NEG_X, V::Y, V::NEG_Z), ..identity },
+        }
     }
 
-    /// As [`Self::outward`], or `None` where that would change nothing.
+    /// [`Self::outward`], or `None` if that is the identity, so that a caller can skip it.
     pub(crate) fn conversion(self) -> Option<Basis> {
         (self != Self::Gltf).then(|| self.outward())
     }
 
-    /// Converts from this space to the library's.
+    /// The conversion from this space to the library's.
     pub(crate) fn inward(self) -> Basis {
         self.outward().inverse()
     }
 }
 
-/// A change of axes and units. Transforms are conjugated by it, so that they never hold its reflection.
+/// A change of axes and units from a source space to a target space.
+///
+/// A transform `T` is converted by conjugation, `B T B⁻¹`, so a reflection in the basis never ends up in the transform.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Basis {
+    /// A signed permutation. Its columns are the source's X, Y and Z in the target space.
     axes: Mat3A,
-    /// What one unit of length becomes.
+    /// Target units in one source unit of length.
     pub units: f32,
     /// -1 if the change is a reflection, else 1.
     pub handedness: f32,
+    /// Whether the order of each triangle's vertices must be reversed.
     pub reverses_winding: bool,
+    /// Whether the V texture coordinate runs the other way.
     pub flips_v: bool,
 }
 
@@ -66,12 +79,12 @@ impl Basis {
         *self == Space::Gltf.outward()
     }
 
-    /// What it does to a point.
+    /// The matrix that converts a point.
     pub fn matrix(&self) -> Affine3A {
         Affine3A { matrix3: self.axes * self.units, translation: Vec3A::ZERO }
     }
 
-    /// For each new axis, the old axis that it comes from, and the factor on lengths along it.
+    /// For each target axis, the index of the source axis that maps to it, and the signed factor on its coordinate.
     pub fn sources(&self) -> [(usize, f32); 3] {
         [0, 1, 2].map(|axis| {
             let row = self.axes.row(axis);
@@ -79,14 +92,17 @@ impl Basis {
         })
     }
 
+    /// Converts a direction, whose length does not change.
     pub fn direction(&self, direction: [f32; 3]) -> [f32; 3] {
         (self.axes * Vec3::from(direction)).into()
     }
 
+    /// Converts a position or an offset, units included.
     pub fn point(&self, point: [f32; 3]) -> [f32; 3] {
         (self.axes * Vec3::from(point) * self.units).into()
     }
 
+    /// Converts a quaternion. Its axis is a pseudovector, so a reflection also negates it.
     pub fn rotation(&self, [x, y, z, w]: [f32; 4]) -> [f32; 4] {
         Quat::from_vec4((self.axes * Vec3::new(x, y, z) * self.handedness).extend(w)).into()
     }

@@ -1,8 +1,10 @@
-//! Following a goal with no jump in speed.
+//! A critically damped spring, for following a moving goal with no jump in velocity.
+//!
+//! Each step uses the closed-form solution, so the spring is stable and exact for any time step.
 
 use std::ops::{Add, Mul, Sub};
 
-/// Critically damped, and exact for any step.
+/// A smoothed value, and its velocity in units per second.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Spring<T> {
     pub value: T,
@@ -10,16 +12,22 @@ pub(crate) struct Spring<T> {
 }
 
 impl<T: Copy + Default + Add<Output = T> + Sub<Output = T> + Mul<f32, Output = T>> Spring<T> {
+    /// A spring at rest at `value`.
     pub fn at(value: T) -> Self {
         Self { value, velocity: T::default() }
     }
 
-    /// From rest, it covers 90% of the way in `4 / rate` seconds.
+    /// Advances `dt` seconds toward `goal`, and returns the new value.
+    ///
+    /// `rate` is the natural frequency in radians per second. From rest, the value covers 90% of the way in `4 / rate`
+    /// seconds.
     pub fn follow(&mut self, goal: T, rate: f32, dt: f32) -> T {
-        let (gap, left) = (self.value - goal, (-rate * dt).exp());
-        let drift = (self.velocity + gap * rate) * dt;
-        self.value = goal + (gap + drift) * left;
-        self.velocity = (self.velocity - drift * rate) * left;
+        // offset(t) = (offset + (velocity + offset * rate) * t) * e^(-rate * t)
+        let offset = self.value - goal;
+        let decay = (-rate * dt).exp();
+        let linear_term = (self.velocity + offset * rate) * dt;
+        self.value = goal + (offset + linear_term) * decay;
+        self.velocity = (self.velocity - linear_term * rate) * decay;
         self.value
     }
 }

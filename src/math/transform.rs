@@ -1,4 +1,6 @@
 //! Translation, rotation and scale as plain arrays.
+//!
+//! A transform is *rigid* if its scale is 1. Methods for rigid transforms ignore the scale.
 
 use bytemuck::{Pod, Zeroable};
 use glam::{Affine3A, Mat3A, Quat, Vec3, Vec3A};
@@ -6,15 +8,15 @@ use serde::{Deserialize, Serialize};
 
 use super::{bounded, frame, unit_quat};
 
-/// Scale, then rotation, then translation.
+/// A transform from a local space to its parent's. It applies scale, then rotation, then translation.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable, Serialize, Deserialize)]
 #[repr(C)]
 pub struct Transform {
-    /// In the length unit of its space.
+    /// The position of the local origin, in the length unit of the parent's space.
     pub translation: [f32; 3],
     /// A unit quaternion, xyzw.
     pub rotation: [f32; 4],
-    /// Along each axis.
+    /// The scale factor along each local axis.
     pub scale: [f32; 3],
 }
 
@@ -25,7 +27,7 @@ impl Default for Transform {
 }
 
 impl Transform {
-    /// Changes nothing.
+    /// The transform that changes nothing.
     pub const IDENTITY: Self = Self { translation: [0.0; 3], rotation: [0.0, 0.0, 0.0, 1.0], scale: [1.0; 3] };
 
     pub(crate) fn rigid(translation: Vec3, rotation: Quat) -> Self {
@@ -40,23 +42,23 @@ impl Transform {
         self.translation.into()
     }
 
-    /// Takes a point out of this rigid frame.
+    /// Converts a point from this rigid transform's local space to its parent's.
     pub(crate) fn transform_point(&self, point: Vec3) -> Vec3 {
         self.position() + self.quat() * point
     }
 
-    /// Takes a rigid transform out of this rigid frame.
-    pub(crate) fn compose(&self, inner: &Self) -> Self {
-        Self::rigid(self.transform_point(inner.position()), (self.quat() * inner.quat()).normalize())
+    /// `self * child` for rigid transforms: converts `child` from this transform's local space to its parent's.
+    pub(crate) fn compose(&self, child: &Self) -> Self {
+        Self::rigid(self.transform_point(child.position()), (self.quat() * child.quat()).normalize())
     }
 
-    /// The same rigid transform within a rigid frame.
-    pub(crate) fn relative_to(&self, frame: &Self) -> Self {
-        let inward = frame.quat().inverse();
-        Self::rigid(inward * (self.position() - frame.position()), (inward * self.quat()).normalize())
+    /// `parent⁻¹ * self` for rigid transforms: expresses this transform in the local space of `parent`.
+    pub(crate) fn relative_to(&self, parent: &Self) -> Self {
+        let to_local = parent.quat().inverse();
+        Self::rigid(to_local * (self.position() - parent.position()), (to_local * self.quat()).normalize())
     }
 
-    /// A fraction of the way to another.
+    /// Interpolates from `self` at `t` = 0 to `goal` at 1: the rotation spherically, and the rest linearly.
     pub(crate) fn blended(&self, goal: &Self, t: f32) -> Self {
         Self {
             translation: self.position().lerp(goal.position(), t).into(),
@@ -65,6 +67,7 @@ impl Transform {
         }
     }
 
+    /// Adds `offset` to the translation.
     pub(crate) fn shift(&mut self, offset: Vec3) {
         self.translation = (self.position() + offset).into();
     }
@@ -73,7 +76,7 @@ impl Transform {
         Affine3A::from_scale_rotation_translation(self.scale.into(), self.quat(), self.translation.into())
     }
 
-    /// The same, enlarged about its parent's origin.
+    /// This transform, uniformly scaled about its parent's origin.
     pub(crate) fn scaled(&self, factor: f32) -> Self {
         Self {
             translation: self.translation.map(|axis| axis * factor),
@@ -82,35 +85,42 @@ impl Transform {
         }
     }
 
-    /// Takes a fixed point from the frame of `before` to this one's. Both are rigid, and may be far from the origin.
+    /// The matrix that converts a stationary point from the local space of `before` to this transform's.
+    ///
+    /// Both transforms are rigid. Their positions are subtracted first, so the result stays precise far from the
+    /// origin.
     pub(crate) fn change_since(&self, before: &Self) -> Affine3A {
         if self == before {
             return Affine3A::IDENTITY;
         }
-        let inward = self.quat().inverse();
+        let to_local = self.quat().inverse();
         Affine3A::from_rotation_translation(
-            inward * before.quat(),
-            inward * (Vec3::from(before.translation) - Vec3::from(self.translation)),
+            to_local * before.quat(),
+            to_local * (Vec3::from(before.translation) - Vec3::from(self.translation)),
         )
     }
 
-    /// Drops any shear. A flattened matrix still gives a unit rotation.
+    /// Decomposes a matrix, dropping any shear. A reflection becomes a negative X scale, and a singular matrix still
+    /// gives a unit rotation.
     pub(crate) fn from_affine(matrix: &Affine3A) -> Self {
         let Mat3A { x_axis: x, y_axis: y, z_axis: z } = matrix.matrix3;
-        let mirror = if matrix.matrix3.determinant() < 0.0 { -1.0 } else { 1.0 };
-        let or = |axis: Vec3A, other: Vec3A| Vec3::from(if axis == Vec3A::ZERO { other } else { axis });
+        let x_sign = if matrix.matrix3.determinant() < 0.0 { -1.0 } else { 1.0 };
+        let nonzero_or = |axis: Vec3A, fallback: Vec3A| Vec3::from(if axis == Vec3A::ZERO { fallback } else { axis });
         Self {
             translation: matrix.translation.into(),
-            rotation: frame(or(y, z.cross(x)), or(z, x.cross(y))).into(),
-            scale: [x.length() * mirror, y.length(), z.length()],
+            rotation: frame(nonzero_or(y, z.cross(x)), nonzero_or(z, x.cross(y))).into(),
+            scale: [x.length() * x_sign, y.length(), z.length()],
         }
     }
 
-    /// The same with a unit rotation, or `None` if a number is unusable.
+    /// This transform with its rotation normalised, or `None` if the rotation is zero or any number fails [`bounded`].
     pub(crate) fn checked(&self) -> Option<Self> {
-        let rotation = unit_quat(self.rotation)?;
-        // Left alone when already unit, so that saving and loading a model changes no bit.
-        let rotation = if rotation.abs_diff_eq(self.quat(), 1e-6) { self.rotation } else { rotation.into() };
-        bounded(bytemuck::cast_ref::<Self, [f32; 10]>(self)).then_some(Self { rotation, ..*self })
+        /// A rotation this close to its normalised form is kept as it is, so that saving and loading changes no bit.
+        const UNIT_TOLERANCE: f32 = 1e-6;
+        let normalized = unit_quat(self.rotation)?;
+        let is_unit = normalized.abs_diff_eq(self.quat(), UNIT_TOLERANCE);
+        let rotation = if is_unit { self.rotation } else { normalized.into() };
+        let floats: &[f32; 10] = bytemuck::cast_ref(self);
+        bounded(floats).then_some(Self { rotation, ..*self })
     }
 }

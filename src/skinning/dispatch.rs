@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::{BoneMatrixPalette, SkinningMethod};
 use crate::error::{Error, Result, ensure};
 
-/// The shape and limits of GPU skinning.
+/// The workgroup size, limits and method of GPU skinning.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct GpuSkinningConfig {
     /// Vertices in a workgroup: 16, 32, 64, 128 or 256.
@@ -14,7 +14,7 @@ pub struct GpuSkinningConfig {
     pub max_bones: u32,
     /// The most vertices in a batch, rounded down to whole workgroups. Larger meshes are split.
     pub max_vertices: u32,
-    /// The method, which the CPU back end follows too.
+    /// The skinning method. The CPU back end uses it too.
     pub method: SkinningMethod,
 }
 
@@ -25,7 +25,7 @@ impl Default for GpuSkinningConfig {
     }
 }
 
-/// The workgroups along one dimension that every device allows.
+/// The number of workgroups along one dimension of a dispatch that every device allows.
 pub(super) const MAX_WORKGROUPS: u32 = 65_535;
 
 impl GpuSkinningConfig {
@@ -44,53 +44,57 @@ impl GpuSkinningConfig {
         Ok(())
     }
 
+    /// Fails if a palette of `joints` joints exceeds `max_bones`.
     pub(crate) fn admit_joints(&self, joints: usize) -> Result<()> {
-        let most = self.max_bones;
+        let max_bones = self.max_bones;
         ensure!(
-            joints <= most as usize,
+            joints <= max_bones as usize,
             LimitExceeded,
-            "the palette has {joints} joints, but the most that is allowed is {most}"
+            "the palette has {joints} joints, but the most that is allowed is {max_bones}"
         );
         Ok(())
     }
 
-    /// Splits `vertices` into batches. The configuration is valid.
+    /// Splits `vertices` into batches of at most `max_vertices`. The configuration must have passed [`Self::validate`].
     pub(super) fn batches(&self, vertices: Range<u32>) -> impl Iterator<Item = Range<u32>> + use<> {
-        let size = (self.max_vertices / self.workgroup_size).min(MAX_WORKGROUPS) * self.workgroup_size;
+        let workgroups_per_batch = (self.max_vertices / self.workgroup_size).min(MAX_WORKGROUPS);
+        let batch_size = workgroups_per_batch * self.workgroup_size;
         let end = vertices.end;
-        vertices.step_by(size as usize).map(move |start| start..start.saturating_add(size).min(end))
+        vertices.step_by(batch_size as usize).map(move |start| start..start.saturating_add(batch_size).min(end))
     }
 }
 
-/// The work of skinning one mesh. It needs no device.
+/// How the GPU would divide the skinning of one mesh. Working it out needs no device.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct SkinningDispatch {
-    /// Why nothing can be dispatched, if so: an invalid configuration, or more joints than `max_bones`.
+    /// An error if nothing can be dispatched: the configuration is invalid, or the palette has more than `max_bones`
+    /// joints.
     pub status: Result<(), Error>,
     /// The vertices of each batch. Empty on an error.
     pub batches: Vec<Range<u32>>,
-    /// Over all batches.
+    /// The total number of workgroups in all batches.
     pub workgroup_count: u32,
-    /// Entries in the palette.
+    /// The number of joints in the palette.
     pub bone_count: u32,
     /// The configured method, or linear where dual quaternions cannot hold the palette's scale.
     pub method: SkinningMethod,
 }
 
 impl SkinningDispatch {
-    /// Describes the skinning of `vertex_count` vertices with `palette`.
+    /// Describes the skinning of `vertex_count` vertices with `palette`. A failure is reported in [`Self::status`].
     pub fn new(config: &GpuSkinningConfig, vertex_count: u32, palette: &BoneMatrixPalette) -> Self {
         let status = config.validate().and_then(|()| config.admit_joints(palette.matrices().len()));
         let batches: Vec<_> = if status.is_ok() { config.batches(0..vertex_count).collect() } else { Vec::new() };
-        let mut prepared = BoneMatrixPalette::default();
-        prepared.fill(palette.matrices().iter().map(crate::math::affine_from_rows), config.method);
+        // Only converting the matrices shows whether dual quaternions can hold them.
+        let mut converted = BoneMatrixPalette::default();
+        converted.fill(palette.matrices().iter().map(crate::math::affine_from_rows), config.method);
         Self {
             status,
             workgroup_count: batches.iter().map(|batch| (batch.len() as u32).div_ceil(config.workgroup_size)).sum(),
             batches,
             bone_count: palette.matrices().len() as u32,
-            method: prepared.method(),
+            method: converted.method(),
         }
     }
 }

@@ -1,41 +1,41 @@
-//! Where a host wants skinned vertices in its own buffer.
+//! The layout of skinned vertices in a host's buffer: its description, its validation, and copies between two layouts.
 
 use std::ops::Range;
 
 use crate::error::{Grouped, Result, ensure};
 
-/// Where one attribute of every vertex goes, in bytes. Neither number needs any alignment.
+/// Where one attribute of every vertex goes in a buffer. Neither number needs any alignment.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct VertexAttribute {
-    /// Of the first vertex.
+    /// The byte offset of the first vertex's value.
     pub offset: usize,
-    /// From one vertex to the next.
+    /// The bytes from one vertex's value to the next.
     pub stride: usize,
 }
 
 /// The arrangement of a host's vertex buffer. Bytes that no attribute covers are left as they are.
 ///
-/// The default is [`SkinnedVertex`](crate::SkinnedVertex)'s. An attribute that is left out is not computed, and the
-/// others come out the same, bit for bit.
+/// The default is an array of [`SkinnedVertex`](crate::SkinnedVertex). An attribute that is left out is not computed,
+/// and the others come out the same, bit for bit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct VertexLayout {
-    /// Three floats, or `None` to leave positions out.
+    /// The position, as three floats. `None` leaves it out.
     pub position: Option<VertexAttribute>,
-    /// Three floats, or `None`.
+    /// The normal, as three floats unless `packed`. `None` leaves it out.
     pub normal: Option<VertexAttribute>,
-    /// Four floats, or `None`.
+    /// The tangent and then the bitangent's sign, as four floats unless `packed`. `None` leaves it out.
     pub tangent: Option<VertexAttribute>,
-    /// Normals and tangents are four signed normalised bytes each, the bitangent's sign last in both.
+    /// Whether normals and tangents are four signed normalised bytes each, with the bitangent's sign last in both.
     pub packed: bool,
 }
 
-/// The bytes of three floats, of four, and of a packed direction.
 pub(super) const VEC3_BYTES: usize = 12;
 pub(super) const VEC4_BYTES: usize = 16;
+/// The size of a packed normal or tangent.
 pub(super) const PACKED_BYTES: usize = 4;
 
-/// What 1 is in a signed normalised byte.
+/// The value that stands for 1 in a signed normalised byte.
 pub(super) const SNORM_ONE: f32 = 127.0;
 
 impl Default for VertexLayout {
@@ -45,26 +45,28 @@ impl Default for VertexLayout {
 }
 
 impl VertexAttribute {
-    /// The byte at which a vertex's value starts.
-    pub(super) fn at(&self, vertex: usize) -> usize {
+    /// The byte offset of a vertex's value.
+    pub(super) fn offset_of(&self, vertex: usize) -> usize {
         self.offset + vertex * self.stride
     }
 }
 
-/// An attribute and the bytes of one of its values.
+/// An attribute and the size in bytes of one of its values.
 type SizedAttribute = (VertexAttribute, usize);
 
-/// Whether two attributes lie one after the other, or are interleaved at one stride with no byte in common.
-fn are_apart(mut pair: [SizedAttribute; 2], vertex_count: usize) -> bool {
+/// Whether two attributes are known not to overlap: either one ends before the other starts, or they are interleaved at
+/// the same stride with no byte in common. Each stride must be at least its attribute's size.
+fn are_disjoint(mut pair: [SizedAttribute; 2], vertex_count: usize) -> bool {
     pair.sort_by_key(|(attribute, _)| attribute.offset);
     let [(first, first_size), (second, second_size)] = pair;
     let gap = second.offset - first.offset;
-    let interleaved =
+    let are_interleaved =
         first.stride == second.stride && (first_size..=first.stride - second_size).contains(&(gap % first.stride));
-    interleaved || gap >= first.stride.saturating_mul(vertex_count.saturating_sub(1)).saturating_add(first_size)
+    let first_span = first.stride.saturating_mul(vertex_count.saturating_sub(1)).saturating_add(first_size);
+    are_interleaved || gap >= first_span
 }
 
-/// The bytes of a position, a normal and a tangent.
+/// The sizes in bytes of a position, a normal and a tangent.
 #[inline]
 pub(super) fn attribute_sizes(packed: bool) -> [usize; 3] {
     if packed { [VEC3_BYTES, PACKED_BYTES, PACKED_BYTES] } else { [VEC3_BYTES, VEC3_BYTES, VEC4_BYTES] }
@@ -75,15 +77,15 @@ impl VertexLayout {
         Self { position, normal, tangent, packed }
     }
 
-    /// Whole vertices with no gaps, of the first `attributes` of position, normal and tangent.
-    pub(super) fn interleaved(attributes: usize, packed: bool) -> Self {
+    /// Tightly interleaved vertices that have the first `attribute_count` of position, normal and tangent.
+    pub(super) fn interleaved(attribute_count: usize, packed: bool) -> Self {
         let sizes = attribute_sizes(packed);
-        let stride = sizes[..attributes].iter().sum();
+        let stride = sizes[..attribute_count].iter().sum();
         let attribute = |index| VertexAttribute { offset: sizes[..index].iter().sum(), stride };
-        Self::from_attributes([0, 1, 2].map(|index| (index < attributes).then(|| attribute(index))), packed)
+        Self::from_attributes([0, 1, 2].map(|index| (index < attribute_count).then(|| attribute(index))), packed)
     }
 
-    /// All positions, then all normals, then all tangents.
+    /// Three tight arrays end to end: all positions, then all normals, then all tangents.
     pub(super) fn planar(vertex_count: usize, packed: bool) -> Self {
         let sizes = attribute_sizes(packed);
         let offset = |index| vertex_count * sizes[..index].iter().sum::<usize>();
@@ -109,6 +111,8 @@ impl VertexLayout {
         self.sized_attributes().map(end).max().unwrap_or(0)
     }
 
+    /// Fails if a stride is less than its attribute's size, if two attributes overlap, or if `vertex_count` vertices do
+    /// not fit in `buffer_bytes`.
     pub(crate) fn check(&self, vertex_count: usize, buffer_bytes: usize) -> Result<()> {
         let attributes = self.attributes().into_iter().zip(attribute_sizes(self.packed));
         let named = attributes.zip(["position", "normal", "tangent"]);
@@ -126,7 +130,7 @@ impl VertexLayout {
         for (index, (first, first_name)) in named.clone().enumerate() {
             for (second, second_name) in named.clone().skip(index + 1) {
                 ensure!(
-                    are_apart([first, second], vertex_count),
+                    are_disjoint([first, second], vertex_count),
                     InvalidArgument,
                     "two attributes of the vertex layout overlap: the {first_name} ({}) and the {second_name} ({})",
                     describe(first),
@@ -134,7 +138,8 @@ impl VertexLayout {
                 );
             }
         }
-        let (needed, given) = (self.size(vertex_count) as u64, buffer_bytes as u64);
+        let needed = self.size(vertex_count) as u64;
+        let given = buffer_bytes as u64;
         ensure!(
             needed <= given,
             BufferTooSmall,
@@ -145,17 +150,20 @@ impl VertexLayout {
         Ok(())
     }
 
-    /// The same layout with `vertex` as its first.
+    /// This layout with its offsets advanced, so that `vertex` becomes vertex 0.
     pub(super) fn starting_at(&self, vertex: usize) -> Self {
-        let moved = |attribute: VertexAttribute| VertexAttribute { offset: attribute.at(vertex), ..attribute };
-        Self::from_attributes(self.attributes().map(|attribute| attribute.map(moved)), self.packed)
+        let advanced =
+            |attribute: VertexAttribute| VertexAttribute { offset: attribute.offset_of(vertex), ..attribute };
+        Self::from_attributes(self.attributes().map(|attribute| attribute.map(advanced)), self.packed)
     }
 
-    /// Copies some vertices to their places in a checked buffer, from one that has all of this layout's attributes.
-    /// Directions are packed or unpacked if the two layouts differ in that.
+    /// Copies `vertices` from `source` to `out`, which is in this layout and has passed [`Self::check`]. Normals and
+    /// tangents are packed or unpacked if the layouts differ in that.
+    ///
+    /// `source_layout` must have every attribute that this layout has.
     pub(crate) fn copy_from(&self, source_layout: &Self, source: &[u8], vertices: Range<usize>, out: &mut [u8]) {
         let repacks = self.packed != source_layout.packed;
-        // Positions have one form only.
+        // Positions are never packed, so they can always be copied as bytes.
         let copied_attributes = if repacks { 1 } else { 3 };
         let pairs = source_layout.attributes().into_iter().zip(self.attributes());
         for ((from, to), size) in pairs.zip(attribute_sizes(self.packed)).take(copied_attributes) {
@@ -173,10 +181,11 @@ impl VertexLayout {
         }
     }
 
-    /// A vertex's normal and tangent, each with the bitangent's sign last.
+    /// Reads a vertex's normal and tangent as floats, each with the bitangent's sign last. Returns zeros unless the
+    /// layout has both.
     fn read_directions(&self, vertex: usize, bytes: &[u8]) -> [[f32; 4]; 2] {
         let (Some(normal), Some(tangent)) = (self.normal, self.tangent) else { return Default::default() };
-        let [normal, tangent] = [normal, tangent].map(|attribute| &bytes[attribute.at(vertex)..]);
+        let [normal, tangent] = [normal, tangent].map(|attribute| &bytes[attribute.offset_of(vertex)..]);
         if self.packed {
             return [normal, tangent].map(|bytes| std::array::from_fn(|axis| f32::from(bytes[axis] as i8) / SNORM_ONE));
         }
@@ -185,17 +194,19 @@ impl VertexLayout {
         [[x, y, z, tangent[3]], tangent]
     }
 
+    /// Writes a normal and a tangent, as [`Self::read_directions`] returns them, in this layout's format.
     fn write_directions(&self, vertex: usize, directions: [[f32; 4]; 2], out: &mut [u8]) {
         let [_, sizes @ ..] = attribute_sizes(self.packed);
         for ((attribute, direction), size) in [self.normal, self.tangent].into_iter().zip(directions).zip(sizes) {
             let Some(attribute) = attribute else { continue };
             let packed = direction.map(|value| (value * SNORM_ONE).round_ties_even() as i8 as u8);
             let bytes = if self.packed { &packed } else { bytemuck::bytes_of(&direction) };
-            out[attribute.at(vertex)..][..size].copy_from_slice(&bytes[..size]);
+            out[attribute.offset_of(vertex)..][..size].copy_from_slice(&bytes[..size]);
         }
     }
 }
 
+/// Copies one attribute, of `SIZE` bytes, for each of `vertices`.
 fn copy_values<const SIZE: usize>(
     from: VertexAttribute,
     source: &[u8],
@@ -204,6 +215,6 @@ fn copy_values<const SIZE: usize>(
     out: &mut [u8],
 ) {
     for vertex in vertices {
-        out[to.at(vertex)..][..SIZE].copy_from_slice(&source[from.at(vertex)..][..SIZE]);
+        out[to.offset_of(vertex)..][..SIZE].copy_from_slice(&source[from.offset_of(vertex)..][..SIZE]);
     }
 }

@@ -1,4 +1,4 @@
-//! Every back end against a plain f64 reference.
+//! Tests every back end against a plain f64 reference.
 
 use glam::{Affine3A, DAffine3, DMat3, DQuat, DVec3, DVec4, Quat, Vec3};
 
@@ -9,46 +9,49 @@ use crate::mesh::{Geometry, Morph, SkinVertex, SkinnedVertex, VertexDelta, stron
 
 const METHODS: [SkinningMethod; 2] = [SkinningMethod::Linear, SkinningMethod::DualQuaternion];
 
-/// Of the model's size for positions, and of a unit for directions.
+/// The largest error allowed: a fraction of the model's size for positions, and absolute for unit directions.
 const TOLERANCE: f64 = 1e-5;
 
-/// A mesh in a pose.
+/// A test mesh with a pose and morph weights.
 struct Case {
     geometry: Geometry,
-    /// Scale, rotation and translation.
+    /// Each joint's uniform scale, rotation and translation.
     joints: Vec<(f32, Quat, Vec3)>,
     morph_weights: Vec<f32>,
 }
 
-fn vector(random: &mut fastrand::Rng) -> Vec3 {
+/// A vector with components from -1 to 1.
+fn random_vector(random: &mut fastrand::Rng) -> Vec3 {
     Vec3::from([(); 3].map(|()| random.f32() * 2.0 - 1.0))
 }
 
 impl Case {
-    /// Runs of rigid, smooth and scattered vertices, so that every kind of block occurs, under 70 sparse morphs.
+    /// A mesh of `count` vertices with 70 sparse morphs, whose patches have `delta_rows` rows. It has runs of vertices
+    /// with one joint, with a few and with many, so that every kind of block occurs.
     fn random(count: usize, delta_rows: usize) -> Self {
         let random = &mut fastrand::Rng::with_seed(count as u64);
         let mut geometry = Geometry::default();
         for index in 0..count {
             let first = (index / 48 % 50) as u16;
-            let choice = [first..first + 1, first..first + 5, 0..60][(index / 48 + count) % 3].clone();
+            let joint_range = [first..first + 1, first..first + 5, 0..60][(index / 48 + count) % 3].clone();
             let mut influences: Vec<_> =
-                (0..random.usize(1..=4)).map(|_| (random.u16(choice.clone()), random.f32() + 0.01)).collect();
+                (0..random.usize(1..=4)).map(|_| (random.u16(joint_range.clone()), random.f32() + 0.01)).collect();
             let (bone_indices, bone_weights) = strongest_influences(&mut influences);
-            let tangent = vector(random).normalize().extend(if random.bool() { 1.0 } else { -1.0 }).into();
+            let tangent = random_vector(random).normalize().extend(if random.bool() { 1.0 } else { -1.0 }).into();
             geometry.vertices.push(SkinVertex {
-                position: vector(random).into(),
-                normal: vector(random).normalize().into(),
+                position: random_vector(random).into(),
+                normal: random_vector(random).normalize().into(),
                 tangent,
                 bone_indices,
                 bone_weights,
             });
         }
         for _ in 0..70 {
-            let (start, first) = (geometry.deltas.len() as u32, random.usize(..count));
+            let start = geometry.deltas.len() as u32;
+            let first = random.usize(..count);
             for vertex in (first..count.min(first + 200)).step_by(random.usize(1..4)) {
                 let [position, normal, tangent] =
-                    [3, 6, 9].map(|rows| (vector(random) * if rows <= delta_rows { 0.03 } else { 0.0 }).into());
+                    [3, 6, 9].map(|rows| (random_vector(random) * if rows <= delta_rows { 0.03 } else { 0.0 }).into());
                 geometry.deltas.push(VertexDelta { vertex: vertex as u32, position, normal, tangent });
             }
             geometry.morphs.push(Morph {
@@ -57,14 +60,14 @@ impl Case {
                 deltas: start..geometry.deltas.len() as u32,
             });
         }
-        // All are near one half turn, so that their quaternions come out of their matrices with mixed signs.
+        // The rotations are all near one half turn, so that their quaternions come out of matrices with mixed signs.
         let half_turn = Quat::from_axis_angle(Vec3::new(1.0, -1.0, 0.0).normalize(), std::f32::consts::PI);
         let joints = (0..60)
             .map(|_| {
                 (
                     0.8 + 0.4 * random.f32(),
-                    half_turn * Quat::from_scaled_axis(vector(random) * 0.6),
-                    vector(random) * 0.3,
+                    half_turn * Quat::from_scaled_axis(random_vector(random) * 0.6),
+                    random_vector(random) * 0.3,
                 )
             })
             .collect();
@@ -78,12 +81,11 @@ impl Case {
     /// A tube of radius 0.1 along X, whose far end is twisted about it.
     fn twisted_limb(degrees: f32) -> Self {
         let vertex = |index: u8| {
-            let (share, around) = (
-                f32::from(index / 8) / 10.0,
-                Quat::from_rotation_x(f32::from(index % 8) * std::f32::consts::FRAC_PI_4),
-            );
-            let (bone_indices, bone_weights) = strongest_influences(&mut [(0, 1.0 - share), (1, share)]);
-            let (position, normal) = ((around * Vec3::new(share, 0.1, 0.0)).into(), (around * Vec3::Y).into());
+            let t = f32::from(index / 8) / 10.0;
+            let around_axis = Quat::from_rotation_x(f32::from(index % 8) * std::f32::consts::FRAC_PI_4);
+            let (bone_indices, bone_weights) = strongest_influences(&mut [(0, 1.0 - t), (1, t)]);
+            let position = (around_axis * Vec3::new(t, 0.1, 0.0)).into();
+            let normal = (around_axis * Vec3::Y).into();
             SkinVertex { position, normal, tangent: [1.0, 0.0, 0.0, 1.0], bone_indices, bone_weights }
         };
         let joints =
@@ -95,42 +97,47 @@ impl Case {
         }
     }
 
-    /// The textbook formulas, with each dual quaternion's sign matched to the heaviest's.
+    /// Each vertex's position, normal and tangent by the textbook formulas, with each dual quaternion's sign matched to
+    /// the heaviest joint's.
     fn reference(&self, method: SkinningMethod) -> Vec<[DVec3; 3]> {
-        let wide = |values: &[f32]| Vec3::from_slice(values).as_dvec3();
+        let to_f64 = |values: &[f32]| Vec3::from_slice(values).as_dvec3();
         let mut vertices: Vec<_> = self
             .geometry
             .vertices
             .iter()
-            .map(|vertex| [wide(&vertex.position), wide(&vertex.normal), wide(&vertex.tangent)])
+            .map(|vertex| [to_f64(&vertex.position), to_f64(&vertex.normal), to_f64(&vertex.tangent)])
             .collect();
         for (morph, &weight) in self.geometry.morphs.iter().zip(&self.morph_weights) {
             for delta in &self.geometry.deltas[crate::mesh::span(&morph.deltas)] {
                 for (value, change) in
                     vertices[delta.vertex as usize].iter_mut().zip([delta.position, delta.normal, delta.tangent])
                 {
-                    *value += wide(&change) * f64::from(weight);
+                    *value += to_f64(&change) * f64::from(weight);
                 }
             }
         }
         let skin = |(vertex, [position, normal, tangent]): (&SkinVertex, [DVec3; 3])| {
-            let (mut linear, mut offset, mut real, mut dual, mut size) =
-                (DMat3::ZERO, DVec3::ZERO, DVec4::ZERO, DVec4::ZERO, 0.0);
+            let mut linear = DMat3::ZERO;
+            let mut offset = DVec3::ZERO;
+            let mut real = DVec4::ZERO;
+            let mut dual = DVec4::ZERO;
+            let mut blended_scale = 0.0;
             let heaviest = self.joints[usize::from(vertex.bone_indices[0])].1;
             for (joint, weight) in vertex.bone_indices.into_iter().zip(vertex.bone_weights.map(f64::from)) {
                 let (scale, rotation, translation) = self.joints[usize::from(joint)];
-                let turn = rotation.as_dquat().normalize() * f64::from(rotation.dot(heaviest).signum());
-                linear += DMat3::from_quat(turn) * f64::from(scale) * weight;
+                let aligned_rotation = rotation.as_dquat().normalize() * f64::from(rotation.dot(heaviest).signum());
+                linear += DMat3::from_quat(aligned_rotation) * f64::from(scale) * weight;
                 offset += translation.as_dvec3() * weight;
-                real += DVec4::from(turn) * weight;
-                dual += DVec4::from(DQuat::from_vec4(translation.as_dvec3().extend(0.0)) * turn) * 0.5 * weight;
-                size += f64::from(scale) * weight;
+                real += DVec4::from(aligned_rotation) * weight;
+                dual +=
+                    DVec4::from(DQuat::from_vec4(translation.as_dvec3().extend(0.0)) * aligned_rotation) * 0.5 * weight;
+                blended_scale += f64::from(scale) * weight;
             }
             let (real, dual) = (DQuat::from_vec4(real.normalize()), DQuat::from_vec4(dual / real.length()));
             let matrix = match method {
                 SkinningMethod::Linear => DAffine3::from_mat3_translation(linear, offset),
                 SkinningMethod::DualQuaternion => DAffine3::from_scale_rotation_translation(
-                    DVec3::splat(size),
+                    DVec3::splat(blended_scale),
                     real,
                     (dual * real.conjugate()).xyz() * 2.0,
                 ),
@@ -145,25 +152,25 @@ impl Case {
     }
 
     fn prepare(&self, method: SkinningMethod) -> (BoneMatrixPalette, MorphWeights, MorphPatches) {
-        let (mut palette, mut morphs) = (BoneMatrixPalette::default(), MorphWeights::default());
-        palette.fill(
-            self.joints.iter().map(|&(scale, rotation, at)| {
-                Affine3A::from_scale_rotation_translation(Vec3::splat(scale), rotation, at)
-            }),
-            method,
-        );
+        let matrices = self.joints.iter().map(|&(scale, rotation, translation)| {
+            Affine3A::from_scale_rotation_translation(Vec3::splat(scale), rotation, translation)
+        });
+        let mut palette = BoneMatrixPalette::default();
+        palette.fill(matrices, method);
         assert_eq!(palette.method(), method);
+        let mut morphs = MorphWeights::default();
         morphs.set(&self.morph_weights);
         (palette, morphs, MorphPatches::new(&self.geometry))
     }
 
     fn on_cpu(&self, level: Level, method: SkinningMethod) -> Vec<SkinnedVertex> {
-        let ((palette, morphs, patches), count) = (self.prepare(method), self.geometry.vertices.len());
-        let (blocks, deformation) =
-            (&SkinBlocks::new(&self.geometry.vertices, &[]), Deformation { palette: &palette, morphs: &morphs });
+        let (palette, morphs, patches) = self.prepare(method);
+        let count = self.geometry.vertices.len();
+        let blocks = &SkinBlocks::new(&self.geometry.vertices, &[]);
+        let deformation = Deformation { palette: &palette, morphs: &morphs };
         let job = CpuJob { blocks, patches: &patches, deformation, layout: &VertexLayout::default() };
         let mut out = vec![SkinnedVertex::default(); count];
-        // In two calls that meet inside a block.
+        // Two calls that meet inside a block also test partial blocks.
         job.run(level, 0..count / 3, bytemuck::cast_slice_mut(&mut out));
         job.run(level, count / 3..count, bytemuck::cast_slice_mut(&mut out));
         out
@@ -185,14 +192,15 @@ impl Case {
     }
 }
 
-/// Most fill no whole block or workgroup.
+/// Random meshes of several sizes, most of which end in a partial block and a partial workgroup.
 fn cases() -> Vec<Case> {
     [(1, 9), (7, 3), (15, 6), (16, 9), (17, 9), (131, 6), (1001, 9), (4999, 3)]
         .map(|(count, rows)| Case::random(count, rows))
         .into()
 }
 
-/// 170 degrees leave cos(85°) of the radius halfway along a linearly skinned limb.
+/// Checks the narrowest radius of a limb that is twisted by 170°. Linear skinning leaves cos(85°) of the radius halfway
+/// along, and dual quaternions leave all of it.
 fn assert_girth(method: SkinningMethod, vertices: &[SkinnedVertex]) {
     let narrowest = vertices.iter().map(|vertex| vertex.position[1].hypot(vertex.position[2])).fold(f32::MAX, f32::min);
     let expected = if method == SkinningMethod::Linear { 0.1 * 85_f32.to_radians().cos() } else { 0.1 };
@@ -209,7 +217,7 @@ fn every_simd_level_matches_the_reference() {
     }
 }
 
-/// Every kernel's layouts, and some odd ones. Each attribute is an offset and a stride.
+/// A layout for each kind of output, and some unusual ones. Each attribute is written as an offset and a stride.
 fn layouts(count: usize) -> Vec<VertexLayout> {
     let layout = |attributes: [(usize, usize); 3], packed| {
         let attributes = attributes.map(|(offset, stride)| (stride > 0).then_some(VertexAttribute { offset, stride }));
@@ -241,14 +249,15 @@ fn layouts(count: usize) -> Vec<VertexLayout> {
     floats.map(|floats| layout(floats, false)).into_iter().chain(packed.map(|packed| layout(packed, true))).collect()
 }
 
-/// What a layout should hold, given the default layout's vertices. A packed direction is left out, and returned with its byte.
+/// Writes `vertices` to `out` in `layout`. Packed directions need a tolerance, so they are not written, but returned
+/// with their byte offsets.
 fn expected_bytes(layout: &VertexLayout, vertices: &[SkinnedVertex], out: &mut [u8]) -> Vec<(usize, [f32; 4])> {
     let mut packed = Vec::new();
     for (index, vertex) in vertices.iter().enumerate() {
         let values = [&vertex.position[..], &vertex.normal, &vertex.tangent];
-        for (which, (attribute, values)) in layout.attributes().into_iter().zip(values).enumerate() {
+        for (attribute_index, (attribute, values)) in layout.attributes().into_iter().zip(values).enumerate() {
             let Some(VertexAttribute { offset, stride }) = attribute else { continue };
-            if layout.packed && which > 0 {
+            if layout.packed && attribute_index > 0 {
                 packed.push((offset + index * stride, [values[0], values[1], values[2], vertex.tangent[3]]));
             } else {
                 out[offset + index * stride..][..4 * values.len()].copy_from_slice(bytemuck::cast_slice(values));
@@ -272,7 +281,7 @@ fn every_layout_gets_the_default_ones_values_and_no_other_byte_changes() {
                 let job = CpuJob { blocks, patches, deformation: Deformation { palette, morphs }, layout };
                 let mut found = vec![UNTOUCHED; layout.size(count)];
                 let mut expected = found.clone();
-                // The later part first, so that a store past a part's end would show.
+                // Skin the later range first, so that a store past the end of the earlier one would show.
                 job.run(level, count / 3..count, &mut found);
                 job.run(level, 0..count / 3, &mut found);
 
@@ -281,8 +290,8 @@ fn every_layout_gets_the_default_ones_values_and_no_other_byte_changes() {
                 layout.copy_from(&VertexLayout::default(), bytemuck::cast_slice(&vertices), 0..count, &mut copied);
                 let packed = expected_bytes(layout, &vertices, &mut expected);
                 for mut bytes in [found, copied] {
-                    for &(at, direction) in &packed {
-                        for (byte, value) in bytes[at..at + 4].iter_mut().zip(direction) {
+                    for &(offset, direction) in &packed {
+                        for (byte, value) in bytes[offset..offset + 4].iter_mut().zip(direction) {
                             let error = f32::from(std::mem::replace(byte, UNTOUCHED) as i8) - 127.0 * value;
                             assert!(error.abs() < 0.501, "{level:?} {layout:?}");
                         }
@@ -322,7 +331,7 @@ mod on_the_gpu {
         opened.inspect(|skinner| println!("adapter: {}", skinner.memory.gpu.name)).ok()
     }
 
-    /// All of them in one submit.
+    /// Skins all the cases in one submit, and reads their vertices back.
     fn skin(gpu: &mut OwnSkinner, cases: &[(&Case, SkinningMethod)]) -> crate::error::Result<Vec<Vec<SkinnedVertex>>> {
         let prepare = |(case, method): &(&Case, SkinningMethod)| {
             let whole = Mesh {
@@ -336,7 +345,9 @@ mod on_the_gpu {
             let geometry = Geometry { meshes: vec![whole], ..case.geometry.clone() };
             (Skin::new(&geometry, case.joints.len(), &[]), geometry, case.prepare(*method))
         };
-        let (prepared, mut jobs, mut outputs) = (cases.iter().map(prepare).collect::<Vec<_>>(), Vec::new(), Vec::new());
+        let prepared: Vec<_> = cases.iter().map(prepare).collect();
+        let mut jobs = Vec::new();
+        let mut outputs = Vec::new();
         for (skin, geometry, (palette, morphs, _)) in &prepared {
             let mesh = GpuMesh { geometry, skin, joints: palette.matrices().len() };
             let (mesh_address, output) = gpu.memory.add_output(&mesh, &mut Default::default())?;
@@ -366,7 +377,7 @@ mod on_the_gpu {
     #[test]
     fn mixed_crowd_matches_the_reference_at_any_batch_size() {
         let mut cases = cases();
-        // Too large for the first page of either heap.
+        // This mesh is too large for the first page of the mesh pool or of the output pool.
         cases.push(Case::random(110_001, 9));
         let jobs: Vec<_> = cases.iter().flat_map(|case| METHODS.map(|method| (case, method))).collect();
         for (workgroup_size, max_vertices) in [(128, 4096), (64, 65_536), (16, 20), (256, 1000)] {

@@ -1,17 +1,22 @@
-//! Turns vectors of one component each into whole vertices.
+//! Transposes vectors that each hold one component into whole vertices (structure of arrays to array of structures).
 //!
-//! Laid end to end, `W` vectors of `n` lanes are a `W` by `n` matrix. Moving the even elements before the odd ones
-//! halves each index modulo `W n - 1`, so doing that log2(n) times transposes it, with whole-vector shuffles.
+//! The method is a repeated inverse perfect shuffle. Laid end to end, `W` vectors of `n` lanes are a `W` by `n` matrix.
+//! Moving the even elements before the odd ones halves each index modulo `W * n - 1`, so doing that log2(n) times
+//! transposes the matrix, using only whole-vector shuffles.
 
 use fearless_simd::prelude::*;
 
-/// One round. The three functions each take two vectors, and give their even elements, the first's even and the second's
-/// odd ones, or their odd ones.
+/// One inverse perfect shuffle of `W` vectors, in place. Each of the three functions takes two vectors and returns one:
+///
+/// - `$evens`: the even elements of both.
+/// - `$mixed`: the first's even elements and the second's odd ones. An odd `W` needs this for its middle vector.
+/// - `$odds`: the odd elements of both.
 macro_rules! unshuffle {
     ($vectors:ident, $evens:expr, $mixed:expr, $odds:expr) => {{
         let before = $vectors;
         for index in 0..W {
-            let (first, second) = (before[2 * index % W], before[(2 * index + 1) % W]);
+            let first = before[2 * index % W];
+            let second = before[(2 * index + 1) % W];
             $vectors[index] = match (2 * index + 1).cmp(&W) {
                 std::cmp::Ordering::Less => $evens(first, second),
                 std::cmp::Ordering::Equal => $mixed(first, second),
@@ -21,7 +26,7 @@ macro_rules! unshuffle {
     }};
 }
 
-/// The same floats in the order of their lanes: all of the first lane's, then all of the second's.
+/// Reorders the floats of `W` component vectors by lane: all of lane 0's components, then all of lane 1's, and so on.
 #[inline(always)]
 pub(super) fn interleave<S: Simd, const W: usize>(simd: S, mut vectors: [S::f32s; W]) -> [S::f32s; W] {
     #[cfg(target_arch = "x86_64")]
@@ -43,12 +48,14 @@ pub(super) fn interleave<S: Simd, const W: usize>(simd: S, mut vectors: [S::f32s
     vectors
 }
 
+/// The even elements of `first`, and then the odd elements of `second`.
 #[inline(always)]
 fn evens_and_odds<S: Simd>(first: S::f32s, second: S::f32s) -> S::f32s {
     first.unzip_low(second.slide::<1>(second))
 }
 
-// AVX2 shuffles cheaply only within each half of a vector, so the halves are transposed side by side, and sorted last.
+// AVX2 shuffles cheaply only within each 128-bit half of a vector. So two rounds transpose the low halves and the high
+// halves side by side, and a last round moves whole halves into order.
 #[cfg(target_arch = "x86_64")]
 fearless_simd::kernel!(
     #[inline(always)]

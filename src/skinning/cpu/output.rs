@@ -1,147 +1,158 @@
-//! Writing vertices from the registers, in each kind of layout. Each asks its lanes only for what it writes.
+//! Writes skinned vertices from the SIMD registers to a host's buffer, with one [`Output`] for each kind of layout.
 //!
-//! Layouts with no gaps are written in whole vectors. The others get a few stores for each vertex.
+//! A layout with no gaps is written in whole vectors. Any other gets a few stores for each vertex. A *word* is four
+//! bytes: a float, or a packed direction.
 
 use fearless_simd::prelude::*;
 
 use super::interleave::interleave;
-use super::lanes::Lanes;
-use super::stream::Stream;
-use crate::math::simd::prefetch;
+use super::stream::StreamWriter;
+use super::vertices::VertexLanes;
+use crate::math::simd::prefetch_to_l1;
 use crate::mesh::SkinnedVertex;
 use crate::skinning::layout::{VEC3_BYTES, VEC4_BYTES};
 use crate::skinning::{BLOCK, Row, VertexAttribute, VertexLayout};
 
-/// How many vertices ahead of those being written the output's memory is asked for.
+/// How far ahead of the vertices being written the output is prefetched, since a normal store first reads its cache
+/// line.
 const PREFETCH_VERTICES: usize = 4 * BLOCK;
-/// From this many on, `SkinnedVertex`es go past the cache.
-const STREAMED_VERTICES: usize = 32 * BLOCK;
+/// An array of `SkinnedVertex` with at least this many vertices is written with non-temporal stores.
+const MIN_STREAMED_VERTICES: usize = 32 * BLOCK;
 
-const WORD: usize = size_of::<f32>();
-const CACHE_LINE: usize = size_of::<Row>();
+const WORD_BYTES: usize = size_of::<f32>();
+const CACHE_LINE_BYTES: usize = size_of::<Row>();
 
-/// Which of a mesh's directions an output reads.
+/// Which of a mesh's attributes an output needs, besides positions. The kernel neither prefetches nor morphs the
+/// others.
 #[derive(Clone, Copy)]
-pub(super) struct Reads {
+pub(super) struct UsedAttributes {
     pub normals: bool,
     pub tangents: bool,
 }
 
+/// A destination for skinned vertices.
 pub(super) trait Output {
-    fn reads(&self) -> Reads;
+    fn used_attributes(&self) -> UsedAttributes;
 
-    /// Writes a vertex for each lane, from this one on. Calls start at vertex 0 and leave none out.
-    fn write<S: Simd>(&mut self, vertex: usize, lanes: &Lanes<'_, S>);
+    /// Writes one vertex for each lane, starting at index `vertex`. Calls come in order from vertex 0, with no gaps.
+    fn write<S: Simd>(&mut self, vertex: usize, lanes: &VertexLanes<'_, S>);
 
-    /// Follows the last write.
+    /// Called once, after the last write.
     fn finish(&mut self) {}
 }
 
-/// Writes `W` words for each lane, with no gaps.
+/// Writes `WORDS` words for each lane to the start of `out`, with no gaps between vertices.
 #[inline(always)]
-fn write_dense<S: Simd, const W: usize>(simd: S, components: [S::f32s; W], out: &mut [u8]) {
-    let vector_bytes = WORD * S::f32s::LEN;
-    let out = &mut out[..W * vector_bytes];
-    for line in 0..out.len().div_ceil(CACHE_LINE) {
-        prefetch(out.as_ptr().wrapping_add(PREFETCH_VERTICES * W * WORD + line * CACHE_LINE));
+fn write_dense<S: Simd, const WORDS: usize>(simd: S, components: [S::f32s; WORDS], out: &mut [u8]) {
+    let vector_bytes = WORD_BYTES * S::f32s::LEN;
+    let out = &mut out[..WORDS * vector_bytes];
+    for line in 0..out.len().div_ceil(CACHE_LINE_BYTES) {
+        prefetch_to_l1(out.as_ptr().wrapping_add(PREFETCH_VERTICES * WORDS * WORD_BYTES + line * CACHE_LINE_BYTES));
     }
     let vectors = interleave(simd, components);
-    for index in 0..W {
+    for index in 0..WORDS {
         out[index * vector_bytes..][..vector_bytes].copy_from_slice(bytemuck::cast_slice(vectors[index].as_slice()));
     }
 }
 
-/// Writes `W` words for each lane, a stride apart. They are transposed, and stored, four at a time.
+/// Writes `WORDS` words for each lane to the start of `out`, with vertices `stride` bytes apart. The words are
+/// transposed and stored in *quads* of four.
 #[inline(always)]
-fn write_strided<S: Simd, const W: usize>(simd: S, components: [S::f32s; W], stride: usize, out: &mut [u8]) {
-    /// In the largest vertex.
+fn write_strided<S: Simd, const WORDS: usize>(simd: S, components: [S::f32s; WORDS], stride: usize, out: &mut [u8]) {
+    /// Enough for the largest vertex, which has ten words.
     const MAX_QUADS: usize = 3;
     let mut quads = [[components[0]; 4]; MAX_QUADS];
-    for word in 0..W {
+    for word in 0..WORDS {
         quads[word / 4][word % 4] = components[word];
     }
-    for quad in &mut quads[..W.div_ceil(4)] {
+    for quad in &mut quads[..WORDS.div_ceil(4)] {
         *quad = interleave(simd, *quad);
     }
-    let quads_in_vector = S::f32s::LEN / 4;
-    let ahead = stride.wrapping_mul(PREFETCH_VERTICES);
+    let quads_per_vector = S::f32s::LEN / 4;
+    let prefetch_offset = stride.wrapping_mul(PREFETCH_VERTICES);
     for lane in 0..S::f32s::LEN {
-        let vertex = &mut out[lane * stride..][..W * WORD];
-        prefetch(vertex.as_ptr().wrapping_add(ahead));
-        for quad in 0..W.div_ceil(4) {
-            let words = &quads[quad][lane / quads_in_vector].as_slice()[4 * (lane % quads_in_vector)..];
-            let count = (W - 4 * quad).min(4);
-            vertex[4 * quad * WORD..][..count * WORD].copy_from_slice(bytemuck::cast_slice(&words[..count]));
+        let vertex = &mut out[lane * stride..][..WORDS * WORD_BYTES];
+        prefetch_to_l1(vertex.as_ptr().wrapping_add(prefetch_offset));
+        for quad in 0..WORDS.div_ceil(4) {
+            let words = &quads[quad][lane / quads_per_vector].as_slice()[4 * (lane % quads_per_vector)..];
+            let count = (WORDS - 4 * quad).min(4);
+            vertex[4 * quad * WORD_BYTES..][..count * WORD_BYTES]
+                .copy_from_slice(bytemuck::cast_slice(&words[..count]));
         }
     }
 }
 
-/// Writes `W` words for each lane, to the places of the vertices from `vertex` on.
+/// Writes `WORDS` words for each lane, at `attribute`'s offsets for the vertices from `vertex` on.
 #[inline(always)]
-fn write_words<S: Simd, const W: usize>(
+fn write_words<S: Simd, const WORDS: usize>(
     simd: S,
-    components: [S::f32s; W],
+    components: [S::f32s; WORDS],
     attribute: VertexAttribute,
     vertex: usize,
     out: &mut [u8],
 ) {
-    let out = &mut out[attribute.at(vertex)..];
-    if attribute.stride == W * WORD {
+    let out = &mut out[attribute.offset_of(vertex)..];
+    if attribute.stride == WORDS * WORD_BYTES {
         write_dense(simd, components, out);
     } else {
         write_strided(simd, components, attribute.stride, out);
     }
 }
 
-/// The first `ATTRIBUTES` of position, normal and tangent, side by side in each vertex. The host's own data may follow.
+/// An output whose vertices each have the first `ATTRIBUTES` of position, normal and tangent side by side. The stride
+/// may leave room for the host's data after them.
 pub(super) struct Interleaved<'a, const ATTRIBUTES: usize, const PACKED: bool> {
     position: VertexAttribute,
     out: &'a mut [u8],
-    /// Whether it is so large, and so laid out, that it is better written past the cache.
+    /// Whether the output is a tight array of `SkinnedVertex` that is large enough for non-temporal stores.
     wants_stream: bool,
-    stream: Option<Stream>,
+    /// Set after the first block, if `wants_stream` and the processor and the buffer allow it.
+    stream: Option<StreamWriter>,
 }
 
 impl<'a, const ATTRIBUTES: usize, const PACKED: bool> Interleaved<'a, ATTRIBUTES, PACKED> {
     /// `None` if the layout is not of this kind.
-    pub fn of(layout: &VertexLayout, vertex_count: usize, out: &'a mut [u8]) -> Option<Self> {
+    pub fn matching(layout: &VertexLayout, vertex_count: usize, out: &'a mut [u8]) -> Option<Self> {
         let position = layout.position?;
-        let moved = |dense: VertexAttribute| VertexAttribute { offset: position.offset + dense.offset, ..position };
-        let expected = VertexLayout::interleaved(ATTRIBUTES, PACKED).attributes().map(|dense| dense.map(moved));
-        let fits = layout.attributes() == expected && (layout.packed == PACKED || ATTRIBUTES == 1);
-        let wants_stream = position.stride == size_of::<SkinnedVertex>() && vertex_count >= STREAMED_VERTICES;
-        fits.then(|| Self { position, out: &mut out[..layout.size(vertex_count)], wants_stream, stream: None })
+        let in_host_buffer =
+            |tight: VertexAttribute| VertexAttribute { offset: position.offset + tight.offset, ..position };
+        let expected =
+            VertexLayout::interleaved(ATTRIBUTES, PACKED).attributes().map(|tight| tight.map(in_host_buffer));
+        let matches = layout.attributes() == expected && (layout.packed == PACKED || ATTRIBUTES == 1);
+        let wants_stream = position.stride == size_of::<SkinnedVertex>() && vertex_count >= MIN_STREAMED_VERTICES;
+        matches.then(|| Self { position, out: &mut out[..layout.size(vertex_count)], wants_stream, stream: None })
     }
 
+    /// Writes position, normal and tangent as ten floats. Only this format can be streamed.
     #[inline(always)]
-    fn write_whole_vertices<S: Simd>(&mut self, vertex: usize, lanes: &Lanes<'_, S>) {
+    fn write_float_vertices<S: Simd>(&mut self, vertex: usize, lanes: &VertexLanes<'_, S>) {
         let simd = lanes.simd;
         let [px, py, pz] = lanes.position();
         let [nx, ny, nz] = lanes.normal();
         let [tx, ty, tz, sign] = lanes.tangent();
         let components = [px, py, pz, nx, ny, nz, tx, ty, tz, sign];
-        let end = self.position.at(vertex + S::f32s::LEN);
-        let fills_lines = S::f32s::LEN == BLOCK;
-        if let Some(stream) = self.stream.as_mut().filter(|_| fills_lines) {
+        let end = self.position.offset_of(vertex + S::f32s::LEN);
+        let vector_is_cache_line = S::f32s::LEN == BLOCK;
+        if let Some(stream) = self.stream.as_mut().filter(|_| vector_is_cache_line) {
             return stream.write(simd, interleave(simd, components), &mut self.out[..end]);
         }
         write_words(simd, components, self.position, vertex, self.out);
-        if fills_lines && vertex == 0 && self.wants_stream {
-            self.stream = Stream::after(simd, &self.out[..end]);
+        if vector_is_cache_line && vertex == 0 && self.wants_stream {
+            self.stream = StreamWriter::start_after(simd, &self.out[..end]);
         }
     }
 }
 
 impl<const ATTRIBUTES: usize, const PACKED: bool> Output for Interleaved<'_, ATTRIBUTES, PACKED> {
     #[inline(always)]
-    fn reads(&self) -> Reads {
-        Reads { normals: ATTRIBUTES > 1, tangents: ATTRIBUTES > 2 }
+    fn used_attributes(&self) -> UsedAttributes {
+        UsedAttributes { normals: ATTRIBUTES > 1, tangents: ATTRIBUTES > 2 }
     }
 
     #[inline(always)]
-    fn write<S: Simd>(&mut self, vertex: usize, lanes: &Lanes<'_, S>) {
+    fn write<S: Simd>(&mut self, vertex: usize, lanes: &VertexLanes<'_, S>) {
         if ATTRIBUTES == 3 && !PACKED {
-            return self.write_whole_vertices(vertex, lanes);
+            return self.write_float_vertices(vertex, lanes);
         }
         let [x, y, z] = lanes.position();
         if ATTRIBUTES == 1 {
@@ -162,31 +173,31 @@ impl<const ATTRIBUTES: usize, const PACKED: bool> Output for Interleaved<'_, ATT
     }
 }
 
-/// An array of floats with no gaps for each of positions and normals, and for tangents if `TANGENTS`.
+/// An output with a tight array of floats for positions, another for normals, and one for tangents if `TANGENTS`.
 pub(super) struct Planar<'a, const TANGENTS: bool> {
-    /// Of each array.
+    /// The byte offset of each array.
     offsets: [usize; 3],
     out: &'a mut [u8],
 }
 
 impl<'a, const TANGENTS: bool> Planar<'a, TANGENTS> {
     /// `None` if the layout is not of this kind.
-    pub fn of(layout: &VertexLayout, out: &'a mut [u8]) -> Option<Self> {
+    pub fn matching(layout: &VertexLayout, out: &'a mut [u8]) -> Option<Self> {
         let strides = layout.attributes().map(|attribute| Some(attribute?.stride));
-        let fits = !layout.packed && strides == [Some(VEC3_BYTES), Some(VEC3_BYTES), TANGENTS.then_some(VEC4_BYTES)];
+        let matches = !layout.packed && strides == [Some(VEC3_BYTES), Some(VEC3_BYTES), TANGENTS.then_some(VEC4_BYTES)];
         let offsets = layout.attributes().map(|attribute| attribute.map_or(0, |attribute| attribute.offset));
-        fits.then_some(Self { offsets, out })
+        matches.then_some(Self { offsets, out })
     }
 }
 
 impl<const TANGENTS: bool> Output for Planar<'_, TANGENTS> {
     #[inline(always)]
-    fn reads(&self) -> Reads {
-        Reads { normals: true, tangents: TANGENTS }
+    fn used_attributes(&self) -> UsedAttributes {
+        UsedAttributes { normals: true, tangents: TANGENTS }
     }
 
     #[inline(always)]
-    fn write<S: Simd>(&mut self, vertex: usize, lanes: &Lanes<'_, S>) {
+    fn write<S: Simd>(&mut self, vertex: usize, lanes: &VertexLanes<'_, S>) {
         let [positions, normals, tangents] = self.offsets;
         write_dense(lanes.simd, lanes.position(), &mut self.out[positions + vertex * VEC3_BYTES..]);
         write_dense(lanes.simd, lanes.normal(), &mut self.out[normals + vertex * VEC3_BYTES..]);
@@ -196,20 +207,20 @@ impl<const TANGENTS: bool> Output for Planar<'_, TANGENTS> {
     }
 }
 
-/// Any layout, an attribute at a time.
-pub(super) struct Separate<'a> {
+/// The general output, which handles any layout by writing one attribute at a time.
+pub(super) struct AnyLayout<'a> {
     pub layout: VertexLayout,
     pub out: &'a mut [u8],
 }
 
-impl Output for Separate<'_> {
+impl Output for AnyLayout<'_> {
     #[inline(always)]
-    fn reads(&self) -> Reads {
-        Reads { normals: self.layout.normal.is_some(), tangents: self.layout.tangent.is_some() }
+    fn used_attributes(&self) -> UsedAttributes {
+        UsedAttributes { normals: self.layout.normal.is_some(), tangents: self.layout.tangent.is_some() }
     }
 
     #[inline(always)]
-    fn write<S: Simd>(&mut self, vertex: usize, lanes: &Lanes<'_, S>) {
+    fn write<S: Simd>(&mut self, vertex: usize, lanes: &VertexLanes<'_, S>) {
         let simd = lanes.simd;
         if let Some(position) = self.layout.position {
             write_words(simd, lanes.position(), position, vertex, self.out);

@@ -1,24 +1,25 @@
-//! What a plan tells whoever carries it out.
+//! The public description of a plan: its dispatches, their bindings, and the targets that it could not skin.
 
 use std::ops::Range;
 
 use crate::error::Error;
 
-/// A byte of a GPU buffer.
+/// A position in a GPU buffer.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct GpuAddress {
-    /// If the host dispatches, any number by which it knows the buffer. Otherwise a `VkBuffer`.
+    /// Identifies the buffer. If the host dispatches, this is any number that the host chooses. If the library submits
+    /// to a Vulkan device, it is a `VkBuffer`.
     pub buffer: u64,
-    /// In bytes.
+    /// The offset in bytes from the start of the buffer.
     pub offset: u64,
 }
 
-/// Part of a GPU buffer.
+/// A range of bytes in a GPU buffer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct GpuBinding {
-    /// Its first byte. In a dispatch the offset is a multiple of 256.
+    /// The range's first byte. In a dispatch the offset is a multiple of 256.
     pub start: GpuAddress,
-    /// In bytes.
+    /// The range's length in bytes.
     pub size: u64,
 }
 
@@ -32,15 +33,15 @@ impl GpuBinding {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct GpuDispatch {
-    /// Workgroups along x, y and z.
+    /// The number of workgroups along x, y and z.
     pub groups: [u32; 3],
-    /// Binding 0, which is read.
+    /// Binding 0, which the shader reads: the meshes.
     pub meshes: GpuBinding,
-    /// Binding 1, which is read: these bytes of the plan's data. They start on a multiple of 256.
+    /// Binding 1, which the shader reads: this range of bytes of the plan's data. It starts on a multiple of 256.
     pub data: Range<u64>,
-    /// Binding 2, which is read and written.
+    /// Binding 2, which the shader reads and writes: the skinned vertices.
     pub output: GpuBinding,
-    /// The planner's entries that it skins.
+    /// The indices of the planner's entries that this dispatch skins.
     pub(super) entries: Range<usize>,
 }
 
@@ -48,8 +49,8 @@ pub struct GpuDispatch {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct GpuFailure {
-    /// Its index among the targets.
+    /// The target's index among those that were planned.
     pub target: usize,
-    /// Why.
+    /// Why the target was left out.
     pub error: Error,
 }

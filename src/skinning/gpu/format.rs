@@ -1,17 +1,20 @@
 //! How the GPU arranges an avatar's vertices.
 
+use super::VERTEX_ALIGNMENT;
 use crate::skinning::layout::{VEC3_BYTES, attribute_sizes};
 use crate::skinning::{VertexAttribute, VertexLayout};
 
-/// What the GPU writes. The default is [`SkinnedVertex`](crate::SkinnedVertex), 40 bytes.
+/// The vertex format that the GPU writes. The default is an array of [`SkinnedVertex`](crate::SkinnedVertex), 40 bytes
+/// each.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct GpuFormat {
-    /// All positions, then all normals, then all tangents, in place of whole vertices one after the other.
+    /// Write all positions, then all normals, then all tangents, instead of interleaving them.
     pub planar: bool,
-    /// Normals and tangents as four signed normalised bytes each, the bitangent's sign last in both: 20 bytes a vertex.
+    /// Write normals and tangents as four signed normalised bytes each, with the bitangent's sign last in both. A
+    /// vertex then takes 20 bytes.
     pub packed: bool,
-    /// The positions that were last written there follow all the rest, for motion vectors.
+    /// Append an array of the positions that the output held before, for motion vectors.
     pub previous_positions: bool,
 }
 
@@ -21,23 +24,29 @@ pub struct GpuFormat {
 pub struct GpuLayout {
     /// Three floats, relative to the avatar's root.
     pub position: VertexAttribute,
-    /// Three floats, or four bytes.
+    /// Three floats, or four bytes if the format is packed.
     pub normal: VertexAttribute,
-    /// Four floats, or four bytes.
+    /// Four floats, or four bytes if the format is packed.
     pub tangent: VertexAttribute,
-    /// Three floats, relative to the root as it was then. `None` unless the format has them.
+    /// Three floats, relative to the root as it was when they were skinned. `None` unless the format has previous
+    /// positions.
     pub previous_position: Option<VertexAttribute>,
-    /// Of the whole, for the vertices rounded up to a multiple of four.
+    /// The size of the whole output, for a vertex count that is rounded up to a multiple of four.
     pub size: usize,
 }
 
+#[inline]
+fn padded_vertex_count(vertex_count: u32) -> usize {
+    (vertex_count as usize).next_multiple_of(VERTEX_ALIGNMENT as usize)
+}
+
 impl GpuFormat {
-    /// The arrangement of a mesh of this many vertices.
+    /// The layout of the output for a mesh of `vertex_count` vertices.
     pub fn layout(&self, vertex_count: u32) -> GpuLayout {
         let [position, normal, tangent] =
             self.vertex_layout(vertex_count).attributes().map(|attribute| attribute.expect("the GPU writes all three"));
-        let present_bytes = Self { previous_positions: false, ..*self }.output_size(vertex_count);
-        let previous = VertexAttribute { offset: present_bytes, stride: VEC3_BYTES };
+        let current_bytes = Self { previous_positions: false, ..*self }.output_size(vertex_count);
+        let previous = VertexAttribute { offset: current_bytes, stride: VEC3_BYTES };
         GpuLayout {
             position,
             normal,
@@ -47,20 +56,21 @@ impl GpuFormat {
         }
     }
 
-    /// That layout's size alone.
+    /// [`GpuLayout::size`], without working out the rest of the layout.
     #[inline]
     pub(crate) fn output_size(&self, vertex_count: u32) -> usize {
-        let present_bytes: usize = attribute_sizes(self.packed).iter().sum();
+        let current_bytes: usize = attribute_sizes(self.packed).iter().sum();
         let previous_bytes = if self.previous_positions { VEC3_BYTES } else { 0 };
-        (vertex_count as usize).next_multiple_of(4) * (present_bytes + previous_bytes)
+        padded_vertex_count(vertex_count) * (current_bytes + previous_bytes)
     }
 
-    /// The same for [`AvatarState::skin`](crate::AvatarState::skin), so that the CPU can stand in. It has no previous
-    /// positions.
+    /// The layout with which [`AvatarState::skin`](crate::AvatarState::skin) writes the same bytes as the GPU, so that
+    /// the CPU can stand in for it. Previous positions are left out.
     pub fn vertex_layout(&self, vertex_count: u32) -> VertexLayout {
-        match self.planar {
-            true => VertexLayout::planar((vertex_count as usize).next_multiple_of(4), self.packed),
-            false => VertexLayout::interleaved(3, self.packed),
+        if self.planar {
+            VertexLayout::planar(padded_vertex_count(vertex_count), self.packed)
+        } else {
+            VertexLayout::interleaved(3, self.packed)
         }
     }
 }

@@ -1,51 +1,70 @@
-//! A mesh's static data, in the layout that `shaders/skin.wgsl` describes.
+//! Serialises a mesh's static data for the shader's `meshes` buffer, in the layout that `shaders/skin.wgsl` describes.
 
 use bytemuck::cast_slice;
 
-use super::job::BITS_IN_VEC4;
+use super::job::BITS_PER_VEC4;
+use super::{VEC4_BYTES, VERTEX_ALIGNMENT};
 use crate::error::Result;
 use crate::memory::ensure_available;
 use crate::mesh::{Geometry, SkinVertex};
-use crate::skinning::Skin;
+use crate::skinning::{Row, Skin};
 
-/// One tier of a model, which all its avatars share.
+/// The mesh of one LOD tier of a model, which all the model's avatars share.
 #[derive(Clone, Copy)]
 pub(crate) struct GpuMesh<'a> {
     pub geometry: &'a Geometry,
     pub skin: &'a Skin,
+    /// The number of joints in the model's palette.
     pub joints: usize,
 }
 
-/// Rows of a morph patch, which is 64 bytes, in a vec4.
-const VEC4S_A_ROW: usize = 4;
+const HEADER_VEC4S: usize = 2;
+/// The vec4s of one vertex. Each goes in a separate array, so that neighbouring threads read neighbouring memory.
+const VERTEX_PLANES: usize = size_of::<SkinVertex>() / VEC4_BYTES;
+const VEC4S_PER_PATCH_ROW: usize = size_of::<Row>() / VEC4_BYTES;
+
+/// Where the sections after the vertex planes start, in vec4s from the start of the mesh.
+struct Sections {
+    group_starts: usize,
+    groups: usize,
+    patches: usize,
+    end: usize,
+}
 
 impl GpuMesh<'_> {
     pub fn vertex_count(&self) -> u32 {
         self.geometry.vertices.len() as u32
     }
 
-    pub(super) fn padded_count(&self) -> u32 {
-        self.vertex_count().next_multiple_of(4).max(4)
+    /// The length of each vertex plane, which is never zero.
+    pub(super) fn padded_vertex_count(&self) -> u32 {
+        self.vertex_count().next_multiple_of(VERTEX_ALIGNMENT).max(VERTEX_ALIGNMENT)
     }
 
-    /// Two meshes that differ in this could index outside each other's data.
+    /// An FNV-style hash of the counts that bound the shader's indices. The shader skips a batch whose fingerprint is
+    /// not its mesh's, since a host that binds the wrong mesh would otherwise cause accesses out of bounds.
     pub(super) fn fingerprint(&self) -> u32 {
+        const FNV_OFFSET_BASIS: u32 = 0x811c_9dc5;
+        const FNV_PRIME: u32 = 0x0100_0193;
         let counts = [self.geometry.vertices.len(), self.skin.used_joints.len(), self.geometry.morphs.len()];
-        counts.into_iter().fold(0x811c_9dc5, |hash: u32, count| (hash ^ count as u32).wrapping_mul(0x0100_0193))
+        counts.into_iter().fold(FNV_OFFSET_BASIS, |hash, count| (hash ^ count as u32).wrapping_mul(FNV_PRIME))
     }
 
-    /// In vec4s: where the starts, the groups and the patches begin, and where they end.
-    fn sections(&self) -> [usize; 4] {
-        let (patches, starts) = (&self.skin.patches, 2 + 4 * self.padded_count() as usize);
-        let groups = starts + patches.starts.len().div_ceil(4);
-        let rows = groups + patches.groups.len();
-        [starts, groups, rows, rows + VEC4S_A_ROW * patches.rows.len()]
+    fn sections(&self) -> Sections {
+        let morphs = &self.skin.patches;
+        let group_starts = HEADER_VEC4S + VERTEX_PLANES * self.padded_vertex_count() as usize;
+        let groups = group_starts + morphs.group_starts.len().div_ceil(VEC4_BYTES / size_of::<u32>());
+        let patches = groups + morphs.groups.len();
+        let end = patches + VEC4S_PER_PATCH_ROW * morphs.rows.len();
+        Sections { group_starts, groups, patches, end }
     }
 
+    /// The size in bytes of the serialised mesh.
     pub fn size(&self) -> usize {
-        16 * self.sections()[3]
+        VEC4_BYTES * self.sections().end
     }
 
+    /// Serialises the mesh. Fails if there is not enough memory.
     pub fn to_bytes(self) -> Result<Vec<u8>> {
         ensure_available(self.size() as u64, "the mesh for the GPU")?;
         let mut bytes = vec![0; self.size()];
@@ -53,43 +72,48 @@ impl GpuMesh<'_> {
         Ok(bytes)
     }
 
-    /// Fills [`Self::size`] bytes.
+    /// Serialises the mesh into the first [`Self::size`] bytes of `out`.
     pub fn write(&self, out: &mut [u8]) {
-        let ([starts, groups, rows, _], patches, count) =
-            (self.sections(), &self.skin.patches, self.padded_count() as usize);
-        out[16 * starts..16 * groups].fill(0);
-        let mut put = |at: usize, bytes: &[u8]| out[16 * at..][..bytes.len()].copy_from_slice(bytes);
-        put(0, cast_slice(&[self.fingerprint(), starts as u32, groups as u32, rows as u32]));
-        put(
-            1,
-            cast_slice(&[patches.patch_rows as u32, self.geometry.morphs.len().div_ceil(BITS_IN_VEC4) as u32, 0, 0]),
-        );
+        let Sections { group_starts, groups, patches, .. } = self.sections();
+        let morphs = &self.skin.patches;
+        // The group starts may not fill their last vec4.
+        out[VEC4_BYTES * group_starts..VEC4_BYTES * groups].fill(0);
+        let mut write_at = |vec4: usize, bytes: &[u8]| out[VEC4_BYTES * vec4..][..bytes.len()].copy_from_slice(bytes);
+
+        let active_mask_vec4s = self.geometry.morphs.len().div_ceil(BITS_PER_VEC4);
+        write_at(0, cast_slice(&[self.fingerprint(), group_starts as u32, groups as u32, patches as u32]));
+        write_at(1, cast_slice(&[morphs.rows_per_patch as u32, active_mask_vec4s as u32, 0, 0]));
+
+        let mut palette_index_of_joint = vec![0; self.joints];
+        for (palette_index, &joint) in (0..=u16::MAX).zip(&self.skin.used_joints) {
+            palette_index_of_joint[usize::from(joint)] = palette_index;
+        }
         let vertices = &self.geometry.vertices;
-        let mut entries = vec![0; self.joints];
-        for (entry, &joint) in (0..=u16::MAX).zip(&self.skin.used_joints) {
-            entries[usize::from(joint)] = entry;
-        }
-        for index in 0..count {
+        let plane_length = self.padded_vertex_count() as usize;
+        for index in 0..plane_length {
+            // The padding repeats the last vertex.
             let vertex = vertices.get(index).or(vertices.last());
-            let vertex = vertex.map(|vertex| for_shader(vertex, &entries)).unwrap_or_default();
-            (0..)
-                .zip(bytemuck::bytes_of(&vertex).chunks(16))
-                .for_each(|(plane, bytes)| put(2 + plane * count + index, bytes));
+            let vertex = vertex.map(|vertex| shader_vertex(vertex, &palette_index_of_joint)).unwrap_or_default();
+            for (plane, bytes) in bytemuck::bytes_of(&vertex).chunks(VEC4_BYTES).enumerate() {
+                write_at(HEADER_VEC4S + plane * plane_length + index, bytes);
+            }
         }
-        put(starts, cast_slice(&patches.starts));
-        for (group, at) in patches.groups.iter().zip(groups..) {
-            put(at, cast_slice(&[group.word, group.mask, group.first_patch, 0]));
+
+        write_at(group_starts, cast_slice(&morphs.group_starts));
+        for (group, vec4) in morphs.groups.iter().zip(groups..) {
+            write_at(vec4, cast_slice(&[group.word, group.mask, group.first_patch, 0]));
         }
-        put(rows, cast_slice(&patches.rows));
+        write_at(patches, cast_slice(&morphs.rows));
     }
 }
 
-/// With its unused influences last, and for each joint, its entry in the palette that is sent.
-fn for_shader(vertex: &SkinVertex, entries: &[u16]) -> SkinVertex {
+/// A vertex as the shader reads it. Its influences ascend by joint with the unused ones last, and its joints index the
+/// uploaded palette, which has only [`Skin::used_joints`].
+fn shader_vertex(vertex: &SkinVertex, palette_index_of_joint: &[u16]) -> SkinVertex {
     let mut influences = vertex.influences_by_joint();
     influences.sort_by_key(|&(_, weight)| weight <= 0.0);
     SkinVertex {
-        bone_indices: influences.map(|(joint, _)| entries[usize::from(joint)]),
+        bone_indices: influences.map(|(joint, _)| palette_index_of_joint[usize::from(joint)]),
         bone_weights: influences.map(|(_, weight)| weight),
         ..*vertex
     }

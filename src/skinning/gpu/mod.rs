@@ -1,5 +1,11 @@
-//! Skinning on a GPU. A plan needs no device, and three can carry it out: the host, the library on the host's Vulkan
-//! device, and the library on a device of its own.
+//! Skinning on a GPU, with the compute shader in `shaders/skin.wgsl`.
+//!
+//! The [`Planner`] turns a frame's [`Job`]s into a *plan*: a few dispatches, and the data that they read. Planning
+//! needs no device. A plan is then executed by one of:
+//!
+//! - the host, with its own graphics API;
+//! - `vulkan`, on the host's Vulkan device;
+//! - `own`, on a wgpu device that the library opens.
 
 mod dispatch;
 mod format;
@@ -35,19 +41,22 @@ pub(crate) use self::upload_memory::UploadMemory;
 pub use self::vulkan::VulkanDevice;
 
 /// Bindings start on multiples of this many bytes, which every device accepts.
-const ALIGNMENT: u64 = 256;
-/// The bytes of the shader's unit of memory, in which all its indices count.
-const VEC4: usize = 16;
-/// The limits on a binding that can be planned for. The shader's addresses have 32 bits.
-const BINDING_BYTES: std::ops::RangeInclusive<u64> = 1 << 20..=1 << 31;
-/// A host that asks faster than the device can skin waits, so that staging memory cannot pile up.
+const BINDING_ALIGNMENT: u64 = 256;
+/// The shader's buffers are arrays of vec4s, so every index in them counts units of this many bytes.
+const VEC4_BYTES: usize = 16;
+/// The shader stores whole vec4s, so vertex counts and ranges are rounded to multiples of this.
+const VERTEX_ALIGNMENT: u32 = 4;
+/// The values, in bytes, that the planner supports as the largest size of a binding. The shader's addresses have 32
+/// bits.
+const BINDING_LIMIT_RANGE: std::ops::RangeInclusive<u64> = 1 << 20..=1 << 31;
+/// The most submits that may be unfinished. The next one waits, so that staging memory cannot pile up.
 const FRAMES_IN_FLIGHT: usize = 3;
-/// The least room for a frame's data, so that a small crowd can grow without new buffers.
+/// The smallest buffer for a plan's data, so that a small crowd can grow without new buffers.
 const MIN_FRAME_BYTES: u64 = 256 << 10;
-/// A device that takes this long over one frame is taken to have hung.
+/// A device that takes this long over one frame is treated as hung.
 const TIMEOUT: std::time::Duration = std::time::Duration::from_secs(30);
 
-/// What these locks guard is whole between any two statements, so a panic elsewhere does not spoil it.
+/// Locks a mutex and ignores poisoning. The data under this module's locks is consistent between any two statements.
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -1,39 +1,42 @@
-//! Many allocations in few buffers, since a dispatch can bind only one of each kind, and a device has few to give.
+//! Suballocates GPU memory from a few large buffers, called *pages*. A dispatch can bind only one buffer of each kind,
+//! and a device allows only a limited number of allocations.
 //!
-//! Any threads may allocate. No lock is held while a buffer is made, so a loading thread never stalls a frame.
+//! Any thread may allocate. No lock is held while a buffer is created, so a loading thread never stalls a frame.
 
 use std::ops::Range;
 use std::sync::{Arc, Mutex, Weak};
 
 use range_alloc::RangeAllocator;
 
-use super::{ALIGNMENT, GpuAddress, lock};
+use super::{BINDING_ALIGNMENT, GpuAddress, lock};
 use crate::error::{Result, error};
 
 pub(super) const FIRST_PAGE_BYTES: u64 = 4 << 20;
-/// A new page is this many times the size of all before it, so that a crowd needs few, up to the largest.
-const GROWTH: u64 = 2;
+/// A new page is this many times the total size of the live ones, so that a crowd needs few pages.
+const GROWTH_FACTOR: u64 = 2;
+/// Pages stop growing here, unless a caller expects to need more.
 const LARGEST_PAGE_BYTES: u64 = 512 << 20;
-/// The largest empty page that a pool of meshes or outputs keeps.
-pub(super) const KEPT_BYTES: u64 = 64 << 20;
+/// The largest page that a pool of meshes or outputs keeps while it is empty.
+pub(super) const MAX_KEPT_PAGE_BYTES: u64 = 64 << 20;
 
-/// One of a device's buffers, `B`. It is freed with its last allocation.
+/// One buffer of the back end's type `B`. It is freed with its last allocation, unless the pool keeps it.
 pub(super) struct Page<B> {
+    /// Stands for the buffer in a [`GpuAddress`].
     id: u64,
     size: u64,
     pub buffer: B,
-    space: Mutex<RangeAllocator<u64>>,
+    free_ranges: Mutex<RangeAllocator<u64>>,
 }
 
-/// Dropping it frees its bytes.
+/// A range of bytes in a page. Dropping the allocation frees the range.
 pub(crate) struct Allocation<B> {
     page: Arc<Page<B>>,
     pub(super) bytes: Range<u64>,
 }
 
 impl<B> Allocation<B> {
-    fn within(page: Arc<Page<B>>, size: u64) -> Option<Self> {
-        let bytes = lock(&page.space).allocate_range(size).ok()?;
+    fn try_in_page(page: Arc<Page<B>>, size: u64) -> Option<Self> {
+        let bytes = lock(&page.free_ranges).allocate_range(size).ok()?;
         Some(Self { page, bytes })
     }
 
@@ -48,83 +51,103 @@ impl<B> Allocation<B> {
 
 impl<B> Drop for Allocation<B> {
     fn drop(&mut self) {
-        lock(&self.page.space).free_range(self.bytes.clone());
+        lock(&self.page.free_ranges).free_range(self.bytes.clone());
     }
 }
 
 struct Pages<B> {
     all: Vec<Weak<Page<B>>>,
+    /// The newest page of at most `max_kept_page_bytes`. This reference keeps it alive while it is empty.
     kept: Option<Arc<Page<B>>>,
-    created: u64,
+    last_id: u64,
 }
 
 pub(super) struct Pool<B> {
-    /// The largest buffer that can be bound whole.
-    max_bytes: u64,
-    /// The newest page that is no larger than this is kept while it is empty.
-    kept_bytes: u64,
+    /// The size of the largest buffer that can be bound whole.
+    max_binding_bytes: u64,
+    max_kept_page_bytes: u64,
     pages: Mutex<Pages<B>>,
 }
 
 /// The bytes that an allocation of `size` takes.
-pub(super) fn padded(size: usize) -> u64 {
-    (size as u64).max(1).next_multiple_of(ALIGNMENT)
+pub(super) fn aligned_size(size: usize) -> u64 {
+    (size as u64).max(1).next_multiple_of(BINDING_ALIGNMENT)
 }
 
 impl<B> Pool<B> {
-    pub fn new(max_bytes: u64, kept_bytes: u64) -> Self {
-        Self { max_bytes, kept_bytes, pages: Mutex::new(Pages { all: Vec::new(), kept: None, created: 0 }) }
+    pub fn new(max_binding_bytes: u64, max_kept_page_bytes: u64) -> Self {
+        Self {
+            max_binding_bytes,
+            max_kept_page_bytes,
+            pages: Mutex::new(Pages { all: Vec::new(), kept: None, last_id: 0 }),
+        }
     }
 
-    /// `expected` is all that is about to be asked for, this included. A device drains between two pages' dispatches, so
-    /// a new page has room for that much. `create` makes a buffer of a size.
-    pub fn allocate(&self, size: usize, expected: u64, create: impl Fn(u64) -> Result<B>) -> Result<Allocation<B>> {
-        self.allocate_with(padded(size), create, |grown| grown.min(LARGEST_PAGE_BYTES).max(expected))
+    /// Allocates `size` bytes, calling `create_buffer` with a size if a new page is needed.
+    ///
+    /// `expected_bytes` is the total that the caller is about to allocate, this allocation included. A new page has
+    /// room for that much, because the device drains its pipeline between the dispatches for two pages.
+    pub fn allocate(
+        &self,
+        size: usize,
+        expected_bytes: u64,
+        create_buffer: impl Fn(u64) -> Result<B>,
+    ) -> Result<Allocation<B>> {
+        self.allocate_with(aligned_size(size), create_buffer, |grown_size| {
+            grown_size.min(LARGEST_PAGE_BYTES).max(expected_bytes)
+        })
     }
 
-    /// Makes sure that an allocation of `size` needs no new buffer, unless it is too large to keep room for.
+    /// Creates a page ahead of time if an allocation of `size` would need one. Does nothing if such a page would be too
+    /// large to keep while empty.
     #[cfg(feature = "gpu")]
-    pub fn reserve(&self, size: usize, create: impl Fn(u64) -> Result<B>) -> Result<()> {
-        if padded(size) <= self.kept_bytes {
-            self.allocate_with(padded(size), create, |grown| grown.min(self.kept_bytes))?;
+    pub fn reserve(&self, size: usize, create_buffer: impl Fn(u64) -> Result<B>) -> Result<()> {
+        if aligned_size(size) <= self.max_kept_page_bytes {
+            self.allocate_with(aligned_size(size), create_buffer, |grown_size| {
+                grown_size.min(self.max_kept_page_bytes)
+            })?;
         }
         Ok(())
     }
 
+    /// Allocates from the first page with room, or else from a new one. `choose_page_size` adjusts the size that the
+    /// growth policy proposes for a new page.
     fn allocate_with(
         &self,
         size: u64,
-        create: impl Fn(u64) -> Result<B>,
-        choose_size: impl FnOnce(u64) -> u64,
+        create_buffer: impl Fn(u64) -> Result<B>,
+        choose_page_size: impl FnOnce(u64) -> u64,
     ) -> Result<Allocation<B>> {
         let live: Vec<_> = lock(&self.pages).all.iter().filter_map(Weak::upgrade).collect();
-        let held: u64 = live.iter().map(|page| page.size).sum();
-        if let Some(allocation) = live.into_iter().find_map(|page| Allocation::within(page, size)) {
+        let total_bytes: u64 = live.iter().map(|page| page.size).sum();
+        if let Some(allocation) = live.into_iter().find_map(|page| Allocation::try_in_page(page, size)) {
             return Ok(allocation);
         }
-        let mut page_size = choose_size((held * GROWTH).max(FIRST_PAGE_BYTES)).min(self.max_bytes).max(size);
+        let grown_size = (total_bytes * GROWTH_FACTOR).max(FIRST_PAGE_BYTES);
+        let mut page_size = choose_page_size(grown_size).min(self.max_binding_bytes).max(size);
         // A device that is short of memory may still have room for a smaller page.
         let buffer = loop {
-            match create(page_size) {
-                Err(_) if page_size > size => page_size = (page_size / 2).next_multiple_of(ALIGNMENT).max(size),
-                created => break created?,
+            match create_buffer(page_size) {
+                Err(_) if page_size > size => page_size = (page_size / 2).next_multiple_of(BINDING_ALIGNMENT).max(size),
+                result => break result?,
             }
         };
 
         let mut pages = lock(&self.pages);
-        pages.created += 1;
-        let space = Mutex::new(RangeAllocator::new(0..page_size));
-        let page = Arc::new(Page { id: pages.created, size: page_size, buffer, space });
+        pages.last_id += 1;
+        let free_ranges = Mutex::new(RangeAllocator::new(0..page_size));
+        let page = Arc::new(Page { id: pages.last_id, size: page_size, buffer, free_ranges });
         pages.all.retain(|page| page.strong_count() > 0);
         pages.all.push(Arc::downgrade(&page));
-        let replaced = if page_size <= self.kept_bytes { pages.kept.replace(page.clone()) } else { None };
-        let allocation = Allocation::within(page, size);
+        let replaced = if page_size <= self.max_kept_page_bytes { pages.kept.replace(page.clone()) } else { None };
+        let allocation = Allocation::try_in_page(page, size);
+        // Dropping the replaced page may free its buffer, which must not happen under the lock.
         drop(pages);
         drop(replaced);
         allocation.ok_or_else(|| error!(Gpu, "a new buffer has no room for {size} bytes"))
     }
 
-    /// The page of a live allocation's address.
+    /// The page that `address` is in. Panics unless the address is that of a live allocation.
     pub fn page(&self, address: GpuAddress) -> Arc<Page<B>> {
         let pages = lock(&self.pages);
         let found = pages.all.iter().filter_map(Weak::upgrade).find(|page| page.id == address.buffer);

@@ -1,12 +1,12 @@
-//! A small dispatch with a known result, which shows whether a driver runs the shader rightly.
+//! A small dispatch with a known result, which shows whether a driver runs the shader correctly.
 //!
-//! It takes each of the shader's paths: one to four joints, both methods, morphs in two words of bits, several workgroups,
-//! and several avatars in a batch. The CPU's kernel gives the answer.
+//! The test covers each of the shader's paths: one to four joints, both methods, morphs in two mask words, several
+//! workgroups, and several avatars in a batch. The CPU kernel gives the expected result.
 
 use glam::{Affine3A, Quat, Vec3};
 
 use super::shaders::WORKGROUP_SIZE;
-use super::{BINDING_BYTES, GpuAddress, GpuDispatch, GpuFormat, GpuMesh, Job, Planner, Stamp};
+use super::{BINDING_LIMIT_RANGE, GpuAddress, GpuDispatch, GpuFormat, GpuMesh, Job, Planner, Stamp};
 use crate::error::{Error, ensure};
 use crate::mesh::{Geometry, Morph, SkinVertex, SkinnedVertex, VertexDelta, strongest_influences};
 use crate::skinning::layout::SNORM_ONE;
@@ -21,13 +21,13 @@ const MORPHS: usize = 40;
 /// Each avatar's method, and whether it has active morphs.
 const AVATARS: [(SkinningMethod, bool); 3] =
     [(SkinningMethod::Linear, false), (SkinningMethod::Linear, true), (SkinningMethod::DualQuaternion, true)];
-/// For coordinates of about 1. It leaves room for a mobile GPU's square roots.
+/// The largest error allowed in a coordinate of about 1. It leaves room for a mobile GPU's square roots.
 const TOLERANCE: f32 = 1e-4;
 
-/// A dispatch for a host to make once at start-up, and the check of what it wrote.
+/// A dispatch for a host to make once at start-up, and a check of what it wrote.
 ///
-/// Drivers, and the translators in front of them, have been known to compile the shader wrongly. If the check fails, skin
-/// on the CPU.
+/// Drivers, and the shader translators in front of them, have been known to miscompile the shader. If the check fails,
+/// skin on the CPU.
 #[derive(Debug)]
 pub struct GpuSelfTest {
     format: GpuFormat,
@@ -36,13 +36,13 @@ pub struct GpuSelfTest {
     poses: Vec<(BoneMatrixPalette, MorphWeights)>,
 }
 
-/// Its components are from -1 to 1.
+/// A vector with components from -1 to 1.
 fn random_vector(random: &mut fastrand::Rng) -> Vec3 {
     Vec3::from([(); 3].map(|()| 2.0 * random.f32() - 1.0))
 }
 
 fn random_vertex(random: &mut fastrand::Rng) -> SkinVertex {
-    // Joint 0 moves nothing, so that the palette that is sent differs from the avatar's.
+    // Joint 0 moves nothing, so that the uploaded palette's indices differ from the avatar's.
     let mut influences: Vec<_> = (0..random.u32(1..=4)).map(|_| (random.u16(1..JOINTS), 0.1 + random.f32())).collect();
     let (bone_indices, bone_weights) = strongest_influences(&mut influences);
     let sign = if random.bool() { 1.0 } else { -1.0 };
@@ -90,7 +90,7 @@ fn random_pose(
 }
 
 impl GpuSelfTest {
-    /// For the format that the host will use. Every test of one format is the same.
+    /// Creates the test for the format that the host will use. The test is deterministic.
     pub fn new(format: GpuFormat) -> Self {
         let random = &mut fastrand::Rng::with_seed(0);
         let geometry = random_geometry(random);
@@ -98,7 +98,7 @@ impl GpuSelfTest {
         Self { format, skin: Skin::new(&geometry, JOINTS.into(), &[]), geometry, poses }
     }
 
-    /// The dispatch. Each of its three bindings is a whole buffer, and the output may start with any contents.
+    /// The dispatch to make. Each of its three bindings is a whole buffer, and the output may start with any contents.
     pub fn dispatch(&self) -> GpuDispatch {
         self.plan().dispatches.remove(0)
     }
@@ -114,50 +114,60 @@ impl GpuSelfTest {
     pub fn data(&self) -> Vec<u8> {
         let mut planner = self.plan();
         let mut data = vec![0; planner.data_size()];
-        planner.write_data(
-            &self.jobs(Default::default(), Default::default()),
-            data[..].as_mut().into(),
-            &Workers::default(),
-        );
+        let jobs = self.jobs(GpuAddress::default(), GpuAddress::default());
+        planner.write_data(&jobs, data.as_mut_slice().into(), &Workers::default());
         data
     }
 
     /// Checks what the dispatch left in binding 2.
     ///
     /// # Errors
-    /// `output` is too short, or a vertex is wrong, which is [`ErrorKind::Gpu`](crate::ErrorKind::Gpu).
+    /// [`ErrorKind::InvalidArgument`](crate::ErrorKind::InvalidArgument) if `output` is too short, or
+    /// [`ErrorKind::Gpu`](crate::ErrorKind::Gpu) if a vertex is wrong.
     pub fn check(&self, output: &[u8]) -> Result<(), Error> {
-        let (given, needed) = (output.len(), self.output_size());
+        let given = output.len();
+        let needed = self.output_size();
         ensure!(given >= needed, InvalidArgument, "the self-test's output has {needed} bytes, but {given} were given");
         let layout = self.format.layout(VERTICES as u32);
-        let direction_tolerance = if self.format.packed { 1.0 / SNORM_ONE } else { TOLERANCE };
+        let current = self.format.vertex_layout(VERTICES as u32);
+        // Previous positions start out equal to the current ones, so they are checked by reading them as positions.
+        let previous = layout.previous_position.map(|position| VertexLayout { position: Some(position), ..current });
         for (avatar, output) in output[..needed].chunks(layout.size).enumerate() {
             let mut expected = vec![SkinnedVertex::default(); VERTICES];
             let out = bytemuck::cast_slice_mut(&mut expected);
             self.skin.run(self.deformation(avatar), &VertexLayout::default(), 0..VERTICES, out);
+            self.check_vertices(avatar, output, &current, &expected)?;
+            if let Some(previous) = &previous {
+                self.check_vertices(avatar, output, previous, &expected)?;
+            }
+        }
+        Ok(())
+    }
 
-            // Previous positions start as the present ones, so they are checked in place of those.
-            let present = self.format.vertex_layout(VERTICES as u32);
-            let previous =
-                layout.previous_position.map(|position| VertexLayout { position: Some(position), ..present });
-            for written in [present].into_iter().chain(previous) {
-                let mut found = vec![SkinnedVertex::default(); VERTICES];
-                VertexLayout::default().copy_from(&written, output, 0..VERTICES, bytemuck::cast_slice_mut(&mut found));
-                for (vertex, (found, expected)) in found.iter().zip(&expected).enumerate() {
-                    let attributes = [
-                        ("position", &found.position[..], &expected.position[..], TOLERANCE),
-                        ("normal", &found.normal, &expected.normal, direction_tolerance),
-                        ("tangent", &found.tangent, &expected.tangent, direction_tolerance),
-                    ];
-                    for (name, found, expected, tolerance) in attributes {
-                        ensure!(
-                            found.iter().zip(expected).all(|(found, expected)| (found - expected).abs() <= tolerance),
-                            Gpu,
-                            "the GPU failed the self-test: the {name} of vertex {vertex} of avatar {avatar} is \
-                             {found:?}, and should be {expected:?}"
-                        );
-                    }
-                }
+    /// Compares one avatar's `output`, read in `layout`, with the CPU's vertices.
+    fn check_vertices(
+        &self,
+        avatar: usize,
+        output: &[u8],
+        layout: &VertexLayout,
+        expected: &[SkinnedVertex],
+    ) -> Result<(), Error> {
+        let direction_tolerance = if self.format.packed { 1.0 / SNORM_ONE } else { TOLERANCE };
+        let mut found = vec![SkinnedVertex::default(); VERTICES];
+        VertexLayout::default().copy_from(layout, output, 0..VERTICES, bytemuck::cast_slice_mut(&mut found));
+        for (vertex, (found, expected)) in found.iter().zip(expected).enumerate() {
+            let attributes = [
+                ("position", &found.position[..], &expected.position[..], TOLERANCE),
+                ("normal", &found.normal, &expected.normal, direction_tolerance),
+                ("tangent", &found.tangent, &expected.tangent, direction_tolerance),
+            ];
+            for (name, found, expected, tolerance) in attributes {
+                ensure!(
+                    found.iter().zip(expected).all(|(found, expected)| (found - expected).abs() <= tolerance),
+                    Gpu,
+                    "the GPU failed the self-test: the {name} of vertex {vertex} of avatar {avatar} is {found:?}, and \
+                     should be {expected:?}"
+                );
             }
         }
         Ok(())
@@ -180,7 +190,7 @@ impl GpuSelfTest {
         Deformation { palette, morphs }
     }
 
-    /// Each avatar's job, with the outputs end to end from `output` on.
+    /// A function that returns each avatar's job, with the outputs end to end from `output` on.
     pub(super) fn jobs<'a>(&'a self, mesh: GpuAddress, output: GpuAddress) -> impl Fn(usize) -> Option<Job<'a>> + Sync {
         let stride = self.format.output_size(VERTICES as u32);
         move |avatar| {
@@ -198,9 +208,10 @@ impl GpuSelfTest {
     }
 
     fn plan(&self) -> Planner {
-        // Two batches, of two workgroups and of one.
+        // This splits the vertices into two batches, one of two workgroups and one of a single workgroup.
         let config = GpuSkinningConfig { max_vertices: 2 * WORKGROUP_SIZE, ..GpuSkinningConfig::default() };
-        let mut planner = Planner::new(config, self.format, *BINDING_BYTES.start()).expect("the settings are valid");
+        let mut planner =
+            Planner::new(config, self.format, *BINDING_LIMIT_RANGE.start()).expect("the settings are valid");
         let jobs = self.jobs(GpuAddress::default(), GpuAddress::default());
         planner.plan(self.avatar_count(), &jobs).expect("the outputs are apart");
         planner

@@ -1,30 +1,30 @@
-//! The one shader, in each language. `tests/suite/shaders.rs` generates the others from the WGSL.
+//! The skinning shader in each language. `tests/suite/shaders.rs` generates the others from the WGSL.
 
 pub(super) const WGSL: &str = include_str!("../../../shaders/skin.wgsl");
 
-/// Threads in a workgroup, as they are written. Every device has room for these.
+/// The workgroup size in the shaders' source, which every supported device allows.
 pub(crate) const WORKGROUP_SIZE: u32 = 128;
 
-/// The skinning shader in one language. It suits only the plans and meshes of the same library.
+/// The skinning shader in one language. It works only with plans and meshes from the same release of the library.
 ///
 /// Its entry point is `skin`, or in GLSL `main`, and a workgroup has 128 threads.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum SkinningShader {
-    /// For Vulkan 1.1.
+    /// SPIR-V for Vulkan 1.1.
     SpirV,
-    /// Shader model 5.0.
+    /// HLSL for shader model 5.0.
     Hlsl,
-    /// Version 3.10.
+    /// GLSL ES 3.10.
     GlslEs,
-    /// Version 2.0.
+    /// Metal Shading Language 2.0.
     Msl,
-    /// The source of the others.
+    /// WGSL, from which the others are generated.
     Wgsl,
 }
 
 impl SkinningShader {
-    /// All but SPIR-V are UTF-8 text.
+    /// The shader's code: binary for SPIR-V, and UTF-8 text for the others.
     pub fn code(self) -> &'static [u8] {
         match self {
             Self::SpirV => include_bytes!("../../../shaders/skin.spv"),

@@ -2,13 +2,13 @@
 
 use naga::back::spv;
 
-/// The first words of two instructions, each with its length, and a decoration's number.
-const TYPE_ARRAY: u32 = 4 << 16 | 28;
-const DECORATE: u32 = 4 << 16 | 71;
-const ARRAY_STRIDE: u32 = 6;
+// An instruction's first word has its length in words in the high half, and its opcode in the low half.
+const OP_TYPE_ARRAY: u32 = 4 << 16 | 28;
+const OP_DECORATE: u32 = 4 << 16 | 71;
+const DECORATION_ARRAY_STRIDE: u32 = 6;
 const HEADER_WORDS: usize = 5;
 
-/// With no run-time checks. `version` is SPIR-V's.
+/// Translates `wgsl` to SPIR-V of the given major and minor version, with no run-time checks.
 pub fn translate(wgsl: &str, version: (u8, u8)) -> Result<Vec<u32>, Box<dyn std::error::Error>> {
     let module = naga::front::wgsl::parse_str(wgsl)?;
     let mut validator = naga::valid::Validator::new(naga::valid::ValidationFlags::all(), Default::default());
@@ -23,12 +23,19 @@ pub fn translate(wgsl: &str, version: (u8, u8)) -> Result<Vec<u32>, Box<dyn std:
     Ok(without_array_strides(&spv::write_vec(&module, &info, &options, None)?))
 }
 
-/// naga gives the workgroup's array a stride, which Vulkan forbids. It is the only array of a fixed length.
+/// Removes the `ArrayStride` decoration from every array type of fixed length.
+///
+/// naga gives the workgroup's array a stride, which Vulkan forbids. The shader has no other array of fixed length.
 fn without_array_strides(words: &[u32]) -> Vec<u32> {
     let (header, mut rest) = words.split_at(HEADER_WORDS);
-    let instructions: Vec<_> = std::iter::from_fn(|| rest.split_off(..*rest.first()? as usize >> 16)).collect();
-    let is_array = |id: u32| instructions.iter().any(|instruction| instruction.starts_with(&[TYPE_ARRAY, id]));
-    let is_stride = |instruction: &[u32]| matches!(*instruction, [DECORATE, id, ARRAY_STRIDE, _] if is_array(id));
+    let take_instruction = || {
+        let word_count = *rest.first()? as usize >> 16;
+        rest.split_off(..word_count)
+    };
+    let instructions: Vec<_> = std::iter::from_fn(take_instruction).collect();
+    let is_array = |id: u32| instructions.iter().any(|instruction| instruction.starts_with(&[OP_TYPE_ARRAY, id]));
+    let is_stride =
+        |instruction: &[u32]| matches!(*instruction, [OP_DECORATE, id, DECORATION_ARRAY_STRIDE, _] if is_array(id));
     let kept = instructions.iter().copied().filter(|instruction| !is_stride(instruction));
     header.iter().chain(kept.flatten()).copied().collect()
 }

@@ -1,40 +1,39 @@
-//! Palettes that go to a GPU's staging memory straight from the pass that makes them.
+//! Lets the palette pass write palettes straight to a GPU's staging memory.
 //!
-//! A large crowd's palettes have left the cache by the end of an update, and reading them again would cost more than all
-//! the rest of a submit.
+//! A large crowd's palettes have left the cache by the end of an update, and reading them again would cost more than
+//! all the rest of a submit.
 
 use std::cell::Cell;
 use std::sync::Mutex;
 
-use super::upload_memory::PaletteEntry;
-use super::{UploadMemory, VEC4, lock};
-use crate::skinning::{BoneMatrixPalette, Skin};
+use super::{UploadMemory, VEC4_BYTES, lock};
+use crate::skinning::{BoneMatrixPalette, PaletteEntry, Skin};
 
-/// One update's staging memory, of which any threads take parts.
+/// One update's staging memory, with a bump allocator that any thread may claim ranges from.
 pub(crate) struct PaletteStaging<'a> {
     memory: UploadMemory<'a>,
-    claims: Mutex<Claims>,
+    usage: Mutex<StagingUsage>,
 }
 
-/// The bytes of staging memory that an update has claimed.
+/// How much staging memory an update has claimed.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Claims {
-    /// Those that were handed out, from the memory's start on.
-    pub granted: usize,
-    /// Those that were asked for, with or without room. The next update gets that much.
-    pub wanted: usize,
+pub(crate) struct StagingUsage {
+    /// The bytes that were handed out, which are contiguous from the start of the memory.
+    pub granted_bytes: usize,
+    /// The bytes that were asked for, whether or not they fitted. The next update's memory is sized by this.
+    pub requested_bytes: usize,
 }
 
-/// Room for a few palettes.
-pub(crate) struct StagingPart<'a> {
+/// A claimed range of staging memory, to which one thread writes palettes end to end.
+pub(crate) struct PaletteWriter<'a> {
     memory: UploadMemory<'a>,
-    /// For [`BoneMatrixPalette::update`] to fill.
+    /// Scratch space for [`BoneMatrixPalette::update`] to fill when it streams a palette past the cache.
     pub readable_copy: Vec<PaletteEntry>,
 }
 
 thread_local! {
-    /// The readable copy's room between parts, so that a batch allocates nothing.
-    static SPARE_COPY: Cell<Vec<PaletteEntry>> = const { Cell::new(Vec::new()) };
+    /// Keeps the allocation of `readable_copy` between writers, so that a batch of avatars allocates nothing.
+    static SPARE_READABLE_COPY: Cell<Vec<PaletteEntry>> = const { Cell::new(Vec::new()) };
 }
 
 fn palette_bytes(skin: &Skin) -> usize {
@@ -44,44 +43,47 @@ fn palette_bytes(skin: &Skin) -> usize {
 impl<'a> PaletteStaging<'a> {
     #[cfg(feature = "gpu")]
     pub fn new(memory: UploadMemory<'a>) -> Self {
-        Self { memory, claims: Mutex::default() }
+        Self { memory, usage: Mutex::default() }
     }
 
-    /// Room for a palette for each of these, or `None` if there is too little. Then the submit copies them.
+    /// Claims room for one palette for each of `skins`. Returns `None` if there is too little, in which case the submit
+    /// copies those palettes instead.
     #[allow(unsafe_code)]
-    pub fn claim<'s>(&self, skins: impl Iterator<Item = &'s Skin>) -> Option<StagingPart<'_>> {
+    pub fn claim<'s>(&self, skins: impl Iterator<Item = &'s Skin>) -> Option<PaletteWriter<'_>> {
         let size: usize = skins.map(palette_bytes).sum();
-        let mut claims = lock(&self.claims);
-        claims.wanted += size;
-        let bytes = claims.granted..claims.granted + size;
+        let mut usage = lock(&self.usage);
+        usage.requested_bytes += size;
+        let bytes = usage.granted_bytes..usage.granted_bytes + size;
         if bytes.end > self.memory.bytes().end {
             return None;
         }
-        claims.granted = bytes.end;
-        // SAFETY: `granted` only grows, so no other part has these bytes, and nothing writes through `memory` itself.
-        let memory = unsafe { self.memory.part(bytes) };
-        Some(StagingPart { memory, readable_copy: SPARE_COPY.take() })
+        usage.granted_bytes = bytes.end;
+        // SAFETY: `granted_bytes` only grows, so no other writer has these bytes, and nothing writes through
+        // `self.memory`.
+        let memory = unsafe { self.memory.share_range(bytes) };
+        Some(PaletteWriter { memory, readable_copy: SPARE_READABLE_COPY.take() })
     }
 
     #[cfg(feature = "gpu")]
-    pub fn finish(self) -> Claims {
-        *lock(&self.claims)
+    pub fn finish(self) -> StagingUsage {
+        *lock(&self.usage)
     }
 }
 
-impl StagingPart<'_> {
-    /// `skin` is one that the room was claimed for. Returns the palette's first vec4 in the staging memory.
+impl PaletteWriter<'_> {
+    /// Appends the entries of `palette` that `skin` uses, and returns their offset in the staging memory, in vec4s.
+    /// `skin` must be one of those that the range was claimed for.
     pub fn write(&mut self, skin: &Skin, palette: &BoneMatrixPalette) -> u32 {
         let entries = if self.readable_copy.is_empty() { palette.entries() } else { &self.readable_copy };
         let offset = self.memory.bytes().start;
-        self.memory.gather(offset, entries, &skin.used_joints, None);
+        self.memory.write_palette(offset, entries, &skin.used_joints, None);
         self.memory.skip(palette_bytes(skin));
-        (offset / VEC4) as u32
+        (offset / VEC4_BYTES) as u32
     }
 }
 
-impl Drop for StagingPart<'_> {
+impl Drop for PaletteWriter<'_> {
     fn drop(&mut self) {
-        SPARE_COPY.set(std::mem::take(&mut self.readable_copy));
+        SPARE_READABLE_COPY.set(std::mem::take(&mut self.readable_copy));
     }
 }

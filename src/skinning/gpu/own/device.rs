@@ -1,4 +1,4 @@
-//! The process's one device, its pipelines, and its failures as errors.
+//! The process's one wgpu device. This module opens it, caches its pipelines, and turns its failures into errors.
 //!
 //! NVIDIA's driver hangs or crashes if one thread destroys a device while another opens or uses one. So there is one
 //! device, which is never destroyed, and is replaced only when it is lost.
@@ -11,33 +11,33 @@ use super::pipeline::SkinningPipeline;
 use super::resident::keep_library_loaded;
 use crate::error::{Result, ensure, error};
 use crate::skinning::gpu::store::MeshStore;
-use crate::skinning::gpu::{BINDING_BYTES, TIMEOUT, lock};
+use crate::skinning::gpu::{BINDING_LIMIT_RANGE, TIMEOUT, lock};
 
-/// It is locked while a device opens.
+/// The shared device. The lock is held while a device opens, so that only one does.
 static DEVICE: Mutex<Option<Arc<GpuDevice>>> = Mutex::new(None);
 
-/// The device that all worlds with the GPU back end share. A Rust host can render with it.
+/// The wgpu device that all worlds with the GPU back end share. A Rust host can render with it.
 ///
-/// An error of the host's own calls harms no world. It is dropped, unless the host captures it with an error scope or
-/// `on_uncaptured_error`. Leave the callback for the device's loss as it is.
+/// An error in the host's own calls harms no world. It is ignored, unless the host captures it with an error scope or
+/// `on_uncaptured_error`. Do not replace the device-lost callback.
 #[non_exhaustive]
 pub struct GpuDevice {
-    /// For making surfaces.
+    /// The instance, for creating surfaces.
     pub instance: wgpu::Instance,
-    /// The fastest that was found.
+    /// The adapter, which was chosen for high performance.
     pub adapter: wgpu::Adapter,
-    /// It has all its adapter's limits, and no feature but, on Vulkan, `PASSTHROUGH_SHADERS`.
+    /// The device. It has all its adapter's limits, and no features except `PASSTHROUGH_SHADERS` on Vulkan.
     pub device: wgpu::Device,
-    /// Work that is submitted after an update sees that update's vertices.
+    /// The queue. Work that is submitted to it after an update sees that update's vertices.
     pub queue: wgpu::Queue,
     pub(crate) name: String,
-    /// The most that can be bound.
+    /// The largest binding that the device allows, in bytes.
     pub(super) max_bytes: u64,
     pub(super) meshes: MeshStore<wgpu::Buffer>,
-    /// By the size of a workgroup.
+    /// The pipeline for each workgroup size that has been used.
     pipelines: Mutex<BTreeMap<u32, SkinningPipeline>>,
-    /// Why it was lost, once it is.
-    loss: Arc<OnceLock<String>>,
+    /// Set when the device is lost.
+    loss_reason: Arc<OnceLock<String>>,
 }
 
 impl std::fmt::Debug for GpuDevice {
@@ -47,11 +47,11 @@ impl std::fmt::Debug for GpuDevice {
 }
 
 impl GpuDevice {
-    /// Opens it, if this is its first use or it has been lost.
+    /// Returns the shared device, opening one on first use or after a loss.
     pub(crate) fn shared() -> Result<Arc<Self>> {
-        // Polling is what reports a loss. It may call the host, so it comes before the lock.
-        let known = lock(&DEVICE).clone();
-        if let Some(gpu) = known.filter(|gpu| gpu.poll(wgpu::PollType::Poll).is_ok()) {
+        // Only polling reports a loss. A poll may run the host's callbacks, so the lock is not held during it.
+        let existing = lock(&DEVICE).clone();
+        if let Some(gpu) = existing.filter(|gpu| gpu.poll(wgpu::PollType::Poll).is_ok()) {
             return Ok(gpu);
         }
         let mut shared = lock(&DEVICE);
@@ -59,7 +59,7 @@ impl GpuDevice {
             return Ok(gpu.clone());
         }
         let gpu = Arc::new(Self::open(instance()?)?);
-        // Worlds on other threads may still be calling the lost one.
+        // Leak the lost device, since worlds on other threads may still be calling it.
         std::mem::forget(shared.replace(gpu.clone()));
         Ok(gpu)
     }
@@ -74,7 +74,8 @@ impl GpuDevice {
         let info = adapter.get_info();
         let name = format!("{} ({:?})", info.name, info.backend);
         let limits = adapter.limits();
-        let max_bytes = limits.max_storage_buffer_binding_size.min(limits.max_buffer_size).min(*BINDING_BYTES.end());
+        let max_bytes =
+            limits.max_storage_buffer_binding_size.min(limits.max_buffer_size).min(*BINDING_LIMIT_RANGE.end());
         let is_vulkan = info.backend == wgpu::Backend::Vulkan;
         let descriptor = wgpu::DeviceDescriptor {
             label: Some("aether"),
@@ -86,21 +87,25 @@ impl GpuDevice {
         let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))
             .map_err(|cause| error!(Gpu, "{name} would not open: {cause}"))?;
 
-        // wgpu's default would be to panic.
+        // Ignore uncaptured errors, on which wgpu would otherwise panic.
         device.on_uncaptured_error(Arc::new(drop));
-        let loss = Arc::new(OnceLock::new());
-        let on_loss = loss.clone();
-        device.set_device_lost_callback(move |_, cause| drop(on_loss.set(cause)));
+        let loss_reason = Arc::new(OnceLock::new());
+        let callback_loss_reason = loss_reason.clone();
+        device.set_device_lost_callback(move |_, cause| drop(callback_loss_reason.set(cause)));
         let meshes = MeshStore::new(max_bytes);
-        Ok(Self { instance, adapter, device, queue, name, max_bytes, meshes, pipelines: Mutex::default(), loss })
+        Ok(Self { instance, adapter, device, queue, name, max_bytes, meshes, pipelines: Mutex::default(), loss_reason })
     }
 
-    /// An error once the device is lost.
+    /// Fails if the device is lost.
     pub(crate) fn check(&self) -> Result<()> {
-        self.loss.get().map_or(Ok(()), |cause| Err(error!(Gpu, "{} was lost. {}", self.name, cause.trim())))
+        match self.loss_reason.get() {
+            Some(cause) => Err(error!(Gpu, "{} was lost. {}", self.name, cause.trim())),
+            None => Ok(()),
+        }
     }
 
-    /// Runs `work`, and fails if any of its calls did. Other threads' errors do not count.
+    /// Runs `work`, and fails if any wgpu call in it raised an error or the device is lost. Other threads' errors do
+    /// not count.
     pub(crate) fn capturing_errors<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
         use wgpu::ErrorFilter::{Internal, OutOfMemory, Validation};
         self.check()?;
@@ -127,32 +132,33 @@ impl GpuDevice {
         Ok(pipeline)
     }
 
-    /// One that can be mapped for writing starts out mapped.
+    /// Creates a buffer. With `MAP_WRITE` usage, it starts out mapped.
     pub(crate) fn buffer(&self, label: &str, size: u64, usage: wgpu::BufferUsages) -> Result<wgpu::Buffer> {
         let mapped_at_creation = usage.contains(wgpu::BufferUsages::MAP_WRITE);
         let descriptor = wgpu::BufferDescriptor { label: Some(label), size, usage, mapped_at_creation };
         self.capturing_errors(|| Ok(self.device.create_buffer(&descriptor)))
     }
 
-    /// Waits for one submission, or for `None`, the latest.
+    /// Waits for a submission, or for the latest one if `None`. Fails after [`TIMEOUT`].
     pub(crate) fn wait_for(&self, submission_index: Option<wgpu::SubmissionIndex>) -> Result<()> {
         self.poll(wgpu::PollType::Wait { submission_index, timeout: Some(TIMEOUT) })
     }
 
-    pub(super) fn poll(&self, how: wgpu::PollType) -> Result<()> {
+    pub(super) fn poll(&self, poll_type: wgpu::PollType) -> Result<()> {
         self.check()?;
-        // wgpu panics if the driver reports a loss during a poll. A host's callback may panic too, but it runs only once.
-        let poll = || catch_unwind(AssertUnwindSafe(|| self.device.poll(how.clone())));
+        // wgpu panics if the driver reports a loss during a poll. A host's callback may panic too, but it runs only
+        // once, so a second panic in a row means that the device is lost.
+        let poll = || catch_unwind(AssertUnwindSafe(|| self.device.poll(poll_type.clone())));
         match poll().or_else(|_| poll()) {
             Ok(Ok(_)) => {}
             Ok(Err(cause)) => return Err(error!(Gpu, "{} did not finish: {cause}", self.name)),
-            Err(_) => drop(self.loss.set("It could not be polled.".into())),
+            Err(_) => drop(self.loss_reason.set("It could not be polled.".into())),
         }
         self.check()
     }
 }
 
-/// It too lasts as long as the process.
+/// The process's wgpu instance, which like the device is never destroyed.
 fn instance() -> Result<wgpu::Instance> {
     static INSTANCE: OnceLock<wgpu::Instance> = OnceLock::new();
     ensure!(!wgpu::Instance::enabled_backend_features().is_empty(), Gpu, "wgpu has no back end for this platform");

@@ -1,14 +1,14 @@
-//! The skinning shader on wgpu.
+//! The skinning shader's wgpu compute pipeline.
 
 use std::borrow::Cow;
 
 use crate::error::{Result, error};
 use crate::skinning::gpu::{shaders, spir_v};
 
-/// wgpu runs on Vulkan 1.0, which has no later SPIR-V.
+/// wgpu may run on Vulkan 1.0, which accepts no later SPIR-V.
 const SPIR_V_VERSION: (u8, u8) = (1, 0);
 const ENTRY_POINT: &str = "skin";
-/// The meshes and the plan's data are read, and the output is written.
+/// For each binding: the meshes and the plan's data are only read, and the output is written.
 const IS_READ_ONLY: [bool; 3] = [true, true, false];
 
 #[derive(Clone)]
@@ -38,7 +38,7 @@ impl SkinningPipeline {
         let raw = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
             label: Some("aether skinning"),
             layout: Some(&pipeline_layout),
-            module: &shader(device, workgroup_size)?,
+            module: &create_shader_module(device, workgroup_size)?,
             entry_point: Some(ENTRY_POINT),
             compilation_options: wgpu::PipelineCompilationOptions {
                 zero_initialize_workgroup_memory: false,
@@ -50,9 +50,10 @@ impl SkinningPipeline {
     }
 }
 
-/// On Vulkan it is given as SPIR-V, since wgpu's own translation is invalid there.
+/// Compiles the shader for `workgroup_size`, without bounds checks. On Vulkan it is passed through as SPIR-V from
+/// [`spir_v::translate`], since wgpu's translation is invalid there.
 #[allow(unsafe_code)]
-fn shader(device: &wgpu::Device, workgroup_size: u32) -> Result<wgpu::ShaderModule> {
+fn create_shader_module(device: &wgpu::Device, workgroup_size: u32) -> Result<wgpu::ShaderModule> {
     let declaration = |size: u32| format!("const WORKGROUP_SIZE: u32 = {size}u;");
     let wgsl = shaders::WGSL.replace(&declaration(shaders::WORKGROUP_SIZE), &declaration(workgroup_size));
     let label = Some("skin.wgsl");
@@ -72,6 +73,7 @@ fn shader(device: &wgpu::Device, workgroup_size: u32) -> Result<wgpu::ShaderModu
         spirv: Some(words.into()),
         ..Default::default()
     };
-    // SAFETY: as above for its indices and loops. naga has validated it, and its bindings are those of the layout.
+    // SAFETY: naga has validated the shader, and its bindings match the pipeline's layout. Its indices come from a
+    // validated model or from the planner, and its loops are finite.
     Ok(unsafe { device.create_shader_module_passthrough(descriptor) })
 }

@@ -1,12 +1,13 @@
-//! Carrying a plan out on the host's Vulkan device, into the host's buffers.
+//! Executes plans on the host's Vulkan device, writing into the host's buffers.
 //!
-//! This calls Vulkan itself. wgpu would assume that the host had enabled every feature of the device, aborts where it
-//! has not, and uses the queue when it is dropped.
+//! This module calls Vulkan directly. wgpu would assume that the host had enabled every feature of the device, abort
+//! where it has not, and use the queue when dropped.
 #![allow(unsafe_code)]
 
 mod device;
+mod frame;
 mod meshes;
-mod objects;
+mod pipeline;
 
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -16,40 +17,42 @@ use ash::vk::{self, AccessFlags as Access, Handle, PipelineStageFlags as Stage};
 
 use self::device::Device;
 pub use self::device::VulkanDevice;
-use self::meshes::Upload;
+use self::frame::FrameResources;
+use self::meshes::MeshUpload;
 pub(crate) use self::meshes::VulkanMeshes;
-use self::objects::{Flight, Pipeline};
+use self::pipeline::Pipeline;
 use super::{FRAMES_IN_FLIGHT, GpuDispatch, GpuFormat, Job, Planner, TIMEOUT};
 use crate::error::Result;
 use crate::skinning::GpuSkinningConfig;
 use crate::workers::Workers;
 
+/// Submits plans to the host's Vulkan queue.
 pub(crate) struct VulkanSkinner {
-    /// The oldest first.
-    flights: VecDeque<Flight>,
+    /// A ring of resources for the frames in flight, oldest first. The first is the next to be recorded.
+    frames: VecDeque<FrameResources>,
     pub meshes: Arc<VulkanMeshes>,
-    /// Those that no submit has taken to the device yet.
-    uploads: Vec<Upload>,
+    /// Staged meshes that no submit has copied to the device yet.
+    uploads: Vec<MeshUpload>,
     pipeline: Pipeline,
     device: Arc<Device>,
 }
 
 impl VulkanSkinner {
-    /// Also gives a planner that keeps within both `max_bytes` and the device's limit.
+    /// Creates the skinner, and a planner whose bindings keep within both `max_bytes` and the device's limit.
     ///
     /// # Safety
-    /// The handles belong together, and outlive it.
+    /// The handles in `host` must be live, belong together, and outlive the skinner.
     pub unsafe fn new(
         host: &VulkanDevice,
         config: GpuSkinningConfig,
         format: GpuFormat,
         max_bytes: u64,
     ) -> Result<(Self, Planner)> {
-        // SAFETY: the caller vouches for the handles.
+        // SAFETY: the caller promises that the handles are live and belong together.
         let device = Arc::new(unsafe { Device::adopt(host) }?);
         let planner = Planner::new(config, format, max_bytes.min(device.max_bytes))?;
         let skinner = Self {
-            flights: (0..FRAMES_IN_FLIGHT).map(|_| Flight::new(&device)).collect::<Result<_>>()?,
+            frames: (0..FRAMES_IN_FLIGHT).map(|_| FrameResources::new(&device)).collect::<Result<_>>()?,
             meshes: Arc::new(VulkanMeshes::new(device.clone(), format, planner.max_bytes())),
             uploads: Vec::new(),
             pipeline: Pipeline::new(&device)?,
@@ -58,19 +61,21 @@ impl VulkanSkinner {
         Ok((skinner, planner))
     }
 
-    /// Frees it all, unless the device is stuck and may still use it.
+    /// Waits for the frames in flight and frees everything. If the device hangs it may still use the resources, so they
+    /// are leaked instead.
     pub fn close(self) {
         let start = Instant::now();
-        if !self.flights.iter().all(|flight| flight.is_over(TIMEOUT.saturating_sub(start.elapsed()))) {
+        if !self.frames.iter().all(|frame| frame.is_finished_within(TIMEOUT.saturating_sub(start.elapsed()))) {
             std::mem::forget(self);
         }
     }
 
-    /// Submits the staged meshes and the planner's last plan, between barriers against all else on the queue. `job` is the
-    /// function that the plan was made with.
+    /// Submits the staged meshes and the planner's latest plan, with barriers against all earlier and later work on the
+    /// queue, and commits the plan. `job` must be the function that the plan was made with.
     ///
     /// # Safety
-    /// The outputs are live `VkBuffer`s with storage usage and room, and no other thread is using the queue.
+    /// The jobs' outputs must be live `VkBuffer`s with storage usage and enough room, and no other thread may be using
+    /// the queue.
     pub unsafe fn submit<'a>(
         &mut self,
         planner: &mut Planner,
@@ -79,58 +84,71 @@ impl VulkanSkinner {
         self.meshes.take_uploads(&mut self.uploads);
         let size = planner.data_size() as u64;
         if size > 0 || !self.uploads.is_empty() {
-            let frame = self.flights[0].begin(size, planner.dispatches.len())?;
-            // SAFETY: the flight has waited for the device's last reading of its staging buffer.
-            planner.write_data(job, unsafe { frame.staging.mapped(0..size) }, &Workers::default());
-            let (staging, data) = (frame.staging.raw, frame.data.raw);
-            // SAFETY: the flight is recording, its buffers hold `size`, and the caller vouches for the outputs and the queue.
+            let buffers = self.frames[0].begin(size, planner.dispatches.len())?;
+            // SAFETY: `begin` has waited for the device to finish reading this frame's staging buffer.
+            planner.write_data(job, unsafe { buffers.staging.mapped(0..size) }, &Workers::default());
+            let staging = buffers.staging.raw;
+            let data = buffers.data.raw;
+            // SAFETY: `begin` started recording, and made both buffers at least `size` bytes. The caller promises valid
+            // outputs and exclusive use of the queue.
             unsafe {
                 self.record_copies(staging, data, size);
                 self.record_dispatches(&planner.dispatches, data)?;
-                self.flights[0].submit()?;
+                self.frames[0].submit()?;
             }
             let uploaded = self.uploads.drain(..).flat_map(|upload| [Arc::new(upload.source), upload.target]);
-            self.flights[0].retired.extend(uploaded);
-            self.flights.rotate_left(1);
+            self.frames[0].retired.extend(uploaded);
+            self.frames.rotate_left(1);
         }
         planner.commit();
-        self.flights[FRAMES_IN_FLIGHT - 1].retired.extend(self.meshes.store.sweep());
-        // In order, since what a flight has retired may be in use by an older one.
-        let last_with_any = self.flights.iter().rposition(|flight| !flight.retired.is_empty());
-        for flight in self.flights.iter_mut().take(last_with_any.map_or(0, |last| last + 1)) {
-            if !flight.is_over(Duration::ZERO) {
-                break;
-            }
-            flight.retired.clear();
-        }
+        self.frames[FRAMES_IN_FLIGHT - 1].retired.extend(self.meshes.store.remove_unused());
+        self.free_retired_memory();
         Ok(())
     }
 
-    /// # Safety
-    /// The first flight is recording.
-    unsafe fn barrier(&self, from: Stage, to: Stage) {
-        let all = vk::MemoryBarrier::default()
-            .src_access_mask(Access::MEMORY_WRITE)
-            .dst_access_mask(Access::MEMORY_READ | Access::MEMORY_WRITE);
-        let commands = self.flights[0].commands;
-        // SAFETY: the caller has begun the command buffer.
-        unsafe { self.device.raw.cmd_pipeline_barrier(commands, from, to, Default::default(), &[all], &[], &[]) }
+    /// Frees the retired memory of the frames that have finished, without waiting for any.
+    fn free_retired_memory(&mut self) {
+        let Some(last) = self.frames.iter().rposition(|frame| !frame.retired.is_empty()) else { return };
+        // Stop at the first unfinished frame, since it may still use memory that a newer frame has retired.
+        for frame in self.frames.range_mut(..=last) {
+            if !frame.is_finished_within(Duration::ZERO) {
+                break;
+            }
+            frame.retired.clear();
+        }
     }
 
+    /// Records a barrier for all memory between two pipeline stages.
+    ///
     /// # Safety
-    /// The first flight is recording, and both buffers have `size` bytes.
+    /// The first frame must be recording.
+    unsafe fn barrier(&self, from: Stage, to: Stage) {
+        let all_memory = vk::MemoryBarrier::default()
+            .src_access_mask(Access::MEMORY_WRITE)
+            .dst_access_mask(Access::MEMORY_READ | Access::MEMORY_WRITE);
+        let commands = self.frames[0].commands;
+        // SAFETY: the caller has begun the command buffer.
+        unsafe { self.device.raw.cmd_pipeline_barrier(commands, from, to, Default::default(), &[all_memory], &[], &[]) }
+    }
+
+    /// Records the copies of the plan's data, from `staging` to `data`, and of the staged meshes.
+    ///
+    /// # Safety
+    /// The first frame must be recording, and both buffers must have at least `size` bytes.
     unsafe fn record_copies(&self, staging: vk::Buffer, data: vk::Buffer, size: u64) {
-        let (device, commands) = (&self.device.raw, self.flights[0].commands);
-        // SAFETY: the caller vouches for the frame's buffers, and an upload keeps its own two alive.
+        let device = &self.device.raw;
+        let commands = self.frames[0].commands;
+        // SAFETY: the caller promises a recording command buffer and `size` bytes in both buffers. Each upload keeps
+        // its source and target alive.
         unsafe {
-            // First, so that it can overlap with the host's earlier work.
+            // This copy comes before any barrier, so that it can overlap with the host's earlier work.
             if size > 0 {
                 device.cmd_copy_buffer(commands, staging, data, &[vk::BufferCopy::default().size(size)]);
             }
             if !self.uploads.is_empty() {
                 self.barrier(Stage::COMPUTE_SHADER | Stage::TRANSFER, Stage::TRANSFER);
             }
-            for Upload { source, target, size } in &self.uploads {
+            for MeshUpload { source, target, size } in &self.uploads {
                 let copy =
                     vk::BufferCopy { src_offset: source.bytes.start, dst_offset: target.bytes.start, size: *size };
                 device.cmd_copy_buffer(commands, source.buffer().raw, target.buffer().raw, &[copy]);
@@ -138,29 +156,35 @@ impl VulkanSkinner {
         }
     }
 
+    /// Records the dispatches, between two barriers.
+    ///
     /// # Safety
-    /// The first flight is recording, `data` holds the plan's data, and the outputs are live and large enough.
+    /// The first frame must be recording, `data` must hold the plan's data, and the outputs must be live and large
+    /// enough.
     unsafe fn record_dispatches(&self, dispatches: &[GpuDispatch], data: vk::Buffer) -> Result<()> {
-        let (device, flight) = (&self.device.raw, &self.flights[0]);
-        let mut last_output = None;
-        // SAFETY: the caller vouches for the data and the outputs, and the snapshot's models keep their meshes alive.
+        let device = &self.device.raw;
+        let frame = &self.frames[0];
+        let mut last_output_buffer = None;
+        // SAFETY: the caller promises a recording command buffer, and valid data and outputs. The snapshot's models
+        // keep their meshes alive.
         unsafe {
             self.barrier(Stage::ALL_COMMANDS, Stage::COMPUTE_SHADER);
-            device.cmd_bind_pipeline(flight.commands, vk::PipelineBindPoint::COMPUTE, self.pipeline.raw);
+            device.cmd_bind_pipeline(frame.commands, vk::PipelineBindPoint::COMPUTE, self.pipeline.raw);
             for dispatch in dispatches {
                 let GpuDispatch { meshes, output, groups: [x, y, z], .. } = *dispatch;
-                // Their writes are apart, but their bindings may overlap.
-                if last_output.replace(output.start.buffer) == Some(output.start.buffer) {
+                // Two dispatches never write the same bytes, but their bindings of one buffer may overlap.
+                if last_output_buffer.replace(output.start.buffer) == Some(output.start.buffer) {
                     self.barrier(Stage::COMPUTE_SHADER, Stage::COMPUTE_SHADER);
                 }
-                let bound = [
+                let bindings = [
                     (self.meshes.store.pool.page(meshes.start).buffer.raw, meshes.start.offset, meshes.size),
                     (data, dispatch.data.start, dispatch.data.end - dispatch.data.start),
                     (vk::Buffer::from_raw(output.start.buffer), output.start.offset, output.size),
                 ];
-                let bound = bound.map(|(buffer, offset, range)| vk::DescriptorBufferInfo { buffer, offset, range });
-                flight.bind(&self.pipeline, &bound)?;
-                device.cmd_dispatch(flight.commands, x, y, z);
+                let bindings =
+                    bindings.map(|(buffer, offset, range)| vk::DescriptorBufferInfo { buffer, offset, range });
+                frame.bind(&self.pipeline, &bindings)?;
+                device.cmd_dispatch(frame.commands, x, y, z);
             }
             self.barrier(Stage::COMPUTE_SHADER, Stage::ALL_COMMANDS);
         }

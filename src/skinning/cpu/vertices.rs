@@ -1,4 +1,6 @@
-//! One vector's worth of vertices with their blended matrices. Each attribute is transformed when it is asked for.
+//! One SIMD vector of vertices, with their blended matrices.
+//!
+//! Each attribute is transformed only when an output asks for it, so one that a layout leaves out costs nothing.
 
 use std::ops::Range;
 
@@ -8,11 +10,11 @@ use crate::math::simd::inverse_sqrt;
 use crate::skinning::Row;
 use crate::skinning::layout::SNORM_ONE;
 
-/// Squared lengths are kept within these, so that a collapsed or enormous direction never becomes NaN.
-const LENGTH_SQUARED: Range<f32> = 1e-30..1e30;
+/// A direction's squared length is kept within these limits, so that normalising a zero or enormous one gives no NaN.
+const LENGTH_SQUARED_LIMITS: Range<f32> = 1e-30..1e30;
 
-/// Adding 1.5 * 2^23 to a small number leaves it in the low bits, rounded to an integer.
-const ROUNDER: f32 = 12_582_912.0;
+/// 1.5 * 2^23. Adding it to a small number leaves that number, rounded to an integer, in the low bits of the float.
+const ROUNDING_BIAS: f32 = 12_582_912.0;
 
 /// A block's vertices in the bind pose, after morphing.
 #[derive(Clone, Copy)]
@@ -20,31 +22,33 @@ pub(super) struct BindRows<'a> {
     pub positions: &'a [Row; 3],
     pub normals: &'a [Row; 3],
     pub tangents: &'a [Row; 3],
-    /// Of the bitangents.
+    /// The sign of each bitangent.
     pub signs: &'a Row,
 }
 
-pub(super) struct Lanes<'a, S: Simd> {
+/// As many of a block's vertices as fit in a SIMD vector, one in each lane, ready to be transformed.
+pub(super) struct VertexLanes<'a, S: Simd> {
     pub simd: S,
-    /// Three rows of four.
+    /// Each vertex's blended 3 x 4 matrix, in row-major order.
     pub matrix: [S::f32s; 12],
-    /// Applied to positions before the matrix. Only dual quaternions have one.
+    /// The uniform scale that is applied to positions before the matrix. Only dual quaternion skinning has one.
     pub scale: Option<S::f32s>,
     pub rows: BindRows<'a>,
-    /// The first of the block's vertices that the vectors hold.
+    /// The index within the block of the vertex in lane 0.
     pub first_lane: usize,
 }
 
+/// Loads one vector from `row`, starting at `first_lane`.
 #[inline(always)]
 pub(super) fn load<S: Simd>(simd: S, row: &Row, first_lane: usize) -> S::f32s {
     S::f32s::from_slice(simd, &row.0[first_lane..][..S::f32s::LEN])
 }
 
-impl<S: Simd> Lanes<'_, S> {
+impl<S: Simd> VertexLanes<'_, S> {
     #[inline(always)]
     fn load(&self, [x, y, z]: &[Row; 3]) -> [S::f32s; 3] {
-        let (simd, lane) = (self.simd, self.first_lane);
-        [load(simd, x, lane), load(simd, y, lane), load(simd, z, lane)]
+        let Self { simd, first_lane, .. } = *self;
+        [load(simd, x, first_lane), load(simd, y, first_lane), load(simd, z, first_lane)]
     }
 
     #[inline(always)]
@@ -72,7 +76,7 @@ impl<S: Simd> Lanes<'_, S> {
         [x, y, z, self.sign()]
     }
 
-    /// Each lane's bits are four signed bytes.
+    /// The normal as [`Self::pack`] gives it.
     #[inline(always)]
     pub fn packed_normal(&self) -> S::f32s {
         self.pack(self.normal())
@@ -88,7 +92,7 @@ impl<S: Simd> Lanes<'_, S> {
         load(self.simd, self.rows.signs, self.first_lane)
     }
 
-    /// Rotated and normalised.
+    /// Transforms a direction by the matrix's linear part, and normalises it.
     #[inline(always)]
     fn direction(&self, rows: &[Row; 3]) -> [S::f32s; 3] {
         let m = &self.matrix;
@@ -98,20 +102,23 @@ impl<S: Simd> Lanes<'_, S> {
             m[4].mul_add(x, m[5].mul_add(y, m[6] * z)),
             m[8].mul_add(x, m[9].mul_add(y, m[10] * z)),
         ];
-        let squared = x.mul_add(x, y.mul_add(y, z.mul_add(z, LENGTH_SQUARED.start)));
-        let inverse = inverse_sqrt(self.simd, squared.min(LENGTH_SQUARED.end));
-        [x * inverse, y * inverse, z * inverse]
+        let length_squared = x.mul_add(x, y.mul_add(y, z.mul_add(z, LENGTH_SQUARED_LIMITS.start)));
+        let inverse_length = inverse_sqrt(self.simd, length_squared.min(LENGTH_SQUARED_LIMITS.end));
+        [x * inverse_length, y * inverse_length, z * inverse_length]
     }
 
+    /// Packs a unit direction and the bitangent's sign into four signed normalised bytes. The result's lanes hold those
+    /// bytes as their bits, and are not meaningful as floats.
     #[inline(always)]
     fn pack(&self, [x, y, z]: [S::f32s; 3]) -> S::f32s {
         let sign = S::f32s::splat(self.simd, 1.0).copysign(self.sign());
-        let bytes = snorm::<S>(x) | snorm::<S>(y) << 8 | snorm::<S>(z) << 16 | snorm::<S>(sign) << 24;
+        let bytes = to_snorm8::<S>(x) | to_snorm8::<S>(y) << 8 | to_snorm8::<S>(z) << 16 | to_snorm8::<S>(sign) << 24;
         S::f32s::from_bits(bytes)
     }
 }
 
+/// Converts a value from -1 to 1 to a signed normalised byte, in the low 8 bits of each lane.
 #[inline(always)]
-fn snorm<S: Simd>(value: S::f32s) -> S::u32s {
-    value.mul_add(SNORM_ONE, ROUNDER).to_bits() & 0xff
+fn to_snorm8<S: Simd>(value: S::f32s) -> S::u32s {
+    value.mul_add(SNORM_ONE, ROUNDING_BIAS).to_bits() & 0xff
 }
