@@ -29,12 +29,13 @@ pub enum ErrorKind {
 }
 
 impl ErrorKind {
+    /// An error of this kind with `message`.
     pub(crate) fn because(self, message: impl Display) -> Error {
         Error { kind: self, message: message.to_string() }
     }
 }
 
-/// A refused call. Its message names the cause.
+/// Why a call failed. [`Error::kind`] classifies the failure, and `Display` gives a message that names its cause.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{message}")]
 pub struct Error {
@@ -58,7 +59,7 @@ macro_rules! error {
     };
 }
 
-/// Returns an [`Error`] of the named kind unless the condition holds. A comparison with NaN fails it.
+/// Returns early with an [`Error`] of the named kind unless the condition holds. A comparison with NaN does not hold.
 macro_rules! ensure {
     ($holds:expr, $kind:ident, $($message:tt)+) => {{
         let holds: bool = $holds;

@@ -1,22 +1,23 @@
-//! Asking for memory before it is needed, since Rust and meshoptimizer abort when an allocation fails.
+//! Checks that a large allocation can succeed before it is made, since Rust and meshoptimizer abort when one fails.
 
 use crate::error::{Result, ensure};
 
-/// Less than this is not worth asking for: a process that lacks it is about to fail anyway.
+/// Smaller allocations are not checked: a process that lacks this much is about to fail anyway.
 pub(crate) const LARGE_BYTES: u64 = 1 << 20;
 
-/// Allocates `bytes` and frees them untouched, so that a refusal is an error on behalf of `what`.
+/// Allocates `bytes` and frees them untouched. If the system refuses, returns a `LimitExceeded` error that names
+/// `what`.
 ///
-/// Another thread may take the memory before the caller does.
+/// Nothing is reserved, so another thread may still take the memory before the caller does.
 #[allow(unsafe_code)]
 pub(crate) fn ensure_available(bytes: u64, what: impl std::fmt::Display) -> Result<()> {
     if bytes < LARGE_BYTES {
         return Ok(());
     }
-    // It asks the system, and not Rust's allocator, so that a host's heap profile does not show memory that was never used.
+    // `malloc` bypasses Rust's allocator, so that a host's heap profile does not show memory that was never used.
     // SAFETY: `malloc` takes any size, and `free` takes what it gave, null included.
     let is_available = unsafe {
-        // The compiler may remove an allocation that nothing reads.
+        // Without `black_box` the compiler may remove an allocation that nothing reads.
         let trial = std::hint::black_box(libc::malloc(usize::try_from(bytes).unwrap_or(usize::MAX)));
         libc::free(trial);
         !trial.is_null()
