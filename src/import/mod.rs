@@ -1,4 +1,4 @@
-//! Bytes to a [`Model`]. Every file is taken to come from a stranger.
+//! Loads a [`Model`] from a file's bytes. Every file is untrusted.
 
 mod bvh;
 mod gltf;
@@ -8,58 +8,61 @@ mod vrm;
 
 use self::gltf::{Container, Document};
 use crate::error::{Error, Result};
-use crate::model::{Allowance, Caches, LoadLimits, LoadOptions, Model};
+use crate::model::{Caches, LoadBudget, LoadLimits, LoadOptions, Model};
 
 impl Model {
-    /// Loads a VRM 0.x, VRM 1.0, `.glb`, `.gltf` or `.aavatar` file, which is recognised by its content, and rates it.
-    /// A VRMA or BVH file loads as a skeleton with clips.
+    /// Loads a VRM 0.x, VRM 1.0, `.glb`, `.gltf` or `.aavatar` file, which is recognised by its content, and counts its
+    /// stats. A VRMA or BVH file loads as a skeleton with clips.
     ///
-    /// It needs no world or GPU and decodes no texture, so any thread may call it.
+    /// Loading needs no world or GPU and decodes no texture, so any thread may call it.
     ///
     /// # Errors
-    /// The file is damaged, needs an extension that is not supported, or passes a load limit.
+    /// Fails if the file is damaged, needs an extension that is not supported, or exceeds a load limit.
     pub fn load(bytes: &[u8], options: &LoadOptions<'_>) -> Result<Self, Error> {
-        let allowance = begin(bytes, options)?;
+        let budget = start_load(bytes, options)?;
         let (data, caches) = if native::recognises(bytes) {
-            native::read(bytes, &allowance)?
+            native::read(bytes, &budget)?
         } else {
-            let Container { text, binary } = Container::open(bytes, &allowance)?;
+            let Container { text, binary } = Container::open(bytes, &budget)?;
             let data = if binary.is_none() && bvh::recognises(&text) {
-                bvh::read(unpadded(&text), options, &allowance)?
+                bvh::read(trim_padding(&text), options, &budget)?
             } else {
-                vrm::read(&Document::parse(unpadded(&text), binary, options.files, &allowance)?)?
+                vrm::read(&Document::parse(trim_padding(&text), binary, options.files, &budget)?)?
             };
             (data, Caches::default())
         };
-        Self::new(data, caches, options, &allowance)
+        Self::new(data, caches, options, &budget)
     }
 
-    /// The names of the buffers and images that a file keeps outside itself, to be given in [`LoadOptions::files`].
+    /// Returns the names of the external buffers and images that a file refers to. Pass their bytes in
+    /// [`LoadOptions::files`].
     ///
-    /// They are the file's own words with percent-escapes undone, and may point anywhere. Do not open one without
+    /// The names are the file's URIs with percent-escapes decoded, and may point anywhere. Do not open one without
     /// checking where it leads.
     ///
     /// # Errors
-    /// The file is damaged, or passes a load limit.
+    /// Fails if the file is damaged or exceeds a load limit.
     pub fn external_files(bytes: &[u8], options: &LoadOptions<'_>) -> Result<Vec<String>, Error> {
-        let allowance = begin(bytes, options)?;
+        let budget = start_load(bytes, options)?;
         if native::recognises(bytes) {
             return Ok(Vec::new());
         }
-        let text = Container::open(bytes, &allowance)?.text;
-        if bvh::recognises(&text) { Ok(Vec::new()) } else { gltf::external_files(unpadded(&text), &allowance) }
+        let text = Container::open(bytes, &budget)?.text;
+        if bvh::recognises(&text) { Ok(Vec::new()) } else { gltf::external_files(trim_padding(&text), &budget) }
     }
 }
 
-fn begin(bytes: &[u8], options: &LoadOptions<'_>) -> Result<Allowance> {
-    let size = options.files.iter().map(|file| file.1.len() as u64).fold(bytes.len() as u64, u64::saturating_add);
+/// Checks the size of the file with its external files, and returns the budget for the load.
+fn start_load(bytes: &[u8], options: &LoadOptions<'_>) -> Result<LoadBudget> {
+    let external_sizes = options.files.iter().map(|(_, contents)| contents.len() as u64);
+    let size = external_sizes.fold(bytes.len() as u64, u64::saturating_add);
     LoadLimits::check("file bytes", size, options.limits.file_bytes)?;
-    let mut allowance = Allowance::new(options.limits);
-    allowance.file_bytes = size;
-    Ok(allowance)
+    let mut budget = LoadBudget::new(options.limits);
+    budget.file_bytes = size;
+    Ok(budget)
 }
 
-/// Exporters pad with NULs or an end-of-file mark.
-fn unpadded(text: &str) -> &str {
+/// Removes the NULs or the DOS end-of-file mark with which some exporters pad a file.
+fn trim_padding(text: &str) -> &str {
     text.trim_end_matches(['\0', '\x1a'])
 }

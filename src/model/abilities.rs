@@ -1,9 +1,10 @@
-//! What a model's face can do and where it sees from, for the tool's reports.
+//! What a model's face can do and where its viewpoint is, for the tool's reports.
 
 use super::Model;
 use crate::skeleton::HumanBone;
 
-/// Each of the first three names what does it, or is `None` if nothing does.
+/// A summary of a model's features. `talks`, `blinks` and `looks` are words for a report, such as "morphs", or `None`
+/// if the model cannot do that.
 pub struct Abilities {
     /// What speech moves.
     pub talks: Option<&'static str>,
@@ -11,25 +12,34 @@ pub struct Abilities {
     pub blinks: Option<&'static str>,
     /// What turns the eyes.
     pub looks: Option<&'static str>,
-    /// Of its eyes above its soles, or for a model that is no humanoid, its extent. In glTF's space.
+    /// The eyes' height above the soles, in metres. For a model that is not a humanoid, its longest side.
     pub height: f32,
-    /// Where a humanoid sees from in its T-pose, and whether that is a guess.
+    /// A humanoid's viewpoint in its T-pose, in glTF's space, and whether that viewpoint was guessed.
     pub viewpoint: Option<([f32; 3], bool)>,
 }
 
 impl Abilities {
-    /// Finds them as a frame would.
+    /// Inspects a model by the same rules that a frame uses to animate it.
     pub fn of(model: &Model) -> Self {
-        let (face, rig) = (&model.0.face, &model.0.rig);
+        let face = &model.0.face;
+        let rig = &model.0.rig;
         let has_vowels = face.presets.vowels.iter().any(Option::is_some);
         let has_jaw = rig.humanoid.is_some() && rig.map.has(HumanBone::Jaw);
-        let talks = [(face.mouth.has_morphs(), "morphs"), (has_vowels, "expressions"), (has_jaw, "its jaw bone")];
-        let viewpoint = rig
-            .humanoid
-            .as_ref()
-            .map(|humanoid| ((humanoid.positions[HumanBone::Head] + humanoid.view).into(), humanoid.is_view_guessed));
+        let talks = if face.mouth.has_morphs() {
+            Some("morphs")
+        } else if has_vowels {
+            Some("expressions")
+        } else if has_jaw {
+            Some("its jaw bone")
+        } else {
+            None
+        };
+        let viewpoint = rig.humanoid.as_ref().map(|humanoid| {
+            let position = humanoid.positions[HumanBone::Head] + humanoid.view;
+            (position.into(), humanoid.is_view_guessed)
+        });
         Self {
-            talks: talks.into_iter().find_map(|(has, means)| has.then_some(means)),
+            talks,
             blinks: face.eyes.means_of_blinking(),
             looks: face.eyes.means_of_looking(),
             height: model.0.figure.height,

@@ -1,26 +1,27 @@
-//! What a host can say about a BVH file, which itself says none of it.
+//! The load options for BVH files, which do not state their own conventions.
 
 use glam::Vec3;
 
 use crate::error::{Result, ensure};
 
-/// Whatever is `None` is judged from the file.
+/// The conventions of a BVH file. Each field that is `None` is guessed from the file.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct BvhOptions {
     /// The file's axis that points up.
     pub up: Option<UpAxis>,
-    /// From 0.000001 to 1,000.
+    /// The length of the file's unit in metres, from 0.000001 to 1,000. The load fails for any other value.
     pub metres_per_unit: Option<f32>,
-    /// What its root's position channels mean.
+    /// Whether the root's position channels replace its `OFFSET` or add to it.
     pub root_positions: Option<RootPositions>,
-    /// The pose in which its body stands, which is straightened to a T-pose.
+    /// The pose in which the body stands, from which the rest pose is made.
     pub rest: Option<BvhRest>,
-    /// Leaves a body that is never on the floor where it is, as for one that swims or stands on a stage.
+    /// Whether to keep the height of a body that is never on the floor, such as one that swims or stands on a stage.
+    /// Otherwise it is moved to the floor.
     pub keeps_height: bool,
 }
 
-/// An axis of a file.
+/// The axis of a file that points up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[allow(missing_docs)]
 pub enum UpAxis {
@@ -35,19 +36,19 @@ pub enum UpAxis {
 /// What a BVH root's position channels mean.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum RootPositions {
-    /// They take the place of its `OFFSET`.
+    /// The channels are the root's position, and its `OFFSET` is ignored.
     ReplaceOffset,
-    /// They are relative to it.
+    /// The channels are added to the root's `OFFSET`.
     AddToOffset,
 }
 
-/// A pose of a BVH file.
+/// Which pose of a BVH file becomes the rest pose.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum BvhRest {
-    /// Its offsets, with no rotation.
+    /// The joints' offsets, with no rotation.
     Offsets,
-    /// A frame, counting from 0.
+    /// The frame with this index, counting from 0.
     Frame(u32),
 }
 
@@ -59,7 +60,7 @@ impl UpAxis {
     }
 }
 
-/// As `Z` or `-Z`.
+/// Displays the axis as, for example, `Z` or `-Z`.
 impl std::fmt::Display for UpAxis {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         out.write_str(["X", "Y", "Z", "-X", "-Y", "-Z"][*self as usize])

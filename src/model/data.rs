@@ -1,4 +1,4 @@
-//! A model as plain data, which every source produces and one function validates.
+//! A model as plain data, which every importer produces and [`ModelData::validate`] checks.
 
 use std::sync::OnceLock;
 
@@ -17,38 +17,43 @@ use crate::skeleton::{Hierarchy, HumanoidMap, Joint, RestPose, Rig, RigBone};
 /// Vertices name their joints in 16 bits.
 const MAX_JOINTS: u64 = 1 << 16;
 
-/// A frame visits each of these, and no budget counts them. Real avatars have hundreds.
+/// A frame visits every morph, expression and bind, and no rating limits them. Real avatars have hundreds.
 const MAX_MORPHS: u64 = 1 << 14;
 const MAX_EXPRESSIONS: u64 = 1 << 12;
 const MAX_BINDS: u64 = 1 << 16;
-/// Ordering these, and listing each spring's colliders, would take long. No default rating allows nearly as many.
+/// Sorting more constraints than this, or listing more pairs of spring and collider, would make a load slow. The
+/// default ratings allow far fewer.
 const MAX_CONSTRAINTS: u64 = 1 << 12;
 const MAX_COLLISION_CHECKS: u64 = 1 << 22;
 
-/// A decoder that holds an image whole may take this much for each texel that the rating counts, and the second in any case.
+/// A decoder that holds a whole image may use this much memory for each texel that the rating counted.
 const DECODER_BYTES_PER_TEXEL: u64 = 15;
+/// A decoder may use this much memory whatever the rating counted.
 const FREE_DECODER_BYTES: u64 = 160 << 20;
 
+/// All that a model stores. Importers produce it in the library's space, and [`Self::convert`] changes the space.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct ModelData {
     pub meta: Meta,
     pub bones: Vec<RigBone>,
     pub joints: Vec<Joint>,
-    /// How many of the last joints only carry a rigid mesh, and so are not a skin's bones.
+    /// How many joints at the end of `joints` only carry a rigid mesh. The rating does not count those as bones.
     pub rigid_joints: u32,
-    /// `None` until validation has guessed one.
+    /// `None` if the source declared no humanoid. Validation then guesses one, and leaves this `Some`.
     pub humanoid: Option<HumanoidMap>,
     pub rest_pose: RestPose,
-    /// In the head's own frame, and always in the library's space.
+    /// The viewpoint's offset in the head bone's frame. It is always in the library's space.
     pub viewpoint: Option<[f32; 3]>,
     pub look_at: LookAt,
     pub geometry: Geometry,
+    /// The geometry of the simplified tier, with the same meshes, submeshes and morphs as `geometry`.
     pub simplified: Option<Geometry>,
-    /// In the library's space.
+    /// The billboard's pictures, once they are baked or loaded. They are always in the library's space.
     pub atlas: OnceLock<BillboardAtlas>,
     pub materials: Vec<Material>,
     pub textures: Vec<Texture>,
     pub images: Vec<Image>,
+    /// Copies of images in GPU block formats, which the optimiser makes.
     pub compressed_images: Vec<CompressedImage>,
     pub expressions: Vec<Expression>,
     pub springs: Springs,
@@ -58,7 +63,7 @@ pub(crate) struct ModelData {
 }
 
 impl LoadLimits {
-    /// The bones as a hierarchy within these limits.
+    /// Builds a hierarchy from `bones`. Fails if they form none, or if it has too many nodes or is too deep.
     pub(crate) fn hierarchy(&self, bones: Vec<RigBone>) -> Result<Hierarchy> {
         Self::check("nodes", bones.len() as u64, self.nodes)?;
         let hierarchy = Hierarchy::new(bones)?;
@@ -68,51 +73,24 @@ impl LoadLimits {
 }
 
 impl ModelData {
-    /// Makes an expression of each morph's name, for a source that has no expressions of its own.
-    pub fn express_morphs(&mut self) {
+    /// Makes an expression for each distinct morph name, for a source that declares no expressions.
+    pub fn make_expressions_from_morphs(&mut self) {
         self.expressions = Expression::from_morph_names(&self.geometry.morphs, MAX_EXPRESSIONS as usize);
     }
 
-    /// Checks everything, completes the humanoid map and the images' sizes, and returns the rig.
+    /// Checks every count, index and number, and returns the rig.
+    ///
+    /// It also completes the data: it reads the images' headers, guesses a missing humanoid map, orders the triangles
+    /// for the first-person view, sorts the constraints and adds warnings.
     pub fn validate(&mut self, options: &LoadOptions<'_>) -> Result<Rig> {
+        let limits = &options.limits;
         self.shorten_texts();
-        let (limits, geometry) = (&options.limits, &self.geometry);
-        for (what, count, limit) in [
-            ("vertices", geometry.vertices.len(), limits.vertices),
-            ("triangles", geometry.indices.len() / 3, limits.triangles),
-            ("morph deltas", geometry.deltas.len(), limits.morph_deltas),
-            ("morph targets", geometry.morphs.len(), MAX_MORPHS),
-            ("joints", self.joints.len(), MAX_JOINTS),
-            ("node constraints", self.constraints.len(), MAX_CONSTRAINTS),
-            ("expressions", self.expressions.len(), MAX_EXPRESSIONS),
-            ("expression binds", self.expressions.iter().map(Expression::bind_count).sum(), MAX_BINDS),
-            (
-                "expression tracks in one clip",
-                self.clips.iter().map(|clip| clip.expression_names().count()).max().unwrap_or(0),
-                MAX_EXPRESSIONS,
-            ),
-        ] {
-            LoadLimits::check(what, count as u64, limit)?;
-        }
+        self.check_counts(limits)?;
         let hierarchy = limits.hierarchy(std::mem::take(&mut self.bones))?;
         self.bones.clone_from(&hierarchy.bones);
 
-        let drawn = geometry.meshes.iter().filter(|mesh| !mesh.submeshes.is_empty()).count();
-        ensure!(
-            self.rigid_joints as usize <= drawn.min(self.joints.len()),
-            InvalidData,
-            "there are more rigid joints than meshes"
-        );
-        geometry.validate(self.joints.len(), self.materials.len())?;
-        self.materials.iter().try_for_each(|material| material.validate(self.textures.len()))?;
-        self.expressions
-            .iter()
-            .try_for_each(|expression| expression.validate(geometry.morphs.len(), self.materials.len()))?;
-        self.springs.validate(hierarchy.len())?;
-        self.springs.skip_empty_groups();
-        LoadLimits::check("spring collision checks", self.springs.collision_checks(), MAX_COLLISION_CHECKS)?;
-        self.constraints.iter().try_for_each(|constraint| constraint.validate(hierarchy.len()))?;
-        self.clips.iter_mut().try_for_each(|clip| clip.validate(hierarchy.len(), geometry.morphs.len()))?;
+        self.validate_meshes()?;
+        self.validate_motion(hierarchy.len())?;
         self.validate_images(limits)?;
         self.compressed_images.retain(|compressed| compressed.agrees_with(&self.images));
         ensure!(self.look_at.is_usable(), InvalidData, "a range of the gaze is NaN or huge");
@@ -132,28 +110,86 @@ impl ModelData {
         Ok(rig)
     }
 
-    fn validate_images(&mut self, limits: &LoadLimits) -> Result<()> {
-        let mut named = self.textures.iter().filter_map(|texture| texture.image).chain(self.meta.thumbnail);
+    fn check_counts(&self, limits: &LoadLimits) -> Result<()> {
+        let geometry = &self.geometry;
+        let counts = [
+            ("vertices", geometry.vertices.len(), limits.vertices),
+            ("triangles", geometry.indices.len() / 3, limits.triangles),
+            ("morph deltas", geometry.deltas.len(), limits.morph_deltas),
+            ("morph targets", geometry.morphs.len(), MAX_MORPHS),
+            ("joints", self.joints.len(), MAX_JOINTS),
+            ("node constraints", self.constraints.len(), MAX_CONSTRAINTS),
+            ("expressions", self.expressions.len(), MAX_EXPRESSIONS),
+            ("expression binds", self.expressions.iter().map(Expression::bind_count).sum(), MAX_BINDS),
+            (
+                "expression tracks in one clip",
+                self.clips.iter().map(|clip| clip.expression_names().count()).max().unwrap_or(0),
+                MAX_EXPRESSIONS,
+            ),
+        ];
+        for (what, count, limit) in counts {
+            LoadLimits::check(what, count as u64, limit)?;
+        }
+        Ok(())
+    }
+
+    /// Checks the geometry, the materials, and the expressions that change them.
+    fn validate_meshes(&self) -> Result<()> {
+        let geometry = &self.geometry;
+        let drawn_meshes = geometry.meshes.iter().filter(|mesh| !mesh.submeshes.is_empty()).count();
         ensure!(
-            named.all(|image| (image as usize) < self.images.len()),
+            self.rigid_joints as usize <= drawn_meshes.min(self.joints.len()),
+            InvalidData,
+            "there are more rigid joints than meshes"
+        );
+        geometry.validate(self.joints.len(), self.materials.len())?;
+        for material in &self.materials {
+            material.validate(self.textures.len())?;
+        }
+        for expression in &self.expressions {
+            expression.validate(geometry.morphs.len(), self.materials.len())?;
+        }
+        Ok(())
+    }
+
+    /// Checks the springs, the constraints and the clips.
+    fn validate_motion(&mut self, bone_count: usize) -> Result<()> {
+        self.springs.validate(bone_count)?;
+        self.springs.skip_empty_groups();
+        LoadLimits::check("spring collision checks", self.springs.collision_checks(), MAX_COLLISION_CHECKS)?;
+        for constraint in &self.constraints {
+            constraint.validate(bone_count)?;
+        }
+        for clip in &mut self.clips {
+            clip.validate(bone_count, self.geometry.morphs.len())?;
+        }
+        Ok(())
+    }
+
+    /// Checks the references to images, reads each image's size from its header, and sets how it may be decoded.
+    fn validate_images(&mut self, limits: &LoadLimits) -> Result<()> {
+        let mut referenced_images = self.textures.iter().filter_map(|texture| texture.image).chain(self.meta.thumbnail);
+        ensure!(
+            referenced_images.all(|image| (image as usize) < self.images.len()),
             InvalidData,
             "a texture or the thumbnail names an absent image"
         );
+        // Whether materials read each image only as numbers, such as normals. `None` if no material reads it.
         let mut is_data = vec![None; self.images.len()];
         for (slot, binding) in self.materials.iter().flat_map(|material| &material.textures) {
             if let Some(image) = self.textures.get(binding.texture as usize).and_then(|texture| texture.image) {
                 *is_data[image as usize].get_or_insert(true) &= !slot.is_color();
             }
         }
-        let drawn = self.drawn_images();
+        let drawn_images = self.drawn_images();
         for (index, image) in self.images.iter_mut().enumerate() {
             image.read_header();
             image.decoding.is_data = is_data[index].unwrap_or(false);
-            let rated_texels = if drawn.contains(&(index as u32)) { texel_count(image) } else { 0 };
-            let by_rating = rated_texels.saturating_mul(DECODER_BYTES_PER_TEXEL).max(FREE_DECODER_BYTES);
-            image.decoding.memory_limit = Some(image.memory_limit().min(limits.decoded_bytes).min(by_rating));
-            let side = image.size.map_or(0, |[width, height]| width.max(height));
-            LoadLimits::check(&format!("texels along image {index}"), side.into(), limits.image_size)?;
+            let rated_texels = if drawn_images.contains(&(index as u32)) { texel_count(image) } else { 0 };
+            let limit_by_rating = rated_texels.saturating_mul(DECODER_BYTES_PER_TEXEL).max(FREE_DECODER_BYTES);
+            image.decoding.memory_limit = Some(image.memory_limit().min(limits.decoded_bytes).min(limit_by_rating));
+            let longest_side = image.size.map_or(0, |[width, height]| width.max(height));
+            LoadLimits::check(&format!("texels along image {index}"), longest_side.into(), limits.image_size)?;
             if !image.bytes.is_empty() && image.decodable_size().is_err() {
                 let name = short_name(&image.name);
                 self.warnings.add(format_args!(
@@ -164,7 +200,8 @@ impl ModelData {
         Ok(())
     }
 
-    /// Rewrites all that a host can read in other axes and units.
+    /// Converts what a host can read (bones, joints, geometry and materials) to other axes and units. Everything else
+    /// stays as it is.
     pub fn convert(&mut self, basis: &Basis) {
         if basis.is_identity() {
             return;
@@ -175,7 +212,12 @@ impl ModelData {
         for joint in &mut self.joints {
             joint.inverse_bind = affine_rows(&basis.affine(&affine_from_rows(&joint.inverse_bind)));
         }
-        [&mut self.geometry].into_iter().chain(&mut self.simplified).for_each(|geometry| geometry.convert(basis));
-        self.materials.iter_mut().for_each(|material| material.convert(basis));
+        self.geometry.convert(basis);
+        if let Some(simplified) = &mut self.simplified {
+            simplified.convert(basis);
+        }
+        for material in &mut self.materials {
+            material.convert(basis);
+        }
     }
 }

@@ -1,4 +1,4 @@
-//! What a renderer asks of a model: its draws, its materials' constants and its textures.
+//! What a renderer needs of a model: its draw calls, its materials' constants and its textures.
 
 use super::Model;
 use crate::blend::{MaterialProperty, MaterialValue};
@@ -9,9 +9,9 @@ use crate::shading::{
     Uploads,
 };
 
-/// Worked out when a renderer first asks.
+/// A model's shader constants and texture uploads, which are computed on first use.
 pub(crate) struct Drawing {
-    /// Each material's, and then the default material's.
+    /// The constants of each material, followed by those of the default material.
     pub constants: Vec<MaterialConstants>,
     pub uploads: Uploads,
 }
@@ -19,7 +19,8 @@ pub(crate) struct Drawing {
 impl Model {
     pub(crate) fn drawing(&self) -> &Drawing {
         self.0.drawing.get_or_init(|| {
-            let (default, basis) = (Material::default(), self.space().outward());
+            let default = Material::default();
+            let basis = self.space().outward();
             let materials = self.materials().iter().chain([&default]);
             Drawing {
                 constants: materials.map(|material| MaterialConstants::new(material, &basis)).collect(),
@@ -28,12 +29,14 @@ impl Model {
         })
     }
 
-    /// Its draw calls, in the order in which to make them. They never change, so ask once for each mesh tier.
+    /// Returns the model's draw calls, in the order in which to issue them. They never change, so call this once for
+    /// each mesh tier.
     pub fn draws(&self) -> Vec<Draw> {
         let default = Material::default();
         let mut draws = Vec::new();
         for (mesh_index, mesh) in (0..).zip(self.meshes()) {
             for (submesh_index, submesh) in mesh.submeshes.clone().zip(&self.submeshes()[span(&mesh.submeshes)]) {
+                // The default material's index is one past the model's materials.
                 let index = submesh.material.unwrap_or(self.materials().len() as u32);
                 let material = self.materials().get(index as usize).unwrap_or(&default);
                 let uploads = self.drawing().uploads.of_material(index);
@@ -46,12 +49,14 @@ impl Model {
 
     /// The bytes of a uniform buffer: [`MATERIAL_CONSTANTS_SIZE`] for each material, and then for the default material.
     ///
-    /// Expressions can change them: see [`AvatarState::write_material_constants`](crate::AvatarState::write_material_constants).
+    /// Expressions can change the constants. See
+    /// [`AvatarState::write_material_constants`](crate::AvatarState::write_material_constants).
     pub fn material_constants(&self) -> &[u8] {
         bytemuck::cast_slice(&self.drawing().constants)
     }
 
-    /// Writes the constants with these values of its own materials in them.
+    /// Copies the material constants to `out`, with `values` applied. Each value must name one of this model's
+    /// materials. Fails if `out` is too short.
     pub(crate) fn write_material_constants(&self, values: &[MaterialValue], out: &mut [u8]) -> Result<()> {
         let at_rest = self.material_constants();
         ensure!(
@@ -72,6 +77,7 @@ impl Model {
                 MaterialProperty::MatcapColor => constants.matcap_color = [r, g, b],
                 MaterialProperty::RimColor => constants.rim_color = [r, g, b],
                 MaterialProperty::OutlineColor => constants.outline_color = [r, g, b],
+                // This value is a scale followed by an offset.
                 MaterialProperty::UvTransform => {
                     constants.set_uv_transform(
                         &self.materials()[material as usize],
@@ -86,30 +92,36 @@ impl Model {
         Ok(())
     }
 
-    /// The textures that its draws sample. One whose longer side is above `max_side` is shrunk to it, keeping its shape.
+    /// Describes the textures that the model's draw calls sample. A texture whose longer side is above `max_side` is
+    /// shrunk to fit, keeping its aspect ratio.
     ///
     /// # Errors
-    /// `max_side` is 0, and there is a texture.
+    /// Fails if `max_side` is 0 and the model has a texture.
     pub fn texture_uploads(&self, max_side: u32) -> Result<Vec<TextureUpload>, Error> {
         let uploads = &self.drawing().uploads;
         (0..uploads.len()).map(|index| uploads.describe(index, self.images(), max_side)).collect()
     }
 
-    /// Decodes one of [`Self::texture_uploads`], with all its mips. That takes tens of milliseconds, so call it on a
-    /// worker. An image that is missing, damaged or past the load limits gives neutral texels and a warning.
+    /// Decodes the texture at index `upload` of [`Self::texture_uploads`], with all its mips.
+    ///
+    /// Decoding takes tens of milliseconds, so call this on a worker thread. An image that is missing, damaged or past
+    /// the load limits gives neutral texels and a warning.
     ///
     /// # Errors
-    /// There is no such upload, or `max_side` is 0.
+    /// Fails if there is no such upload, or if `max_side` is 0.
     pub fn decode_texture(&self, upload: usize, max_side: u32) -> Result<DecodedTexture, Error> {
         let (mips, warning) = self.drawing().uploads.decode(upload, self.images(), max_side)?;
         Ok(DecodedTexture { texels: mips.texels, warning })
     }
 
-    /// One of [`Self::texture_uploads`] in a GPU's own format, without the mips that are longer than `max_side`. It
-    /// decodes nothing. `None` unless [`Self::optimize`] has stored one that fits: use [`Self::decode_texture`] then.
+    /// Returns the texture at index `upload` of [`Self::texture_uploads`] in a GPU block format, without the mips that
+    /// are longer than `max_side`. Nothing is decoded.
+    ///
+    /// The result is `None` unless [`Self::optimize`] has stored the texture in that format. Use
+    /// [`Self::decode_texture`] then.
     ///
     /// # Errors
-    /// There is no such upload, or `max_side` is 0.
+    /// Fails if there is no such upload, or if `max_side` is 0.
     pub fn compressed_texture(
         &self,
         upload: usize,
@@ -117,10 +129,11 @@ impl Model {
         max_side: u32,
     ) -> Result<Option<CompressedTexture<'_>>, Error> {
         let uploads = &self.drawing().uploads;
+        // This call only checks the arguments.
         uploads.describe(upload, self.images(), max_side)?;
         let reading = uploads.reading(upload);
-        let mut stored = self.0.data.compressed_images.iter();
-        let stored = stored.find(|image| Some(image.reading) == reading && image.format == format);
+        let mut images = self.0.data.compressed_images.iter();
+        let stored = images.find(|image| Some(image.reading) == reading && image.format == format);
         Ok(stored.and_then(|image| image.within(max_side)))
     }
 }

@@ -1,4 +1,6 @@
-//! What a model's face can do, found once so that a frame uses only indices.
+//! Mixes gaze, blinks, face tracking and speech into a model's expression and morph weights.
+//!
+//! The expressions and morphs that play each role are found by name at load, so that a frame uses only indices.
 
 use std::collections::HashMap;
 
@@ -8,6 +10,7 @@ use crate::lipsync::{Mouth, Viseme, VisemeWeights};
 use crate::math::Space;
 use crate::skeleton::{HumanBone, Rig, Side};
 
+/// Which of a model's expressions, morphs and materials each facial feature drives.
 #[derive(Debug)]
 pub(crate) struct FaceRig {
     pub presets: Presets,
@@ -15,42 +18,44 @@ pub(crate) struct FaceRig {
     pub eyes: Eyes,
     pub mouth: Mouth,
     pub tints: Tints,
-    /// What packets call each expression.
+    /// The hash of each expression's name, by which packets identify it.
     pub hashes: Vec<u16>,
 }
 
-/// What moves a face, beside the weights that the host and its animation choose.
+/// The procedural inputs to a face, which are added to the weights that the host and the animation set.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct FaceSignals {
     pub visemes: VisemeWeights,
-    /// How far an automatic blink has closed the lids.
+    /// How far an automatic blink has closed the lids, from 0 to 1.
     pub blink: f32,
-    /// How far speech has raised the brows.
+    /// How far speech has raised the brows, from 0 to 1.
     pub brows: f32,
     pub look: Option<Look>,
 }
 
-/// What a face's weights leave for its bones to do.
+/// The results of [`FaceRig::mix`] that apply to bones and not to morphs.
 pub(crate) struct FaceBones {
     /// The radians by which to open the jaw.
     pub jaw: f32,
-    /// The fraction of their turn that expressions allow the eyes.
+    /// The fraction of the eye bones' rotation that the expressions' overrides allow, from 0 to 1.
     pub gaze_freedom: f32,
 }
 
 impl ModelData {
+    /// Warns if speech cannot move the mouth, or if two expressions' names have the same hash.
     pub(super) fn warn_about_face(&mut self, rig: &Rig) {
-        /// A model with fewer morphs was not made to talk.
-        const VOWELS: usize = 5;
+        /// A model with fewer morphs than the five vowels was not made to talk.
+        const MIN_MORPHS_TO_TALK: usize = 5;
         let face = FaceRig::new(self, Space::Gltf);
-        let talks =
+        let can_talk =
             face.mouth.has_morphs() || face.presets.vowels.iter().any(Option::is_some) || rig.map.has(HumanBone::Jaw);
-        if !talks && rig.humanoid.is_some() && self.geometry.morphs.len() >= VOWELS {
+        if !can_talk && rig.humanoid.is_some() && self.geometry.morphs.len() >= MIN_MORPHS_TO_TALK {
             self.warnings.add("its mouth will not move: name its morphs aa, ih, ou, ee and oh, or as visemes or ARKit's shapes are named");
         }
-        let mut by_hash = HashMap::new();
+        let mut first_name_by_hash = HashMap::new();
         for (expression, hash) in self.expressions.iter().zip(face.hashes) {
-            let (first, name) = (*by_hash.entry(hash).or_insert(&expression.name), &expression.name);
+            let name = &expression.name;
+            let first = *first_name_by_hash.entry(hash).or_insert(name);
             if first != name {
                 self.warnings.add(format_args!(
                     "packets cannot tell the expression {name:?} from {first:?}, and show that one; rename either"
@@ -61,10 +66,14 @@ impl ModelData {
 }
 
 impl FaceRig {
-    /// Adds gaze, blinks, face tracking and speech to the chosen weights, and then the expressions to the morphs.
+    /// Adds gaze, blinks, face tracking and speech to the weights in `expressions` and `morphs`, and then adds the
+    /// expressions' binds to `morphs`.
+    ///
+    /// `definitions` are the model's expressions. `tracked` holds the 52 ARKit shapes if the face is tracked, and then
+    /// replaces the automatic blink and brows.
     pub fn mix(
         &self,
-        list: &[Expression],
+        definitions: &[Expression],
         signals: &FaceSignals,
         tracked: Option<&[f32; 52]>,
         expressions: &mut [f32],
@@ -78,24 +87,25 @@ impl FaceRig {
             self.eyes.add_look(look, expressions, &mut shapes);
         }
         self.eyes.add_blink(tracked.is_none().then_some(signals.blink), expressions, &mut shapes);
-        let visemes = self.visemes_beside(&shapes, signals.visemes);
+        let visemes = self.combine_visemes(&shapes, signals.visemes);
         if shapes != [0.0; 52] {
             self.arkit.add(&shapes, expressions, morphs);
         }
         add_weights(expressions, self.presets.vowels, self.mouth.vowel_expressions(&visemes));
-        let [mouth_freedom, _, gaze_freedom] = self.presets.apply(list, expressions, morphs);
+        let [mouth_freedom, _, gaze_freedom] = self.presets.apply(definitions, expressions, morphs);
         self.mouth.add_morphs(&visemes, mouth_freedom, morphs);
         FaceBones { jaw: self.mouth.jaw(&visemes) * mouth_freedom, gaze_freedom }
     }
 
-    /// The visemes to show together with tracked shapes.
-    fn visemes_beside(&self, shapes: &[f32; 52], mut visemes: VisemeWeights) -> VisemeWeights {
+    /// Combines the visemes of speech with the mouth's tracked ARKit `shapes`.
+    fn combine_visemes(&self, shapes: &[f32; 52], mut visemes: VisemeWeights) -> VisemeWeights {
         if self.arkit.has(shape::JAW_OPEN) {
-            // Speech has what a tracked jaw leaves.
+            // The tracked jaw already opens the mouth, so speech is scaled down to the rest. Viseme 0 is silence.
             for weight in &mut visemes.0[1..] {
                 *weight *= 1.0 - shapes[shape::JAW_OPEN];
             }
         } else {
+            // The model has no ARKit jaw, so the tracked mouth is shown through the nearest visemes.
             for (viseme, shape) in
                 [(Viseme::Aa, shape::JAW_OPEN), (Viseme::Oh, shape::FUNNEL), (Viseme::Ou, shape::PUCKER)]
             {
@@ -105,10 +115,12 @@ impl FaceRig {
         visemes
     }
 
-    /// `data` is already in `space`.
+    /// Finds the face's expressions and morphs by name. `data` must already be in `space`.
     pub fn new(data: &ModelData, space: Space) -> Self {
-        let (expressions, morphs) = (&data.expressions, &data.geometry.morphs);
-        let (presets, arkit) = (Presets::new(expressions), ArkitMap::new(expressions, morphs));
+        let expressions = &data.expressions;
+        let morphs = &data.geometry.morphs;
+        let presets = Presets::new(expressions);
+        let arkit = ArkitMap::new(expressions, morphs);
         let mouth = Mouth::new(morphs, presets.vowels.iter().any(Option::is_some), |shape| arkit.morphs_of(shape));
         let hashes = expressions.iter().map(|expression| crate::replication::name_hash(&expression.name)).collect();
         let has_eye_bones = Side::BOTH.map(|side| data.humanoid.is_some_and(|map| map.has(side.eye())));
@@ -126,37 +138,44 @@ impl FaceRig {
 
 #[cfg(feature = "meshopt")]
 impl ModelData {
-    /// For each morph, whether it is on at rest, speaks a vowel or blinks.
+    /// For each morph, whether it is on at rest, or is used by a vowel or a blink. Simplifying favours those.
     pub fn essential_morphs(&self) -> Vec<bool> {
-        let (rig, mut shapes) = (FaceRig::new(self, Space::Gltf), [0.0; 52]);
-        let (mut expressions, mut morphs) = (vec![0.0; self.expressions.len()], vec![0.0; self.geometry.morphs.len()]);
+        // Turn on both blinks and every vowel by each route that a frame has, and see which morphs get a weight.
+        let face = FaceRig::new(self, Space::Gltf);
+        let mut expression_weights = vec![0.0; self.expressions.len()];
+        let mut morph_weights = vec![0.0; self.geometry.morphs.len()];
+
+        let mut shapes = [0.0; 52];
         shapes[shape::BLINK..][..2].fill(1.0);
-        rig.arkit.add(&shapes, &mut expressions, &mut morphs);
-        rig.presets.vowels.iter().chain(&rig.presets.blinks).flatten().for_each(|&preset| expressions[preset] = 1.0);
-        let binds =
-            self.expressions.iter().zip(expressions).filter(|pair| pair.1 > 0.0).flat_map(|pair| &pair.0.morphs);
-        binds.for_each(|bind| morphs[bind.morph as usize] = 1.0);
-        rig.mouth.add_morphs(
-            &VisemeWeights(Viseme::ALL.map(|viseme| f32::from(viseme as usize >= Viseme::Aa as usize))),
-            1.0,
-            &mut morphs,
-        );
-        morphs
-            .into_iter()
-            .zip(&self.geometry.morphs)
-            .map(|(weight, morph)| weight != 0.0 || morph.default_weight != 0.0)
-            .collect()
+        face.arkit.add(&shapes, &mut expression_weights, &mut morph_weights);
+
+        for &preset in face.presets.vowels.iter().chain(&face.presets.blinks).flatten() {
+            expression_weights[preset] = 1.0;
+        }
+        for (expression, weight) in self.expressions.iter().zip(expression_weights) {
+            if weight > 0.0 {
+                for bind in &expression.morphs {
+                    morph_weights[bind.morph as usize] = 1.0;
+                }
+            }
+        }
+
+        // The vowels are the last visemes, from `Aa` on.
+        let vowels = VisemeWeights(Viseme::ALL.map(|viseme| f32::from(viseme as usize >= Viseme::Aa as usize)));
+        face.mouth.add_morphs(&vowels, 1.0, &mut morph_weights);
+
+        let morphs = self.geometry.morphs.iter().zip(morph_weights);
+        morphs.map(|(morph, weight)| weight != 0.0 || morph.default_weight != 0.0).collect()
     }
 }
 
-/// The visemes as a mix of VRM's five vowels: `aa`, `ih`, `ou`, `ee` and `oh`.
+/// Converts the visemes to a mix of VRM's five vowels: `aa`, `ih`, `ou`, `ee` and `oh`.
 impl From<&VisemeWeights> for BlendShapeWeights {
     fn from(visemes: &VisemeWeights) -> Self {
         let mut weights = Self::new();
-        ["aa", "ih", "ou", "ee", "oh"]
-            .into_iter()
-            .zip(visemes.vowels())
-            .for_each(|(name, weight)| weights.set(name, weight));
+        for (name, weight) in ["aa", "ih", "ou", "ee", "oh"].into_iter().zip(visemes.vowels()) {
+            weights.set(name, weight);
+        }
         weights
     }
 }

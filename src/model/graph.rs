@@ -1,15 +1,18 @@
-//! An animation graph from models' clips.
+//! Builds an animation graph from the clips of loaded models.
 
 use super::Model;
 use crate::animation::{AnimationGraph, GraphDefinition};
 use crate::error::{Error, ensure};
 
 impl AnimationGraph {
-    /// Validates a definition, and makes its clips ready for any humanoid. Each of `clips` is a name, a model in any
-    /// space, and an index into its clips. A name that is not among them may be a built-in clip's.
+    /// Validates a definition, and prepares its clips to play on any humanoid.
+    ///
+    /// Each of `clips` is the name that the definition uses, a model in any space, and an index into that model's
+    /// clips. The definition may also name built-in clips.
     ///
     /// # Errors
-    /// The message names the layer and the state or transition that is at fault.
+    /// Fails if a clip's index is out of range or the definition is invalid. The message names the clip, or the layer
+    /// and the state or transition, that is at fault.
     pub fn new(definition: &GraphDefinition, clips: &[(&str, &Model, usize)]) -> Result<Self, Error> {
         for (name, model, index) in clips {
             ensure!(
@@ -20,7 +23,8 @@ impl AnimationGraph {
             );
         }
         Self::build(definition, &|name| {
-            clips.iter().find(|clip| clip.0 == name).map(|(_, model, index)| (&model.clips()[*index], &model.0.rig))
+            let &(_, model, index) = clips.iter().find(|&&(clip_name, ..)| clip_name == name)?;
+            Some((&model.clips()[index], &model.0.rig))
         })
     }
 }

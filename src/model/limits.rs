@@ -1,4 +1,4 @@
-//! What a load refuses outright, apart from any rating.
+//! The hard limits on a load, and the budget that tracks its memory and time. They apply before any rating.
 
 use std::cell::Cell;
 
@@ -11,22 +11,22 @@ use crate::memory::{LARGE_BYTES, ensure_available};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct LoadLimits {
-    /// Of the file and the external files given with it. 256 MiB.
+    /// The size of the file plus the external files given with it. The default is 256 MiB.
     pub file_bytes: u64,
-    /// Of all that is parsed, decompressed or built from it, counted each time. 640 MiB.
-    /// It also bounds the memory in which any one of its images is decoded later.
+    /// The total size of all that the load parses, decompresses or builds, including what it frees again. This also
+    /// bounds the memory for decoding any one image later. The default is 640 MiB.
     pub decoded_bytes: u64,
-    /// Nodes. 16,384.
+    /// The number of nodes. The default is 16,384.
     pub nodes: u64,
-    /// Nodes on the longest path from a root. 256.
+    /// The number of nodes on the longest path from a root. The default is 256.
     pub depth: u64,
-    /// Vertices, counting a mesh once for each node that draws it. 1,000,000.
+    /// The number of vertices, counting a mesh once for each node that draws it. The default is 1,000,000.
     pub vertices: u64,
-    /// Triangles, counted likewise. 2,000,000.
+    /// The number of triangles, counting a mesh once for each node that draws it. The default is 2,000,000.
     pub triangles: u64,
-    /// Vertices moved, summed over morph targets. 6,000,000.
+    /// The number of vertices that a morph target changes, summed over all targets. The default is 6,000,000.
     pub morph_deltas: u64,
-    /// Texels along either side of an image. 16,384.
+    /// The width or height of an image, in texels. The default is 16,384.
     pub image_size: u64,
 }
 
@@ -46,6 +46,7 @@ impl Default for LoadLimits {
 }
 
 impl LoadLimits {
+    /// Limits that allow everything, for data that was derived from a model that is already loaded.
     pub(crate) const NONE: Self = Self {
         file_bytes: u64::MAX,
         decoded_bytes: u64::MAX,
@@ -57,9 +58,9 @@ impl LoadLimits {
         image_size: u64::MAX,
     };
 
-    /// Refuses a count above its limit. `what` follows the number in the message.
+    /// Fails if `count` is above `limit`. `what` names the things counted, and follows the number in the message.
     pub(crate) fn check(what: &str, count: u64, limit: u64) -> Result<()> {
-        // Indices are 32 bits wide, whatever a host allows.
+        // Whatever a host allows, a count must fit in 32 bits with room to spare, as for a triangle's three indices.
         let limit = limit.min(u64::from(u32::MAX) / 4);
         ensure!(
             count <= limit,
@@ -72,30 +73,34 @@ impl LoadLimits {
     }
 }
 
-/// Of some 30 ns each. The exact tangents of 200,000 triangles take about this many.
-const MAX_STEPS: u64 = 24 << 20;
+/// The time that one load may spend on optional work, in steps of about 30 ns. Generating MikkTSpace tangents for
+/// 200,000 triangles takes about this many.
+const MAX_OPTIONAL_STEPS: u64 = 24 << 20;
 
-/// What is left of one load's decoded bytes. Nothing is given back, so it bounds time as well as memory.
+/// Tracks one load's use of [`LoadLimits::decoded_bytes`]. Code charges it before allocating.
+///
+/// Freed memory is never refunded, so the budget bounds time as well as memory.
 #[derive(Debug)]
-pub(crate) struct Allowance {
+pub(crate) struct LoadBudget {
     pub limits: LoadLimits,
-    /// Of the file that is being read, with its external files.
+    /// The size of the file that is being read, with its external files.
     pub file_bytes: u64,
+    /// The bytes charged so far.
     spent: Cell<u64>,
-    /// What may be spent in all before the system is asked again whether it has the memory.
-    assured: Cell<u64>,
+    /// Once `spent` passes this, the system is asked again whether it has enough memory.
+    next_memory_check: Cell<u64>,
     /// The steps that optional, slow work may still take.
     steps_left: Cell<u64>,
 }
 
-impl Allowance {
+impl LoadBudget {
     pub fn new(limits: LoadLimits) -> Self {
         Self {
             limits,
             file_bytes: 0,
             spent: Cell::new(0),
-            assured: Cell::new(LARGE_BYTES),
-            steps_left: Cell::new(MAX_STEPS),
+            next_memory_check: Cell::new(LARGE_BYTES),
+            steps_left: Cell::new(MAX_OPTIONAL_STEPS),
         }
     }
 
@@ -103,21 +108,25 @@ impl Allowance {
         self.spent.get()
     }
 
-    /// Takes the time for work that a load can do without. Returns whether there was enough.
+    /// Charges time for optional work. Returns false, and charges nothing, if too few steps are left.
     pub fn take_steps(&self, steps: u64) -> bool {
-        self.steps_left.get().checked_sub(steps).map(|left| self.steps_left.set(left)).is_some()
+        let Some(left) = self.steps_left.get().checked_sub(steps) else { return false };
+        self.steps_left.set(left);
+        true
     }
 
+    /// The bytes that may still be charged.
     pub fn remaining(&self) -> u64 {
         self.limits.decoded_bytes.saturating_sub(self.spent.get())
     }
 
-    /// Takes room for `count` items of `size` bytes, on behalf of `what`.
+    /// Charges for `count` items of `size` bytes, as [`Self::spend_bytes`] does.
     pub fn spend(&self, count: usize, size: usize, what: impl std::fmt::Display) -> Result<()> {
         self.spend_bytes((count as u64).saturating_mul(size as u64), what)
     }
 
-    /// Fails past the limit, and if the system has too little memory.
+    /// Charges for `bytes`. Fails if that exceeds the limit, or if the system has too little memory. The message starts
+    /// with `what`.
     pub fn spend_bytes(&self, bytes: u64, what: impl std::fmt::Display) -> Result<()> {
         let limit = Grouped(self.limits.decoded_bytes);
         ensure!(
@@ -127,11 +136,11 @@ impl Allowance {
             Grouped(bytes)
         );
         let spent = self.spent.get() + bytes;
-        if spent > self.assured.get() {
-            // An array that grows doubles, and may be copied as it does.
-            let assured = spent.saturating_add(LARGE_BYTES);
-            ensure_available(assured.saturating_mul(2), what)?;
-            self.assured.set(assured);
+        if spent > self.next_memory_check.get() {
+            // Ask for twice the total, because a growing vector doubles, and may be copied as it does.
+            let next_memory_check = spent.saturating_add(LARGE_BYTES);
+            ensure_available(next_memory_check.saturating_mul(2), what)?;
+            self.next_memory_check.set(next_memory_check);
         }
         self.spent.set(spent);
         Ok(())

@@ -1,37 +1,39 @@
-//! Who made an avatar, and what they allow.
+//! An avatar's credits and licence terms.
 
 use serde::{Deserialize, Serialize};
 
-/// A model's credits, as its file gives them. Text that is absent is empty. None of it can be trusted as markup.
+/// A model's credits, as its file gives them. Text that is absent is empty. All of it is untrusted, so escape it
+/// before showing it as markup.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Meta {
     /// The avatar's name.
     pub name: String,
-    /// The avatar's own version.
+    /// The version of the avatar, as its author numbers it.
     pub version: String,
-    /// Who made it.
+    /// Who made the avatar.
     pub authors: Vec<String>,
     /// Who holds the rights.
     pub copyright: String,
     /// How to reach the authors.
     pub contact: String,
-    /// The works that it derives from.
+    /// The works that the avatar derives from.
     pub references: Vec<String>,
-    /// The licences of others' work within it.
+    /// The licences of others' work that the avatar includes.
     pub third_party_licenses: String,
-    /// The licence's address.
+    /// The licence's URL.
     pub license_url: String,
-    /// The addresses of further terms.
+    /// The URLs of further terms.
     pub other_license_urls: Vec<String>,
-    /// An index into the model's images.
+    /// The thumbnail's index in the model's images.
     pub thumbnail: Option<u32>,
-    /// `None` for a model that is not a VRM, which states no terms.
+    /// What the licence permits. `None` for a model that is not a VRM, which states no terms.
     pub terms: Option<LicenseTerms>,
 }
 
 impl Meta {
-    /// Whether its terms forbid changing it, as optimising does. A model that states no terms forbids nothing.
+    /// Whether the terms forbid modifying the model, which includes optimising it. A model that states no terms forbids
+    /// nothing.
     pub fn forbids_modification(&self) -> bool {
         self.terms.is_some_and(|terms| terms.modification == Modification::Prohibited)
     }
@@ -41,35 +43,35 @@ impl Meta {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct LicenseTerms {
-    /// Who may wear it.
+    /// Who may use the model as their avatar.
     pub wearers: Wearers,
-    /// Who may profit from it.
+    /// Who may profit from the avatar.
     pub commercial_use: CommercialUse,
-    /// Whether it may be changed.
+    /// Whether the avatar may be changed.
     pub modification: Modification,
-    /// Whether it may be passed on.
+    /// Whether the avatar may be redistributed.
     pub allows_redistribution: bool,
     /// Whether credit may be left out.
     pub allows_no_credit: bool,
-    /// Whether it may appear in very violent content.
+    /// Whether the avatar may appear in very violent content.
     pub allows_violence: bool,
-    /// Whether it may appear in very sexual content.
+    /// Whether the avatar may appear in very sexual content.
     pub allows_sexual_use: bool,
-    /// Whether it may appear in political or religious content.
+    /// Whether the avatar may appear in political or religious content.
     pub allows_political_use: bool,
-    /// Whether it may appear in antisocial or hateful content.
+    /// Whether the avatar may appear in antisocial or hateful content.
     pub allows_antisocial_use: bool,
 }
 
-/// Who may wear an avatar.
+/// Who may use a model as their avatar.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Wearers {
-    /// Its author alone.
+    /// Only the author.
     #[default]
     OnlyAuthor,
-    /// People with a licence of their own.
+    /// Only people who have been licensed separately.
     Licensed,
     /// Anyone.
     Everyone,
@@ -80,12 +82,12 @@ pub enum Wearers {
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum CommercialUse {
-    /// Nobody.
+    /// Nobody: only personal, non-profit use is allowed.
     #[default]
     PersonalNonProfit,
-    /// Individuals.
+    /// Individuals, but not companies.
     PersonalProfit,
-    /// Companies too.
+    /// Individuals and companies.
     Corporation,
 }
 
@@ -94,11 +96,11 @@ pub enum CommercialUse {
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Modification {
-    /// No.
+    /// The avatar may not be changed.
     #[default]
     Prohibited,
-    /// Yes, for one's own use.
+    /// The avatar may be changed, but the result may not be redistributed.
     Allowed,
-    /// Yes, and the result may be passed on.
+    /// The avatar may be changed, and the result may be redistributed.
     AllowedWithRedistribution,
 }

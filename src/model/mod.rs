@@ -4,12 +4,11 @@
 pub(crate) mod abilities;
 mod arrays;
 mod body;
-mod bulk;
 mod bvh_options;
 mod data;
-mod detail;
 mod drawing;
 mod face;
+mod figure;
 mod find;
 mod gpu;
 mod graph;
@@ -18,6 +17,8 @@ mod limits;
 mod meta;
 mod neck;
 mod options;
+mod simplified;
+mod size_bounds;
 mod stats;
 #[cfg(feature = "cli")]
 pub(crate) mod strands;
@@ -30,12 +31,12 @@ pub use arrays::{MeshArrays, MorphArrays};
 pub(crate) use body::BodyRig;
 pub use bvh_options::{BvhOptions, BvhRest, RootPositions, UpAxis};
 pub(crate) use data::ModelData;
-use detail::Figure;
-pub(crate) use detail::USUAL_HEIGHT;
 use face::FaceRig;
 pub(crate) use face::FaceSignals;
+use figure::Figure;
+pub(crate) use figure::USUAL_HEIGHT;
 pub use find::NameKind;
-pub(crate) use limits::Allowance;
+pub(crate) use limits::LoadBudget;
 pub use limits::LoadLimits;
 pub use meta::{CommercialUse, LicenseTerms, Meta, Modification, Wearers};
 pub use options::LoadOptions;
@@ -47,55 +48,61 @@ use crate::animation::Clip;
 use crate::blend::Expression;
 use crate::error::Result;
 use crate::math::Space;
+use crate::memory::ensure_available;
 use crate::mesh::{Geometry, Image, Material, Mesh, Morph, SkinVertex, Submesh, Texture, VertexDelta};
-use crate::rating::{AvatarMeshStats, AvatarRatingBucket, PerformanceBudgetTable, validate_avatar};
+use crate::rating::{AvatarMeshStats, AvatarRatingBucket, Metric, PerformanceBudgetTable, validate_avatar};
 use crate::secondary::SpringPlan;
 use crate::skeleton::{HumanBone, Joint, PoseLayout, Rig, RigBone};
 use crate::skinning::cpu::SkinBlocks;
 use crate::skinning::{BoxGroup, MorphPatches, Skin};
 
-/// What a vertex takes while the body is fitted and the bulk is measured.
+/// The memory charged for each vertex while the body's shape and the model's size are measured.
 const MEASURING_BYTES: usize = 80;
 
 /// A loaded avatar: rig, meshes, materials and expressions, in the space that it was loaded in.
 ///
-/// A clone shares its data, which never changes, but for an atlas that may be baked once.
+/// Cloning is cheap, because clones share their data. That data never changes, except that the billboard's atlas may be
+/// baked once.
 #[derive(Clone)]
 pub struct Model(
     pub(crate) Arc<Prepared>,
-    /// Which of its skins it shows.
+    /// The mesh level that the accessors return: 0 for the full mesh, and 1 for the simplified one.
     usize,
 );
 
-/// A model's data with what each stage derives from it.
+/// A model's validated data, with what each stage precomputes from it.
 pub(crate) struct Prepared {
     pub space: Space,
-    /// What a host can read is in its space. The rest is in the library's.
+    /// The parts that a host can read are in `space`. The rest is in the library's space.
     pub data: ModelData,
     pub rig: Arc<Rig>,
-    /// Expressions by exact name, and by lower-case name.
-    expression_names: [HashMap<String, usize>; 2],
-    /// `None` unless it is a humanoid.
+    /// Each expression's index by its exact name.
+    expression_by_name: HashMap<String, usize>,
+    /// Each expression's index by its name in ASCII lower case.
+    expression_by_lowercase_name: HashMap<String, usize>,
+    /// `None` unless the model is a humanoid.
     pub body: Option<Box<BodyRig>>,
     pub face: FaceRig,
     pub springs: SpringPlan,
     pub layout: PoseLayout,
-    /// Around the vertices of all its skins.
+    /// Bounding boxes around the vertices of every mesh level, from which a pose's bounds are computed.
     pub boxes: Vec<BoxGroup>,
-    /// The full mesh's, and the simplified one's if there is one.
+    /// The skinning data for each mesh level: the full mesh, and then the simplified mesh if there is one.
     pub skins: Vec<Skin>,
-    /// For each skin and submesh, once a host has asked.
+    /// The indices that close the neck, by mesh level and then by submesh. They are computed on first use.
     neck_caps: [OnceLock<Vec<Vec<u32>>>; 2],
     drawing: OnceLock<drawing::Drawing>,
     pub figure: Figure,
     pub stats: AvatarMeshStats,
-    /// Whether worlds admit it whatever its rating.
+    /// Whether worlds admit the model whatever its rating.
     pub is_trusted: bool,
 }
 
-/// What an `.aavatar` stored to save work. Each is used only as far as it agrees with the data, and may be empty.
+/// Precomputed data that an `.aavatar` file stored to speed up loading. Each part may be empty, and is used only as far
+/// as it agrees with the model's data.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Caches<'a> {
+    /// The joints that each skinning block of the full mesh uses.
     pub block_joints: &'a [u8],
 }
 
@@ -106,87 +113,95 @@ impl std::fmt::Debug for Model {
 }
 
 impl Model {
-    /// The one way in: every source's data is validated here, whatever its reader already checked.
+    /// Validates `data`, which is in the library's space, and precomputes what the stages need.
+    ///
+    /// Every model is made here, so all data is validated, whatever its importer has already checked.
     pub(crate) fn new(
         mut data: ModelData,
         caches: Caches<'_>,
         options: &LoadOptions<'_>,
-        allowance: &Allowance,
+        budget: &LoadBudget,
     ) -> Result<Self> {
-        let reading_bytes = allowance.file_bytes.saturating_add(allowance.spent());
+        let reading_bytes = budget.file_bytes.saturating_add(budget.spent());
         let mut rig = data.validate(options)?;
-        allowance.spend(data.materials.len(), stats::MATERIAL_BYTES, "the materials")?;
-        allowance.spend(data.geometry.vertices.len(), MEASURING_BYTES, "measuring the model")?;
+        budget.spend(data.materials.len(), stats::MATERIAL_BYTES, "the materials")?;
+        budget.spend(data.geometry.vertices.len(), MEASURING_BYTES, "measuring the model")?;
         let springs = SpringPlan::new(&data.springs, &rig.hierarchy);
         let body = BodyRig::fit(&data, &mut rig, &springs.moved_bones());
         data.check_simplified()?;
-        let stats = data.count(&rig, reading_bytes);
-        data.prepare_simplified(&rig, options, allowance);
-        data.convert(&options.space.outward());
-        let skins = [&data.geometry].into_iter().chain(&data.simplified).zip([caches.block_joints, &[]]).map(
-            |(geometry, cached)| {
-                allowance.spend(geometry.vertices.len(), SkinBlocks::MAX_VERTEX_BYTES, "the skinning blocks")?;
-                allowance.spend_bytes(MorphPatches::byte_count(geometry), "the morphs, once prepared,")?;
-                Ok(Skin::new(geometry, data.joints.len(), cached))
-            },
-        );
-        let skins = skins.collect::<Result<Vec<_>>>()?;
-        let layout =
-            PoseLayout::new(&rig, &springs.moved_bones(), !data.constraints.is_empty(), &options.space.outward());
-        Ok(Self(
-            Arc::new(Prepared {
-                space: options.space,
-                figure: Figure::new(&data, &rig, &skins, options.space)?,
-                body,
-                neck_caps: Default::default(),
-                drawing: OnceLock::new(),
-                springs,
-                layout,
-                boxes: BoxGroup::around(skins.iter().map(|skin| &skin.boxes), data.joints.len()),
-                rig: Arc::new(rig),
-                expression_names: [str::to_owned, str::to_ascii_lowercase].map(|key| {
-                    data.expressions
-                        .iter()
-                        .enumerate()
-                        .rev()
-                        .map(|(index, expression)| (key(&expression.name), index))
-                        .collect()
-                }),
-                face: FaceRig::new(&data, options.space),
-                skins,
-                stats,
-                is_trusted: options.is_trusted,
-                data,
-            }),
-            0,
-        ))
+        // The stats cover a stored simplified mesh, but not one that is generated next.
+        let stats = data.measure_stats(&rig, reading_bytes);
+        data.prepare_simplified(&rig, options, budget);
+
+        // From here on, the data is in the host's space.
+        let to_host = options.space.outward();
+        data.convert(&to_host);
+        let skins = prepare_skins(&data, caches, budget)?;
+        let layout = PoseLayout::new(&rig, &springs.moved_bones(), !data.constraints.is_empty(), &to_host);
+        let prepared = Prepared {
+            space: options.space,
+            figure: Figure::new(&data, &rig, &skins, options.space)?,
+            body,
+            neck_caps: Default::default(),
+            drawing: OnceLock::new(),
+            springs,
+            layout,
+            boxes: BoxGroup::around(skins.iter().map(|skin| &skin.boxes), data.joints.len()),
+            rig: Arc::new(rig),
+            expression_by_name: index_expressions(&data.expressions, str::to_owned),
+            expression_by_lowercase_name: index_expressions(&data.expressions, str::to_ascii_lowercase),
+            face: FaceRig::new(&data, options.space),
+            skins,
+            stats,
+            is_trusted: options.is_trusted,
+            data,
+        };
+        Ok(Self(Arc::new(prepared), 0))
     }
 
+    /// Returns a copy in `space`, after applying `change` to its data and validating that again. `change` sees the data
+    /// in this model's space. No simplified mesh is generated.
+    pub(crate) fn rebuilt(&self, space: Space, change: impl FnOnce(&mut ModelData)) -> Result<Self> {
+        ensure_available(self.stats().get(Metric::SizeMib) << 20, "a copy of the model")?;
+        let mut data = self.0.data.clone();
+        change(&mut data);
+        data.convert(&self.space().inward());
+        Self::derived(data, LoadOptions { space, skip_simplifying: true, ..LoadOptions::default() })
+    }
+
+    /// Builds a model from data that was derived from a loaded model's, so the load limits do not apply. `data` is in
+    /// the library's space.
+    pub(crate) fn derived(data: ModelData, options: LoadOptions<'_>) -> Result<Self> {
+        let options = LoadOptions { limits: LoadLimits::NONE, ..options };
+        Self::new(data, Caches::default(), &options, &LoadBudget::new(options.limits))
+    }
+
+    /// The geometry of the mesh level that this handle shows.
     fn geometry(&self) -> &Geometry {
         self.geometry_at(self.1)
     }
 
-    /// The space that it was loaded in.
+    /// The space that the model was loaded in.
     pub fn space(&self) -> Space {
         self.0.space
     }
 
-    /// Name, authors and licence.
+    /// The model's name, authors and licence.
     pub fn meta(&self) -> &Meta {
         &self.0.data.meta
     }
 
-    /// What was mended, dropped or missing in the file.
+    /// Messages about what the load repaired, left out or found missing in the file.
     pub fn warnings(&self) -> &[String] {
         self.0.data.warnings.list()
     }
 
-    /// What it costs.
+    /// The counts by which the model is rated, such as its triangles and bones.
     pub fn stats(&self) -> &AvatarMeshStats {
         &self.0.stats
     }
 
-    /// Its rating under the default budgets. A world rates it again under its own.
+    /// The model's rating under the default budgets. A world rates it again under the world's budgets.
     pub fn rating(&self) -> AvatarRatingBucket {
         validate_avatar(self.stats(), &PerformanceBudgetTable::default())
     }
@@ -196,12 +211,13 @@ impl Model {
         &self.0.data.bones
     }
 
-    /// The index of the bone that plays a human bone, if any does.
+    /// The index in [`Self::bones`] of a human bone. `None` if the model lacks that bone.
     pub fn human_bone(&self, bone: HumanBone) -> Option<usize> {
         self.0.rig.map.get(bone).map(|index| index as usize)
     }
 
-    /// Its bones at rest, for the solvers that need no world, and so in glTF's space. Human bones have VRM's names.
+    /// The bones at rest, for the solvers that need no world. Like those solvers, the skeleton is in glTF's space. Its
+    /// human bones have VRM's names.
     pub fn skeleton(&self) -> crate::skeleton::Skeleton {
         crate::skeleton::Skeleton::of(&self.0.rig)
     }
@@ -211,12 +227,12 @@ impl Model {
         &self.0.data.joints
     }
 
-    /// The meshes, which divide the vertices, submeshes and morphs among them.
+    /// The meshes. Each owns a range of the vertices, of the submeshes and of the morphs.
     pub fn meshes(&self) -> &[Mesh] {
         &self.geometry().meshes
     }
 
-    /// The draw calls, which divide the indices among them.
+    /// The submeshes. Each is a range of the indices that is drawn with one material.
     pub fn submeshes(&self) -> &[Submesh] {
         &self.geometry().submeshes
     }
@@ -226,22 +242,22 @@ impl Model {
         &self.geometry().vertices
     }
 
-    /// Three for each triangle, wound as the model's space expects.
+    /// Three vertex indices for each triangle, wound as the model's space expects.
     pub fn indices(&self) -> &[u32] {
         &self.geometry().indices
     }
 
-    /// One for each vertex.
+    /// The first UV set, with one UV for each vertex.
     pub fn uvs(&self) -> &[[f32; 2]] {
         &self.geometry().uvs
     }
 
-    /// One for each vertex, or none if no mesh has a second set.
+    /// The second UV set, with one UV for each vertex. Empty if no mesh has a second set.
     pub fn second_uvs(&self) -> &[[f32; 2]] {
         &self.geometry().second_uvs
     }
 
-    /// Linear RGBA: one for each vertex, or none if no mesh has colours.
+    /// The vertex colours in linear RGBA, one for each vertex. Empty if no mesh has colours.
     pub fn colors(&self) -> &[[f32; 4]] {
         &self.geometry().colors
     }
@@ -276,14 +292,34 @@ impl Model {
         &self.0.data.clips
     }
 
-    /// The expressions. Their indices are what an avatar takes.
+    /// The expressions. An avatar's expression weights are set by index into this list.
     pub fn expressions(&self) -> &[Expression] {
         &self.0.data.expressions
     }
 
     /// The index of the expression with this name, or failing that, with this name in another letter case.
+    /// `None` if there is neither.
     pub fn find_expression(&self, name: &str) -> Option<usize> {
-        let [exact, lower] = &self.0.expression_names;
-        exact.get(name).or_else(|| lower.get(&name.to_ascii_lowercase())).copied()
+        let exact = self.0.expression_by_name.get(name);
+        exact.or_else(|| self.0.expression_by_lowercase_name.get(&name.to_ascii_lowercase())).copied()
     }
+}
+
+/// Builds the skinning data for the full mesh, and for the simplified mesh if there is one.
+fn prepare_skins(data: &ModelData, caches: Caches<'_>, budget: &LoadBudget) -> Result<Vec<Skin>> {
+    let prepare = |geometry: &Geometry, cached_block_joints: &[u8]| -> Result<Skin> {
+        budget.spend(geometry.vertices.len(), SkinBlocks::MAX_VERTEX_BYTES, "the skinning blocks")?;
+        budget.spend_bytes(MorphPatches::byte_count(geometry), "the morphs, once prepared,")?;
+        Ok(Skin::new(geometry, data.joints.len(), cached_block_joints))
+    };
+    let mut skins = vec![prepare(&data.geometry, caches.block_joints)?];
+    if let Some(simplified) = &data.simplified {
+        skins.push(prepare(simplified, &[])?);
+    }
+    Ok(skins)
+}
+
+/// Maps the `key` of each expression's name to its index. They are inserted in reverse, so the first with a key wins.
+fn index_expressions(expressions: &[Expression], key: fn(&str) -> String) -> HashMap<String, usize> {
+    expressions.iter().enumerate().rev().map(|(index, expression)| (key(&expression.name), index)).collect()
 }

@@ -1,4 +1,7 @@
-//! Closes the neck in the wearer's own view, where the head is not drawn and the trunk would be seen to be hollow.
+//! Caps the neck for the first-person view, where the head is not drawn and the hollow trunk would show.
+//!
+//! Vertices are welded by position, and the boundary edges of the first-person triangles are grouped into rims by
+//! union-find. Each rim that is at the neck is closed with a triangle fan.
 
 use std::collections::HashMap;
 
@@ -8,75 +11,87 @@ use super::Model;
 use crate::mesh::{Geometry, SkinVertex, span};
 use crate::skeleton::{HumanBone, Humanoid, Rig};
 
-/// An edge that only one of the wearer's triangles has.
+/// An edge of a first-person triangle that has no first-person triangle on its other side.
 #[derive(Clone, Copy)]
-struct OpenEdge {
-    /// In that triangle's winding.
+struct BoundaryEdge {
+    /// The edge's vertices, in its triangle's winding order.
     ends: [u32; 2],
     submesh: usize,
-    /// Whether the triangle beyond it is one that the wearer does not see.
+    /// Whether there is a triangle on the other side, which the first-person view hides.
     is_cut: bool,
 }
 
-/// The triangles to add to each submesh, as fans over the openings at the top of the trunk.
-fn caps(model: &Model) -> Vec<Vec<u32>> {
-    let (geometry, rig) = (model.geometry(), &model.0.rig);
+/// For each submesh, the indices of the triangles that close the openings at the top of the trunk.
+fn compute_caps(model: &Model) -> Vec<Vec<u32>> {
+    let geometry = model.geometry();
+    let rig = &model.0.rig;
     let mut caps = vec![Vec::new(); geometry.submeshes.len()];
     let Some(humanoid) = &rig.humanoid else { return caps };
     let inward = model.space().inward();
-    let position = |vertex: u32| {
+    // A vertex's position in the T-pose, in the library's space, as its first joint alone would move it.
+    let t_pose_position = |vertex: u32| {
         let SkinVertex { position, bone_indices, .. } = geometry.vertices[vertex as usize];
         let (bone, inverse_bind) = rig.joints[usize::from(bone_indices[0])];
         (humanoid.t_pose_matrices[bone as usize] * inverse_bind).transform_point3(inward.point(position).into())
     };
     let welded = weld(geometry);
-    for rim in rims(open_edges(geometry, &welded), &welded) {
-        if is_neck(&rim, geometry, rig, humanoid, position) {
-            let OpenEdge { ends: [hub, _], submesh, .. } = rim[0];
-            let spokes =
+    for rim in group_into_rims(boundary_edges(geometry, &welded), &welded) {
+        if is_neck(&rim, geometry, rig, humanoid, t_pose_position) {
+            let BoundaryEdge { ends: [hub, _], submesh, .. } = rim[0];
+            // Edges that touch the fan's hub would give degenerate triangles.
+            let fan_edges =
                 rim.iter().filter(|edge| edge.ends.iter().all(|&end| welded[end as usize] != welded[hub as usize]));
-            caps[submesh].extend(spokes.flat_map(|edge| [edge.ends[1], edge.ends[0], hub]));
+            caps[submesh].extend(fan_edges.flat_map(|edge| [edge.ends[1], edge.ends[0], hub]));
         }
     }
     caps
 }
 
-/// For each vertex, the first of its mesh that has the same position. A seam of the UVs is no opening.
+/// Maps each vertex to the first vertex of its mesh with the same position, so that a UV seam is not taken for an
+/// opening.
 fn weld(geometry: &Geometry) -> Vec<u32> {
     let mut welded = Vec::with_capacity(geometry.vertices.len());
     for mesh in &geometry.meshes {
-        let mut first = HashMap::new();
-        let bits = |vertex: u32| geometry.vertices[vertex as usize].position.map(|length| (length + 0.0).to_bits());
-        welded.extend(mesh.vertices.clone().map(|vertex| *first.entry(bits(vertex)).or_insert(vertex)));
+        let mut first_by_position = HashMap::new();
+        // Adding zero makes -0 and +0 one key.
+        let bits =
+            |vertex: u32| geometry.vertices[vertex as usize].position.map(|coordinate| (coordinate + 0.0).to_bits());
+        welded.extend(mesh.vertices.clone().map(|vertex| *first_by_position.entry(bits(vertex)).or_insert(vertex)));
     }
     welded
 }
 
-fn open_edges(geometry: &Geometry, welded: &[u32]) -> Vec<OpenEdge> {
-    // Each edge of each triangle, with its submesh and whether the wearer sees it.
+fn boundary_edges(geometry: &Geometry, welded: &[u32]) -> Vec<BoundaryEdge> {
+    // Each edge of each triangle, with its submesh and whether the first-person view draws it.
     let edges = || {
         geometry.submeshes.iter().enumerate().flat_map(|(index, submesh)| {
-            let seen_triangles = submesh.first_person.len() / 3;
+            let first_person_triangles = submesh.first_person.len() / 3;
             let triangles = geometry.indices[span(&submesh.indices)].as_chunks().0.iter().enumerate();
             triangles.flat_map(move |(triangle, &[a, b, c])| {
-                [[a, b], [b, c], [c, a]].map(|ends| (ends, index, triangle < seen_triangles))
+                [[a, b], [b, c], [c, a]].map(|ends| (ends, index, triangle < first_person_triangles))
             })
         })
     };
     let key = |ends: [u32; 2]| ends.map(|end| welded[end as usize]);
-    let mut is_seen = HashMap::<[u32; 2], bool>::new();
-    for (ends, _, seen) in edges() {
-        *is_seen.entry(key(ends)).or_default() |= seen;
+    let mut is_visible_by_edge = HashMap::<[u32; 2], bool>::new();
+    for (ends, _, is_visible) in edges() {
+        *is_visible_by_edge.entry(key(ends)).or_default() |= is_visible;
     }
-    let open = edges().filter(|&(.., seen)| seen).filter_map(|(ends, submesh, _)| {
-        let beyond = is_seen.get(&key([ends[1], ends[0]])).copied();
-        (beyond != Some(true)).then_some(OpenEdge { ends, submesh, is_cut: beyond.is_some() })
+    let boundary = edges().filter(|&(.., is_visible)| is_visible).filter_map(|(ends, submesh, _)| {
+        // The neighbouring triangle has the same edge in the opposite direction.
+        let opposite_is_visible = is_visible_by_edge.get(&key([ends[1], ends[0]])).copied();
+        (opposite_is_visible != Some(true)).then_some(BoundaryEdge {
+            ends,
+            submesh,
+            is_cut: opposite_is_visible.is_some(),
+        })
     });
-    open.collect()
+    boundary.collect()
 }
 
-/// Groups edges that are joined, by union-find.
-fn rims(mut edges: Vec<OpenEdge>, welded: &[u32]) -> Vec<Vec<OpenEdge>> {
+/// Groups the edges into connected rims, by union-find on their welded vertices.
+fn group_into_rims(mut edges: Vec<BoundaryEdge>, welded: &[u32]) -> Vec<Vec<BoundaryEdge>> {
+    /// Finds the representative of a vertex's set, and halves the path on the way.
     fn root(parents: &mut [u32], mut vertex: u32) -> u32 {
         while parents[vertex as usize] != vertex {
             parents[vertex as usize] = parents[parents[vertex as usize] as usize];
@@ -90,37 +105,43 @@ fn rims(mut edges: Vec<OpenEdge>, welded: &[u32]) -> Vec<Vec<OpenEdge>> {
         parents[a as usize] = b;
     }
     let roots: Vec<u32> = (0..welded.len() as u32).map(|vertex| root(&mut parents, vertex)).collect();
-    let rim_of = |edge: &OpenEdge| roots[edge.ends[0] as usize];
+    let rim_of = |edge: &BoundaryEdge| roots[edge.ends[0] as usize];
     edges.sort_by_key(rim_of);
-    edges.chunk_by(|a, b| rim_of(a) == rim_of(b)).map(<[OpenEdge]>::to_vec).collect()
+    edges.chunk_by(|a, b| rim_of(a) == rim_of(b)).map(<[BoundaryEdge]>::to_vec).collect()
 }
 
-/// A rim is the neck's if hiding the head has cut it, or if it lies above the chest and goes round the neck, as a collar does.
+/// A rim is at the neck if it touches the trunk, and either hiding the head has cut it or it is a collar: it lies above
+/// the chest and surrounds the neck. `t_pose_position` gives a vertex's position.
 fn is_neck(
-    rim: &[OpenEdge],
+    rim: &[BoundaryEdge],
     geometry: &Geometry,
     rig: &Rig,
     humanoid: &Humanoid,
-    position: impl Fn(u32) -> Vec3,
+    t_pose_position: impl Fn(u32) -> Vec3,
 ) -> bool {
-    let is_on_trunk = |edge: &OpenEdge| {
+    let is_on_trunk = |edge: &BoundaryEdge| {
         let (bone, _) = rig.joints[usize::from(geometry.vertices[edge.ends[0] as usize].bone_indices[0])];
         let is_shoulder = |human| matches!(human, HumanBone::LeftShoulder | HumanBone::RightShoulder);
+        // `HumanBone` lists the bones from the hips to the head first.
         rig.carrier(bone).is_some_and(|human| human <= HumanBone::Head || is_shoulder(human))
     };
-    let points = rim.iter().map(|edge| position(edge.ends[0]));
+    let points = rim.iter().map(|edge| t_pose_position(edge.ends[0]));
     let [low, high] = points.fold([Vec3::MAX, Vec3::MIN], |[low, high], point| [low.min(point), high.max(point)]);
-    let (neck, chest) = (humanoid.positions[HumanBone::Head].xz(), humanoid.positions[humanoid.chest()].y);
-    let is_collar = low.y > chest && low.xz().cmple(neck).all() && neck.cmple(high.xz()).all();
+    let neck_xz = humanoid.positions[HumanBone::Head].xz();
+    let chest_height = humanoid.positions[humanoid.chest()].y;
+    let surrounds_neck = low.xz().cmple(neck_xz).all() && neck_xz.cmple(high.xz()).all();
+    let is_collar = low.y > chest_height && surrounds_neck;
     rim.iter().any(is_on_trunk) && (is_collar || rim.iter().any(|edge| edge.is_cut))
 }
 
 impl Model {
-    /// Triangles to draw with one of [`Self::submeshes`] in the wearer's own view, after its `first_person` indices. They
-    /// close the neck, so that the wearer does not look into a hollow trunk. Most submeshes have none.
+    /// Returns extra triangles to draw with one of [`Self::submeshes`] in the first-person view, after its
+    /// `first_person` indices. They close the neck, so that the user does not look into a hollow trunk.
     ///
-    /// They are indices as [`Self::indices`] has them. The first call works them out, so make it on a loading thread.
+    /// The values are vertex indices, like those of [`Self::indices`]. The slice is empty for most submeshes, and for a
+    /// `submesh` that is out of range. The first call computes the caps, so make it on a loading thread.
     pub fn first_person_cap(&self, submesh: usize) -> &[u32] {
-        self.0.neck_caps[self.1].get_or_init(|| caps(self)).get(submesh).map_or(&[], Vec::as_slice)
+        let caps = self.0.neck_caps[self.1].get_or_init(|| compute_caps(self));
+        caps.get(submesh).map_or(&[], Vec::as_slice)
     }
 }

@@ -1,4 +1,4 @@
-//! What a host tells a load.
+//! The options for loading a model.
 
 use super::{BvhOptions, LoadLimits};
 use crate::math::Space;
@@ -8,30 +8,33 @@ use crate::skeleton::HumanBone;
 #[derive(Clone, Copy, Debug, Default)]
 #[non_exhaustive]
 pub struct LoadOptions<'a> {
-    /// The space of the worlds that will use it.
+    /// The space to load the model in, which must be that of the worlds that will use it.
     pub space: Space,
-    /// What is refused as too large.
+    /// The sizes above which the load fails.
     pub limits: LoadLimits,
     /// The files that a `.gltf` refers to, by the names that [`Model::external_files`](crate::Model::external_files)
     /// gives. The library never opens a file itself.
     pub files: &'a [(&'a str, &'a [u8])],
-    /// Corrections to the humanoid map, each a bone's index, or `None` to leave that human bone out.
+    /// Corrections to the humanoid map. Each gives a human bone a bone's index, or `None` to leave that human bone out.
     pub human_bones: &'a [(HumanBone, Option<u32>)],
-    /// Makes no simplified mesh, which is most of a load's time. That tier then has the full mesh, unless the file has one.
+    /// Skips generating a simplified mesh, which is most of a load's time. The simplified tier then draws the full
+    /// mesh, unless the file stores a simplified one.
     pub skip_simplifying: bool,
-    /// For the host's own content, such as a game's skeleton: worlds admit it whatever its rating. A saved model does not keep this.
+    /// Makes worlds admit the model whatever its rating. Use it for the host's own content, such as a game's skeleton.
+    /// A saved model does not keep this flag.
     pub is_trusted: bool,
-    /// What would otherwise be guessed of a BVH file.
+    /// The conventions of a BVH file, which are otherwise guessed.
     pub bvh: BvhOptions,
 }
 
 impl LoadOptions<'_> {
-    /// A host that names the hips has looked at the rig, and needs no doubts about it.
+    /// Whether the corrections include the hips. A host that names them has looked at the rig, so it gets no warnings
+    /// about the guessed map.
     pub(crate) fn names_hips(&self) -> bool {
-        self.human_bones.iter().any(|entry| entry.0 == HumanBone::Hips)
+        self.human_bones.iter().any(|&(human, _)| human == HumanBone::Hips)
     }
 
-    /// The defaults, in `space`.
+    /// Returns the default options, for loading in `space`.
     pub fn in_space(space: Space) -> Self {
         Self { space, ..Self::default() }
     }

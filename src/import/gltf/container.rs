@@ -1,4 +1,5 @@
-//! From a `.glb` or `.gltf` file to JSON that the schema accepts.
+//! Splits a `.glb` or `.gltf` file into its text and binary chunk, and parses the text into JSON that the schema
+//! accepts.
 
 use std::borrow::Cow;
 
@@ -7,36 +8,37 @@ use serde_json::Value;
 use super::extensions;
 use crate::error::{Grouped, Result, ensure, error};
 use crate::import::json;
-use crate::model::{Allowance, MAX_NAME_CHARS, short_name, shorten};
+use crate::model::{LoadBudget, MAX_NAME_CHARS, short_name, shorten};
 
 const HEADER_BYTES: usize = 12;
 const CHUNK_HEADER_BYTES: usize = 8;
 
-/// A file's text, and if it is a GLB, its binary chunk. Any other file is all text.
+/// A GLB's JSON text and binary chunk. For any other file, `text` is the whole file.
 pub(in crate::import) struct Container<'a> {
     pub text: Cow<'a, str>,
     pub binary: Option<&'a [u8]>,
 }
 
 impl<'a> Container<'a> {
-    pub fn open(bytes: &'a [u8], allowance: &Allowance) -> Result<Self> {
-        /// What a byte of text may take, if it has to be rewritten as UTF-8.
+    pub fn open(bytes: &'a [u8], budget: &LoadBudget) -> Result<Self> {
+        /// The memory charged for each byte of text that has to be converted to UTF-8.
         const REWRITTEN_BYTES: usize = 4;
         ensure!(!bytes.is_empty(), InvalidData, "the file is empty");
-        let (text, binary) =
-            if b"glTF".starts_with(&bytes[..bytes.len().min(4)]) { split(bytes)? } else { (bytes, None) };
+        // A file that is cut short inside the magic number counts as a truncated GLB.
+        let is_glb = b"glTF".starts_with(&bytes[..bytes.len().min(4)]);
+        let (text, binary) = if is_glb { split_glb(bytes)? } else { (bytes, None) };
         if std::str::from_utf8(text).is_err() {
-            allowance.spend(text.len(), REWRITTEN_BYTES, "the file is no model, or its text")?;
+            budget.spend(text.len(), REWRITTEN_BYTES, "the file is no model, or its text")?;
         }
         Ok(Self { text: crate::text::decode(text), binary })
     }
 }
 
-/// The JSON of a file whose extensions can be done without or are read.
-pub(super) fn parse(text: &str, allowance: &Allowance) -> Result<Value> {
+/// Parses and sanitises glTF JSON. Fails unless it is glTF 2, or if it requires an extension that is not supported.
+pub(super) fn parse(text: &str, budget: &LoadBudget) -> Result<Value> {
     let is_json = text.trim_ascii_start().starts_with('{');
     ensure!(is_json, InvalidData, "the file is not in a known format: it is not VRM, glTF, BVH or .aavatar");
-    let mut json = json::parse(text, allowance)?;
+    let mut json = json::parse(text, budget)?;
     let version = &json["asset"]["version"];
     ensure!(!version.is_null(), InvalidData, "the JSON is not glTF: it has no asset.version");
     let version = short_name(&version.to_string());
@@ -46,14 +48,18 @@ pub(super) fn parse(text: &str, allowance: &Allowance) -> Result<Value> {
         "glTF version {version} is not supported; export glTF 2.0"
     );
     extensions::ensure_supported(&json)?;
-    mend(&mut json);
+    sanitize(&mut json);
     Ok(json)
 }
 
-fn split(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>)> {
-    let word = |at: usize| bytes.get(at..)?.first_chunk().map(|word| u32::from_le_bytes(*word) as usize);
-    let (size, least) = (bytes.len(), HEADER_BYTES + CHUNK_HEADER_BYTES);
-    let declared = word(8).unwrap_or(least).max(least);
+/// Returns a GLB's JSON chunk, and its binary chunk if it has one.
+fn split_glb(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>)> {
+    const LENGTH_OFFSET: usize = 8;
+    const MIN_LENGTH: usize = HEADER_BYTES + CHUNK_HEADER_BYTES;
+    let length_bytes = bytes.get(LENGTH_OFFSET..).and_then(|rest| rest.first_chunk());
+    let length_field = length_bytes.map(|word| u32::from_le_bytes(*word) as usize);
+    let declared = length_field.unwrap_or(MIN_LENGTH).max(MIN_LENGTH);
+    let size = bytes.len();
     ensure!(
         declared <= size,
         InvalidData,
@@ -61,8 +67,13 @@ fn split(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>)> {
         Grouped(size as u64),
         Grouped(declared as u64)
     );
-    // The crate subtracts the header's size from this number unchecked.
-    ensure!(word(8) >= Some(least), InvalidData, "the GLB header gives a length that is shorter than the header");
+    // The `gltf` crate subtracts the header's size from the length without checking for underflow.
+    ensure!(
+        length_field >= Some(MIN_LENGTH),
+        InvalidData,
+        "the GLB header gives a length that is shorter than the header"
+    );
+    // `Glb::from_slice` always borrows its chunks.
     let borrowed = |chunk| match chunk {
         Cow::Borrowed(bytes) => bytes,
         Cow::Owned(_) => &[][..],
@@ -72,13 +83,16 @@ fn split(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>)> {
     Ok((borrowed(glb.json), glb.bin.map(borrowed)))
 }
 
-/// Drops the members that exporters set to -1 or null to mean "none", which the schema's types refuse. Cuts long
-/// strings, which its messages would quote whole, and drops long keys, which mean nothing and would be copied for each node.
-fn mend(json: &mut Value) {
+/// Prepares the sections that are deserialised into the schema's types.
+///
+/// - Members that exporters set to -1 or null to mean "none" are dropped, because those types refuse them.
+/// - Long strings are cut, because a deserialisation error would quote them whole.
+/// - Members with long keys are dropped, because they mean nothing and would be copied for each node.
+fn sanitize(json: &mut Value) {
+    const TYPED_SECTIONS: [&str; 5] = ["nodes", "meshes", "skins", "accessors", "bufferViews"];
     let sections = json.as_object_mut().into_iter().flatten();
-    let typed =
-        sections.filter(|(key, _)| ["nodes", "meshes", "skins", "accessors", "bufferViews"].contains(&key.as_str()));
-    let mut pending: Vec<&mut Value> = typed.map(|(_, section)| section).collect();
+    let typed_sections = sections.filter(|(key, _)| TYPED_SECTIONS.contains(&key.as_str()));
+    let mut pending: Vec<&mut Value> = typed_sections.map(|(_, section)| section).collect();
     while let Some(value) = pending.pop() {
         match value {
             Value::String(text) => shorten(text, MAX_NAME_CHARS),

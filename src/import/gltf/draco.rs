@@ -1,41 +1,42 @@
-//! `KHR_draco_mesh_compression`. Each compressed primitive is decoded once, into accessors of its own.
+//! Decodes `KHR_draco_mesh_compression`. Each compressed primitive is decoded once, and is given new accessors, so the
+//! rest of the importer reads it as it does any other primitive.
 
 use draco_core::{DataType, DecodeLimits, DecoderBuffer, ErrorKind, Mesh, MeshDecoder, PointAttribute, PointIndex};
 use gltf::json::accessor::{ComponentType, GenericComponentType};
-use gltf::json::mesh::Primitive;
-use gltf::json::validation::Checked::Valid;
+use gltf::json::mesh::{Primitive, Semantic};
+use gltf::json::validation::Checked::{self, Valid};
 use gltf::json::{self as schema, Index};
 use serde_json::Value;
 
 use super::{Document, item};
 use crate::error::{Result, ensure, error};
-use crate::import::json::Loose;
+use crate::import::json::LenientJson;
 use crate::memory::ensure_available;
 use crate::model::short_name;
 
 pub(super) const EXTENSION: &str = "KHR_draco_mesh_compression";
 
-/// What the decoder holds for a triangle, and for a byte of attributes, with our copies. It also bounds the time.
+/// The budget charged for each decoded triangle, which covers the decoder's memory and our copies. It bounds time too.
 const TRIANGLE_BYTES: u64 = 400;
+/// The budget charged for each decoded byte of attributes, which covers the decoder's memory and our copies.
 const BYTES_PER_ATTRIBUTE_BYTE: u64 = 6;
-/// The decoder cannot say beforehand what it needs. A real mesh takes less than this for each compressed byte.
-const USUAL_GROWTH: u64 = 256;
+/// A real mesh takes less memory than this for each compressed byte. The decoder cannot say beforehand what it needs.
+const MAX_USUAL_EXPANSION: u64 = 256;
 
 impl Document<'_> {
-    /// Points each compressed primitive at new accessors, whose bytes are in `self.decoded`.
+    /// Points each compressed primitive at new accessors, whose bytes are in `self.draco_accessor_bytes`.
     pub(super) fn decode_draco(&mut self) -> Result<()> {
         let mut meshes = std::mem::take(&mut self.meshes);
         for (index, mesh) in meshes.iter_mut().enumerate() {
-            for (number, primitive) in mesh.primitives.iter_mut().enumerate() {
-                let extension = &self.json["meshes"][index]["primitives"][number]["extensions"][EXTENSION];
+            for (primitive_index, primitive) in mesh.primitives.iter_mut().enumerate() {
+                let extension = &self.json["meshes"][index]["primitives"][primitive_index]["extensions"][EXTENSION];
                 if extension.is_object() {
-                    let owner = format!("the Draco data of mesh {index}");
-                    let decoded = self.decode_mesh(extension, &owner)?;
-                    let ids = primitive
-                        .attributes
-                        .keys()
-                        .map(|name| extension["attributes"][name.to_string()].index_below(usize::MAX));
-                    self.replace_accessors(&ids.collect::<Vec<_>>(), primitive, &decoded, &owner)?;
+                    let label = format!("the Draco data of mesh {index}");
+                    let decoded = self.decode_mesh(extension, &label)?;
+                    let draco_id =
+                        |semantic: &Checked<Semantic>| extension["attributes"][semantic.to_string()].any_index();
+                    let draco_ids: Vec<_> = primitive.attributes.keys().map(draco_id).collect();
+                    self.replace_accessors(&draco_ids, primitive, &decoded, &label)?;
                 }
             }
         }
@@ -43,81 +44,87 @@ impl Document<'_> {
         Ok(())
     }
 
-    fn decode_mesh(&self, extension: &Value, owner: &str) -> Result<Mesh> {
-        let view = extension["bufferView"].index_below(usize::MAX);
-        let view = view.ok_or_else(|| error!(InvalidData, "{owner} names no buffer view"))?;
-        let (bytes, _) = self.buffers.view(view as usize, owner)?;
-        let allowance = self.allowance;
-        allowance.spend(bytes.len(), 1, owner)?;
-        ensure_available((bytes.len() as u64 * USUAL_GROWTH).min(allowance.remaining()), owner)?;
-        // Triangles and attributes may each take half of what is left.
-        let half = allowance.remaining() / 2;
+    /// Decodes the buffer view that a primitive's extension names, within the load's limits. `label` names it in
+    /// errors.
+    fn decode_mesh(&self, extension: &Value, label: &str) -> Result<Mesh> {
+        let view = extension["bufferView"].any_index();
+        let view = view.ok_or_else(|| error!(InvalidData, "{label} names no buffer view"))?;
+        let (bytes, _) = self.buffers.view(view as usize, label)?;
+        let budget = self.budget;
+        budget.spend(bytes.len(), 1, label)?;
+        ensure_available((bytes.len() as u64 * MAX_USUAL_EXPANSION).min(budget.remaining()), label)?;
+        // Triangles and attributes may each take half of the remaining budget.
+        let half_of_budget = budget.remaining() / 2;
         let limits = DecodeLimits::default()
-            .with_max_points(allowance.limits.vertices)
-            .with_max_faces(allowance.limits.triangles.min(half / TRIANGLE_BYTES))
-            .with_max_decoded_bytes(half / BYTES_PER_ATTRIBUTE_BYTE);
+            .with_max_points(budget.limits.vertices)
+            .with_max_faces(budget.limits.triangles.min(half_of_budget / TRIANGLE_BYTES))
+            .with_max_decoded_bytes(half_of_budget / BYTES_PER_ATTRIBUTE_BYTE);
         let mut mesh = Mesh::new();
         MeshDecoder::new().decode(&mut DecoderBuffer::new(bytes).with_limits(limits), &mut mesh).map_err(|cause| {
             let message = short_name(&cause.to_string());
             match cause.kind() {
-                ErrorKind::LimitExceeded => error!(LimitExceeded, "{owner} is past the load limits: {message}"),
-                _ => error!(InvalidData, "{owner} is damaged: {message}"),
+                ErrorKind::LimitExceeded => error!(LimitExceeded, "{label} is past the load limits: {message}"),
+                _ => error!(InvalidData, "{label} is damaged: {message}"),
             }
         })?;
         let attribute_bytes: usize =
             (0..mesh.num_attributes()).map(|index| mesh.attribute(index).buffer().data().len()).sum();
-        allowance.spend(attribute_bytes, BYTES_PER_ATTRIBUTE_BYTE as usize, owner)?;
-        allowance.spend(mesh.num_faces(), TRIANGLE_BYTES as usize, owner)?;
+        budget.spend(attribute_bytes, BYTES_PER_ATTRIBUTE_BYTE as usize, label)?;
+        budget.spend(mesh.num_faces(), TRIANGLE_BYTES as usize, label)?;
         Ok(mesh)
     }
 
-    /// `ids` are Draco's, for each of the primitive's attributes. One that has none is not compressed.
+    /// Gives `primitive` new accessors that hold the attributes and indices of the decoded `mesh`.
+    ///
+    /// `draco_ids` has Draco's ID for each of the primitive's attributes, or `None` for one that is not compressed.
     fn replace_accessors(
         &mut self,
-        ids: &[Option<u32>],
+        draco_ids: &[Option<u32>],
         primitive: &mut Primitive,
         mesh: &Mesh,
-        owner: &str,
+        label: &str,
     ) -> Result<()> {
-        for (accessor, id) in primitive.attributes.values_mut().zip(ids) {
+        for (accessor, id) in primitive.attributes.values_mut().zip(draco_ids) {
             let Some(id) = *id else { continue };
             let attribute =
-                mesh.attribute_by_unique_id(id).ok_or_else(|| error!(InvalidData, "{owner} has no attribute {id}"))?;
+                mesh.attribute_by_unique_id(id).ok_or_else(|| error!(InvalidData, "{label} has no attribute {id}"))?;
             let &schema::Accessor { type_, normalized, .. } =
-                item(&self.accessors, accessor.value(), "accessor", owner)?;
-            let is_as_wide =
+                item(&self.accessors, accessor.value(), "accessor", label)?;
+            let widths_match =
                 matches!(type_, Valid(kind) if kind.multiplicity() == usize::from(attribute.num_components()));
-            ensure!(is_as_wide, InvalidData, "attribute {id} of {owner} is not as wide as its accessor");
+            ensure!(widths_match, InvalidData, "attribute {id} of {label} is not as wide as its accessor");
             let component = component_type(attribute)
-                .ok_or_else(|| error!(InvalidData, "attribute {id} of {owner} has a type that glTF lacks"))?;
+                .ok_or_else(|| error!(InvalidData, "attribute {id} of {label} has a type that glTF lacks"))?;
             let size = component.size() * usize::from(attribute.num_components());
-            self.allowance.spend(mesh.num_points(), size, owner)?;
-            let bytes = by_point(attribute, mesh.num_points(), size)
-                .ok_or_else(|| error!(InvalidData, "{owner} lacks some values"))?;
+            self.budget.spend(mesh.num_points(), size, label)?;
+            let bytes = expand_to_points(attribute, mesh.num_points(), size)
+                .ok_or_else(|| error!(InvalidData, "{label} lacks some values"))?;
             let component_type = Valid(GenericComponentType(component));
-            let described = schema::Accessor { type_, normalized, component_type, ..index_accessor() };
-            *accessor = self.add_accessor(described, mesh.num_points(), bytes);
+            let template = schema::Accessor { type_, normalized, component_type, ..index_accessor() };
+            *accessor = self.add_accessor(template, mesh.num_points(), bytes);
         }
         let indices: Vec<u32> = mesh.faces().iter().flatten().map(|point| point.0).collect();
         primitive.indices =
             Some(self.add_accessor(index_accessor(), indices.len(), bytemuck::cast_slice(&indices).to_vec()));
-        // Draco gives a list, whatever the primitive was.
+        // Draco decodes to a triangle list, whatever the primitive's mode was.
         primitive.mode = Valid(schema::mesh::Mode::Triangles);
         Ok(())
     }
 
-    fn add_accessor(&mut self, described: schema::Accessor, count: usize, bytes: Vec<u8>) -> Index<schema::Accessor> {
-        self.decoded.insert(self.accessors.len(), bytes);
-        Index::push(&mut self.accessors, schema::Accessor { count: count.into(), ..described })
+    /// Appends an accessor with the type of `template`, whose `count` elements are tightly packed in `bytes`.
+    fn add_accessor(&mut self, template: schema::Accessor, count: usize, bytes: Vec<u8>) -> Index<schema::Accessor> {
+        self.draco_accessor_bytes.insert(self.accessors.len(), bytes);
+        Index::push(&mut self.accessors, schema::Accessor { count: count.into(), ..template })
     }
 }
 
-/// Of 32-bit indices, with no elements yet.
+/// An empty accessor of 32-bit indices.
 fn index_accessor() -> schema::Accessor {
-    let described = serde_json::json!({"componentType": schema::accessor::UNSIGNED_INT, "type": "SCALAR", "count": 0});
-    serde_json::from_value(described).expect("this is an accessor")
+    let template = serde_json::json!({"componentType": schema::accessor::UNSIGNED_INT, "type": "SCALAR", "count": 0});
+    serde_json::from_value(template).expect("this is an accessor")
 }
 
+/// The glTF component type of an attribute. `None` if glTF has no such type.
 fn component_type(attribute: &PointAttribute) -> Option<ComponentType> {
     match attribute.data_type() {
         DataType::Int8 => Some(ComponentType::I8),
@@ -130,9 +137,11 @@ fn component_type(attribute: &PointAttribute) -> Option<ComponentType> {
     }
 }
 
-/// Draco stores each distinct value once. A value has `size` bytes.
-fn by_point(attribute: &PointAttribute, points: usize, size: usize) -> Option<Vec<u8>> {
-    let (values, stride) = (attribute.buffer().data(), usize::try_from(attribute.byte_stride()).ok()?);
+/// Returns one value of `size` bytes for each point, whereas Draco stores each distinct value once. `None` if a point's
+/// value is missing.
+fn expand_to_points(attribute: &PointAttribute, points: usize, size: usize) -> Option<Vec<u8>> {
+    let values = attribute.buffer().data();
+    let stride = usize::try_from(attribute.byte_stride()).ok()?;
     let mut bytes = Vec::with_capacity(points * size);
     for point in 0..points as u32 {
         let start = (attribute.mapped_index(PointIndex(point)).0 as usize).checked_mul(stride)?;

@@ -1,4 +1,4 @@
-//! The header and chunks of `.aavatar`, as docs/aavatar.md lays them out.
+//! Writes and reads the header and the chunks of an `.aavatar` file. docs/aavatar.md gives the layout.
 
 use bytemuck::Pod;
 
@@ -7,57 +7,67 @@ use crate::error::{Grouped, Result, ensure, error};
 pub(super) const MAGIC: [u8; 8] = *b"\x89AAVATAR";
 const VERSION: u32 = 1;
 const HEADER_BYTES: usize = 32;
-/// The checksum covers all that follows it.
-const CHECKSUM: std::ops::Range<usize> = 12..16;
-const LENGTH: std::ops::Range<usize> = 16..24;
-/// Of every chunk, and the size of its header.
+/// The header's bytes that hold the CRC-32 of everything after them.
+const CHECKSUM_FIELD: std::ops::Range<usize> = 12..16;
+/// The header's bytes that hold the file's length.
+const LENGTH_FIELD: std::ops::Range<usize> = 16..24;
+/// Every chunk is padded with zeros to a multiple of this many bytes.
 const ALIGNMENT: usize = 16;
+/// A chunk's header is its tag, four zero bytes and its length as a `u64`.
+const CHUNK_HEADER_BYTES: usize = 16;
 
-/// One that starts with a small letter is a cache, which a reader may skip.
+/// A chunk's type. A tag that starts with a small letter marks a cache, which a reader may skip.
 pub(super) type Tag = [u8; 4];
 
 const _: () = assert!(cfg!(target_endian = "little"), "arrays are copied to and from files as they lie in memory");
 
+/// Returns a whole file that holds `chunks`, in order.
 pub(super) fn write(chunks: &[(Tag, &[u8])]) -> Vec<u8> {
-    let size = |bytes: &[u8]| ALIGNMENT + bytes.len().next_multiple_of(ALIGNMENT);
-    let total = HEADER_BYTES + chunks.iter().map(|chunk| size(chunk.1)).sum::<usize>();
+    let stored_size = |bytes: &[u8]| CHUNK_HEADER_BYTES + bytes.len().next_multiple_of(ALIGNMENT);
+    let total = HEADER_BYTES + chunks.iter().map(|(_, bytes)| stored_size(bytes)).sum::<usize>();
     let mut file = Vec::with_capacity(total);
-    file.extend(MAGIC.into_iter().chain(VERSION.to_le_bytes()));
+    file.extend(MAGIC);
+    file.extend(VERSION.to_le_bytes());
     file.resize(HEADER_BYTES, 0);
-    file[LENGTH].copy_from_slice(&(total as u64).to_le_bytes());
+    file[LENGTH_FIELD].copy_from_slice(&(total as u64).to_le_bytes());
     for (tag, bytes) in chunks {
-        file.extend(tag.iter().copied().chain([0; 4]).chain((bytes.len() as u64).to_le_bytes()));
+        file.extend_from_slice(tag);
+        file.extend([0_u8; 4]);
+        file.extend((bytes.len() as u64).to_le_bytes());
         file.extend_from_slice(bytes);
         file.resize(file.len().next_multiple_of(ALIGNMENT), 0);
     }
-    let checksum = crc32fast::hash(&file[CHECKSUM.end..]);
-    file[CHECKSUM].copy_from_slice(&checksum.to_le_bytes());
+    let checksum = crc32fast::hash(&file[CHECKSUM_FIELD.end..]);
+    file[CHECKSUM_FIELD].copy_from_slice(&checksum.to_le_bytes());
     file
 }
 
-/// A file's chunks, in order. Nothing that is read from them counts until [`Self::verify`] has passed.
-pub(super) struct Chunks<'a> {
+/// Reads a file's chunks in order, and computes the checksum as it copies them.
+///
+/// Do not use anything that was read until [`Self::verify`] has passed.
+pub(super) struct ChunkReader<'a> {
     file: &'a [u8],
     unread: &'a [u8],
-    /// Of the bytes before `hashed`.
+    /// The running checksum, which has covered the file up to the offset `hashed_end`.
     checksum: crc32fast::Hasher,
-    hashed: usize,
+    hashed_end: usize,
 }
 
-/// Small enough that the copy finds in the cache what the checksum has just read.
+/// A chunk is hashed and copied in pieces of this size, so that the copy finds each piece still in the CPU's cache.
 const PIECE_BYTES: usize = 64 << 10;
 
-impl<'a> Chunks<'a> {
+impl<'a> ChunkReader<'a> {
+    /// Checks the header's version and length. The caller has already recognised the magic bytes.
     pub fn open(file: &'a [u8]) -> Result<Self> {
         let size = file.len() as u64;
         ensure!(file.len() >= HEADER_BYTES, InvalidData, "the file is truncated: {size} bytes hold no whole header");
-        let version: u32 = bytemuck::pod_read_unaligned(&file[MAGIC.len()..CHECKSUM.start]);
+        let version: u32 = bytemuck::pod_read_unaligned(&file[MAGIC.len()..CHECKSUM_FIELD.start]);
         ensure!(
             version == VERSION,
             Unsupported,
             "the file is .aavatar version {version}, but this library reads version {VERSION}"
         );
-        let declared: u64 = bytemuck::pod_read_unaligned(&file[LENGTH]);
+        let declared: u64 = bytemuck::pod_read_unaligned(&file[LENGTH_FIELD]);
         let fault = if size < declared { "truncated" } else { "too long" };
         ensure!(
             size == declared,
@@ -66,23 +76,33 @@ impl<'a> Chunks<'a> {
             Grouped(size),
             Grouped(declared)
         );
-        Ok(Self { file, unread: &file[HEADER_BYTES..], checksum: crc32fast::Hasher::new(), hashed: CHECKSUM.end })
+        Ok(Self {
+            file,
+            unread: &file[HEADER_BYTES..],
+            checksum: crc32fast::Hasher::new(),
+            hashed_end: CHECKSUM_FIELD.end,
+        })
     }
 
+    /// Hashes the rest of the file, and fails if the checksum does not match.
     pub fn verify(mut self) -> Result<()> {
-        self.checksum.update(&self.file[self.hashed..]);
-        let intact = self.checksum.finalize().to_le_bytes() == self.file[CHECKSUM];
+        self.checksum.update(&self.file[self.hashed_end..]);
+        let intact = self.checksum.finalize().to_le_bytes() == self.file[CHECKSUM_FIELD];
         ensure!(intact, InvalidData, "the file is damaged: its checksum does not match");
         Ok(())
     }
 
-    /// Copies out the chunk that was taken last, which holds whole elements.
+    /// Copies `chunk` into a vector, and advances the checksum over it.
+    ///
+    /// `chunk` must be the last result of [`Self::take`], and must hold whole elements.
     pub fn copy<T: Pod>(&mut self, chunk: &[u8]) -> Vec<T> {
-        let mut end = self.file.len() - self.unread.len() - chunk.len().next_multiple_of(ALIGNMENT);
+        let chunk_start = self.file.len() - self.unread.len() - chunk.len().next_multiple_of(ALIGNMENT);
+        let mut piece_end = chunk_start;
         let mut elements = Vec::with_capacity(chunk.len() / size_of::<T>());
         for piece in chunk.chunks(PIECE_BYTES.next_multiple_of(size_of::<T>())) {
-            end += piece.len();
-            self.checksum.update(&self.file[std::mem::replace(&mut self.hashed, end)..end]);
+            piece_end += piece.len();
+            self.checksum.update(&self.file[self.hashed_end..piece_end]);
+            self.hashed_end = piece_end;
             match bytemuck::try_cast_slice(piece) {
                 Ok(aligned) => elements.extend_from_slice(aligned),
                 Err(_) => elements.extend(piece.chunks_exact(size_of::<T>()).map(bytemuck::pod_read_unaligned::<T>)),
@@ -91,8 +111,9 @@ impl<'a> Chunks<'a> {
         elements
     }
 
+    /// The next chunk's tag and its contents without padding. `None` at the end of the file.
     fn next(&mut self) -> Result<Option<(Tag, &'a [u8])>> {
-        let Some(header) = self.unread.split_off(..ALIGNMENT) else { return Ok(None) };
+        let Some(header) = self.unread.split_off(..CHUNK_HEADER_BYTES) else { return Ok(None) };
         let length: u64 = bytemuck::pod_read_unaligned(&header[8..]);
         let padded = usize::try_from(length).ok().and_then(|length| length.checked_next_multiple_of(ALIGNMENT));
         let bytes = padded.and_then(|padded| self.unread.split_off(..padded));
@@ -101,18 +122,26 @@ impl<'a> Chunks<'a> {
         Ok(Some((bytemuck::pod_read_unaligned(&header[..4]), &bytes[..length as usize])))
     }
 
-    /// The next chunk, which must have this tag.
+    /// Returns the next chunk's contents. Fails unless that chunk has this tag.
     pub fn take(&mut self, tag: Tag) -> Result<&'a [u8]> {
-        let chunk = self.next()?.filter(|chunk| chunk.0 == tag);
-        chunk.map(|chunk| chunk.1).ok_or_else(|| error!(InvalidData, "the chunk {} is missing", tag.escape_ascii()))
+        match self.next()? {
+            Some((found_tag, bytes)) if found_tag == tag => Ok(bytes),
+            _ => Err(error!(InvalidData, "the chunk {} is missing", tag.escape_ascii())),
+        }
     }
 
-    /// Goes through what is left, which may only be caches, and returns the first with each tag. One that is absent is empty.
-    pub fn caches<const N: usize>(&mut self, tags: [Tag; N]) -> Result<[&'a [u8]; N]> {
+    /// Reads all the remaining chunks, and fails if one is not a cache. Returns the contents of the first chunk with
+    /// each of `tags`, or an empty slice where there is none.
+    pub fn take_caches<const N: usize>(&mut self, tags: [Tag; N]) -> Result<[&'a [u8]; N]> {
         let mut found = [None; N];
-        while let Some((own, bytes)) = self.next()? {
-            ensure!(own[0].is_ascii_lowercase(), InvalidData, "the chunk {} is out of place", own.escape_ascii());
-            if let Some(index) = tags.iter().position(|&tag| tag == own) {
+        while let Some((found_tag, bytes)) = self.next()? {
+            ensure!(
+                found_tag[0].is_ascii_lowercase(),
+                InvalidData,
+                "the chunk {} is out of place",
+                found_tag.escape_ascii()
+            );
+            if let Some(index) = tags.iter().position(|&tag| tag == found_tag) {
                 found[index].get_or_insert(bytes);
             }
         }

@@ -1,4 +1,4 @@
-//! The manifest's clips, without their keys.
+//! The manifest's clips. Their keyframes are in the `KEYS` chunks.
 
 use std::ops::Range;
 
@@ -31,6 +31,7 @@ choice! {
     }
 }
 
+/// What a track animates. The variants' names are part of the format.
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 enum Target {

@@ -1,4 +1,5 @@
-//! The manifest of `.aavatar` version 1, in types of its own, so that no change to a runtime type changes the format.
+//! The JSON manifest of `.aavatar` version 1. It has its own types, so that changing a runtime type cannot change the
+//! format. `stored.rs` explains the `object!` and `choice!` declarations.
 //!
 //! Keys are written in the order in which they are declared. A new key must be optional and left out when it is empty,
 //! as with `#[serde(default, skip_serializing_if = "Vec::is_empty")]`.
@@ -15,12 +16,12 @@ mod stored;
 use self::stored::{Stored, object};
 use crate::model::{ModelData, Warnings};
 
-/// The manifest's text. The arrays, the images' bytes and the atlas are not in it.
+/// Serialises the manifest. The arrays, the images' bytes and the atlas are not part of it.
 pub(super) fn write(data: &ModelData) -> Vec<u8> {
     serde_json::to_vec(&Manifest::store(data)).expect("the manifest has only strings as keys")
 }
 
-/// A model that is not yet validated, and whose arrays, images' bytes and atlas are empty.
+/// Parses a manifest. The result is not validated, and its arrays, images' bytes and atlas are empty.
 pub(super) fn read(text: &[u8]) -> serde_json::Result<ModelData> {
     serde_json::from_slice(text).map(Manifest::restore)
 }
@@ -52,7 +53,7 @@ object! {
     without { atlas }
 }
 
-/// What an absent key stands for.
+/// A key that is absent from the manifest takes its value from an empty model.
 impl Default for Manifest {
     fn default() -> Self {
         Self::store(&ModelData::default())

@@ -41,7 +41,8 @@ object! {
     }
 }
 
-#[derive(serde::Serialize, serde::Deserialize)]
+/// The shape of a spring joint's swing limit. The names of the variants and fields are part of the format.
+#[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(super) enum LimitShape {
     Cone { angle: f32 },
@@ -75,6 +76,7 @@ object! {
     }
 }
 
+/// A collider's shape. The names of the variants and fields are part of the format.
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 enum Shape {
@@ -107,6 +109,7 @@ object! {
     }
 }
 
+/// A node constraint's kind. The names of the variants and fields are part of the format.
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 enum Kind {

@@ -38,7 +38,7 @@ choice! {
     }
 }
 
-/// The index of the bone that plays each human bone.
+/// Maps each human bone to the index of a bone of the rig.
 pub(super) type Humanoid = BTreeMap<VrmBone, u32>;
 
 impl Stored<HumanoidMap> for Humanoid {

@@ -1,18 +1,20 @@
 //! Conversion between the schema's types and the runtime's, and the macros that declare a schema type with it.
 //!
-//! In a declaration, the quoted word left of `=>` is the file's, and never changes. The name right of it is the
-//! runtime's, and may. A runtime field or variant that a declaration does not name is a compile error.
+//! A declaration starts with `SchemaType stores RuntimeType`. In each of its lines, the quoted word left of `=>` is
+//! what the file holds, and must never change. The name right of it is the runtime's field or variant, which may be
+//! renamed. A runtime field or variant that a declaration does not name is a compile error.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-/// The form in which a manifest holds a `Runtime`.
+/// A schema type: the form in which the manifest holds a value of the type `Runtime`.
 pub(super) trait Stored<Runtime> {
     fn store(value: &Runtime) -> Self;
     fn restore(self) -> Runtime;
 }
 
-/// Declares a JSON object. The runtime's fields under `without` are not in the manifest, and are restored as defaults.
+/// Declares a struct that is stored as a JSON object. The runtime fields that are listed under `without` are not in
+/// the manifest, and are restored as their defaults.
 macro_rules! object {
     (
         $(#[$attribute:meta])*
@@ -39,7 +41,8 @@ macro_rules! object {
     };
 }
 
-/// Declares a choice among words. As keys of a map, they are written in the order of the declaration.
+/// Declares an enum that is stored as one of a set of strings. As keys of a map, its variants are written in the order
+/// of the declaration.
 macro_rules! choice {
     ($name:ident stores $runtime:ty { $($word:literal => $variant:ident,)+ }) => {
         #[derive(PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
@@ -65,6 +68,7 @@ macro_rules! choice {
 
 pub(super) use {choice, object};
 
+/// Implements [`Stored`] for types that the manifest holds unchanged.
 macro_rules! stored_as_itself {
     ($($plain:ty),+) => {$(
         impl Stored<Self> for $plain {
