@@ -1,4 +1,8 @@
-//! One avatar's life and inputs.
+//! Avatars.
+//!
+//! An avatar is an instance of a model in a world. Each of its inputs holds until it is set again, and shows from the
+//! next update on. Its root is the origin of its play space, on the floor: trackers and results are relative to the
+//! root.
 
 use super::boundary::{AetherStatus, boundary};
 use super::cell::AvatarEntry;
@@ -10,8 +14,15 @@ use super::table::{register_avatar, release};
 use super::tracking::AetherTrackingFrame;
 use crate::VisemeWeights;
 
-/// Adds an avatar at the origin, at rest. Snapshots have it from the next update on. It keeps the model alive.
-/// A model rated below the world's minimum is `AETHER_STATUS_BLOCKED`.
+/// Adds an avatar to a world, at the origin and in its rest pose. Snapshots have it from the next update on.
+///
+/// - `model`: the avatar's model, which the avatar keeps alive.
+/// - `out`: receives the avatar.
+///
+/// Fails: `SPACE_MISMATCH` if the model was loaded in another space; `BLOCKED` if it is rated below the world's
+/// `minimum_rating` and was not loaded with `AETHER_LOAD_TRUSTED`; `LIMIT_EXCEEDED` if it has more joints than the
+/// world's `max_joints`.
+/// Threads: world writer.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn aether_avatar_create(
     world: AetherWorld,
@@ -19,12 +30,13 @@ pub unsafe extern "C" fn aether_avatar_create(
     out: *mut AetherAvatar,
 ) -> AetherStatus {
     boundary(|| {
-        // SAFETY: the header's rules.
-        let (model, out) = (model.get()?, unsafe { Out::new(out) }?);
+        let model = model.get()?;
+        // SAFETY: the caller promises that a non-null `out` is writable.
+        let out = unsafe { Out::new(out) }?;
         let cell = world.get()?;
-        cell.write(|contents| {
-            let id = contents.add_avatar(&model)?;
-            let avatar = contents.avatar_mut(id)?;
+        cell.write(|locked_world| {
+            let id = locked_world.add_avatar(&model)?;
+            let avatar = locked_world.avatar_mut(id)?;
             let handle = register_avatar(world, AvatarEntry { world: cell.clone(), id, link: avatar.link() })?;
             avatar.set_handle(handle.id);
             out.write(handle);
@@ -33,7 +45,10 @@ pub unsafe extern "C" fn aether_avatar_create(
     })
 }
 
-/// Removes an avatar. Its handle is stale at once, except in snapshots of earlier updates.
+/// Removes an avatar from its world. Its handle is stale at once, except in snapshots of earlier updates.
+///
+/// Fails: common failures only.
+/// Threads: world writer.
 #[unsafe(no_mangle)]
 pub extern "C" fn aether_avatar_destroy(avatar: AetherAvatar) -> AetherStatus {
     boundary(|| {
@@ -44,82 +59,136 @@ pub extern "C" fn aether_avatar_destroy(avatar: AetherAvatar) -> AetherStatus {
     })
 }
 
-/// Changes the model that an avatar wears, if the world admits it. The avatar keeps its root, trackers, calibration
-/// and voice, and the expressions and the clip that the new model can show. Its meshes are all on, and its morphs at
-/// their defaults. Snapshots and vertices show it from its next update on, whole or late, with `model_swaps` one higher.
+/// Changes an avatar's model. The avatar keeps its root, trackers, calibration and voice, and the expressions and the
+/// clip that the new model can show. All its meshes are shown and its morphs return to their defaults, unless it has
+/// received an appearance, which is applied again. Snapshots and vertices show the change from the avatar's next update
+/// or late update on, with `AetherAvatarState.model_swaps` one higher.
+///
+/// - `model`: the new model, which the avatar keeps alive.
+///
+/// Fails: `SPACE_MISMATCH`, `BLOCKED` or `LIMIT_EXCEEDED`, as `aether_avatar_create` does.
+/// Threads: world writer.
 #[unsafe(no_mangle)]
 pub extern "C" fn aether_avatar_set_model(avatar: AetherAvatar, model: AetherModel) -> AetherStatus {
     boundary(|| avatar.write_world(|world, avatar| Ok(world.set_model(avatar, &model.get()?)?)))
 }
 
-/// Places the avatar's root in the world, or in the vehicle that it rides. The root is the origin of the play space, on the floor. The whole body is
-/// carried along, as by a teleport or a moving platform.
+/// Places the avatar's root. The whole body is carried along, as by a teleport or a moving platform. To make the avatar
+/// walk there, use `aether_avatar_move_root`.
+///
+/// - `root`: the root's pose in the world, or in the vehicle that the avatar rides.
+///
+/// Fails: `INVALID_ARGUMENT` if the rotation is zero.
+/// Threads: avatar input.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn aether_avatar_set_root(avatar: AetherAvatar, root: *const AetherPose) -> AetherStatus {
     boundary(|| {
-        // SAFETY: the header's rules.
+        // SAFETY: the caller promises that a non-null `root` is readable.
         let root = unsafe { read(root) }?;
         avatar.with_inputs(|inputs| Ok(inputs.set_root(root.position, root.rotation)?))
     })
 }
 
-/// Replaces the trackers that drive the avatar from the next update on. A tracker that goes fades out within a
-/// second, but the head stays where it was. One that is NaN or has a zero rotation counts as absent, with one warning.
+/// Replaces the trackers that drive the avatar's body. A tracker that is no longer present fades out within a second,
+/// except that the head stays where it was.
+///
+/// - `frame`: the trackers. One that is not finite or has a zero rotation counts as absent, and raises one warning.
+///
+/// Fails: common failures only.
+/// Threads: avatar input.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn aether_avatar_set_tracking(
     avatar: AetherAvatar,
     frame: *const AetherTrackingFrame,
 ) -> AetherStatus {
     boundary(|| {
-        // SAFETY: the header's rules.
-        avatar.with_inputs(|inputs| unsafe { read_sized(frame) }?.frame().map(|frame| inputs.set_tracking(&frame)))
+        avatar.with_inputs(|inputs| {
+            // SAFETY: the caller promises that a non-null `frame` is readable for as many bytes as its `struct_size`
+            // says.
+            let frame = unsafe { read_sized(frame) }?.present_trackers()?;
+            inputs.set_tracking(&frame);
+            Ok(())
+        })
     })
 }
 
-/// Sets the visemes that the mouth moves toward while it has no voice.
+/// Sets the visemes that the mouth moves toward while the avatar has no voice.
+///
+/// - `visemes`: the weights.
+///
+/// Fails: common failures only.
+/// Threads: avatar input.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn aether_avatar_set_visemes(
     avatar: AetherAvatar,
     visemes: *const AetherVisemes,
 ) -> AetherStatus {
     boundary(|| {
-        // SAFETY: the header's rules.
-        let visemes = VisemeWeights(unsafe { read(visemes) }?.weights);
-        avatar.set(|inputs| inputs.set_visemes(&visemes))
+        // SAFETY: the caller promises that a non-null `visemes` is readable.
+        let visemes = unsafe { read(visemes) }?;
+        avatar.set(|inputs| inputs.set_visemes(&VisemeWeights(visemes.weights)))
     })
 }
 
-/// Sets the weight of one of the model's expressions, clamped to 0 to 1.
+/// Sets the weight of an expression.
+///
+/// - `expression`: an index into the model's expressions.
+/// - `weight`: clamped to the range from 0 to 1. NaN counts as 0.
+///
+/// Fails: `INVALID_ARGUMENT` if the model has no such expression.
+/// Threads: avatar input.
 #[unsafe(no_mangle)]
 pub extern "C" fn aether_avatar_set_expression(avatar: AetherAvatar, expression: u32, weight: f32) -> AetherStatus {
     boundary(|| avatar.with_inputs(|inputs| Ok(inputs.set_expression(expression as usize, weight)?)))
 }
 
-/// Sets the weight of one of the model's morphs, within -100 to 100, in place of its default. Expressions and visemes
-/// add to it, and a clip that animates it replaces it.
+/// Sets the weight of a morph, in place of the model's default. Expressions and visemes add to the weight, and a clip
+/// that animates the morph replaces it.
+///
+/// - `morph`: an index into the model's morphs.
+/// - `weight`: 1 for the shape as it was authored. It is clamped to the range from -100 to 100, and NaN counts as 0.
+///
+/// Fails: `INVALID_ARGUMENT` if the model has no such morph.
+/// Threads: avatar input.
 #[unsafe(no_mangle)]
 pub extern "C" fn aether_avatar_set_morph(avatar: AetherAvatar, morph: u32, weight: f32) -> AetherStatus {
     boundary(|| avatar.with_inputs(|inputs| Ok(inputs.set_morph(morph as usize, weight)?)))
 }
 
-/// Switches one of the model's meshes off with 0, or on. One that is off is not skinned, so do not draw its submeshes.
+/// Shows or hides a mesh. A hidden mesh is not skinned, so do not draw its submeshes.
+///
+/// - `mesh`: an index into the model's meshes.
+/// - `shown`: 0 hides the mesh, and any other value shows it.
+///
+/// Fails: `INVALID_ARGUMENT` if the model has no such mesh.
+/// Threads: avatar input.
 #[unsafe(no_mangle)]
 pub extern "C" fn aether_avatar_set_mesh_shown(avatar: AetherAvatar, mesh: u32, shown: u32) -> AetherStatus {
     boundary(|| avatar.with_inputs(|inputs| Ok(inputs.set_mesh_shown(mesh as usize, shown != 0)?)))
 }
 
-/// Holds the avatar at an `AETHER_TIER_`, whatever its distance and the crowd's budget. `AETHER_NONE` lets go.
+/// Holds the avatar at one tier, whatever its distance and the crowd's budget.
+///
+/// - `tier`: an `AETHER_TIER_`, or `AETHER_NONE` to let the world choose again.
+///
+/// Fails: common failures only.
+/// Threads: avatar input.
 #[unsafe(no_mangle)]
 pub extern "C" fn aether_avatar_pin_tier(avatar: AetherAvatar, tier: u32) -> AetherStatus {
     boundary(|| {
-        optional_index(tier)
-            .map(super::lod::tier)
-            .transpose()
-            .and_then(|tier| avatar.set(|inputs| inputs.pin_tier(tier)))
+        let tier = optional_index(tier).map(super::lod::tier).transpose()?;
+        avatar.set(|inputs| inputs.pin_tier(tier))
     })
 }
 
-/// Gives a bone as last solved, relative to the root. Use it for an attachment, or between solve and finish.
+/// Gives one bone as it was last solved: for an attachment, or between `aether_world_solve` and `aether_world_finish`.
+/// Billboards, dots and unseen avatars are not solved.
+///
+/// - `bone`: an index into the model's bones.
+/// - `out`: receives the bone's transform, relative to the avatar's root.
+///
+/// Fails: `INVALID_ARGUMENT` if the model has no such bone.
+/// Threads: world reader.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn aether_avatar_get_bone(
     avatar: AetherAvatar,
@@ -128,13 +197,22 @@ pub unsafe extern "C" fn aether_avatar_get_bone(
 ) -> AetherStatus {
     boundary(|| {
         let transform = avatar.read(|avatar| Ok(avatar.bone(bone as usize)?))?;
-        // SAFETY: the header's rules.
-        unsafe { Out::new(out) }.map(|out| out.write(bytemuck::cast(transform)))
+        // SAFETY: the caller promises that a non-null `out` is writable.
+        unsafe { Out::new(out) }?.write(bytemuck::cast(transform));
+        Ok(())
     })
 }
 
-/// Moves a bone, with all below it, to a transform relative to the root, for this frame: a grip or a ragdoll. Call
-/// it between solve and finish, parents before children.
+/// Moves a bone and its descendants for this frame only, as for a grip or a ragdoll. Call it between
+/// `aether_world_solve` and `aether_world_finish`, for parents before their children. It has no effect on an avatar
+/// that is not posed.
+///
+/// - `bone`: an index into the model's bones.
+/// - `transform`: the bone's new transform, relative to the avatar's root.
+///
+/// Fails: `INVALID_ARGUMENT` if the call is not between solve and finish, the model has no such bone, or the rotation
+/// is zero.
+/// Threads: world writer.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn aether_avatar_override_bone(
     avatar: AetherAvatar,
@@ -142,15 +220,19 @@ pub unsafe extern "C" fn aether_avatar_override_bone(
     transform: *const AetherTransform,
 ) -> AetherStatus {
     boundary(|| {
-        // SAFETY: the header's rules.
+        // SAFETY: the caller promises that a non-null `transform` is readable.
         let transform = bytemuck::cast(unsafe { read(transform) }?);
         avatar.write(|avatar| Ok(avatar.override_bone(bone as usize, &transform)?))
     })
 }
 
-/// Poses one avatar again with its newest inputs, after an update and just before rendering. No time passes, its
-/// overridden bones are lost, and the next update gives what it would have without this call. It publishes a new
-/// snapshot. It is refused between solve and finish, and before the avatar's first update.
+/// Poses one avatar again from its newest inputs, and publishes a new snapshot. Call it for the local player just
+/// before rendering, to cut latency. No time passes, overridden bones are lost, and the next update gives what it would
+/// have given without this call.
+///
+/// Fails: `INVALID_ARGUMENT` between `aether_world_solve` and `aether_world_finish`; `INVALID_HANDLE` before the
+/// avatar's first update.
+/// Threads: world writer. It waits only for a GPU that is three submits behind.
 #[unsafe(no_mangle)]
 pub extern "C" fn aether_avatar_update_late(avatar: AetherAvatar) -> AetherStatus {
     boundary(|| avatar.write_world(|world, avatar| Ok(world.update_late(avatar)?)))

@@ -1,4 +1,6 @@
-//! What the calls for many avatars share.
+//! The loops that the batch calls share.
+//!
+//! A batch does every item that it can, records a status for each, and returns the first failure.
 
 use std::sync::Arc;
 
@@ -10,32 +12,46 @@ use super::pointer::{slice, slice_mut};
 use crate::AvatarInputs;
 use crate::error::ensure;
 
-/// How many handles are looked up before any is used, so that their cache misses overlap.
+/// How many handles are looked up, and their inputs prefetched, before any is used, so that their cache misses overlap.
 ///
 /// cbindgen:ignore
-const LOOKED_UP_TOGETHER: usize = 16;
+const PREFETCH_GROUP_SIZE: usize = 16;
 
-/// Runs every item, records its status unless `statuses` is null, and returns the first failure.
+/// Drives `items` to its end, and records each outcome's status unless `statuses` is null. Returns the first failure,
+/// with the item's index in its message.
+///
+/// # Safety
+/// `statuses` is null or has room for `count` statuses.
 pub(super) unsafe fn each_item(
     items: impl Iterator<Item = Outcome>,
     statuses: *mut AetherStatus,
     count: usize,
 ) -> Outcome {
-    // SAFETY: the host gives room for `count` statuses. They are written as integers, since that memory may hold any value.
-    let statuses = unsafe { slice_mut(statuses.cast::<i32>(), if statuses.is_null() { 0 } else { count }) }?;
-    let mut first = None;
+    let status_count = if statuses.is_null() { 0 } else { count };
+    // SAFETY: the caller promises that a non-null `statuses` has room for `count` statuses. They are borrowed as
+    // integers, since the memory may hold values that are no `AetherStatus`.
+    let statuses = unsafe { slice_mut(statuses.cast::<i32>(), status_count) }?;
+    let mut first_failure = None;
     for (index, outcome) in items.enumerate() {
         if let Some(status) = statuses.get_mut(index) {
-            *status = outcome.as_ref().map_or_else(|failure| failure.status, |()| AetherStatus::Ok) as i32;
+            *status = match &outcome {
+                Ok(()) => AetherStatus::Ok as i32,
+                Err(failure) => failure.status as i32,
+            };
         }
-        if let Err(failure) = outcome {
-            first.get_or_insert_with(|| failure.status.because(format_args!("item {index}: {}", failure.message)));
+        if let Err(failure) = outcome
+            && first_failure.is_none()
+        {
+            first_failure = Some(failure.status.because(format_args!("item {index}: {}", failure.message)));
         }
     }
-    first.map_or(Ok(()), Err)
+    first_failure.map_or(Ok(()), Err)
 }
 
-/// Gives each of `count` avatars of one world its value.
+/// Calls `set` with the inputs of each of `count` avatars of one world, and with that avatar's item of `values`.
+///
+/// # Safety
+/// `avatars` is null or holds `count` handles, and `statuses` is null or has room for `count` statuses.
 pub(super) unsafe fn set_each<T>(
     world: AetherWorld,
     avatars: *const AetherAvatar,
@@ -45,11 +61,15 @@ pub(super) unsafe fn set_each<T>(
     set: impl Fn(&mut AvatarInputs, T) -> Outcome,
 ) -> Outcome {
     let world = world.get()?;
+    // A poisoned world fails the whole batch.
     world.link()?;
-    // SAFETY: the host gives `count` handles.
-    let entries = unsafe { slice(avatars, count) }?.chunks(LOOKED_UP_TOGETHER).flat_map(|avatars| {
-        let entries: SmallVec<[_; LOOKED_UP_TOGETHER]> = avatars.iter().map(|avatar| avatar.get()).collect();
-        entries.iter().flatten().for_each(|entry| entry.link.prefetch());
+    // SAFETY: the caller promises that a non-null `avatars` points to `count` handles.
+    let avatars = unsafe { slice(avatars, count) }?;
+    let entries = avatars.chunks(PREFETCH_GROUP_SIZE).flat_map(|group| {
+        let entries: SmallVec<[_; PREFETCH_GROUP_SIZE]> = group.iter().map(|avatar| avatar.get()).collect();
+        for entry in entries.iter().flatten() {
+            entry.link.prefetch();
+        }
         entries
     });
     let items = entries.zip(values).map(|(entry, value)| {
@@ -57,6 +77,6 @@ pub(super) unsafe fn set_each<T>(
         ensure!(Arc::ptr_eq(&entry.world, &world), UnknownAvatar, "the avatar belongs to another world");
         entry.link.with_inputs(|inputs| set(inputs, value))?
     });
-    // SAFETY: the host gives room for `count` statuses.
+    // SAFETY: the caller promises that a non-null `statuses` has room for `count` statuses.
     unsafe { each_item(items, statuses, count) }
 }

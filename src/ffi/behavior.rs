@@ -1,86 +1,105 @@
-//! What an avatar does by itself.
+//! Automatic motion.
+//!
+//! An avatar blinks, darts its eyes, gestures as it speaks and swings its spring bones with no input from the host.
+//! Each of these has a switch.
 
 use super::boundary::{AetherStatus, boundary};
 use super::handle::AetherAvatar;
 use super::pointer::{Growable, read_sized, write_defaults};
 use crate::Behavior;
 
-/// What an avatar does by itself. Each switch but `own_hands` and `floor` is 1 by default.
+/// The switches for what an avatar does by itself. Each is off at 0, and on at any other value.
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
 pub struct AetherBehavior {
+    /// The size of this struct in bytes. Default: the `size` given to `aether_behavior_default`.
     pub struct_size: u32,
-    /// It blinks every few seconds.
+    /// The avatar blinks every few seconds. Default: 1.
     pub blinks: u32,
-    /// Its eyes dart a little around where it looks.
+    /// The eyes dart a little around the direction of the gaze. Default: 1.
     pub saccades: u32,
-    /// Its node constraints apply.
+    /// The model's node constraints apply. Default: 1.
     pub constraints: u32,
-    /// Its spring bones swing, unless there are more of them than the world's minimum rating allows.
+    /// Spring bones swing, unless the model has more of them than the world's minimum rating allows. Default: 1.
     pub springs: u32,
-    /// Other avatars' hands push its spring bones.
+    /// Other avatars' hands push this avatar's spring bones. Default: 1.
     pub touchable: u32,
-    /// For blinks, saccades and sway. With 0, the world gives each avatar its own.
+    /// The random seed of blinks, saccades and sway. With 0, the world gives each avatar a different one. Default: 0.
     pub seed: u64,
-    /// Its own hands push its spring bones.
+    /// The avatar's own hands push its spring bones. Default: 0.
     pub own_hands: u32,
-    /// Its spring bones stay above the ground.
+    /// Spring bones stay above the ground. Default: 0.
     pub floor: u32,
-    /// Its brows rise on the words that its voice stresses, unless its face is tracked.
+    /// The brows rise on words that the avatar's voice stresses, unless the face is tracked. Default: 1.
     pub speech_brows: u32,
-    /// Its head nods and sways with its voice, unless its face is tracked, or trackers, packets, a target or an
-    /// override place the head.
+    /// The head nods and sways with the avatar's voice, unless the face is tracked, or trackers, packets, a target or
+    /// an override place the head. Default: 1.
     pub speech_head: u32,
 }
 
-// SAFETY: six 32-bit numbers, the size first, a 64-bit one, and four more.
+// SAFETY: `repr(C)` with `struct_size` first. Six 32-bit numbers, a 64-bit one and four more 32-bit ones leave no
+// padding, and accept any bytes.
 unsafe impl Growable for AetherBehavior {
     fn defaults() -> Self {
-        let own = Behavior::default();
+        let behavior = Behavior::default();
         Self {
             struct_size: 0,
-            blinks: own.blinks.into(),
-            saccades: own.saccades.into(),
-            constraints: own.constraints.into(),
-            springs: own.springs.into(),
-            touchable: own.touchable.into(),
-            seed: own.seed,
-            own_hands: own.own_hands.into(),
-            floor: own.floor.into(),
-            speech_brows: own.speech_brows.into(),
-            speech_head: own.speech_head.into(),
+            blinks: behavior.blinks.into(),
+            saccades: behavior.saccades.into(),
+            constraints: behavior.constraints.into(),
+            springs: behavior.springs.into(),
+            touchable: behavior.touchable.into(),
+            seed: behavior.seed,
+            own_hands: behavior.own_hands.into(),
+            floor: behavior.floor.into(),
+            speech_brows: behavior.speech_brows.into(),
+            speech_head: behavior.speech_head.into(),
         }
     }
 }
 
-/// Fills in the defaults.
+impl AetherBehavior {
+    fn to_behavior(self) -> Behavior {
+        Behavior {
+            blinks: self.blinks != 0,
+            saccades: self.saccades != 0,
+            constraints: self.constraints != 0,
+            springs: self.springs != 0,
+            touchable: self.touchable != 0,
+            seed: self.seed,
+            own_hands: self.own_hands != 0,
+            floor: self.floor != 0,
+            speech_brows: self.speech_brows != 0,
+            speech_head: self.speech_head != 0,
+        }
+    }
+}
+
+/// Fills `out`, of `size` bytes, with the defaults of `AetherBehavior`.
+///
+/// Fails: common failures only.
+/// Threads: any.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn aether_behavior_default(out: *mut AetherBehavior, size: usize) -> AetherStatus {
-    // SAFETY: the header's rules.
+    // SAFETY: the caller promises that a non-null `out` has room for `size` bytes.
     unsafe { write_defaults(out, size) }
 }
 
-/// Changes what an avatar does by itself.
+/// Sets what the avatar does by itself.
+///
+/// - `behavior`: the switches, which replace all the earlier ones.
+///
+/// Fails: common failures only.
+/// Threads: avatar input.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn aether_avatar_set_behavior(
     avatar: AetherAvatar,
     behavior: *const AetherBehavior,
 ) -> AetherStatus {
     boundary(|| {
-        // SAFETY: the header's rules.
-        let own = unsafe { read_sized(behavior) }?;
-        let behavior = Behavior {
-            blinks: own.blinks != 0,
-            saccades: own.saccades != 0,
-            constraints: own.constraints != 0,
-            springs: own.springs != 0,
-            touchable: own.touchable != 0,
-            seed: own.seed,
-            own_hands: own.own_hands != 0,
-            floor: own.floor != 0,
-            speech_brows: own.speech_brows != 0,
-            speech_head: own.speech_head != 0,
-        };
+        // SAFETY: the caller promises that a non-null `behavior` is readable for as many bytes as its `struct_size`
+        // says.
+        let behavior = unsafe { read_sized(behavior) }?.to_behavior();
         avatar.set(|inputs| inputs.set_behavior(behavior))
     })
 }

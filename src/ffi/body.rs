@@ -1,4 +1,6 @@
-//! How an avatar's body moves: its settings, ground, fingers and footsteps.
+//! The body: IK settings, walking, ground and fingers.
+//!
+//! Full-body IK poses a humanoid from its trackers. These calls tune it and give it its other inputs.
 
 use super::boundary::{AetherStatus, Outcome, boundary, choose};
 use super::handle::{AetherAvatar, AetherWorld};
@@ -7,90 +9,101 @@ use super::pointer::{Growable, Out, read, read_optional, read_sized, slice, writ
 use super::space::AetherPose;
 use super::table::poll_living;
 use crate::error::ensure;
-use crate::{AvatarInputs, BodyConfig, Ground, Side, SpineLock};
+use crate::{AvatarInputs, BodyConfig, Ground, Side, SpineLock, World};
 
-/// The avatar's own left and right.
+/// A side of the body, as the avatar itself sees it.
 pub const AETHER_SIDE_LEFT: u32 = 0;
 pub const AETHER_SIDE_RIGHT: u32 = 1;
 
-/// Which end stays on its tracker where the torso cannot span both. With both, the spine stretches.
+/// Which end of the spine stays on its tracker when the torso cannot span both. It matters only while the hips are
+/// tracked.
 pub const AETHER_SPINE_LOCK_HEAD: u32 = 0;
 pub const AETHER_SPINE_LOCK_HIPS: u32 = 1;
+/// Both ends stay on their trackers, and the spine stretches.
 pub const AETHER_SPINE_LOCK_BOTH: u32 = 2;
 
-/// A right angle, with room for a host's rounding.
+/// A right angle in radians, with room for a host's rounding.
 const MAX_GRIP_ANGLE: f32 = 1.58;
 
-/// How a body follows its trackers.
+/// How a body follows its trackers. Each switch is off at 0, and on at any other value.
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
 pub struct AetherBodyConfig {
+    /// The size of this struct in bytes. Default: the `size` given to `aether_body_config_default`.
     pub struct_size: u32,
-    /// An `AETHER_SPINE_LOCK_`. The head by default.
+    /// The `AETHER_SPINE_LOCK_` that says which end of the spine stays on its tracker. Default: the head.
     pub lock: u32,
-    /// 1, the default, lets the learned model correct the posture. With 0, rules alone decide.
+    /// A neural network corrects the posture. With 0, rules alone decide it. Default: 1.
     pub learned: u32,
-    /// How far the trunk and head follow their trackers and not the animation, from 0 to 1. These are all 1 by default.
+    /// How much the trunk and head follow their trackers, from 0, which follows the animation, to 1. Default: 1.
     pub trunk_weight: f32,
-    /// The same for the left and the right arm. An arm with no tracker follows the animation anyway.
+    /// How much the left and the right arm follow their trackers, from 0 to 1. An arm with no tracker follows the
+    /// animation anyway. Default: 1 for both.
     pub arm_weights: [f32; 2],
-    /// The same for each leg. At 0 the animation's feet are set down under the tracked body.
+    /// How much the left and the right leg follow the tracked body, from 0 to 1. At 0, the animation's feet are set
+    /// down under the tracked body. Default: 1 for both.
     pub leg_weights: [f32; 2],
-    /// Arms stay out of the trunk, the head and tracked thighs. This and the switches below are 1 by default.
+    /// The arms stay out of the trunk, the head and tracked thighs. Default: 1.
     pub avoid_body: u32,
-    /// The mesh stays above the floor.
+    /// The whole mesh stays above the floor. With 0, only the soles do. Default: 1.
     pub avoid_floor: u32,
-    /// Once calibrated, the avatar's palm goes to the user's palm. With 0, wrist goes to wrist.
+    /// Once calibrated, the avatar's palm goes to the user's palm. With 0, wrist goes to wrist. Default: 1.
     pub match_palms: u32,
-    /// Once calibrated, the arms change their length so as to straighten when the user's do.
+    /// Once calibrated, the arms change their length so that they straighten when the user's do. Default: 1.
     pub fit_arms: u32,
-    /// A hand's roll and position guide its elbow, and the elbow cannot flip.
+    /// A hand's roll and position guide its elbow, and the elbow cannot flip. Default: 1.
     pub guide_elbows: u32,
-    /// The forearm takes its part of the wrist's twist even with the thumb down.
+    /// The forearm takes part of the wrist's twist even with the thumb down. Default: 1.
     pub relax_wrists: u32,
-    /// Once calibrated, the arm of a controller that has been put down falls to the side.
+    /// Once calibrated, an arm falls to the side when its controller has been put down. Default: 1.
     pub drop_idle_hands: u32,
-    /// Finger curls go from a flat hand to a fist, whatever the hand's rest pose. With 0 they bend from that pose.
+    /// Finger curls go from a flat hand to a fist, whatever the hand's rest pose. With 0, the fingers bend from the
+    /// rest pose. Default: 1.
     pub fit_fingers: u32,
-    /// Once calibrated, the trunk leans to keep the eyes of a large head at the headset. With 0 they part as it nods.
+    /// Once calibrated, the trunk leans to keep the eyes of a large head at the headset. With 0, the eyes leave the
+    /// headset as the head nods. Default: 1.
     pub hold_view: u32,
-    /// Untracked feet stay planted while the user stands and sways, and knees cannot flip.
+    /// Untracked feet stay planted while the user stands and sways, and the knees cannot flip. Default: 1.
     pub steady_feet: u32,
-    /// Calibrating takes out the roll of the palms and the droop of the arms. It is read only when calibrating.
+    /// Calibration corrects for rolled palms and drooping arms in the user's T-pose. Set it before calibrating.
+    /// Default: 1.
     pub straighten_t_pose: u32,
-    /// 1 if `grip_angle` is given. With 0, the default, it is measured in the T-pose, or is 60 degrees where there was none.
+    /// 1 to use `grip_angle`. With 0, the angle is measured in the T-pose, or is 60 degrees after a calibration with no
+    /// T-pose. Default: 0.
     pub has_grip_angle: u32,
-    /// The radians from the fingers to the forward axis of an OpenXR grip pose, up to pi / 2, or 0 for `grip_surface`.
-    /// With 0 the pose is also taken to lie on the palm, and not in a handle.
+    /// The angle from the fingers to the forward axis of an OpenXR grip pose, from 0 to pi / 2 radians. Give 0 for
+    /// OpenXR's `grip_surface`: the pose is then also taken to lie on the palm, and not inside a handle. Default: 0.
     pub grip_angle: f32,
 }
 
-/// The ground under a foot, relative to the avatar's root.
+/// The plane of the ground under one foot, relative to the avatar's root.
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
 pub struct AetherGround {
-    /// Any point of it.
+    /// Any point of the plane, in world units.
     pub point: [f32; 3],
-    /// Up from it, within 75 degrees of the vertical.
+    /// The plane's upward normal, of any length, within 75 degrees of the vertical.
     pub normal: [f32; 3],
 }
 
-/// A foot that has come down, tracked or not.
+/// A foot's landing. Avatars that follow trackers raise footsteps, whether or not their feet are tracked, and so do
+/// avatars that play packets.
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
 pub struct AetherFootstep {
+    /// How many bytes of this struct the library wrote.
     pub struct_size: u32,
-    /// An `AETHER_SIDE_`.
+    /// The `AETHER_SIDE_` of the foot.
     pub side: u32,
-    /// Null if no footstep was waiting.
+    /// The avatar that stepped. Null if no footstep was waiting.
     pub avatar: AetherAvatar,
-    /// On the ground under the ankle, in the world.
+    /// The point on the ground under the ankle, in the world.
     pub position: [f32; 3],
-    /// Zero.
+    /// Always 0.
     pub reserved: u32,
 }
 
-// SAFETY: only 32-bit numbers, the size first.
+// SAFETY: `repr(C)` with `struct_size` first. It has only 32-bit numbers, which leave no padding and accept any bytes.
 unsafe impl Growable for AetherBodyConfig {
     fn defaults() -> Self {
         let config = BodyConfig::default();
@@ -117,11 +130,13 @@ unsafe impl Growable for AetherBodyConfig {
         }
     }
 }
-// SAFETY: two 32-bit numbers, the size first, a handle, and four more.
+
+// SAFETY: `repr(C)` with `struct_size` first. Two 32-bit numbers, a 64-bit handle and four more 32-bit numbers leave no
+// padding, and accept any bytes.
 unsafe impl Growable for AetherFootstep {}
 
 impl AetherBodyConfig {
-    fn config(&self) -> Outcome<BodyConfig> {
+    fn to_config(self) -> Outcome<BodyConfig> {
         let angle = self.grip_angle;
         let is_usable = self.has_grip_angle == 0 || (0.0..=MAX_GRIP_ANGLE).contains(&angle);
         ensure!(is_usable, InvalidArgument, "grip_angle is {angle}, but must be from 0 to pi / 2 radians");
@@ -147,60 +162,92 @@ impl AetherBodyConfig {
     }
 }
 
-fn side(constant: u32) -> Outcome<Side> {
+impl AetherGround {
+    fn to_ground(self) -> Ground {
+        Ground { point: self.point, normal: self.normal }
+    }
+}
+
+/// Converts an `AETHER_SIDE_`.
+fn to_side(constant: u32) -> Outcome<Side> {
     choose(&Side::BOTH, constant, "AETHER_SIDE")
 }
 
-/// Fills in the defaults.
+/// Fills `out`, of `size` bytes, with the defaults of `AetherBodyConfig`.
+///
+/// Fails: common failures only.
+/// Threads: any.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn aether_body_config_default(out: *mut AetherBodyConfig, size: usize) -> AetherStatus {
-    // SAFETY: the header's rules.
+    // SAFETY: the caller promises that a non-null `out` has room for `size` bytes.
     unsafe { write_defaults(out, size) }
 }
 
-/// Changes how the body follows its trackers.
+/// Sets how the avatar's body follows its trackers.
+///
+/// - `config`: the settings, which replace all the earlier ones.
+///
+/// Fails: `INVALID_ARGUMENT` if `has_grip_angle` is set and `grip_angle` is out of range.
+/// Threads: avatar input.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn aether_avatar_set_body_config(
     avatar: AetherAvatar,
     config: *const AetherBodyConfig,
 ) -> AetherStatus {
     boundary(|| {
-        // SAFETY: the header's rules.
-        let config = unsafe { read_sized(config) }?.config()?;
+        // SAFETY: the caller promises that a non-null `config` is readable for as many bytes as its `struct_size` says.
+        let config = unsafe { read_sized(config) }?.to_config()?;
         avatar.set(|inputs| inputs.set_body_config(config))
     })
 }
 
-/// Limits `count` joints of the trunk and limbs, in place of any earlier limits and of the built-in ones on those
-/// joints. Angles are from the T-pose, and a limit wins over reach.
+/// Sets angle limits on joints of the trunk and limbs. They replace all the limits that were set before, and the
+/// built-in limits of those joints. A limit wins over reaching a tracker. The limits carry over to later models.
+///
+/// - `constraints`, `count`: the limits, with angles measured from the T-pose. A count of 0 restores the built-in
+///   limits.
+///
+/// Fails: `INVALID_ARGUMENT` if a bone is the hips or is no joint of the humanoid's trunk or limbs, a minimum is above
+/// its maximum, or a twist limit is negative.
+/// Threads: world writer.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn aether_avatar_set_joint_constraints(
     avatar: AetherAvatar,
     constraints: *const AetherJointConstraint,
     count: usize,
 ) -> AetherStatus {
-    // SAFETY: the header's rules.
-    let set = || unsafe { slice(constraints, count) }.map(constraint_set);
-    boundary(|| avatar.write(|avatar| Ok(avatar.set_joint_constraints(&set()?)?)))
+    boundary(|| {
+        avatar.write(|avatar| {
+            // SAFETY: the caller promises that a non-null `constraints` points to `count` constraints.
+            let constraints = unsafe { slice(constraints, count) }?;
+            Ok(avatar.set_joint_constraints(&constraint_set(constraints))?)
+        })
+    })
 }
 
-/// Lets go of trackers and fingers at once. The avatar returns to its animation, or to rest.
-#[unsafe(no_mangle)]
-pub extern "C" fn aether_avatar_clear_tracking(avatar: AetherAvatar) -> AetherStatus {
-    boundary(|| avatar.set(AvatarInputs::clear_tracking))
-}
-
-/// As `aether_avatar_set_root`, but the avatar walks there: its feet stay on the ground and step. For stick locomotion.
+/// Moves the avatar's root as a walk, for stick locomotion. Untracked feet stay on the ground and step, where
+/// `aether_avatar_set_root` would carry them along. The motion also drives the speed and velocity parameters of the
+/// avatar's graph.
+///
+/// - `root`: the root's new pose in the world, or in the vehicle that the avatar rides.
+///
+/// Fails: `INVALID_ARGUMENT` if the rotation is zero.
+/// Threads: avatar input.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn aether_avatar_move_root(avatar: AetherAvatar, root: *const AetherPose) -> AetherStatus {
     boundary(|| {
-        // SAFETY: the header's rules.
+        // SAFETY: the caller promises that a non-null `root` is readable.
         let root = unsafe { read(root) }?;
         avatar.with_inputs(|inputs| Ok(inputs.move_root(root.position, root.rotation)?))
     })
 }
 
-/// Sets the ground under each foot. Both may be the same. At first it is level, at the root's height.
+/// Sets the ground under each foot, for stairs and slopes. At first the ground is level, at the height of the root.
+///
+/// - `left`, `right`: the plane under each foot. Both may point to the same struct.
+///
+/// Fails: `INVALID_ARGUMENT` if a normal is zero, or more than 75 degrees from the vertical.
+/// Threads: avatar input.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn aether_avatar_set_ground(
     avatar: AetherAvatar,
@@ -208,14 +255,22 @@ pub unsafe extern "C" fn aether_avatar_set_ground(
     right: *const AetherGround,
 ) -> AetherStatus {
     boundary(|| {
-        // SAFETY: the header's rules.
-        let ground =
-            unsafe { [read(left)?, read(right)?] }.map(|AetherGround { point, normal }| Ground { point, normal });
-        avatar.with_inputs(|inputs| Ok(inputs.set_ground(ground)?))
+        // SAFETY: the caller promises that a non-null `left` is readable.
+        let left = unsafe { read(left) }?.to_ground();
+        // SAFETY: the caller promises that a non-null `right` is readable.
+        let right = unsafe { read(right) }?.to_ground();
+        avatar.with_inputs(|inputs| Ok(inputs.set_ground([left, right])?))
     })
 }
 
-/// Curls the fingers of an `AETHER_SIDE_`: five floats, from the thumb on, with 0 for straight and 1 for a fist.
+/// Curls the fingers of one hand, as from a controller's buttons.
+///
+/// - `side`: the hand's `AETHER_SIDE_`.
+/// - `curls`: five floats, from the thumb to the little finger, each from 0 for straight to 1 for a fist.
+///   NaN counts as 0.
+///
+/// Fails: common failures only.
+/// Threads: avatar input.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn aether_avatar_set_finger_curls(
     avatar: AetherAvatar,
@@ -223,24 +278,38 @@ pub unsafe extern "C" fn aether_avatar_set_finger_curls(
     curls: *const f32,
 ) -> AetherStatus {
     boundary(|| {
-        // SAFETY: the header's rules.
-        let (side, curls) = (self::side(side)?, unsafe { read(curls.cast()) }?);
+        let side = to_side(side)?;
+        // SAFETY: the caller promises that a non-null `curls` points to five floats.
+        let curls = unsafe { read(curls.cast::<[f32; 5]>()) }?;
         avatar.set(|inputs| inputs.set_finger_curls(side, curls))
     })
 }
 
-/// Spreads the fingers of an `AETHER_SIDE_` that curls leave straight: 0, the default, is together and 1 wide apart, as
-/// in a V. A hand that has no curls yet is opened. Any thread may call it.
+/// Spreads the fingers of one hand that its curls leave straight. A hand whose fingers have not been set yet is opened.
+/// A hand that follows `aether_avatar_set_hand_joints` uses the spread only once curls are set.
+///
+/// - `side`: the hand's `AETHER_SIDE_`.
+/// - `spread`: clamped to the range from 0 for together, as at first, to 1 for wide apart, as in a V. NaN counts as 0.
+///
+/// Fails: common failures only.
+/// Threads: avatar input.
 #[unsafe(no_mangle)]
 pub extern "C" fn aether_avatar_set_finger_spread(avatar: AetherAvatar, side: u32, spread: f32) -> AetherStatus {
     boundary(|| {
-        let side = self::side(side)?;
+        let side = to_side(side)?;
         avatar.set(|inputs| inputs.set_finger_spread(side, spread))
     })
 }
 
-/// Poses a hand from OpenXR's 26 joints, in its order: three floats of position each, in the play space. The wrist takes
-/// the place of that hand's tracker until curls are set or the hand is lost, which null and NaN both say.
+/// Poses one hand from hand tracking. The wrist joint stands in for that hand's tracker until curls are set or the hand
+/// is lost. The fingers of a lost hand keep their shape.
+///
+/// - `side`: the hand's `AETHER_SIDE_`.
+/// - `positions`: OpenXR's 26 hand joints in its order, as three floats each, in the play space. Null, or a number that
+///   is not finite, says that the hand is lost.
+///
+/// Fails: common failures only.
+/// Threads: avatar input.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn aether_avatar_set_hand_joints(
     avatar: AetherAvatar,
@@ -248,13 +317,29 @@ pub unsafe extern "C" fn aether_avatar_set_hand_joints(
     positions: *const f32,
 ) -> AetherStatus {
     boundary(|| {
-        // SAFETY: the header's rules.
-        let (side, positions) = (self::side(side)?, unsafe { read_optional(positions.cast()) }?);
+        let side = to_side(side)?;
+        // SAFETY: the caller promises that a non-null `positions` points to 26 positions of three floats.
+        let positions = unsafe { read_optional(positions.cast::<[[f32; 3]; 26]>()) }?;
         avatar.set(|inputs| inputs.set_hand_joints(side, positions.as_ref()))
     })
 }
 
-/// Takes the oldest waiting footstep of an avatar that still exists. The latest 256 are kept.
+/// Drops all of the avatar's trackers and finger inputs at once. The avatar returns to its animation, or to its rest
+/// pose.
+///
+/// Fails: common failures only.
+/// Threads: avatar input.
+#[unsafe(no_mangle)]
+pub extern "C" fn aether_avatar_clear_tracking(avatar: AetherAvatar) -> AetherStatus {
+    boundary(|| avatar.set(AvatarInputs::clear_tracking))
+}
+
+/// Takes the oldest waiting footstep, skipping those of destroyed avatars. The world keeps the latest 256.
+///
+/// - `out`, `size`: receives an `AetherFootstep` of `size` bytes, whose avatar is null if none was waiting.
+///
+/// Fails: common failures only.
+/// Threads: world writer.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn aether_world_poll_footstep(
     world: AetherWorld,
@@ -262,17 +347,20 @@ pub unsafe extern "C" fn aether_world_poll_footstep(
     size: usize,
 ) -> AetherStatus {
     boundary(|| {
-        // SAFETY: the header's rules.
+        // SAFETY: the caller promises that a non-null `out` has room for `size` bytes.
         let out = unsafe { Out::sized(out, size) }?;
         world.write(|world| {
-            let (found, none) =
-                (poll_living(world, crate::World::poll_footstep, |step| step.avatar), AetherFootstep::defaults());
-            out.write(found.map_or(none, |(avatar, step)| AetherFootstep {
-                side: step.side as u32,
-                avatar,
-                position: step.position,
-                ..none
-            }));
+            let footstep = match poll_living(world, World::poll_footstep, |footstep| footstep.avatar) {
+                Some((avatar, footstep)) => AetherFootstep {
+                    struct_size: 0,
+                    side: footstep.side as u32,
+                    avatar,
+                    position: footstep.position,
+                    reserved: 0,
+                },
+                None => AetherFootstep::defaults(),
+            };
+            out.write(footstep);
             Ok(())
         })
     })

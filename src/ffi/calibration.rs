@@ -1,4 +1,7 @@
-//! Fitting an avatar to its user, and the user's view to the avatar.
+//! Calibration, size and viewpoint.
+//!
+//! Calibration measures a user, sizes the avatar to match, and finds how each device sits on the user's body. From then
+//! on, the poses in an `AetherTrackingFrame` are those of devices, and not of joints.
 
 use libc::c_void;
 
@@ -10,64 +13,103 @@ use super::tracking::AetherTrackingFrame;
 use crate::error::error;
 use crate::{Avatar, Calibration, CalibrationMode, TrackerRole, Viewpoint};
 
-/// The avatar's eyes are as high as the user's, so the floor is where it feels to be.
+/// How an avatar is sized to its user. By height, its eyes are as high as the user's, so the floors match.
 pub const AETHER_CALIBRATION_HEIGHT: u32 = 0;
-/// Its arms are as long as the user's. The view is raised or lowered to fit.
+/// The avatar's arms are as long as the user's. The view is raised or lowered to fit.
 pub const AETHER_CALIBRATION_ARM_SPAN: u32 = 1;
-/// By arm span, for a user who sits and an avatar that stands. Trackers below the chest are not followed.
+/// By arm span, for a user who sits while the avatar stands. Trackers below the chest are not followed.
 pub const AETHER_CALIBRATION_SEATED: u32 = 2;
-/// By height with no T-pose: it is measured from the headset of a user who stands, and the rest is as in
-/// `aether_avatar_calibrate_by_height`.
+/// By height, with no T-pose. The height is measured from the headset of a user who stands and looks ahead, and the
+/// rest is as in `aether_avatar_calibrate_by_height`.
 pub const AETHER_CALIBRATION_HEADSET: u32 = 3;
 
-/// What a calibration found.
+/// What a calibration measured.
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
 pub struct AetherCalibrationInfo {
+    /// How many bytes of this struct the library wrote.
     pub struct_size: u32,
-    /// The headset's height above the floor.
+    /// The headset's height above the floor, in world units.
     pub eye_height: f32,
-    /// From wrist to wrist.
+    /// The distance from wrist to wrist, in world units.
     pub arm_span: f32,
-    /// For each pose of a frame, in order, the `AETHER_TRACKER_` bit of the joint that it is worn on, or 0.
+    /// For each pose of an `AetherTrackingFrame`, in order, the `AETHER_TRACKER_` bit of the joint that its device is
+    /// strapped to, or 0 if the calibration has no device there.
     pub roles: [u32; 11],
 }
 
-/// What a host needs to place its camera rig. A tracked point, raised by `play_lift` and then multiplied by
-/// `play_scale`, is relative to the avatar's root.
+/// What a host needs to place its camera rig. To make a tracked point relative to the avatar's root, raise it by
+/// `play_lift`, multiply it by `play_scale`, and then transform it by `seat_offset`. Lengths are in world units.
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
 pub struct AetherViewpoint {
+    /// How many bytes of this struct the library wrote.
     pub struct_size: u32,
-    /// Between the avatar's eyes as last solved, relative to the root.
+    /// The point between the avatar's eyes as last solved, relative to the root.
     pub position: [f32; 3],
-    /// The height of that point when the avatar stands.
+    /// The height of the eyes when the avatar stands.
     pub eye_height: f32,
-    /// 1 unless the avatar has been resized.
+    /// The scale of the play space about the root. It is 1 unless the avatar has been resized.
     pub play_scale: f32,
-    /// 0 unless the calibration is by arm span or seated.
+    /// How far the play space is raised. It is 0 unless the calibration is by arm span or seated.
     pub play_lift: f32,
-    /// 1 if it was guessed from the model's shape, since the file has no viewpoint or eyes and the host has set none.
+    /// 1 if the viewpoint was guessed from the model's shape, because the file has neither a viewpoint nor eye bones,
+    /// and the host has set none. Otherwise 0.
     pub guessed: u32,
-    /// The point in the model's T-pose and its own size, as `aether_avatar_set_viewpoint` takes it.
+    /// The viewpoint in the model's T-pose, at the model's own size, as `aether_avatar_set_viewpoint` takes it.
     pub model_position: [f32; 3],
-    /// Where a seat has taken the play space, relative to the root. It applies last, and is identity off a seat.
+    /// Where a seat has moved the play space, relative to the root. It is identity while the avatar is not seated.
     pub seat_offset: AetherPose,
 }
 
-// SAFETY: only 32-bit numbers, the size first.
+// SAFETY: `repr(C)` with `struct_size` first. It has only 32-bit numbers, which leave no padding and accept any bytes.
 unsafe impl Growable for AetherCalibrationInfo {}
-// SAFETY: only 32-bit numbers, the size first.
+// SAFETY: `repr(C)` with `struct_size` first. It has only 32-bit numbers, which leave no padding and accept any bytes.
 unsafe impl Growable for AetherViewpoint {}
 
-fn calibration(avatar: &Avatar) -> Outcome<&Calibration> {
+impl AetherCalibrationInfo {
+    /// `units_per_metre` converts the calibration's lengths to the world's.
+    fn of(calibration: &Calibration, units_per_metre: f32) -> Self {
+        let role_bit = |slot: usize| calibration.role_of(TrackerRole::ALL[slot]).map_or(0, |role| 1 << role as u32);
+        Self {
+            struct_size: 0,
+            eye_height: calibration.eye_height() * units_per_metre,
+            arm_span: calibration.arm_span() * units_per_metre,
+            roles: std::array::from_fn(role_bit),
+        }
+    }
+}
+
+impl AetherViewpoint {
+    fn of(viewpoint: &Viewpoint) -> Self {
+        let seat_offset = viewpoint.seat_offset;
+        Self {
+            struct_size: 0,
+            position: viewpoint.position,
+            eye_height: viewpoint.eye_height,
+            play_scale: viewpoint.play_scale,
+            play_lift: viewpoint.play_lift,
+            guessed: viewpoint.is_guessed.into(),
+            model_position: viewpoint.model_position,
+            seat_offset: AetherPose { position: seat_offset.translation, rotation: seat_offset.rotation },
+        }
+    }
+}
+
+fn require_calibration(avatar: &Avatar) -> Outcome<&Calibration> {
     Ok(avatar.calibration().ok_or_else(|| error!(InvalidArgument, "the avatar is not calibrated"))?)
 }
 
-/// Calibrates by an `AETHER_CALIBRATION_` from the devices of a user who stands in a T-pose with the feet under the
-/// hips, and forgets any earlier calibration. From now on, trackers are those devices. Body trackers may be in any of
-/// the frame's other poses, if each keeps its place. A pose that is no T is `AETHER_STATUS_INVALID_ARGUMENT`.
-/// `AETHER_CALIBRATION_HEADSET` needs no T-pose, and reads only the headset.
+/// Calibrates the avatar from the devices of a user who holds a T-pose, with the feet under the hips. It replaces any
+/// earlier calibration. `AETHER_CALIBRATION_HEADSET` needs no T-pose, and reads only the headset.
+///
+/// - `frame`: the devices' poses, with the headset as the head and the grips as the hands. Body trackers may be in any
+///   of the other poses, provided that each stays in the same one afterwards.
+/// - `mode`: an `AETHER_CALIBRATION_`.
+///
+/// Fails: `INVALID_ARGUMENT` if the head or a hand is missing, or the pose is no T. In the headset mode, if the headset
+/// is missing, under 0.5 m high, or tilted by over 32 degrees. The earlier calibration then stays.
+/// Threads: world writer.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn aether_avatar_calibrate(
     avatar: AetherAvatar,
@@ -75,18 +117,25 @@ pub unsafe extern "C" fn aether_avatar_calibrate(
     mode: u32,
 ) -> AetherStatus {
     boundary(|| {
-        let mode = choose(
-            &[CalibrationMode::Height, CalibrationMode::ArmSpan, CalibrationMode::Seated, CalibrationMode::Headset],
-            mode,
-            "AETHER_CALIBRATION",
-        )?;
-        // SAFETY: the header's rules.
-        avatar.write(|avatar| Ok(avatar.calibrate(&unsafe { read_sized(frame) }?.frame()?, mode)?))
+        let modes =
+            [CalibrationMode::Height, CalibrationMode::ArmSpan, CalibrationMode::Seated, CalibrationMode::Headset];
+        let mode = choose(&modes, mode, "AETHER_CALIBRATION")?;
+        avatar.write(|avatar| {
+            // SAFETY: the caller promises that a non-null `frame` is readable for as many bytes as its `struct_size`
+            // says.
+            let frame = unsafe { read_sized(frame) }?.present_trackers()?;
+            Ok(avatar.calibrate(&frame, mode)?)
+        })
     })
 }
 
-/// Calibrates with no T-pose, for a user of average build whose headset is this high when they stand. From now on,
-/// trackers are the headset and OpenXR's two grip poses.
+/// Calibrates the avatar with no T-pose, for a user of average build. From now on, the trackers are the headset and
+/// OpenXR's two grip poses, and body trackers are not followed.
+///
+/// - `eye_height`: the height of the headset when the user stands, in world units.
+///
+/// Fails: `INVALID_ARGUMENT` if the height is not from about 0.05 m to 50 m.
+/// Threads: world writer.
 #[unsafe(no_mangle)]
 pub extern "C" fn aether_avatar_calibrate_by_height(avatar: AetherAvatar, eye_height: f32) -> AetherStatus {
     boundary(|| {
@@ -98,7 +147,12 @@ pub extern "C" fn aether_avatar_calibrate_by_height(avatar: AetherAvatar, eye_he
     })
 }
 
-/// Gives what the calibration in use found. It is refused if there is none.
+/// Gives what the avatar's calibration measured.
+///
+/// - `out`, `size`: receives an `AetherCalibrationInfo` of `size` bytes.
+///
+/// Fails: `INVALID_ARGUMENT` if the avatar is not calibrated.
+/// Threads: world reader.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn aether_avatar_get_calibration(
     avatar: AetherAvatar,
@@ -107,23 +161,23 @@ pub unsafe extern "C" fn aether_avatar_get_calibration(
 ) -> AetherStatus {
     boundary(|| {
         avatar.read(|avatar| {
-            let (found, units) = (calibration(avatar)?, avatar.model().space().outward().units);
-            let roles =
-                std::array::from_fn(|slot| found.role_of(TrackerRole::ALL[slot]).map_or(0, |role| 1 << role as u32));
-            let info = AetherCalibrationInfo {
-                struct_size: 0,
-                eye_height: found.eye_height() * units,
-                arm_span: found.arm_span() * units,
-                roles,
-            };
-            // SAFETY: the header's rules.
-            unsafe { Out::sized(out, size) }.map(|out| out.write(info))
+            let units_per_metre = avatar.model().space().outward().units;
+            let info = AetherCalibrationInfo::of(require_calibration(avatar)?, units_per_metre);
+            // SAFETY: the caller promises that a non-null `out` has room for `size` bytes.
+            unsafe { Out::sized(out, size) }?.write(info);
+            Ok(())
         })
     })
 }
 
-/// Gives the calibration in use as bytes, which serve any avatar and space, in this or any later release.
-/// It is refused if there is none.
+/// Writes the avatar's calibration as about 2 KB of JSON, with no NUL. Any avatar in any space can load it, in this
+/// release or a later one.
+///
+/// - `out`, `capacity`, `size`: a buffer of `capacity` bytes, and the calibration's size. With a null `out`, only the
+///   size is written.
+///
+/// Fails: `INVALID_ARGUMENT` if the avatar is not calibrated.
+/// Threads: world reader.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn aether_avatar_save_calibration(
     avatar: AetherAvatar,
@@ -132,13 +186,20 @@ pub unsafe extern "C" fn aether_avatar_save_calibration(
     size: *mut usize,
 ) -> AetherStatus {
     boundary(|| {
-        let bytes = avatar.read(|avatar| Ok(calibration(avatar)?.to_bytes()))?;
-        // SAFETY: the header's rules.
+        let bytes = avatar.read(|avatar| Ok(require_calibration(avatar)?.to_bytes()))?;
+        // SAFETY: the caller promises that a non-null `out` has room for `capacity` bytes, and that a non-null `size`
+        // is writable.
         unsafe { write_bytes(&bytes, out.cast(), capacity, size) }
     })
 }
 
-/// Restores a saved calibration. With null and 0 there is none, and trackers are joints again.
+/// Restores a saved calibration, or removes the avatar's calibration.
+///
+/// - `bytes`, `byte_count`: what `aether_avatar_save_calibration` wrote. With null and 0, the avatar is uncalibrated,
+///   and its trackers are joints again.
+///
+/// Fails: `INVALID_DATA` if the bytes are damaged or are no calibration; `UNSUPPORTED` if they are of a later version.
+/// Threads: world writer.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn aether_avatar_load_calibration(
     avatar: AetherAvatar,
@@ -146,9 +207,9 @@ pub unsafe extern "C" fn aether_avatar_load_calibration(
     byte_count: usize,
 ) -> AetherStatus {
     boundary(|| {
-        // SAFETY: the header's rules.
-        let saved = unsafe { slice(bytes.cast(), byte_count) }?;
-        let calibration = (!bytes.is_null()).then(|| Calibration::from_bytes(saved)).transpose()?;
+        // SAFETY: the caller promises that a non-null `bytes` points to `byte_count` bytes.
+        let saved = unsafe { slice(bytes.cast::<u8>(), byte_count) }?;
+        let calibration = if bytes.is_null() { None } else { Some(Calibration::from_bytes(saved)?) };
         avatar.write(|avatar| {
             avatar.set_calibration(calibration);
             Ok(())
@@ -156,26 +217,25 @@ pub unsafe extern "C" fn aether_avatar_load_calibration(
     })
 }
 
-/// Resizes the avatar, and the play space with it, so that its eyes are this high when it stands. With 0 it has its
-/// user's size once calibrated, and else its own.
+/// Resizes the avatar, and its play space with it. An avatar that plays packets keeps its sender's size.
+///
+/// - `height`: the height of the eyes when the avatar stands, in world units. With 0, a calibrated avatar has its
+///   user's size, and any other has its model's.
+///
+/// Fails: `INVALID_ARGUMENT` if `height` is negative.
+/// Threads: avatar input.
 #[unsafe(no_mangle)]
 pub extern "C" fn aether_avatar_set_eye_height(avatar: AetherAvatar, height: f32) -> AetherStatus {
-    boundary(|| avatar.with_inputs(|inputs| Ok(inputs.set_eye_height((height != 0.0).then_some(height))?)))
+    let height = (height != 0.0).then_some(height);
+    boundary(|| avatar.with_inputs(|inputs| Ok(inputs.set_eye_height(height)?)))
 }
 
-/// Sets where the headset goes: three floats for a point between the eyes of the model in its T-pose, in the model's own
-/// size. With null it is the model's own again, as it is after a change of model. A calibrated avatar is sized and
-/// fitted anew. It is refused for a model that is no humanoid, and for a point that is far from the head.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn aether_avatar_set_viewpoint(avatar: AetherAvatar, position: *const f32) -> AetherStatus {
-    boundary(|| {
-        // SAFETY: the header's rules promise three floats, or null.
-        let position = unsafe { read_optional(position.cast()) }?;
-        avatar.write(|avatar| Ok(avatar.set_viewpoint(position)?))
-    })
-}
-
-/// Gives where a humanoid sees from, and how its play space lies in the world. It is refused for other models.
+/// Gives the point that a humanoid sees from, and how its play space lies relative to its root.
+///
+/// - `out`, `size`: receives an `AetherViewpoint` of `size` bytes.
+///
+/// Fails: `INVALID_ARGUMENT` if the model is no humanoid.
+/// Threads: world reader.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn aether_avatar_get_viewpoint(
     avatar: AetherAvatar,
@@ -183,23 +243,29 @@ pub unsafe extern "C" fn aether_avatar_get_viewpoint(
     size: usize,
 ) -> AetherStatus {
     boundary(|| {
-        let found = avatar.read(|avatar| {
+        let viewpoint = avatar.read(|avatar| {
             Ok(avatar.viewpoint().ok_or_else(|| error!(InvalidArgument, "the avatar is no humanoid"))?)
         })?;
-        let Viewpoint { position, eye_height, play_scale, play_lift, is_guessed, model_position, seat_offset } = found;
-        let guessed = is_guessed.into();
-        // SAFETY: the header's rules.
-        unsafe { Out::sized(out, size) }.map(|out| {
-            out.write(AetherViewpoint {
-                struct_size: 0,
-                position,
-                eye_height,
-                play_scale,
-                play_lift,
-                guessed,
-                model_position,
-                seat_offset: AetherPose { position: seat_offset.translation, rotation: seat_offset.rotation },
-            })
-        })
+        // SAFETY: the caller promises that a non-null `out` has room for `size` bytes.
+        unsafe { Out::sized(out, size) }?.write(AetherViewpoint::of(&viewpoint));
+        Ok(())
+    })
+}
+
+/// Sets the point of the model that the headset goes to, until the avatar's model changes. A calibrated avatar is sized
+/// and fitted again.
+///
+/// - `position`: three floats for a point between the eyes, in the model's T-pose, at the model's own size and in world
+///   units. Null restores the model's own viewpoint.
+///
+/// Fails: `INVALID_ARGUMENT` if the model is no humanoid, or the point is further from the head joint than that joint
+/// is high, or below half that height.
+/// Threads: world writer.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn aether_avatar_set_viewpoint(avatar: AetherAvatar, position: *const f32) -> AetherStatus {
+    boundary(|| {
+        // SAFETY: the caller promises that a non-null `position` points to three floats.
+        let position = unsafe { read_optional(position.cast::<[f32; 3]>()) }?;
+        avatar.write(|avatar| Ok(avatar.set_viewpoint(position)?))
     })
 }

@@ -1,16 +1,13 @@
-//! The face: gaze, face tracking, visemes and weights.
+//! The face: gaze, face tracking and visemes.
 
-use super::boundary::choose;
-use super::boundary::{AetherStatus, boundary};
+use super::boundary::{AetherStatus, boundary, choose};
 use super::handle::{AetherAvatar, AetherSnapshot};
-use super::pointer::{Out, read, slice, slice_mut};
-use super::pointer::{OutArray, read_optional};
-use crate::Gaze;
+use super::pointer::{Out, OutArray, read, read_optional, slice, slice_mut};
 use crate::blend::limit_active;
 use crate::mesh::Morph;
-use crate::{FaceTracker, LipSyncFrame, VisemeEvaluator, VisemeWeights};
+use crate::{FaceTracker, Gaze, LipSyncFrame, VisemeEvaluator, VisemeWeights};
 
-/// The 15 Oculus visemes, as indices into `AetherVisemes.weights`.
+/// The 15 Oculus visemes, as indices into `AetherVisemes.weights`. The first is silence.
 pub const AETHER_VISEME_SIL: u32 = 0;
 pub const AETHER_VISEME_PP: u32 = 1;
 pub const AETHER_VISEME_FF: u32 = 2;
@@ -27,90 +24,81 @@ pub const AETHER_VISEME_IH: u32 = 12;
 pub const AETHER_VISEME_OH: u32 = 13;
 pub const AETHER_VISEME_OU: u32 = 14;
 
-/// A mouth's shape. All zeros is a closed mouth.
+/// How a gaze is given. Ahead looks straight on, or where a clip or face tracking says, and takes no numbers.
+pub const AETHER_GAZE_AHEAD: u32 = 0;
+/// Looks at a point in the world: three floats.
+pub const AETHER_GAZE_TARGET: u32 = 1;
+/// Looks along a direction for the left eye and one for the right, in the head's axes: six floats. Saccades stop.
+pub const AETHER_GAZE_EYES: u32 = 2;
+
+/// The layouts of face trackers' weights. ARKit has 52, in the alphabetical order of their names.
+pub const AETHER_FACE_TRACKER_ARKIT: u32 = 0;
+/// The 70 weights of `XR_FB_face_tracking2`.
+pub const AETHER_FACE_TRACKER_META: u32 = 1;
+/// The 68 weights of `XR_ANDROID_face_tracking`.
+pub const AETHER_FACE_TRACKER_ANDROID_XR: u32 = 2;
+/// The 37 lip weights of `XR_HTC_facial_tracking`, and then its 14 eye weights.
+pub const AETHER_FACE_TRACKER_HTC: u32 = 3;
+/// The 52 weights of `XR_BD_facial_simulation`.
+pub const AETHER_FACE_TRACKER_PICO: u32 = 4;
+/// The 52 weights of MediaPipe's face landmarker, which start with `_neutral`.
+pub const AETHER_FACE_TRACKER_MEDIA_PIPE: u32 = 5;
+
+/// A mouth's shape, as a mix of visemes. All zeros is a closed mouth.
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
 pub struct AetherVisemes {
-    /// From 0 to 1, by `AETHER_VISEME_` index. Others are clamped, and NaN counts as 0.
+    /// A weight from 0 to 1 for each `AETHER_VISEME_`. Other values are clamped, and NaN counts as 0.
     pub weights: [f32; 15],
 }
 
-/// Moves `previous` toward `target` by `elapsed` seconds. 95% of a change takes `interpolation_time` seconds.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn aether_visemes_smooth(
-    previous: *const AetherVisemes,
-    target: *const AetherVisemes,
-    elapsed: f32,
-    interpolation_time: f32,
-    out: *mut AetherVisemes,
-) -> AetherStatus {
-    boundary(|| {
-        // SAFETY: the header's rules.
-        let (previous, target, out) = unsafe { (read(previous)?, read(target)?, Out::new(out)?) };
-        let frame =
-            LipSyncFrame { previous: VisemeWeights(previous.weights), target: VisemeWeights(target.weights), elapsed };
-        out.write(AetherVisemes { weights: VisemeEvaluator::new(interpolation_time).evaluate(&frame).0 });
-        Ok(())
-    })
-}
-
-/// Zeroes all but the `max_active` largest weights, in place. The last one in fades as the first one out nears it.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn aether_morph_weights_limit(max_active: u32, weights: *mut f32, count: usize) -> AetherStatus {
-    boundary(|| {
-        // SAFETY: the header's rules.
-        let weights = unsafe { slice_mut(weights, count) }?;
-        weights.iter_mut().for_each(|weight| *weight = Morph::usable_weight(*weight));
-        limit_active(weights, max_active as usize, &mut Vec::new());
-        Ok(())
-    })
-}
-
-/// Straight on, or where the clip or the face tracking says. No numbers are read.
-pub const AETHER_GAZE_AHEAD: u32 = 0;
-/// At a point of the world: three floats.
-pub const AETHER_GAZE_TARGET: u32 = 1;
-/// Along the left eye's direction and the right's, in the head's axes: six floats. There are then no saccades.
-pub const AETHER_GAZE_EYES: u32 = 2;
-
-/// Sets where an avatar looks, by an `AETHER_GAZE_` and its numbers. The eyes turn as far as the model's author allows.
+/// Sets where the avatar looks. The eyes turn only as far as the model allows.
+///
+/// - `kind`: an `AETHER_GAZE_`.
+/// - `numbers`: as many floats as `kind` takes. May be null for `AETHER_GAZE_AHEAD`.
+///
+/// Fails: common failures only.
+/// Threads: avatar input.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn aether_avatar_set_gaze(avatar: AetherAvatar, kind: u32, numbers: *const f32) -> AetherStatus {
-    // SAFETY: the header's rules.
-    boundary(|| unsafe {
-        let gaze = match choose(&[AETHER_GAZE_AHEAD, AETHER_GAZE_TARGET, AETHER_GAZE_EYES], kind, "AETHER_GAZE")? {
-            AETHER_GAZE_TARGET => Gaze::Target(read(numbers.cast())?),
-            AETHER_GAZE_EYES => Gaze::Eyes(read(numbers.cast())?),
+    boundary(|| {
+        let kind = choose(&[AETHER_GAZE_AHEAD, AETHER_GAZE_TARGET, AETHER_GAZE_EYES], kind, "AETHER_GAZE")?;
+        let gaze = match kind {
+            // SAFETY: the caller promises that for this kind, a non-null `numbers` points to three floats.
+            AETHER_GAZE_TARGET => Gaze::Target(unsafe { read(numbers.cast::<[f32; 3]>()) }?),
+            // SAFETY: the caller promises that for this kind, a non-null `numbers` points to six floats.
+            AETHER_GAZE_EYES => Gaze::Eyes(unsafe { read(numbers.cast::<[[f32; 3]; 2]>()) }?),
             _ => Gaze::Ahead,
         };
         avatar.with_inputs(|inputs| Ok(inputs.set_gaze(gaze)?))
     })
 }
 
-/// Sets ARKit's 52 weights, from 0 to 1, in the alphabetical order of their names, from browDownLeft to tongueOut. That
-/// stops blinks and saccades until null is set. docs/face.md lists them.
+/// Drives the face from ARKit's blend shapes, or stops face tracking. Automatic blinks and saccades stop while the face
+/// is tracked. A model that lacks the shapes uses the blinks, gaze and vowels that it has.
+///
+/// - `weights`: 52 floats, in the alphabetical order of ARKit's names, from browDownLeft to tongueOut, as docs/face.md
+///   lists them. Each is clamped to the range from 0 to 1, and NaN counts as 0. Null stops face tracking.
+///
+/// Fails: common failures only.
+/// Threads: avatar input.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn aether_avatar_set_face_tracking(avatar: AetherAvatar, weights: *const f32) -> AetherStatus {
-    // SAFETY: the header's rules.
-    let weights = unsafe { read_optional(weights.cast()) };
-    boundary(|| weights.and_then(|weights| avatar.set(|inputs| inputs.set_face_tracking(weights.as_ref()))))
+    boundary(|| {
+        // SAFETY: the caller promises that a non-null `weights` points to 52 floats.
+        let weights = unsafe { read_optional(weights.cast::<[f32; 52]>()) }?;
+        avatar.set(|inputs| inputs.set_face_tracking(weights.as_ref()))
+    })
 }
 
-/// ARKit's 52 weights, in the alphabetical order of their names.
-pub const AETHER_FACE_TRACKER_ARKIT: u32 = 0;
-/// The 70 of `XR_FB_face_tracking2`.
-pub const AETHER_FACE_TRACKER_META: u32 = 1;
-/// The 68 of `XR_ANDROID_face_tracking`.
-pub const AETHER_FACE_TRACKER_ANDROID_XR: u32 = 2;
-/// The 37 lip weights of `XR_HTC_facial_tracking`, and then its 14 eye weights.
-pub const AETHER_FACE_TRACKER_HTC: u32 = 3;
-/// The 52 of `XR_BD_facial_simulation`.
-pub const AETHER_FACE_TRACKER_PICO: u32 = 4;
-/// The 52 of MediaPipe's face landmarker, which start with `_neutral`.
-pub const AETHER_FACE_TRACKER_MEDIA_PIPE: u32 = 5;
-
-/// As `aether_avatar_set_face_tracking`, with the weights in the order in which an `AETHER_FACE_TRACKER_` gives them.
-/// A `count` that is not that tracker's is refused, and so is null: only `aether_avatar_set_face_tracking` stops tracking.
+/// Does `aether_avatar_set_face_tracking` with the weights of another tracker, which it converts to ARKit's. To stop
+/// face tracking, pass null to `aether_avatar_set_face_tracking`.
+///
+/// - `tracker`: an `AETHER_FACE_TRACKER_`.
+/// - `weights`, `count`: the weights in that tracker's order. Never null.
+///
+/// Fails: `INVALID_ARGUMENT` if `count` is not the number of weights that the tracker has.
+/// Threads: avatar input.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn aether_avatar_set_face_tracking_from(
     avatar: AetherAvatar,
@@ -120,13 +108,18 @@ pub unsafe extern "C" fn aether_avatar_set_face_tracking_from(
 ) -> AetherStatus {
     boundary(|| {
         let tracker = choose(FaceTracker::ALL, tracker, "AETHER_FACE_TRACKER")?;
-        // SAFETY: the caller promises `count` floats.
+        // SAFETY: the caller promises that a non-null `weights` points to `count` floats.
         let weights = unsafe { slice(weights, count) }?;
         avatar.with_inputs(|inputs| Ok(inputs.set_face_tracking_from(tracker, weights)?))
     })
 }
 
-/// Gives the visemes that the mouth shows, after smoothing.
+/// Gives the visemes that the avatar's mouth shows, after smoothing.
+///
+/// - `out`: receives the weights, which are those of silence if the avatar is not posed.
+///
+/// Fails: common failures only.
+/// Threads: any.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn aether_snapshot_get_visemes(
     snapshot: AetherSnapshot,
@@ -134,12 +127,18 @@ pub unsafe extern "C" fn aether_snapshot_get_visemes(
     out: *mut AetherVisemes,
 ) -> AetherStatus {
     snapshot.read(avatar, |state| {
-        // SAFETY: the header's rules.
-        unsafe { Out::new(out) }.map(|out| out.write(AetherVisemes { weights: state.visemes().0 }))
+        // SAFETY: the caller promises that a non-null `out` is writable.
+        unsafe { Out::new(out) }?.write(AetherVisemes { weights: state.visemes().0 });
+        Ok(())
     })
 }
 
-/// Gives a weight for each of the model's expressions, after `isBinary` and overrides.
+/// Gives the weight of each of the model's expressions, after VRM's `isBinary` and overrides have applied.
+///
+/// - `out`, `capacity`, `stride`, `count`: an output array of floats, which is empty if the avatar is not posed.
+///
+/// Fails: common failures only.
+/// Threads: any.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn aether_snapshot_get_expression_weights(
     snapshot: AetherSnapshot,
@@ -149,7 +148,62 @@ pub unsafe extern "C" fn aether_snapshot_get_expression_weights(
     stride: usize,
     count: *mut usize,
 ) -> AetherStatus {
-    // SAFETY: the header's rules.
+    // SAFETY: the caller promises that a non-null `out` has room for `capacity` elements that are `stride` bytes apart,
+    // and that a non-null `count` is writable.
     let out = unsafe { OutArray::new(out, capacity, stride, count) };
     snapshot.read(avatar, |state| out.copy_from(state.expression_weights()))
+}
+
+/// Does one step of the smoothing that a world applies to visemes, for a host that uses no world. The result is the
+/// same at any frame rate. Lips that close do so five times as fast.
+///
+/// - `previous`, `target`: the last step's result, and the weights to move toward.
+/// - `elapsed`: the seconds since the last step.
+/// - `interpolation_time`: the seconds in which 95% of a change is done. With 0, there is no smoothing.
+/// - `out`: receives the weights. It may be the same as `previous`.
+///
+/// Fails: common failures only.
+/// Threads: any.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn aether_visemes_smooth(
+    previous: *const AetherVisemes,
+    target: *const AetherVisemes,
+    elapsed: f32,
+    interpolation_time: f32,
+    out: *mut AetherVisemes,
+) -> AetherStatus {
+    boundary(|| {
+        // SAFETY: the caller promises that a non-null `previous` is readable.
+        let previous = VisemeWeights(unsafe { read(previous) }?.weights);
+        // SAFETY: the caller promises that a non-null `target` is readable.
+        let target = VisemeWeights(unsafe { read(target) }?.weights);
+        // SAFETY: the caller promises that a non-null `out` is writable.
+        let out = unsafe { Out::new(out) }?;
+        let smoothed = VisemeEvaluator::new(interpolation_time).evaluate(&LipSyncFrame { previous, target, elapsed });
+        out.write(AetherVisemes { weights: smoothed.0 });
+        Ok(())
+    })
+}
+
+/// Caps the number of active morphs as a world's `max_active_morphs` does, for a host that uses no world. It zeroes all
+/// but the weights of the largest magnitudes. The smallest weight that is kept fades out as the largest one that is
+/// dropped nears it, so the two can swap without a pop.
+///
+/// - `max_active`: how many weights to keep.
+/// - `weights`, `count`: the weights, changed in place. Each is first clamped to the range from -100 to 100, and NaN
+///   becomes 0.
+///
+/// Fails: common failures only.
+/// Threads: any.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn aether_morph_weights_limit(max_active: u32, weights: *mut f32, count: usize) -> AetherStatus {
+    boundary(|| {
+        // SAFETY: the caller promises that a non-null `weights` points to `count` writable floats.
+        let weights = unsafe { slice_mut(weights, count) }?;
+        for weight in &mut *weights {
+            *weight = Morph::usable_weight(*weight);
+        }
+        limit_active(weights, max_active as usize, &mut Vec::new());
+        Ok(())
+    })
 }

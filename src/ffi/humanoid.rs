@@ -1,4 +1,7 @@
-//! A humanoid's pose and sockets, free of its rig's axes.
+//! Humanoid poses and sockets.
+//!
+//! Both are independent of a rig's bone axes: on every model, a rotation is identity in a T-pose that faces forward
+//! with the palms down.
 
 use super::boundary::{AetherStatus, Outcome, boundary, choose};
 use super::handle::{AetherAvatar, AetherSnapshot};
@@ -8,65 +11,84 @@ use super::space::AetherTransform;
 use crate::error::error;
 use crate::{HumanoidPose, Socket};
 
-/// The middle of a palm, which a hand's target moves.
+/// Points on an avatar to attach things to. A palm's socket is in its middle, and is what a hand's target moves.
 pub const AETHER_SOCKET_LEFT_PALM: u32 = 0;
 pub const AETHER_SOCKET_RIGHT_PALM: u32 = 1;
 /// The top of the head, for a hat.
 pub const AETHER_SOCKET_HEAD: u32 = 2;
-/// Straight above the head, upright, and facing as the body does.
+/// A point straight above the head. It stays upright, and faces the way that the body does.
 pub const AETHER_SOCKET_NAME_TAG: u32 = 3;
 
 /// A pose that fits any humanoid. Every rotation is identity in a T-pose that faces forward with the palms down.
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
 pub struct AetherHumanoidPose {
+    /// The size of this struct in bytes. Default: the `size` given to `aether_humanoid_pose_default`.
     pub struct_size: u32,
-    /// The `AETHER_RELATIVE_TO_` of the rotations: the parent in a complete humanoid, as in VMC and by default, or the root,
-    /// as body tracking gives them.
+    /// The `AETHER_RELATIVE_TO_` of the rotations. A parent is the one that the bone has in a complete humanoid, as in
+    /// the VMC protocol. Body tracking gives rotations relative to the root. Default: the parent.
     pub relative_to: u32,
-    /// The hips' joint, relative to the avatar's root. With all zeros it is missing, and the hips stay at rest.
+    /// The position of the hips joint, relative to the avatar's root, in world units. It is not scaled to the avatar's
+    /// size. All zeros means missing, and leaves the hips at rest. Default: all zeros.
     pub hips: [f32; 3],
-    /// A quaternion for each of the 55 human bones, in their order. One that is all zeros, as by default, is missing, and its
-    /// bone goes with its parent.
+    /// A quaternion for each of the 55 human bones, in the order of `AETHER_HUMAN_BONE_`. All zeros means missing, and
+    /// makes the bone follow its parent. Default: all zeros.
     pub rotations: [f32; 220],
 }
 
-// SAFETY: only 32-bit numbers, the size first.
+// SAFETY: `repr(C)` with `struct_size` first. It has only 32-bit numbers, which leave no padding and accept any bytes.
 unsafe impl Growable for AetherHumanoidPose {
     fn defaults() -> Self {
         Self { struct_size: 0, relative_to: AETHER_RELATIVE_TO_PARENT, hips: [0.0; 3], rotations: [0.0; _] }
     }
 }
 
-fn is_root(relative_to: u32) -> Outcome<bool> {
+/// Whether an `AETHER_RELATIVE_TO_` is the root, and not the parent.
+fn is_relative_to_root(relative_to: u32) -> Outcome<bool> {
     choose(&[true, false], relative_to, "AETHER_RELATIVE_TO")
 }
 
-/// Fills in the defaults.
+/// Fills `out`, of `size` bytes, with the defaults of `AetherHumanoidPose`.
+///
+/// Fails: common failures only.
+/// Threads: any.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn aether_humanoid_pose_default(out: *mut AetherHumanoidPose, size: usize) -> AetherStatus {
-    // SAFETY: the header's rules.
+    // SAFETY: the caller promises that a non-null `out` has room for `size` bytes.
     unsafe { write_defaults(out, size) }
 }
 
-/// Poses a humanoid, as from VMC or body tracking. Call it again for each new pose. It replaces any clip, graph, base pose or
-/// packets, and trackers apply on top.
+/// Poses a humanoid, as from the VMC protocol or body tracking, in place of any clip, graph, base pose or packets.
+/// Trackers apply on top. Call it again for each new pose.
+///
+/// - `pose`: the pose.
+///
+/// Fails: `INVALID_ARGUMENT` if the model is no humanoid.
+/// Threads: avatar input.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn aether_avatar_set_humanoid_pose(
     avatar: AetherAvatar,
     pose: *const AetherHumanoidPose,
 ) -> AetherStatus {
     boundary(|| {
-        // SAFETY: the header's rules.
-        let AetherHumanoidPose { relative_to, hips, rotations, .. } = unsafe { read_sized(pose) }?;
-        let pose =
-            HumanoidPose { hips, rotations: bytemuck::cast(rotations), is_relative_to_root: is_root(relative_to)? };
+        // SAFETY: the caller promises that a non-null `pose` is readable for as many bytes as its `struct_size` says.
+        let pose = unsafe { read_sized(pose) }?;
+        let pose = HumanoidPose {
+            hips: pose.hips,
+            rotations: bytemuck::cast(pose.rotations),
+            is_relative_to_root: is_relative_to_root(pose.relative_to)?,
+        };
         avatar.with_inputs(|inputs| Ok(inputs.set_humanoid_pose(&pose)?))
     })
 }
 
-/// Gives an avatar's pose for any other humanoid, with its rotations by an `AETHER_RELATIVE_TO_`. It is refused for an avatar
-/// that is not posed, or is no humanoid.
+/// Gives the avatar's pose in a form that any other humanoid can take.
+///
+/// - `relative_to`: the `AETHER_RELATIVE_TO_` in which to give the rotations.
+/// - `out`, `size`: receives an `AetherHumanoidPose` of `size` bytes.
+///
+/// Fails: `INVALID_ARGUMENT` if the avatar is not posed, or is no humanoid.
+/// Threads: any.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn aether_snapshot_get_humanoid_pose(
     snapshot: AetherSnapshot,
@@ -76,7 +98,7 @@ pub unsafe extern "C" fn aether_snapshot_get_humanoid_pose(
     size: usize,
 ) -> AetherStatus {
     snapshot.read(avatar, |state| {
-        let pose = state.humanoid_pose(is_root(relative_to)?);
+        let pose = state.humanoid_pose(is_relative_to_root(relative_to)?);
         let pose = pose.ok_or_else(|| error!(InvalidArgument, "the avatar is not posed, or is no humanoid"))?;
         let pose = AetherHumanoidPose {
             struct_size: 0,
@@ -84,14 +106,20 @@ pub unsafe extern "C" fn aether_snapshot_get_humanoid_pose(
             hips: pose.hips,
             rotations: bytemuck::cast(pose.rotations),
         };
-        // SAFETY: the header's rules.
-        unsafe { Out::sized(out, size) }.map(|out| out.write(pose))
+        // SAFETY: the caller promises that a non-null `out` has room for `size` bytes.
+        unsafe { Out::sized(out, size) }?.write(pose);
+        Ok(())
     })
 }
 
-/// Gives an `AETHER_SOCKET_` in the world. Its rotation is identity in a T-pose that faces forward with the palms down, and
-/// its scale is the factor by which the model is enlarged. The head and the name tag are always there, roughly if the avatar
-/// is not posed. A palm is refused unless the avatar is posed and has that hand.
+/// Gives a socket's transform in the world. Every avatar has the head's and the name tag's, which are estimates if the
+/// avatar is not posed.
+///
+/// - `socket`: an `AETHER_SOCKET_`.
+/// - `out`: receives the transform. Its scale is the factor by which the avatar is larger than its model.
+///
+/// Fails: `INVALID_ARGUMENT` for a palm, if the avatar is not posed or has no such hand.
+/// Threads: any.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn aether_snapshot_get_socket(
     snapshot: AetherSnapshot,
@@ -99,11 +127,13 @@ pub unsafe extern "C" fn aether_snapshot_get_socket(
     socket: u32,
     out: *mut AetherTransform,
 ) -> AetherStatus {
-    use Socket::*;
     snapshot.read(avatar, |state| {
-        let found = state.socket(choose(&[LeftPalm, RightPalm, Head, NameTag], socket, "AETHER_SOCKET")?);
-        let found = found.ok_or_else(|| error!(InvalidArgument, "the avatar is not posed, or has no such hand"))?;
-        // SAFETY: the header's rules.
-        unsafe { Out::new(out) }.map(|out| out.write(bytemuck::cast(found)))
+        let sockets = [Socket::LeftPalm, Socket::RightPalm, Socket::Head, Socket::NameTag];
+        let transform = state.socket(choose(&sockets, socket, "AETHER_SOCKET")?);
+        let transform =
+            transform.ok_or_else(|| error!(InvalidArgument, "the avatar is not posed, or has no such hand"))?;
+        // SAFETY: the caller promises that a non-null `out` is writable.
+        unsafe { Out::new(out) }?.write(bytemuck::cast(transform));
+        Ok(())
     })
 }

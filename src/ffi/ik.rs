@@ -1,4 +1,7 @@
-//! IK and calibration on bare bones, as stages that can be called alone.
+//! IK without a world.
+//!
+//! These calls solve a chain, solve a body or measure a user on plain arrays of bones, and keep no state. Lengths are
+//! in the unit of the `AETHER_SPACE_` that is given.
 
 use libc::c_char;
 
@@ -7,68 +10,75 @@ use super::handle::optional_index;
 use super::pointer::{
     Growable, Out, OutArray, read, read_optional, read_or_default, read_sized, slice, slice_mut, text, write_defaults,
 };
-use super::space::{AetherPose, space};
+use super::space::{AETHER_SPACE_GLTF, AetherPose, space};
 use super::tracking::AetherTrackingFrame;
-use crate::error::{ensure, error};
+use crate::error::ensure;
 use crate::math::Basis;
 use crate::{
     Bone, CalibrationStatus, ConstraintSet, FabrikConfig, FabrikSolver, IkStatus, IkTarget, JointConstraint, Skeleton,
     TrackingFrame, calibrate_from_tpose,
 };
 
-/// A joint and the bone that starts at it.
+/// A joint, and the bone that starts at it.
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
 pub struct AetherIkBone {
-    /// In model space.
+    /// The joint's pose in model space, and not relative to its parent.
     pub pose: AetherPose,
-    /// To the tip of a bone that has no child.
+    /// For a bone with no child, the distance to its tip, in the space's unit.
     pub length: f32,
-    /// An index into the same array, or `AETHER_NONE`. A chain does not read it.
+    /// The parent's index in the same array, or `AETHER_NONE`. `aether_fabrik_solve` does not read it.
     pub parent: u32,
 }
 
-/// How far a joint may turn from its rest pose, whatever the space. X is the hinge, and a positive angle flexes; Y
-/// runs along the bone. Y and Z are mirrored on the avatar's right.
+/// How far a joint may rotate from its rest pose. The axes are the joint's own, and are the same in every space: X is
+/// the hinge, about which a positive angle flexes, and Y runs along the bone. Y and Z are mirrored on the avatar's
+/// right, so the same limits serve both sides.
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
 pub struct AetherJointConstraint {
-    /// An index into the chain, or into an avatar's bones.
+    /// An index into the chain, or into the bones of an avatar's model.
     pub bone: u32,
+    /// The least angles about X, Y and Z, in radians.
     pub min_angle: [f32; 3],
+    /// The greatest angles about X, Y and Z, in radians. Each is at least its minimum.
     pub max_angle: [f32; 3],
-    /// The greatest twist either way. The tighter of this and the Y range holds.
+    /// The greatest twist in either direction, in radians, 0 or more. The tighter of this and the Y range holds.
     pub twist_limit: f32,
 }
 
-/// How to solve a chain.
+/// The settings of `aether_fabrik_solve`.
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
 pub struct AetherFabrikConfig {
+    /// The size of this struct in bytes. Default: the `size` given to `aether_fabrik_config_default`.
     pub struct_size: u32,
-    /// An `AETHER_SPACE_`.
+    /// The `AETHER_SPACE_` of the bones and the target. Default: glTF's.
     pub space: u32,
-    /// 10 by default. At most 1,000 are run.
+    /// The most iterations, each of a forward and a backward pass. More than 1,000 counts as 1,000. Default: 10.
     pub max_iterations: u32,
-    /// The metres from the target that count as reaching it, in every space: 0.001.
+    /// The distance from the target that counts as reaching it, 0 or more, in metres in every space. Default: 0.001.
     pub tolerance: f32,
-    /// The same bones at rest, from which limits are measured. Null if the chain is at rest now.
+    /// The chain's bones in their rest pose, from which limits are measured, or null if the chain is at rest now.
+    /// Default: null.
     pub rest: *const AetherIkBone,
-    /// A limit wins over reach.
+    /// The limits on the chain's joints. A limit wins over reaching the target. Default: null.
     pub constraints: *const AetherJointConstraint,
+    /// How many limits there are. Default: 0.
     pub constraint_count: usize,
 }
 
-/// What a solve achieved.
+/// How close a solve came to its targets.
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
 pub struct AetherIkResult {
+    /// How many bytes of this struct the library wrote.
     pub struct_size: u32,
-    /// 1 if every target was reached within the tolerance, else 0.
+    /// 1 if every target was reached within the tolerance, and otherwise 0.
     pub reached: u32,
-    /// The passes that a chain took. 0 for a body.
+    /// The iterations that a chain took. It is 0 for a body, and for a chain that was solved in closed form.
     pub iterations: u32,
-    /// The largest gap left between a joint and its target.
+    /// The largest distance left between a joint and its target, in the space's unit.
     pub distance: f32,
 }
 
@@ -76,20 +86,22 @@ pub struct AetherIkResult {
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
 pub struct AetherProportions {
+    /// How many bytes of this struct the library wrote.
     pub struct_size: u32,
-    /// Of the head joint above the floor.
+    /// The height of the head joint above the floor, in the space's unit.
     pub height: f32,
-    /// From wrist to wrist.
+    /// The distance from wrist to wrist, in the space's unit.
     pub arm_span: f32,
 }
 
-// SAFETY: four 32-bit numbers, the size first, then pointer-sized fields.
+// SAFETY: `repr(C)` with `struct_size` first. Four 32-bit numbers and three pointer-sized fields leave no padding, and
+// accept any bytes.
 unsafe impl Growable for AetherFabrikConfig {
     fn defaults() -> Self {
         let FabrikConfig { max_iterations, tolerance } = FabrikConfig::default();
         Self {
             struct_size: 0,
-            space: 0,
+            space: AETHER_SPACE_GLTF,
             max_iterations,
             tolerance,
             rest: std::ptr::null(),
@@ -99,10 +111,10 @@ unsafe impl Growable for AetherFabrikConfig {
     }
 }
 
-// SAFETY: only 32-bit numbers, the size first.
+// SAFETY: `repr(C)` with `struct_size` first. It has only 32-bit numbers, which leave no padding and accept any bytes.
 unsafe impl Growable for AetherIkResult {}
 
-// SAFETY: only 32-bit numbers, the size first.
+// SAFETY: `repr(C)` with `struct_size` first. It has only 32-bit numbers, which leave no padding and accept any bytes.
 unsafe impl Growable for AetherProportions {}
 
 pub(super) fn constraint_set(limits: &[AetherJointConstraint]) -> ConstraintSet {
@@ -112,18 +124,19 @@ pub(super) fn constraint_set(limits: &[AetherJointConstraint]) -> ConstraintSet 
     ConstraintSet { constraints: limits.iter().map(convert).collect() }
 }
 
-fn inward(bones: &[AetherIkBone], basis: &Basis) -> Vec<Bone> {
+/// Converts the host's bones to the library's space.
+fn convert_bones(bones: &[AetherIkBone], inward: &Basis) -> Vec<Bone> {
     let convert = |bone: &AetherIkBone| Bone {
-        position: basis.point(bone.pose.position),
-        rotation: basis.rotation(bone.pose.rotation),
-        length: bone.length * basis.units,
+        position: inward.point(bone.pose.position),
+        rotation: inward.rotation(bone.pose.rotation),
+        length: bone.length * inward.units,
         parent: optional_index(bone.parent).map(|parent| parent as usize),
     };
     bones.iter().map(convert).collect()
 }
 
-/// Writes a solve back to the host, unless it was refused.
-fn write_solved(solved: &[Bone], status: IkStatus, basis: &Basis, bones: &mut [AetherIkBone]) -> Outcome<u32> {
+/// Fails if the solver refused its input. Missing a target is no failure.
+fn require_solved(status: IkStatus) -> Outcome {
     ensure!(
         status != IkStatus::NotHumanoid,
         InvalidArgument,
@@ -134,37 +147,66 @@ fn write_solved(solved: &[Bone], status: IkStatus, basis: &Basis, bones: &mut [A
         InvalidArgument,
         "a bone, target, parent or limit is unusable, or there are too few bones"
     );
-    for (bone, solved) in bones.iter_mut().zip(solved) {
-        bone.pose = AetherPose { position: basis.point(solved.position), rotation: basis.rotation(solved.rotation) };
-    }
-    Ok(u32::from(status == IkStatus::Reached))
+    Ok(())
 }
 
-unsafe fn read_body(
-    basis: &Basis,
+/// Writes the solved poses over those of the host's `bones`, in the host's space.
+fn write_poses(solved: &[Bone], outward: &Basis, bones: &mut [AetherIkBone]) {
+    for (bone, solved) in bones.iter_mut().zip(solved) {
+        bone.pose =
+            AetherPose { position: outward.point(solved.position), rotation: outward.rotation(solved.rotation) };
+    }
+}
+
+/// Copies the host's skeleton and trackers into the library's space.
+///
+/// # Safety
+/// Each pointer is null or valid: `tracking` for as many bytes as its `struct_size` says, and `names` and `bones` for
+/// `count` elements. Each name is null or ends with a NUL.
+unsafe fn read_skeleton_and_tracking(
+    inward: &Basis,
     tracking: *const AetherTrackingFrame,
     names: *const *const c_char,
     bones: *const AetherIkBone,
     count: usize,
 ) -> Outcome<(Skeleton, TrackingFrame)> {
-    // SAFETY: the header's rules.
-    unsafe {
-        let bone_names =
-            slice(names, count)?.iter().map(|&name| text(name).map(str::to_owned)).collect::<Outcome<_>>()?;
-        let tracking = read_sized(tracking)?.frame()?.map(|target| target.converted(basis));
-        Ok((Skeleton { bones: inward(slice(bones, count)?, basis), bone_names }, tracking))
+    // SAFETY: the caller promises that a non-null `names` points to `count` pointers.
+    let names = unsafe { slice(names, count) }?;
+    let mut bone_names = Vec::new();
+    for &name in names {
+        // SAFETY: the caller promises that each name is null or ends with a NUL.
+        bone_names.push(unsafe { text(name) }?.to_owned());
     }
+    // SAFETY: the caller promises that a non-null `tracking` is readable for as many bytes as its `struct_size` says.
+    let tracking = unsafe { read_sized(tracking) }?.present_trackers()?;
+    let tracking = tracking.map(|target| target.converted(inward));
+    // SAFETY: the caller promises that a non-null `bones` points to `count` bones.
+    let bones = convert_bones(unsafe { slice(bones, count) }?, inward);
+    Ok((Skeleton { bones, bone_names }, tracking))
 }
 
-/// Fills in the defaults.
+/// Fills `out`, of `size` bytes, with the defaults of `AetherFabrikConfig`.
+///
+/// Fails: common failures only.
+/// Threads: any.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn aether_fabrik_config_default(out: *mut AetherFabrikConfig, size: usize) -> AetherStatus {
-    // SAFETY: the header's rules.
+    // SAFETY: the caller promises that a non-null `out` has room for `size` bytes.
     unsafe { write_defaults(out, size) }
 }
 
-/// Moves a chain, root first, in place, until its last bone is at `target`: three floats. `rotation` is four floats
-/// for the last bone, or null. A null `config` is the default.
+/// Moves a chain of bones with FABRIK until its last joint is at a target. The first joint stays, and no bone
+/// stretches. A target that is out of reach is no failure: the chain takes the nearest pose that was found.
+///
+/// - `config`: the settings, or null for the defaults.
+/// - `target`: three floats for the position of the last joint.
+/// - `rotation`: four floats for the rotation of the last joint, or null to leave it free.
+/// - `chain`, `count`: the bones, from the root to the end. Their poses are changed in place.
+/// - `out`, `size`: receives an `AetherIkResult` of `size` bytes.
+///
+/// Fails: `INVALID_ARGUMENT` if there are fewer than two bones, a rotation is zero, the tolerance is negative, or a
+/// limit names no bone of the chain or allows no angle.
+/// Threads: any.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn aether_fabrik_solve(
     config: *const AetherFabrikConfig,
@@ -175,31 +217,59 @@ pub unsafe extern "C" fn aether_fabrik_solve(
     out: *mut AetherIkResult,
     size: usize,
 ) -> AetherStatus {
-    // SAFETY: the header's rules. The chain is borrowed mutably only after `rest`, which may be the same, is copied.
-    boundary(|| unsafe {
-        let (config, out) = (read_or_default(config)?, Out::sized(out, size)?);
+    boundary(|| {
+        // SAFETY: the caller promises that a non-null `config` is readable for as many bytes as its `struct_size` says.
+        let config = unsafe { read_or_default(config) }?;
+        // SAFETY: the caller promises that a non-null `out` has room for `size` bytes.
+        let out = unsafe { Out::sized(out, size) }?;
         let space = space(config.space)?;
-        let target = IkTarget { position: read(target.cast())?, rotation: read_optional(rotation.cast())? }
-            .converted(&space.inward());
-        let rest = inward(slice(if config.rest.is_null() { chain } else { config.rest }, count)?, &space.inward());
-        let constraints = constraint_set(slice(config.constraints, config.constraint_count)?);
-        let chain = slice_mut(chain, count)?;
-        let mut bones = inward(chain, &space.inward());
+        let inward = space.inward();
+        let outward = space.outward();
+
+        // SAFETY: the caller promises that a non-null `target` points to three floats.
+        let position = unsafe { read(target.cast::<[f32; 3]>()) }?;
+        // SAFETY: the caller promises that a non-null `rotation` points to four floats.
+        let rotation = unsafe { read_optional(rotation.cast::<[f32; 4]>()) }?;
+        let target = IkTarget { position, rotation }.converted(&inward);
+
+        let rest = if config.rest.is_null() { chain.cast_const() } else { config.rest };
+        // SAFETY: the caller promises that `config.rest` and `chain` are each null or point to `count` bones.
+        let rest = convert_bones(unsafe { slice(rest, count) }?, &inward);
+        // SAFETY: the caller promises that a non-null `config.constraints` points to `config.constraint_count`
+        // constraints.
+        let constraints = constraint_set(unsafe { slice(config.constraints, config.constraint_count) }?);
+        // SAFETY: the caller promises that a non-null `chain` points to `count` writable bones. The rest pose may be
+        // the same array, but it has been copied and is no longer borrowed.
+        let chain = unsafe { slice_mut(chain, count) }?;
+
+        let mut bones = convert_bones(chain, &inward);
         let solver =
             FabrikSolver::new(FabrikConfig { max_iterations: config.max_iterations, tolerance: config.tolerance });
         let result = solver.solve_constrained(&mut bones, &rest, &target, &constraints);
-        let reached = write_solved(&bones, result.status, &space.outward(), chain)?;
+        require_solved(result.status)?;
+        write_poses(&bones, &outward, chain);
         out.write(AetherIkResult {
             struct_size: 0,
-            reached,
+            reached: (result.status == IkStatus::Reached).into(),
             iterations: result.iterations,
-            distance: result.distance * space.outward().units,
+            distance: result.distance * outward.units,
         });
         Ok(())
     })
 }
 
-/// Poses a skeleton at rest, in place, from a head and any other trackers. Its bones are found by their `names`.
+/// Poses a humanoid skeleton from one frame of trackers, with every switch of `AetherBodyConfig` off. The floor is at
+/// height 0.
+///
+/// - `space`: the `AETHER_SPACE_` of the trackers and the bones.
+/// - `tracking`: the poses of the head joint and of any other joints.
+/// - `names`, `bones`, `count`: the skeleton in its rest pose, and a name for each bone, by which the human bones are
+///   found. The bones' poses are changed in place.
+/// - `out`, `size`: receives an `AetherIkResult` of `size` bytes.
+///
+/// Fails: `INVALID_ARGUMENT` if the head is not tracked, a rotation is zero, the parents do not make a tree, or the
+/// names do not make a humanoid.
+/// Threads: any.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn aether_skeleton_solve(
     space: u32,
@@ -210,24 +280,43 @@ pub unsafe extern "C" fn aether_skeleton_solve(
     out: *mut AetherIkResult,
     size: usize,
 ) -> AetherStatus {
-    // SAFETY: the header's rules.
-    boundary(|| unsafe {
-        let (space, out) = (self::space(space)?, Out::sized(out, size)?);
-        let (skeleton, tracking) = read_body(&space.inward(), tracking, names, bones, count)?;
+    boundary(|| {
+        let space = self::space(space)?;
+        // SAFETY: the caller promises that a non-null `out` has room for `size` bytes.
+        let out = unsafe { Out::sized(out, size) }?;
+        // SAFETY: the caller promises that `tracking` is readable, that `names` and `bones` hold `count` elements, and
+        // that each name ends with a NUL. Any of them may be null instead.
+        let (skeleton, tracking) =
+            unsafe { read_skeleton_and_tracking(&space.inward(), tracking, names, bones, count) }?;
         let result = crate::ik::solve_skeleton(&skeleton, &tracking);
-        let reached = write_solved(&result.bones, result.status, &space.outward(), slice_mut(bones, count)?)?;
+        // SAFETY: the caller promises that a non-null `bones` points to `count` writable bones.
+        let bones = unsafe { slice_mut(bones, count) }?;
+        require_solved(result.status)?;
+        let outward = space.outward();
+        write_poses(&result.bones, &outward, bones);
         out.write(AetherIkResult {
             struct_size: 0,
-            reached,
+            reached: (result.status == IkStatus::Reached).into(),
             iterations: 0,
-            distance: result.distance * space.outward().units,
+            distance: result.distance * outward.units,
         });
         Ok(())
     })
 }
 
-/// Measures a user who stands in a T-pose, and gives the `count` bones' `lengths` scaled to them. `lengths` may be
-/// null. A pose that is no T is `AETHER_STATUS_INVALID_ARGUMENT`.
+/// Measures a user who stands in a T-pose, and scales a skeleton's bone lengths to fit. Shoulders, arms and hands are
+/// scaled by the arm span, and the other bones by the height.
+///
+/// - `space`: the `AETHER_SPACE_` of the trackers, the bones and the results.
+/// - `tracking`: the poses of the user's head joint and wrists.
+/// - `names`, `bones`, `count`: the skeleton in its rest pose, and a name for each bone, by which the human bones are
+///   found.
+/// - `lengths`: receives `count` scaled lengths. May be null.
+/// - `out`, `size`: receives an `AetherProportions` of `size` bytes.
+///
+/// Fails: `INVALID_ARGUMENT` if the head or a hand is not tracked, the pose is no T, or the skeleton is no humanoid
+/// with a head above the floor and two hands.
+/// Threads: any.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn aether_skeleton_calibrate(
     space: u32,
@@ -239,19 +328,28 @@ pub unsafe extern "C" fn aether_skeleton_calibrate(
     out: *mut AetherProportions,
     size: usize,
 ) -> AetherStatus {
-    // SAFETY: the header's rules.
-    boundary(|| unsafe {
-        let (space, out) = (self::space(space)?, Out::sized(out, size)?);
-        let (skeleton, tracking) = read_body(&space.inward(), tracking, names, bones, count)?;
-        let (measured, units) = (calibrate_from_tpose(&tracking, &skeleton), space.outward().units);
-        if measured.status != CalibrationStatus::Calibrated {
-            return Err(error!(InvalidArgument, "{}", measured.status).into());
-        }
-        OutArray::new(lengths, count, 0, &mut 0).fill(measured.bone_lengths.iter().map(|length| length * units))?;
+    boundary(|| {
+        let space = self::space(space)?;
+        // SAFETY: the caller promises that a non-null `out` has room for `size` bytes.
+        let out = unsafe { Out::sized(out, size) }?;
+        // SAFETY: the caller promises that `tracking` is readable, that `names` and `bones` hold `count` elements, and
+        // that each name ends with a NUL. Any of them may be null instead.
+        let (skeleton, tracking) =
+            unsafe { read_skeleton_and_tracking(&space.inward(), tracking, names, bones, count) }?;
+        let measured = calibrate_from_tpose(&tracking, &skeleton);
+        ensure!(measured.status == CalibrationStatus::Calibrated, InvalidArgument, "{}", measured.status);
+
+        let units_per_metre = space.outward().units;
+        // An output array may be null only if its count has somewhere to go.
+        let mut unused_count = 0;
+        // SAFETY: the caller promises that a non-null `lengths` has room for `count` floats. `unused_count` outlives
+        // the array.
+        let lengths = unsafe { OutArray::new(lengths, count, 0, &raw mut unused_count) };
+        lengths.fill(measured.bone_lengths.iter().map(|length| length * units_per_metre))?;
         out.write(AetherProportions {
             struct_size: 0,
-            height: measured.height * units,
-            arm_span: measured.arm_span * units,
+            height: measured.height * units_per_metre,
+            arm_span: measured.arm_span * units_per_metre,
         });
         Ok(())
     })

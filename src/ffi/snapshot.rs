@@ -1,4 +1,8 @@
-//! A frame's results: poses, palettes and morph weights.
+//! Snapshots: poses, palettes and morph weights.
+//!
+//! A snapshot holds the results of one update and never changes, so any threads can read it while the world runs the
+//! next. Billboards, dots and unseen avatars are not posed: their arrays of bones, matrices, weights and meshes are
+//! empty.
 
 use super::batch::each_item;
 use super::boundary::{AetherStatus, Outcome, boundary, choose};
@@ -9,50 +13,60 @@ use super::space::{AetherMatrix, AetherPose, AetherTransform};
 use super::table::{Object, release};
 use crate::{AvatarState, Transform};
 
-/// What bones are relative to.
+/// What a bone's transform is relative to: the avatar's root, or the bone's parent.
 pub const AETHER_RELATIVE_TO_ROOT: u32 = 0;
 pub const AETHER_RELATIVE_TO_PARENT: u32 = 1;
 
-/// How many avatars ahead a batch asks for results, since a large crowd's are not in the cache.
+/// How many avatars ahead a batch prefetches results, since those of a large crowd are not in the cache.
 ///
 /// cbindgen:ignore
 const PREFETCH_DISTANCE: usize = 6;
 
-/// An avatar after an update.
+/// An avatar's position, level of detail and bounds after an update.
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
 pub struct AetherAvatarState {
+    /// How many bytes of this struct the library wrote.
     pub struct_size: u32,
-    /// Where its root is in the world.
+    /// The root's pose in the world.
     pub root: AetherPose,
     /// The `AETHER_TIER_` that is showing, or fading in.
     pub tier: u32,
-    /// The tier that is fading out. The same as `tier` once the fade is over.
+    /// The tier that is fading out. It equals `tier` once the fade is over.
     pub previous_tier: u32,
-    /// The weight of `tier`, from 0 to 1.
+    /// The weight of `tier` in the fade, from 0 to 1.
     pub tier_blend: f32,
-    /// The `AETHER_PERMUTATION_` of the shader for each of those two.
+    /// The `AETHER_PERMUTATION_` bits of the shader that draws `tier`.
     pub permutation: u32,
+    /// The permutation of the shader that draws `previous_tier`.
     pub previous_permutation: u32,
-    /// 0 if it was marked unseen. It is then not skinned, and none of its tiers shows.
+    /// 0 if `aether_world_set_seen` marked the avatar unseen, and otherwise 1. An unseen avatar is not skinned, and
+    /// none of its tiers shows.
     pub seen: u32,
-    /// 0 for a billboard, a dot or an unseen avatar, which has no bones, palette or weights.
+    /// 1 if the avatar has bones, a palette and weights. 0 for a billboard, a dot, or an unseen avatar whose tier is
+    /// not pinned.
     pub posed: u32,
-    /// A box around it, relative to the root.
+    /// The minimum corner of a box around the avatar, relative to the root, in world units.
     pub bounds_min: [f32; 3],
+    /// The maximum corner of that box.
     pub bounds_max: [f32; 3],
-    /// The calls of `aether_avatar_set_model` before this update, which tell a render thread which model it has.
+    /// How many times `aether_avatar_set_model` had changed the model before this update. It tells a render thread
+    /// which model the results are for.
     pub model_swaps: u32,
 }
 
-// SAFETY: only 32-bit numbers, the size first.
+// SAFETY: `repr(C)` with `struct_size` first. It has only 32-bit numbers, which leave no padding and accept any bytes.
 unsafe impl Growable for AetherAvatarState {}
 
 impl AetherAvatarState {
     fn of(state: &AvatarState) -> Self {
-        let (root, lod, [bounds_min, bounds_max]) = (state.root(), state.lod(), state.bounds());
+        let root = state.root();
+        let lod = state.lod();
+        let [bounds_min, bounds_max] = state.bounds();
         let permutation = permutation_bits(state.permutation(lod.tier));
         let is_fading = lod.previous != lod.tier;
+        let previous_permutation =
+            if is_fading { permutation_bits(state.permutation(lod.previous)) } else { permutation };
         Self {
             struct_size: 0,
             root: AetherPose { position: root.translation, rotation: root.rotation },
@@ -60,11 +74,7 @@ impl AetherAvatarState {
             previous_tier: lod.previous as u32,
             tier_blend: lod.blend,
             permutation,
-            previous_permutation: if is_fading {
-                permutation_bits(state.permutation(lod.previous))
-            } else {
-                permutation
-            },
+            previous_permutation,
             seen: state.is_seen().into(),
             posed: state.is_posed().into(),
             bounds_min,
@@ -74,38 +84,61 @@ impl AetherAvatarState {
     }
 }
 
-/// Writes all of an avatar's bones into a prepared array, from an element on.
+/// Writes all of an avatar's bones into a prepared array, starting at the given index.
 pub(super) type BoneWriter = fn(&AvatarState, &OutArray<Transform>, usize);
 
+/// Returns the writer for an `AETHER_RELATIVE_TO_`.
 pub(super) fn bone_writer(relative_to: u32) -> Outcome<BoneWriter> {
-    let to_root: BoneWriter = |state, out, start| state.for_each_bone_run(|first, run| out.set_run(start + first, run));
-    let to_parent: BoneWriter = |state, out, start| {
-        for (bone, local) in state.local_bones().enumerate() {
-            out.set(start + bone, local);
-        }
-    };
-    choose(&[to_root, to_parent], relative_to, "AETHER_RELATIVE_TO")
+    let writers: [BoneWriter; 2] = [write_bones_relative_to_root, write_bones_relative_to_parent];
+    choose(&writers, relative_to, "AETHER_RELATIVE_TO")
 }
 
-/// Takes the results of the world's last update. They stay unchanged until released. This and every call on a
-/// snapshot may run on any number of threads, during an update too.
+fn write_bones_relative_to_root(state: &AvatarState, out: &OutArray<Transform>, start: usize) {
+    state.for_each_bone_run(|first_bone, run| out.set_run(start + first_bone, run));
+}
+
+fn write_bones_relative_to_parent(state: &AvatarState, out: &OutArray<Transform>, start: usize) {
+    for (bone, local) in state.local_bones().enumerate() {
+        out.set(start + bone, local);
+    }
+}
+
+/// Acquires the results of the world's last update or late update. During an update, those are the results of the one
+/// before. Holding more than two snapshots at once makes updates allocate.
+///
+/// - `out`: receives the snapshot, which must be released.
+///
+/// Fails: common failures only.
+/// Threads: any.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn aether_snapshot_acquire(world: AetherWorld, out: *mut AetherSnapshot) -> AetherStatus {
     boundary(|| {
-        // SAFETY: the header's rules.
+        // SAFETY: the caller promises that a non-null `out` is writable.
         let out = unsafe { Out::new(out) }?;
-        out.write(AetherSnapshot { id: Object::Snapshot(world.get()?.link()?.snapshot()).register() });
+        let snapshot = world.get()?.link()?.snapshot();
+        out.write(AetherSnapshot { id: Object::Snapshot(snapshot).register() });
         Ok(())
     })
 }
 
-/// Gives a snapshot back, which is needed even after its world is destroyed.
+/// Releases a snapshot. That is needed even after its world has been destroyed.
+///
+/// Fails: common failures only.
+/// Threads: any.
 #[unsafe(no_mangle)]
 pub extern "C" fn aether_snapshot_release(snapshot: AetherSnapshot) -> AetherStatus {
     boundary(|| release(snapshot.id, "snapshot"))
 }
 
-/// Gives the root, tier and bounds of `count` avatars, as a batch.
+/// Gives the root, tier and bounds of many avatars, as a batch.
+///
+/// - `avatars`, `count`: the avatars to read.
+/// - `out`, `stride`: receives `count` of `AetherAvatarState`, `stride` bytes apart. The element of an avatar that
+///   fails is left as it was.
+/// - `statuses`: receives `count` statuses. May be null.
+///
+/// Fails: common failures only.
+/// Threads: any.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn aether_snapshot_get_states(
     snapshot: AetherSnapshot,
@@ -115,24 +148,36 @@ pub unsafe extern "C" fn aether_snapshot_get_states(
     stride: usize,
     statuses: *mut AetherStatus,
 ) -> AetherStatus {
-    // SAFETY: the header's rules.
-    boundary(|| unsafe {
-        let (snapshot, out) = (snapshot.get()?, OutArray::sized(out, count, stride, std::ptr::null_mut())?);
+    boundary(|| {
+        let snapshot = snapshot.get()?;
+        // SAFETY: the caller promises that a non-null `out` has room for `count` elements that are `stride` bytes
+        // apart.
+        let out = unsafe { OutArray::sized(out, count, stride, std::ptr::null_mut()) }?;
+        // With no count to write, this refuses a null `out` unless there are no avatars.
         out.prepare(count)?;
-        let avatars = slice(avatars, count)?;
+        // SAFETY: the caller promises that a non-null `avatars` points to `count` handles.
+        let avatars = unsafe { slice(avatars, count) }?;
         let items = avatars.iter().enumerate().map(|(index, avatar)| {
-            if let Some(later) = avatars.get(index + PREFETCH_DISTANCE).and_then(|later| snapshot.find_handle(later.id))
+            if let Some(upcoming) = avatars.get(index + PREFETCH_DISTANCE)
+                && let Some(state) = snapshot.find_handle(upcoming.id)
             {
-                later.prefetch();
+                state.prefetch();
             }
             out.set(index, AetherAvatarState::of(avatar.state_in(&snapshot)?));
             Ok(())
         });
-        each_item(items, statuses, count)
+        // SAFETY: the caller promises that a non-null `statuses` has room for `count` statuses.
+        unsafe { each_item(items, statuses, count) }
     })
 }
 
-/// Gives a transform for each of the model's bones. `relative_to` is an `AETHER_RELATIVE_TO_`.
+/// Gives the transform of each of the model's bones.
+///
+/// - `relative_to`: an `AETHER_RELATIVE_TO_`.
+/// - `out`, `capacity`, `stride`, `count`: an output array of `AetherTransform`.
+///
+/// Fails: common failures only.
+/// Threads: any.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn aether_snapshot_get_bones(
     snapshot: AetherSnapshot,
@@ -143,7 +188,8 @@ pub unsafe extern "C" fn aether_snapshot_get_bones(
     stride: usize,
     count: *mut usize,
 ) -> AetherStatus {
-    // SAFETY: the header's rules.
+    // SAFETY: the caller promises that a non-null `out` has room for `capacity` elements that are `stride` bytes apart,
+    // and that a non-null `count` is writable. `AetherTransform` and `Transform` have the same layout.
     let out = unsafe { OutArray::new(out.cast::<Transform>(), capacity, stride, count) };
     snapshot.read(avatar, |state| {
         let write = bone_writer(relative_to)?;
@@ -154,7 +200,13 @@ pub unsafe extern "C" fn aether_snapshot_get_bones(
     })
 }
 
-/// Gives a matrix for each of the model's joints, which takes a bind-pose vertex to its place relative to the root.
+/// Gives the skinning matrix of each of the model's joints. A matrix takes a bind-pose vertex to its posed position,
+/// relative to the avatar's root.
+///
+/// - `out`, `capacity`, `stride`, `count`: an output array of `AetherMatrix`.
+///
+/// Fails: common failures only.
+/// Threads: any.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn aether_snapshot_get_palette(
     snapshot: AetherSnapshot,
@@ -164,12 +216,19 @@ pub unsafe extern "C" fn aether_snapshot_get_palette(
     stride: usize,
     count: *mut usize,
 ) -> AetherStatus {
-    // SAFETY: the header's rules.
+    // SAFETY: the caller promises that a non-null `out` has room for `capacity` elements that are `stride` bytes apart,
+    // and that a non-null `count` is writable. An `AetherMatrix` is twelve floats.
     let out = unsafe { OutArray::new(out.cast::<[f32; 12]>(), capacity, stride, count) };
     snapshot.copy_out(avatar, |state| out.copy_from(state.palette().matrices()))
 }
 
-/// As `aether_snapshot_get_palette`, with the head and all that hangs from it shrunk away, for the wearer's own view.
+/// Gives the matrices of `aether_snapshot_get_palette` with the head and its descendants shrunk to a point, for the
+/// camera of the avatar's own user.
+///
+/// - `out`, `capacity`, `stride`, `count`: an output array of `AetherMatrix`.
+///
+/// Fails: common failures only.
+/// Threads: any.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn aether_snapshot_get_first_person_palette(
     snapshot: AetherSnapshot,
@@ -179,12 +238,18 @@ pub unsafe extern "C" fn aether_snapshot_get_first_person_palette(
     stride: usize,
     count: *mut usize,
 ) -> AetherStatus {
-    // SAFETY: the header's rules.
+    // SAFETY: the caller promises that a non-null `out` has room for `capacity` elements that are `stride` bytes apart,
+    // and that a non-null `count` is writable.
     let out = unsafe { OutArray::new(out, capacity, stride, count) };
     snapshot.read(avatar, |state| out.fill(state.first_person_palette().map(|rows| AetherMatrix { rows })))
 }
 
-/// Gives a weight for each of the model's morphs.
+/// Gives the final weight of each of the model's morphs.
+///
+/// - `out`, `capacity`, `stride`, `count`: an output array of floats.
+///
+/// Fails: common failures only.
+/// Threads: any.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn aether_snapshot_get_morph_weights(
     snapshot: AetherSnapshot,
@@ -194,12 +259,19 @@ pub unsafe extern "C" fn aether_snapshot_get_morph_weights(
     stride: usize,
     count: *mut usize,
 ) -> AetherStatus {
-    // SAFETY: the header's rules.
+    // SAFETY: the caller promises that a non-null `out` has room for `capacity` elements that are `stride` bytes apart,
+    // and that a non-null `count` is writable.
     let out = unsafe { OutArray::new(out, capacity, stride, count) };
     snapshot.copy_out(avatar, |state| out.copy_from(state.morph_weights()))
 }
 
-/// Gives 1 for each of the model's meshes that is on, and 0 for each that is off.
+/// Says which of the model's meshes are shown.
+///
+/// - `out`, `capacity`, `stride`, `count`: an output array with a byte for each mesh: 1 if it is shown, and 0 if
+///   hidden.
+///
+/// Fails: common failures only.
+/// Threads: any.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn aether_snapshot_get_shown_meshes(
     snapshot: AetherSnapshot,
@@ -209,7 +281,8 @@ pub unsafe extern "C" fn aether_snapshot_get_shown_meshes(
     stride: usize,
     count: *mut usize,
 ) -> AetherStatus {
-    // SAFETY: the header's rules.
+    // SAFETY: the caller promises that a non-null `out` has room for `capacity` elements that are `stride` bytes apart,
+    // and that a non-null `count` is writable.
     let out = unsafe { OutArray::new(out, capacity, stride, count) };
     snapshot.read(avatar, |state| out.fill(state.shown_meshes().iter().map(|&shown| shown.into())))
 }

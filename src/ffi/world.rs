@@ -1,10 +1,14 @@
 //! Worlds.
+//!
+//! A world holds avatars that are updated together. Each frame, set the avatars' inputs, call `aether_world_update`,
+//! and read the results from a snapshot. "World units" are the unit of length of the world's space: centimetres in
+//! Unreal's, and metres in the others.
 
 use std::sync::Arc;
 
 use libc::c_char;
 
-use super::boundary::{AetherStatus, boundary, characters, choose};
+use super::boundary::{AetherStatus, Outcome, boundary, characters, choose};
 use super::cell::WorldCell;
 use super::handle::{AetherAvatar, AetherModel, AetherWorld};
 use super::lod::{AetherLodConfig, read_lod_config};
@@ -14,94 +18,100 @@ use super::space::space;
 use super::table::{Object, release};
 use crate::{Backend, CrowdBudget, GpuFormat, GpuSkinningConfig, SkinningMethod, Warning, World, WorldConfig};
 
-/// Vertices are skinned on the thread that asks for them, and only then.
+/// Where vertices are skinned. On the CPU, they are skinned only on request, by the thread that asks for them.
 pub const AETHER_BACKEND_CPU: u32 = 0;
-/// The whole world is skinned on the library's own device at the end of each update.
+/// Every update ends by skinning the whole world on the library's own GPU device.
 pub const AETHER_BACKEND_GPU: u32 = 1;
 
-/// Mixes matrices, as glTF specifies. Twisted limbs pinch.
+/// How joints deform vertices. Linear blend skinning mixes matrices, as glTF specifies, and pinches twisted limbs.
 pub const AETHER_SKINNING_LINEAR: u32 = 0;
-/// Twisted limbs keep their girth. A pose with non-uniform scale is skinned linearly.
+/// Dual quaternion skinning keeps the volume of twisted limbs. A pose with non-uniform scale is skinned linearly.
 pub const AETHER_SKINNING_DUAL_QUATERNION: u32 = 1;
 
-/// No warning was waiting.
+/// The kinds of `AetherWarning`. This one means that no warning was waiting.
 pub const AETHER_WARNING_NONE: u32 = 0;
 /// The GPU could not be opened, or has failed. The world skins on the CPU from now on.
 pub const AETHER_WARNING_GPU_UNAVAILABLE: u32 = 1;
-/// A tracker became NaN or had a zero rotation. It counts as absent until it recovers.
+/// A tracker's pose became NaN or huge, or its rotation zero. The tracker counts as absent until it recovers.
 pub const AETHER_WARNING_TRACKER_LOST: u32 = 2;
-/// An input has no effect, and the message says which. Each kind is raised once for an avatar.
+/// An input was accepted but has no effect, and the message says which. Each cause is raised once for an avatar.
 pub const AETHER_WARNING_INPUT_IGNORED: u32 = 3;
-/// The GPU could not take one of an avatar's meshes. That is skinned on the CPU until the avatar's model is set again.
+/// The GPU could not take one of an avatar's meshes, which is skinned on the CPU until the avatar's model is set again.
 pub const AETHER_WARNING_SKINNED_ON_CPU: u32 = 4;
 
-/// What a world is created with.
+/// The settings of a new world.
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
 pub struct AetherWorldConfig {
+    /// The size of this struct in bytes. Default: the `size` given to `aether_world_config_default`.
     pub struct_size: u32,
-    /// An `AETHER_SPACE_`. Models must be loaded in the same one.
+    /// The `AETHER_SPACE_` of all inputs and results. Models must be loaded in the same one. Default: glTF's.
     pub space: u32,
-    /// The `AETHER_BACKEND_` to try. The CPU by default.
+    /// The `AETHER_BACKEND_` to try. Default: the CPU.
     pub backend: u32,
-    /// An `AETHER_SKINNING_`. Linear by default.
+    /// The `AETHER_SKINNING_` method, on either back end. Default: linear.
     pub skinning_method: u32,
-    /// Vertices in a GPU workgroup: 16, 32, 64, 128 (the default) or 256.
+    /// Vertices in a GPU workgroup: 16, 32, 64, 128 or 256. Default: 128.
     pub workgroup_size: u32,
-    /// Models with more joints than this are refused: 4,096.
+    /// The most joints that a model may have to enter the world. Default: 4,096.
     pub max_joints: u32,
-    /// Vertices in a GPU batch: 4,096. Larger meshes are split.
+    /// The most vertices in a GPU batch, at least `workgroup_size`. Larger meshes are split. Default: 4,096.
     pub batch_vertices: u32,
-    /// Models rated below this `AETHER_RATING_` are refused. C by default.
+    /// The lowest `AETHER_RATING_` with which a model may enter the world. Default: C.
     pub minimum_rating: u32,
-    /// The most morphs that are active on one avatar. No limit by default.
+    /// The most morphs that are active on one avatar. The largest weights are kept. Default: no limit.
     pub max_active_morphs: u32,
-    /// Seconds in which the mouth follows a change of visemes: 0.05.
+    /// Seconds in which the mouth covers 95% of a change of visemes, 0 or more. Default: 0.05.
     pub viseme_smoothing: f32,
-    /// The most avatars at full detail, and vertices of full and simplified meshes. Those that look smallest lose detail
-    /// first. No limit by default.
+    /// The most avatars at full detail. Those that look smallest lose detail first. Default: no limit.
     pub max_full_avatars: u32,
+    /// The most vertices in all the full and simplified meshes that show. The avatars that look smallest lose detail
+    /// first. Default: no limit.
     pub max_skinned_vertices: u32,
-    /// The threads that update it, from 1, the default, to 64. The calling thread is one, and a pool has the others.
+    /// How many threads run an update, from 1 to 64. The calling thread is one, and the world starts a pool with the
+    /// others. Default: 1.
     pub threads: u32,
-    /// Must be 0.
+    /// Must be 0. Default: 0.
     pub reserved: u32,
-    /// Null for the default.
+    /// The distances at which avatars lose detail, or null for the default distances. Default: null.
     pub lod: *const AetherLodConfig,
-    /// Null for the default.
+    /// The limits by which models are rated on entry, or null for the default limits. Default: null.
     pub budget: *const AetherBudget,
-    /// Metres in every space. An avatar whose eyes would be higher is shrunk, whatever its model, its calibration or its
-    /// sender's packets say. No limit by default.
+    /// The greatest eye height, above 0, in metres in every space. A taller avatar is shrunk, whether its model, its
+    /// calibration or its sender's packets made it so. Default: no limit.
     pub max_eye_height: f32,
-    /// Must be 0.
+    /// Must be 0. Default: 0.
     pub reserved_2: u32,
 }
 
-/// What a world runs on.
+/// The back end and the GPU that a world runs on.
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
 pub struct AetherWorldInfo {
+    /// How many bytes of this struct the library wrote.
     pub struct_size: u32,
     /// The `AETHER_BACKEND_` in use, which is the CPU once the GPU has failed.
     pub backend: u32,
-    /// The GPU's name and API, or empty.
+    /// The GPU's name and API, or empty if the world has no GPU.
     pub adapter: [c_char; 128],
 }
 
-/// Something that went wrong without stopping the world.
+/// Something that went wrong in a world without failing a call.
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
 pub struct AetherWarning {
+    /// How many bytes of this struct the library wrote.
     pub struct_size: u32,
-    /// An `AETHER_WARNING_`. Later releases may add kinds.
+    /// The `AETHER_WARNING_` that says what happened. Later releases may add kinds.
     pub kind: u32,
-    /// The avatar concerned. Null if there is none, or it has been destroyed.
+    /// The avatar concerned. Null if the warning is about no avatar, or the avatar has been destroyed.
     pub avatar: AetherAvatar,
     /// A sentence for a log.
     pub message: [c_char; 256],
 }
 
-// SAFETY: fourteen 32-bit numbers, the size first, then two pointers and two more numbers.
+// SAFETY: `repr(C)` with `struct_size` first. Fourteen 32-bit numbers, two pointers and two more 32-bit numbers leave
+// no padding, and accept any bytes.
 unsafe impl Growable for AetherWorldConfig {
     fn defaults() -> Self {
         let config = WorldConfig::default();
@@ -128,70 +138,114 @@ unsafe impl Growable for AetherWorldConfig {
     }
 }
 
-// SAFETY: integers with no gaps, the size first.
+// SAFETY: `repr(C)` with `struct_size` first. Its integers and characters leave no padding, and accept any bytes.
 unsafe impl Growable for AetherWorldInfo {}
 
-// SAFETY: integers with no gaps, the size first.
+// SAFETY: `repr(C)` with `struct_size` first. Its integers and characters leave no padding, and accept any bytes.
 unsafe impl Growable for AetherWarning {}
 
-/// Fills in the defaults.
+impl AetherWorldConfig {
+    /// Checks the constants, and reads the structs that `lod` and `budget` point to.
+    ///
+    /// # Safety
+    /// `lod` and `budget` are each null, or readable for as many bytes as their `struct_size` says.
+    unsafe fn to_config(self) -> Outcome<WorldConfig> {
+        let methods = [SkinningMethod::Linear, SkinningMethod::DualQuaternion];
+        let method = choose(&methods, self.skinning_method, "AETHER_SKINNING")?;
+        Ok(WorldConfig {
+            space: space(self.space)?,
+            backend: choose(&[Backend::Cpu, Backend::Gpu], self.backend, "AETHER_BACKEND")?,
+            skinning: GpuSkinningConfig {
+                workgroup_size: self.workgroup_size,
+                max_bones: self.max_joints,
+                max_vertices: self.batch_vertices,
+                method,
+            },
+            gpu_format: GpuFormat::default(),
+            crowd: CrowdBudget {
+                max_full_avatars: self.max_full_avatars,
+                max_skinned_vertices: self.max_skinned_vertices,
+            },
+            threads: self.threads,
+            // SAFETY: the caller promises that a non-null `lod` is readable.
+            lod: unsafe { read_lod_config(self.lod) }?,
+            // SAFETY: the caller promises that a non-null `lod` is readable.
+            details: unsafe { read_or_default(self.lod) }?.details(),
+            // SAFETY: the caller promises that a non-null `budget` is readable.
+            budget: unsafe { read_budget(self.budget) }?,
+            minimum_rating: rating(self.minimum_rating)?,
+            viseme_smoothing: self.viseme_smoothing,
+            max_active_morphs: self.max_active_morphs,
+            max_eye_height: self.max_eye_height,
+        })
+    }
+}
+
+impl AetherWarning {
+    /// Converts a warning of `world`, or the lack of one.
+    fn of(world: &World, warning: Option<Warning>) -> Self {
+        let (kind, avatar) = match &warning {
+            None => (AETHER_WARNING_NONE, None),
+            Some(Warning::GpuUnavailable(_)) => (AETHER_WARNING_GPU_UNAVAILABLE, None),
+            Some(Warning::TrackerLost(avatar, _)) => (AETHER_WARNING_TRACKER_LOST, Some(*avatar)),
+            Some(Warning::InputIgnored(avatar, _)) => (AETHER_WARNING_INPUT_IGNORED, Some(*avatar)),
+            Some(Warning::SkinnedOnCpu(avatar, _)) => (AETHER_WARNING_SKINNED_ON_CPU, Some(*avatar)),
+        };
+        let avatar = avatar.map_or(AetherAvatar { id: 0 }, |avatar| AetherAvatar::of(world, avatar));
+        let message = warning.map(|warning| warning.to_string()).unwrap_or_default();
+        Self { struct_size: 0, kind, avatar, message: characters(&message) }
+    }
+}
+
+/// Fills `out`, of `size` bytes, with the defaults of `AetherWorldConfig`.
+///
+/// Fails: common failures only.
+/// Threads: any.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn aether_world_config_default(out: *mut AetherWorldConfig, size: usize) -> AetherStatus {
-    // SAFETY: the header's rules.
+    // SAFETY: the caller promises that a non-null `out` has room for `size` bytes.
     unsafe { write_defaults(out, size) }
 }
 
-/// Creates an empty world. A null `config` is the default. If it asks for the GPU and none is usable, the world
-/// runs on the CPU and queues a warning.
+/// Creates an empty world. If `config` asks for the GPU and none is usable, the world runs on the CPU and queues a
+/// warning.
+///
+/// - `config`: the settings, or null for the defaults.
+/// - `out`: receives the world.
+///
+/// Fails: `INVALID_ARGUMENT` if a setting is out of range; `LIMIT_EXCEEDED` if the pool's threads cannot be started.
+/// Threads: any. With the GPU back end, it waits for the GPU.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn aether_world_create(config: *const AetherWorldConfig, out: *mut AetherWorld) -> AetherStatus {
-    // SAFETY: the header's rules.
-    boundary(|| unsafe {
-        let (config, out) = (read_or_default(config)?, Out::new(out)?);
-        let AetherWorldConfig {
-            workgroup_size,
-            max_joints: max_bones,
-            batch_vertices: max_vertices,
-            max_active_morphs,
-            viseme_smoothing,
-            ..
-        } = config;
-        let method = choose(
-            &[SkinningMethod::Linear, SkinningMethod::DualQuaternion],
-            config.skinning_method,
-            "AETHER_SKINNING",
-        )?;
-        let world = World::new(WorldConfig {
-            space: space(config.space)?,
-            backend: choose(&[Backend::Cpu, Backend::Gpu], config.backend, "AETHER_BACKEND")?,
-            skinning: GpuSkinningConfig { workgroup_size, max_bones, max_vertices, method },
-            gpu_format: GpuFormat::default(),
-            crowd: CrowdBudget {
-                max_full_avatars: config.max_full_avatars,
-                max_skinned_vertices: config.max_skinned_vertices,
-            },
-            threads: config.threads,
-            lod: read_lod_config(config.lod)?,
-            details: read_or_default(config.lod)?.details(),
-            budget: read_budget(config.budget)?,
-            minimum_rating: rating(config.minimum_rating)?,
-            viseme_smoothing,
-            max_active_morphs,
-            max_eye_height: config.max_eye_height,
-        })?;
-        out.write(AetherWorld { id: Object::World(Arc::new(WorldCell::new(world))).register() });
+    boundary(|| {
+        // SAFETY: the caller promises that a non-null `config` is readable for as many bytes as its `struct_size` says.
+        let config = unsafe { read_or_default(config) }?;
+        // SAFETY: the caller promises that a non-null `out` is writable.
+        let out = unsafe { Out::new(out) }?;
+        // SAFETY: the caller promises that `config.lod` and `config.budget` are each null or readable.
+        let config = unsafe { config.to_config() }?;
+        let cell = WorldCell::new(World::new(config)?);
+        out.write(AetherWorld { id: Object::World(Arc::new(cell)).register() });
         Ok(())
     })
 }
 
-/// Destroys a world and its avatars. It does not wait for a call that is running on another thread, which keeps the
-/// world alive until it returns.
+/// Destroys a world and its avatars. It does not wait for a call that is running on another thread: that call keeps the
+/// world alive until it returns. Snapshots stay valid, and must still be released.
+///
+/// Fails: common failures only.
+/// Threads: any. With the GPU back end, it waits for the GPU.
 #[unsafe(no_mangle)]
 pub extern "C" fn aether_world_destroy(world: AetherWorld) -> AetherStatus {
     boundary(|| release(world.id, "world"))
 }
 
-/// Gives the back end in use.
+/// Gives the back end and the GPU that the world is using.
+///
+/// - `out`, `size`: receives an `AetherWorldInfo` of `size` bytes.
+///
+/// Fails: common failures only.
+/// Threads: world reader.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn aether_world_get_info(
     world: AetherWorld,
@@ -206,69 +260,125 @@ pub unsafe extern "C" fn aether_world_get_info(
                 adapter: characters(world.adapter().unwrap_or("")),
             })
         })?;
-        // SAFETY: the header's rules.
-        unsafe { Out::sized(out, size) }.map(|out| out.write(info))
+        // SAFETY: the caller promises that a non-null `out` has room for `size` bytes.
+        unsafe { Out::sized(out, size) }?.write(info);
+        Ok(())
     })
 }
 
-/// Checks whether a model may enter, as `aether_avatar_create` would. If it is blocked, the message says what to cut.
-/// Any thread may ask, during an update too.
+/// Checks whether a model may enter the world, as `aether_avatar_create` would, without adding an avatar.
+///
+/// - `model`: the model to check.
+///
+/// Fails: `SPACE_MISMATCH` if the model was loaded in another space; `BLOCKED` if it is rated below `minimum_rating`
+/// and was not loaded with `AETHER_LOAD_TRUSTED`, and the message then says what to cut; `LIMIT_EXCEEDED` if it has
+/// more than `max_joints` joints.
+/// Threads: any.
 #[unsafe(no_mangle)]
 pub extern "C" fn aether_world_admit(world: AetherWorld, model: AetherModel) -> AetherStatus {
     boundary(|| Ok(world.get()?.link()?.admit(&model.get()?)?))
 }
 
-/// Puts the meshes of both of a model's tiers on the world's GPU, and makes room for one avatar's vertices, so that its first
-/// frame need not. It waits for the device, so call it on a loading thread. It may overlap with any other call.
+/// Uploads a model's full and simplified meshes to the world's GPU, and reserves room for one avatar's vertices, so
+/// that the avatar's first frame does neither. The call is optional: avatars can use the model even if it fails.
 ///
-/// A world with no GPU, or one that is out of memory, gives `AETHER_STATUS_GPU`, and a mesh that is more than the device can
-/// bind gives `AETHER_STATUS_LIMIT_EXCEEDED`. The model can be worn all the same.
+/// - `model`: the model to upload.
+///
+/// Fails: `GPU` if the world has no GPU, or the GPU is out of memory; `LIMIT_EXCEEDED` if a mesh is larger than the
+/// device can bind.
+/// Threads: any. It waits for the GPU, so call it on a loading thread.
 #[unsafe(no_mangle)]
 pub extern "C" fn aether_world_upload_model(world: AetherWorld, model: AetherModel) -> AetherStatus {
     boundary(|| Ok(world.get()?.link()?.upload(&model.get()?)?))
 }
 
-/// Sets the `count` cameras, three floats each, whose nearest picks each avatar's tier. With none, all is full detail.
+/// Replaces the cameras. An avatar's distance to the nearest camera picks its tier. With no camera, as at first,
+/// distance costs no avatar any detail.
+///
+/// - `positions`, `count`: `count` positions in the world, of three floats each.
+///
+/// Fails: common failures only.
+/// Threads: world writer.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn aether_world_set_cameras(
     world: AetherWorld,
     positions: *const f32,
     count: usize,
 ) -> AetherStatus {
-    // SAFETY: the header's rules.
-    boundary(|| world.write(|world| Ok(world.set_cameras(unsafe { slice(positions.cast(), count) }?)?)))
+    boundary(|| {
+        world.write(|world| {
+            // SAFETY: the caller promises that a non-null `positions` points to `count` positions of three floats.
+            let positions = unsafe { slice(positions.cast::<[f32; 3]>(), count) }?;
+            Ok(world.set_cameras(positions)?)
+        })
+    })
 }
 
-/// Sets the wind on all spring bones: three floats, added to each spring's gravity direction times its power.
-/// A length of 0.2 m, in the world's unit, is a breeze, and 1 m a gale.
+/// Sets the wind on all spring bones. At first there is none.
+///
+/// - `wind`: a vector of three floats, in world units, that is added to each spring's gravity direction times its
+///   power. A length of 0.2 m is a breeze, and 1 m is a gale.
+///
+/// Fails: common failures only.
+/// Threads: world writer.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn aether_world_set_wind(world: AetherWorld, wind: *const f32) -> AetherStatus {
-    // SAFETY: the header's rules.
-    boundary(|| world.write(|world| Ok(world.set_wind(unsafe { read(wind.cast()) }?)?)))
+    boundary(|| {
+        world.write(|world| {
+            // SAFETY: the caller promises that a non-null `wind` points to three floats.
+            let wind = unsafe { read(wind.cast::<[f32; 3]>()) }?;
+            Ok(world.set_wind(wind)?)
+        })
+    })
 }
 
-/// Adds `offset`, three floats, to all that was set in the world, such as roots, targets, vehicles and cameras, as a change of coordinates and not as motion.
+/// Shifts every position that has been set in the world, such as roots, targets, vehicles and cameras, for a host with
+/// a floating origin. The shift is a change of coordinates: springs and feet do not take it for motion.
+///
+/// - `offset`: three floats, in world units, that are added to each position.
+///
+/// Fails: common failures only.
+/// Threads: world writer.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn aether_world_shift_origin(world: AetherWorld, offset: *const f32) -> AetherStatus {
-    // SAFETY: the header's rules.
-    boundary(|| world.write(|world| Ok(world.shift_origin(unsafe { read(offset.cast()) }?)?)))
+    boundary(|| {
+        world.write(|world| {
+            // SAFETY: the caller promises that a non-null `offset` points to three floats.
+            let offset = unsafe { read(offset.cast::<[f32; 3]>()) }?;
+            Ok(world.shift_origin(offset)?)
+        })
+    })
 }
 
-/// Advances every avatar by `dt` seconds: `aether_world_solve`, then `aether_world_finish`. A `dt` above 60 counts as
-/// 60, and one that is negative or not finite is refused.
+/// Advances and poses every avatar, and publishes a new snapshot. It gives the results of `aether_world_solve` followed
+/// by `aether_world_finish`, in less time.
+///
+/// - `dt`: the seconds since the last update. More than 60 counts as 60.
+///
+/// Fails: `INVALID_ARGUMENT` if `dt` is negative.
+/// Threads: world writer. It waits only for a GPU that is three submits behind.
 #[unsafe(no_mangle)]
 pub extern "C" fn aether_world_update(world: AetherWorld, dt: f32) -> AetherStatus {
     boundary(|| world.write(|world| Ok(world.update(dt)?)))
 }
 
-/// The first half of an update, up to IK. After it, bones can be read and overridden.
+/// Runs the first half of an update: animation and IK. The host can then read and override bones, and ends the update
+/// with `aether_world_finish`.
+///
+/// - `dt`: the seconds since the last update. More than 60 counts as 60.
+///
+/// Fails: `INVALID_ARGUMENT` if `dt` is negative.
+/// Threads: world writer.
 #[unsafe(no_mangle)]
 pub extern "C" fn aether_world_solve(world: AetherWorld, dt: f32) -> AetherStatus {
     boundary(|| world.write(|world| Ok(world.solve(dt)?)))
 }
 
-/// The second half of an update. It publishes a new snapshot, and starts the GPU's work. It waits only for a GPU
-/// that is three frames behind.
+/// Runs the second half of an update: faces, constraints, springs and palettes. It publishes a new snapshot, and with
+/// the GPU back end, starts the GPU's work.
+///
+/// Fails: common failures only.
+/// Threads: world writer. It waits only for a GPU that is three submits behind.
 #[unsafe(no_mangle)]
 pub extern "C" fn aether_world_finish(world: AetherWorld) -> AetherStatus {
     boundary(|| {
@@ -279,7 +389,13 @@ pub extern "C" fn aether_world_finish(world: AetherWorld) -> AetherStatus {
     })
 }
 
-/// Takes the oldest waiting warning. Its kind is `AETHER_WARNING_NONE` once there is none. The latest 64 are kept.
+/// Takes the next waiting warning. The world keeps the latest 64.
+///
+/// - `out`, `size`: receives an `AetherWarning` of `size` bytes, whose kind is `AETHER_WARNING_NONE` if none was
+///   waiting.
+///
+/// Fails: common failures only.
+/// Threads: world writer.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn aether_world_poll_warning(
     world: AetherWorld,
@@ -287,30 +403,11 @@ pub unsafe extern "C" fn aether_world_poll_warning(
     size: usize,
 ) -> AetherStatus {
     boundary(|| {
-        // SAFETY: the header's rules.
+        // SAFETY: the caller promises that a non-null `out` has room for `size` bytes.
         let out = unsafe { Out::sized(out, size) }?;
         world.write(|world| {
             let warning = world.poll_warning();
-            let (kind, avatar) = match &warning {
-                None => (AETHER_WARNING_NONE, None),
-                Some(Warning::GpuUnavailable(_)) => (AETHER_WARNING_GPU_UNAVAILABLE, None),
-                Some(Warning::TrackerLost(avatar, _)) => {
-                    (AETHER_WARNING_TRACKER_LOST, Some(AetherAvatar::of(world, *avatar)))
-                }
-                Some(Warning::InputIgnored(avatar, _)) => {
-                    (AETHER_WARNING_INPUT_IGNORED, Some(AetherAvatar::of(world, *avatar)))
-                }
-                Some(Warning::SkinnedOnCpu(avatar, _)) => {
-                    (AETHER_WARNING_SKINNED_ON_CPU, Some(AetherAvatar::of(world, *avatar)))
-                }
-            };
-            let message = characters(&warning.map(|warning| warning.to_string()).unwrap_or_default());
-            out.write(AetherWarning {
-                struct_size: 0,
-                kind,
-                avatar: avatar.unwrap_or(AetherAvatar { id: 0 }),
-                message,
-            });
+            out.write(AetherWarning::of(world, warning));
             Ok(())
         })
     })
@@ -331,7 +428,8 @@ mod tests {
 
     #[test]
     fn panic_poisons_that_world_alone() {
-        let (broken, other) = (create(), create());
+        let broken = create();
+        let other = create();
         assert_eq!(boundary(|| broken.write(|_| panic!("planted"))), AetherStatus::Panic);
         assert_eq!(aether_world_update(broken, 0.01), AetherStatus::Poisoned);
         assert_eq!(aether_world_update(other, 0.01), AetherStatus::Ok);
@@ -342,13 +440,16 @@ mod tests {
     fn inputs_packets_and_admission_work_during_a_write() {
         use crate::ffi::{avatar::*, packet::*};
         let bytes = &std::fs::read("tests/frozen/v1/figure.aavatar").unwrap();
-        let (world, model) = (create(), AetherModel::new(crate::Model::load(bytes, &Default::default()).unwrap()));
+        let world = create();
+        let model = AetherModel::new(crate::Model::load(bytes, &Default::default()).unwrap());
         let mut avatar = AetherAvatar { id: 0 };
         // SAFETY: the output is a live value.
         assert_eq!(unsafe { aether_avatar_create(world, model, &mut avatar) }, AetherStatus::Ok);
         assert_eq!(aether_world_update(world, 0.01), AetherStatus::Ok);
         let elsewhere = || {
-            let (mut packet, mut size, mut delay) = ([0_u8; AETHER_PACKET_CAPACITY], 0, 0.0);
+            let mut packet = [0_u8; AETHER_PACKET_CAPACITY];
+            let mut size = 0;
+            let mut delay = 0.0;
             // SAFETY: each pointer is to a live value of the stated size.
             unsafe {
                 [
