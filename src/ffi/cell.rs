@@ -1,11 +1,13 @@
-//! A world that any thread may call, and its avatars.
+//! What world and avatar handles name, with the locking that lets any thread use them.
 
 use std::sync::{Arc, RwLock};
 
 use super::boundary::{Outcome, poisoned, refusal};
 use crate::{AvatarId, AvatarInputs, AvatarLink, World, WorldLink};
 
-/// It refuses a second writer instead of waiting. A panic while writing poisons the lock, and so this world alone.
+/// A world behind a lock that is never waited for: a call that conflicts with another fails with `Busy`.
+///
+/// A panic in a writer poisons the lock, which disables this world and no other.
 pub(super) struct WorldCell {
     world: RwLock<World>,
     link: WorldLink,
@@ -16,20 +18,26 @@ impl WorldCell {
         Self { link: world.link(), world: RwLock::new(world) }
     }
 
+    /// Runs `call` as one of the world's readers.
     pub fn read<T>(&self, call: impl FnOnce(&World) -> Outcome<T>) -> Outcome<T> {
-        call(&*self.world.try_read().map_err(refusal("world"))?)
+        let world = self.world.try_read().map_err(refusal("world"))?;
+        call(&world)
     }
 
+    /// Runs `call` as the world's only writer.
     pub fn write<T>(&self, call: impl FnOnce(&mut World) -> Outcome<T>) -> Outcome<T> {
-        call(&mut *self.world.try_write().map_err(refusal("world"))?)
+        let mut world = self.world.try_write().map_err(refusal("world"))?;
+        call(&mut world)
     }
 
-    /// For the calls that may overlap with any other.
+    /// The part of the world that needs no lock, for calls that may overlap with any other. Fails if the world is
+    /// poisoned.
     pub fn link(&self) -> Outcome<&WorldLink> {
         if self.world.is_poisoned() { Err(poisoned("world")) } else { Ok(&self.link) }
     }
 }
 
+/// What an avatar's handle names: the avatar's world, its id there, and a link to its inputs.
 pub(super) struct AvatarEntry {
     pub world: Arc<WorldCell>,
     pub id: AvatarId,
@@ -37,8 +45,10 @@ pub(super) struct AvatarEntry {
 }
 
 impl AvatarEntry {
-    /// It takes no lock on the world, and so neither fails nor makes an update fail.
+    /// Runs `call` on the avatar's inputs. This takes only the avatar's lock, so it is never `Busy` and never makes an
+    /// update `Busy`.
     pub fn with_inputs<T>(&self, call: impl FnOnce(&mut AvatarInputs) -> Outcome<T>) -> Outcome<T> {
+        // Only to fail if the world is poisoned.
         self.world.link()?;
         self.link.with_inputs(call)?
     }

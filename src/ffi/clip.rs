@@ -1,22 +1,31 @@
-//! Clips.
+//! Animation clips.
+//!
+//! A model holds its file's clips. A VRMA or BVH file loads as a model that has a skeleton and clips but no meshes.
 
 use super::boundary::{AetherStatus, boundary};
 use super::handle::{AetherAvatar, AetherModel};
 use super::pointer::{Growable, OutArray};
+use crate::AvatarInputs;
 
-/// An animation that a model holds.
+/// One of a model's animation clips.
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
 pub struct AetherClip {
+    /// The bytes of this struct that the library wrote.
     pub struct_size: u32,
-    /// The time of its last key.
+    /// The time of the clip's last key, in seconds.
     pub duration: f32,
 }
 
-// SAFETY: only 32-bit numbers, the size first.
+// SAFETY: `repr(C)`, with `struct_size` first and only 32-bit numbers, so it has no padding and any bytes are valid.
 unsafe impl Growable for AetherClip {}
 
-/// Gives the clips. A VRMA or BVH file loads as a model that has clips and no meshes.
+/// Gives a model's clips.
+///
+/// - `out`, `capacity`, `stride`, `count`: an output array of `AetherClip`.
+///
+/// Fails: common failures only.
+/// Threads: any.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn aether_model_get_clips(
     model: AetherModel,
@@ -26,14 +35,22 @@ pub unsafe extern "C" fn aether_model_get_clips(
     count: *mut usize,
 ) -> AetherStatus {
     model.read(|model| {
-        let clips = model.clips().iter().map(|clip| AetherClip { struct_size: 0, duration: clip.duration });
-        // SAFETY: the header's rules.
-        unsafe { OutArray::sized(out, capacity, stride, count) }?.fill(clips)
+        // SAFETY: the caller promises room for `capacity` elements at a non-null `out`, and for a non-null `count`.
+        let out = unsafe { OutArray::sized(out, capacity, stride, count) }?;
+        out.fill(model.clips().iter().map(|clip| AetherClip { struct_size: 0, duration: clip.duration }))
     })
 }
 
-/// Holds the avatar at `time` in a clip of `source`, which is its own model or any humanoid, loaded in any space.
-/// Call it each frame to play the clip. Trackers apply on top, by the weights of `AetherBodyConfig`.
+/// Poses an avatar at one moment of a clip, in place of its graph, pose, packets or other clip. To play the clip, call
+/// this each frame with a later time. Trackers apply on top, by the weights of `AetherBodyConfig`.
+///
+/// - `source`: the model that holds the clip: the avatar's own, or any humanoid, loaded in any space.
+/// - `clip`: an index into the clips of `source`.
+/// - `time`: seconds from the clip's start. The clip does not loop: beyond its ends, it holds its first or last pose.
+///
+/// Fails: `INVALID_ARGUMENT` if there is no such clip, or if the clip is another model's, either model is not a
+/// humanoid, and the clip drives none of the avatar's expressions.
+/// Threads: avatar input.
 #[unsafe(no_mangle)]
 pub extern "C" fn aether_avatar_set_clip(
     avatar: AetherAvatar,
@@ -42,14 +59,16 @@ pub extern "C" fn aether_avatar_set_clip(
     time: f32,
 ) -> AetherStatus {
     boundary(|| {
-        source
-            .get()
-            .and_then(|source| avatar.with_inputs(|inputs| Ok(inputs.set_clip(&source, clip as usize, time)?)))
+        let source = source.get()?;
+        avatar.with_inputs(|inputs| Ok(inputs.set_clip(&source, clip as usize, time)?))
     })
 }
 
-/// Takes the avatar out of its clip, graph, pose or packets.
+/// Stops the clip, graph, pose or packets that animate an avatar. Trackers still apply.
+///
+/// Fails: common failures only.
+/// Threads: avatar input.
 #[unsafe(no_mangle)]
 pub extern "C" fn aether_avatar_clear_animation(avatar: AetherAvatar) -> AetherStatus {
-    boundary(|| avatar.set(crate::AvatarInputs::clear_animation))
+    boundary(|| avatar.set(AvatarInputs::clear_animation))
 }

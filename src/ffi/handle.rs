@@ -1,9 +1,13 @@
-//! Typed, generational handles, and indices.
+//! Handles and indices.
+//!
+//! A handle names an object that the library owns. Pass it by value, from any thread. A null, stale or wrong-kind
+//! handle fails with `AETHER_STATUS_INVALID_HANDLE`. The parts of a model, such as its bones and meshes, have indices
+//! instead.
 
 use super::boundary::Outcome;
 use crate::error::ensure;
 
-/// A loaded avatar file. It never changes, and any threads and worlds may share it.
+/// A handle to a loaded avatar file. A model never changes, and any threads and worlds may share it.
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
 pub struct AetherModel {
@@ -11,7 +15,7 @@ pub struct AetherModel {
     pub id: u64,
 }
 
-/// Avatars that are updated together.
+/// A handle to a world: a set of avatars that are updated together.
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
 pub struct AetherWorld {
@@ -19,7 +23,7 @@ pub struct AetherWorld {
     pub id: u64,
 }
 
-/// An instance of a model in a world.
+/// A handle to an avatar: an instance of a model in a world.
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
 pub struct AetherAvatar {
@@ -27,7 +31,7 @@ pub struct AetherAvatar {
     pub id: u64,
 }
 
-/// States, transitions and clips. It never changes, and any avatars may share it.
+/// A handle to an animation graph of states, transitions and clips. A graph never changes, and avatars may share it.
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
 pub struct AetherGraph {
@@ -35,7 +39,7 @@ pub struct AetherGraph {
     pub id: u64,
 }
 
-/// Work that a world has to share out.
+/// A handle to work that a world hands to the host's job dispatcher.
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
 pub struct AetherJobs {
@@ -43,7 +47,7 @@ pub struct AetherJobs {
     pub id: u64,
 }
 
-/// It skins snapshots into the host's GPU buffers. One thread may use it at a time.
+/// A handle to a skinner, which skins the avatars of a snapshot into the host's GPU buffers.
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
 pub struct AetherSkinner {
@@ -51,7 +55,7 @@ pub struct AetherSkinner {
     pub id: u64,
 }
 
-/// The results of one update of a world.
+/// A handle to a snapshot: the results of one update of a world, which never change.
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
 pub struct AetherSnapshot {
@@ -59,19 +63,21 @@ pub struct AetherSnapshot {
     pub id: u64,
 }
 
-/// An index that names nothing.
+/// The index that means "none".
 pub const AETHER_NONE: u32 = 0xffff_ffff;
 
+/// Converts an optional index for the host.
 pub(super) fn index_or_none(index: Option<impl TryInto<u32>>) -> u32 {
     index.and_then(|index| index.try_into().ok()).unwrap_or(AETHER_NONE)
 }
 
+/// Converts an index from the host that may be `AETHER_NONE`.
 pub(super) fn optional_index(index: u32) -> Option<u32> {
     (index != AETHER_NONE).then_some(index)
 }
 
-/// `items[index]`, for an index from the host.
-pub(super) fn indexed<'a, T>(items: &'a [T], index: u32, what: &str) -> Outcome<&'a T> {
+/// Looks up an index from the host in one of a model's lists. `what` names an item in the failure.
+pub(super) fn item_at<'a, T>(items: &'a [T], index: u32, what: &str) -> Outcome<&'a T> {
     ensure!(
         (index as usize) < items.len(),
         InvalidArgument,

@@ -1,4 +1,5 @@
-//! Holds each struct's size and offsets to a C compiler's. A difference fails the tests' build.
+//! Asserts that each struct has the size and field offsets that a C compiler gives it, as listed in
+//! `tests/c/layouts.in`. A difference stops the unit tests from compiling.
 
 use super::{
     actions::*, behavior::*, body::*, calibration::*, clip::*, debug::*, distant::*, emote::*, face::*, gpu::*,
@@ -7,6 +8,7 @@ use super::{
     world::*,
 };
 
+/// Takes a row of `(Struct, size, field: offset, ...)` for each struct, in bytes.
 macro_rules! layouts {
     ($(($name:ident, $size:literal $(, $field:ident: $offset:literal)+))+) => {
         $(const _: () = assert!(size_of::<$name>() == $size $(&& std::mem::offset_of!($name, $field) == $offset)+);)+

@@ -1,4 +1,4 @@
-//! A model's counts, bones and expressions.
+//! A model's counts, bones and names.
 
 use libc::c_char;
 
@@ -7,7 +7,7 @@ use super::handle::{AetherModel, index_or_none};
 use super::pointer::{Growable, Out, OutArray, text};
 use super::space::{AetherMatrix, AetherTransform};
 use super::table::release;
-use crate::HumanBone;
+use crate::{HumanBone, NameKind};
 
 /// The bones of the VRM 1.0 humanoid. Left and right are the avatar's own.
 pub const AETHER_HUMAN_BONE_HIPS: u32 = 0;
@@ -66,7 +66,7 @@ pub const AETHER_HUMAN_BONE_RIGHT_LITTLE_PROXIMAL: u32 = 52;
 pub const AETHER_HUMAN_BONE_RIGHT_LITTLE_INTERMEDIATE: u32 = 53;
 pub const AETHER_HUMAN_BONE_RIGHT_LITTLE_DISTAL: u32 = 54;
 
-/// The lists of a model whose entries have names.
+/// The lists of a model that `aether_model_find` can search.
 pub const AETHER_NAME_BONE: u32 = 0;
 pub const AETHER_NAME_MESH: u32 = 1;
 pub const AETHER_NAME_MORPH: u32 = 2;
@@ -74,64 +74,78 @@ pub const AETHER_NAME_EXPRESSION: u32 = 3;
 pub const AETHER_NAME_MATERIAL: u32 = 4;
 pub const AETHER_NAME_CLIP: u32 = 5;
 
-pub(super) fn human_bone(constant: u32) -> Outcome<HumanBone> {
+/// Converts an `AETHER_HUMAN_BONE_` constant.
+pub(super) fn human_bone_from_constant(constant: u32) -> Outcome<HumanBone> {
     choose(HumanBone::ALL, constant, "AETHER_HUMAN_BONE")
 }
 
-/// A model's space, rating and counts.
+/// A model's space, its rating, and the lengths of its lists.
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
 pub struct AetherModelInfo {
+    /// The bytes of this struct that the library wrote.
     pub struct_size: u32,
-    /// The `AETHER_SPACE_` that it was loaded in.
+    /// The `AETHER_SPACE_` that the model was loaded in.
     pub space: u32,
-    /// Its `AETHER_RATING_` under the default budgets.
+    /// The model's `AETHER_RATING_` under the default budgets. A world rates it again under its own.
     pub rating: u32,
+    /// Bones: one for each glTF node.
     pub bone_count: u32,
+    /// Joints: the entries of the skinning palette.
     pub joint_count: u32,
+    /// Meshes.
     pub mesh_count: u32,
+    /// Submeshes, of all meshes.
     pub submesh_count: u32,
+    /// Vertices, of all meshes.
     pub vertex_count: u32,
+    /// Indices, of all submeshes: three for each triangle.
     pub index_count: u32,
+    /// Morph targets, of all meshes.
     pub morph_count: u32,
+    /// Materials, without the default one.
     pub material_count: u32,
+    /// Textures: images with samplers.
     pub texture_count: u32,
+    /// Encoded images.
     pub image_count: u32,
+    /// Expressions.
     pub expression_count: u32,
+    /// Animation clips.
     pub clip_count: u32,
+    /// Warnings from the load, which `aether_model_get_text` gives.
     pub warning_count: u32,
 }
 
-/// A bone of a model. Every glTF node is one, and keeps its index.
+/// A bone of a model, at rest. Every glTF node is a bone, and keeps its index.
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
 pub struct AetherRigBone {
-    /// It may come before or after this bone. `AETHER_NONE` for a root.
+    /// The parent's index, which may be lower or higher than this bone's. `AETHER_NONE` for a root.
     pub parent: u32,
-    /// Relative to the parent.
+    /// The rest transform, relative to the parent.
     pub rest: AetherTransform,
 }
 
-/// An entry of the skinning palette. A bone bound in two ways has two.
+/// An entry of the skinning palette. A bone that is bound with two different matrices has two joints.
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
 pub struct AetherJoint {
-    /// The bone that moves it.
+    /// The index of the bone that moves this joint.
     pub bone: u32,
-    /// Takes a vertex into the bone's frame.
+    /// Takes a vertex from the bind pose into the bone's frame.
     pub inverse_bind: AetherMatrix,
 }
 
-// SAFETY: only 32-bit numbers, the size first.
+// SAFETY: `repr(C)`, with `struct_size` first and only 32-bit numbers, so it has no padding and any bytes are valid.
 unsafe impl Growable for AetherModelInfo {}
 
-/// Gives up a model. Avatars and snapshots that use it keep it alive until they go.
-#[unsafe(no_mangle)]
-pub extern "C" fn aether_model_destroy(model: AetherModel) -> AetherStatus {
-    boundary(|| release(model.id, "model"))
-}
-
 /// Gives a model's space, rating and counts.
+///
+/// - `out`, `size`: an output `AetherModelInfo`.
+///
+/// Fails: common failures only.
+/// Threads: any.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn aether_model_get_info(
     model: AetherModel,
@@ -139,8 +153,9 @@ pub unsafe extern "C" fn aether_model_get_info(
     size: usize,
 ) -> AetherStatus {
     model.read(|model| {
-        // SAFETY: the header's rules.
-        unsafe { Out::sized(out, size) }?.write(AetherModelInfo {
+        // SAFETY: the caller promises that a non-null `out` has room for `size` bytes.
+        let out = unsafe { Out::sized(out, size) }?;
+        out.write(AetherModelInfo {
             struct_size: 0,
             space: model.space() as u32,
             rating: model.rating() as u32,
@@ -162,7 +177,12 @@ pub unsafe extern "C" fn aether_model_get_info(
     })
 }
 
-/// Gives every bone at rest.
+/// Gives every bone, at rest.
+///
+/// - `out`, `capacity`, `stride`, `count`: an output array of `AetherRigBone`.
+///
+/// Fails: common failures only.
+/// Threads: any.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn aether_model_get_bones(
     model: AetherModel,
@@ -171,19 +191,22 @@ pub unsafe extern "C" fn aether_model_get_bones(
     stride: usize,
     count: *mut usize,
 ) -> AetherStatus {
-    // SAFETY: the header's rules.
+    // SAFETY: the caller promises room for `capacity` elements at a non-null `out`, and for a non-null `count`.
     let out = unsafe { OutArray::new(out, capacity, stride, count) };
     model.read(|model| {
+        let bones = model.bones().iter();
         out.fill(
-            model
-                .bones()
-                .iter()
-                .map(|bone| AetherRigBone { parent: index_or_none(bone.parent), rest: bytemuck::cast(bone.rest) }),
+            bones.map(|bone| AetherRigBone { parent: index_or_none(bone.parent), rest: bytemuck::cast(bone.rest) }),
         )
     })
 }
 
-/// Gives the joints, which vertices and the palette are indexed by.
+/// Gives the joints. Vertices refer to them by index, and a snapshot's palette is in their order.
+///
+/// - `out`, `capacity`, `stride`, `count`: an output array of `AetherJoint`.
+///
+/// Fails: common failures only.
+/// Threads: any.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn aether_model_get_joints(
     model: AetherModel,
@@ -192,19 +215,24 @@ pub unsafe extern "C" fn aether_model_get_joints(
     stride: usize,
     count: *mut usize,
 ) -> AetherStatus {
-    // SAFETY: the header's rules.
+    // SAFETY: the caller promises room for `capacity` elements at a non-null `out`, and for a non-null `count`.
     let out = unsafe { OutArray::new(out, capacity, stride, count) };
     model.read(|model| {
+        let joints = model.joints().iter();
         out.fill(
-            model
-                .joints()
-                .iter()
+            joints
                 .map(|joint| AetherJoint { bone: joint.bone, inverse_bind: AetherMatrix { rows: joint.inverse_bind } }),
         )
     })
 }
 
-/// Gives the index of the bone that plays an `AETHER_HUMAN_BONE_`, or `AETHER_NONE`.
+/// Finds the bone that plays a human bone.
+///
+/// - `human_bone`: an `AETHER_HUMAN_BONE_`.
+/// - `bone`: gets the bone's index, or `AETHER_NONE` if the model lacks that human bone.
+///
+/// Fails: common failures only.
+/// Threads: any.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn aether_model_find_human_bone(
     model: AetherModel,
@@ -212,28 +240,47 @@ pub unsafe extern "C" fn aether_model_find_human_bone(
     bone: *mut u32,
 ) -> AetherStatus {
     model.read(|model| {
-        // SAFETY: the header's rules.
-        unsafe { Out::new(bone) }?.write(index_or_none(model.human_bone(self::human_bone(human_bone)?)));
+        // SAFETY: the caller promises that a non-null `bone` has room for an index.
+        let out = unsafe { Out::new(bone) }?;
+        let human_bone = human_bone_from_constant(human_bone)?;
+        out.write(index_or_none(model.human_bone(human_bone)));
         Ok(())
     })
 }
 
-/// Gives the index of an expression such as "happy" or "blink", in any letter case, or `AETHER_NONE`.
+/// Finds an expression by name. If none has exactly that name, ASCII letter case is ignored.
+///
+/// - `name`: such as "happy" or "blink".
+/// - `expression`: gets the expression's index, or `AETHER_NONE` if there is none.
+///
+/// Fails: common failures only.
+/// Threads: any.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn aether_model_find_expression(
     model: AetherModel,
     name: *const c_char,
     expression: *mut u32,
 ) -> AetherStatus {
-    // SAFETY: the header's rules.
-    model.read(|model| unsafe {
-        Out::new(expression)?.write(index_or_none(model.find_expression(text(name)?)));
+    model.read(|model| {
+        // SAFETY: the caller promises that a non-null `expression` has room for an index.
+        let out = unsafe { Out::new(expression) }?;
+        // SAFETY: the caller promises that `name` is null or ends with a NUL.
+        let name = unsafe { text(name) }?;
+        out.write(index_or_none(model.find_expression(name)));
         Ok(())
     })
 }
 
-/// Gives the indices of all the model's bones, meshes or other `AETHER_NAME_` parts that have this name, or if none has, this
-/// name in another letter case. Several meshes often have a morph of the same name, and all of them should be set.
+/// Finds all the bones, meshes or other parts that have a name. If none has exactly that name, ASCII letter case is
+/// ignored. Several meshes often have a morph of the same name, and all of those should be set.
+///
+/// - `kind`: the `AETHER_NAME_` of the list to search.
+/// - `name`: the name to find.
+/// - `out`, `capacity`, `stride`, `count`: an output array of indices into that list, in rising order. It is empty if
+///   nothing matches.
+///
+/// Fails: common failures only.
+/// Threads: any.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn aether_model_find(
     model: AetherModel,
@@ -244,11 +291,22 @@ pub unsafe extern "C" fn aether_model_find(
     stride: usize,
     count: *mut usize,
 ) -> AetherStatus {
-    use crate::NameKind::*;
-    // SAFETY: the header's rules.
-    model.read(|model| unsafe {
+    use NameKind::{Bone, Clip, Expression, Material, Mesh, Morph};
+    // SAFETY: the caller promises room for `capacity` elements at a non-null `out`, and for a non-null `count`.
+    let out = unsafe { OutArray::new(out, capacity, stride, count) };
+    model.read(|model| {
         let kind = choose(&[Bone, Mesh, Morph, Expression, Material, Clip], kind, "AETHER_NAME")?;
-        let found = model.find(kind, text(name)?).into_iter().map(|index| index as u32);
-        OutArray::new(out, capacity, stride, count).fill(found)
+        // SAFETY: the caller promises that `name` is null or ends with a NUL.
+        let name = unsafe { text(name) }?;
+        out.fill(model.find(kind, name).into_iter().map(|index| index as u32))
     })
+}
+
+/// Ends a model's handle. Avatars and snapshots that use the model keep its data alive for as long as they need it.
+///
+/// Fails: common failures only.
+/// Threads: any.
+#[unsafe(no_mangle)]
+pub extern "C" fn aether_model_destroy(model: AetherModel) -> AetherStatus {
+    boundary(|| release(model.id, "model"))
 }

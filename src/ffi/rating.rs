@@ -1,4 +1,7 @@
 //! Costs, budgets and ratings.
+//!
+//! A load counts what a model costs. A budget sets the most of each cost for each rating, and the worst cost decides
+//! the model's rating. A world refuses a model that is rated below its minimum.
 
 use bytemuck::{Pod, Zeroable};
 use libc::c_char;
@@ -8,141 +11,197 @@ use super::handle::AetherModel;
 use super::pointer::{Growable, Out, read_or_default, read_sized, write_defaults, write_text};
 use crate::{AvatarMeshStats, AvatarRatingBucket, Metric, PerformanceBudgetTable, validate_avatar};
 
-/// The ratings. Better ones are greater.
+/// The ratings, from worst to best, so a better one compares greater.
 pub const AETHER_RATING_OVER_BUDGET: u32 = 0;
 pub const AETHER_RATING_C: u32 = 1;
 pub const AETHER_RATING_B: u32 = 2;
 pub const AETHER_RATING_A: u32 = 3;
 pub const AETHER_RATING_S: u32 = 4;
 
+/// Converts an `AETHER_RATING_` constant.
 pub(super) fn rating(constant: u32) -> Outcome<AvatarRatingBucket> {
     choose(&AvatarRatingBucket::ALL, constant, "AETHER_RATING")
 }
 
-/// What an avatar costs.
+/// What an avatar costs. `aether_model_get_stats` gives a model's costs, and a host may fill in its own.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub struct AetherStats {
+    /// The size of this struct in bytes, as the call that fills it sets it.
     pub struct_size: u32,
-    /// Triangles drawn.
+    /// Triangles drawn. Default: 0.
     pub triangles: u32,
-    /// Distinct bones that skins list.
+    /// Distinct bones that skins list. Default: 0.
     pub bones: u32,
-    /// Submeshes, each a draw call.
+    /// Submeshes, each of which is a draw call. Default: 0.
     pub material_slots: u32,
-    /// Images at one byte a texel with mips. A thumbnail and a few that nothing draws are free.
+    /// MiB of images, at one byte a texel with mips. A thumbnail and a few images that nothing draws are not counted.
+    /// Default: 0.
     pub texture_mib: u32,
-    /// Vertices skinned.
+    /// Vertices skinned. Default: 0.
     pub vertices: u32,
-    /// Vertices moved, summed over morph targets. Widely scattered ones count several times.
+    /// Vertices moved, summed over the morph targets. Widely scattered ones count several times. Default: 0.
     pub morph_deltas: u32,
-    /// Spring joints times the colliders that each is tested against.
+    /// Spring joints times the colliders that each is tested against. Default: 0.
     pub collision_checks: u32,
-    /// Node constraints.
+    /// Node constraints. Default: 0.
     pub constraints: u32,
-    /// Nodes, all of which are posed each frame.
+    /// Nodes, all of which are posed each frame. Default: 0.
     pub nodes: u32,
-    /// Meshes, encoded images and clips in memory.
+    /// MiB of meshes, encoded images and clips in memory. Default: 0.
     pub size_mib: u32,
-    /// Joints that springs move. They never lower the rating.
+    /// Joints that springs move. They never lower the rating. Default: 0.
     pub spring_joints: u32,
-    /// The longest side of a box around it, with its morphs and outlines, in percent of its eye height.
+    /// The longest side of a box around the avatar, with its morphs and outlines, in percent of its eye height. A
+    /// person has about 110. Default: 0.
     pub extent: u32,
-    /// The area of its triangles, in squares of its eye height.
+    /// The area of the triangles, in squares of the eye height. It stands for overdraw. A person has about 2. Default:
+    /// 0.
     pub surface_area: u32,
 }
 
-/// The inclusive maximum of each of `AetherStats`' counts for S, A, B and C. The worst count decides.
+/// For each cost in `AetherStats`, the most that still earns S, A, B and C, in that order.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub struct AetherBudget {
+    /// The size of this struct in bytes, as its `_default` call sets it.
     pub struct_size: u32,
+    /// The most triangles. Default: 10,000; 25,000; 50,000; 75,000.
     pub triangles: [u32; 4],
+    /// The most bones. Default: 90; 150; 256; 400.
     pub bones: [u32; 4],
+    /// The most material slots. Default: 2; 8; 16; 32.
     pub material_slots: [u32; 4],
+    /// The most MiB of textures. Default: 18; 40; 75; 150.
     pub texture_mib: [u32; 4],
+    /// The most vertices. Default: 30,000; 75,000; 150,000; 225,000.
     pub vertices: [u32; 4],
+    /// The most morph deltas. Default: 500,000; 1,000,000; 2,000,000; 4,000,000.
     pub morph_deltas: [u32; 4],
+    /// The most collision checks. Default: 4,096; 8,192; 16,384; 32,768.
     pub collision_checks: [u32; 4],
+    /// The most node constraints. Default: 64; 128; 256; 512.
     pub constraints: [u32; 4],
+    /// The most nodes. Default: 512; 1,024; 2,048; 4,096.
     pub nodes: [u32; 4],
+    /// The most MiB of data. Default: 64; 128; 192; 256.
     pub size_mib: [u32; 4],
+    /// The most spring joints. A world switches off the springs of an avatar that has more than its minimum rating
+    /// allows. Default: 16; 64; 128; 256.
     pub spring_joints: [u32; 4],
+    /// The most extent, in percent of the eye height. Default: 400; 600; 800; 1,200.
     pub extent: [u32; 4],
+    /// The most surface area, in squares of the eye height. Default: 48; 96; 192; 384.
     pub surface_area: [u32; 4],
 }
 
-/// The fields after `struct_size`, which are in the order of [`Metric::ALL`].
-fn fields<T: Pod>(value: &mut T) -> &mut [u32] {
-    &mut bytemuck::cast_slice_mut(bytemuck::bytes_of_mut(value))[1..]
+/// The fields of an `AetherStats` or an `AetherBudget` after its `struct_size`, as one slice. Both structs must keep
+/// their fields in the order of [`Metric::ALL`].
+fn metric_fields<T: Pod>(value: &mut T) -> &mut [u32] {
+    let words = bytemuck::cast_slice_mut(bytemuck::bytes_of_mut(value));
+    &mut words[1..]
 }
 
-fn narrow(count: u64) -> u32 {
+fn saturating_u32(count: u64) -> u32 {
     u32::try_from(count).unwrap_or(u32::MAX)
 }
 
-// SAFETY: only 32-bit numbers, the size first.
+// SAFETY: `repr(C)`, with `struct_size` first and only 32-bit numbers, so it has no padding and any bytes are valid.
 unsafe impl Growable for AetherStats {}
 
-// SAFETY: only 32-bit numbers, the size first.
+// SAFETY: `repr(C)`, with `struct_size` first and only 32-bit numbers, so it has no padding and any bytes are valid.
 unsafe impl Growable for AetherBudget {
     fn defaults() -> Self {
         use AvatarRatingBucket::{A, B, C, S};
-        let (mut budget, table) = (Self::zeroed(), PerformanceBudgetTable::default());
-        for (row, &metric) in fields(&mut budget).as_chunks_mut().0.iter_mut().zip(Metric::ALL) {
-            *row = [S, A, B, C].map(|rating| narrow(table.limit(metric, rating)));
+        let table = PerformanceBudgetTable::default();
+        let mut budget = Self::zeroed();
+        let (rows, _) = metric_fields(&mut budget).as_chunks_mut();
+        for (row, &metric) in rows.iter_mut().zip(Metric::ALL) {
+            *row = [S, A, B, C].map(|rating| saturating_u32(table.limit(metric, rating)));
         }
         budget
     }
 }
 
+/// Converts a host's budget. Null gives the default one.
+///
+/// # Safety
+/// `budget` is null or is as long as its `struct_size`.
 pub(super) unsafe fn read_budget(budget: *const AetherBudget) -> Outcome<PerformanceBudgetTable> {
-    // SAFETY: the header's rules.
+    // SAFETY: the caller promises that a non-null `budget` is as long as its `struct_size`.
     let mut budget = unsafe { read_or_default(budget) }?;
-    let rows = Metric::ALL.iter().zip(fields(&mut budget).as_chunks().0);
-    Ok(rows.fold(PerformanceBudgetTable::default(), |table, (&metric, row)| table.with(metric, row.map(u64::from))))
+    let (rows, _) = metric_fields(&mut budget).as_chunks();
+    let mut table = PerformanceBudgetTable::default();
+    for (&metric, row) in Metric::ALL.iter().zip(rows) {
+        table = table.with(metric, row.map(u64::from));
+    }
+    Ok(table)
 }
 
+/// # Safety
+/// `stats` is null or is as long as its `struct_size`.
 unsafe fn read_stats(stats: *const AetherStats) -> Outcome<AvatarMeshStats> {
-    // SAFETY: the header's rules.
-    let mut stats = unsafe { read_sized(stats) }?;
-    let counts = Metric::ALL.iter().zip(fields(&mut stats));
-    Ok(counts.fold(AvatarMeshStats::default(), |stats, (&metric, count)| stats.with(metric, (*count).into())))
-}
-
-/// Fills in zeros.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn aether_stats_default(out: *mut AetherStats, size: usize) -> AetherStatus {
-    // SAFETY: the header's rules.
-    unsafe { write_defaults(out, size) }
-}
-
-/// Fills in the default budgets.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn aether_budget_default(out: *mut AetherBudget, size: usize) -> AetherStatus {
-    // SAFETY: the header's rules.
-    unsafe { write_defaults(out, size) }
+    // SAFETY: the caller promises that a non-null `stats` is as long as its `struct_size`.
+    let mut host_stats = unsafe { read_sized(stats) }?;
+    let mut stats = AvatarMeshStats::default();
+    for (&metric, &mut count) in Metric::ALL.iter().zip(metric_fields(&mut host_stats)) {
+        stats = stats.with(metric, count.into());
+    }
+    Ok(stats)
 }
 
 /// Gives what a model costs, as counted when it was loaded.
+///
+/// - `out`, `size`: an output `AetherStats`.
+///
+/// Fails: common failures only.
+/// Threads: any.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn aether_model_get_stats(
     model: AetherModel,
     out: *mut AetherStats,
     size: usize,
 ) -> AetherStatus {
-    boundary(|| {
-        let (model, mut stats) = (model.get()?, AetherStats::zeroed());
-        fields(&mut stats)
-            .iter_mut()
-            .zip(Metric::ALL)
-            .for_each(|(field, &metric)| *field = narrow(model.stats().get(metric)));
-        // SAFETY: the header's rules.
-        unsafe { Out::sized(out, size) }.map(|out| out.write(stats))
+    model.read(|model| {
+        let mut stats = AetherStats::zeroed();
+        for (field, &metric) in metric_fields(&mut stats).iter_mut().zip(Metric::ALL) {
+            *field = saturating_u32(model.stats().get(metric));
+        }
+        // SAFETY: the caller promises that a non-null `out` has room for `size` bytes.
+        let out = unsafe { Out::sized(out, size) }?;
+        out.write(stats);
+        Ok(())
     })
 }
 
-/// Gives the `AETHER_RATING_` that `stats` earn. A null `budget` is the default.
+/// Fills `out`, of `size` bytes, with the defaults of `AetherStats`.
+///
+/// Fails: common failures only.
+/// Threads: any.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn aether_stats_default(out: *mut AetherStats, size: usize) -> AetherStatus {
+    // SAFETY: the caller promises that a non-null `out` has room for `size` bytes.
+    unsafe { write_defaults(out, size) }
+}
+
+/// Fills `out`, of `size` bytes, with the defaults of `AetherBudget`.
+///
+/// Fails: common failures only.
+/// Threads: any.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn aether_budget_default(out: *mut AetherBudget, size: usize) -> AetherStatus {
+    // SAFETY: the caller promises that a non-null `out` has room for `size` bytes.
+    unsafe { write_defaults(out, size) }
+}
+
+/// Rates a set of costs against a budget.
+///
+/// - `stats`: the costs.
+/// - `budget`: null for the default.
+/// - `rating`: gets the `AETHER_RATING_` that the costs earn.
+///
+/// Fails: common failures only.
+/// Threads: any.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn aether_stats_rate(
     stats: *const AetherStats,
@@ -150,15 +209,26 @@ pub unsafe extern "C" fn aether_stats_rate(
     rating: *mut u32,
 ) -> AetherStatus {
     boundary(|| {
-        // SAFETY: the header's rules.
-        let (stats, budget, rating) = unsafe { (read_stats(stats)?, read_budget(budget)?, Out::new(rating)?) };
-        rating.write(validate_avatar(&stats, &budget) as u32);
+        // SAFETY: the caller promises that a non-null `stats` is as long as its `struct_size`.
+        let stats = unsafe { read_stats(stats) }?;
+        // SAFETY: the caller promises that a non-null `budget` is as long as its `struct_size`.
+        let budget = unsafe { read_budget(budget) }?;
+        // SAFETY: the caller promises that a non-null `rating` has room for a `u32`.
+        let out = unsafe { Out::new(rating) }?;
+        out.write(validate_avatar(&stats, &budget) as u32);
         Ok(())
     })
 }
 
-/// Gives the cuts that earn the rating `goal`, a line each: "remove 2,752 triangles to reach A". A null `budget` is
-/// the default.
+/// Says what to cut to earn a rating, with a line for each cost, such as "remove 2,752 triangles to reach A".
+///
+/// - `stats`: the costs.
+/// - `budget`: null for the default.
+/// - `goal`: the `AETHER_RATING_` to earn.
+/// - `out`, `capacity`, `size`: output text. It is empty if the goal is met already.
+///
+/// Fails: common failures only.
+/// Threads: any.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn aether_stats_get_advice(
     stats: *const AetherStats,
@@ -168,10 +238,14 @@ pub unsafe extern "C" fn aether_stats_get_advice(
     capacity: usize,
     size: *mut usize,
 ) -> AetherStatus {
-    // SAFETY: the header's rules.
-    boundary(|| unsafe {
-        let cuts: Vec<String> =
-            read_budget(budget)?.advice(&read_stats(stats)?, rating(goal)?).iter().map(ToString::to_string).collect();
-        write_text(&cuts.join("\n"), out, capacity, size)
+    boundary(|| {
+        // SAFETY: the caller promises that a non-null `budget` is as long as its `struct_size`.
+        let budget = unsafe { read_budget(budget) }?;
+        // SAFETY: the caller promises that a non-null `stats` is as long as its `struct_size`.
+        let stats = unsafe { read_stats(stats) }?;
+        let advice = budget.advice(&stats, rating(goal)?);
+        let lines: Vec<String> = advice.iter().map(ToString::to_string).collect();
+        // SAFETY: the caller promises room for `capacity` bytes at a non-null `out`, and for a non-null `size`.
+        unsafe { write_text(&lines.join("\n"), out, capacity, size) }
     })
 }

@@ -1,4 +1,7 @@
-//! The dispatch with which a host checks its driver.
+//! The GPU self-test.
+//!
+//! A driver can compile a shader wrongly. A host that makes the dispatches itself should run this small one once at
+//! start-up, in the format that it uses: create the three buffers, dispatch, read the output back and check it.
 
 use libc::c_void;
 
@@ -8,8 +11,14 @@ use super::pointer::{Out, slice, write_bytes};
 use super::skinner::AetherGpuDispatch;
 use crate::GpuSelfTest;
 
-/// Gives a small dispatch of the skinning shader, with `AETHER_GPU_FORMAT_` flags, for a host to make once at start-up. Each
-/// of its three bindings is a whole buffer. The output may start with any contents.
+/// Gives the self-test's dispatch: its workgroups and the sizes of its three buffers, each of which is bound whole. The
+/// output buffer may start with any contents.
+///
+/// - `format`: `AETHER_GPU_FORMAT_` flags.
+/// - `out`, `size`: an output `AetherGpuDispatch`.
+///
+/// Fails: common failures only.
+/// Threads: any.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn aether_self_test_get_dispatch(
     format: u32,
@@ -17,14 +26,22 @@ pub unsafe extern "C" fn aether_self_test_get_dispatch(
     size: usize,
 ) -> AetherStatus {
     boundary(|| {
-        // SAFETY: the host gives `size` bytes at `out`.
+        // SAFETY: the caller promises that a non-null `out` has room for `size` bytes.
         let out = unsafe { Out::sized(out, size) }?;
-        out.write(AetherGpuDispatch::of(&GpuSelfTest::new(gpu_format(format)?).dispatch()));
+        let test = GpuSelfTest::new(gpu_format(format)?);
+        out.write(AetherGpuDispatch::from_dispatch(&test.dispatch()));
         Ok(())
     })
 }
 
-/// Copies out the contents of that dispatch's `binding`: 0, the meshes, or 1, the data.
+/// Gives the contents of one of the self-test's two input buffers.
+///
+/// - `format`: the flags that were given to `aether_self_test_get_dispatch`.
+/// - `binding`: 0 for the meshes, or 1 for the data.
+/// - `out`, `capacity`, `size`: output bytes.
+///
+/// Fails: `INVALID_ARGUMENT` if `binding` is neither 0 nor 1.
+/// Threads: any.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn aether_self_test_get_input(
     format: u32,
@@ -34,17 +51,29 @@ pub unsafe extern "C" fn aether_self_test_get_input(
     size: *mut usize,
 ) -> AetherStatus {
     boundary(|| {
-        let inputs: [fn(&GpuSelfTest) -> Vec<u8>; 2] = [GpuSelfTest::meshes, GpuSelfTest::data];
-        let contents = choose(&inputs, binding, "input binding")?;
-        // SAFETY: the host gives `capacity` bytes at `out`, and room for the size.
-        unsafe { write_bytes(&contents(&GpuSelfTest::new(gpu_format(format)?)), out.cast(), capacity, size) }
+        let inputs_by_binding: [fn(&GpuSelfTest) -> Vec<u8>; 2] = [GpuSelfTest::meshes, GpuSelfTest::data];
+        let make_input = choose(&inputs_by_binding, binding, "input binding")?;
+        let test = GpuSelfTest::new(gpu_format(format)?);
+        let contents = make_input(&test);
+        // SAFETY: the caller promises room for `capacity` bytes at a non-null `out`, and for a non-null `size`.
+        unsafe { write_bytes(&contents, out.cast(), capacity, size) }
     })
 }
 
-/// Checks the `count` bytes that the dispatch left in its output. If a vertex is wrong the status is `AETHER_STATUS_GPU`,
-/// and the host should skin on the CPU.
+/// Compares the self-test's output with what the CPU computes.
+///
+/// - `format`: the flags that were given to `aether_self_test_get_dispatch`.
+/// - `bytes`, `count`: the contents of the output buffer after the dispatch, and their length in bytes.
+///
+/// Fails: `GPU` if a vertex is wrong, and the host should then skin on the CPU; `INVALID_ARGUMENT` if `count` is less
+/// than the output's size.
+/// Threads: any.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn aether_self_test_check(format: u32, bytes: *const c_void, count: usize) -> AetherStatus {
-    // SAFETY: the host gives `count` bytes at `bytes`.
-    boundary(|| Ok(GpuSelfTest::new(gpu_format(format)?).check(unsafe { slice(bytes.cast(), count) }?)?))
+    boundary(|| {
+        let test = GpuSelfTest::new(gpu_format(format)?);
+        // SAFETY: the caller promises `count` bytes at `bytes`.
+        let output = unsafe { slice(bytes.cast(), count) }?;
+        Ok(test.check(output)?)
+    })
 }

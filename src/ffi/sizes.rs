@@ -1,7 +1,7 @@
 //! The size of each growable struct in each release, oldest first.
 //!
 //! A release that lengthens a struct appends its size. No size is ever changed or removed.
-//! `cargo test frozen` holds this table to what a C compiler gives for the released header.
+//! `cargo test frozen` checks this table against the sizes that a C compiler gives for the released header.
 
 use super::pointer::Released;
 use super::{
@@ -13,15 +13,16 @@ use super::{
 /// The size of a pointer or a `size_t`.
 const POINTER: usize = size_of::<usize>();
 
-/// Whether there is a size, each is greater than the one before, and none is greater than `present`.
-const fn has_only_grown(sizes: &[usize], present: usize) -> bool {
+/// Whether `sizes` is not empty, rises strictly, and has no size greater than `max_size`.
+const fn has_only_grown(sizes: &[usize], max_size: usize) -> bool {
     match sizes {
         [] => false,
-        [latest] => *latest <= present,
-        [earlier @ .., latest] => *latest <= present && has_only_grown(earlier, *latest - 1),
+        [latest] => *latest <= max_size,
+        [earlier @ .., latest] => *latest <= max_size && has_only_grown(earlier, *latest - 1),
     }
 }
 
+/// Implements [`Released`] for each struct, and stops the build if one has shrunk.
 macro_rules! released_sizes {
     ($($name:ident: $sizes:expr,)+) => {$(
         impl Released for $name {

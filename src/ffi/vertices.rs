@@ -1,117 +1,138 @@
-//! Skinned vertices in the host's memory.
+//! Skinning on the CPU.
+//!
+//! These calls write an avatar's morphed and skinned vertices into the host's memory, relative to the avatar's root and
+//! in the order of the model's vertices. The bytes of a mesh that is not shown are left as they are.
 
 use libc::c_void;
 
 use super::batch::each_item;
 use super::boundary::{AetherStatus, Outcome, boundary};
 use super::handle::{AetherAvatar, AetherSnapshot, AetherWorld, index_or_none};
-use super::lod;
-use super::pointer::{Growable, Out, read_or_default, report, slice, slice_mut, write_defaults};
+use super::lod::mesh_tier;
+use super::pointer::{Growable, Out, output_buffer, read_or_default, slice, slice_mut, write_defaults};
 use crate::{AvatarLodTier, AvatarState, VertexAttribute, VertexLayout};
 
-/// A vertex in the default layout, relative to the avatar's root.
+/// A skinned vertex in the default layout.
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
 pub struct AetherSkinnedVertex {
+    /// In world units, relative to the avatar's root.
     pub position: [f32; 3],
     /// Of unit length, or zero where the surface has collapsed.
     pub normal: [f32; 3],
-    /// The same. The bitangent is cross(normal, tangent.xyz) * tangent.w.
+    /// Its xyz are of unit length, or zero as the normal is. The bitangent is cross(normal, tangent.xyz) * tangent.w.
     pub tangent: [f32; 4],
 }
 
 const _: () = assert!(size_of::<AetherSkinnedVertex>() == size_of::<crate::SkinnedVertex>());
 
-/// Where the first vertex's floats go in a host's buffer, and how far on the next vertex's go, in bytes. A stride of
-/// 0 leaves an attribute out. It is then not computed. Other bytes are left as they are. The default is
-/// `AetherSkinnedVertex`'s.
+/// Where skinned vertices go in a host's buffer. An offset is the bytes from the start of the buffer to the first
+/// vertex's attribute, and a stride the bytes from one vertex's to the next. Neither needs any alignment.
+///
+/// An attribute whose stride is 0 is neither computed nor written. Bytes between the attributes are left as they are.
+/// The defaults describe an array of `AetherSkinnedVertex`.
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
 pub struct AetherVertexLayout {
+    /// The size of this struct in bytes, as its `_default` call sets it.
     pub struct_size: u32,
+    /// The offset of the positions, each three floats. Default: 0.
     pub position_offset: u32,
+    /// The stride of the positions. Default: 40.
     pub position_stride: u32,
+    /// The offset of the normals, each three floats unless packed. Default: 12.
     pub normal_offset: u32,
+    /// The stride of the normals. Default: 40.
     pub normal_stride: u32,
+    /// The offset of the tangents, each four floats unless packed. Default: 24.
     pub tangent_offset: u32,
+    /// The stride of the tangents. Default: 40.
     pub tangent_stride: u32,
-    /// 1 for normals and tangents of four signed normalised bytes each, the bitangent's sign last in both. 0 by default.
+    /// 1 to write each normal and tangent as `R8G8B8A8_SNORM`, with the bitangent's sign last in both. Default: 0.
     pub packed: u32,
 }
 
-/// A mesh to skin, and where to.
+/// A request to `aether_world_skin` to skin one tier of one avatar, and where its vertices go.
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
 pub struct AetherCpuTarget {
+    /// An avatar of that world.
     pub avatar: AetherAvatar,
     /// `AETHER_TIER_FULL_MESH` or `AETHER_TIER_SIMPLIFIED`.
     pub tier: u32,
-    /// Bytes.
+    /// The size of `out` in bytes.
     pub capacity: u32,
+    /// The buffer for the vertices.
     pub out: *mut c_void,
 }
 
-// SAFETY: the header's rules give each target's memory to the one thread that takes it.
+// SAFETY: only the one worker that takes a target writes through its `out`, and the caller of `aether_world_skin`
+// promises that no two targets' buffers overlap.
 unsafe impl Sync for AetherCpuTarget {}
 
-// SAFETY: only 32-bit numbers, the size first.
+// SAFETY: `repr(C)`, with `struct_size` first and only 32-bit numbers, so it has no padding and any bytes are valid.
 unsafe impl Growable for AetherVertexLayout {
     fn defaults() -> Self {
-        let VertexLayout { position, normal, tangent, packed } = VertexLayout::default();
-        let numbers = [position, normal, tangent]
-            .map(|place| place.map_or([0; 2], |place| [place.offset as u32, place.stride as u32]));
-        let [[position_offset, position_stride], [normal_offset, normal_stride], [tangent_offset, tangent_stride]] =
-            numbers;
+        let layout = VertexLayout::default();
+        let offset = |attribute: Option<VertexAttribute>| attribute.map_or(0, |attribute| attribute.offset as u32);
+        let stride = |attribute: Option<VertexAttribute>| attribute.map_or(0, |attribute| attribute.stride as u32);
         Self {
             struct_size: 0,
-            position_offset,
-            position_stride,
-            normal_offset,
-            normal_stride,
-            tangent_offset,
-            tangent_stride,
-            packed: packed.into(),
+            position_offset: offset(layout.position),
+            position_stride: stride(layout.position),
+            normal_offset: offset(layout.normal),
+            normal_stride: stride(layout.normal),
+            tangent_offset: offset(layout.tangent),
+            tangent_stride: stride(layout.tangent),
+            packed: layout.packed.into(),
         }
     }
 }
 
+/// Converts a host's layout. Null gives the default one.
+///
+/// # Safety
+/// `layout` is null or is as long as its `struct_size`.
 unsafe fn read_layout(layout: *const AetherVertexLayout) -> Outcome<VertexLayout> {
-    let place = |offset: u32, stride: u32| {
+    let attribute = |offset: u32, stride: u32| {
         (stride != 0).then_some(VertexAttribute { offset: offset as usize, stride: stride as usize })
     };
-    // SAFETY: the header's rules.
-    let given = unsafe { read_or_default(layout) }?;
+    // SAFETY: the caller promises that a non-null `layout` is as long as its `struct_size`.
+    let layout = unsafe { read_or_default(layout) }?;
     Ok(VertexLayout {
-        position: place(given.position_offset, given.position_stride),
-        normal: place(given.normal_offset, given.normal_stride),
-        tangent: place(given.tangent_offset, given.tangent_stride),
-        packed: given.packed != 0,
+        position: attribute(layout.position_offset, layout.position_stride),
+        normal: attribute(layout.normal_offset, layout.normal_stride),
+        tangent: attribute(layout.tangent_offset, layout.tangent_stride),
+        packed: layout.packed != 0,
     })
 }
 
-/// Sizes a host's vertex buffer, and returns it if there is one.
-unsafe fn buffer<'a>(
-    state: &AvatarState,
-    tier: AvatarLodTier,
-    layout: &VertexLayout,
-    out: *mut c_void,
-    capacity: usize,
-    size: *mut usize,
-) -> Outcome<Option<&'a mut [u8]>> {
-    let needed = layout.size(state.model().geometry_at(state.model().level(tier)).vertices.len());
-    // SAFETY: the header's rules.
-    unsafe { report(needed, out, capacity, size, "bytes")?.then(|| slice_mut(out.cast(), needed)).transpose() }
+/// The size of the buffer that holds one tier of an avatar's vertices.
+fn vertex_bytes(state: &AvatarState, tier: AvatarLodTier, layout: &VertexLayout) -> usize {
+    let model = state.model();
+    let geometry = model.geometry_at(model.level(tier));
+    layout.size(geometry.vertices.len())
 }
 
-/// Fills in the layout of `AetherSkinnedVertex`.
+/// Fills `out`, of `size` bytes, with the defaults of `AetherVertexLayout`.
+///
+/// Fails: common failures only.
+/// Threads: any.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn aether_vertex_layout_default(out: *mut AetherVertexLayout, size: usize) -> AetherStatus {
-    // SAFETY: the header's rules.
+    // SAFETY: the caller promises that a non-null `out` has room for `size` bytes.
     unsafe { write_defaults(out, size) }
 }
 
-/// Morphs and skins an avatar's full or simplified mesh, by its `AETHER_TIER_`, into `capacity` bytes, on this thread,
-/// whatever the back end. A null `layout` is the default. With a null `out`, only the size is written.
+/// Morphs and skins one of an avatar's meshes on this thread, whatever the world's back end.
+///
+/// - `tier`: `AETHER_TIER_FULL_MESH` or `AETHER_TIER_SIMPLIFIED`.
+/// - `layout`: null for the default.
+/// - `out`, `capacity`, `size`: output bytes, which end with the last vertex's last attribute.
+///
+/// Fails: `INVALID_ARGUMENT` if the avatar was not posed, being a billboard, a dot or unseen, or if the layout's
+/// attributes overlap or are longer than their strides.
+/// Threads: any.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn aether_snapshot_skin(
     snapshot: AetherSnapshot,
@@ -122,15 +143,28 @@ pub unsafe extern "C" fn aether_snapshot_skin(
     capacity: usize,
     size: *mut usize,
 ) -> AetherStatus {
-    // SAFETY: the header's rules.
-    snapshot.read(avatar, |state| unsafe {
-        let (tier, layout) = (lod::mesh_tier(tier)?, read_layout(layout)?);
-        buffer(state, tier, &layout, out, capacity, size)?.map_or(Ok(()), |out| Ok(state.skin(tier, &layout, out)?))
+    snapshot.read(avatar, |state| {
+        let tier = mesh_tier(tier)?;
+        // SAFETY: the caller promises that a non-null `layout` is as long as its `struct_size`.
+        let layout = unsafe { read_layout(layout) }?;
+        let needed = vertex_bytes(state, tier, &layout);
+        // SAFETY: the caller promises room for `capacity` bytes at a non-null `out`, and for a non-null `size`.
+        if let Some(buffer) = unsafe { output_buffer(needed, out.cast(), capacity, size) }? {
+            state.skin(tier, &layout, buffer)?;
+        }
+        Ok(())
     })
 }
 
-/// `aether_snapshot_skin` on the last update for `count` targets, as a batch, on the world's pool or the host's jobs. No two
-/// targets' memory may overlap.
+/// Skins many avatars as of the world's last update, on the world's pool or the host's jobs. It skins every target that
+/// it can, and returns the first failure.
+///
+/// - `layout`: for all the targets. Null for the default.
+/// - `targets`, `count`: an array of `AetherCpuTarget`. No two of their buffers may overlap.
+/// - `statuses`: gets a status for each target. May be null.
+///
+/// Fails: `INVALID_ARGUMENT` if a target's avatar was not posed or the layout is wrong, as in `aether_snapshot_skin`.
+/// Threads: world reader.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn aether_world_skin(
     world: AetherWorld,
@@ -139,26 +173,46 @@ pub unsafe extern "C" fn aether_world_skin(
     count: usize,
     statuses: *mut AetherStatus,
 ) -> AetherStatus {
-    // SAFETY: the header's rules.
-    boundary(|| unsafe {
-        let (targets, layout) = (slice(targets, count)?, read_layout(layout)?);
+    boundary(|| {
+        // SAFETY: the caller promises `count` targets.
+        let targets = unsafe { slice(targets, count) }?;
+        // SAFETY: the caller promises that a non-null `layout` is as long as its `struct_size`.
+        let layout = unsafe { read_layout(layout) }?;
         world.read(|world| {
             let snapshot = world.snapshot();
-            let open = |target: &AetherCpuTarget| -> Outcome<_> {
-                let (state, tier) = (snapshot.avatar(target.avatar.get()?.id)?, lod::mesh_tier(target.tier)?);
-                state.check_skinning(tier, &layout, target.capacity as usize)?;
-                Ok((state, tier, slice_mut(target.out.cast::<u8>(), target.capacity as usize)?))
+            let check_target = |target: &AetherCpuTarget| -> Outcome<_> {
+                let state = snapshot.avatar(target.avatar.get()?.id)?;
+                let tier = mesh_tier(target.tier)?;
+                let capacity = target.capacity as usize;
+                state.check_skinning(tier, &layout, capacity)?;
+                // SAFETY: the caller promises `capacity` bytes at the target's `out`, which no other target shares.
+                let buffer = unsafe { slice_mut(target.out.cast::<u8>(), capacity) }?;
+                Ok((state, tier, buffer))
             };
             world.workers.for_each(targets.iter(), |target| {
-                drop(open(target).map(|(state, tier, out)| state.skin(tier, &layout, out)))
+                if let Ok((state, tier, buffer)) = check_target(target) {
+                    // This fails only where `check_skinning` would have.
+                    let _ = state.skin(tier, &layout, buffer);
+                }
             });
-            each_item(targets.iter().map(|target| open(target).map(drop)), statuses, count)
+            // The workers keep no results, which would need an allocation. Checking again gives the statuses in order.
+            let outcomes = targets.iter().map(|target| check_target(target).map(drop));
+            // SAFETY: the caller promises room for `count` statuses at a non-null `statuses`.
+            unsafe { each_item(outcomes, statuses, count) }
         })
     })
 }
 
-/// As `aether_snapshot_skin` on the last update, but from the world's back end: the GPU's vertices are read back,
-/// which waits for it. Call it on the thread that updates, since an update that overlaps it is refused as busy.
+/// Gives an avatar's vertices as of the last update, from the world's back end. The GPU's are read back. On the CPU
+/// back end, or if the GPU cannot give them, they are skinned now.
+///
+/// - `tier`: `AETHER_TIER_FULL_MESH` or `AETHER_TIER_SIMPLIFIED`.
+/// - `layout`: null for the default.
+/// - `out`, `capacity`, `size`: output bytes.
+///
+/// Fails: `INVALID_ARGUMENT` if the avatar was not posed or the layout is wrong, as in `aether_snapshot_skin`.
+/// Threads: world reader. It waits for the GPU, and an update meanwhile fails as busy, so call it on the thread that
+/// updates.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn aether_avatar_read_vertices(
     avatar: AetherAvatar,
@@ -168,21 +222,33 @@ pub unsafe extern "C" fn aether_avatar_read_vertices(
     capacity: usize,
     size: *mut usize,
 ) -> AetherStatus {
-    // SAFETY: the header's rules.
-    boundary(|| unsafe {
-        let (entry, tier, layout) = (avatar.get()?, lod::mesh_tier(tier)?, read_layout(layout)?);
-        let avatar = entry.id;
+    boundary(|| {
+        let entry = avatar.get()?;
+        let tier = mesh_tier(tier)?;
+        // SAFETY: the caller promises that a non-null `layout` is as long as its `struct_size`.
+        let layout = unsafe { read_layout(layout) }?;
         entry.world.read(|world| {
-            let out = buffer(world.snapshot().avatar(avatar)?, tier, &layout, out, capacity, size)?;
-            out.map_or(Ok(()), |out| Ok(world.read_vertices(avatar, tier, &layout, out).map(drop)?))
+            let needed = vertex_bytes(world.snapshot().avatar(entry.id)?, tier, &layout);
+            // SAFETY: the caller promises room for `capacity` bytes at a non-null `out`, and for a non-null `size`.
+            if let Some(buffer) = unsafe { output_buffer(needed, out.cast(), capacity, size) }? {
+                world.read_vertices(entry.id, tier, &layout, buffer)?;
+            }
+            Ok(())
         })
     })
 }
 
-/// As `aether_avatar_read_vertices`, but it never waits, and is a writer of the world. It writes the vertices that an earlier
-/// call asked the GPU for, if they have arrived, and asks for the next. `age` is how many updates old they are, or
-/// `AETHER_NONE` if none were written. On the CPU back end it skins at once. `out` may not be null: the other call gives
-/// the size.
+/// Reads an avatar's vertices back from the GPU without waiting. It writes the vertices that an earlier call asked for,
+/// if they have arrived, and asks for the next. On the CPU back end it skins them now.
+///
+/// - `tier`: `AETHER_TIER_FULL_MESH` or `AETHER_TIER_SIMPLIFIED`.
+/// - `layout`: null for the default.
+/// - `out`, `capacity`: the buffer and its size in bytes. It may not be null: `aether_avatar_read_vertices` gives the
+///   size that is needed.
+/// - `age`: gets how many updates old the vertices are, or `AETHER_NONE` if none were written.
+///
+/// Fails: `INVALID_ARGUMENT` if the avatar was not posed or the layout is wrong, as in `aether_snapshot_skin`.
+/// Threads: world writer.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn aether_avatar_poll_vertices(
     avatar: AetherAvatar,
@@ -192,12 +258,17 @@ pub unsafe extern "C" fn aether_avatar_poll_vertices(
     capacity: usize,
     age: *mut u32,
 ) -> AetherStatus {
-    // SAFETY: the header's rules.
-    boundary(|| unsafe {
-        let (tier, layout) = (lod::mesh_tier(tier)?, read_layout(layout)?);
-        let (out, age) = (slice_mut(out.cast(), capacity)?, Out::new(age)?);
-        avatar
-            .write_world(|world, avatar| Ok(world.poll_vertices(avatar, tier, &layout, out)?))
-            .map(|found| age.write(index_or_none(found)))
+    boundary(|| {
+        let tier = mesh_tier(tier)?;
+        // SAFETY: the caller promises that a non-null `layout` is as long as its `struct_size`.
+        let layout = unsafe { read_layout(layout) }?;
+        // SAFETY: the caller promises room for `capacity` bytes at `out`.
+        let buffer = unsafe { slice_mut(out.cast(), capacity) }?;
+        // SAFETY: the caller promises that a non-null `age` has room for a `u32`.
+        let age = unsafe { Out::new(age) }?;
+        let updates_old =
+            avatar.write_world(|world, avatar| Ok(world.poll_vertices(avatar, tier, &layout, buffer)?))?;
+        age.write(index_or_none(updates_old));
+        Ok(())
     })
 }
