@@ -1,5 +1,7 @@
-//! Work off the frame path that combines stages.
-// The library draws only billboards. The rest of a scene is for the tool's pictures.
+//! Rendering a model off the frame path: its billboard atlas, and the `aether` tool's pictures.
+//!
+//! Both describe a `Scene`, which `software` draws on the CPU. The tool can also draw it with `gpu`.
+// Without the tool only billboards are drawn, which leaves parts of a scene unused.
 #![cfg_attr(not(feature = "cli"), allow(dead_code))]
 
 mod atlas;

@@ -1,4 +1,4 @@
-//! What a picture shows, for either renderer. All is in glTF's space.
+//! What a picture shows, for either the CPU or the GPU renderer. All positions are in glTF's space.
 
 use glam::{Vec2, Vec3};
 
@@ -8,32 +8,35 @@ use crate::model::Model;
 use crate::raster::shading::Lighting;
 use crate::shading::{Draw, MaterialConstants};
 
-/// Toward the light, in the camera's axes, unless a scene has its own.
-const STUDIO_LIGHT: Vec3 = Vec3::new(0.36, 0.6, 0.714);
+/// The direction toward the light in the camera's axes, for a scene that sets none.
+const DEFAULT_TO_LIGHT: Vec3 = Vec3::new(0.36, 0.6, 0.714);
 
-/// A tier's part in a fade.
+/// How one level of detail is dithered during a cross-fade.
 #[derive(Clone, Copy)]
-pub(super) struct Fade {
+pub(super) struct LodFade {
+    /// The fraction of its pixels that are drawn.
     pub weight: f32,
+    /// Whether it is the coarser of the two levels, which keep complementary pixels.
     pub is_coarser: bool,
 }
 
-impl Fade {
+impl LodFade {
     pub const NONE: Self = Self { weight: 1.0, is_coarser: false };
 }
 
-/// A posed mesh.
-pub(super) struct Figure {
+/// A model's skinned vertices, with its materials' current values.
+pub(super) struct PosedMesh {
     /// The full or the simplified view of the painter's model.
     pub model: Model,
-    /// In the world.
+    /// In world space.
     pub vertices: Vec<SkinnedVertex>,
+    /// One for each material.
     pub constants: Vec<MaterialConstants>,
-    pub fade: Fade,
+    pub fade: LodFade,
 }
 
-impl Figure {
-    /// The indices of a draw, as others see the avatar.
+impl PosedMesh {
+    /// The range of the model's indices that a draw covers, in third person.
     pub fn indices(&self, draw: &Draw) -> std::ops::Range<usize> {
         span(&self.model.submeshes()[draw.submesh as usize].third_person)
     }
@@ -45,14 +48,15 @@ pub(super) struct Card {
     pub right: Vec3,
     pub up: Vec3,
     pub face: CardFace,
-    pub fade: Fade,
+    pub fade: LodFade,
 }
 
+/// What a card shows.
 #[derive(Clone, Copy)]
 pub(super) enum CardFace {
     /// The atlas's UVs at the top left and the bottom right.
     Billboard([Vec2; 2]),
-    /// Linear RGB.
+    /// A disc of this linear RGB.
     Dot(Vec3),
 }
 
@@ -68,7 +72,9 @@ impl Card {
     /// The atlas's UV for a billboard, and the corner itself for a dot.
     pub fn uv(&self, corner: Vec2) -> Vec2 {
         match self.face {
-            CardFace::Billboard([first, last]) => first + (last - first) * (0.5 + corner * Vec2::new(0.5, -0.5)),
+            CardFace::Billboard([top_left, bottom_right]) => {
+                top_left + (bottom_right - top_left) * (0.5 + corner * Vec2::new(0.5, -0.5))
+            }
             CardFace::Dot(_) => corner,
         }
     }
@@ -76,28 +82,29 @@ impl Card {
 
 pub(super) struct Scene {
     pub camera: Camera,
-    /// Toward the light, of unit length.
+    /// The unit direction toward the light, or `None` for the default.
     pub light: Option<Vec3>,
-    /// The clock of UV animation.
+    /// The time of UV animation, in seconds.
     pub seconds: f32,
-    pub figures: Vec<Figure>,
+    pub meshes: Vec<PosedMesh>,
     pub cards: Vec<Card>,
 }
 
 impl Scene {
     pub fn new(camera: Camera) -> Self {
-        Self { camera, light: None, seconds: 0.0, figures: Vec::new(), cards: Vec::new() }
+        Self { camera, light: None, seconds: 0.0, meshes: Vec::new(), cards: Vec::new() }
     }
 
     pub fn lighting(&self) -> Lighting {
-        Lighting::studio(self.light.unwrap_or(self.camera.rotation * STUDIO_LIGHT.normalize()))
+        Lighting::studio(self.light.unwrap_or(self.camera.rotation * DEFAULT_TO_LIGHT.normalize()))
     }
 
-    /// Every figure's draws in order, each with the index of its figure. Cards are opaque, and go before them.
+    /// The draws of all meshes in order of render queue, each with its mesh's index. Cards are opaque, so the renderers
+    /// draw them before these.
     pub fn draws(&self) -> Vec<(usize, Draw)> {
-        let of_figure =
-            |(index, figure): (usize, &Figure)| figure.model.draws().into_iter().map(move |draw| (index, draw));
-        let mut draws: Vec<_> = self.figures.iter().enumerate().flat_map(of_figure).collect();
+        let of_mesh =
+            |(index, mesh): (usize, &PosedMesh)| mesh.model.draws().into_iter().map(move |draw| (index, draw));
+        let mut draws: Vec<_> = self.meshes.iter().enumerate().flat_map(of_mesh).collect();
         draws.sort_by_key(|(_, draw)| draw.queue);
         draws
     }

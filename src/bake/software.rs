@@ -5,7 +5,7 @@ use std::ops::{Add, Mul};
 use glam::{Vec2, Vec3, Vec4, vec2};
 
 use super::painter::Painter;
-use super::scene::{Card, CardFace, Fade, Figure, Scene};
+use super::scene::{Card, CardFace, LodFade, PosedMesh, Scene};
 use crate::error::Result;
 use crate::mesh::TextureSlot;
 use crate::raster::shading::{self, Lighting, OUTLINE, Pixel};
@@ -13,11 +13,11 @@ use crate::raster::{Canvas, Faces, Fragment, Sampler};
 use crate::shading::{Draw, MaterialConstants};
 
 /// Both UV sets at a pixel, at the pixel to its right, and at the one below.
-type UvSets = [[Vec2; 2]; 3];
+type UvFootprint = [[Vec2; 2]; 3];
 
-/// A vertex's attributes.
+/// What is interpolated across a triangle.
 #[derive(Clone, Copy)]
-struct Corner {
+struct VertexAttributes {
     position: Vec3,
     normal: Vec3,
     tangent: Vec4,
@@ -25,25 +25,27 @@ struct Corner {
     color: Vec4,
 }
 
-fn interpolate<T: Mul<f32, Output = T> + Add<Output = T>>([a, b, c]: [T; 3], weights: Vec3) -> T {
-    a * weights.x + b * weights.y + c * weights.z
+fn interpolate<T: Mul<f32, Output = T> + Add<Output = T>>([a, b, c]: [T; 3], barycentric: Vec3) -> T {
+    a * barycentric.x + b * barycentric.y + c * barycentric.z
 }
 
-fn is_kept(fade: Fade, fragment: &Fragment<'_>) -> bool {
+/// Whether the dither of a cross-fade keeps this pixel.
+fn survives_fade(fade: LodFade, fragment: &Fragment<'_>) -> bool {
     fade.weight >= 1.0
         || shading::fade_keeps(vec2(fragment.x as f32, fragment.y as f32) + 0.5, fade.weight, fade.is_coarser)
 }
 
+/// Draws the scene over what the canvas holds. Fails if there is too much overdraw.
 pub(super) fn draw(painter: &Painter, scene: &Scene, canvas: &mut Canvas) -> Result<()> {
     let lighting = scene.lighting();
     for card in &scene.cards {
         draw_card(card, painter.atlas(), scene, canvas)?;
     }
-    for (figure, draw) in scene.draws() {
-        let figure = &scene.figures[figure];
-        let material = &figure.constants[draw.material as usize];
+    for (mesh_index, draw) in scene.draws() {
+        let mesh = &scene.meshes[mesh_index];
+        let material = &mesh.constants[draw.material as usize];
         let samplers = draw.uploads.map(|upload| upload.map(|upload| &painter.samplers[upload as usize]));
-        MeshShader { scene, lighting, figure, draw, material, samplers }.draw(canvas)?;
+        MeshShader { scene, lighting, mesh, draw, material, samplers }.draw(canvas)?;
     }
     Ok(())
 }
@@ -53,26 +55,28 @@ fn draw_card(card: &Card, atlas: Option<&Sampler>, scene: &Scene, canvas: &mut C
     for &corners in Card::CORNERS.as_chunks::<3>().0 {
         let projected = corners.map(|corner| scene.camera.project(card.position(corner)));
         canvas.fill(projected, scene.camera.near, Faces::BOTH, |fragment| {
-            let uvs = fragment.weights.map(|weights| card.uv(interpolate(corners, weights)));
+            let uvs = fragment.barycentrics.map(|barycentric| card.uv(interpolate(corners, barycentric)));
             let color = match card.face {
                 CardFace::Billboard(_) => {
                     atlas.and_then(|atlas| shading::shade_billboard(atlas.sample(uvs), &lighting))
                 }
                 CardFace::Dot(color) => shading::shade_dot(color, uvs[0], &lighting),
             };
-            if let Some(color) = color.filter(|_| is_kept(card.fade, &fragment)) {
-                fragment.cover(color, true);
+            if let Some(color) = color
+                && survives_fade(card.fade, &fragment)
+            {
+                fragment.blend(color, true);
             }
         })?;
     }
     Ok(())
 }
 
-/// One draw of a figure.
+/// The vertex and fragment stages for one draw of a mesh.
 struct MeshShader<'a> {
     scene: &'a Scene,
     lighting: Lighting,
-    figure: &'a Figure,
+    mesh: &'a PosedMesh,
     draw: Draw,
     material: &'a MaterialConstants,
     samplers: [Option<&'a Sampler>; TextureSlot::COUNT],
@@ -82,16 +86,17 @@ impl MeshShader<'_> {
     fn draw(&self, canvas: &mut Canvas) -> Result<()> {
         let camera = &self.scene.camera;
         let faces = Faces { front: !self.draw.has(Draw::CULL_FRONT), back: !self.draw.has(Draw::CULL_BACK) };
-        for triangle in self.figure.model.indices()[self.figure.indices(&self.draw)].as_chunks::<3>().0 {
+        let indices = &self.mesh.model.indices()[self.mesh.indices(&self.draw)];
+        for triangle in indices.as_chunks::<3>().0 {
             let projected = triangle.map(|vertex| camera.project(self.position(vertex as usize)));
-            // Most triangles of a billboard cover no pixel, so attributes are fetched only for one that does.
+            // In a picture as small as a billboard's, most triangles cover no pixel, so attributes are fetched lazily.
             let mut corners = None;
             canvas.fill(projected, camera.near, faces, |fragment| {
-                let corners = corners.get_or_insert_with(|| triangle.map(|vertex| self.corner(vertex as usize)));
-                if let Some(color) =
-                    is_kept(self.figure.fade, &fragment).then(|| self.shade(corners, &fragment)).flatten()
+                let corners = corners.get_or_insert_with(|| triangle.map(|vertex| self.attributes(vertex as usize)));
+                if survives_fade(self.mesh.fade, &fragment)
+                    && let Some(color) = self.shade(corners, &fragment)
                 {
-                    fragment.cover(color, self.draw.has(Draw::DEPTH_WRITE));
+                    fragment.blend(color, self.draw.has(Draw::DEPTH_WRITE));
                 }
             })?;
         }
@@ -99,37 +104,40 @@ impl MeshShader<'_> {
     }
 
     fn uvs(&self, vertex: usize) -> [Vec2; 2] {
-        let model = &self.figure.model;
+        let model = &self.mesh.model;
         [model.uvs(), model.second_uvs()].map(|set| set.get(vertex).map_or(Vec2::ZERO, |&uv| uv.into()))
     }
 
-    /// Moved outward for an outline.
+    /// A vertex's position in world space. For an outline's draw, it is pushed out along the normal.
     fn position(&self, vertex: usize) -> Vec3 {
-        let position = Vec3::from(self.figure.vertices[vertex].position);
+        let position = Vec3::from(self.mesh.vertices[vertex].position);
         if !self.draw.has(OUTLINE) {
             return position;
         }
-        let texel = self.sample(TextureSlot::OutlineWidth, &self.animated([self.uvs(vertex); 3]));
+        let texel = self.sample(TextureSlot::OutlineWidth, &self.animate_uvs([self.uvs(vertex); 3]));
         let screen_height = self.scene.camera.screen_height * self.scene.camera.project(position).z;
         let width = shading::outline_width(self.material, &self.draw, texel.unwrap_or(Vec4::ONE), screen_height);
-        position + Vec3::from(self.figure.vertices[vertex].normal) * width
+        position + Vec3::from(self.mesh.vertices[vertex].normal) * width
     }
 
-    fn corner(&self, vertex: usize) -> Corner {
-        Corner {
+    fn attributes(&self, vertex: usize) -> VertexAttributes {
+        VertexAttributes {
             position: self.position(vertex),
-            normal: self.figure.vertices[vertex].normal.into(),
-            tangent: self.figure.vertices[vertex].tangent.into(),
+            normal: self.mesh.vertices[vertex].normal.into(),
+            tangent: self.mesh.vertices[vertex].tangent.into(),
             uvs: self.uvs(vertex),
-            color: self.figure.model.colors().get(vertex).map_or(Vec4::ONE, |&color| color.into()),
+            color: self.mesh.model.colors().get(vertex).map_or(Vec4::ONE, |&color| color.into()),
         }
     }
 
-    fn sample(&self, slot: TextureSlot, uvs: &UvSets) -> Option<Vec4> {
-        Some(self.samplers[slot as usize]?.sample(uvs.map(|sets| shading::texture_uv(self.material, slot, sets))))
+    /// Samples a slot's texture, if it has one.
+    fn sample(&self, slot: TextureSlot, uvs: &UvFootprint) -> Option<Vec4> {
+        let sampler = self.samplers[slot as usize]?;
+        Some(sampler.sample(uvs.map(|sets| shading::texture_uv(self.material, slot, sets))))
     }
 
-    fn animated(&self, uvs: UvSets) -> UvSets {
+    /// Applies the material's UV scrolling and rotation, if it has any.
+    fn animate_uvs(&self, uvs: UvFootprint) -> UvFootprint {
         if !self.draw.has(Draw::UV_ANIMATION) {
             return uvs;
         }
@@ -137,28 +145,28 @@ impl MeshShader<'_> {
         uvs.map(|sets| sets.map(|uv| shading::animate_uv(self.material, uv, mask, self.scene.seconds)))
     }
 
-    fn shade(&self, corners: &[Corner; 3], fragment: &Fragment<'_>) -> Option<Vec4> {
+    /// Returns a pixel's linear colour with straight alpha, or `None` if the pixel is discarded.
+    fn shade(&self, corners: &[VertexAttributes; 3], fragment: &Fragment<'_>) -> Option<Vec4> {
         let [a, b, c] = corners;
         let camera = &self.scene.camera;
-        let weights = fragment.weights[0];
-        let uv_sets = |weights| [0, 1].map(|set| interpolate([a.uvs[set], b.uvs[set], c.uvs[set]], weights));
-        let uvs = self.animated(fragment.weights.map(uv_sets));
+        let barycentric = fragment.barycentrics[0];
+        let uv_sets = |barycentric| [0, 1].map(|set| interpolate([a.uvs[set], b.uvs[set], c.uvs[set]], barycentric));
+        let uvs = self.animate_uvs(fragment.barycentrics.map(uv_sets));
 
-        let mut normal = interpolate([a.normal, b.normal, c.normal], weights).normalize_or(Vec3::Z);
+        let mut normal = interpolate([a.normal, b.normal, c.normal], barycentric).normalize_or(Vec3::Z);
         if let Some(texel) = self.sample(TextureSlot::Normal, &uvs) {
-            let tangent = interpolate([a.tangent, b.tangent, c.tangent], weights);
+            let tangent = interpolate([a.tangent, b.tangent, c.tangent], barycentric);
             normal = shading::mapped_normal(self.material, normal, tangent, texel);
         }
         let pixel = Pixel {
             normal: if fragment.is_front || self.draw.has(OUTLINE) { normal } else { -normal },
-            to_eye: (camera.eye - interpolate([a.position, b.position, c.position], weights)).normalize_or(Vec3::Z),
-            vertex_color: interpolate([a.color, b.color, c.color], weights),
+            to_eye: (camera.eye - interpolate([a.position, b.position, c.position], barycentric)).normalize_or(Vec3::Z),
+            vertex_color: interpolate([a.color, b.color, c.color], barycentric),
         };
         shading::shade(self.material, &self.draw, &pixel, &self.lighting, |slot| match slot {
             TextureSlot::Matcap => self.samplers[slot as usize].map(|matcap| {
-                matcap.sample(
-                    [shading::matcap_uv(self.material, pixel.normal, pixel.to_eye, camera.rotation * Vec3::Y); 3],
-                )
+                let uv = shading::matcap_uv(self.material, pixel.normal, pixel.to_eye, camera.rotation * Vec3::Y);
+                matcap.sample([uv; 3])
             }),
             _ => self.sample(slot, &uvs),
         })

@@ -1,253 +1,290 @@
-//! Fitting bones, spring joints and nodes into their budgets.
+//! Reducing bones, spring joints and nodes to their budgets, by greedily merging bones into their ancestors.
 //!
-//! One bone at a time gives its vertices to the next above it that moves, the cheapest first. A spring's bone also leaves
-//! its chain, whose joint before it grows longer, so chains thin out evenly before any goes stiff.
+//! Each round takes the cheapest bone, and hands its vertices to the nearest ancestor that has vertices or moves. A
+//! merged spring bone also leaves its chain, and the joint before it is lengthened to span the gap. Chains therefore
+//! thin out evenly before any of them goes stiff.
+
+use std::collections::BTreeSet;
 
 use glam::{Affine3A, Vec3A};
 
-use super::draft::{Draft, JointList, retain_marked};
+use super::draft::ModelDraft;
+use super::joints::JointListBuilder;
 use super::limits::Limits;
+use super::nodes::{needed_by_rig, with_ancestors};
 use super::optimizer::Optimizer;
-use crate::animation::Target;
 use crate::error::Result;
 use crate::math::{affine_from_rows, affine_rows, bounded};
 use crate::mesh::strongest_influences;
 use crate::model::ModelData;
 use crate::skeleton::{Hierarchy, HumanBone, Joint};
 
-// What merging a bone costs for each vertex that it moves, where a joint in the middle of a spring's chain costs 1.
-/// The whole chain goes stiff.
+// The cost of merging a bone, for each unit of skin weight affected. A joint in the middle of a spring chain costs 1.
+
+/// The first joint of a spring chain: everything that hung from it stops swinging there.
 const CHAIN_START_COST: f32 = 4.0;
-/// A clip or a constraint no longer shows.
+/// A bone that a clip or a constraint moves: that motion is lost.
 const DRIVEN_COST: f32 = 8.0;
-/// It is the last resort.
+/// A finger or a toe: the cost is high enough to make these the last resort.
 const FINGER_COST: f32 = 1e4;
-/// A joint's tail that is this near to a bone, as a fraction of its length, points at it.
+/// A spring joint points at a bone if its tail is this near to the bone, as a fraction of the joint's length.
 const TAIL_TOLERANCE: f32 = 0.05;
 
 /// What moves a bone relative to its parent.
 #[derive(Clone, Copy, PartialEq)]
-enum Motion {
-    None,
-    /// With its tail in model space.
+enum BoneRole {
+    /// Nothing: the bone follows its parent rigidly.
+    Static,
+    /// A spring. The value is the joint's tail at rest, in model space.
     Spring(Vec3A),
     /// A clip or a constraint.
     Driven,
-    /// Or a toe.
+    /// The humanoid pose, for a finger or a toe.
     Finger,
-    /// Any other human bone. It is never merged.
+    /// The humanoid pose, for any other human bone. These bones are never merged.
     Body,
 }
 
-fn motions(draft: &Draft<'_>) -> Vec<Motion> {
-    let (data, rest) = (&draft.data, &draft.rig.hierarchy.rest);
-    let mut motions = vec![Motion::None; rest.len()];
+fn bone_roles(draft: &ModelDraft<'_>) -> Vec<BoneRole> {
+    let data = &draft.data;
+    let rest = &draft.rig.hierarchy.rest;
+    let mut roles = vec![BoneRole::Static; rest.len()];
     let animated = data.clips.iter().flat_map(|clip| &clip.tracks).filter_map(|track| track.target.bone());
     for bone in animated.chain(data.constraints.iter().map(|constraint| constraint.bone)) {
-        motions[bone as usize] = Motion::Driven;
+        roles[bone as usize] = BoneRole::Driven;
     }
     for joint in data.springs.springs.iter().flat_map(|spring| &spring.joints) {
-        motions[joint.bone as usize] = Motion::Spring(rest[joint.bone as usize].transform_point3a(joint.tail.into()));
+        roles[joint.bone as usize] = BoneRole::Spring(rest[joint.bone as usize].transform_point3a(joint.tail.into()));
     }
     for (human, bone) in draft.rig.map.entries() {
         let is_toe = matches!(human, HumanBone::LeftToes | HumanBone::RightToes);
-        let is_minor = is_toe || HumanBone::FINGERS.contains(&(human as usize));
-        motions[bone as usize] = if is_minor { Motion::Finger } else { Motion::Body };
+        let is_finger_or_toe = is_toe || HumanBone::FINGERS.contains(&(human as usize));
+        roles[bone as usize] = if is_finger_or_toe { BoneRole::Finger } else { BoneRole::Body };
     }
-    motions
+    roles
 }
 
-/// For each bone, the sum of its vertices' weights.
-fn masses(draft: &Draft<'_>) -> Vec<f32> {
-    let mut masses = vec![0.0; draft.rig.hierarchy.len()];
+/// For each bone, the sum of its skin weights over all vertices: roughly how many vertices it moves.
+fn skin_weights(draft: &ModelDraft<'_>) -> Vec<f32> {
+    let mut skin_weights = vec![0.0; draft.rig.hierarchy.len()];
     for (joint, weight) in draft.vertices.iter().flat_map(|vertex| vertex.skin.influences()) {
-        masses[draft.data.joints[joint].bone as usize] += weight;
+        skin_weights[draft.data.joints[joint].bone as usize] += weight;
     }
-    masses
+    skin_weights
 }
 
-/// The same, with all that hangs from each.
-pub(super) fn subtree_masses(draft: &Draft<'_>) -> Vec<f32> {
-    let (mut masses, hierarchy) = (masses(draft), &draft.rig.hierarchy);
-    for bone in hierarchy.parents_first().collect::<Vec<_>>().into_iter().rev() {
+/// For each bone, the sum of the skin weights of the bone and all of its descendants.
+pub(super) fn subtree_skin_weights(draft: &ModelDraft<'_>) -> Vec<f32> {
+    let mut skin_weights = skin_weights(draft);
+    let hierarchy = &draft.rig.hierarchy;
+    let parents_first: Vec<u32> = hierarchy.parents_first().collect();
+    for bone in parents_first.into_iter().rev() {
         if let Some(parent) = hierarchy.parent(bone) {
-            masses[parent as usize] += masses[bone as usize];
+            skin_weights[parent as usize] += skin_weights[bone as usize];
         }
     }
-    masses
+    skin_weights
 }
 
-struct Merger<'a> {
+/// The state of the merging. Each list has an entry for each bone.
+#[derive(Clone)]
+struct BoneMerger<'a> {
     hierarchy: &'a Hierarchy,
-    motions: Vec<Motion>,
-    masses: Vec<f32>,
-    subtree_masses: Vec<f32>,
-    /// For each bone, the one that it has given its vertices to.
-    heirs: Vec<Option<u32>>,
+    roles: Vec<BoneRole>,
+    /// The total skin weight of each bone. A merge moves a bone's weight to its target.
+    skin_weights: Vec<f32>,
+    /// The total skin weight of each bone and its descendants, before any merge.
+    subtree_skin_weights: Vec<f32>,
+    /// The bone that took over this bone's vertices, if it has been merged.
+    merged_into: Vec<Option<u32>>,
 }
 
-/// The merging of one bone into another.
+/// A possible merge of `bone` into `target`.
 #[derive(Clone, Copy)]
-struct Merge {
+struct BoneMerge {
     bone: u32,
-    heir: u32,
+    target: u32,
     cost: f32,
 }
 
-impl Merger<'_> {
+impl BoneMerger<'_> {
     fn is_spring(&self, bone: usize) -> bool {
-        matches!(self.motions[bone], Motion::Spring(_))
+        matches!(self.roles[bone], BoneRole::Spring(_))
     }
 
+    /// Counts the bones that move vertices.
     fn bone_count(&self) -> usize {
-        self.masses.iter().filter(|&&mass| mass > 0.0).count()
+        self.skin_weights.iter().filter(|&&weight| weight > 0.0).count()
     }
 
     fn spring_count(&self) -> usize {
-        (0..self.motions.len()).filter(|&bone| self.is_spring(bone)).count()
+        (0..self.roles.len()).filter(|&bone| self.is_spring(bone)).count()
     }
 
-    /// The nodes that cannot be dropped, given those that something other than skin and springs needs.
+    /// Counts the nodes that must be kept: those that move vertices, are springs or are marked in `is_needed`, and
+    /// their ancestors.
     fn node_count(&self, is_needed: &[bool]) -> usize {
-        let is_used = |bone: usize| is_needed[bone] || self.masses[bone] > 0.0 || self.is_spring(bone);
-        with_ancestors((0..is_needed.len()).map(is_used).collect(), self.hierarchy).iter().filter(|&&is| is).count()
+        let is_used = |bone: usize| is_needed[bone] || self.skin_weights[bone] > 0.0 || self.is_spring(bone);
+        let is_kept = with_ancestors((0..is_needed.len()).map(is_used).collect(), self.hierarchy);
+        is_kept.iter().filter(|&&is_kept| is_kept).count()
     }
 
-    /// Among the bones that `helps` to be rid of.
-    fn cheapest(&self, helps: impl Fn(usize) -> bool) -> Option<Merge> {
-        // For each bone, the nearest at or above it that has vertices or moves, or else its root.
-        let mut anchors = vec![0; self.masses.len()];
-        let mut cheapest: Option<Merge> = None;
-        // It stands for the model's origin, as the parent of the later roots.
+    /// Finds the cheapest merge among the bones for which `is_candidate` is true.
+    fn cheapest(&self, is_candidate: impl Fn(usize) -> bool) -> Option<BoneMerge> {
+        // A bone's anchor is the nearest bone at or above it that has vertices or moves, or failing that, a root. A
+        // bone merges into its parent's anchor.
+        let mut anchors = vec![0; self.skin_weights.len()];
+        let mut cheapest: Option<BoneMerge> = None;
+        // The first static root stands in for the model's origin, so that later roots have something to merge into.
         let mut fixed_root = None;
         for bone in self.hierarchy.parents_first() {
             let index = bone as usize;
-            let heir = self.hierarchy.parent(bone).map(|parent| anchors[parent as usize]).or(fixed_root);
-            if heir.is_none() && self.motions[index] == Motion::None {
+            let target = self.hierarchy.parent(bone).map(|parent| anchors[parent as usize]).or(fixed_root);
+            if target.is_none() && self.roles[index] == BoneRole::Static {
                 fixed_root = Some(bone);
             }
-            let is_anchor = self.masses[index] > 0.0 || self.motions[index] != Motion::None;
-            anchors[index] = heir.filter(|_| !is_anchor).unwrap_or(bone);
-            if let Some(heir) = heir.filter(|_| helps(index))
-                && let Some(cost) = self.cost(index, heir as usize)
+            let is_anchor = self.skin_weights[index] > 0.0 || self.roles[index] != BoneRole::Static;
+            anchors[index] = if is_anchor { bone } else { target.unwrap_or(bone) };
+            if let Some(target) = target
+                && is_candidate(index)
+                && let Some(cost) = self.cost(index, target as usize)
                 && cheapest.is_none_or(|cheapest| cost < cheapest.cost)
             {
-                cheapest = Some(Merge { bone, heir, cost });
+                cheapest = Some(BoneMerge { bone, target, cost });
             }
         }
         cheapest
     }
 
-    fn cost(&self, bone: usize, heir: usize) -> Option<f32> {
-        // A bone that is scaled to nothing cannot carry vertices.
-        self.hierarchy.joint_at_rest(heir as u32)?;
-        match self.motions[bone] {
-            Motion::None => Some(0.0),
-            Motion::Spring(_) if self.is_spring(heir) => Some(self.masses[bone] + self.masses[heir]),
-            Motion::Spring(_) => Some(CHAIN_START_COST * self.subtree_masses[bone]),
-            Motion::Driven => Some(DRIVEN_COST * self.masses[bone]),
-            Motion::Finger => Some(FINGER_COST * self.subtree_masses[bone]),
-            Motion::Body => None,
+    /// The cost of merging `bone` into `target`, or `None` if that is not allowed.
+    fn cost(&self, bone: usize, target: usize) -> Option<f32> {
+        // A target that is scaled to nothing has no inverse bind matrix, and so cannot carry vertices.
+        self.hierarchy.joint_at_rest(target as u32)?;
+        match self.roles[bone] {
+            BoneRole::Static => Some(0.0),
+            BoneRole::Spring(_) if self.is_spring(target) => Some(self.skin_weights[bone] + self.skin_weights[target]),
+            BoneRole::Spring(_) => Some(CHAIN_START_COST * self.subtree_skin_weights[bone]),
+            BoneRole::Driven => Some(DRIVEN_COST * self.skin_weights[bone]),
+            BoneRole::Finger => Some(FINGER_COST * self.subtree_skin_weights[bone]),
+            BoneRole::Body => None,
         }
     }
 
-    fn apply(&mut self, Merge { bone, heir, .. }: Merge) {
-        let (index, heir_index) = (bone as usize, heir as usize);
-        self.masses[heir_index] += std::mem::take(&mut self.masses[index]);
-        self.heirs[index] = Some(heir);
-        if let Motion::Spring(tail) = self.motions[index] {
-            self.motions[index] = Motion::None;
-            let [position, heir_position] = [index, heir_index].map(|bone| self.hierarchy.rest[bone].translation);
-            if let Motion::Spring(heir_tail) = &mut self.motions[heir_index]
-                && heir_tail.distance(position) <= TAIL_TOLERANCE * heir_tail.distance(heir_position)
+    fn apply(&mut self, BoneMerge { bone, target, .. }: BoneMerge) {
+        let index = bone as usize;
+        let target_index = target as usize;
+        self.skin_weights[target_index] += std::mem::take(&mut self.skin_weights[index]);
+        self.merged_into[index] = Some(target);
+        if let BoneRole::Spring(tail) = self.roles[index] {
+            self.roles[index] = BoneRole::Static;
+            // If the target is the previous joint of the chain, extend it to this joint's tail.
+            let [position, target_position] = [index, target_index].map(|bone| self.hierarchy.rest[bone].translation);
+            if let BoneRole::Spring(target_tail) = &mut self.roles[target_index]
+                && target_tail.distance(position) <= TAIL_TOLERANCE * target_tail.distance(target_position)
             {
-                *heir_tail = tail;
+                *target_tail = tail;
             }
         }
     }
 
-    /// The bone that has a bone's vertices in the end.
-    fn last_heir(&self, bone: u32) -> u32 {
-        std::iter::successors(Some(bone), |&bone| self.heirs[bone as usize]).last().unwrap_or(bone)
+    /// Follows the merges from `bone` to the bone that has its vertices in the end.
+    fn final_bone(&self, bone: u32) -> u32 {
+        std::iter::successors(Some(bone), |&bone| self.merged_into[bone as usize]).last().unwrap_or(bone)
     }
 }
 
-/// Also drops the joints that move no vertex.
-pub(super) fn merge(draft: &mut Draft<'_>, limits: &Limits, optimizer: &mut Optimizer<'_>) -> Result<()> {
+/// Merges bones until bones, spring joints and nodes fit `limits`, or no merge is left. Joints that move no vertex are
+/// dropped in any case.
+pub(super) fn merge(draft: &mut ModelDraft<'_>, limits: &Limits, optimizer: &mut Optimizer<'_>) -> Result<()> {
     let hierarchy = &draft.rig.hierarchy;
-    let mut merger = Merger {
+    let mut merger = BoneMerger {
         hierarchy,
-        motions: motions(draft),
-        masses: masses(draft),
-        subtree_masses: subtree_masses(draft),
-        heirs: vec![None; hierarchy.len()],
+        roles: bone_roles(draft),
+        skin_weights: skin_weights(draft),
+        subtree_skin_weights: subtree_skin_weights(draft),
+        merged_into: vec![None; hierarchy.len()],
     };
     let is_needed = needed_by_rig(&draft.data);
-    let (spring_joints, motions, masses) = (merger.spring_count(), merger.motions.clone(), merger.masses.clone());
+    let before = merger.clone();
     loop {
         let has_excess_nodes = hierarchy.len() > limits.nodes && merger.node_count(&is_needed) > limits.nodes;
         let needs_fewer_bones = has_excess_nodes || merger.bone_count() > limits.bones;
         let needs_fewer_springs = has_excess_nodes || merger.spring_count() > limits.spring_joints;
-        let helps = |bone: usize| {
-            (needs_fewer_bones && merger.masses[bone] > 0.0) || (needs_fewer_springs && merger.is_spring(bone))
+        let is_candidate = |bone: usize| {
+            (needs_fewer_bones && merger.skin_weights[bone] > 0.0) || (needs_fewer_springs && merger.is_spring(bone))
         };
-        let Some(merge) = merger.cheapest(helps) else { break };
+        let Some(merge) = merger.cheapest(is_candidate) else { break };
         merger.apply(merge);
-        optimizer.check_in()?;
+        optimizer.report_progress()?;
     }
-    let merged = (0..masses.len()).filter(|&bone| masses[bone] > 0.0 && merger.masses[bone] == 0.0);
-    let count = |kinds: &[Motion]| merged.clone().filter(|&bone| kinds.contains(&motions[bone])).count();
-    let (fixed_bones, moving_bones) = (count(&[Motion::None]), count(&[Motion::Driven, Motion::Finger]));
-    let listed = draft.data.joints.iter().map(|joint| joint.bone).collect::<std::collections::BTreeSet<_>>().len();
-    optimizer.note_saving("bones that move no vertex", listed, masses.iter().filter(|&&mass| mass > 0.0).count());
-    if fixed_bones > 0 {
-        optimizer.savings.push(format!("bones that moved as their parents do: {fixed_bones}"));
-    }
-    optimizer.note_loss("spring joints", spring_joints, merger.spring_count());
-    if moving_bones > 0 {
-        optimizer
-            .losses
-            .push(format!("the motion of the smallest bones, which now follow their parents: {moving_bones}"));
-    }
+    report(&draft.data, &before, &merger, optimizer);
     thin_springs(&mut draft.data, &merger);
     rebind(draft, &merger)
 }
 
-fn thin_springs(data: &mut ModelData, merger: &Merger<'_>) {
+/// Adds the difference between two states of the merger to the report.
+fn report(data: &ModelData, before: &BoneMerger<'_>, after: &BoneMerger<'_>, optimizer: &mut Optimizer<'_>) {
+    let bones_with_joints: BTreeSet<u32> = data.joints.iter().map(|joint| joint.bone).collect();
+    optimizer.note_saving("bones that move no vertex", bones_with_joints.len(), before.bone_count());
+
+    let was_merged = |bone: usize| before.skin_weights[bone] > 0.0 && after.skin_weights[bone] == 0.0;
+    let count_merged = |roles: &[BoneRole]| {
+        (0..before.roles.len()).filter(|&bone| was_merged(bone) && roles.contains(&before.roles[bone])).count()
+    };
+    let static_bones = count_merged(&[BoneRole::Static]);
+    if static_bones > 0 {
+        optimizer.savings.push(format!("bones that moved as their parents do: {static_bones}"));
+    }
+    optimizer.note_loss("spring joints", before.spring_count(), after.spring_count());
+    let moving_bones = count_merged(&[BoneRole::Driven, BoneRole::Finger]);
+    if moving_bones > 0 {
+        let loss = format!("the motion of the smallest bones, which now follow their parents: {moving_bones}");
+        optimizer.losses.push(loss);
+    }
+}
+
+/// Removes merged bones from their spring chains, and writes back the tails of the joints that were lengthened.
+fn thin_springs(data: &mut ModelData, merger: &BoneMerger<'_>) {
     for spring in &mut data.springs.springs {
         spring.joints.retain_mut(|joint| {
             let bone = joint.bone as usize;
             let rest = merger.hierarchy.rest[bone];
-            match merger.motions[bone] {
-                Motion::Spring(tail) if tail != rest.transform_point3a(joint.tail.into()) => {
-                    let local: [f32; 3] = rest.inverse().transform_point3a(tail).into();
-                    joint.tail = if bounded(&local) { local } else { joint.tail };
+            match merger.roles[bone] {
+                BoneRole::Spring(tail) if tail != rest.transform_point3a(joint.tail.into()) => {
+                    let local_tail: [f32; 3] = rest.inverse().transform_point3a(tail).into();
+                    if bounded(&local_tail) {
+                        joint.tail = local_tail;
+                    }
                     true
                 }
-                motion => motion != Motion::None,
+                role => role != BoneRole::Static,
             }
         });
     }
     data.springs.springs.retain(|spring| !spring.joints.is_empty());
 }
 
-fn rebind(draft: &mut Draft<'_>, merger: &Merger<'_>) -> Result<()> {
+/// Rebuilds the joints, and points each vertex at the bones that took it over. In the rest pose, no vertex moves.
+fn rebind(draft: &mut ModelDraft<'_>, merger: &BoneMerger<'_>) -> Result<()> {
     if draft.vertices.is_empty() {
         return Ok(());
     }
     let rest = &merger.hierarchy.rest;
-    let mut joints = JointList::new(draft.rig, draft.height);
+    let mut joints = JointListBuilder::new(draft.rig, draft.height);
     let mut new_joints = vec![None; draft.data.joints.len()];
     for vertex in &mut draft.vertices {
         let mut renumber = |joint: usize| {
             let Joint { bone, inverse_bind } = draft.data.joints[joint];
             *new_joints[joint].get_or_insert_with(|| {
-                let heir = merger.last_heir(bone);
-                let to_heir =
-                    if heir == bone { Affine3A::IDENTITY } else { rest[heir as usize].inverse() * rest[bone as usize] };
-                let matrix = to_heir * affine_from_rows(&inverse_bind);
+                let target = merger.final_bone(bone);
+                let to_target = if target == bone {
+                    Affine3A::IDENTITY
+                } else {
+                    rest[target as usize].inverse() * rest[bone as usize]
+                };
+                let matrix = to_target * affine_from_rows(&inverse_bind);
                 if bounded(&affine_rows(&matrix)) {
-                    joints.find_or_add(heir, matrix)
+                    joints.find_or_add(target, matrix)
                 } else {
                     joints.find_or_add(bone, affine_from_rows(&inverse_bind))
                 }
@@ -259,76 +296,4 @@ fn rebind(draft: &mut Draft<'_>, merger: &Merger<'_>) -> Result<()> {
     }
     draft.data.joints = joints.finish()?;
     Ok(())
-}
-
-/// For each bone, whether the humanoid, a constraint, a collider or a spring's centre names it.
-fn needed_by_rig(data: &ModelData) -> Vec<bool> {
-    let humans = data.humanoid.iter().flat_map(|map| map.entries()).map(|(_, bone)| bone);
-    let constraints = data.constraints.iter().flat_map(|constraint| [constraint.bone, constraint.source]);
-    let colliders = data.springs.colliders.iter().map(|collider| collider.bone);
-    let centers = data.springs.springs.iter().filter_map(|spring| spring.center);
-    let mut is_needed = vec![false; data.bones.len()];
-    for bone in humans.chain(constraints).chain(colliders).chain(centers) {
-        is_needed[bone as usize] = true;
-    }
-    is_needed
-}
-
-fn with_ancestors(mut is_marked: Vec<bool>, hierarchy: &Hierarchy) -> Vec<bool> {
-    for bone in 0..is_marked.len() {
-        if is_marked[bone] {
-            for ancestor in hierarchy.ancestors(bone as u32) {
-                if std::mem::replace(&mut is_marked[ancestor as usize], true) {
-                    break;
-                }
-            }
-        }
-    }
-    is_marked
-}
-
-/// Drops nodes that nothing uses, the deepest and last first, but only until it fits: a host may hang things on them.
-pub(super) fn drop_nodes(data: &mut ModelData, hierarchy: &Hierarchy, max_nodes: usize, optimizer: &mut Optimizer<'_>) {
-    if data.bones.len() <= max_nodes {
-        return;
-    }
-    let mut is_used = needed_by_rig(data);
-    let springs = data.springs.springs.iter().flat_map(|spring| &spring.joints).map(|joint| joint.bone);
-    for bone in data.joints.iter().map(|joint| joint.bone).chain(springs) {
-        is_used[bone as usize] = true;
-    }
-    let mut is_kept = with_ancestors(is_used, hierarchy);
-    let room = max_nodes.saturating_sub(is_kept.iter().filter(|&&is_kept| is_kept).count());
-    let spared: Vec<u32> = hierarchy.parents_first().filter(|&bone| !is_kept[bone as usize]).take(room).collect();
-    for bone in spared {
-        is_kept[bone as usize] = true;
-    }
-
-    let new_bones = retain_marked(&mut data.bones, &is_kept);
-    optimizer.note_loss("nodes that nothing used", is_kept.len(), data.bones.len());
-    for bone in bone_references(data) {
-        *bone = new_bones[*bone as usize].unwrap_or_default();
-    }
-    for clip in &mut data.clips {
-        *clip = clip.retargeted(|target| match *target {
-            Target::Translation(bone) => new_bones[bone as usize].map(Target::Translation),
-            Target::Rotation(bone) => new_bones[bone as usize].map(Target::Rotation),
-            Target::Scale(bone) => new_bones[bone as usize].map(Target::Scale),
-            _ => Some(target.clone()),
-        });
-    }
-}
-
-/// All but those in clips.
-fn bone_references(data: &mut ModelData) -> Vec<&mut u32> {
-    let mut references: Vec<&mut u32> = data.bones.iter_mut().filter_map(|bone| bone.parent.as_mut()).collect();
-    references.extend(data.joints.iter_mut().map(|joint| &mut joint.bone));
-    references.extend(data.humanoid.iter_mut().flat_map(|map| map.0.0.iter_mut().flatten()));
-    references
-        .extend(data.constraints.iter_mut().flat_map(|constraint| [&mut constraint.bone, &mut constraint.source]));
-    references.extend(data.springs.colliders.iter_mut().map(|collider| &mut collider.bone));
-    for spring in &mut data.springs.springs {
-        references.extend(spring.joints.iter_mut().map(|joint| &mut joint.bone).chain(&mut spring.center));
-    }
-    references
 }

@@ -11,42 +11,50 @@ use crate::error::{Result, error};
 use crate::model::ModelData;
 use crate::shading::{BLOCK_BYTES, BLOCK_SIDE, CompressedImage, Reading, TextureFormat};
 
-/// A job encodes about this many texels, which takes a few hundredths of a second.
+/// About how many texels one job encodes. That takes a few hundredths of a second, so progress is reported often.
 const STRIP_TEXELS: usize = 1 << 17;
 
-pub(super) fn distinct(formats: &[TextureFormat]) -> Vec<TextureFormat> {
+/// Returns the formats without repeats, in a fixed order.
+pub(super) fn distinct_formats(formats: &[TextureFormat]) -> Vec<TextureFormat> {
     TextureFormat::ALL.into_iter().filter(|format| formats.contains(format)).collect()
 }
 
-/// Each of a model's uploads in each format, but for those that are damaged or smaller than a block.
+/// Encodes each of a model's texture uploads in each format. Uploads with equal texels are encoded once, and images
+/// that are damaged or smaller than a block are skipped.
 pub(super) fn compress(
     data: &ModelData,
     formats: &[TextureFormat],
     optimizer: &mut Optimizer<'_>,
 ) -> Result<Vec<CompressedImage>> {
     let uploads = data.uploads();
-    let mut known = HashSet::new();
-    let plan = |upload: usize| {
-        let reading = uploads.reading(upload).filter(|&reading| known.insert(reading))?;
-        // Direct3D wants whole blocks in the largest mip.
-        let size =
-            data.images[reading.image as usize].decodable_size().ok()?.map(|side| side / BLOCK_SIDE * BLOCK_SIDE);
+    let mut seen_readings = HashSet::new();
+    let plan_upload = |upload: usize| {
+        let reading = uploads.reading(upload)?;
+        if !seen_readings.insert(reading) {
+            return None;
+        }
+        let image_size = data.images[reading.image as usize].decodable_size().ok()?;
+        // Direct3D requires whole blocks in the largest mip.
+        let size = image_size.map(|side| side / BLOCK_SIDE * BLOCK_SIDE);
         (!size.contains(&0)).then_some((upload, reading, size))
     };
-    let plans: Vec<_> = (0..uploads.len()).filter_map(plan).collect();
-    let texels = |[width, height]: [u32; 2]| width as f32 * height as f32;
-    let mut texels_left: f32 = plans.iter().map(|&(_, _, size)| texels(size)).sum();
+    let plans: Vec<_> = (0..uploads.len()).filter_map(plan_upload).collect();
+    let texel_count = |[width, height]: [u32; 2]| width as f32 * height as f32;
+    let mut texels_left: f32 = plans.iter().map(|&(_, _, size)| texel_count(size)).sum();
 
     let mut compressed = Vec::new();
     for (upload, reading, size) in plans {
-        let fraction = texels(size) / texels_left.max(texels(size));
-        texels_left -= texels(size);
-        let (chain, None) = uploads.decode_at(upload, &data.images, size)? else { continue };
+        let progress_fraction = texel_count(size) / texels_left.max(texel_count(size));
+        texels_left -= texel_count(size);
+        let (chain, warning) = uploads.decode_at(upload, &data.images, size)?;
+        if warning.is_some() {
+            continue;
+        }
         let strips: Vec<Strip<'_>> = chain.mips().flat_map(|(size, texels)| Strip::split(size, texels)).collect();
         let encode_all = |strip: &Strip<'_>| -> Result<Vec<Vec<u8>>> {
             formats.iter().map(|&format| strip.encode(format, reading)).collect()
         };
-        let encoded = optimizer.map(&strips, fraction, encode_all)?;
+        let encoded = optimizer.parallel_map(&strips, progress_fraction, encode_all)?;
         for (index, &format) in formats.iter().enumerate() {
             let blocks = encoded.iter().flat_map(|strip| &strip[index]).copied().collect();
             compressed.push(CompressedImage { reading, format, size, blocks });
@@ -55,20 +63,22 @@ pub(super) fn compress(
     Ok(compressed)
 }
 
-/// Some rows of a mip.
+/// Consecutive rows of one mip, which one job encodes.
 struct Strip<'a> {
     width: usize,
     texels: &'a [[u8; 4]],
 }
 
 impl<'a> Strip<'a> {
+    /// Cuts a mip into strips. All but the last are a whole number of blocks high.
     fn split([width, _]: [u32; 2], texels: &'a [[u8; 4]]) -> impl Iterator<Item = Self> {
         let width = width as usize;
         let rows = (STRIP_TEXELS / width).max(1).next_multiple_of(BLOCK_SIDE as usize);
         texels.chunks(rows * width).map(move |texels| Self { width, texels })
     }
 
-    /// Its width, height and texels, in whole blocks. Alpha that nothing reads is made opaque, which encodes best.
+    /// Returns the strip's size and texels, padded to whole blocks by repeating its edges. Alpha that nothing reads is
+    /// made opaque, which encodes best.
     fn padded(&self, reading: Reading) -> ([u32; 2], Vec<[u8; 4]>) {
         let height = self.texels.len() / self.width;
         let size = [self.width, height].map(|side| side.next_multiple_of(BLOCK_SIDE as usize));

@@ -1,38 +1,40 @@
-//! A model that is being optimised, with its meshes taken apart so that any step can remove triangles.
+//! The editable form of a model that the optimiser's steps work on.
+//!
+//! All meshes are flattened into one list of vertices and one of triangles. Each vertex carries its attributes, its
+//! submesh and its morph deltas, so a step can add or remove geometry without fixing up ranges. `assemble.rs` turns the
+//! draft back into meshes.
 
 use std::collections::HashMap;
 
 use bytemuck::{Pod, Zeroable};
 use glam::{Affine3A, Vec3A};
 
-use super::optimizer::{Optimizer, quoted};
+use super::indexing::retain_marked;
+use super::joints::JointListBuilder;
+use super::optimizer::{Optimizer, quote_names};
 use crate::error::{Result, ensure};
 use crate::math::{affine_from_rows, affine_rows, bounded};
-use crate::mesh::{Audience, Geometry, Material, SkinVertex, VertexDelta, span};
+use crate::mesh::{Audience, Geometry, Material, Mesh, SkinVertex, VertexDelta, span};
 use crate::model::{LoadLimits, Model, ModelData};
 use crate::shading::render_queue;
 use crate::skeleton::{Joint, Rig};
 
-/// A matrix that is this near to another, for each unit of the model's height, moves no vertex visibly.
-const BIND_TOLERANCE: f32 = 1e-4;
-/// A bone's joints are searched this far for an equal one.
-const MAX_BINDS_COMPARED: usize = 64;
-
+/// A vertex with all of its attributes. Welding compares vertices as bytes.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub(super) struct Vertex {
+pub(super) struct DraftVertex {
     pub skin: SkinVertex,
     pub uvs: [[f32; 2]; 2],
     pub color: [f32; 4],
-    /// No vertex is in two parts.
-    pub part: u32,
-    /// An index into [`Draft::delta_lists`].
-    pub deltas: u32,
+    /// An index into [`ModelDraft::submeshes`]. Submeshes share no vertices.
+    pub submesh: u32,
+    /// An index into [`ModelDraft::delta_lists`].
+    pub delta_list: u32,
     /// An index into [`Audience::ALL`].
     pub audience: u32,
 }
 
-/// What a morph does to a vertex. The delta's own index is 0.
+/// One morph's offset to one vertex. `delta.vertex` is always 0, so that vertices can share lists of these.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct MorphDelta {
@@ -40,45 +42,51 @@ pub(super) struct MorphDelta {
     pub delta: VertexDelta,
 }
 
-/// One of the original submeshes.
+/// A submesh of the source model.
 #[derive(Clone, Copy)]
-pub(super) struct Part {
-    /// The original mesh.
+pub(super) struct SourceSubmesh {
+    /// The index of the source mesh.
     pub mesh: usize,
+    /// The index of its current material, which changes when materials are merged.
     pub material: usize,
-    /// Its original material's render queue, which keeps blended parts in order when they are merged.
-    pub queue: i32,
+    /// The render queue of its source material, which keeps blended submeshes in order after they are merged.
+    pub render_queue: i32,
 }
 
-/// All is in the library's space.
-pub(super) struct Draft<'a> {
-    /// Of its geometry, only the original meshes and morphs are left.
+/// A model that is being optimised, in glTF's space.
+pub(super) struct ModelDraft<'a> {
+    /// The model's data. Its geometry holds only the source's `meshes` and `morphs`, whose ranges of vertices,
+    /// submeshes and deltas no longer refer to anything.
     pub data: ModelData,
-    /// The original's. Its joints are out of date.
+    /// The source model's rig. Its joints are out of date: use `data.joints`.
     pub rig: &'a Rig,
-    /// Of its eyes, or else its extent.
+    /// The avatar's eye height in metres, or its extent if it has no eyes. Tolerances scale with it.
     pub height: f32,
-    /// For each original mesh, the mesh that it becomes part of.
-    pub groups: Vec<usize>,
+    /// For each source mesh, the index of the output mesh that it is merged into.
+    pub output_meshes: Vec<usize>,
+    /// For each source mesh, whether the host switches it on and off.
     pub is_toggle: Vec<bool>,
-    pub parts: Vec<Part>,
-    pub vertices: Vec<Vertex>,
+    pub submeshes: Vec<SourceSubmesh>,
+    pub vertices: Vec<DraftVertex>,
     pub triangles: Vec<[u32; 3]>,
-    /// Each is distinct, and in rising order of morph.
+    /// The lists of morph deltas that vertices refer to, each in rising order of morph. Source vertices with equal
+    /// deltas share one list.
     pub delta_lists: Vec<Vec<MorphDelta>>,
-    /// For each morph, whether it is on at rest, speaks a vowel or blinks.
+    /// For each morph, whether it is essential: on by default, or used for a vowel or a blink.
     pub is_essential: Vec<bool>,
 }
 
-impl<'a> Draft<'a> {
+impl<'a> ModelDraft<'a> {
+    /// Copies a model into a draft. Fails if one of `toggles` names no mesh.
     pub fn new(model: &'a Model, toggles: &[&str]) -> Result<Self> {
         let names = || model.meshes().iter().map(|mesh| mesh.name.as_str());
         for toggle in toggles {
             let exists = names().any(|name| name == *toggle);
-            ensure!(exists, InvalidArgument, "the toggle {toggle:?} is none of the meshes: {}", quoted(names()));
+            ensure!(exists, InvalidArgument, "the toggle {toggle:?} is none of the meshes: {}", quote_names(names()));
         }
         let mut data = model.0.data.clone();
         data.convert(&model.space().inward());
+        // Drop what was derived from the geometry and the images that are about to change.
         data.simplified = None;
         data.atlas.take();
         data.compressed_images.clear();
@@ -90,81 +98,89 @@ impl<'a> Draft<'a> {
 
         let is_toggle: Vec<bool> = names().map(|name| toggles.contains(&name)).collect();
         let mut draft = Self {
-            groups: groups(&geometry, &is_toggle),
+            output_meshes: assign_output_meshes(&geometry, &is_toggle),
             is_toggle,
             data,
             rig: &model.0.rig,
             height: model.0.figure.height,
-            parts: Vec::new(),
+            submeshes: Vec::new(),
             vertices: Vec::new(),
             triangles: Vec::new(),
             delta_lists: Vec::new(),
             is_essential,
         };
-        draft.take_apart(geometry)?;
+        draft.flatten(geometry)?;
         Ok(draft)
     }
 
-    fn take_apart(&mut self, mut geometry: Geometry) -> Result<()> {
-        self.bind_alike(&mut geometry)?;
+    /// Fills in `submeshes`, `vertices`, `triangles` and `delta_lists` from the source geometry.
+    fn flatten(&mut self, mut geometry: Geometry) -> Result<()> {
+        self.unify_bind_poses(&mut geometry)?;
         let delta_lists = self.intern_deltas(&geometry);
         let audiences = geometry.audiences();
         let default_material = self.data.materials.len();
         if geometry.submeshes.iter().any(|submesh| submesh.material.is_none()) {
             self.data.materials.push(Material::default());
         }
-        // For each of the geometry's vertices, its latest copy.
+        // For each source vertex, the index of its copy in the submesh that is being added.
         let mut copies = vec![0; geometry.vertices.len()];
-        for (mesh, submeshes) in geometry.meshes.iter().map(|mesh| span(&mesh.submeshes)).enumerate() {
-            for submesh in &geometry.submeshes[submeshes] {
-                let part = self.parts.len() as u32;
+        for (mesh_index, mesh) in geometry.meshes.iter().enumerate() {
+            for submesh in &geometry.submeshes[span(&mesh.submeshes)] {
+                let submesh_index = self.submeshes.len() as u32;
                 let material = submesh.material.map_or(default_material, |material| material as usize);
-                self.parts.push(Part { mesh, material, queue: render_queue(&self.data.materials[material]) });
+                let render_queue = render_queue(&self.data.materials[material]);
+                self.submeshes.push(SourceSubmesh { mesh: mesh_index, material, render_queue });
 
                 let indices = &geometry.indices[span(&submesh.indices)];
-                let mut used: Vec<usize> = indices.iter().map(|&index| index as usize).collect();
-                used.sort_unstable();
-                used.dedup();
-                for index in used {
+                let mut used_vertices: Vec<usize> = indices.iter().map(|&index| index as usize).collect();
+                used_vertices.sort_unstable();
+                used_vertices.dedup();
+                for index in used_vertices {
                     copies[index] = self.vertices.len() as u32;
-                    self.vertices.push(Vertex {
+                    self.vertices.push(DraftVertex {
                         skin: geometry.vertices[index],
                         uvs: [geometry.uvs[index], geometry.second_uvs.get(index).copied().unwrap_or_default()],
                         color: geometry.colors.get(index).copied().unwrap_or([1.0; 4]),
-                        part,
-                        deltas: delta_lists[index],
+                        submesh: submesh_index,
+                        delta_list: delta_lists[index],
                         audience: audiences[index] as u32,
                     });
                 }
-                let copy = |index: u32| copies[index as usize];
-                self.triangles.extend(indices.as_chunks::<3>().0.iter().map(|triangle| triangle.map(copy)));
+                for triangle in indices.as_chunks::<3>().0 {
+                    self.triangles.push(triangle.map(|index| copies[index as usize]));
+                }
             }
         }
-        // Submeshes that share vertices now have copies, so a small file could ask for any amount.
-        let deltas = self.vertices.iter().map(|vertex| self.deltas_of(vertex).len() as u64).sum();
-        let most = LoadLimits::default().morph_deltas.max(2 * geometry.deltas.len() as u64);
-        LoadLimits::check("morph deltas of vertices that submeshes share", deltas, most)
+        // A vertex that submeshes share is now copied into each, with its deltas. Without this limit, a small file with
+        // many such submeshes could ask for any amount of memory.
+        let delta_count = self.vertices.iter().map(|vertex| self.deltas_of(vertex).len() as u64).sum();
+        let max_deltas = LoadLimits::default().morph_deltas.max(2 * geometry.deltas.len() as u64);
+        LoadLimits::check("morph deltas of vertices that submeshes share", delta_count, max_deltas)
     }
 
-    /// Moves each mesh's bind pose to where the mesh rests, which changes no skinned vertex. Meshes that were bound in
-    /// spaces of their own, as quantised ones are, can then share joints.
-    fn bind_alike(&mut self, geometry: &mut Geometry) -> Result<()> {
+    /// Moves each mesh's vertices to where they are in the rest pose, and compensates in the inverse bind matrices, so
+    /// no skinned vertex changes. Meshes that were bound in different spaces, as quantised ones are, can then share
+    /// joints.
+    fn unify_bind_poses(&mut self, geometry: &mut Geometry) -> Result<()> {
         let palette = self.rest_palette();
-        let mut joints = JointList::new(self.rig, self.height);
-        for mesh in geometry.meshes.clone().iter().filter(|mesh| !mesh.vertices.is_empty()) {
-            let matrix = palette[usize::from(geometry.vertices[mesh.vertices.start as usize].bone_indices[0])];
-            let is_usable = matrix.matrix3.determinant() > 0.0 && bounded(&affine_rows(&matrix.inverse()));
-            let moves = is_usable && !joints.are_alike(matrix, Affine3A::IDENTITY);
-            if moves {
-                geometry.transform_mesh(mesh, &matrix);
+        let mut joints = JointListBuilder::new(self.rig, self.height);
+        let meshes: Vec<Mesh> = geometry.meshes.clone();
+        for mesh in meshes.iter().filter(|mesh| !mesh.vertices.is_empty()) {
+            let first_joint = geometry.vertices[mesh.vertices.start as usize].bone_indices[0];
+            let to_rest = palette[usize::from(first_joint)];
+            let is_usable = to_rest.matrix3.determinant() > 0.0 && bounded(&affine_rows(&to_rest.inverse()));
+            let mut from_rest = Affine3A::IDENTITY;
+            if is_usable && !joints.are_nearly_equal(to_rest, Affine3A::IDENTITY) {
+                geometry.transform_mesh(mesh, &to_rest);
+                from_rest = to_rest.inverse();
             }
-            let undo = if moves { matrix.inverse() } else { Affine3A::IDENTITY };
-            let mut renumbered = HashMap::new();
-            for joint in geometry.vertices[span(&mesh.vertices)].iter_mut().flat_map(|vertex| &mut vertex.bone_indices)
-            {
-                let Joint { bone, inverse_bind } = self.data.joints[usize::from(*joint)];
-                let add = || joints.find_or_add(bone, affine_from_rows(&inverse_bind) * undo);
-                *joint = *renumbered.entry(*joint).or_insert_with(add);
+            let mut new_joints = HashMap::new();
+            for vertex in &mut geometry.vertices[span(&mesh.vertices)] {
+                for joint in &mut vertex.bone_indices {
+                    let Joint { bone, inverse_bind } = self.data.joints[usize::from(*joint)];
+                    let add = || joints.find_or_add(bone, affine_from_rows(&inverse_bind) * from_rest);
+                    *joint = *new_joints.entry(*joint).or_insert_with(add);
+                }
             }
         }
         if !geometry.vertices.is_empty() {
@@ -173,17 +189,18 @@ impl<'a> Draft<'a> {
         Ok(())
     }
 
-    /// Fills in `delta_lists`, and returns each vertex's.
+    /// Fills in `delta_lists`, and returns the index of each source vertex's list.
     fn intern_deltas(&mut self, geometry: &Geometry) -> Vec<u32> {
         let mut by_vertex = vec![Vec::new(); geometry.vertices.len()];
-        for (morph, deltas) in (0..).zip(geometry.morphs.iter().map(|morph| span(&morph.deltas))) {
-            for delta in geometry.deltas[deltas].iter().filter(|delta| delta.values() != [0.0; 9]) {
-                by_vertex[delta.vertex as usize].push(MorphDelta { morph, delta: VertexDelta { vertex: 0, ..*delta } });
+        for (morph_index, morph) in (0..).zip(&geometry.morphs) {
+            for delta in geometry.deltas[span(&morph.deltas)].iter().filter(|delta| delta.values() != [0.0; 9]) {
+                let entry = MorphDelta { morph: morph_index, delta: VertexDelta { vertex: 0, ..*delta } };
+                by_vertex[delta.vertex as usize].push(entry);
             }
         }
-        let mut known: HashMap<&[u8], u32> = HashMap::new();
+        let mut indices_by_bytes: HashMap<&[u8], u32> = HashMap::new();
         let intern = |list| {
-            *known.entry(bytemuck::cast_slice(list)).or_insert_with(|| {
+            *indices_by_bytes.entry(bytemuck::cast_slice(list)).or_insert_with(|| {
                 self.delta_lists.push(<[MorphDelta]>::to_vec(list));
                 self.delta_lists.len() as u32 - 1
             })
@@ -191,22 +208,25 @@ impl<'a> Draft<'a> {
         by_vertex.iter().map(Vec::as_slice).map(intern).collect()
     }
 
-    /// Merges vertices that are equal in every way, and drops the triangles that this leaves as lines.
+    /// Merges vertices that are equal in every attribute, and drops degenerate triangles and unused vertices.
     pub fn weld(&mut self, optimizer: &mut Optimizer<'_>) {
-        let before = [self.vertices.len(), self.triangles.len()];
-        let mut known: HashMap<&[u8], u32> = HashMap::new();
-        let first_equal = |(index, vertex)| *known.entry(bytemuck::bytes_of::<Vertex>(vertex)).or_insert(index);
-        let firsts: Vec<u32> = (0..).zip(&self.vertices).map(first_equal).collect();
+        let vertices_before = self.vertices.len();
+        let triangles_before = self.triangles.len();
+        let mut indices_by_bytes: HashMap<&[u8], u32> = HashMap::new();
+        let first_equal =
+            |(index, vertex)| *indices_by_bytes.entry(bytemuck::bytes_of::<DraftVertex>(vertex)).or_insert(index);
+        let remap: Vec<u32> = (0..).zip(&self.vertices).map(first_equal).collect();
         for vertex in self.triangles.as_flattened_mut() {
-            *vertex = firsts[*vertex as usize];
+            *vertex = remap[*vertex as usize];
         }
         self.triangles.retain(|[a, b, c]| a != b && b != c && c != a);
         self.drop_unused_vertices();
-        optimizer.note_saving("vertices that were unused or alike", before[0], self.vertices.len());
-        optimizer.note_saving("triangles with no area", before[1], self.triangles.len());
+        optimizer.note_saving("vertices that were unused or alike", vertices_before, self.vertices.len());
+        optimizer.note_saving("triangles with no area", triangles_before, self.triangles.len());
     }
 
-    /// The others keep their order, in which neighbours share bones and morphs.
+    /// Removes the vertices that no triangle uses. The rest keep their order, in which neighbours share bones and
+    /// morphs.
     pub fn drop_unused_vertices(&mut self) {
         let mut is_used = vec![false; self.vertices.len()];
         for &vertex in self.triangles.as_flattened() {
@@ -218,30 +238,45 @@ impl<'a> Draft<'a> {
         }
     }
 
-    pub fn part_of(&self, triangle: &[u32; 3]) -> &Part {
-        &self.parts[self.vertices[triangle[0] as usize].part as usize]
+    pub fn submesh_of(&self, triangle: &[u32; 3]) -> &SourceSubmesh {
+        &self.submeshes[self.vertices[triangle[0] as usize].submesh as usize]
     }
 
-    pub fn deltas_of(&self, vertex: &Vertex) -> &[MorphDelta] {
-        &self.delta_lists[vertex.deltas as usize]
+    /// The index of a triangle's material.
+    pub fn material_of(&self, triangle: &[u32; 3]) -> usize {
+        self.submesh_of(triangle).material
     }
 
-    /// Whether it moves in speech, in a blink or at rest.
-    pub fn speaks(&self, vertex: &Vertex) -> bool {
+    /// The index of a vertex's material.
+    pub fn material_of_vertex(&self, vertex: &DraftVertex) -> usize {
+        self.submeshes[vertex.submesh as usize].material
+    }
+
+    /// The index of the output mesh that a triangle will be in.
+    pub fn output_mesh_of(&self, triangle: &[u32; 3]) -> usize {
+        self.output_meshes[self.submesh_of(triangle).mesh]
+    }
+
+    pub fn deltas_of(&self, vertex: &DraftVertex) -> &[MorphDelta] {
+        &self.delta_lists[vertex.delta_list as usize]
+    }
+
+    /// Whether an [essential](Self::is_essential) morph moves the vertex.
+    pub fn has_essential_morph(&self, vertex: &DraftVertex) -> bool {
         self.deltas_of(vertex).iter().any(|entry| self.is_essential[entry.morph as usize])
     }
 
-    /// For each joint, what takes a vertex from its bind pose to the rest pose.
+    /// For each joint, its skinning matrix in the rest pose.
     pub fn rest_palette(&self) -> Vec<Affine3A> {
         let matrix =
             |joint: &Joint| self.rig.hierarchy.rest[joint.bone as usize] * affine_from_rows(&joint.inverse_bind);
         self.data.joints.iter().map(matrix).collect()
     }
 
-    /// Each vertex's position and normal in the rest pose, with no morph.
-    pub fn at_rest(&self) -> (Vec<Vec3A>, Vec<Vec3A>) {
+    /// Skins every vertex in the rest pose, with no morphs, and returns the positions and the normals.
+    pub fn rest_positions_and_normals(&self) -> (Vec<Vec3A>, Vec<Vec3A>) {
         let palette = self.rest_palette();
-        let posed = |Vertex { skin, .. }: &Vertex| {
+        let posed = |DraftVertex { skin, .. }: &DraftVertex| {
             let matrix = skin.skin_matrix(&palette);
             let normal = matrix.transform_vector3a(skin.normal.into()).normalize_or(Vec3A::Y);
             (matrix.transform_point3a(skin.position.into()), normal)
@@ -250,81 +285,15 @@ impl<'a> Draft<'a> {
     }
 }
 
-/// Meshes are merged, except toggles. Those that only the wearer sees are merged apart from the others.
-fn groups(geometry: &Geometry, is_toggle: &[bool]) -> Vec<usize> {
-    let mut known = HashMap::new();
-    let mut groups = Vec::new();
+/// Returns the index of each source mesh's output mesh. Each toggle stays a mesh by itself. The other meshes merge into
+/// one, or into a second if they are drawn only in first person.
+fn assign_output_meshes(geometry: &Geometry, is_toggle: &[bool]) -> Vec<usize> {
+    let mut indices_by_key = HashMap::new();
+    let mut output_meshes = Vec::new();
     for (index, mesh) in geometry.meshes.iter().enumerate() {
         let key = (is_toggle[index].then_some(index), mesh.audience == Audience::FirstPersonOnly);
-        let next = known.len();
-        groups.push(*known.entry(key).or_insert(next));
+        let next_index = indices_by_key.len();
+        output_meshes.push(*indices_by_key.entry(key).or_insert(next_index));
     }
-    groups
-}
-
-/// Keeps the items that are marked, in order. Returns each item's new index.
-pub(super) fn retain_marked<T>(items: &mut Vec<T>, is_kept: &[bool]) -> Vec<Option<u32>> {
-    let mut marks = is_kept.iter();
-    items.retain(|_| marks.next() == Some(&true));
-    let mut indices = 0..;
-    is_kept.iter().map(|&is_kept| if is_kept { indices.next() } else { None }).collect()
-}
-
-/// For each of `count` items, the lowest that a chain of triangles joins it to (union-find).
-pub(super) fn connected(count: usize, triangles: impl Iterator<Item = [usize; 3]>) -> Vec<usize> {
-    fn root(parents: &mut [usize], mut item: usize) -> usize {
-        while parents[item] != item {
-            parents[item] = parents[parents[item]];
-            item = parents[item];
-        }
-        item
-    }
-    let mut parents: Vec<usize> = (0..count).collect();
-    for triangle in triangles {
-        let roots = triangle.map(|item| root(&mut parents, item));
-        for item in roots {
-            parents[item] = roots[0].min(roots[1]).min(roots[2]);
-        }
-    }
-    (0..count).map(|item| root(&mut parents, item)).collect()
-}
-
-/// A palette in which a bone has one joint for each way in which it is bound.
-pub(super) struct JointList<'a> {
-    rig: &'a Rig,
-    height: f32,
-    joints: Vec<Joint>,
-    by_bone: HashMap<u32, Vec<usize>>,
-}
-
-impl<'a> JointList<'a> {
-    pub fn new(rig: &'a Rig, height: f32) -> Self {
-        Self { rig, height, joints: Vec::new(), by_bone: HashMap::new() }
-    }
-
-    /// Both lead to the model's space.
-    fn are_alike(&self, a: Affine3A, b: Affine3A) -> bool {
-        a.matrix3.abs_diff_eq(b.matrix3, BIND_TOLERANCE)
-            && a.translation.abs_diff_eq(b.translation, BIND_TOLERANCE * self.height)
-    }
-
-    /// Past the last index that a vertex can hold, [`Self::finish`] fails.
-    pub fn find_or_add(&mut self, bone: u32, inverse_bind: Affine3A) -> u16 {
-        let rest = self.rig.hierarchy.rest[bone as usize];
-        let is_alike = |&&joint: &&usize| {
-            self.are_alike(rest * affine_from_rows(&self.joints[joint].inverse_bind), rest * inverse_bind)
-        };
-        let known = self.by_bone.get(&bone).and_then(|joints| joints.iter().take(MAX_BINDS_COMPARED).find(is_alike));
-        if let Some(&joint) = known {
-            return joint as u16;
-        }
-        self.by_bone.entry(bone).or_default().push(self.joints.len());
-        self.joints.push(Joint { bone, inverse_bind: affine_rows(&inverse_bind) });
-        (self.joints.len() - 1) as u16
-    }
-
-    pub fn finish(self) -> Result<Vec<Joint>> {
-        LoadLimits::check("joints", self.joints.len() as u64, 1 << u16::BITS)?;
-        Ok(self.joints)
-    }
+    output_meshes
 }

@@ -1,10 +1,11 @@
-//! The most of each thing that the optimiser's goal allows.
+//! The budget of the optimiser's goal, in the units that its steps count in.
 
 use super::OptimizeOptions;
 use crate::rating::Metric;
 
 const MIB: u64 = 1 << 20;
 
+/// The most of each thing that the result may have.
 pub(super) struct Limits {
     pub triangles: usize,
     pub vertices: usize,
@@ -15,8 +16,9 @@ pub(super) struct Limits {
     pub collision_checks: usize,
     pub constraints: usize,
     pub morph_deltas: usize,
-    /// Of the largest mips of all textures.
+    /// The total over the largest mips of all textures.
     pub texels: u64,
+    /// The size of all of the model's data.
     pub bytes: u64,
 }
 
@@ -34,7 +36,7 @@ impl Limits {
             collision_checks: count(Metric::CollisionChecks),
             constraints: count(Metric::Constraints),
             morph_deltas: count(Metric::MorphDeltas),
-            // Mips are a quarter of what the rating counts.
+            // The rating counts a byte for each texel of every mip, and the largest mip holds three quarters of those.
             texels: limit(Metric::TextureMib).saturating_mul(MIB) / 4 * 3,
             bytes: limit(Metric::SizeMib).saturating_mul(MIB),
         }

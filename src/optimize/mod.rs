@@ -1,6 +1,7 @@
-//! Making a model fit a budget. docs/optimizing.md describes each step.
+//! The optimiser, which reduces a model until it fits a performance budget. `pipeline.rs` runs the steps in order, and
+//! docs/optimizing.md describes them.
 //!
-//! Without the `optimize` feature, only the types are here, and the call says so.
+//! Without the `optimize` feature only the public types are compiled, and [`Model::optimize`] returns `Unsupported`.
 
 #[cfg(feature = "optimize")]
 mod assemble;
@@ -11,7 +12,11 @@ mod compress;
 #[cfg(feature = "optimize")]
 mod draft;
 #[cfg(feature = "optimize")]
-mod exposure;
+mod emphasis;
+#[cfg(feature = "optimize")]
+mod indexing;
+#[cfg(feature = "optimize")]
+mod joints;
 #[cfg(feature = "optimize")]
 mod limits;
 #[cfg(feature = "optimize")]
@@ -19,10 +24,14 @@ mod materials;
 #[cfg(feature = "optimize")]
 mod morphs;
 #[cfg(feature = "optimize")]
+mod nodes;
+#[cfg(feature = "optimize")]
 mod optimizer;
 mod options;
 #[cfg(feature = "optimize")]
 mod pipeline;
+#[cfg(feature = "optimize")]
+mod previews;
 #[cfg(feature = "optimize")]
 mod simplify;
 #[cfg(feature = "optimize")]
@@ -31,6 +40,8 @@ mod springs;
 mod textures;
 #[cfg(feature = "optimize")]
 mod tuck;
+#[cfg(feature = "optimize")]
+mod visibility;
 
 pub use options::{OptimizeOptions, Optimized};
 
@@ -38,14 +49,18 @@ use crate::error::Error;
 use crate::model::Model;
 
 impl Model {
-    /// A copy that earns `options.goal`, having given up as little as it can, with a report of what that was.
+    /// Returns a copy of the model that meets the rating `options.goal` with as little loss as possible, and a report
+    /// of what was lost.
     ///
-    /// It takes seconds, so call it on a worker. `progress` is called on this thread with the fraction that is done, and
-    /// cancels by returning `false`. The same model and options give the same bytes.
+    /// The call takes seconds, so make it on a worker thread. `progress` is called on the calling thread with the
+    /// fraction that is done, and cancels by returning `false`. The same model and options always give the same bytes.
     ///
     /// # Errors
-    /// `Blocked` if the goal cannot be met, naming the metric. `Cancelled`. `InvalidArgument` for a toggle that names no
-    /// mesh. `LimitExceeded` if memory runs out. `Unsupported` in a build without the `optimize` feature.
+    /// - `Blocked` if the goal cannot be met. The message names the metric.
+    /// - `Cancelled` if `progress` returns `false`.
+    /// - `InvalidArgument` if a toggle names no mesh, or `options.threads` is out of range.
+    /// - `LimitExceeded` if memory runs out.
+    /// - `Unsupported` in a build without the `optimize` feature.
     pub fn optimize(
         &self,
         options: &OptimizeOptions<'_>,

@@ -1,19 +1,22 @@
-//! One run's threads, progress and report.
+//! What all steps of one run share: the worker threads, the progress callback and the report.
 
 use crate::error::{Grouped, Result, ensure};
 use crate::workers::Workers;
 
-/// A report names at most this many things in a line, each cut to this many characters.
+/// A line of the report lists at most this many names.
 const MAX_NAMES: usize = 5;
+/// A longer name is cut short in the report.
 const MAX_NAME_CHARS: usize = 48;
 
 pub(super) struct Optimizer<'a> {
     workers: Workers,
     threads: usize,
     progress: &'a mut dyn FnMut(f32) -> bool,
-    /// The fraction of the run that is done, and that will be when the stage at hand ends.
+    /// The fraction of the run that is done.
     done: f32,
+    /// The fraction of the run that will be done when the current stage ends.
     stage_end: f32,
+    /// The lines of the report, as in [`Optimized`](super::Optimized).
     pub savings: Vec<String>,
     pub losses: Vec<String>,
     pub warnings: Vec<String>,
@@ -34,64 +37,69 @@ impl<'a> Optimizer<'a> {
         })
     }
 
-    /// Ends a stage, and begins one that lasts until this fraction of the run.
+    /// Ends the current stage, and begins one that lasts until the fraction `end` of the run.
     pub fn begin_stage(&mut self, end: f32) -> Result<()> {
-        self.done = std::mem::replace(&mut self.stage_end, end);
-        self.check_in()
+        self.done = self.stage_end;
+        self.stage_end = end;
+        self.report_progress()
     }
 
-    /// Tells the host how far the run is. Fails if it cancels.
-    pub fn check_in(&mut self) -> Result<()> {
+    /// Calls the host's progress callback. Fails if the host cancels.
+    pub fn report_progress(&mut self) -> Result<()> {
         ensure!((self.progress)(self.done), Cancelled, "the optimisation was cancelled");
         Ok(())
     }
 
-    /// Does a job for each item, on all threads, and returns the results in order. The jobs are this `fraction` of what
-    /// is left of the stage.
-    pub fn map<T: Sync, R: Send>(
+    /// Runs `job` for each item on all threads, and returns the results in order. Progress advances by `fraction` of
+    /// what is left of the current stage.
+    pub fn parallel_map<T: Sync, R: Send>(
         &mut self,
         items: &[T],
         fraction: f32,
         job: impl Fn(&T) -> Result<R> + Sync,
     ) -> Result<Vec<R>> {
-        let step = fraction * (self.stage_end - self.done) / items.len() as f32;
+        let progress_per_item = fraction * (self.stage_end - self.done) / items.len() as f32;
         let mut results = Vec::with_capacity(items.len());
-        // In rounds, since only this thread may call the host.
-        for round in items.chunks(self.threads) {
-            let mut slots: Vec<Option<Result<R>>> = round.iter().map(|_| None).collect();
-            self.workers.for_each(round.iter().zip(&mut slots), |(item, slot)| *slot = Some(job(item)));
+        // Only this thread may call the host, so the jobs run in batches with a progress report after each.
+        for batch in items.chunks(self.threads) {
+            let mut slots: Vec<Option<Result<R>>> = batch.iter().map(|_| None).collect();
+            self.workers.for_each(batch.iter().zip(&mut slots), |(item, slot)| *slot = Some(job(item)));
             for result in slots.into_iter().flatten() {
                 results.push(result?);
             }
-            self.done = (self.done + step * round.len() as f32).min(self.stage_end);
-            self.check_in()?;
+            self.done = (self.done + progress_per_item * batch.len() as f32).min(self.stage_end);
+            self.report_progress()?;
         }
         Ok(results)
     }
 
     /// Reports a lossless step, if it removed anything.
     pub fn note_saving(&mut self, what: &str, before: usize, after: usize) {
-        self.savings.extend(reduction(what, before, after));
+        if after < before {
+            self.savings.push(describe_reduction(what, before, after));
+        }
     }
 
     /// Reports a lossy step, if it removed anything.
     pub fn note_loss(&mut self, what: &str, before: usize, after: usize) {
-        self.losses.extend(reduction(what, before, after));
+        if after < before {
+            self.losses.push(describe_reduction(what, before, after));
+        }
     }
 }
 
-fn reduction(what: &str, before: usize, after: usize) -> Option<String> {
-    (after < before).then(|| format!("{what}, from {} to {}", Grouped(before as u64), Grouped(after as u64)))
+fn describe_reduction(what: &str, before: usize, after: usize) -> String {
+    format!("{what}, from {} to {}", Grouped(before as u64), Grouped(after as u64))
 }
 
-/// The first few of a file's names, quoted.
-pub(super) fn quoted<'a>(names: impl Iterator<Item = &'a str>) -> String {
+/// Lists the first few names in quotes, and counts the rest. The names come from a file, so they may be many and long.
+pub(super) fn quote_names<'a>(names: impl Iterator<Item = &'a str>) -> String {
     let quote = |name: &str| match name.char_indices().nth(MAX_NAME_CHARS) {
         Some((end, _)) => format!("{:?}...", &name[..end]),
         None => format!("{name:?}"),
     };
-    let mut list: Vec<String> = names.map(quote).collect();
-    let others = list.len().saturating_sub(MAX_NAMES);
-    list.truncate(MAX_NAMES);
-    if others > 0 { format!("{} and {others} more", list.join(", ")) } else { list.join(", ") }
+    let mut quoted: Vec<String> = names.map(quote).collect();
+    let omitted = quoted.len().saturating_sub(MAX_NAMES);
+    quoted.truncate(MAX_NAMES);
+    if omitted > 0 { format!("{} and {omitted} more", quoted.join(", ")) } else { quoted.join(", ") }
 }

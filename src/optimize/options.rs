@@ -8,22 +8,25 @@ use crate::shading::TextureFormat;
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct OptimizeOptions<'a> {
-    /// The rating to earn. With `OverBudget`, nothing is given up.
+    /// The rating that the result must meet. With `OverBudget`, only the lossless steps run.
     pub goal: AvatarRatingBucket,
-    /// The budgets by which it is rated.
+    /// The budgets by which the result is rated.
     pub budget: PerformanceBudgetTable,
-    /// The names of meshes that the host switches on and off. They stay apart, at a material slot or more each.
+    /// The names of meshes that the host switches on and off. They are not merged, so each costs at least one material
+    /// slot.
     pub toggles: &'a [&'a str],
-    /// The GPU formats in which textures are stored, beside their images. Both by default.
+    /// The GPU formats in which to store the textures, in addition to their images. BC7 and ASTC by default.
     pub texture_formats: &'a [TextureFormat],
-    /// Also thins spring chains to the goal's spring joints, so that they swing in a world whose minimum is the goal.
+    /// Whether to also thin spring chains to the goal's limit on spring joints, so that they still swing in a world
+    /// whose minimum rating is the goal. Off by default.
     pub fits_springs: bool,
-    /// The threads that do the work, from 1, the default, to 64. The calling thread is one. The result is the same.
+    /// How many threads do the work, counting the calling thread: from 1, the default, to 64. The result does not
+    /// depend on it.
     pub threads: u32,
 }
 
 impl OptimizeOptions<'_> {
-    /// The defaults, for this rating.
+    /// Returns the default options for a goal.
     pub fn new(goal: AvatarRatingBucket) -> Self {
         Self {
             goal,
@@ -36,17 +39,18 @@ impl OptimizeOptions<'_> {
     }
 }
 
-/// An optimised model, with sentences for its owner. It displays as those, a line each.
+/// An optimised model, with a report for its owner. `Display` prints the report, an entry on each line.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Optimized {
-    /// In the same space. Its meshes, morphs, materials and joints have new indices, and it has no billboard yet.
+    /// The new model, in the same space as the source. Its meshes, morphs, materials and joints have new indices, and
+    /// its billboard is not baked yet.
     pub model: Model,
-    /// The steps that changed nothing that shows.
+    /// What was removed with no visible change.
     pub savings: Vec<String>,
-    /// What was given up.
+    /// What was given up to meet the goal.
     pub losses: Vec<String>,
-    /// What else to know, such as that the licence forbids modification.
+    /// Anything else that the owner should know, such as that the licence forbids modification.
     pub warnings: Vec<String>,
 }
 

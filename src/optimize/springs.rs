@@ -2,20 +2,23 @@
 
 use glam::Vec3A;
 
-use super::bones::subtree_masses;
-use super::draft::{Draft, retain_marked};
+use super::bones::subtree_skin_weights;
+use super::draft::ModelDraft;
+use super::indexing::retain_marked;
 use super::optimizer::Optimizer;
 use crate::secondary::{Collider, ColliderShape, Spring};
 use crate::skeleton::Hierarchy;
 
-/// Drops the constraints that move the fewest vertices.
-pub(super) fn fit_constraints(draft: &mut Draft<'_>, max_cost: usize, optimizer: &mut Optimizer<'_>) {
-    let (masses, hierarchy) = (subtree_masses(draft), &draft.rig.hierarchy);
+/// Drops the constraints that move the fewest vertices, until the cost of the rest is at most `max_cost`.
+pub(super) fn fit_constraints(draft: &mut ModelDraft<'_>, max_cost: usize, optimizer: &mut Optimizer<'_>) {
+    let skin_weights = subtree_skin_weights(draft);
+    let hierarchy = &draft.rig.hierarchy;
     let constraints = &mut draft.data.constraints;
-    let mass = |index: usize| masses[constraints[index].bone as usize];
+    let moved_weight = |index: usize| skin_weights[constraints[index].bone as usize];
     let mut ranked: Vec<usize> = (0..constraints.len()).collect();
-    ranked.sort_by(|&a, &b| mass(b).total_cmp(&mass(a)));
-    let (mut is_kept, mut cost) = (vec![false; constraints.len()], 0);
+    ranked.sort_by(|&a, &b| moved_weight(b).total_cmp(&moved_weight(a)));
+    let mut is_kept = vec![false; constraints.len()];
+    let mut cost = 0;
     for index in ranked {
         cost += constraints[index].cost(hierarchy);
         is_kept[index] = cost <= max_cost as u64;
@@ -24,9 +27,11 @@ pub(super) fn fit_constraints(draft: &mut Draft<'_>, max_cost: usize, optimizer:
     optimizer.note_loss("node constraints", is_kept.len(), constraints.len());
 }
 
-/// Gives each spring a group of its own, without the colliders that it is furthest from.
-pub(super) fn fit_colliders(draft: &mut Draft<'_>, max_checks: usize, optimizer: &mut Optimizer<'_>) {
-    let (springs, hierarchy) = (&mut draft.data.springs, &draft.rig.hierarchy);
+/// Keeps the closest pairs of spring and collider, up to `max_checks` checks of a joint against a collider. Each spring
+/// gets one new collider group, which holds the colliders that it keeps.
+pub(super) fn fit_colliders(draft: &mut ModelDraft<'_>, max_checks: usize, optimizer: &mut Optimizer<'_>) {
+    let springs = &mut draft.data.springs;
+    let hierarchy = &draft.rig.hierarchy;
     let before = springs.collision_checks();
     if before <= max_checks as u64 {
         return;
@@ -37,8 +42,10 @@ pub(super) fn fit_colliders(draft: &mut Draft<'_>, max_checks: usize, optimizer:
             spring.groups.iter().flat_map(|&group| &springs.groups[group as usize]).copied().collect();
         colliders.sort_unstable();
         colliders.dedup();
-        let with_gap = |collider: u32| (gap(spring, &springs.colliders[collider as usize], hierarchy), index, collider);
-        pairs.extend(colliders.into_iter().map(with_gap));
+        for collider in colliders {
+            let distance = rest_distance(spring, &springs.colliders[collider as usize], hierarchy);
+            pairs.push((distance, index, collider));
+        }
     }
     pairs.sort_by(|a, b| a.0.total_cmp(&b.0));
 
@@ -61,11 +68,13 @@ pub(super) fn fit_colliders(draft: &mut Draft<'_>, max_checks: usize, optimizer:
     );
 }
 
-/// At rest, from a collider to the nearest of a spring's tails. One that fills half of space, or holds the spring in, has none.
-fn gap(spring: &Spring, collider: &Collider, hierarchy: &Hierarchy) -> f32 {
+/// The distance at rest from a capsule's bounding sphere to the nearest of a spring's joint tails. It is 0 for a plane,
+/// and for a collider that keeps the spring inside it.
+fn rest_distance(spring: &Spring, collider: &Collider, hierarchy: &Hierarchy) -> f32 {
     let ColliderShape::Capsule { tail, radius, inside: false } = collider.shape else { return 0.0 };
-    let at = |bone: u32, point: [f32; 3]| hierarchy.rest[bone as usize].transform_point3a(point.into());
-    let (start, end) = (at(collider.bone, collider.offset), at(collider.bone, tail));
+    let to_model = |bone: u32, point: [f32; 3]| hierarchy.rest[bone as usize].transform_point3a(point.into());
+    let start = to_model(collider.bone, collider.offset);
+    let end = to_model(collider.bone, tail);
     let distance = |point: Vec3A| point.distance(start.midpoint(end)) - 0.5 * start.distance(end) - radius;
-    spring.joints.iter().map(|joint| distance(at(joint.bone, joint.tail))).fold(f32::MAX, f32::min)
+    spring.joints.iter().map(|joint| distance(to_model(joint.bone, joint.tail))).fold(f32::MAX, f32::min)
 }

@@ -1,69 +1,86 @@
-//! Pushing skin back under its clothes, where simplifying has let it come through.
+//! Pushing skin back under clothes, where simplification has made it poke through.
 //!
-//! A vertex that was hidden, and that now shows, is moved a little against its normal. That is repeated a few times.
+//! A vertex that was hidden before simplification and is visible after it is moved a small step against its normal.
+//! Visibility is then measured again, for a few rounds.
 
-use glam::{Vec2, Vec3A};
+use glam::Vec3A;
 
-use super::draft::Draft;
-use super::exposure::{Exposure, Previews, focus_of_joint};
+use super::draft::ModelDraft;
+use super::emphasis::joint_emphasis;
 use super::optimizer::Optimizer;
+use super::previews::TexturePreviews;
+use super::visibility::Visibility;
 use crate::error::Result;
 use crate::lod::first_at_each_position;
 use crate::skeleton::HumanBone;
 
-/// A vertex is hidden if less than this of the surface around it shows.
-const HIDDEN_VISIBILITY: f32 = 0.04;
-/// A pixel has come through if hidden corners have this much of its weight. Less is a long triangle that runs under a hem.
-const THROUGH_WEIGHT: f32 = 0.7;
-/// In heights of the avatar.
-const STEP: f32 = 0.002;
-const ROUNDS: usize = 5;
+/// A vertex is hidden if less than this fraction of the surface around it is visible.
+const MAX_HIDDEN_FRACTION: f32 = 0.04;
+/// A pixel pokes through if hidden corners have at least this much of its barycentric weight. With less, it is the
+/// visible end of a long triangle that runs under a hem.
+const POKE_THROUGH_WEIGHT: f32 = 0.7;
+/// How far a vertex moves in one round, as a fraction of the avatar's height.
+const STEP_LENGTH: f32 = 0.002;
+const MAX_ROUNDS: usize = 5;
 
-/// A draft's vertices before it was simplified, by position, so that both sides of a seam move together.
-pub(super) struct Covered {
-    /// For each vertex, the first at its position.
-    firsts: Vec<usize>,
+/// Which of a draft's vertices were hidden before it was simplified.
+pub(super) struct HiddenVertices {
+    /// For each vertex, the first vertex with the same position. Both sides of a seam move together through it.
+    position_remap: Vec<usize>,
     is_hidden: Vec<bool>,
 }
 
-impl Covered {
-    pub fn find(draft: &Draft<'_>, exposure: &Exposure) -> Self {
-        let firsts = first_at_each_position(draft.vertices.iter().map(|vertex| vertex.skin.position));
-        // The area around each position, and the area that shows.
-        let mut areas = vec![Vec2::ZERO; firsts.len()];
-        for ((triangle, area), visibility) in draft.triangles.iter().zip(&exposure.areas).zip(&exposure.visibilities) {
+impl HiddenVertices {
+    pub fn find(draft: &ModelDraft<'_>, visibility: &Visibility) -> Self {
+        let position_remap = first_at_each_position(draft.vertices.iter().map(|vertex| vertex.skin.position));
+        // For each position, the area of the triangles around it, and how much of that area is visible.
+        let mut areas = vec![0.0_f32; position_remap.len()];
+        let mut visible_areas = vec![0.0_f32; position_remap.len()];
+        for ((triangle, area), visible_fraction) in
+            draft.triangles.iter().zip(&visibility.areas).zip(&visibility.visible_fractions)
+        {
             for &vertex in triangle {
-                areas[firsts[vertex as usize]] += Vec2::new(1.0, *visibility) * area;
+                let first = position_remap[vertex as usize];
+                areas[first] += area;
+                visible_areas[first] += visible_fraction * area;
             }
         }
-        // In a head, what is hidden is the inside of a mouth or of an eyelid, whose normals point the other way.
+        // The head is left alone. Its hidden surfaces are the insides of the mouth and the eyelids, which face inward.
         let is_on_head = |first: usize| {
-            let on_head = |(joint, _)| matches!(focus_of_joint(draft, joint), Some((HumanBone::Head, _)));
+            let on_head = |(joint, _)| matches!(joint_emphasis(draft, joint), Some((HumanBone::Head, _)));
             draft.vertices[first].skin.influences().any(on_head)
         };
-        let is_hidden = |first: usize| areas[first].y < HIDDEN_VISIBILITY * areas[first].x && !is_on_head(first);
-        Self { is_hidden: firsts.iter().map(|&first| is_hidden(first)).collect(), firsts }
+        let is_hidden = |first: usize| visible_areas[first] < MAX_HIDDEN_FRACTION * areas[first] && !is_on_head(first);
+        Self { is_hidden: position_remap.iter().map(|&first| is_hidden(first)).collect(), position_remap }
     }
 
-    /// The draft has fewer triangles now, and the same vertices.
-    pub fn tuck(&self, draft: &mut Draft<'_>, previews: &Previews, optimizer: &mut Optimizer<'_>) -> Result<()> {
-        for _ in 0..ROUNDS {
-            let mut pushes = vec![Vec3A::ZERO; self.firsts.len()];
-            for hit in Exposure::measure(draft, previews, optimizer)?.hits.iter().filter(|hit| hit.is_front) {
+    /// Pushes in the hidden vertices that now show. The draft's triangles may have changed since [`Self::find`], but
+    /// its vertices must not have.
+    pub fn tuck(
+        &self,
+        draft: &mut ModelDraft<'_>,
+        previews: &TexturePreviews,
+        optimizer: &mut Optimizer<'_>,
+    ) -> Result<()> {
+        for _ in 0..MAX_ROUNDS {
+            let mut pushes = vec![Vec3A::ZERO; self.position_remap.len()];
+            let visibility = Visibility::measure(draft, previews, optimizer)?;
+            for hit in visibility.hits.iter().filter(|hit| hit.is_front) {
                 let corners = draft.triangles[hit.triangle as usize].map(|vertex| vertex as usize);
-                let hidden =
-                    || corners.into_iter().zip(hit.weights.to_array()).filter(|&(vertex, _)| self.is_hidden[vertex]);
-                if hidden().map(|(_, weight)| weight).sum::<f32>() >= THROUGH_WEIGHT {
-                    for (vertex, _) in hidden() {
-                        pushes[self.firsts[vertex]] -= Vec3A::from(draft.vertices[vertex].skin.normal);
+                let hidden_corners = || {
+                    corners.into_iter().zip(hit.barycentric.to_array()).filter(|&(vertex, _)| self.is_hidden[vertex])
+                };
+                if hidden_corners().map(|(_, weight)| weight).sum::<f32>() >= POKE_THROUGH_WEIGHT {
+                    for (vertex, _) in hidden_corners() {
+                        pushes[self.position_remap[vertex]] -= Vec3A::from(draft.vertices[vertex].skin.normal);
                     }
                 }
             }
             if pushes.iter().all(|&push| push == Vec3A::ZERO) {
                 break;
             }
-            for (vertex, &first) in draft.vertices.iter_mut().zip(&self.firsts) {
-                let step = STEP * draft.height * pushes[first].normalize_or_zero();
+            for (vertex, &first) in draft.vertices.iter_mut().zip(&self.position_remap) {
+                let step = STEP_LENGTH * draft.height * pushes[first].normalize_or_zero();
                 vertex.skin.position = (Vec3A::from(vertex.skin.position) + step).into();
             }
         }

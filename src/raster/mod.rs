@@ -1,5 +1,5 @@
 //! A small software rasteriser, for pictures that need no GPU or display.
-// The library draws only billboards. The rest is for the tool's pictures.
+// Some of it is used only for the tool's pictures.
 #![cfg_attr(not(feature = "cli"), allow(dead_code))]
 
 mod canvas;

@@ -9,10 +9,10 @@ use crate::shading::{Draw, ShadingLanguage, shading_source};
 
 pub(super) const COLOR_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 pub(super) const DEPTH_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
-/// The flags of a permutation that a pipeline fixes. The shader branches on the others.
+/// The flags of a permutation that are pipeline state. The shader branches on the others.
 const PIPELINE_FLAGS: u32 = Draw::BLEND | Draw::DEPTH_WRITE | Draw::CULL_BACK | Draw::CULL_FRONT;
 
-/// As in the shader.
+/// Matches `DrawUniforms` in `preview.wgsl`.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct DrawUniforms {
@@ -29,7 +29,7 @@ pub(super) struct DrawUniforms {
     pub is_coarser: u32,
 }
 
-/// As in the shader.
+/// Matches `Vertex` in `preview.wgsl`.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct Vertex {
@@ -38,12 +38,14 @@ pub(super) struct Vertex {
     pub color: [f32; 4],
 }
 
+/// Creates render pipelines on demand, and caches them.
 pub(super) struct Pipelines {
-    /// Two uniform buffers, and then a texture and a sampler for each slot.
+    /// The layout of the one bind group: two uniform buffers, and then a texture and a sampler for each slot.
     pub bindings: wgpu::BindGroupLayout,
     device: wgpu::Device,
     module: wgpu::ShaderModule,
-    made: HashMap<(&'static str, u32), wgpu::RenderPipeline>,
+    /// Keyed by the fragment entry point and the [`PIPELINE_FLAGS`] of the permutation.
+    cache: HashMap<(&'static str, u32), wgpu::RenderPipeline>,
 }
 
 impl Pipelines {
@@ -75,19 +77,19 @@ impl Pipelines {
             .collect();
         let bindings =
             device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries });
-        Self { bindings, device: device.clone(), module, made: HashMap::new() }
+        Self { bindings, device: device.clone(), module, cache: HashMap::new() }
     }
 
-    /// For a fragment entry point and a draw's permutation.
+    /// Returns the pipeline for a fragment entry point and a draw's permutation.
     pub fn get(&mut self, entry_point: &'static str, permutation: u32) -> wgpu::RenderPipeline {
         let key = (entry_point, permutation & PIPELINE_FLAGS);
-        if !self.made.contains_key(&key) {
-            self.made.insert(key, self.make(entry_point, permutation));
+        if !self.cache.contains_key(&key) {
+            self.cache.insert(key, self.create(entry_point, permutation));
         }
-        self.made[&key].clone()
+        self.cache[&key].clone()
     }
 
-    fn make(&self, entry_point: &str, permutation: u32) -> wgpu::RenderPipeline {
+    fn create(&self, entry_point: &str, permutation: u32) -> wgpu::RenderPipeline {
         let has = |flag: u32| permutation & flag != 0;
         let layout = self.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
             bind_group_layouts: &[Some(&self.bindings)],
@@ -103,8 +105,13 @@ impl Pipelines {
             blend: has(Draw::BLEND).then_some(wgpu::BlendState::ALPHA_BLENDING),
             write_mask: wgpu::ColorWrites::ALL,
         };
-        let cull_mode =
-            has(Draw::CULL_BACK).then_some(wgpu::Face::Back).or(has(Draw::CULL_FRONT).then_some(wgpu::Face::Front));
+        let cull_mode = if has(Draw::CULL_BACK) {
+            Some(wgpu::Face::Back)
+        } else if has(Draw::CULL_FRONT) {
+            Some(wgpu::Face::Front)
+        } else {
+            None
+        };
         self.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: None,
             layout: Some(&layout),

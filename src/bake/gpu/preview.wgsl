@@ -1,4 +1,4 @@
-// The tool's GPU renderer, which follows shade.wgsl in one module. software.rs does the same on the CPU.
+// The tool's GPU renderer. It is appended to shade.wgsl to make one module. software.rs does the same on the CPU.
 
 struct DrawUniforms {
     to_clip: mat4x4<f32>,
@@ -19,7 +19,7 @@ struct Vertex {
     @location(0) position: vec3<f32>,
     @location(1) normal: vec3<f32>,
     @location(2) tangent: vec4<f32>,
-    // Both sets.
+    // The first UV set in xy, and the second in zw.
     @location(3) uvs: vec4<f32>,
     @location(4) color: vec4<f32>,
 }
@@ -61,19 +61,20 @@ struct Varyings {
 
 const WHITE = vec4(1.0);
 
-fn sample_or(absent: vec4<f32>, slot: u32, map: texture_2d<f32>, filtering: sampler, uvs: vec4<f32>) -> vec4<f32> {
+// Samples a slot, or returns `default_texel` if the slot has no texture.
+fn sample_or(default_texel: vec4<f32>, slot: u32, map: texture_2d<f32>, map_sampler: sampler, uvs: vec4<f32>) -> vec4<f32> {
     if !aether_has_texture(draw.permutation, slot) {
-        return absent;
+        return default_texel;
     }
-    return textureSample(map, filtering, aether_texture_uv(material, slot, uvs.xy, uvs.zw));
+    return textureSample(map, map_sampler, aether_texture_uv(material, slot, uvs.xy, uvs.zw));
 }
 
-// The same from mip 0, for the vertex stage. A slot with no texture is bound to white.
-fn sample_largest(slot: u32, map: texture_2d<f32>, filtering: sampler, uvs: vec4<f32>) -> vec4<f32> {
-    return textureSampleLevel(map, filtering, aether_texture_uv(material, slot, uvs.xy, uvs.zw), 0.0);
+// Samples without derivatives, for the vertex stage. A slot with no texture is bound to white.
+fn sample_mip_0(slot: u32, map: texture_2d<f32>, map_sampler: sampler, uvs: vec4<f32>) -> vec4<f32> {
+    return textureSampleLevel(map, map_sampler, aether_texture_uv(material, slot, uvs.xy, uvs.zw), 0.0);
 }
 
-fn animated(uvs: vec4<f32>, mask: vec4<f32>) -> vec4<f32> {
+fn animate_uvs(uvs: vec4<f32>, mask: vec4<f32>) -> vec4<f32> {
     return vec4(aether_animate_uv(material, uvs.xy, mask, draw.seconds), aether_animate_uv(material, uvs.zw, mask, draw.seconds));
 }
 
@@ -85,21 +86,22 @@ fn scene_environment() -> AetherEnvironment {
     return AetherEnvironment(vec3(draw.ambient), vec3(draw.ambient), vec3(draw.ambient));
 }
 
-// The target holds encoded sRGB, so that it blends as a browser does.
-fn output(in: Varyings, color: vec4<f32>, is_hole: bool) -> vec4<f32> {
-    if is_hole || !aether_fade_keeps(in.clip.xy, draw.fade_weight, draw.is_coarser != 0u) {
+// Applies the alpha mask and the cross-fade, and encodes to sRGB. The target is not an sRGB format, so blending happens
+// on encoded values, as in a browser.
+fn output(in: Varyings, color: vec4<f32>, is_discarded: bool) -> vec4<f32> {
+    if is_discarded || !aether_fade_keeps(in.clip.xy, draw.fade_weight, draw.is_coarser != 0u) {
         discard;
     }
-    let light = saturate(color.rgb);
-    return vec4(select(1.055 * pow(light, vec3(1.0 / 2.4)) - 0.055, light * 12.92, light <= vec3(0.0031308)), color.a);
+    let clamped = saturate(color.rgb);
+    return vec4(select(1.055 * pow(clamped, vec3(1.0 / 2.4)) - 0.055, clamped * 12.92, clamped <= vec3(0.0031308)), color.a);
 }
 
 @vertex
 fn vertex_main(in: Vertex) -> Varyings {
     var position = in.position;
     if aether_is_outline(draw.permutation) {
-        let mask = sample_largest(AETHER_SLOT_UV_ANIMATION_MASK, uv_animation_mask_map, uv_animation_mask_sampler, in.uvs);
-        let width = sample_largest(AETHER_SLOT_OUTLINE_WIDTH, outline_width_map, outline_width_sampler, animated(in.uvs, mask));
+        let mask = sample_mip_0(AETHER_SLOT_UV_ANIMATION_MASK, uv_animation_mask_map, uv_animation_mask_sampler, in.uvs);
+        let width = sample_mip_0(AETHER_SLOT_OUTLINE_WIDTH, outline_width_map, outline_width_sampler, animate_uvs(in.uvs, mask));
         let screen_height = draw.screen_height * (draw.to_clip * vec4(position, 1.0)).w;
         position += aether_outline_offset(material, draw.permutation, in.normal, width, screen_height);
     }
@@ -110,7 +112,7 @@ fn vertex_main(in: Vertex) -> Varyings {
 fn mesh_main(in: Varyings, @builtin(front_facing) is_front_face: bool) -> @location(0) vec4<f32> {
     var uvs = in.uvs;
     if aether_has(draw.permutation, AETHER_DRAW_UV_ANIMATION) {
-        uvs = animated(uvs, sample_or(WHITE, AETHER_SLOT_UV_ANIMATION_MASK, uv_animation_mask_map, uv_animation_mask_sampler, uvs));
+        uvs = animate_uvs(uvs, sample_or(WHITE, AETHER_SLOT_UV_ANIMATION_MASK, uv_animation_mask_map, uv_animation_mask_sampler, uvs));
     }
     let view = AetherView(normalize(draw.eye - in.position), draw.camera_up);
     let normal_texel = sample_or(WHITE, AETHER_SLOT_NORMAL, normal_map, normal_sampler, uvs);

@@ -3,11 +3,12 @@
 use wgpu::util::DeviceExt;
 
 use super::pipelines::Vertex;
-use crate::bake::scene::{Card, CardFace, Figure};
+use crate::bake::scene::{Card, CardFace, PosedMesh};
 use crate::mesh::{SkinnedVertex, Wrap};
 use crate::raster::Sampler;
 use crate::skinning::gpu::own::GpuDevice;
 
+/// Creates a buffer that holds `items`.
 pub(super) fn buffer<T: bytemuck::Pod>(gpu: &GpuDevice, items: &[T], usage: wgpu::BufferUsages) -> wgpu::Buffer {
     gpu.device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
         label: None,
@@ -16,6 +17,7 @@ pub(super) fn buffer<T: bytemuck::Pod>(gpu: &GpuDevice, items: &[T], usage: wgpu
     })
 }
 
+/// Describes a 2D texture with one mip.
 pub(super) fn texture_descriptor(
     [width, height]: [u32; 2],
     format: wgpu::TextureFormat,
@@ -78,14 +80,15 @@ impl GpuGeometry {
         }
     }
 
-    pub fn of_figure(gpu: &GpuDevice, figure: &Figure) -> Self {
-        let model = &figure.model;
+    pub fn of_mesh(gpu: &GpuDevice, mesh: &PosedMesh) -> Self {
+        let model = &mesh.model;
         let vertex = |(index, &skinned): (usize, &SkinnedVertex)| Vertex {
             skinned,
             uvs: [model.uvs(), model.second_uvs()].map(|set| set.get(index).copied().unwrap_or_default()),
             color: model.colors().get(index).copied().unwrap_or([1.0; 4]),
         };
-        Self::new(gpu, &figure.vertices.iter().enumerate().map(vertex).collect::<Vec<_>>(), model.indices())
+        let vertices: Vec<Vertex> = mesh.vertices.iter().enumerate().map(vertex).collect();
+        Self::new(gpu, &vertices, model.indices())
     }
 
     pub fn of_card(gpu: &GpuDevice, card: &Card) -> Self {

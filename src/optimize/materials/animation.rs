@@ -1,25 +1,26 @@
-//! What changes a material while it is worn.
+//! How expressions and UV animation change each material at run time, which limits what it can be merged with.
 
 use crate::blend::{MaterialProperty, property_at_rest};
 use crate::mesh::{Material, Shading};
 use crate::model::ModelData;
 
-/// Materials whose animations are equal change alike.
+/// Everything that animates one material. Materials with equal animations always change together.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(super) struct Animation {
-    /// Each an expression, a property, its value at rest and its value at weight 1.
+pub(super) struct MaterialAnimation {
+    /// For each bind: the expression's index, the property, its value at rest and its value at weight 1.
     binds: Vec<(usize, MaterialProperty, [f32; 4], [f32; 4])>,
-    /// Whether its UVs move, by a bind or with time. It cannot then be part of an atlas.
+    /// Whether the UVs move, through a bind or with time. In an atlas they would run into other patches.
     pub moves_uvs: bool,
 }
 
-impl Animation {
+impl MaterialAnimation {
+    /// Returns the animation of each of the model's materials.
     pub fn of_materials(data: &ModelData) -> Vec<Self> {
-        let at_rest = |material: &Material| {
+        let without_binds = |material: &Material| {
             let scrolls = material.mtoon.uv_scroll != [0.0; 2] || material.mtoon.uv_rotation_speed != 0.0;
             Self { binds: Vec::new(), moves_uvs: scrolls && material.shading == Shading::Mtoon }
         };
-        let mut animations: Vec<Self> = data.materials.iter().map(at_rest).collect();
+        let mut animations: Vec<Self> = data.materials.iter().map(without_binds).collect();
         for (index, expression) in data.expressions.iter().enumerate() {
             let colors = expression.colors.iter().map(|bind| (bind.material, bind.target, bind.value));
             let uvs = expression.uvs.iter().map(|bind| {
@@ -36,27 +37,30 @@ impl Animation {
         animations
     }
 
-    pub fn is_none(&self) -> bool {
+    pub fn is_static(&self) -> bool {
         self.binds.is_empty() && !self.moves_uvs
     }
 
-    /// The properties that expressions change, each perhaps several times.
+    /// The properties that expressions change. A property appears once for each bind.
     pub fn properties(&self) -> Vec<MaterialProperty> {
         self.binds.iter().map(|&(_, property, ..)| property).collect()
     }
 
-    /// Whether `leader`, which has this animation, can share an atlas with `member` and leave both changing as they did.
-    pub fn survives(&self, leader: &Material, member: &Material, members_animation: &Self) -> bool {
-        if self.moves_uvs || members_animation.moves_uvs {
+    /// Whether `leader`, whose animation this is, can be merged with `member` so that both still animate as before.
+    pub fn can_lead(&self, leader: &Material, member: &Material, member_animation: &Self) -> bool {
+        if self.moves_uvs || member_animation.moves_uvs {
             return false;
         }
-        if self == members_animation {
+        if self == member_animation {
             let look = |material: &Material| (material.shading, material.alpha_mode, material.alpha_cutoff);
-            return self.is_none() || look(leader) == look(member);
+            return self.is_static() || look(leader) == look(member);
         }
-        // A glow multiplies the atlas, which is black where a member has none.
-        let only_glows = self.binds.iter().all(|&(_, property, ..)| property == MaterialProperty::Emissive);
-        let is_dark = member.emissive == [0.0; 3] && member.shading != Shading::Unlit;
-        only_glows && leader.shading != Shading::Unlit && members_animation.is_none() && is_dark
+        // The leader's animated emission can stay a factor on the atlas, which is black where a member emits nothing.
+        let animates_only_emission = self.binds.iter().all(|&(_, property, ..)| property == MaterialProperty::Emissive);
+        let member_emits_nothing = member.emissive == [0.0; 3] && member.shading != Shading::Unlit;
+        animates_only_emission
+            && leader.shading != Shading::Unlit
+            && member_animation.is_static()
+            && member_emits_nothing
     }
 }

@@ -2,82 +2,91 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use glam::{UVec2, Vec2};
+use glam::Vec2;
 
-use super::animation::Animation;
+use super::alpha_coverage::AlphaCoverage;
+use super::animation::MaterialAnimation;
 use crate::blend::MaterialProperty;
 use crate::error::Result;
-use crate::mesh::{AlphaMode, Image, Material, TextureSlot, read_rows};
-use crate::optimize::draft::{Draft, retain_marked};
+use crate::mesh::{AlphaMode, Material, TextureSlot};
+use crate::optimize::draft::ModelDraft;
+use crate::optimize::indexing::retain_marked;
 use crate::optimize::optimizer::Optimizer;
 
 /// Merges equal images, textures and materials, and drops those that nothing draws.
-pub(in crate::optimize) fn merge_equal(draft: &mut Draft<'_>, optimizer: &mut Optimizer<'_>) {
+pub(in crate::optimize) fn merge_equal(draft: &mut ModelDraft<'_>, optimizer: &mut Optimizer<'_>) {
     let data = &mut draft.data;
-    let before = [data.materials.len(), data.images.len()];
-    let images = first_equals(data.images.iter().map(|image| &image.bytes));
+    let materials_before = data.materials.len();
+    let images_before = data.images.len();
+    let image_remap = first_equal_indices(data.images.iter().map(|image| &image.bytes));
     for image in data.textures.iter_mut().filter_map(|texture| texture.image.as_mut()) {
-        *image = images[*image as usize] as u32;
+        *image = image_remap[*image as usize] as u32;
     }
-    let textures = first_equals(data.textures.iter().map(|texture| format!("{texture:?}")));
+    let texture_remap = first_equal_indices(data.textures.iter().map(|texture| format!("{texture:?}")));
     for material in &mut data.materials {
         let shading = material.shading;
         material.textures.retain(|&slot, _| shading.reads(slot));
         for binding in material.textures.values_mut() {
-            binding.texture = textures[binding.texture as usize] as u32;
+            binding.texture = texture_remap[binding.texture as usize] as u32;
         }
     }
 
-    let animations = Animation::of_materials(data);
-    // Floats cannot be hashed, and their text is exact.
-    let looks = data.materials.iter().zip(&animations);
-    let materials = first_equals(looks.map(|(material, animation)| {
+    let animations = MaterialAnimation::of_materials(data);
+    // Floats cannot be hashed, but their `Debug` text can, and is exact. A material's name does not count.
+    let key = |(material, animation): (&Material, &MaterialAnimation)| {
         format!("{:?} {animation:?}", Material { name: String::new(), ..material.clone() })
-    }));
-    for part in &mut draft.parts {
-        part.material = materials[part.material];
+    };
+    let material_remap = first_equal_indices(data.materials.iter().zip(&animations).map(key));
+    for submesh in &mut draft.submeshes {
+        submesh.material = material_remap[submesh.material];
     }
     drop_unused(draft);
-    optimizer.note_saving("materials that were unused or alike", before[0], draft.data.materials.len());
-    optimizer.note_saving("images that were unused or alike", before[1], draft.data.images.len());
+    optimizer.note_saving("materials that were unused or alike", materials_before, draft.data.materials.len());
+    optimizer.note_saving("images that were unused or alike", images_before, draft.data.images.len());
 }
 
 /// For each key, the index of the first that equals it.
-fn first_equals<K: Eq + std::hash::Hash>(keys: impl Iterator<Item = K>) -> Vec<usize> {
-    let mut known = HashMap::new();
-    keys.enumerate().map(|(index, key)| *known.entry(key).or_insert(index)).collect()
+fn first_equal_indices<K: Eq + std::hash::Hash>(keys: impl Iterator<Item = K>) -> Vec<usize> {
+    let mut indices_by_key = HashMap::new();
+    keys.enumerate().map(|(index, key)| *indices_by_key.entry(key).or_insert(index)).collect()
 }
 
-/// Drops the materials that no triangle has, with their binds, and then textures and images. The thumbnail stays.
-pub(in crate::optimize) fn drop_unused(draft: &mut Draft<'_>) {
-    let drawn: Vec<usize> = draft.triangles.iter().map(|triangle| draft.part_of(triangle).material).collect();
+/// Drops the materials that no triangle uses, with their expression binds, and then the textures and images that are
+/// left unused. The thumbnail stays.
+pub(in crate::optimize) fn drop_unused(draft: &mut ModelDraft<'_>) {
+    let drawn: Vec<usize> = draft.triangles.iter().map(|triangle| draft.material_of(triangle)).collect();
     let data = &mut draft.data;
-    let materials = retain_named(&mut data.materials, drawn.into_iter());
-    for part in &mut draft.parts {
-        // A part with no triangle is never drawn.
-        part.material = materials.get(part.material).copied().flatten().unwrap_or_default() as usize;
+    let material_remap = retain_referenced(&mut data.materials, drawn.into_iter());
+    for submesh in &mut draft.submeshes {
+        // If a submesh's material is gone, it has no triangles, so any index will do.
+        submesh.material = material_remap.get(submesh.material).copied().flatten().unwrap_or_default() as usize;
     }
-    let renumber = |material: &mut u32| materials[*material as usize].map(|new| *material = new).is_some();
+    // Returns whether the bind's material is kept.
+    let renumber = |material: &mut u32| {
+        let Some(new_index) = material_remap[*material as usize] else { return false };
+        *material = new_index;
+        true
+    };
     for expression in &mut data.expressions {
         expression.colors.retain_mut(|bind| renumber(&mut bind.material));
         expression.uvs.retain_mut(|bind| renumber(&mut bind.material));
     }
 
     let bindings = data.materials.iter().flat_map(|material| material.textures.values());
-    let textures = retain_named(&mut data.textures, bindings.map(|binding| binding.texture as usize));
+    let texture_remap = retain_referenced(&mut data.textures, bindings.map(|binding| binding.texture as usize));
     for binding in data.materials.iter_mut().flat_map(|material| material.textures.values_mut()) {
-        binding.texture = textures[binding.texture as usize].unwrap_or_default();
+        binding.texture = texture_remap[binding.texture as usize].unwrap_or_default();
     }
 
-    let shown = data.textures.iter().filter_map(|texture| texture.image).chain(data.meta.thumbnail);
-    let images = retain_named(&mut data.images, shown.map(|image| image as usize));
+    let used_images = data.textures.iter().filter_map(|texture| texture.image).chain(data.meta.thumbnail);
+    let image_remap = retain_referenced(&mut data.images, used_images.map(|image| image as usize));
     for image in data.textures.iter_mut().map(|texture| &mut texture.image).chain([&mut data.meta.thumbnail]) {
-        *image = image.and_then(|image| images[image as usize]);
+        *image = image.and_then(|image| image_remap[image as usize]);
     }
 }
 
 /// Keeps the items whose indices are given. Returns each item's new index.
-fn retain_named<T>(items: &mut Vec<T>, indices: impl Iterator<Item = usize>) -> Vec<Option<u32>> {
+fn retain_referenced<T>(items: &mut Vec<T>, indices: impl Iterator<Item = usize>) -> Vec<Option<u32>> {
     let mut is_kept = vec![false; items.len()];
     for index in indices {
         is_kept[index] = true;
@@ -85,41 +94,49 @@ fn retain_named<T>(items: &mut Vec<T>, indices: impl Iterator<Item = usize>) -> 
     retain_marked(items, &is_kept)
 }
 
-/// Drops triangles whose texture is clear all over, as VRoid's bodies are under their clothes.
-pub(in crate::optimize) fn drop_clear_triangles(draft: &mut Draft<'_>, optimizer: &mut Optimizer<'_>) -> Result<()> {
-    let animations = Animation::of_materials(&draft.data);
-    let can_be_clear = |index: usize| {
-        let (material, animation) = (&draft.data.materials[index], &animations[index]);
-        let hides = match material.alpha_mode {
-            AlphaMode::Opaque => false,
-            AlphaMode::Mask => material.alpha_cutoff > 0.0,
-            AlphaMode::Blend => !material.mtoon.transparent_with_z_write,
-        };
-        hides && !animation.moves_uvs && !animation.properties().contains(&MaterialProperty::BaseColor)
-    };
-    let can_be_clear: Vec<bool> = (0..animations.len()).map(can_be_clear).collect();
+/// Drops triangles whose base colour texture is fully transparent all over, as VRoid bodies are under their clothes.
+pub(in crate::optimize) fn drop_transparent_triangles(
+    draft: &mut ModelDraft<'_>,
+    optimizer: &mut Optimizer<'_>,
+) -> Result<()> {
+    /// This step advances progress by this fraction of what is left of the stage.
+    const PROGRESS_FRACTION: f32 = 0.4;
 
     let data = &draft.data;
-    // Each triangle's index, and its corners.
-    let mut by_image = BTreeMap::<u32, Vec<[u32; 4]>>::new();
-    for (index, &[a, b, c]) in (0..).zip(&draft.triangles) {
-        let material = draft.part_of(&[a, b, c]).material;
-        let binding = data.materials[material].textures.get(&TextureSlot::BaseColor).filter(|_| can_be_clear[material]);
-        if let Some(image) = binding.and_then(|binding| data.textures[binding.texture as usize].image) {
-            by_image.entry(image).or_default().push([index, a, b, c]);
+    let animations = MaterialAnimation::of_materials(data);
+    let can_drop: Vec<bool> = data
+        .materials
+        .iter()
+        .zip(&animations)
+        .map(|(material, animation)| hides_zero_alpha(material, animation))
+        .collect();
+
+    // Group the triangles by image, so that each image is decoded once.
+    let mut triangles_by_image = BTreeMap::<u32, Vec<usize>>::new();
+    for (index, triangle) in draft.triangles.iter().enumerate() {
+        let material = draft.material_of(triangle);
+        if can_drop[material]
+            && let Some(binding) = data.materials[material].textures.get(&TextureSlot::BaseColor)
+            && let Some(image) = data.textures[binding.texture as usize].image
+        {
+            triangles_by_image.entry(image).or_default().push(index);
         }
     }
-    let clear_triangles = |(image, triangles): &(u32, Vec<[u32; 4]>)| {
-        let Ok(coverage) = Coverage::new(&data.images[*image as usize]) else { return Ok(Vec::new()) };
-        let is_clear = |&&[_, a, b, c]: &&[u32; 4]| {
-            let binding = data.materials[draft.part_of(&[a, b, c]).material].textures[&TextureSlot::BaseColor];
+    let find_transparent = |(image, triangles): &(u32, Vec<usize>)| {
+        let Ok(coverage) = AlphaCoverage::new(&data.images[*image as usize]) else { return Ok(Vec::new()) };
+        let is_transparent = |&index: &usize| {
+            let triangle = &draft.triangles[index];
+            let binding = data.materials[draft.material_of(triangle)].textures[&TextureSlot::BaseColor];
             let uv = |vertex: u32| Vec2::from(draft.vertices[vertex as usize].uvs[binding.uv_set as usize]);
-            coverage.is_clear([a, b, c].map(|vertex| binding.uv_matrix().transform_point2(uv(vertex))))
+            coverage.is_transparent(triangle.map(|vertex| binding.uv_matrix().transform_point2(uv(vertex))))
         };
-        Ok(triangles.iter().filter(is_clear).map(|&[index, ..]| index as usize).collect())
+        Ok(triangles.iter().copied().filter(is_transparent).collect())
     };
+    let jobs = Vec::from_iter(triangles_by_image);
+    let transparent = optimizer.parallel_map(&jobs, PROGRESS_FRACTION, find_transparent)?;
+
     let mut is_kept = vec![true; draft.triangles.len()];
-    for triangle in optimizer.map(&Vec::from_iter(by_image), 0.4, clear_triangles)?.into_iter().flatten() {
+    for triangle in transparent.into_iter().flatten() {
         is_kept[triangle] = false;
     }
     retain_marked(&mut draft.triangles, &is_kept);
@@ -127,44 +144,13 @@ pub(in crate::optimize) fn drop_clear_triangles(draft: &mut Draft<'_>, optimizer
     Ok(())
 }
 
-/// A summed-area table (Crow, 1984) of the texels that have any alpha, over a grid of cells.
-struct Coverage {
-    cells: Vec2,
-    /// With a row and a column of zeros first.
-    sums: Vec<Vec<u32>>,
-}
-
-impl Coverage {
-    const MAX_CELLS: u32 = 512;
-
-    fn new(image: &Image) -> Result<Self> {
-        let size = UVec2::from(image.decodable_size()?).as_usizevec2();
-        let cells = size.min(UVec2::splat(Self::MAX_CELLS).as_usizevec2());
-        let mut sums = vec![vec![0; cells.x + 1]; cells.y + 1];
-        let mut rows = 0..;
-        read_rows(image, &mut |row| {
-            let y = rows.next().unwrap_or(0).min(size.y - 1);
-            let marks = &mut sums[1 + y * cells.y / size.y];
-            for (x, _) in row.iter().enumerate().filter(|(_, texel)| texel[3] > 0) {
-                marks[1 + x * cells.x / size.x] = 1;
-            }
-        })?;
-        for y in 1..=cells.y {
-            for x in 1..=cells.x {
-                sums[y][x] += sums[y - 1][x] + sums[y][x - 1] - sums[y - 1][x - 1];
-            }
-        }
-        Ok(Self { cells: cells.as_vec2(), sums })
-    }
-
-    /// Whether a box around the UVs, with a cell to spare for filtering, lies within the image and is clear.
-    fn is_clear(&self, [a, b, c]: [Vec2; 3]) -> bool {
-        let (low, high) = (a.min(b).min(c), a.max(b).max(c));
-        if !(low.cmpge(Vec2::ZERO).all() && high.cmple(Vec2::ONE).all()) {
-            return false;
-        }
-        let low = (low * self.cells - 1.0).max(Vec2::ZERO).as_usizevec2();
-        let high = (high * self.cells + 1.0).ceil().min(self.cells).as_usizevec2();
-        self.sums[high.y][high.x] + self.sums[low.y][low.x] == self.sums[high.y][low.x] + self.sums[low.y][high.x]
-    }
+/// Whether a surface leaves no trace, in colour or in depth, where its texture's alpha is 0, and no animation changes
+/// that.
+fn hides_zero_alpha(material: &Material, animation: &MaterialAnimation) -> bool {
+    let is_hidden_at_rest = match material.alpha_mode {
+        AlphaMode::Opaque => false,
+        AlphaMode::Mask => material.alpha_cutoff > 0.0,
+        AlphaMode::Blend => !material.mtoon.transparent_with_z_write,
+    };
+    is_hidden_at_rest && !animation.moves_uvs && !animation.properties().contains(&MaterialProperty::BaseColor)
 }
