@@ -3,15 +3,15 @@
 // An engine's shader gathers its own lights and textures, and calls these. For a pixel:
 //
 //   1. aether_animate_uv and aether_texture_uv say where to sample each texture.
-//   2. aether_normal bends the normal, and aether_matcap_uv says where to sample the matcap.
-//   3. aether_surface gathers it all. Discard the pixel if the result's is_hole is true.
-//   4. aether_shade gives its colour under one light. For several, add aether_direct for each to aether_indirect,
-//      and give the sum to aether_finish.
+//   2. aether_normal applies the normal map, and aether_matcap_uv says where to sample the matcap.
+//   3. aether_surface combines the material and the texels. Discard the pixel if the result's is_hole is true.
+//   4. aether_shade gives the pixel's colour under one light. For several lights, sum aether_indirect and each
+//      light's aether_direct, and pass the sum to aether_finish.
 //
-// Colours are linear. Directions are of unit length, in any one space. `permutation` is a draw's: where it is a
-// constant, the compiler removes what the draw does not use.
+// Colours are linear. Directions are of unit length, in any one space. `permutation` is the draw's set of
+// AETHER_DRAW_ flags. If it is a compile-time constant, the compiler removes the code that the draw does not use.
 //
-// src/raster/shading.rs is this file's twin for the CPU. Change both.
+// src/raster/shading.rs is this file's twin for the CPU. Change both together.
 
 const AETHER_DRAW_UNLIT: u32 = 1u;
 const AETHER_DRAW_MTOON: u32 = 2u;
@@ -36,12 +36,12 @@ const AETHER_SLOT_UV_ANIMATION_MASK: u32 = 10u;
 
 // Keeps divisions and powers defined.
 const AETHER_EPSILON: f32 = 0.00001;
-// What a surface that is no metal reflects head-on.
+// The reflectance of a non-metal at normal incidence (F0).
 const AETHER_DIELECTRIC_REFLECTANCE: f32 = 0.04;
-// A smoother surface would show a light as less than a pixel.
+// On a smoother surface, a light's highlight would be smaller than a pixel.
 const AETHER_MIN_ROUGHNESS: f32 = 0.0525;
 
-// 512 bytes, as the library gives them.
+// One material's constants, in the 512 bytes that the library writes.
 struct AetherMaterialConstants {
     base_color: vec4<f32>,
     emissive: vec3<f32>,
@@ -66,11 +66,11 @@ struct AetherMaterialConstants {
     uv_rotation_speed: f32,
     outline_width: f32,
     reserved: vec4<f32>,
-    // For each slot, the rows of a 2 x 3 matrix that gives U and V. The first row's w is 1 for the second UV set.
+    // For each slot, the two rows of a 2 x 3 matrix that gives U and V. The first row's w is the UV set, 0 or 1.
     uv_rows: array<vec4<f32>, 22>,
 }
 
-// What each texture gave at a pixel, after sRGB decoding. Start from aether_no_texels.
+// Each texture's sample at a pixel, after sRGB decoding. Start from aether_no_texels.
 struct AetherTexels {
     base_color: vec4<f32>,
     metallic_roughness: vec4<f32>,
@@ -85,14 +85,15 @@ struct AetherTexels {
 struct AetherView {
     // From the surface toward the eye.
     to_eye: vec3<f32>,
-    // Up in the matcap. Pass the camera's, or in a headset the world's, so that highlights do not roll with the head.
+    // The matcap's up direction. Pass the camera's up, or in a headset the world's, so that highlights do not roll with
+    // the head.
     up: vec3<f32>,
 }
 
 struct AetherLight {
     // From the surface toward the light.
     to_light: vec3<f32>,
-    // After falloff. 1 shows a matte surface that faces it in its base colour.
+    // The light's colour after falloff. At 1, a matte surface that faces the light shows its base colour.
     color: vec3<f32>,
     // 0 in shadow, and 1 outside it.
     visibility: f32,
@@ -100,20 +101,20 @@ struct AetherLight {
 
 // Ambient light, in the unit of a light's colour. For a uniform environment all three are its colour.
 struct AetherEnvironment {
-    // What falls on a surface with this pixel's normal.
+    // The irradiance on a surface with this pixel's normal.
     diffuse: vec3<f32>,
-    // The mean of what falls on a surface that faces up and on one that faces down.
+    // The mean of the irradiance on a surface that faces up and on one that faces down.
     mean: vec3<f32>,
-    // What comes from the reflected view direction, blurred for the surface's roughness.
+    // The radiance from the reflected view direction, blurred for the surface's roughness.
     reflected: vec3<f32>,
 }
 
 // A material at a pixel.
 struct AetherSurface {
     permutation: u32,
-    // Whether the alpha mask cuts the pixel away.
+    // Whether the alpha mask discards the pixel.
     is_hole: bool,
-    // 1 unless it is blended.
+    // 1 unless the draw is blended.
     alpha: f32,
     normal: vec3<f32>,
     base_color: vec3<f32>,
@@ -132,7 +133,7 @@ struct AetherSurface {
     outline_lighting_mix: f32,
 }
 
-// Whether a permutation has any of some AETHER_DRAW_ flags.
+// Whether a permutation has any of the given AETHER_DRAW_ flags.
 fn aether_has(permutation: u32, flags: u32) -> bool {
     return (permutation & flags) != 0u;
 }
@@ -145,20 +146,23 @@ fn aether_is_outline(permutation: u32) -> bool {
     return aether_has(permutation, AETHER_DRAW_WORLD_OUTLINE | AETHER_DRAW_SCREEN_OUTLINE);
 }
 
-// What a slot with no texture gives.
+// The texels to use for slots that have no texture.
 fn aether_no_texels() -> AetherTexels {
     let white = vec4(1.0);
     let black = vec4(0.0);
     return AetherTexels(white, white, white, white, white, black, black, white);
 }
 
-// Rotates a UV about the middle of the texture, and then scrolls it. `mask` is the texel of
-// AETHER_SLOT_UV_ANIMATION_MASK, which is sampled at UVs that are not animated, or white.
+// Rotates a UV about the centre of the texture, and then scrolls it. `mask` is the texel of
+// AETHER_SLOT_UV_ANIMATION_MASK, sampled at the UVs before animation, or white if that slot has no texture.
 fn aether_animate_uv(material: AetherMaterialConstants, uv: vec2<f32>, mask: vec4<f32>, seconds: f32) -> vec2<f32> {
     let time = seconds * mask.b;
     let angle = material.uv_rotation_speed * time;
-    let arm = uv - 0.5;
-    let rotated = vec2(arm.x * cos(angle) + arm.y * sin(angle), arm.y * cos(angle) - arm.x * sin(angle));
+    let from_center = uv - 0.5;
+    let rotated = vec2(
+        from_center.x * cos(angle) + from_center.y * sin(angle),
+        from_center.y * cos(angle) - from_center.x * sin(angle)
+    );
     return rotated + 0.5 + material.uv_scroll * time;
 }
 
@@ -170,16 +174,17 @@ fn aether_texture_uv(material: AetherMaterialConstants, slot: u32, first: vec2<f
     return vec2(dot(u_row.xyz, uv), dot(v_row.xyz, uv));
 }
 
-// Where to sample the matcap. Its rows hold the step from the unit disc to the image, in the model's space.
+// Where to sample the matcap. The normal is projected onto a unit disc that faces the eye, and the matcap's uv_rows map
+// that disc to the image, allowing for the handedness of the model's space.
 fn aether_matcap_uv(material: AetherMaterialConstants, normal: vec3<f32>, view: AetherView) -> vec2<f32> {
-    let across = cross(view.up, view.to_eye);
-    let right = across / max(length(across), AETHER_EPSILON);
+    let unscaled_right = cross(view.up, view.to_eye);
+    let right = unscaled_right / max(length(unscaled_right), AETHER_EPSILON);
     let up = cross(view.to_eye, right);
     let disc = vec2(dot(right, normal), dot(up, normal));
     return aether_texture_uv(material, AETHER_SLOT_MATCAP, disc, disc);
 }
 
-// What to add to a vertex's position for an outline's draw, and zero for any other. `texel` is that of
+// The offset to add to a vertex's position in an outline's draw, or zero in any other draw. `texel` is the texel of
 // AETHER_SLOT_OUTLINE_WIDTH at mip 0, or white. `screen_height` is the length that fills the screen's height at the
 // vertex: 2 * clip.w / abs(projection[1][1]).
 fn aether_outline_offset(
@@ -188,8 +193,8 @@ fn aether_outline_offset(
     if !aether_is_outline(permutation) {
         return vec3(0.0);
     }
-    let unit = select(1.0, screen_height, aether_has(permutation, AETHER_DRAW_SCREEN_OUTLINE));
-    return normal * material.outline_width * texel.g * unit;
+    let width_unit = select(1.0, screen_height, aether_has(permutation, AETHER_DRAW_SCREEN_OUTLINE));
+    return normal * material.outline_width * texel.g * width_unit;
 }
 
 // The normal to shade with, from the interpolated normal and tangent, and the texel of AETHER_SLOT_NORMAL.
@@ -197,19 +202,23 @@ fn aether_normal(
     material: AetherMaterialConstants, permutation: u32, normal: vec3<f32>, tangent: vec4<f32>, texel: vec4<f32>,
     is_front_face: bool,
 ) -> vec3<f32> {
-    var bent = normalize(normal);
+    var shading_normal = normalize(normal);
     if aether_has_texture(permutation, AETHER_SLOT_NORMAL) {
-        let along_u = normalize(tangent.xyz);
-        let along_v = cross(bent, along_u) * tangent.w;
-        let mapped = texel.xyz * 2.0 - 1.0;
-        bent = normalize((along_u * mapped.x + along_v * mapped.y) * material.normal_scale + bent * mapped.z);
+        let unit_tangent = normalize(tangent.xyz);
+        let bitangent = cross(shading_normal, unit_tangent) * tangent.w;
+        let tangent_space_normal = texel.xyz * 2.0 - 1.0;
+        shading_normal = normalize(
+            (unit_tangent * tangent_space_normal.x + bitangent * tangent_space_normal.y) * material.normal_scale
+                + shading_normal * tangent_space_normal.z
+        );
     }
-    // An outline is the back of a swollen mesh, lit as the surface inside it.
-    let keeps_side = is_front_face || aether_is_outline(permutation);
-    return bent * select(-1.0, 1.0, keeps_side);
+    // Back faces flip their normal, except in an outline: that is an inverted hull, lit like the surface inside it.
+    let keeps_direction = is_front_face || aether_is_outline(permutation);
+    return shading_normal * select(-1.0, 1.0, keeps_direction);
 }
 
-// `vertex_color` is white for a mesh that has none. MToon ignores it, as its specification says.
+// Combines a material's constants and texels at a pixel. Pass white as `vertex_color` for a mesh that has none. MToon
+// ignores vertex colours, as its specification says.
 fn aether_surface(
     material: AetherMaterialConstants, permutation: u32, texels: AetherTexels, vertex_color: vec4<f32>,
     normal: vec3<f32>, view: AetherView,
@@ -242,41 +251,43 @@ fn aether_surface(
     return surface;
 }
 
-// What the surface reflects head-on.
+// The surface's reflectance at normal incidence (F0).
 fn aether_reflectance(surface: AetherSurface) -> vec3<f32> {
     return mix(vec3(AETHER_DIELECTRIC_REFLECTANCE), surface.base_color, surface.metallic);
 }
 
-// A linear ramp from the shade colour to the base colour.
+// MToon's response to one light: a linear ramp from the shade colour to the base colour.
 fn aether_mtoon_direct(surface: AetherSurface, light: AetherLight) -> vec3<f32> {
     let half_width = max(1.0 - surface.shading_toony, AETHER_EPSILON);
     let facing = dot(surface.normal, light.to_light) + surface.shading_shift;
-    let lit = saturate(0.5 + 0.5 * facing / half_width) * light.visibility;
-    return mix(surface.shade_color, surface.base_color, lit) * light.color;
+    let lit_fraction = saturate(0.5 + 0.5 * facing / half_width) * light.visibility;
+    return mix(surface.shade_color, surface.base_color, lit_fraction) * light.color;
 }
 
-// glTF's BRDF: Lambert, and GGX with height-correlated Smith masking and Schlick's Fresnel. The light's unit cancels pi.
+// glTF's BRDF for one light: Lambert diffuse, and GGX specular with height-correlated Smith masking and Schlick's
+// Fresnel. There is no division by pi, since the unit of a light's colour includes it.
 fn aether_pbr_direct(surface: AetherSurface, view: AetherView, light: AetherLight) -> vec3<f32> {
-    let sum = light.to_light + view.to_eye;
-    let halfway = sum / max(length(sum), AETHER_EPSILON);
+    let unscaled_halfway = light.to_light + view.to_eye;
+    let halfway = unscaled_halfway / max(length(unscaled_halfway), AETHER_EPSILON);
     let n_dot_l = saturate(dot(surface.normal, light.to_light));
     let n_dot_v = saturate(dot(surface.normal, view.to_eye));
     let n_dot_h = saturate(dot(surface.normal, halfway));
-    let grazing = pow(clamp(1.0 - dot(view.to_eye, halfway), AETHER_EPSILON, 1.0), 5.0);
-    let fresnel = mix(aether_reflectance(surface), vec3(1.0), grazing);
+    let schlick_weight = pow(clamp(1.0 - dot(view.to_eye, halfway), AETHER_EPSILON, 1.0), 5.0);
+    let fresnel = mix(aether_reflectance(surface), vec3(1.0), schlick_weight);
 
     let alpha_squared = pow(surface.roughness, 4.0);
-    let spread = n_dot_h * n_dot_h * (alpha_squared - 1.0) + 1.0;
-    let distribution = alpha_squared / (spread * spread);
+    let ggx_denominator = n_dot_h * n_dot_h * (alpha_squared - 1.0) + 1.0;
+    let distribution = alpha_squared / (ggx_denominator * ggx_denominator);
     let masking = n_dot_l * sqrt(mix(n_dot_v * n_dot_v, 1.0, alpha_squared));
     let shadowing = n_dot_v * sqrt(mix(n_dot_l * n_dot_l, 1.0, alpha_squared));
     let specular = fresnel * distribution * 0.5 / max(masking + shadowing, AETHER_EPSILON);
 
-    let diffuse = surface.base_color * (1.0 - surface.metallic) * (1.0 - mix(AETHER_DIELECTRIC_REFLECTANCE, 1.0, grazing));
+    let diffuse =
+        surface.base_color * (1.0 - surface.metallic) * (1.0 - mix(AETHER_DIELECTRIC_REFLECTANCE, 1.0, schlick_weight));
     return (diffuse + specular) * n_dot_l * light.color * light.visibility;
 }
 
-// What one light adds.
+// The colour that one light adds to the surface.
 fn aether_direct(surface: AetherSurface, view: AetherView, light: AetherLight) -> vec3<f32> {
     if aether_has(surface.permutation, AETHER_DRAW_UNLIT) {
         return vec3(0.0);
@@ -287,32 +298,34 @@ fn aether_direct(surface: AetherSurface, view: AetherView, light: AetherLight) -
     return aether_pbr_direct(surface, view, light);
 }
 
-// The scale and bias of the head-on reflectance under an even environment. The numbers are Karis's fit, from
-// "Physically Based Shading on Mobile" (2014).
+// The split-sum environment BRDF: a scale and a bias for the reflectance at normal incidence. The numbers are Karis's
+// analytic fit, from "Physically Based Shading on Mobile" (2014).
 fn aether_environment_brdf(roughness: f32, n_dot_v: f32) -> vec2<f32> {
-    let fit = roughness * vec4(-1.0, -0.0275, -0.572, 0.022) + vec4(1.0, 0.0425, 1.04, -0.04);
-    let grazing = min(fit.x * fit.x, exp2(-9.28 * n_dot_v)) * fit.x + fit.y;
-    return vec2(-1.04, 1.04) * grazing + fit.zw;
+    let coefficients = roughness * vec4(-1.0, -0.0275, -0.572, 0.022) + vec4(1.0, 0.0425, 1.04, -0.04);
+    let grazing = min(coefficients.x * coefficients.x, exp2(-9.28 * n_dot_v)) * coefficients.x + coefficients.y;
+    return vec2(-1.04, 1.04) * grazing + coefficients.zw;
 }
 
-// With the light that bounces more than once among the microfacets, after Fdez-Aguera (2019).
+// The PBR response to ambient light, with multiple scattering among the microfacets, after Fdez-Aguera (2019).
 fn aether_pbr_indirect(surface: AetherSurface, view: AetherView, environment: AetherEnvironment) -> vec3<f32> {
     let brdf = aether_environment_brdf(surface.roughness, saturate(dot(surface.normal, view.to_eye)));
     let reflectance = aether_reflectance(surface);
-    let once = reflectance * brdf.x + brdf.y;
-    let missed = 1.0 - brdf.x - brdf.y;
+    let single_scatter = reflectance * brdf.x + brdf.y;
+    let missing_energy = 1.0 - brdf.x - brdf.y;
+    // Schlick's Fresnel, averaged over the hemisphere.
     let mean_fresnel = reflectance + (1.0 - reflectance) / 21.0;
-    let repeatedly = once * mean_fresnel * missed / (1.0 - missed * mean_fresnel);
-    let diffuse = surface.base_color * (1.0 - surface.metallic) * (1.0 - once - repeatedly);
-    return (once * environment.reflected + (repeatedly + diffuse) * environment.diffuse) * surface.occlusion;
+    let multi_scatter = single_scatter * mean_fresnel * missing_energy / (1.0 - missing_energy * mean_fresnel);
+    let diffuse = surface.base_color * (1.0 - surface.metallic) * (1.0 - single_scatter - multi_scatter);
+    return (single_scatter * environment.reflected + (multi_scatter + diffuse) * environment.diffuse)
+        * surface.occlusion;
 }
 
-// MToon's ambient light, evened out over the body.
+// MToon's ambient light. gi_equalization blends it toward the mean, which evens it out over the body.
 fn aether_mtoon_ambient(surface: AetherSurface, environment: AetherEnvironment) -> vec3<f32> {
     return mix(environment.diffuse, environment.mean, surface.gi_equalization);
 }
 
-// What the environment adds.
+// The colour that the environment adds to the surface.
 fn aether_indirect(surface: AetherSurface, view: AetherView, environment: AetherEnvironment) -> vec3<f32> {
     if aether_has(surface.permutation, AETHER_DRAW_UNLIT) {
         return vec3(0.0);
@@ -346,8 +359,9 @@ fn aether_shade(surface: AetherSurface, view: AetherView, light: AetherLight, en
     return aether_finish(surface, lit, incoming);
 }
 
-// Whether a tier draws a pixel during a fade. The finer of the two tiers keeps the low part of a dither (the R2
-// sequence) and the coarser the rest, so that each pixel is drawn once. `pixel` is its position on the screen.
+// Whether a tier draws a pixel during a cross-fade. The finer of the two tiers keeps the low values of a dither pattern
+// (the R2 sequence) and the coarser keeps the rest, so each pixel is drawn once. `pixel` is the position on the screen,
+// in pixels.
 fn aether_fade_keeps(pixel: vec2<f32>, weight: f32, is_coarser: bool) -> bool {
     let dither = fract(dot(pixel, vec2(0.7548777, 0.5698403)));
     if is_coarser {

@@ -1,4 +1,4 @@
-//! Textures that a model carries in a GPU's own formats, beside the images that they were made from.
+//! Textures that a model stores in GPU block-compressed formats, in addition to their source images.
 
 use crate::mesh::{Image, mip_sizes};
 
@@ -6,7 +6,7 @@ use crate::mesh::{Image, mip_sizes};
 pub(crate) const BLOCK_SIDE: u32 = 4;
 pub(crate) const BLOCK_BYTES: usize = 16;
 
-/// A way to compress a texture that GPUs sample directly, at a byte a texel.
+/// A block-compressed texture format that GPUs sample directly, at one byte for each texel.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum TextureFormat {
@@ -20,7 +20,7 @@ impl TextureFormat {
     pub(crate) const ALL: [Self; 2] = [Self::Bc7, Self::Astc4x4];
 }
 
-/// One of a model's texture uploads, ready for the GPU.
+/// One of a model's texture uploads in a compressed format, ready to copy to the GPU.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct CompressedTexture<'a> {
@@ -33,22 +33,25 @@ pub struct CompressedTexture<'a> {
     pub blocks: &'a [u8],
 }
 
-/// All that decides an upload's texels.
+/// How materials read an image. Uploads with equal readings have equal texels, so this is the key of a compressed
+/// image.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Reading {
+    /// An index into the model's images.
     pub image: u32,
     pub is_srgb: bool,
-    /// Whether alpha is coverage, and not unused.
+    /// Whether alpha is opacity. If not, alpha is unused.
     pub has_coverage: bool,
-    /// For a mask, the least alpha that it keeps.
+    /// For an alpha mask, the lowest alpha that is not discarded.
     pub cutoff: Option<u8>,
 }
 
+/// An image's mips in one compressed format, as a model stores them.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct CompressedImage {
     pub reading: Reading,
     pub format: TextureFormat,
-    /// As in [`CompressedTexture`].
+    /// `size` and `blocks` are as in [`CompressedTexture`].
     pub size: [u32; 2],
     pub blocks: Vec<u8>,
 }
@@ -57,7 +60,7 @@ fn mip_bytes([width, height]: [u32; 2]) -> u64 {
     (u64::from(width.div_ceil(BLOCK_SIDE)) * u64::from(height.div_ceil(BLOCK_SIDE))).saturating_mul(BLOCK_BYTES as u64)
 }
 
-/// Of all the mips of a texture of this size.
+/// The bytes of all the compressed mips of a texture of this size.
 pub(crate) fn block_bytes(size: [u32; 2]) -> u64 {
     mip_sizes(size).map(mip_bytes).fold(0, u64::saturating_add)
 }
@@ -67,18 +70,22 @@ fn is_whole_blocks(size: [u32; 2]) -> bool {
 }
 
 impl CompressedImage {
-    /// Whether it has all its blocks, and no more texels than its image, which the rating counts.
+    /// Whether the blocks are complete, and the size is no larger than the source image's. The rating counts the
+    /// image's size, so a larger compressed copy would escape it.
     pub fn agrees_with(&self, images: &[Image]) -> bool {
         let image = images.get(self.reading.image as usize);
-        let most = image.and_then(|image| image.decodable_size().ok()).unwrap_or_default();
-        let fits = is_whole_blocks(self.size) && self.size[0] <= most[0] && self.size[1] <= most[1];
+        let image_size = image.and_then(|image| image.decodable_size().ok()).unwrap_or_default();
+        let fits = is_whole_blocks(self.size) && self.size[0] <= image_size[0] && self.size[1] <= image_size[1];
         fits && self.blocks.len() as u64 == block_bytes(self.size)
     }
 
-    /// From its first mip that is no longer than `max_side`. `None` if that is not whole blocks.
+    /// Returns the mips from the first whose sides are at most `max_side`, or `None` if that mip is not a whole number
+    /// of blocks.
     pub fn within(&self, max_side: u32) -> Option<CompressedTexture<'_>> {
-        let size =
-            mip_sizes(self.size).find(|size| size[0].max(size[1]) <= max_side).filter(|&size| is_whole_blocks(size))?;
+        let size = mip_sizes(self.size).find(|size| size[0].max(size[1]) <= max_side)?;
+        if !is_whole_blocks(size) {
+            return None;
+        }
         let blocks = &self.blocks[self.blocks.len() - block_bytes(size) as usize..];
         Some(CompressedTexture { size, mip_count: mip_sizes(size).count() as u32, blocks })
     }

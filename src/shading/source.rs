@@ -4,19 +4,19 @@
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum ShadingLanguage {
-    /// Shader model 5.0.
+    /// HLSL for shader model 5.0.
     Hlsl,
     /// GLSL ES 3.00, which later and desktop versions accept too. It has no `#version` or `precision` line.
     GlslEs,
     /// Metal 2.0.
     Msl,
-    /// The source of the others, and the only one with comments.
+    /// WGSL. The others are generated from it, and only it has comments.
     Wgsl,
 }
 
-/// MToon, PBR and unlit shading as pure functions, for a renderer's own shader to include and call.
+/// Returns the source of MToon, PBR and unlit shading as pure functions, for a renderer's shader to include and call.
 ///
-/// It suits only the constants and permutations of the same release.
+/// It works only with the material constants and permutations of the same release of the library.
 pub fn shading_source(language: ShadingLanguage) -> &'static str {
     match language {
         ShadingLanguage::Hlsl => include_str!("../../shaders/shade.hlsl"),

@@ -1,28 +1,31 @@
-//! The textures that a renderer uploads: each image once for each way in which materials read it.
+//! The textures that a renderer uploads.
+//!
+//! An image is uploaded once for each way in which materials use it, since its colour space and the filtering of its
+//! mips depend on that use.
 
 use std::collections::{BTreeSet, HashMap};
 
 use super::Reading;
-use crate::error::{Error, Result, ensure, error};
+use crate::error::{Result, ensure, error};
 use crate::memory::ensure_available;
 use crate::mesh::{AlphaMode, Averaging, Image, Material, MipChain, Texture, TextureSlot, mip_sizes};
 
-/// Past this many, a further way to read an image shares an earlier upload in its colour space. Otherwise a small file
-/// could ask for one large image hundreds of times.
+/// Once an image has this many uploads, a further use shares an earlier upload in the same colour space. Otherwise a
+/// small file could ask for one large image hundreds of times.
 const MAX_UPLOADS_PER_IMAGE: usize = 4;
 
 const WHITE: [u8; 4] = [255; 4];
 const BLACK: [u8; 4] = [0, 0, 0, 255];
 const FLAT_NORMAL: [u8; 4] = [128, 128, 255, 255];
 
-/// For each slot of a material, an index among the uploads.
+/// For each texture slot of a material, the index of its upload.
 pub(crate) type SlotUploads = [Option<u32>; TextureSlot::COUNT];
 
-/// What to make on the GPU for a texture of RGBA bytes.
+/// Describes a texture of RGBA bytes for a renderer to create on the GPU.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct TextureUpload {
-    /// Its image, and how to sample it.
+    /// The index of the source image, and its wrapping and filtering.
     pub texture: Texture,
     /// The width and height of its largest mip. Each further mip halves both, rounding down but not to 0.
     pub size: [u32; 2],
@@ -30,7 +33,7 @@ pub struct TextureUpload {
     pub mip_count: u32,
     /// Whether its colours are sRGB, which the sampler must decode. Otherwise they are linear.
     pub is_srgb: bool,
-    /// The bytes of all its mips, which is also what it takes on the GPU.
+    /// The size in bytes of all its mips, which is also the memory that it takes on the GPU.
     pub byte_count: usize,
 }
 
@@ -40,13 +43,14 @@ pub struct TextureUpload {
 pub struct DecodedTexture {
     /// RGBA with straight alpha: every mip, largest first, with no padding. Rows start at the top.
     pub texels: Vec<[u8; 4]>,
-    /// Why the image could not be used. The texels are then neutral: the material shows its plain colours.
+    /// Why the image could not be used, if it could not. The texels are then neutral, so the material shows its plain
+    /// colours.
     pub warning: Option<String>,
 }
 
-/// What a material takes from an image.
+/// How a material uses an image, which decides its colour space, its mip filter and its neutral colour.
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Role {
+enum TextureRole {
     OpaqueColor,
     MaskedColor,
     BlendedColor,
@@ -59,7 +63,7 @@ enum Role {
     Offset,
 }
 
-impl Role {
+impl TextureRole {
     /// `None` where the material's shading does not read the slot.
     fn of(material: &Material, slot: TextureSlot) -> Option<Self> {
         use TextureSlot::*;
@@ -74,6 +78,7 @@ impl Role {
         })
     }
 
+    /// How texels are averaged into mips.
     fn averaging(self) -> Averaging {
         Averaging {
             is_srgb: !matches!(self, Self::Normal | Self::Factor | Self::Offset),
@@ -81,6 +86,7 @@ impl Role {
         }
     }
 
+    /// The texel that has the same effect as having no texture.
     fn neutral(self) -> [u8; 4] {
         match self {
             Self::AddedColor | Self::Offset => BLACK,
@@ -90,24 +96,25 @@ impl Role {
     }
 }
 
+/// Everything that distinguishes one upload from another.
 #[derive(PartialEq)]
-struct Upload {
+struct UploadKey {
     texture: Texture,
-    role: Role,
-    /// For a mask, the least alpha that it keeps.
+    role: TextureRole,
+    /// For an alpha mask, the lowest alpha that is not discarded.
     cutoff: Option<u8>,
 }
 
-impl Upload {
-    /// `None` where the material's shading does not read the slot.
+impl UploadKey {
+    /// Returns `None` if the slot has no texture, or the material's shading does not read it.
     fn for_slot(material: &Material, slot: TextureSlot, textures: &[Texture]) -> Option<Self> {
         let texture_in = |slot| Some(textures[material.textures.get(&slot)?.texture as usize]);
-        let mut role = Role::of(material, slot)?;
-        // Toon avatars usually shade with their base texture, which then is uploaded once.
+        let mut role = TextureRole::of(material, slot)?;
+        // Toon avatars usually use their base texture as the shade texture too. With the same role it is uploaded once.
         if slot == TextureSlot::Shade && texture_in(slot) == texture_in(TextureSlot::BaseColor) {
-            role = Role::of(material, TextureSlot::BaseColor)?;
+            role = TextureRole::of(material, TextureSlot::BaseColor)?;
         }
-        let cutoff = mask_cutoff(material).filter(|_| role == Role::MaskedColor);
+        let cutoff = mask_cutoff(material).filter(|_| role == TextureRole::MaskedColor);
         Some(Self { texture: texture_in(slot)?, role, cutoff })
     }
 
@@ -116,7 +123,7 @@ impl Upload {
         Ok(&images[index as usize])
     }
 
-    /// The image's size, scaled to fit `max_side`. An image that cannot be decoded is one texel.
+    /// The image's size, shrunk so that no side exceeds `max_side`. An image that cannot be decoded is one texel.
     fn size(&self, images: &[Image], max_side: u32) -> Result<[u32; 2]> {
         ensure!(max_side > 0, InvalidArgument, "a texture needs a side of at least 1");
         let size = self.image(images).and_then(Image::decodable_size).unwrap_or([1; 2]);
@@ -125,44 +132,49 @@ impl Upload {
     }
 }
 
-/// All of a model's.
+/// All of a model's texture uploads, and which material slots use each.
 pub(crate) struct Uploads {
-    list: Vec<Upload>,
+    list: Vec<UploadKey>,
     by_material: Vec<SlotUploads>,
 }
 
 impl Uploads {
-    /// Only the materials that are `drawn` get any.
-    pub fn new(materials: &[Material], drawn: impl Iterator<Item = u32>, textures: &[Texture]) -> Self {
+    /// Lists the uploads that `drawn_materials` need. The other materials get none.
+    pub fn new(materials: &[Material], drawn_materials: impl Iterator<Item = u32>, textures: &[Texture]) -> Self {
         let mut uploads = Self { list: Vec::new(), by_material: vec![SlotUploads::default(); materials.len()] };
         let mut by_image = HashMap::<Option<u32>, Vec<u32>>::new();
-        for index in drawn.collect::<BTreeSet<_>>() {
+        for index in drawn_materials.collect::<BTreeSet<_>>() {
             let material = &materials[index as usize];
             for &slot in material.textures.keys() {
-                if let Some(upload) = Upload::for_slot(material, slot, textures) {
-                    let of_image = by_image.entry(upload.texture.image).or_default();
-                    uploads.by_material[index as usize][slot as usize] = Some(uploads.find_or_add(upload, of_image));
+                if let Some(upload) = UploadKey::for_slot(material, slot, textures) {
+                    let image_uploads = by_image.entry(upload.texture.image).or_default();
+                    uploads.by_material[index as usize][slot as usize] =
+                        Some(uploads.find_or_add(upload, image_uploads));
                 }
             }
         }
         uploads
     }
 
-    /// `of_image` lists the uploads that its image has so far.
-    fn find_or_add(&mut self, upload: Upload, of_image: &mut Vec<u32>) -> u32 {
-        let same = of_image.iter().find(|&&index| self.list[index as usize] == upload);
-        let is_srgb = |upload: &Upload| upload.role.averaging().is_srgb;
-        let similar = of_image.iter().find(|&&index| is_srgb(&self.list[index as usize]) == is_srgb(&upload));
-        if let Some(&index) = same.or(similar.filter(|_| of_image.len() >= MAX_UPLOADS_PER_IMAGE)) {
+    /// Returns the index of the upload to use, adding one if needed. `image_uploads` lists the image's uploads so far.
+    fn find_or_add(&mut self, upload: UploadKey, image_uploads: &mut Vec<u32>) -> u32 {
+        if let Some(&index) = image_uploads.iter().find(|&&index| self.list[index as usize] == upload) {
+            return index;
+        }
+        let is_srgb = |upload: &UploadKey| upload.role.averaging().is_srgb;
+        let has_same_color_space = |&&index: &&u32| is_srgb(&self.list[index as usize]) == is_srgb(&upload);
+        if image_uploads.len() >= MAX_UPLOADS_PER_IMAGE
+            && let Some(&index) = image_uploads.iter().find(has_same_color_space)
+        {
             return index;
         }
         let index = self.list.len() as u32;
         self.list.push(upload);
-        of_image.push(index);
+        image_uploads.push(index);
         index
     }
 
-    /// The default material, which comes after the model's own, has none.
+    /// The uploads of a material's slots. The default material, whose index follows the model's materials, has none.
     pub fn of_material(&self, material: u32) -> SlotUploads {
         self.by_material.get(material as usize).copied().unwrap_or_default()
     }
@@ -180,18 +192,19 @@ impl Uploads {
         counts
     }
 
-    /// `None` if there is no such upload, or it has no image.
+    /// How an upload reads its image. Returns `None` if there is no such upload, or it has no image.
     pub fn reading(&self, index: usize) -> Option<Reading> {
-        let Upload { texture, role, cutoff } = self.list.get(index)?;
+        let UploadKey { texture, role, cutoff } = self.list.get(index)?;
         let Averaging { is_srgb, weights_by_alpha } = role.averaging();
         Some(Reading { image: texture.image?, is_srgb, has_coverage: weights_by_alpha, cutoff: *cutoff })
     }
 
-    fn get(&self, index: usize) -> Result<&Upload> {
+    fn get(&self, index: usize) -> Result<&UploadKey> {
         let missing = || error!(InvalidArgument, "there is no texture upload {index}: the model has {}", self.len());
         self.list.get(index).ok_or_else(missing)
     }
 
+    /// Describes an upload whose sides are at most `max_side`. Fails if there is no such upload, or `max_side` is 0.
     pub fn describe(&self, index: usize, images: &[Image], max_side: u32) -> Result<TextureUpload> {
         let upload = self.get(index)?;
         let size = upload.size(images, max_side)?;
@@ -204,33 +217,41 @@ impl Uploads {
         })
     }
 
-    /// Its mips in rows from the top, and if they are neutral, a warning that says why.
+    /// Decodes an upload into mips whose sides are at most `max_side`. If the image is unusable, the mips are neutral
+    /// and come with a warning that says why.
     pub fn decode(&self, index: usize, images: &[Image], max_side: u32) -> Result<(MipChain, Option<String>)> {
-        self.decode_at(index, images, self.get(index)?.size(images, max_side)?)
+        let size = self.get(index)?.size(images, max_side)?;
+        self.decode_at(index, images, size)
     }
 
-    /// The same at a `size` that is no larger than its image's.
+    /// Like [`Self::decode`], at an exact `size`, which must be no larger than the image's.
     pub fn decode_at(&self, index: usize, images: &[Image], size: [u32; 2]) -> Result<(MipChain, Option<String>)> {
         let upload = self.get(index)?;
-        // A mip is made beside the chain, and then added to it.
+        // Twice the chain's size, since each mip is built in a separate buffer and then appended.
         ensure_available(2 * size_of::<[u8; 4]>() as u64 * MipChain::total_texels(size) as u64, "the texture")?;
         let decoded = upload
             .image(images)
             .and_then(|image| MipChain::decode(image, size, upload.role.averaging(), upload.cutoff));
-        let warn = |cause: Error| match upload.texture.image {
-            Some(image) => format!("image {image} is left out: {cause}"),
-            None => cause.to_string(),
-        };
-        Ok(decoded.map_or_else(|cause| (self.neutral(index, size), Some(warn(cause))), |mips| (mips, None)))
+        match decoded {
+            Ok(mips) => Ok((mips, None)),
+            Err(cause) => {
+                let warning = match upload.texture.image {
+                    Some(image) => format!("image {image} is left out: {cause}"),
+                    None => cause.to_string(),
+                };
+                Ok((self.neutral(index, size), Some(warning)))
+            }
+        }
     }
 
-    /// What stands in for an upload that is not decoded.
+    /// The mips that replace an upload that is not decoded: one colour, with which the material shows its plain
+    /// colours.
     pub fn neutral(&self, index: usize, size: [u32; 2]) -> MipChain {
         MipChain::filled(size, self.list[index].role.neutral())
     }
 }
 
-/// The least texture alpha that a material's mask keeps. `None` if it keeps all or nothing.
+/// The lowest texture alpha that a material's mask does not discard. `None` if it keeps everything or nothing.
 fn mask_cutoff(material: &Material) -> Option<u8> {
     let cutoff = (255.0 * material.alpha_cutoff / material.base_color[3]).ceil();
     (1.0..=255.0).contains(&cutoff).then_some(cutoff as u8)
