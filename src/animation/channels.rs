@@ -1,4 +1,4 @@
-//! A clip's tracks by what they move, and sampling them. Clips and graphs both sample through here.
+//! An index of a clip's tracks by what they animate. Clip players and graphs both sample tracks through it.
 
 use glam::Quat;
 
@@ -7,10 +7,11 @@ use super::{Clip, Target};
 use crate::math::Transform;
 use crate::mesh::span;
 
-/// The tracks of one clip, sorted once so that a frame visits only those that it needs.
+/// The tracks of one clip, grouped once so that a frame visits only those that it needs. Methods must be given that
+/// clip.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Channels {
-    /// Each with its bone.
+    /// The translation, rotation and scale tracks, each with the index of its bone.
     pub bones: Vec<(u32, TrackId)>,
     pub morphs: Vec<TrackId>,
     /// In the order of [`Clip::expression_names`].
@@ -34,37 +35,38 @@ impl Channels {
         channels
     }
 
-    /// The turn of the line of sight, if the clip has one.
+    /// The rotation of the line of sight, in the head's axes. `None` if the clip has no gaze track.
     pub fn gaze(&self, clip: &Clip, time: f32) -> Option<Quat> {
-        self.gaze.map(|id| clip.sample(id, time).1.rotation())
+        self.gaze.map(|id| clip.sample(id, time).rotation())
     }
 
     /// Each morph that the clip animates, with its weight.
     pub fn morph_weights(&self, clip: &Clip, time: f32) -> impl Iterator<Item = (usize, f32)> {
         self.morphs.iter().flat_map(move |&id| {
-            let (target, sample) = clip.sample(id, time);
-            let morphs = if let Target::Morphs(morphs) = target { span(morphs) } else { 0..0 };
-            morphs.enumerate().map(move |(index, morph)| (morph, sample.number(index)))
+            let sample = clip.sample(id, time);
+            let morphs = if let Target::Morphs(morphs) = &clip.track(id).target { span(morphs) } else { 0..0 };
+            morphs.enumerate().map(move |(index, morph)| (morph, sample.component(index)))
         })
     }
 
     /// The weight of each expression track.
     pub fn expression_weights(&self, clip: &Clip, time: f32) -> impl Iterator<Item = f32> {
-        self.expressions.iter().map(move |&id| clip.sample(id, time).1.number(0))
+        self.expressions.iter().map(move |&id| clip.sample(id, time).component(0))
     }
 }
 
 /// Replaces the part of a bone's transform that one track animates.
 pub(super) fn sample_bone(clip: &Clip, id: TrackId, time: f32, local: &mut Transform) {
-    match clip.sample(id, time) {
-        (Target::Translation(_), sample) => local.translation = sample.numbers(),
-        (Target::Rotation(_), sample) => local.rotation = sample.rotation().into(),
-        (Target::Scale(_), sample) => local.scale = sample.numbers(),
+    let sample = clip.sample(id, time);
+    match clip.track(id).target {
+        Target::Translation(_) => local.translation = sample.components(),
+        Target::Rotation(_) => local.rotation = sample.rotation().into(),
+        Target::Scale(_) => local.scale = sample.components(),
         _ => {}
     }
 }
 
-/// Replaces what these tracks animate among the local transforms of the clip's own rig.
+/// Calls [`sample_bone`] for each of `tracks`. `locals` must be those of the rig that the clip was made for.
 pub(super) fn sample_bones(clip: &Clip, tracks: &[(u32, TrackId)], time: f32, locals: &mut [Transform]) {
     for &(bone, id) in tracks {
         sample_bone(clip, id, time, &mut locals[bone as usize]);

@@ -4,40 +4,43 @@ use std::collections::HashSet;
 
 use serde::{Deserialize, Serialize};
 
-use super::track::Sample;
+use super::track::TrackSample;
 use super::{Interpolation, Target, Track};
 use crate::error::{Result, ensure};
 use crate::math::{Basis, bounded};
 
-/// An animation of a model's own bones and morphs. It plays on any other humanoid too.
+/// An animation of one model's bones and morphs. A humanoid's clip can be retargeted to any other humanoid.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Clip {
-    /// May be empty.
+    /// The clip's name, which may be empty.
     pub name: String,
     /// The time of its last key, in seconds.
     #[serde(skip)]
     pub duration: f32,
     pub(crate) tracks: Vec<Track>,
-    /// The tracks' numbers, end to end, in the library's space.
+    /// Each track's key times and then its values, one track after another, in the library's space.
     #[serde(skip)]
     pub(crate) numbers: Vec<f32>,
 }
 
-/// A track of one clip, and where its numbers start.
+/// Identifies a track within one clip.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct TrackId {
     index: usize,
+    /// Where the track starts in [`Clip::numbers`].
     start: usize,
 }
 
 impl Clip {
+    /// Appends a track. [`Self::validate`] checks it later, and updates the duration.
     pub(crate) fn push(&mut self, target: Target, interpolation: Interpolation, times: &[f32], values: &[f32]) {
         self.tracks.push(Track { target, interpolation, keys: times.len() as u32 });
         self.numbers.extend(times.iter().chain(values));
     }
 
-    fn with_numbers(&self) -> impl Iterator<Item = (&Track, &[f32])> {
+    /// Each track with its slice of `numbers`. It stops early if those run out.
+    fn tracks_with_numbers(&self) -> impl Iterator<Item = (&Track, &[f32])> {
         let mut rest = &self.numbers[..];
         self.tracks.iter().map_while(move |track| Some((track, rest.split_off(..track.len())?)))
     }
@@ -51,26 +54,31 @@ impl Clip {
         })
     }
 
-    /// What a track animates, and its curve at `time`.
-    pub(super) fn sample(&self, id: TrackId, time: f32) -> (&Target, Sample<'_>) {
-        let track = &self.tracks[id.index];
-        (&track.target, track.at(&self.numbers[id.start..][..track.len()], time))
+    pub(super) fn track(&self, id: TrackId) -> &Track {
+        &self.tracks[id.index]
     }
 
-    pub(super) fn key_times(&self, id: TrackId) -> (Interpolation, &[f32]) {
-        let track = &self.tracks[id.index];
-        (track.interpolation, &self.numbers[id.start..][..track.keys as usize])
+    /// A track's value at `time` seconds.
+    pub(super) fn sample(&self, id: TrackId, time: f32) -> TrackSample<'_> {
+        let track = self.track(id);
+        track.sample(&self.numbers[id.start..][..track.len()], time)
     }
 
-    /// A clip of the same length with only some of the tracks.
-    pub(super) fn excerpt(&self, keep: impl Fn(&Target) -> bool) -> Self {
+    /// The times of a track's keys, in seconds.
+    pub(super) fn key_times(&self, id: TrackId) -> &[f32] {
+        &self.numbers[id.start..][..self.track(id).keys as usize]
+    }
+
+    /// A copy with the same duration, and only the tracks whose targets `keep` accepts.
+    pub(super) fn filtered(&self, keep: impl Fn(&Target) -> bool) -> Self {
         self.retargeted(|target| keep(target).then(|| target.clone()))
     }
 
-    /// A clip of the same length whose tracks have other targets of the same kinds. A track that gets none is left out.
+    /// A copy with the same duration, in which each target is replaced by `new_target`, which must keep its kind and
+    /// width. A track for which that returns `None` is left out.
     pub(crate) fn retargeted(&self, new_target: impl Fn(&Target) -> Option<Target>) -> Self {
         let mut clip = Self { name: self.name.clone(), duration: self.duration, ..Self::default() };
-        for (track, numbers) in self.with_numbers() {
+        for (track, numbers) in self.tracks_with_numbers() {
             if let Some(target) = new_target(&track.target) {
                 clip.tracks.push(Track { target, ..*track });
                 clip.numbers.extend(numbers);
@@ -87,7 +95,7 @@ impl Clip {
         })
     }
 
-    /// Its own name and those.
+    /// Every name that the clip stores: those of its expression tracks, then the clip's.
     pub(crate) fn names_mut(&mut self) -> impl Iterator<Item = &mut String> {
         let expressions = self.tracks.iter_mut().filter_map(|track| match &mut track.target {
             Target::Expression(name) => Some(name),
@@ -96,42 +104,61 @@ impl Clip {
         expressions.chain([&mut self.name])
     }
 
-    /// Checks every index and number, and fills in the duration.
-    pub(crate) fn validate(&mut self, bones: usize, morphs: usize) -> Result<()> {
-        let (name, needed) = (&self.name, self.tracks.iter().map(Track::len).fold(0, usize::saturating_add));
-        ensure!(needed == self.numbers.len(), InvalidData, "the keys of clip {name:?} do not fit its tracks");
+    /// Checks every index and number against a model with these counts, and fills in the duration.
+    pub(crate) fn validate(&mut self, bone_count: usize, morph_count: usize) -> Result<()> {
+        let name = &self.name;
+        let number_count = self.tracks.iter().map(Track::len).fold(0, usize::saturating_add);
+        ensure!(number_count == self.numbers.len(), InvalidData, "the keys of clip {name:?} do not fit its tracks");
         ensure!(bounded(&self.numbers), InvalidData, "clip {name:?} has a NaN or huge key");
-        // No budget counts tracks, so they are held to one for each thing that a budget does count.
+
+        // No load limit counts tracks. Allowing one for each target bounds them by the limits on bones and morphs.
         let targets: HashSet<&Target> = self.tracks.iter().map(|track| &track.target).collect();
-        let weights = targets.iter().filter(|target| matches!(target, Target::Morphs(_))).map(|target| target.width());
-        let once = targets.len() == self.tracks.len() && weights.fold(0, usize::saturating_add) <= morphs;
-        ensure!(once, InvalidData, "clip {name:?} animates something twice");
+        let morph_targets = targets.iter().filter(|target| matches!(target, Target::Morphs(_)));
+        let animated_morphs = morph_targets.map(|target| target.width()).fold(0, usize::saturating_add);
+        let has_unique_targets = targets.len() == self.tracks.len() && animated_morphs <= morph_count;
+        ensure!(has_unique_targets, InvalidData, "clip {name:?} animates something twice");
+
         let mut duration = 0.0_f32;
-        for (index, (track, numbers)) in self.with_numbers().enumerate() {
+        for (index, (track, numbers)) in self.tracks_with_numbers().enumerate() {
             let exists = match &track.target {
-                Target::Translation(bone) | Target::Rotation(bone) | Target::Scale(bone) => (*bone as usize) < bones,
-                Target::Morphs(run) => !run.is_empty() && run.end as usize <= morphs,
+                Target::Translation(bone) | Target::Rotation(bone) | Target::Scale(bone) => {
+                    (*bone as usize) < bone_count
+                }
+                Target::Morphs(range) => !range.is_empty() && range.end as usize <= morph_count,
                 Target::Expression(_) | Target::Gaze => true,
             };
             ensure!(exists, InvalidData, "track {index} of clip {name:?} animates an absent node or morph");
             let times = &numbers[..track.keys as usize];
-            let rising = !times.is_empty() && times.is_sorted();
-            ensure!(rising, InvalidData, "track {index} of clip {name:?} has no keys, or times that go backward");
+            let has_sorted_keys = !times.is_empty() && times.is_sorted();
+            ensure!(
+                has_sorted_keys,
+                InvalidData,
+                "track {index} of clip {name:?} has no keys, or times that go backward"
+            );
             duration = duration.max(times[times.len() - 1]);
         }
         self.duration = duration;
         Ok(())
     }
 
-    /// Rewrites translations and rotations in other axes, which differ from these only in sign.
+    /// Converts the translation and rotation keys to other axes. `basis` may only flip axes, since scales are left
+    /// alone.
     pub(crate) fn turn(&mut self, basis: &Basis) {
         let mut rest = &mut self.numbers[..];
         for track in &self.tracks {
             let Some(numbers) = rest.split_off_mut(..track.len()) else { return };
             let values = &mut numbers[track.keys as usize..];
             match track.target {
-                Target::Translation(_) => values.as_chunks_mut().0.iter_mut().for_each(|key| *key = basis.point(*key)),
-                Target::Rotation(_) => values.as_chunks_mut().0.iter_mut().for_each(|key| *key = basis.rotation(*key)),
+                Target::Translation(_) => {
+                    for value in values.as_chunks_mut().0 {
+                        *value = basis.point(*value);
+                    }
+                }
+                Target::Rotation(_) => {
+                    for value in values.as_chunks_mut().0 {
+                        *value = basis.rotation(*value);
+                    }
+                }
                 _ => {}
             }
         }

@@ -1,4 +1,6 @@
-//! A clip at any instant, on its own rig or on another humanoid.
+//! Samples one clip at any time, onto the rig that it was made for or retargeted to another humanoid.
+//!
+//! The *source* rig is the one that the clip was made for, and the *target* rig the one that is being posed.
 
 use glam::{FloatExt, Quat, Vec3};
 
@@ -22,24 +24,26 @@ pub(crate) struct ClipPlayer {
     channels: Channels,
     /// Whether the clip belongs to the model that plays it, so that every track applies and nothing is retargeted.
     is_native: bool,
-    /// The tracks of the hips and the bones above them, and whether any is a translation.
+    /// The tracks of the hips and their ancestors, each with its bone.
     hips_tracks: Vec<(u32, TrackId)>,
-    moves_hips: bool,
-    /// For each expression track, the model's expression.
+    /// Whether any of those is a translation.
+    translates_hips: bool,
+    /// For each expression track, the index of the model's expression of that name.
     expressions: Vec<Option<usize>>,
-    /// Room for a pose of the clip's rig. What no track animates stays at rest.
+    /// Scratch space for a pose of the source rig. What no track animates stays at rest.
     locals: Vec<Transform>,
 }
 
 impl ClipPlayer {
+    /// `rig` is the source rig. `find_expression` looks a name up in the target model.
     pub fn new(clip: &Clip, rig: &Rig, is_native: bool, find_expression: impl Fn(&str) -> Option<usize>) -> Self {
         let channels = Channels::of(clip);
         let hips_tracks: Vec<_> = channels.bones.iter().copied().filter(|&(bone, _)| rig.carries_hips(bone)).collect();
-        let is_translation = |&(_, id): &(u32, TrackId)| matches!(clip.sample(id, 0.0).0, Target::Translation(_));
+        let is_translation = |&(_, id): &(u32, TrackId)| matches!(clip.track(id).target, Target::Translation(_));
         Self {
             channels,
             is_native,
-            moves_hips: hips_tracks.iter().any(is_translation),
+            translates_hips: hips_tracks.iter().any(is_translation),
             hips_tracks,
             expressions: clip.expression_names().map(find_expression).collect(),
             locals: rig.hierarchy.rest_locals(),
@@ -50,42 +54,50 @@ impl ClipPlayer {
         self.expressions.iter().any(Option::is_some)
     }
 
+    /// Whether [`Self::face`] can change anything.
     pub fn moves_face_weights(&self) -> bool {
         self.moves_expressions() || (self.is_native && !self.channels.morphs.is_empty())
     }
 
-    /// Whether a track moves this bone of the clip's rig.
+    /// Whether a track animates this human bone of the source `rig`.
     pub fn moves(&self, bone: HumanBone, rig: &Rig) -> bool {
         match bone {
             HumanBone::Hips => !self.hips_tracks.is_empty(),
-            _ => self.channels.bones.iter().any(|track| Some(track.0) == rig.map.get(bone)),
+            _ => self.channels.bones.iter().any(|&(animated, _)| Some(animated) == rig.map.get(bone)),
         }
     }
 
-    /// Starts a pose of `wearer`.
-    pub fn pose(&mut self, instant: ClipInstant<'_>, wearer: &Rig, pose: &mut AvatarPose) {
+    /// Replaces `pose` with the clip's. A clip that cannot be retargeted gives the rest pose.
+    pub fn pose(&mut self, instant: ClipInstant<'_>, target_rig: &Rig, pose: &mut AvatarPose) {
         if self.is_native {
-            return sample_bones(instant.clip, &self.channels.bones, instant.time, pose.start_locals(wearer));
+            return sample_bones(instant.clip, &self.channels.bones, instant.time, pose.start_locals(target_rig));
         }
-        match self.human_pose(instant, wearer) {
+        match self.human_pose(instant, target_rig) {
             Some(human) => *pose.start_human() = human,
-            None => _ = pose.start_locals(wearer),
+            None => _ = pose.start_locals(target_rig),
         }
     }
 
-    /// Its human bones, on `wearer`. `None` unless both rigs are humanoids.
+    /// The clip's humanoid pose, with the hips scaled to the target. `None` unless both rigs are humanoids.
     #[inline]
-    pub fn human_pose(&mut self, ClipInstant { clip, rig, time }: ClipInstant<'_>, wearer: &Rig) -> Option<HumanPose> {
-        let (performer, target) = (rig.humanoid.as_ref()?, wearer.humanoid.as_ref()?);
+    pub fn human_pose(
+        &mut self,
+        ClipInstant { clip, rig, time }: ClipInstant<'_>,
+        target_rig: &Rig,
+    ) -> Option<HumanPose> {
+        let source = rig.humanoid.as_ref()?;
+        let target = target_rig.humanoid.as_ref()?;
         sample_bones(clip, &self.channels.bones, time, &mut self.locals);
-        let mut human = performer.extract(&rig.hierarchy, &self.locals);
+        let mut human = source.extract(&rig.hierarchy, &self.locals);
         if !self.is_native {
-            human.hips = self.retarget_hips(performer, target, human.hips);
+            human.hips = self.retarget_hips(source, target, human.hips);
         }
         Some(human)
     }
 
-    /// On its own model, blends tails, ears and props toward their tracks, by a weight for the human bone that each hangs from.
+    /// Blends the bones that are not human, such as tails and props, toward their tracks. Only a native clip does so.
+    ///
+    /// `weight` is given the human bone that each hangs from.
     pub fn blend_other_bones(
         &self,
         instant: ClipInstant<'_>,
@@ -94,46 +106,51 @@ impl ClipPlayer {
     ) {
         let ClipInstant { clip, rig, time } = instant;
         let is_other = |bone: u32| self.is_native && (rig.humanoid.is_none() || !rig.carries_human_bone(bone));
-        for &(bone, id) in self.channels.bones.iter().filter(|track| is_other(track.0)) {
+        for &(bone, id) in self.channels.bones.iter().filter(|&&(bone, _)| is_other(bone)) {
             let local = &mut pose.make_locals(rig)[bone as usize];
             let mut goal = *local;
             sample_bone(clip, id, time, &mut goal);
-            *local = local.blended(&goal, weight(rig.human_above(bone)));
+            *local = local.blended(&goal, weight(rig.nearest_human_or_hips(bone)));
         }
     }
 
-    /// Where the wearer's hips are and how they are turned, with no other bone sampled.
-    pub fn hips(&mut self, ClipInstant { clip, rig, time }: ClipInstant<'_>, wearer: &Rig) -> Option<(Vec3, Quat)> {
-        let (performer, target) = (rig.humanoid.as_ref()?, wearer.humanoid.as_ref()?);
+    /// The position and rotation of the target's hips in model space, without sampling any other bone.
+    ///
+    /// `None` unless both rigs are humanoids.
+    pub fn hips(&mut self, ClipInstant { clip, rig, time }: ClipInstant<'_>, target_rig: &Rig) -> Option<(Vec3, Quat)> {
+        let source = rig.humanoid.as_ref()?;
+        let target = target_rig.humanoid.as_ref()?;
         sample_bones(clip, &self.hips_tracks, time, &mut self.locals);
-        let (position, rotation) = performer.hips(&rig.hierarchy, &self.locals);
-        Some((if self.is_native { position } else { self.retarget_hips(performer, target, position) }, rotation))
+        let (position, rotation) = source.hips(&rig.hierarchy, &self.locals);
+        Some((if self.is_native { position } else { self.retarget_hips(source, target, position) }, rotation))
     }
 
-    fn retarget_hips(&self, performer: &Humanoid, target: &Humanoid, position: Vec3) -> Vec3 {
-        if self.moves_hips { target.hips_from(performer, position) } else { target.positions[HumanBone::Hips] }
+    /// Scales a position of the source's hips to the target. With no translation track, the hips stay at rest.
+    fn retarget_hips(&self, source: &Humanoid, target: &Humanoid, position: Vec3) -> Vec3 {
+        if self.translates_hips { target.retarget_hips(source, position) } else { target.positions[HumanBone::Hips] }
     }
 
+    /// The rotation of the line of sight, in the head's axes. `None` if the clip has no gaze track.
     pub fn gaze(&self, instant: ClipInstant<'_>) -> Option<Quat> {
         self.channels.gaze(instant.clip, instant.time)
     }
 
-    /// Adds `t` of its weights to the expressions', and blends the morphs' by as much.
+    /// Adds the clip's expression weights, times `clip_weight`, to `expressions`, and blends `morphs` by `clip_weight`.
     pub fn face(
         &self,
         ClipInstant { clip, time, .. }: ClipInstant<'_>,
-        t: f32,
+        clip_weight: f32,
         expressions: &mut [f32],
         morphs: &mut [f32],
     ) {
         for (&expression, weight) in self.expressions.iter().zip(self.channels.expression_weights(clip, time)) {
             if let Some(expression) = expression {
-                expressions[expression] += weight * t;
+                expressions[expression] += weight * clip_weight;
             }
         }
         if self.is_native {
             for (morph, weight) in self.channels.morph_weights(clip, time) {
-                morphs[morph] = weight.lerp(morphs[morph], 1.0 - t);
+                morphs[morph] = weight.lerp(morphs[morph], 1.0 - clip_weight);
             }
         }
     }

@@ -14,12 +14,12 @@ const MAX_JSON_BYTES: usize = 1 << 20;
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum BlendCurve {
-    /// At an even pace.
+    /// The weight rises at a constant rate.
     Linear,
-    /// Smoothstep.
+    /// The weight follows a smoothstep.
     #[default]
     EaseInOut,
-    /// As the cube of the time from the nearer end, which is gentler there and faster midway.
+    /// A cubic ease in and out, which is gentler than a smoothstep at the ends and faster midway.
     Cubic,
 }
 
@@ -35,7 +35,7 @@ impl BlendCurve {
     }
 }
 
-/// A kind of parameter. Each starts at 0, or false.
+/// The type of a parameter. Every parameter starts at 0, or false.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
@@ -48,82 +48,83 @@ pub enum ParameterKind {
     Trigger,
 }
 
-/// Parameters and layers.
+/// The description from which an [`AnimationGraph`](crate::AnimationGraph) is built.
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct GraphDefinition {
-    /// `speed`, `velocity_x` and `velocity_z` are there without being declared.
+    /// The parameters, by name. `speed`, `velocity_x` and `velocity_z` exist without being declared.
     #[serde(default)]
     pub parameters: BTreeMap<String, ParameterKind>,
-    /// From the bottom up.
+    /// The layers, from the bottom up.
     pub layers: Vec<LayerDefinition>,
 }
 
-/// One state machine, and how its pose joins those below.
+/// One state machine, and how its pose is combined with the layers below.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct LayerDefinition {
-    /// It starts in the first.
+    /// The states. The layer starts in the first.
     pub states: Vec<StateDefinition>,
-    /// The first that can be taken is.
+    /// The transitions, in order of priority. Each update takes the first whose conditions hold.
     pub transitions: Vec<TransitionDefinition>,
-    /// Whether its clips' differences from their first frames are added, in place of overriding.
+    /// Whether each clip's difference from its first frame is added to the layers below, instead of overriding them.
     pub additive: bool,
-    /// VRM's names of the bones that it moves, each with all below it. A name after `!` is taken out again. Empty for all.
+    /// The bones that the layer moves, by their VRM names, each with its descendants. A name that starts with `!` is
+    /// excluded instead. An empty mask moves every bone.
     pub mask: Vec<String>,
-    /// The parameter that is its weight. With none, that is 1.
+    /// The name of the parameter that is the layer's weight. With none, the weight is 1.
     pub weight: Option<String>,
 }
 
-/// A clip, a blend of clips, or with neither, a state that lets the layers below show.
+/// A state that plays one clip or a blend of clips. With neither, it lets the layers below show through.
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct StateDefinition {
-    /// Its own within its layer.
+    /// The state's name, which must be unique within its layer.
     pub name: String,
-    /// The name of its one clip.
+    /// The name of the clip, for a state that plays only one.
     pub clip: Option<String>,
     /// The one or two parameters that blend `clips`.
     pub blend: Vec<String>,
     /// Each clip's name, and the values of those parameters at which it plays alone.
     pub clips: Vec<(String, Vec<f32>)>,
-    /// Seconds in which the blend follows its parameters: 0.15.
+    /// The seconds in which the blend follows its parameters: 0.15 by default.
     pub smoothing: f32,
-    /// The rate at which it plays: 1.
+    /// The playback speed: 1 by default.
     pub speed: f32,
-    /// Whether it repeats, as it does by default, or holds its end.
+    /// Whether the state repeats, as it does by default. Otherwise it holds its last pose.
     #[serde(rename = "loop")]
     pub looped: bool,
-    /// Whether the hips' travel and turn are taken out of its clips, and given to the host.
+    /// Whether the hips' horizontal travel and yaw are extracted from the clips, and given to the host as root motion.
     pub root_motion: bool,
-    /// Each event's name, and its place from 0 to 1.
+    /// Each event's name, and the normalized time at which it fires, from 0 to 1.
     pub events: Vec<(String, f32)>,
 }
 
-/// A way from one state to another.
+/// A cross-fade from one state to another, and when it is taken.
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct TransitionDefinition {
-    /// A state's name, or `*` for any other.
+    /// The name of the state to leave, or `*` for any state but `to`.
     pub from: String,
-    /// A state's name.
+    /// The name of the state to enter.
     pub to: String,
     /// Conditions that must all hold: `wave`, `!seated`, `speed > 0.1`, with `<`, `<=`, `>`, `>=`, `==` or `!=`.
     pub when: Vec<String>,
-    /// How many times `from` must have played, such as 0.9.
+    /// How many times the current state must have played through first, such as 0.9.
     pub exit_time: Option<f32>,
-    /// Seconds: 0.2.
+    /// The length of the cross-fade in seconds: 0.2 by default.
     pub duration: f32,
-    /// Ease-in-out by default.
+    /// The shape of the cross-fade: ease-in-out by default.
     pub curve: BlendCurve,
 }
 
 impl GraphDefinition {
-    /// One layer, and no parameters of its own.
+    /// A graph of one layer, with no declared parameters.
     pub fn new(base: LayerDefinition) -> Self {
         Self { parameters: BTreeMap::new(), layers: vec![base] }
     }
@@ -131,19 +132,20 @@ impl GraphDefinition {
     /// Reads the JSON form.
     ///
     /// # Errors
-    /// It is malformed, has an unknown key, or is over a MiB.
+    /// `InvalidData` if the JSON is malformed or has an unknown key, and `LimitExceeded` if it is over a MiB.
     pub fn from_json(json: &[u8]) -> Result<Self, Error> {
         ensure!(json.len() <= MAX_JSON_BYTES, LimitExceeded, "the graph's JSON is over a MiB");
         let text = crate::text::decode(json);
         let mut reader = serde_json::Deserializer::from_str(&text);
         let malformed = |cause: String| error!(InvalidData, "the graph is malformed: {cause:.400}");
         let definition = serde_path_to_error::deserialize(&mut reader).map_err(|cause| malformed(cause.to_string()))?;
-        reader.end().map(|()| definition).map_err(|cause| malformed(cause.to_string()))
+        reader.end().map_err(|cause| malformed(cause.to_string()))?;
+        Ok(definition)
     }
 }
 
 impl LayerDefinition {
-    /// It overrides the whole body.
+    /// A layer that overrides the whole body at full weight.
     pub fn new(states: impl Into<Vec<StateDefinition>>, transitions: impl Into<Vec<TransitionDefinition>>) -> Self {
         Self { states: states.into(), transitions: transitions.into(), ..Self::default() }
     }
@@ -166,24 +168,24 @@ impl Default for StateDefinition {
 }
 
 impl StateDefinition {
-    /// It loops one clip.
+    /// A state that loops one clip.
     pub fn clip(name: &str, clip: &str) -> Self {
         Self { name: name.into(), clip: Some(clip.into()), ..Self::default() }
     }
 
-    /// It blends the two clips on either side of a parameter's value.
+    /// A state that blends the two clips on either side of a parameter's value.
     pub fn blend_1d(name: &str, parameter: &str, clips: &[(&str, f32)]) -> Self {
-        let clips = clips.iter().map(|&(clip, at)| (clip.into(), vec![at])).collect();
+        let clips = clips.iter().map(|&(clip, value)| (clip.into(), vec![value])).collect();
         Self { name: name.into(), blend: vec![parameter.into()], clips, ..Self::default() }
     }
 
-    /// It blends clips that are placed anywhere in the plane of two parameters.
+    /// A state that blends clips which are placed anywhere in the plane of two parameters.
     pub fn blend_2d(name: &str, parameters: [&str; 2], clips: &[(&str, [f32; 2])]) -> Self {
-        let clips = clips.iter().map(|&(clip, at)| (clip.into(), at.into())).collect();
+        let clips = clips.iter().map(|&(clip, point)| (clip.into(), point.into())).collect();
         Self { name: name.into(), blend: parameters.map(Into::into).into(), clips, ..Self::default() }
     }
 
-    /// The same with one more event.
+    /// Adds an event that fires at the normalized time `at`, from 0 to 1.
     #[must_use]
     pub fn event(mut self, name: &str, at: f32) -> Self {
         self.events.push((name.into(), at));
@@ -198,7 +200,7 @@ impl Default for TransitionDefinition {
 }
 
 impl TransitionDefinition {
-    /// It is taken as soon as the conditions hold.
+    /// A transition that is taken as soon as all the conditions in `when` hold.
     pub fn new(from: &str, to: &str, when: &[&str]) -> Self {
         let when = when.iter().map(|&condition| condition.into()).collect();
         Self { from: from.into(), to: to.into(), when, exit_time: None, duration: 0.2, curve: BlendCurve::default() }

@@ -1,111 +1,127 @@
-//! A graph bound to one model: its humanoid pose, and the tracks that a humanoid pose has no room for.
+//! Plays a graph on one model: the humanoid pose, and the tracks that a humanoid pose cannot hold.
 //!
-//! Those are expressions and gaze, which play on any model, and other bones and morphs, which play on the clip's own.
+//! Of those tracks, expressions and gaze play on any model. Other bones and morphs play only from *native* clips, which
+//! are those that were made for this model's rig.
 
 use std::sync::{Arc, Weak};
 
 use glam::{Quat, Vec3, Vec4};
 
+use super::baked_clip::{BakedClip, RootVelocity};
 use super::channels::sample_bone;
 use super::graph::Layer;
 use super::machine::PlayingClip;
-use super::motion::Motion;
 use super::{AnimationGraph, AnimationInput, AnimationStateMachine};
 use crate::math::{Transform, wrapped};
 use crate::skeleton::{AvatarPose, HumanBone, HumanPose, Rig};
 
-/// Legs below standing. No walk goes so low.
-const LOW_HIPS: f32 = 0.2;
+/// Hips that drop by more than this many leg lengths are crouching, sitting or lying. No walk goes so low.
+const LOW_HIPS_DROP: f32 = 0.2;
+/// A layer with more weight than this shows more than all the layers below it.
+const DOMINANT_WEIGHT: f32 = 0.5;
 const FOOT_EVENTS: [&str; 2] = ["left_foot", "right_foot"];
 
 #[derive(Debug)]
 pub(crate) struct GraphPlayer {
     pub machine: AnimationStateMachine,
-    wearer: Weak<Rig>,
-    /// For each of the graph's expressions, the model's.
+    /// The rig of the bound model. It is only compared, to tell which clips are native.
+    bound_rig: Weak<Rig>,
+    /// For each of the graph's expressions, the index of the model's expression of that name.
     expressions: Vec<Option<usize>>,
-    /// Whether any of its clips is the model's own and has such tracks.
+    /// Whether any native clip has tracks for bones that are not human.
     moves_other_bones: bool,
+    /// Whether any native clip has morph tracks.
     moves_morphs: bool,
     moves_gaze: bool,
-    /// Whether any of its clips takes the hips far below standing.
+    /// Whether any clip lowers the hips by more than [`LOW_HIPS_DROP`].
     lowers_hips: bool,
-    /// The events that are the left and the right foot coming down.
+    /// The indices of the graph's [`FOOT_EVENTS`].
     foot_events: [Option<usize>; 2],
-    /// Room for what the layers below have given.
+    /// Scratch copies of the result of the layers below the one that is being mixed.
     locals_below: Vec<Transform>,
     morphs_below: Vec<f32>,
-    /// The travel and the turn that the host has not taken.
-    root_motion: (Vec3, f32),
+    /// The root motion since the host last took it, in metres and radians.
+    root_translation: Vec3,
+    root_yaw: f32,
 }
 
 impl GraphPlayer {
-    /// It must be bound before it poses anything.
+    /// Call [`Self::bind`] before the player poses anything.
     pub fn new(graph: &AnimationGraph) -> Self {
+        let mut frames = graph.0.baked_clips().flat_map(|baked| &baked.frames);
         Self {
             machine: AnimationStateMachine::new(graph),
-            wearer: Weak::new(),
+            bound_rig: Weak::new(),
             expressions: Vec::new(),
             moves_other_bones: false,
             moves_morphs: false,
             moves_gaze: false,
-            lowers_hips: graph.0.motions().flat_map(|motion| &motion.frames).any(|frame| frame.hips.y < -LOW_HIPS),
+            lowers_hips: frames.any(|frame| frame.hips_offset.y < -LOW_HIPS_DROP),
             foot_events: FOOT_EVENTS.map(|name| graph.find_event(name)),
             locals_below: Vec::new(),
             morphs_below: Vec::new(),
-            root_motion: (Vec3::ZERO, 0.0),
+            root_translation: Vec3::ZERO,
+            root_yaw: 0.0,
         }
     }
 
+    /// Prepares to play on a model. The state machine keeps its state.
     pub fn bind(&mut self, rig: &Arc<Rig>, morph_count: usize, find_expression: impl Fn(&str) -> Option<usize>) {
         let graph = &self.machine.graph.0;
-        self.wearer = Arc::downgrade(rig);
+        self.bound_rig = Arc::downgrade(rig);
         self.expressions = graph.expressions.iter().map(|name| find_expression(name)).collect();
-        let native = || graph.motions().filter(|motion| motion.rig.ptr_eq(&self.wearer));
-        self.moves_other_bones = native().any(|motion| !motion.channels.bones.is_empty());
-        self.moves_morphs = native().any(|motion| !motion.channels.morphs.is_empty());
-        self.moves_gaze = graph.motions().any(|motion| motion.channels.gaze.is_some());
+        let native = || graph.baked_clips().filter(|baked| baked.rig.ptr_eq(&self.bound_rig));
+        self.moves_other_bones = native().any(|baked| !baked.channels.bones.is_empty());
+        self.moves_morphs = native().any(|baked| !baked.channels.morphs.is_empty());
+        self.moves_gaze = graph.baked_clips().any(|baked| baked.channels.gaze.is_some());
         self.locals_below = if self.moves_other_bones { rig.hierarchy.rest_locals() } else { Vec::new() };
         self.morphs_below = vec![0.0; if self.moves_morphs { morph_count } else { 0 }];
     }
 
-    /// `leg` is the wearer's length of leg, which root motion is scaled by.
-    pub fn advance(&mut self, dt: f32, input: &mut AnimationInput, leg: f32) {
+    /// Updates the state machine, and accumulates root motion, which is scaled by the avatar's `leg_length` in metres.
+    pub fn advance(&mut self, dt: f32, input: &mut AnimationInput, leg_length: f32) {
         self.machine.update(dt, input);
         if self.machine.graph.0.has_root_motion {
-            let ((velocity, turning), (position, yaw)) = (self.machine.travel(), &mut self.root_motion);
-            *position += Quat::from_rotation_y(*yaw + 0.5 * turning * dt) * velocity * dt * leg;
-            *yaw = wrapped(*yaw + turning * dt);
+            let RootVelocity { linear, yaw_rate } = self.machine.root_velocity();
+            let midpoint_heading = Quat::from_rotation_y(self.root_yaw + 0.5 * yaw_rate * dt);
+            self.root_translation += midpoint_heading * linear * dt * leg_length;
+            self.root_yaw = wrapped(self.root_yaw + yaw_rate * dt);
         }
     }
 
-    /// Whether each foot has come down in the last advance.
+    /// Whether the left and the right foot landed in the last [`Self::advance`].
     pub fn steps(&self) -> [bool; 2] {
         self.foot_events.map(|event| event.is_some_and(|event| self.machine.events().contains(&event)))
     }
 
-    /// The hips' rise in legs and their rotation, in the clip that shows the most. `None` for a graph that always stands.
+    /// The hips' vertical offset in leg lengths, and their rotation, in the clip that shows the most. No pose is mixed.
+    ///
+    /// `None` if the graph never lowers the hips far, or if no layer dominates them.
     #[inline]
     pub fn low_hips(&self) -> Option<(f32, Quat)> {
         if !self.lowers_hips {
             return None;
         }
-        let has_hips = |layer: &Layer| layer.mask[HumanBone::Hips] && !layer.additive;
-        let weight_of = |clips: &[PlayingClip]| clips.iter().map(|clip| clip.weight).sum::<f32>();
-        let layers = self.machine.playing_layers();
-        let (layer, _, clips) =
-            layers.filter(|(layer, weight, clips)| has_hips(layer) && weight * weight_of(clips) > 0.5).last()?;
+        let overrides_hips = |layer: &Layer| layer.mask[HumanBone::Hips] && !layer.additive;
+        let total_weight = |clips: &[PlayingClip]| clips.iter().map(|clip| clip.weight).sum::<f32>();
+        let dominant_layers = self
+            .machine
+            .playing_layers()
+            .filter(|(layer, weight, clips)| overrides_hips(layer) && weight * total_weight(clips) > DOMINANT_WEIGHT);
+        let (layer, _, clips) = dominant_layers.last()?;
         let clip = clips.iter().max_by(|a, b| a.weight.total_cmp(&b.weight))?;
-        let frame = layer.child(clip).motion.frames_around(clip.position).0;
-        Some((frame.hips.y, frame.rotations[HumanBone::Hips]))
+        let (frame, _, _) = layer.child(clip).baked.frames_around(clip.normalized_time);
+        Some((frame.hips_offset.y, frame.rotations[HumanBone::Hips]))
     }
 
+    /// Returns the root motion that has accumulated since the last call.
     pub fn take_root_motion(&mut self) -> Transform {
-        let (position, yaw) = std::mem::take(&mut self.root_motion);
-        Transform::rigid(position, Quat::from_rotation_y(yaw))
+        let translation = std::mem::take(&mut self.root_translation);
+        let yaw = std::mem::take(&mut self.root_yaw);
+        Transform::rigid(translation, Quat::from_rotation_y(yaw))
     }
 
-    /// Starts a pose. Without `samples_humanoid`, the caller must set the humanoid pose that it is left with.
+    /// Replaces `pose` with the graph's. Without `samples_humanoid`, the caller must then set the whole humanoid pose.
     pub fn pose(&mut self, rig: &Rig, samples_humanoid: bool, pose: &mut AvatarPose) {
         let has_locals = self.moves_other_bones || rig.humanoid.is_none();
         if has_locals {
@@ -118,26 +134,35 @@ impl GraphPlayer {
         }
     }
 
-    /// A clip that lacks a track leaves that part as the layers below have it.
+    /// Mixes the native clips' tracks for bones that are not human. Where a clip has no track, the layers below show.
     fn mix_other_bones(&mut self, rig: &Rig, locals: &mut [Transform]) {
-        for (layer, layer_weight, clips) in self.machine.playing_layers().filter(|_| self.moves_other_bones) {
+        if !self.moves_other_bones {
+            return;
+        }
+        for (layer, layer_weight, clips) in self.machine.playing_layers() {
             self.locals_below.copy_from_slice(locals);
-            for (clip, motion, time) in native_clips(layer, clips, &self.wearer) {
+            for (clip, baked, time) in native_clips(layer, clips, &self.bound_rig) {
                 let weight = layer_weight * clip.weight;
-                for &(bone, id) in motion.channels.bones.iter().filter(|entry| layer.mask[rig.human_above(entry.0)]) {
+                for &(bone, id) in &baked.channels.bones {
+                    if !layer.mask[rig.nearest_human_or_hips(bone)] {
+                        continue;
+                    }
+                    // An overriding clip moves the bone from `below` to its sample. An additive one adds its change
+                    // since time 0.
                     let below = self.locals_below[bone as usize];
-                    let (mut from, mut to) = (below, below);
-                    sample_bone(&motion.tracks, id, time, &mut to);
+                    let mut from = below;
+                    let mut to = below;
+                    sample_bone(&baked.other_tracks, id, time, &mut to);
                     if layer.additive {
-                        sample_bone(&motion.tracks, id, 0.0, &mut from);
+                        sample_bone(&baked.other_tracks, id, 0.0, &mut from);
                         to.rotation = (below.quat() * from.quat().conjugate() * to.quat()).into();
                         from.rotation = below.rotation;
                     }
-                    add_change(&mut locals[bone as usize], &from, &to, weight);
+                    add_weighted_difference(&mut locals[bone as usize], &from, &to, weight);
                 }
             }
-            for (_, motion, _) in native_clips(layer, clips, &self.wearer) {
-                for &(bone, _) in &motion.channels.bones {
+            for (_, baked, _) in native_clips(layer, clips, &self.bound_rig) {
+                for &(bone, _) in &baked.channels.bones {
                     let local = &mut locals[bone as usize];
                     local.rotation = Vec4::from(local.rotation).normalize_or(Vec4::W).into();
                 }
@@ -145,19 +170,20 @@ impl GraphPlayer {
         }
     }
 
+    /// Whether [`Self::face`] can change anything.
     pub fn moves_face_weights(&self) -> bool {
         self.moves_morphs || !self.expressions.is_empty()
     }
 
-    /// Adds to the expressions' weights, and blends the morphs' toward its clips'. Masks do not apply.
+    /// Adds the clips' expression weights to `expressions`, and blends `morphs` toward theirs. Masks do not apply.
     pub fn face(&mut self, expressions: &mut [f32], morphs: &mut [f32]) {
         for (layer, layer_weight, clips) in self.machine.playing_layers() {
             for clip in clips {
                 let child = layer.child(clip);
-                let weights =
-                    child.motion.channels.expression_weights(&child.motion.tracks, child.motion.time(clip.position));
-                for (&name, weight) in child.expressions.iter().zip(weights) {
-                    if let Some(expression) = self.expressions[name] {
+                let time = child.baked.track_time(clip.normalized_time);
+                let weights = child.baked.channels.expression_weights(&child.baked.other_tracks, time);
+                for (&graph_expression, weight) in child.expressions.iter().zip(weights) {
+                    if let Some(expression) = self.expressions[graph_expression] {
                         expressions[expression] += weight * clip.weight * layer_weight;
                     }
                 }
@@ -166,26 +192,31 @@ impl GraphPlayer {
                 continue;
             }
             self.morphs_below.copy_from_slice(morphs);
-            for (clip, Motion { channels, tracks, .. }, time) in native_clips(layer, clips, &self.wearer) {
-                let at_start = channels.morph_weights(tracks, 0.0);
-                for ((morph, now), (_, at_start)) in channels.morph_weights(tracks, time).zip(at_start) {
-                    let from = if layer.additive { at_start } else { self.morphs_below[morph] };
-                    morphs[morph] += (now - from) * clip.weight * layer_weight;
+            for (clip, baked, time) in native_clips(layer, clips, &self.bound_rig) {
+                let start_weights = baked.channels.morph_weights(&baked.other_tracks, 0.0);
+                let weights = baked.channels.morph_weights(&baked.other_tracks, time);
+                for ((morph, weight), (_, start_weight)) in weights.zip(start_weights) {
+                    let from = if layer.additive { start_weight } else { self.morphs_below[morph] };
+                    morphs[morph] += (weight - from) * clip.weight * layer_weight;
                 }
             }
         }
     }
 
-    /// The turn of the line of sight, while a clip that has one is playing.
+    /// The rotation of the line of sight, in the head's axes. `None` unless a playing clip has a gaze track.
     pub fn gaze(&self) -> Option<Quat> {
+        if !self.moves_gaze {
+            return None;
+        }
         let mut gaze = None;
-        for (layer, layer_weight, clips) in self.machine.playing_layers().take_while(|_| self.moves_gaze) {
+        for (layer, layer_weight, clips) in self.machine.playing_layers() {
             let below: Quat = gaze.unwrap_or_default();
             for clip in clips {
-                let motion = &layer.child(clip).motion;
-                if let Some(turn) = motion.channels.gaze(&motion.tracks, motion.time(clip.position)) {
-                    let change = turn * turn.dot(below).signum() - below;
-                    gaze = Some(gaze.unwrap_or(below) + change * (clip.weight * layer_weight));
+                let baked = &layer.child(clip).baked;
+                let time = baked.track_time(clip.normalized_time);
+                if let Some(rotation) = baked.channels.gaze(&baked.other_tracks, time) {
+                    let difference = rotation * rotation.dot(below).signum() - below;
+                    gaze = Some(gaze.unwrap_or(below) + difference * (clip.weight * layer_weight));
                 }
             }
         }
@@ -193,25 +224,25 @@ impl GraphPlayer {
     }
 }
 
-/// Those of a layer's playing clips that belong to the wearer, each with its time in seconds.
+/// Those of a layer's playing clips that were made for `rig`, each with its baked data and its time in seconds.
 fn native_clips<'a>(
     layer: &'a Layer,
     clips: &'a [PlayingClip],
-    wearer: &'a Weak<Rig>,
-) -> impl Iterator<Item = (&'a PlayingClip, &'a Motion, f32)> {
-    let motions = clips.iter().map(|clip| (clip, &*layer.child(clip).motion));
-    motions
-        .filter(|(_, motion)| motion.rig.ptr_eq(wearer))
-        .map(|(clip, motion)| (clip, motion, motion.time(clip.position)))
+    rig: &'a Weak<Rig>,
+) -> impl Iterator<Item = (&'a PlayingClip, &'a BakedClip, f32)> {
+    clips.iter().filter_map(|clip| {
+        let baked = &*layer.child(clip).baked;
+        baked.rig.ptr_eq(rig).then(|| (clip, baked, baked.track_time(clip.normalized_time)))
+    })
 }
 
-/// Adds `weight` of the change from one transform to another. The rotation is left to be normalised.
-fn add_change(local: &mut Transform, from: &Transform, to: &Transform, weight: f32) {
+/// Adds `weight` times `to - from` to each component of `local`. The caller must normalise the rotation afterward.
+fn add_weighted_difference(local: &mut Transform, from: &Transform, to: &Transform, weight: f32) {
     let add = |value: [f32; 3], from: [f32; 3], to: [f32; 3]| {
         (Vec3::from(value) + (Vec3::from(to) - Vec3::from(from)) * weight).into()
     };
     local.translation = add(local.translation, from.translation, to.translation);
     local.scale = add(local.scale, from.scale, to.scale);
-    let nearer = to.quat() * to.quat().dot(from.quat()).signum();
-    local.rotation = (local.quat() + (nearer - from.quat()) * weight).into();
+    let aligned_to = to.quat() * to.quat().dot(from.quat()).signum();
+    local.rotation = (local.quat() + (aligned_to - from.quat()) * weight).into();
 }

@@ -1,5 +1,10 @@
-//! Clips, playing one rig's clip on another, and graphs of them.
+//! Animation clips, their retargeting from one rig to another, and graphs that blend them.
+//!
+//! Distances that must suit any model are in *leg lengths*: multiples of the height of the hips above the soles.
+//! *Normalized time* runs from 0 at a clip's start to 1 at its end.
 
+mod baked_clip;
+mod blend_tree;
 mod builtin;
 mod channels;
 mod clip;
@@ -8,14 +13,13 @@ mod cross_fade;
 mod definition;
 mod emote;
 mod graph;
+mod graph_builder;
 mod graph_player;
-mod keyframes;
 mod machine;
 mod mixer;
-mod motion;
+mod resample;
 mod seam;
 mod track;
-mod tree;
 
 pub(crate) use builtin::{STANDARD_LEG, WALK_STRIDE, builtin_pose};
 pub use clip::Clip;

@@ -1,6 +1,7 @@
-//! Where a clip really starts, and how a loop makes up the difference between its end and its start.
+//! Finds where a clip's motion starts, and hides the jump where a loop wraps around, by inertial blending.
 //!
-//! The difference in pose and in velocity is added to the start of each repeat, and dies away: inertial blending.
+//! The difference in pose and velocity between the loop's end and its start is added to the start of each repeat, and
+//! decays to nothing.
 
 use glam::{Quat, Vec3};
 
@@ -8,71 +9,86 @@ use super::clip::Clip;
 use crate::math::{short_axis, smoothstep};
 use crate::skeleton::{HumanBone, HumanPose, PerBone};
 
-/// The seconds over which the difference dies away.
-const SEAM_SECONDS: f32 = 0.4;
-/// The seconds over which a velocity is measured.
+/// The seconds over which the difference decays.
+const DECAY_SECONDS: f32 = 0.4;
+/// The time step of the finite differences that measure velocity.
 const VELOCITY_SECONDS: f32 = 1.0 / 60.0;
-/// A first key is a rest pose, as motion capture often has, if the second comes within these seconds, and a bone turns by
-/// so many radians to it, and by so many times as much as any does in as long after it.
-const MAX_REST_SECONDS: f32 = 0.1;
-const LEAST_CUT: f32 = 0.3;
-const CUT_FACTOR: f32 = 4.0;
 
-/// The second of the first key that is part of the motion. `pose_at` samples the clip.
+/// A first key that lasts longer than this is taken to be part of the motion, and not a rest pose.
+const MAX_REST_SECONDS: f32 = 0.1;
+/// To count as a cut, some bone must rotate by this many radians between the first two keys.
+const MIN_CUT_ANGLE: f32 = 0.3;
+/// A cut is also this many times larger than the step that follows it, so that fast motion is not mistaken for one.
+const MIN_CUT_RATIO: f32 = 4.0;
+
+/// The time of the clip's second key, if its first is a rest pose to be skipped, as motion capture often has.
+///
+/// `pose_at` samples the clip at a time in seconds. `None` means that the motion starts at 0.
 pub(super) fn start_of_motion(clip: &Clip, mut pose_at: impl FnMut(f32) -> Option<HumanPose>) -> Option<f32> {
-    let second_key = clip.tracks().filter_map(|(id, _)| clip.key_times(id).1.get(1).copied()).reduce(f32::min)?;
-    let [rest, first, next] = [pose_at(0.0)?, pose_at(second_key)?, pose_at(2.0 * second_key)?];
-    let greatest_turn = |from: &HumanPose, to: &HumanPose| {
-        HumanBone::ALL.iter().map(|&bone| from.rotations[bone].angle_between(to.rotations[bone])).fold(0.0, f32::max)
-    };
-    let is_cut = greatest_turn(&rest, &first) > LEAST_CUT.max(CUT_FACTOR * greatest_turn(&first, &next));
+    let second_keys = clip.tracks().filter_map(|(id, _)| clip.key_times(id).get(1).copied());
+    let second_key = second_keys.reduce(f32::min)?;
+    let first = pose_at(0.0)?;
+    let second = pose_at(second_key)?;
+    let third = pose_at(2.0 * second_key)?;
+    let is_cut = largest_angle(&first, &second) > MIN_CUT_ANGLE.max(MIN_CUT_RATIO * largest_angle(&second, &third));
     (is_cut && second_key <= MAX_REST_SECONDS && 2.0 * second_key < clip.duration).then_some(second_key)
 }
 
-/// By how much a value is greater at a loop's end than at its start, and the same for its velocity.
+/// The most radians by which any bone differs between two poses.
+fn largest_angle(from: &HumanPose, to: &HumanPose) -> f32 {
+    HumanBone::ALL.iter().map(|&bone| from.rotations[bone].angle_between(to.rotations[bone])).fold(0.0, f32::max)
+}
+
+/// A value at a loop's end minus the value at its start, and the same difference for its velocity.
 #[derive(Clone, Copy, Debug, Default)]
-struct Gap {
+struct Discontinuity {
     value: Vec3,
     velocity: Vec3,
 }
 
+/// The correction that makes one looping clip continuous.
 #[derive(Debug)]
-pub(super) struct Seam {
-    seconds: f32,
-    hips: Gap,
-    /// As rotation vectors.
-    bones: PerBone<Gap>,
+pub(super) struct LoopSeam {
+    decay_seconds: f32,
+    hips: Discontinuity,
+    /// As rotation vectors: the axis times the angle.
+    bones: PerBone<Discontinuity>,
 }
 
-impl Seam {
-    /// `pose_at` takes the seconds since the start of a loop of this `duration`.
+impl LoopSeam {
+    /// Measures a loop of `duration` seconds, which `pose_at` samples by the seconds since its start.
     pub fn new(duration: f32, mut pose_at: impl FnMut(f32) -> Option<HumanPose>) -> Option<Self> {
         let step = VELOCITY_SECONDS.min(duration);
-        let [first, second] = [pose_at(0.0)?, pose_at(step)?];
-        let [next_to_last, last] = [pose_at(duration - step)?, pose_at(duration)?];
-        let delta =
-            |to: &HumanPose, from: &HumanPose, bone: HumanBone| to.rotations[bone] * from.rotations[bone].inverse();
-        let gap = |bone: HumanBone| {
-            let difference = delta(&last, &first, bone);
-            let leaving = difference * short_axis(delta(&second, &first, bone));
-            let velocity = (short_axis(delta(&last, &next_to_last, bone)) - leaving) / VELOCITY_SECONDS;
-            Gap { value: short_axis(difference), velocity }
+        let first = pose_at(0.0)?;
+        let second = pose_at(step)?;
+        let next_to_last = pose_at(duration - step)?;
+        let last = pose_at(duration)?;
+        let bones = PerBone::from_fn(|bone| {
+            let delta = |to: &HumanPose, from: &HumanPose| to.rotations[bone] * from.rotations[bone].inverse();
+            let difference = delta(&last, &first);
+            // The correction rotates the start of the repeat, and its velocity with it.
+            let first_step = difference * short_axis(delta(&second, &first));
+            let last_step = short_axis(delta(&last, &next_to_last));
+            Discontinuity { value: short_axis(difference), velocity: (last_step - first_step) / VELOCITY_SECONDS }
+        });
+        let hips = Discontinuity {
+            value: last.hips - first.hips,
+            velocity: ((last.hips - next_to_last.hips) - (second.hips - first.hips)) / VELOCITY_SECONDS,
         };
-        let velocity = ((last.hips - next_to_last.hips) - (second.hips - first.hips)) / VELOCITY_SECONDS;
-        let hips = Gap { value: last.hips - first.hips, velocity };
-        Some(Self { seconds: SEAM_SECONDS.min(duration), hips, bones: PerBone::from_fn(gap) })
+        Some(Self { decay_seconds: DECAY_SECONDS.min(duration), hips, bones })
     }
 
     /// Corrects a pose that is `time` seconds into a repeat.
     pub fn apply(&self, time: f32, pose: &mut HumanPose) {
-        if time >= self.seconds {
+        if time >= self.decay_seconds {
             return;
         }
-        let value_weight = smoothstep(self.seconds, 0.0, time);
-        let velocity_weight = time * (1.0 - time / self.seconds).powi(2);
+        // These are the cubic Hermite basis functions for the starting value and the starting velocity.
+        let value_weight = smoothstep(self.decay_seconds, 0.0, time);
+        let velocity_weight = time * (1.0 - time / self.decay_seconds).powi(2);
         pose.hips += self.hips.value * value_weight + self.hips.velocity * velocity_weight;
         for &bone in HumanBone::ALL {
-            let Gap { value, velocity } = self.bones[bone];
+            let Discontinuity { value, velocity } = self.bones[bone];
             let correction =
                 Quat::from_scaled_axis(velocity * velocity_weight) * Quat::from_scaled_axis(value * value_weight);
             pose.rotations[bone] = correction * pose.rotations[bone];

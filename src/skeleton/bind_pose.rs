@@ -1,66 +1,89 @@
-//! The pose in which a rig's skin was bound, for a rig that was saved in another.
+//! Recovers the bind pose from the inverse bind matrices, for a rig that was saved in the middle of some other pose.
 
-use glam::{Affine3A, Quat};
+use glam::{Affine3A, Vec3A};
 
 use super::{BodyPose, Hierarchy, HumanBone, HumanoidMap};
 use crate::math::{Transform, affine_rows, bounded};
 
-/// The bind pose must be this many radians calmer than the nodes' pose, in [`BodyPose::standing_error`].
-const LEAST_GAIN: f32 = 0.35;
-/// A bind pose whose legs are within this fraction of the nodes' has the same unit.
+/// The bind pose is used only if its [`BodyPose::standing_error`] is lower than the saved pose's by this much.
+const MIN_IMPROVEMENT: f32 = 0.35;
+/// The bind matrices are in the model's unit of length if they give a thigh within this fraction of the nodes'.
 const UNIT_TOLERANCE: f32 = 0.05;
-/// The cosine of the most that a standing body leans.
-const UPRIGHT: f32 = 0.9;
+/// A body is upright if the cosine of its lean is above this.
+const MIN_UPRIGHT_COSINE: f32 = 0.9;
 
-/// Local transforms in which the human bones are as they were bound. `None` unless the nodes' own pose is less at rest.
+/// Local transforms that put the human bones in their bind pose.
 ///
-/// `joints` are each a bone and its inverse bind matrix.
+/// `None` unless that is clearly nearer to a neutral stance than the saved pose is. Each of `joints` is a bone with its
+/// inverse bind matrix.
 pub(crate) fn calmer_bind_pose(
     hierarchy: &Hierarchy,
     map: &HumanoidMap,
     joints: &[(u32, Affine3A)],
 ) -> Option<Vec<Transform>> {
-    let standing_error = BodyPose::new(map, &hierarchy.rest).standing_error();
-    if standing_error < LEAST_GAIN {
+    let saved_error = BodyPose::new(map, &hierarchy.rest).standing_error();
+    if saved_error < MIN_IMPROVEMENT {
         return None;
     }
-    let mut bound: Vec<Option<Affine3A>> = vec![None; hierarchy.len()];
-    for (_, bone) in map.entries() {
-        let matrix = joints.iter().find(|joint| joint.0 == bone).map(|joint| joint.1.inverse());
-        bound[bone as usize] =
-            matrix.filter(|matrix| bounded(&affine_rows(matrix)) && matrix.matrix3.determinant() > 0.0);
-    }
+    let bind_matrices = human_bind_matrices(hierarchy, map, joints);
     let hips = map.get(HumanBone::Hips)?;
-    let at = |human| Some(bound[map.get(human)? as usize]?.translation);
+    let bind_position = |human| Some(bind_matrices[map.get(human)? as usize]?.translation);
+    let hips_position = bind_position(HumanBone::Hips);
     // A skin with no inverse bind matrices has every joint at the origin, which is no pose.
-    if at(HumanBone::Hips).is_some_and(|hips| Some(hips) == at(HumanBone::Head)) {
-        return None;
-    }
-    let mut locals = hierarchy.rest_locals();
-    for bone in hierarchy.parents_first() {
-        if let Some(matrix) = &bound[bone as usize] {
-            let parent: Quat = hierarchy.model_rotation(&locals, hierarchy.parent(bone));
-            locals[bone as usize].rotation =
-                (parent.inverse() * Transform::from_affine(matrix).quat()).normalize().into();
-        }
-    }
-    let mut matrices = hierarchy.rest.clone();
-    hierarchy.to_model(&locals, &mut matrices);
-    let pose = BodyPose::new(map, &matrices);
-    let is_calmer = pose.standing_error() + LEAST_GAIN < standing_error;
-    if !is_calmer {
+    if hips_position.is_some() && hips_position == bind_position(HumanBone::Head) {
         return None;
     }
 
-    // The hips go back too, if the skin was bound standing in the model's own space.
-    let thigh = at(HumanBone::LeftUpperLeg).zip(at(HumanBone::LeftLowerLeg)).map(|(hip, knee)| hip.distance(knee));
-    let ratio = thigh.zip(pose.between(HumanBone::LeftUpperLeg, HumanBone::LeftLowerLeg)).map(|(a, b)| a / b.length());
-    let is_same_space =
-        ratio.is_some_and(|ratio| (ratio - 1.0).abs() < UNIT_TOLERANCE) && pose.up().is_some_and(|up| up.y > UPRIGHT);
-    if let Some(position) = at(HumanBone::Hips).filter(|_| is_same_space) {
-        let local =
-            hierarchy.model_matrix(&locals, hierarchy.parent(hips)).inverse().transform_point3a(position).to_array();
-        locals[hips as usize].translation = if bounded(&local) { local } else { locals[hips as usize].translation };
+    let mut locals = locals_with_bind_rotations(hierarchy, &bind_matrices);
+    let mut matrices = hierarchy.rest.clone();
+    hierarchy.to_model(&locals, &mut matrices);
+    let pose = BodyPose::new(map, &matrices);
+    let is_better = pose.standing_error() + MIN_IMPROVEMENT < saved_error;
+    if !is_better {
+        return None;
+    }
+
+    if let Some(position) = hips_position
+        && is_bound_in_model_space(&pose, bind_position)
+    {
+        let parent = hierarchy.model_matrix(&locals, hierarchy.parent(hips));
+        let translation = parent.inverse().transform_point3a(position).to_array();
+        if bounded(&translation) {
+            locals[hips as usize].translation = translation;
+        }
     }
     Some(locals)
+}
+
+/// For each bone, its bind matrix, if it is a human bone and has one that is finite and not mirrored.
+fn human_bind_matrices(hierarchy: &Hierarchy, map: &HumanoidMap, joints: &[(u32, Affine3A)]) -> Vec<Option<Affine3A>> {
+    let is_usable = |matrix: &Affine3A| bounded(&affine_rows(matrix)) && matrix.matrix3.determinant() > 0.0;
+    let mut matrices = vec![None; hierarchy.len()];
+    for (_, bone) in map.entries() {
+        let joint = joints.iter().find(|&&(joint_bone, _)| joint_bone == bone);
+        matrices[bone as usize] = joint.map(|(_, inverse_bind)| inverse_bind.inverse()).filter(is_usable);
+    }
+    matrices
+}
+
+/// The saved local transforms, rotated so that each bone with a bind matrix has its rotation in model space.
+fn locals_with_bind_rotations(hierarchy: &Hierarchy, bind_matrices: &[Option<Affine3A>]) -> Vec<Transform> {
+    let mut locals = hierarchy.rest_locals();
+    for bone in hierarchy.parents_first() {
+        if let Some(matrix) = &bind_matrices[bone as usize] {
+            let parent_rotation = hierarchy.model_rotation(&locals, hierarchy.parent(bone));
+            let bind_rotation = Transform::from_affine(matrix).quat();
+            locals[bone as usize].rotation = (parent_rotation.inverse() * bind_rotation).normalize().into();
+        }
+    }
+    locals
+}
+
+/// Whether the skin was bound upright and in the model's unit, so that its positions can be used as well.
+fn is_bound_in_model_space(pose: &BodyPose<'_>, bind_position: impl Fn(HumanBone) -> Option<Vec3A>) -> bool {
+    let Some(hip) = bind_position(HumanBone::LeftUpperLeg) else { return false };
+    let Some(knee) = bind_position(HumanBone::LeftLowerLeg) else { return false };
+    let Some(thigh) = pose.between(HumanBone::LeftUpperLeg, HumanBone::LeftLowerLeg) else { return false };
+    let length_ratio = hip.distance(knee) / thigh.length();
+    (length_ratio - 1.0).abs() < UNIT_TOLERANCE && pose.up().is_some_and(|up| up.y > MIN_UPRIGHT_COSINE)
 }

@@ -1,4 +1,4 @@
-//! Where each bone and each joint finds its matrix in a pose.
+//! Maps each bone and each skinning joint to its matrix in a pose.
 //!
 //! A pose has a model-space matrix, a *frame*, only for what moves by itself. Every other bone is attached to a frame
 //! by a constant offset, and so costs nothing until it is read.
@@ -9,24 +9,27 @@ use super::Rig;
 use crate::math::lanes::{LANES, Lanes, padded};
 use crate::math::{Basis, Matrix, Transform, affine_rows};
 
+/// Ties a bone to a frame. The bone's model-space matrix is the frame's times `offset`.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Attachment {
     pub frame: u32,
     pub offset: Matrix,
 }
 
-/// Eight joints. Each one's palette entry is its frame times its offset, which includes its inverse bind matrix.
+/// Eight joints, one in each SIMD lane. Each one's palette entry is its frame times its offset, which includes its
+/// inverse bind matrix.
 #[derive(Debug)]
 pub(crate) struct JointGroup {
     pub frames: [u32; LANES],
+    /// Each matrix is three rows of four. It takes vertices that are in the host's space.
     pub offsets: Lanes<12>,
 }
 
 #[derive(Debug)]
 pub(crate) struct FrameMap {
-    /// In the file's order.
+    /// One for each bone, in the file's order.
     pub bones: Vec<Attachment>,
-    /// In the palette's order. The last joint fills the last group. Offsets take vertices in the host's space.
+    /// The joints in the palette's order. The last group is padded with copies of the last joint.
     pub joints: Vec<JointGroup>,
     pub joint_count: usize,
 }
@@ -47,7 +50,7 @@ impl FrameMap {
         Self { joints: rig.joints.chunks(LANES).map(group).collect(), joint_count: rig.joints.len(), bones }
     }
 
-    /// Every bone is a frame, with its own index.
+    /// A map in which every bone is the frame with the same index.
     pub(super) fn of_every_bone(rig: &Rig, outward: &Basis) -> Self {
         let bones = (0..rig.hierarchy.len() as u32).map(|frame| Attachment { frame, offset: Matrix::IDENTITY });
         Self::new(rig, bones.collect(), outward)
@@ -58,7 +61,7 @@ impl FrameMap {
 pub(crate) struct Frames<'a> {
     pub map: &'a FrameMap,
     pub matrices: &'a mut [Matrix],
-    /// `None` while every bone that is not human is at rest.
+    /// Each bone relative to its parent. `None` while every bone that is not human is at rest.
     pub locals: Option<&'a [Transform]>,
     /// The factor by which the model is enlarged.
     pub scale: f32,
@@ -72,13 +75,13 @@ impl Frames<'_> {
         self.matrices[frame as usize] * offset
     }
 
-    /// The position of a bone that has a frame of its own, as a human bone does.
+    /// The model-space position of a bone that is at the origin of its frame, as a human or a spring bone is.
     #[inline]
     pub fn position(&self, bone: u32) -> Vec3A {
         self.matrices[self.map.bones[bone as usize].frame as usize].translation()
     }
 
-    /// Sets a bone that has a frame of its own.
+    /// Sets the model-space matrix of a bone that is its frame with no offset, as a spring bone is.
     #[inline]
     pub fn set(&mut self, bone: u32, matrix: Matrix) {
         self.matrices[self.map.bones[bone as usize].frame as usize] = matrix;

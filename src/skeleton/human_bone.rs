@@ -2,9 +2,11 @@
 
 use std::ops::{Index, IndexMut};
 
+/// Each line gives a variant, its VRM name and its parent. Packets store the bones in this order, so it must not
+/// change.
 macro_rules! human_bones {
     ($($bone:ident $name:literal $parent:ident,)+) => {
-        /// A bone of the VRM 1.0 humanoid. Left and right are the avatar's own.
+        /// A bone of the VRM 1.0 humanoid. Left and right are as the avatar sees them.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
         #[serde(rename_all = "camelCase")]
         #[non_exhaustive]
@@ -16,6 +18,7 @@ macro_rules! human_bones {
             /// Every bone, parents before children.
             pub const ALL: &[Self] = &[$(Self::$bone),+];
             const NAMES: &[&str] = &[$($name),+];
+            /// Each bone's parent. The hips' entry is the hips.
             pub(super) const PARENTS: &[Self] = &[$(Self::$parent),+];
         }
     };
@@ -92,12 +95,12 @@ impl HumanBone {
         Self::NAMES[self as usize]
     }
 
-    /// The bone with this VRM 1.0 name, in any letter case.
+    /// The bone with this VRM 1.0 name, in any letter case, or `None` if there is none.
     pub fn from_name(name: &str) -> Option<Self> {
         Self::ALL.iter().copied().find(|bone| bone.name().eq_ignore_ascii_case(name))
     }
 
-    /// The parent in a humanoid that has every bone.
+    /// The parent in a humanoid that has every bone. `None` for the hips.
     pub(crate) fn parent(self) -> Option<Self> {
         (self != Self::Hips).then(|| Self::PARENTS[self as usize])
     }
@@ -115,7 +118,7 @@ impl HumanBone {
         Self::FACE.contains(&(self as usize))
     }
 
-    /// The side of the arm whose length this joint's offset is part of.
+    /// For an elbow or a wrist, the side of its arm. Those joints' offsets grow when the arm is stretched.
     pub(crate) fn lengthens_arm(self) -> Option<Side> {
         match self {
             Self::LeftLowerArm | Self::LeftHand => Some(Side::Left),
@@ -132,9 +135,9 @@ impl HumanBone {
 /// One half of the body.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Side {
-    /// The avatar's own left.
+    /// The avatar's left.
     Left,
-    /// Its right.
+    /// The avatar's right.
     Right,
 }
 
@@ -153,17 +156,18 @@ impl Side {
 
     /// Shoulder, upper arm, lower arm and hand.
     pub(crate) fn arm(self) -> [HumanBone; 4] {
-        run([HumanBone::LeftShoulder, HumanBone::RightShoulder][self as usize] as usize)
+        consecutive_bones([HumanBone::LeftShoulder, HumanBone::RightShoulder][self as usize] as usize)
     }
 
     /// Upper leg, lower leg, foot and toes.
     pub(crate) fn leg(self) -> [HumanBone; 4] {
-        run([HumanBone::LeftUpperLeg, HumanBone::RightUpperLeg][self as usize] as usize)
+        consecutive_bones([HumanBone::LeftUpperLeg, HumanBone::RightUpperLeg][self as usize] as usize)
     }
 
     /// The three bones of a finger, from 0 for the thumb to 4 for the little finger.
     pub(crate) fn finger(self, finger: usize) -> [HumanBone; 3] {
-        run([HumanBone::LeftThumbMetacarpal, HumanBone::RightThumbMetacarpal][self as usize] as usize + 3 * finger)
+        let thumb = [HumanBone::LeftThumbMetacarpal, HumanBone::RightThumbMetacarpal][self as usize];
+        consecutive_bones(thumb as usize + 3 * finger)
     }
 
     pub(crate) fn eye(self) -> HumanBone {
@@ -171,8 +175,8 @@ impl Side {
     }
 }
 
-fn run<const N: usize>(first: usize) -> [HumanBone; N] {
-    std::array::from_fn(|step| HumanBone::ALL[first + step])
+fn consecutive_bones<const N: usize>(first: usize) -> [HumanBone; N] {
+    std::array::from_fn(|offset| HumanBone::ALL[first + offset])
 }
 
 /// One value for each human bone.

@@ -1,4 +1,4 @@
-//! A humanoid's pose as a host gives and takes it.
+//! A humanoid pose in the form that hosts pass in and read back. [`HumanPose`] is the library's form.
 
 use glam::{Quat, Vec3};
 
@@ -13,11 +13,13 @@ const IDENTITY: [f32; 4] = [0.0, 0.0, 0.0, 1.0];
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct HumanoidPose {
-    /// The hips' joint, relative to the avatar's root. With all zeros it is missing, and the hips stay at rest.
+    /// The hips' position, relative to the avatar's root. All zeros means that it is missing, and the hips stay at
+    /// rest.
     pub hips: [f32; 3],
-    /// xyzw, in the order of [`HumanBone::ALL`]. A rotation of all zeros is missing, and its bone goes with its parent.
+    /// The bones' xyzw quaternions, in the order of [`HumanBone::ALL`]. All zeros means that a rotation is missing, and
+    /// its bone follows its parent.
     pub rotations: [[f32; 4]; HumanBone::ALL.len()],
-    /// Whether the rotations are relative to the root, as body tracking gives them. Else each is relative to its
+    /// Whether the rotations are relative to the root, as body tracking gives them. Otherwise each is relative to its
     /// parent in a complete humanoid, as in VMC.
     pub is_relative_to_root: bool,
 }
@@ -28,7 +30,8 @@ impl HumanoidPose {
         Self { hips, rotations: [[0.0; 4]; HumanBone::ALL.len()], is_relative_to_root }
     }
 
-    /// `pose` is in the model's own size, which `scale` enlarges.
+    /// Converts a pose for a host. `scale` is the factor by which the model is enlarged, and `outward` leads to the
+    /// host's space.
     pub(crate) fn of(pose: &HumanPose, scale: f32, is_relative_to_root: bool, outward: &Basis) -> Self {
         let rotations = if is_relative_to_root { pose.model_rotations() } else { pose.rotations };
         Self {
@@ -38,10 +41,11 @@ impl HumanoidPose {
         }
     }
 
-    /// In the library's space, with each rotation relative to its parent.
+    /// Converts to the library's space, with each rotation relative to its parent. Fails if a number is NaN or huge.
     pub(crate) fn converted(&self, inward: &Basis) -> Result<HumanPose> {
         ensure!(bounded(&self.hips), InvalidArgument, "the hips' position is NaN or huge");
-        let (mut local, mut model) = (HumanRotations::IDENTITY, HumanRotations::IDENTITY);
+        let mut local = HumanRotations::IDENTITY;
+        let mut model = HumanRotations::IDENTITY;
         for (&bone, &given) in HumanBone::ALL.iter().zip(&self.rotations) {
             let is_missing = given == [0.0; 4];
             let rotation = unit_quat(inward.rotation(if is_missing { IDENTITY } else { given }));

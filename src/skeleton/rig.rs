@@ -1,176 +1,29 @@
-//! The validated bone hierarchy that poses refer to.
+//! A rig: a hierarchy of bones, the joints that skin a mesh to it, and its humanoid.
 
-use std::ops::Mul;
-
-use glam::{Affine3A, Quat};
+use glam::Affine3A;
 use serde::{Deserialize, Serialize};
 
-use super::{HumanBone, Humanoid, HumanoidMap, calmer_bind_pose, straighten};
-use crate::error::{Result, ensure, error};
-use crate::math::{Transform, affine_from_rows, affine_rows, bounded};
+use super::{Hierarchy, HumanBone, Humanoid, HumanoidMap, calmer_bind_pose, straighten};
+use crate::error::{Result, ensure};
+use crate::math::{affine_from_rows, affine_rows, bounded};
 
-/// A bone of a model. Every glTF node is one, and keeps its index.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct RigBone {
-    /// May be empty, and may repeat.
-    pub name: String,
-    /// May come before or after this bone.
-    pub parent: Option<u32>,
-    /// Relative to the parent.
-    pub rest: Transform,
-}
-
-/// An entry of the skinning palette. A bone bound in two ways has two.
+/// An entry of the skinning palette. A bone that is bound with two different matrices has two joints.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Joint {
-    /// The bone that moves it.
+    /// The index of the bone that moves this joint.
     pub bone: u32,
     /// Takes a vertex into the bone's frame: three rows of four, each ending with its translation.
     pub inverse_bind: [f32; 12],
 }
 
-/// An affine matrix, in any layout.
-pub(crate) trait BoneMatrix: Copy + From<Affine3A> + Mul<Output = Self> {}
-impl<M: Copy + From<Affine3A> + Mul<Output = M>> BoneMatrix for M {}
-
-/// Bones known to form a forest, with usable rest transforms.
-#[derive(Debug, Default)]
-pub(crate) struct Hierarchy {
-    pub bones: Vec<RigBone>,
-    /// `(bone, parent)`, depth first, so that every subtree is one run.
-    order: Vec<(u32, Option<u32>)>,
-    /// Where each bone's subtree starts and ends in `order`.
-    subtrees: Vec<(u32, u32)>,
-    /// Bones on the longest path from a root.
-    pub depth: usize,
-    /// The resting transforms, in model space.
-    pub rest: Vec<Affine3A>,
-    /// And relative to each parent, side by side for copying.
-    pub rest_transforms: Vec<Transform>,
+impl Joint {
+    /// A joint for vertices that are already in the bone's frame.
+    pub(crate) fn unbound(bone: u32) -> Self {
+        Self { bone, inverse_bind: affine_rows(&Affine3A::IDENTITY) }
+    }
 }
 
 impl Hierarchy {
-    pub fn new(mut bones: Vec<RigBone>) -> Result<Self> {
-        let count = bones.len();
-        let mut children = vec![Vec::new(); count];
-        let mut pending = Vec::new();
-        for (index, bone) in bones.iter_mut().enumerate().rev() {
-            let name = &bone.name;
-            bone.rest = bone.rest.checked().ok_or_else(|| {
-                error!(InvalidData, "node {index} ({name:?}) has a NaN, infinite or huge transform, or a zero rotation")
-            })?;
-            match bone.parent {
-                Some(parent) => children
-                    .get_mut(parent as usize)
-                    .ok_or_else(|| error!(InvalidData, "node {index} ({name:?}) has parent {parent} of {count} nodes"))?
-                    .push(index as u32),
-                None => pending.push((index as u32, 1)),
-            }
-        }
-
-        let mut order = Vec::with_capacity(count);
-        let mut subtrees = vec![(0, 0); count];
-        let mut depth = 0;
-        while let Some((bone, level)) = pending.pop() {
-            subtrees[bone as usize] = (order.len() as u32, order.len() as u32 + 1);
-            order.push((bone, bones[bone as usize].parent));
-            depth = depth.max(level);
-            pending.extend(children[bone as usize].iter().map(|&child| (child, level + 1)));
-        }
-        if let Some(index) = subtrees.iter().position(|subtree| subtree.1 == 0) {
-            return Err(error!(InvalidData, "the parents of node {index} ({:?}) form a cycle", bones[index].name));
-        }
-        for &(bone, parent) in order.iter().rev() {
-            if let Some(parent) = parent {
-                subtrees[parent as usize].1 = subtrees[parent as usize].1.max(subtrees[bone as usize].1);
-            }
-        }
-
-        let rest_transforms = bones.iter().map(|bone| bone.rest).collect();
-        let mut hierarchy = Self { bones, order, subtrees, depth, rest: Vec::new(), rest_transforms };
-        let mut rest = vec![Affine3A::IDENTITY; count];
-        hierarchy.to_model(&hierarchy.rest_locals(), &mut rest);
-        if let Some(index) = rest.iter().position(|matrix| !bounded(&affine_rows(matrix))) {
-            let name = &hierarchy.bones[index].name;
-            return Err(error!(InvalidData, "the transforms above node {index} ({name:?}) multiply to a huge value"));
-        }
-        hierarchy.rest = rest;
-        Ok(hierarchy)
-    }
-
-    pub fn len(&self) -> usize {
-        self.bones.len()
-    }
-
-    pub fn parent(&self, bone: u32) -> Option<u32> {
-        self.bones[bone as usize].parent
-    }
-
-    /// Parent, grandparent and so on.
-    pub fn ancestors(&self, bone: u32) -> impl Iterator<Item = u32> {
-        std::iter::successors(self.parent(bone), |&bone| self.parent(bone))
-    }
-
-    pub fn parents_first(&self) -> impl Iterator<Item = u32> {
-        self.order.iter().map(|entry| entry.0)
-    }
-
-    pub fn roots(&self) -> impl Iterator<Item = u32> {
-        let at = |index: u32| self.order.get(index as usize).map(|entry| entry.0);
-        std::iter::successors(at(0), move |&root| at(self.subtrees[root as usize].1))
-    }
-
-    /// `bone` and all that hangs from it, parents first.
-    pub fn subtree(&self, bone: u32) -> impl ExactSizeIterator<Item = u32> {
-        let (start, end) = self.subtrees[bone as usize];
-        self.order[start as usize..end as usize].iter().map(|entry| entry.0)
-    }
-
-    pub fn children(&self, bone: u32) -> impl Iterator<Item = u32> {
-        let (start, end) = self.subtrees[bone as usize];
-        let at = move |place: u32| (place < end).then(|| self.order[place as usize].0);
-        std::iter::successors(at(start + 1), move |&child| at(self.subtrees[child as usize].1))
-    }
-
-    /// Whether `bone` hangs, at any depth, from `ancestor`.
-    pub fn is_below(&self, bone: u32, ancestor: u32) -> bool {
-        let (start, end) = self.subtrees[ancestor as usize];
-        (start + 1..end).contains(&self.subtrees[bone as usize].0)
-    }
-
-    pub fn rest_locals(&self) -> Vec<Transform> {
-        self.rest_transforms.clone()
-    }
-
-    /// Forward kinematics.
-    pub fn to_model<M: BoneMatrix>(&self, locals: &[Transform], model: &mut [M]) {
-        self.to_model_within((0, self.len() as u32), locals, model);
-    }
-
-    /// The same for one bone and all that hangs from it.
-    pub fn subtree_to_model<M: BoneMatrix>(&self, bone: u32, locals: &[Transform], model: &mut [M]) {
-        self.to_model_within(self.subtrees[bone as usize], locals, model);
-    }
-
-    fn to_model_within<M: BoneMatrix>(&self, (start, end): (u32, u32), locals: &[Transform], model: &mut [M]) {
-        for &(bone, parent) in &self.order[start as usize..end as usize] {
-            let local = M::from(locals[bone as usize].affine());
-            model[bone as usize] = parent.map_or(local, |parent| model[parent as usize] * local);
-        }
-    }
-
-    /// The product of the rotations from a root down to `bone`, which ignores scale. Identity for no bone.
-    pub fn model_rotation(&self, locals: &[Transform], bone: Option<u32>) -> Quat {
-        let chain = std::iter::successors(bone, |&bone| self.parent(bone));
-        chain.fold(Quat::IDENTITY, |below, bone| locals[bone as usize].quat() * below).normalize()
-    }
-
-    /// One bone's transform in model space. Identity for no bone.
-    pub fn model_matrix(&self, locals: &[Transform], bone: Option<u32>) -> Affine3A {
-        let chain = std::iter::successors(bone, |&bone| self.parent(bone));
-        chain.fold(Affine3A::IDENTITY, |below, bone| locals[bone as usize].affine() * below)
-    }
-
     /// One joint for each bone, bound in the rest pose.
     pub fn joints_at_rest(&self) -> Vec<Joint> {
         (0..self.len() as u32).map(|bone| self.joint_at_rest(bone).unwrap_or(Joint::unbound(bone))).collect()
@@ -183,17 +36,10 @@ impl Hierarchy {
     }
 }
 
-impl Joint {
-    /// A joint for vertices that are already in the bone's frame.
-    pub(crate) fn unbound(bone: u32) -> Self {
-        Self { bone, inverse_bind: affine_rows(&Affine3A::IDENTITY) }
-    }
-}
-
 /// What a humanoid's rest pose is known to be.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum RestPose {
-    /// A T-pose facing +Z, as VRM promises. It is taken as it is.
+    /// A T-pose facing +Z, as VRM promises. It is used unchanged.
     TPose,
     /// Any standing pose, which is straightened to a T-pose before retargeting.
     #[default]
@@ -207,16 +53,20 @@ pub(crate) struct Rig {
     /// `(bone, inverse bind matrix)` for each palette entry.
     pub joints: Vec<(u32, Affine3A)>,
     pub map: HumanoidMap,
-    /// For each joint, whether it is the head or hangs from it.
+    /// For each joint, whether its bone is the head or a descendant of the head.
     pub head_joints: Vec<bool>,
-    humans_above: Vec<Option<HumanBone>>,
+    /// For each bone, what [`Self::carrier`] returns.
+    nearest_human_bones: Vec<Option<HumanBone>>,
     /// `None` unless the map has hips and a head.
     pub humanoid: Option<Humanoid>,
-    /// Whether its T-pose was made from its bind pose, since its nodes are in mid-pose.
+    /// Whether the T-pose was made from the bind pose, because the nodes were saved in some other pose.
     pub is_posed_from_bind: bool,
 }
 
 impl Rig {
+    /// Fails if a joint or the map names no bone, or an inverse bind matrix is not finite.
+    ///
+    /// `viewpoint` is the one that the file declares, in the head bone's frame.
     pub fn new(
         hierarchy: Hierarchy,
         joints: &[Joint],
@@ -232,55 +82,59 @@ impl Rig {
         for (human, bone) in map.entries() {
             ensure!((bone as usize) < count, InvalidData, "{} is node {bone} of {count} nodes", human.name());
         }
-        let on_head = |joint: &Joint| {
-            map.get(HumanBone::Head).is_some_and(|head| joint.bone == head || hierarchy.is_below(joint.bone, head))
-        };
-        let head_joints = joints.iter().map(on_head).collect();
+        let head = map.get(HumanBone::Head);
+        let is_on_head = |joint: &Joint| head.is_some_and(|head| hierarchy.is_in_subtree(joint.bone, head));
+        let head_joints = joints.iter().map(is_on_head).collect();
         let joints: Vec<_> = joints.iter().map(|joint| (joint.bone, affine_from_rows(&joint.inverse_bind))).collect();
-        let bind_pose = (rest_pose == RestPose::Unknown).then(|| calmer_bind_pose(&hierarchy, &map, &joints)).flatten();
+        let bind_pose = match rest_pose {
+            RestPose::TPose => None,
+            RestPose::Unknown => calmer_bind_pose(&hierarchy, &map, &joints),
+        };
         let is_posed_from_bind = bind_pose.is_some();
         let t_pose = match rest_pose {
             RestPose::TPose => hierarchy.rest_locals(),
             RestPose::Unknown => straighten(&hierarchy, &map, bind_pose.unwrap_or_else(|| hierarchy.rest_locals())),
         };
         let humanoid = Humanoid::new(&hierarchy, &map, t_pose, viewpoint);
-        let mut humans_above = vec![None; count];
-        for (human, bone) in map.entries() {
-            humans_above[bone as usize] = Some(human);
-        }
-        for bone in hierarchy.parents_first() {
-            let inherited = hierarchy.parent(bone).and_then(|parent| humans_above[parent as usize]);
-            humans_above[bone as usize] = humans_above[bone as usize].or(inherited);
-        }
-        Ok(Self { hierarchy, joints, map, head_joints, humans_above, humanoid, is_posed_from_bind })
+        let nearest_human_bones = nearest_human_bones(&hierarchy, &map);
+        Ok(Self { hierarchy, joints, map, head_joints, nearest_human_bones, humanoid, is_posed_from_bind })
     }
 
-    /// For each joint, what takes a vertex from its bind pose to the rest pose.
+    /// For each joint, the matrix that takes a vertex from its bind pose to the rest pose.
     pub fn rest_palette(&self) -> Vec<Affine3A> {
         self.joints.iter().map(|&(bone, inverse_bind)| self.hierarchy.rest[bone as usize] * inverse_bind).collect()
     }
 
-    /// The human bone that a bone is or hangs from.
+    /// The human bone that `bone` is mapped to, or else that of its nearest mapped ancestor.
     pub fn carrier(&self, bone: u32) -> Option<HumanBone> {
-        self.humans_above[bone as usize]
+        self.nearest_human_bones[bone as usize]
     }
 
-    /// The same, where the hips stand for none.
-    pub fn human_above(&self, bone: u32) -> HumanBone {
+    /// [`Self::carrier`], or the hips for a bone that hangs from no human bone.
+    pub fn nearest_human_or_hips(&self, bone: u32) -> HumanBone {
         self.carrier(bone).unwrap_or(HumanBone::Hips)
     }
 
-    /// Whether a bone is a humanoid's hips, or they hang from it.
+    /// Whether `bone` is the hips or an ancestor of theirs. It is false in a rig that is no humanoid.
     pub fn carries_hips(&self, bone: u32) -> bool {
-        self.humanoid.is_some() && self.map.get(HumanBone::Hips).is_some_and(|hips| self.carries(bone, hips))
+        self.humanoid.is_some()
+            && self.map.get(HumanBone::Hips).is_some_and(|hips| self.hierarchy.is_in_subtree(hips, bone))
     }
 
-    /// The same for any of its human bones.
+    /// Whether `bone` is a human bone or an ancestor of one. It is false in a rig that is no humanoid.
     pub fn carries_human_bone(&self, bone: u32) -> bool {
-        self.humanoid.is_some() && self.map.entries().any(|(_, human)| self.carries(bone, human))
+        self.humanoid.is_some() && self.map.entries().any(|(_, mapped)| self.hierarchy.is_in_subtree(mapped, bone))
     }
+}
 
-    fn carries(&self, bone: u32, other: u32) -> bool {
-        bone == other || self.hierarchy.is_below(other, bone)
+fn nearest_human_bones(hierarchy: &Hierarchy, map: &HumanoidMap) -> Vec<Option<HumanBone>> {
+    let mut nearest = vec![None; hierarchy.len()];
+    for (human, bone) in map.entries() {
+        nearest[bone as usize] = Some(human);
     }
+    for bone in hierarchy.parents_first() {
+        let inherited = hierarchy.parent(bone).and_then(|parent| nearest[parent as usize]);
+        nearest[bone as usize] = nearest[bone as usize].or(inherited);
+    }
+    nearest
 }

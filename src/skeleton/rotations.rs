@@ -7,7 +7,7 @@ use glam::Quat;
 
 use super::HumanBone;
 
-/// The human bones, and one more to make the count even.
+/// The number of human bones, rounded up to an even number.
 pub(crate) const PADDED_BONES: usize = HumanBone::ALL.len().next_multiple_of(2);
 
 /// Two neighbouring quaternions.

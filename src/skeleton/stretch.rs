@@ -1,4 +1,4 @@
-//! What a humanoid pose does beyond turning its joints.
+//! The parts of a humanoid pose that translate joints instead of rotating them.
 
 use glam::{FloatExt, Vec3};
 
@@ -7,13 +7,14 @@ use glam::{FloatExt, Vec3};
 pub(crate) struct Stretch {
     /// The fraction by which the bones of the left and the right arm are longer than the rig's.
     pub arms: [f32; 2],
-    /// How far the head is moved, in model space. The spine spreads that along its length.
+    /// How far the head is moved, in model space. The offset is spread along the spine.
     pub spine: Vec3,
-    /// Where to put a hand that has no arm, in model space. `None` leaves it at the end of an imagined arm.
+    /// The position of each hand that has no arm, in model space. `None` leaves it at the end of its virtual arm.
     pub free_hands: [Option<Vec3>; 2],
 }
 
 impl Stretch {
+    /// Interpolates toward `other`. A free hand that is `None` in either takes `other`'s value at once.
     pub fn lerp(&self, other: &Self, t: f32) -> Self {
         let free_hand = |side: usize| {
             let goal = other.free_hands[side]?;

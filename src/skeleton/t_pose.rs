@@ -1,14 +1,17 @@
-//! Turns a standing rest pose of any kind (A-pose, bent limbs, another heading) into a T-pose facing +Z.
+//! Converts a standing rest pose of any kind (A-pose, bent limbs, another heading) into a T-pose facing +Z.
+//!
+//! From the hips outward, each bone is rotated by the shortest arc until it points along its axis in the T-pose.
 
 use glam::{Quat, Vec3};
 
+use super::body_pose::RIGHT_LEFT_PAIRS;
 use super::{Hierarchy, HumanBone, HumanoidMap, Side};
 use crate::math::{TINY, Transform, arc, frame};
 
-/// A body within this many radians of an axis is taken to stand along it, so that its own slight lean is kept.
+/// A body within this many radians of an axis is taken to stand along it, so that a slight lean is kept.
 const SNAP_ANGLE: f32 = 0.6;
 
-/// Legs closer to vertical than this many radians are the rig's natural stance, and stay.
+/// Legs closer to vertical than this many radians are the rig's natural stance, and are left alone.
 const STANCE_ANGLE: f32 = 0.14;
 
 struct Straightener<'a> {
@@ -22,20 +25,21 @@ pub(crate) fn straighten(hierarchy: &Hierarchy, map: &HumanoidMap, locals: Vec<T
     let mut body = Straightener { hierarchy, map, locals };
     body.face_forward();
     for side in Side::BOTH {
-        body.spread_arm(side);
-        body.close_leg(side);
+        body.straighten_arm(side);
+        body.straighten_leg(side);
     }
     body.locals
 }
 
 impl Straightener<'_> {
+    /// The model-space vector from one joint to another. `None` if either is not mapped, or if they coincide.
     fn between(&self, from: HumanBone, to: HumanBone) -> Option<Vec3> {
-        let at = |bone| Some(self.hierarchy.model_matrix(&self.locals, Some(self.map.get(bone)?)).translation);
-        Some(Vec3::from(at(to)? - at(from)?)).filter(|span| span.length() > TINY)
+        let position = |bone| Some(self.hierarchy.model_matrix(&self.locals, Some(self.map.get(bone)?)).translation);
+        Some(Vec3::from(position(to)? - position(from)?)).filter(|span| span.length() > TINY)
     }
 
-    /// Turns a bone by a model-space rotation.
-    fn turn(&mut self, human: HumanBone, rotation: Quat) {
+    /// Applies a model-space rotation to a bone, if the rig has it.
+    fn rotate(&mut self, human: HumanBone, rotation: Quat) {
         if let Some(bone) = self.map.get(human) {
             let parent = self.hierarchy.model_rotation(&self.locals, self.hierarchy.parent(bone));
             let local = &mut self.locals[bone as usize];
@@ -43,55 +47,57 @@ impl Straightener<'_> {
         }
     }
 
+    /// Rotates the hips so that the body stands along +Y and faces +Z.
     fn face_forward(&mut self) {
         use HumanBone::*;
-        let pairs = [(RightUpperLeg, LeftUpperLeg), (RightUpperArm, LeftUpperArm), (RightHand, LeftHand)];
-        let left = pairs.into_iter().find_map(|(right, left)| self.between(right, left));
-        if let (Some(up), Some(left)) = (self.between(Hips, Head).map(snap), left.map(snap)) {
-            self.turn(Hips, frame(up, left.cross(up)).inverse());
+        let left = RIGHT_LEFT_PAIRS.into_iter().find_map(|(right, left)| self.between(right, left));
+        if let (Some(up), Some(left)) = (self.between(Hips, Head).map(snap_to_axis), left.map(snap_to_axis)) {
+            self.rotate(Hips, frame(up, left.cross(up)).inverse());
         }
     }
 
-    fn spread_arm(&mut self, side: Side) {
+    /// Points an arm and its fingers, except the thumb, straight outward, with the palm down.
+    fn straighten_arm(&mut self, side: Side) {
         let [_, upper, lower, hand] = side.arm();
         let outward = Vec3::X * side.sign();
         for (bone, next) in [(upper, lower), (lower, hand)] {
             if let Some(along) = self.between(bone, next) {
-                self.turn(bone, arc(along, outward));
+                self.rotate(bone, arc(along, outward));
             }
         }
         let [index, middle, ring, little] = [1, 2, 3, 4].map(|finger| side.finger(finger)[0]);
         if let Some(along) = self.between(hand, middle) {
             // With the palm down, the index finger is in front.
             let front = self.between(little, index).or_else(|| self.between(ring, index));
-            let level = front.map(|front| frame(outward, Vec3::Z) * frame(along, front).inverse());
-            self.turn(hand, level.unwrap_or_else(|| arc(along, outward)));
+            let palm_down = front.map(|front| frame(outward, Vec3::Z) * frame(along, front).inverse());
+            self.rotate(hand, palm_down.unwrap_or_else(|| arc(along, outward)));
         }
         for [first, second, third] in (1..5).map(|finger| side.finger(finger)) {
             for (bone, next) in [(first, second), (second, third)] {
                 if let Some(along) = self.between(bone, next) {
-                    self.turn(bone, arc(along, outward));
+                    self.rotate(bone, arc(along, outward));
                 }
             }
         }
     }
 
-    fn close_leg(&mut self, side: Side) {
+    fn straighten_leg(&mut self, side: Side) {
         let [upper, lower, foot, _] = side.leg();
-        let mut turned = Quat::IDENTITY;
+        let mut total_rotation = Quat::IDENTITY;
         for (bone, next) in [(upper, lower), (lower, foot)] {
             if let Some(along) = self.between(bone, next).filter(|along| along.angle_between(-Vec3::Y) > STANCE_ANGLE) {
                 let rotation = arc(along, -Vec3::Y);
-                self.turn(bone, rotation);
-                turned = rotation * turned;
+                self.rotate(bone, rotation);
+                total_rotation = rotation * total_rotation;
             }
         }
-        // The sole was level at rest.
-        self.turn(foot, turned.inverse());
+        // The sole was level at rest, so the foot undoes the leg's rotation.
+        self.rotate(foot, total_rotation.inverse());
     }
 }
 
-fn snap(direction: Vec3) -> Vec3 {
+/// The axis that is within [`SNAP_ANGLE`] of `direction`, or else the direction itself.
+fn snap_to_axis(direction: Vec3) -> Vec3 {
     let axes = Vec3::AXES.into_iter().flat_map(|axis| [axis, -axis]);
     axes.into_iter().find(|axis| axis.angle_between(direction) < SNAP_ANGLE).unwrap_or(direction)
 }

@@ -1,66 +1,85 @@
-//! Choosing a limb's three joints among the bones along it, by scoring every choice for its names and proportions.
+//! Picks a limb's three joints from the bones along it, by exhaustive search.
+//!
+//! Every candidate for the upper bone, the lower bone and the end is scored by its names and its proportions.
 
 use super::evidence::Evidence;
-use super::names::Part;
+use super::names::BodyPart;
 use crate::skeleton::Side;
 
-/// A limb is searched along at most this many bones.
+/// The most bones that are searched along a limb, since the search takes cubic time.
 const MAX_BONES: usize = 20;
-/// And this many beyond its last named one.
+/// The most bones that are searched beyond the last named one, for a hand or a foot whose name is not known.
 const MAX_UNNAMED_BONES: usize = 2;
 /// Joints that are nearer than this fraction of the limb's length are one joint, split for the animator.
-const SAME_JOINT: f32 = 0.02;
+const SAME_JOINT_DISTANCE: f32 = 0.02;
 
-// Scores.
-/// A name that says just this joint, and one that says another.
-const NAMED: f32 = 3.0;
-const MISNAMED: f32 = -3.0;
-/// A name that says only the limb, where the other names do not say which half.
-const VAGUE: f32 = 1.0;
-/// The second half of a split bone, as `upperarm02` is.
-const REPEATED: f32 = -2.5;
-/// A bone that is named as the limb, and lies within its upper half.
-const SKIPPED: f32 = -0.4;
-/// A joint that is missing.
-const ABSENT: f32 = -0.5;
-/// For the two halves together being as long as all the bones.
-const LENGTH: f32 = 3.0;
-/// For the square of the logarithm of their ratio, which is near 1 in people.
-const IMBALANCE: f32 = -2.0;
-/// A choice that beats another by less than this is unsure.
-const SURE_MARGIN: f32 = 0.5;
-/// So is one whose shorter half is less than this fraction of its longer.
-const LEAST_HALF_RATIO: f32 = 0.4;
+// The terms of a candidate's score.
+/// The bone's name says that it is this joint.
+const NAMED_SCORE: f32 = 3.0;
+/// The bone's name says that it is something else.
+const MISNAMED_SCORE: f32 = -3.0;
+/// The bone's name says only "arm" or "leg", and the other names do not settle which half it is.
+const VAGUE_SCORE: f32 = 1.0;
+/// The bone is the second half of a split bone, as `upperarm02` is.
+const REPEATED_SCORE: f32 = -2.5;
+/// Added for each bone named "arm" or "leg" that lies between the upper and the lower bone.
+const SKIPPED_SCORE: f32 = -0.4;
+/// The candidate has no hand or foot.
+const NO_END_SCORE: f32 = -0.5;
+/// Multiplies the fraction of the searched bones' length that the candidate covers.
+const COVERAGE_SCORE: f32 = 3.0;
+/// Multiplies the squared logarithm of the ratio of the two halves' lengths, which is near 1 in people.
+const IMBALANCE_SCORE: f32 = -2.0;
+/// Odd proportions count for no more than two wrong names.
+const WORST_IMBALANCE_SCORE: f32 = 2.0 * MISNAMED_SCORE;
 
-/// The names that one kind of limb has.
+/// The best candidate is doubtful if a different one comes within this much of its score.
+const MIN_SCORE_MARGIN: f32 = 0.5;
+/// The best candidate is also doubtful if its shorter half is less than this fraction of its longer.
+const MIN_HALF_RATIO: f32 = 0.4;
+
+/// The body parts that make up an arm or a leg.
 pub(super) struct LimbKind {
-    root: Part,
-    either: Part,
-    upper: Part,
-    lower: Part,
-    end: Part,
+    root: BodyPart,
+    /// The name that does not say which half it is: "arm" or "leg".
+    either_half: BodyPart,
+    upper: BodyPart,
+    lower: BodyPart,
+    end: BodyPart,
 }
 
-pub(super) const ARM: LimbKind =
-    LimbKind { root: Part::Shoulder, either: Part::Arm, upper: Part::UpperArm, lower: Part::Forearm, end: Part::Hand };
-pub(super) const LEG: LimbKind =
-    LimbKind { root: Part::Hips, either: Part::Leg, upper: Part::Thigh, lower: Part::Shin, end: Part::Foot };
+pub(super) const ARM: LimbKind = LimbKind {
+    root: BodyPart::Shoulder,
+    either_half: BodyPart::Arm,
+    upper: BodyPart::UpperArm,
+    lower: BodyPart::Forearm,
+    end: BodyPart::Hand,
+};
+pub(super) const LEG: LimbKind = LimbKind {
+    root: BodyPart::Hips,
+    either_half: BodyPart::Leg,
+    upper: BodyPart::Thigh,
+    lower: BodyPart::Shin,
+    end: BodyPart::Foot,
+};
 
-pub(super) struct Limb {
+/// The bones that were found for one limb.
+pub(super) struct LimbBones {
     /// A collarbone, or half of a pelvis.
     pub root: Option<u32>,
-    /// Both are `None` for a hand that has no arm.
+    /// `upper` and `lower` are both `None` for a hand that has no arm.
     pub upper: Option<u32>,
     pub lower: Option<u32>,
+    /// The hand or the foot.
     pub end: Option<u32>,
-    /// The named bone that follows the end.
-    pub next: Option<u32>,
-    pub is_sure: bool,
+    /// The first bone below the end that is named as part of the limb. In a leg it may be the toes.
+    pub after_end: Option<u32>,
+    pub is_confident: bool,
 }
 
-/// Indices into the bones along a limb.
+/// One way to pick the joints, as indices into the bones along a limb.
 #[derive(Clone, Copy)]
-struct Choice {
+struct Candidate {
     upper: usize,
     lower: usize,
     end: Option<usize>,
@@ -68,104 +87,134 @@ struct Choice {
 }
 
 impl LimbKind {
-    pub fn find(&self, evidence: &Evidence<'_>, side: Side) -> Option<Limb> {
-        let named = evidence.chain(Some(side), &[self.root, self.either, self.upper, self.lower, self.end], None);
-        let (&first, &last) = (named.first()?, named.last()?);
-        let has_no_middle = evidence.part(last) == Some(self.end) && evidence.hierarchy.parent(last) == Some(first);
-        if evidence.part(first) == Some(self.end) || has_no_middle {
-            let end = named.iter().copied().find(|&bone| evidence.part(bone) == Some(self.end));
-            return Some(Limb { root: None, upper: None, lower: None, end, next: None, is_sure: true });
+    /// `None` if no bone is labelled as part of this limb, or if there are too few for two halves.
+    pub fn find(&self, evidence: &Evidence<'_>, side: Side) -> Option<LimbBones> {
+        let hierarchy = evidence.hierarchy;
+        let parts = [self.root, self.either_half, self.upper, self.lower, self.end];
+        let named = evidence.best_chain(Some(side), &parts, None);
+        let first = *named.first()?;
+        let last = *named.last()?;
+        let is_end = |bone: u32| evidence.part(bone) == Some(self.end);
+        let has_no_middle = is_end(last) && hierarchy.parent(last) == Some(first);
+        if is_end(first) || has_no_middle {
+            let end = named.iter().copied().find(|&bone| is_end(bone));
+            return Some(LimbBones { root: None, upper: None, lower: None, end, after_end: None, is_confident: true });
         }
-        let above =
-            evidence.hierarchy.ancestors(last).take_while(|&bone| Some(bone) != evidence.hierarchy.parent(first));
-        let mut bones: Vec<u32> = above.collect();
-        bones.reverse();
-        let unnamed = if evidence.part(last) == Some(self.end) { 0 } else { MAX_UNNAMED_BONES };
-        bones.extend(evidence.longest_run(last).take(1 + unnamed));
-        bones.truncate(MAX_BONES);
 
-        let choices = self.choices(evidence, &bones);
-        // Of equal choices, the first has the bones that are highest in the tree.
-        let best = *choices.iter().rev().max_by(|a, b| a.score.total_cmp(&b.score))?;
-        let length = evidence.distance(bones[0], bones[bones.len() - 1]);
-        let differs = |a: usize, b: usize| evidence.distance(bones[a], bones[b]) > SAME_JOINT * length;
-        let is_rival = |other: &Choice| {
-            other.score > best.score - SURE_MARGIN
-                && (differs(other.upper, best.upper) || differs(other.lower, best.lower))
-        };
-        let is_lopsided = best.end.is_some_and(|end| {
-            let upper = evidence.distance(bones[best.upper], bones[best.lower]);
-            let lower = evidence.distance(bones[best.lower], bones[end]);
-            upper.min(lower) < LEAST_HALF_RATIO * upper.max(lower)
-        });
-        let mut roots = named.iter().copied().take_while(|&bone| evidence.hierarchy.is_below(bones[best.upper], bone));
+        let bones = self.bones_to_search(evidence, first, last);
+        let candidates = self.candidates(evidence, &bones);
+        // `max_by` takes the last of equals, so going backward gives a tie to the bones that are highest in the tree.
+        let best = candidates.iter().rev().max_by(|a, b| a.score.total_cmp(&b.score))?;
+        let upper = bones[best.upper];
         let end = best.end.map(|end| bones[end]);
-        Some(Limb {
-            root: roots.next(),
-            upper: Some(bones[best.upper]),
+        Some(LimbBones {
+            root: hierarchy.is_below(upper, first).then_some(first),
+            upper: Some(upper),
             lower: Some(bones[best.lower]),
             end,
-            next: named.iter().copied().find(|&bone| end.is_some_and(|end| evidence.hierarchy.is_below(bone, end))),
-            is_sure: best.score > 0.0 && !is_lopsided && !choices.iter().any(is_rival),
+            after_end: end.and_then(|end| named.iter().copied().find(|&bone| hierarchy.is_below(bone, end))),
+            is_confident: is_clear_winner(evidence, &bones, best, &candidates),
         })
     }
 
-    fn choices(&self, evidence: &Evidence<'_>, bones: &[u32]) -> Vec<Choice> {
-        // Along the bones, so that a bent limb measures as a straight one does.
+    /// Every bone from the `first` named one down to the `last`, and a few more if that is no hand or foot.
+    fn bones_to_search(&self, evidence: &Evidence<'_>, first: u32, last: u32) -> Vec<u32> {
+        let above_limb = evidence.hierarchy.parent(first);
+        let mut bones: Vec<u32> =
+            evidence.hierarchy.ancestors(last).take_while(|&bone| Some(bone) != above_limb).collect();
+        bones.reverse();
+        let unnamed = if evidence.part(last) == Some(self.end) { 0 } else { MAX_UNNAMED_BONES };
+        bones.extend(evidence.longest_path(last).take(1 + unnamed));
+        bones.truncate(MAX_BONES);
+        bones
+    }
+
+    fn candidates(&self, evidence: &Evidence<'_>, bones: &[u32]) -> Vec<Candidate> {
+        // Distances are measured along the bones, so that a bent limb scores as a straight one does.
         let mut distances = vec![0.0];
         for pair in bones.windows(2) {
             distances.push(distances[distances.len() - 1] + evidence.distance(pair[0], pair[1]));
         }
-        let total = distances[distances.len() - 1].max(f32::MIN_POSITIVE);
-        let name = |index: usize, wanted: Part| self.name_score(evidence, bones, index, wanted);
-        let mut choices = Vec::new();
+        let total_length = distances[distances.len() - 1].max(f32::MIN_POSITIVE);
+        let name_score = |index: usize, wanted: BodyPart| self.name_score(evidence, bones, index, wanted);
+        let is_either_half = |&&bone: &&u32| evidence.part(bone) == Some(self.either_half);
+        let mut candidates = Vec::new();
         for upper in 0..bones.len() {
             for lower in upper + 1..bones.len() {
-                let skipped = bones[upper + 1..lower].iter().filter(|&&bone| evidence.part(bone) == Some(self.either));
-                let names = name(upper, self.upper) + name(lower, self.lower) + SKIPPED * skipped.count() as f32;
-                let upper_length = (distances[lower] - distances[upper]) / total;
-                choices.push(Choice { upper, lower, end: None, score: names + ABSENT + LENGTH * upper_length });
+                let skipped = bones[upper + 1..lower].iter().filter(is_either_half).count();
+                let halves_score =
+                    name_score(upper, self.upper) + name_score(lower, self.lower) + SKIPPED_SCORE * skipped as f32;
+                let upper_fraction = (distances[lower] - distances[upper]) / total_length;
+                let score = halves_score + NO_END_SCORE + COVERAGE_SCORE * upper_fraction;
+                candidates.push(Candidate { upper, lower, end: None, score });
                 for end in lower + 1..bones.len() {
-                    let lower_length = (distances[end] - distances[lower]) / total;
-                    let imbalance = (upper_length.max(SAME_JOINT) / lower_length.max(SAME_JOINT)).ln().powi(2);
-                    let shape = LENGTH * (upper_length + lower_length) + (IMBALANCE * imbalance).max(2.0 * MISNAMED);
-                    choices.push(Choice { upper, lower, end: Some(end), score: names + name(end, self.end) + shape });
+                    let lower_fraction = (distances[end] - distances[lower]) / total_length;
+                    let score =
+                        halves_score + name_score(end, self.end) + proportions_score(upper_fraction, lower_fraction);
+                    candidates.push(Candidate { upper, lower, end: Some(end), score });
                 }
             }
         }
-        choices
+        candidates
     }
 
-    fn name_score(&self, evidence: &Evidence<'_>, bones: &[u32], index: usize, wanted: Part) -> f32 {
-        let is_end = wanted == self.end;
+    /// How well the name of `bones[index]` fits the joint `wanted`, given the names above and below it.
+    fn name_score(&self, evidence: &Evidence<'_>, bones: &[u32], index: usize, wanted: BodyPart) -> f32 {
+        let wants_end = wanted == self.end;
         let part = evidence.part(bones[index]);
-        let has = |bones: &[u32], part: Part| bones.iter().any(|&bone| evidence.part(bone) == Some(part));
-        let (above, below) = (&bones[..index], &bones[index + 1..]);
+        let is_above = |part: BodyPart| bones[..index].iter().any(|&bone| evidence.part(bone) == Some(part));
+        let is_below = |part: BodyPart| bones[index + 1..].iter().any(|&bone| evidence.part(bone) == Some(part));
         let score = match part {
-            Some(part) if part == wanted => NAMED,
-            // `Arm` is the upper half where a forearm follows, and `Leg` the lower half after a thigh.
-            Some(part) if part == self.either && wanted == self.upper && has(below, self.lower) => {
-                if has(above, self.either) || has(above, self.upper) { VAGUE + REPEATED } else { NAMED }
+            Some(part) if part == wanted => NAMED_SCORE,
+            // `Arm` is the upper half where a forearm follows.
+            Some(part) if part == self.either_half && wanted == self.upper && is_below(self.lower) => {
+                let has_better = is_above(self.either_half) || is_above(self.upper);
+                if has_better { VAGUE_SCORE + REPEATED_SCORE } else { NAMED_SCORE }
             }
-            Some(part) if part == self.either && wanted == self.lower && has(above, self.upper) => {
-                if has(above, self.either) || has(below, self.lower) { VAGUE + REPEATED } else { NAMED }
+            // `Leg` is the lower half after a thigh.
+            Some(part) if part == self.either_half && wanted == self.lower && is_above(self.upper) => {
+                let has_better = is_above(self.either_half) || is_below(self.lower);
+                if has_better { VAGUE_SCORE + REPEATED_SCORE } else { NAMED_SCORE }
             }
-            Some(part) if part == self.either && !is_end => VAGUE,
-            // Rigs that name joints go from the shoulder to the elbow, and from the hip to the knee.
-            Some(part) if part == self.root && wanted == self.upper && !has(below, self.root) => {
-                match (has(below, self.upper), has(below, self.either), has(below, self.lower)) {
-                    (false, false, _) => NAMED,
+            Some(part) if part == self.either_half && !wants_end => VAGUE_SCORE,
+            // Rigs that name joints call the upper arm `Shoulder`, and the thigh `Hip`.
+            Some(part) if part == self.root && wanted == self.upper && !is_below(self.root) => {
+                match (is_below(self.upper), is_below(self.either_half), is_below(self.lower)) {
+                    (false, false, _) => NAMED_SCORE,
                     (false, true, false) => 0.0,
-                    _ => MISNAMED,
+                    _ => MISNAMED_SCORE,
                 }
             }
             // A rig with no hand or foot may mark where the limb ends with a tip.
-            Some(Part::Helper) if is_end => 0.0,
-            Some(part) if part == self.either => 0.0,
-            Some(_) => MISNAMED,
+            Some(BodyPart::Helper) if wants_end => 0.0,
+            Some(part) if part == self.either_half => 0.0,
+            Some(_) => MISNAMED_SCORE,
             None => 0.0,
         };
-        let is_repeated = part == Some(wanted) && has(above, wanted);
-        score + if is_repeated { REPEATED } else { 0.0 }
+        let is_repeated = part == Some(wanted) && is_above(wanted);
+        score + if is_repeated { REPEATED_SCORE } else { 0.0 }
     }
+}
+
+/// Scores the lengths of a limb's halves, which are fractions of the length of all the searched bones.
+fn proportions_score(upper: f32, lower: f32) -> f32 {
+    let imbalance = (upper.max(SAME_JOINT_DISTANCE) / lower.max(SAME_JOINT_DISTANCE)).ln().powi(2);
+    COVERAGE_SCORE * (upper + lower) + (IMBALANCE_SCORE * imbalance).max(WORST_IMBALANCE_SCORE)
+}
+
+/// Whether the best candidate scores well, has plausible proportions, and has no close rival at other joints.
+fn is_clear_winner(evidence: &Evidence<'_>, bones: &[u32], best: &Candidate, candidates: &[Candidate]) -> bool {
+    let distance = |a: usize, b: usize| evidence.distance(bones[a], bones[b]);
+    let limb_length = distance(0, bones.len() - 1);
+    let is_other_joint = |a: usize, b: usize| distance(a, b) > SAME_JOINT_DISTANCE * limb_length;
+    let is_rival = |other: &Candidate| {
+        other.score > best.score - MIN_SCORE_MARGIN
+            && (is_other_joint(other.upper, best.upper) || is_other_joint(other.lower, best.lower))
+    };
+    let is_lopsided = best.end.is_some_and(|end| {
+        let upper = distance(best.upper, best.lower);
+        let lower = distance(best.lower, end);
+        upper.min(lower) < MIN_HALF_RATIO * upper.max(lower)
+    });
+    best.score > 0.0 && !is_lopsided && !candidates.iter().any(is_rival)
 }

@@ -4,8 +4,8 @@ use crate::skeleton::{Hierarchy, Side};
 
 /// What a name says that a bone is. The tree and the proportions settle the rest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Part {
-    /// With a side, it is a thigh in some rigs and half of the pelvis in others.
+pub(super) enum BodyPart {
+    /// With a side, this is a thigh in some rigs and half of the pelvis in others.
     Hips,
     Spine,
     Neck,
@@ -14,74 +14,77 @@ pub(super) enum Part {
     Jaw,
     /// A collarbone in most rigs, and an upper arm in some.
     Shoulder,
-    /// Either half of one.
+    /// An upper arm or a forearm.
     Arm,
     UpperArm,
     Forearm,
     Hand,
-    /// Either half of one.
+    /// A thigh or a shin.
     Leg,
     Thigh,
     Shin,
     Foot,
     Toes,
-    /// From 0 for the thumb.
+    /// A named finger, from 0 for the thumb to 4 for the little finger.
     Finger(usize),
-    /// Its number, if any, says which.
+    /// A finger whose name does not say which, except perhaps by a number.
     AnyFinger,
     /// A control, twist, tip or accessory.
     Helper,
 }
 
+/// What a bone is thought to be.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct Label {
+    /// `None` for a bone on the body's centre line.
     pub side: Option<Side>,
-    pub part: Option<Part>,
-    /// Whether it is named as a bone within the palm.
+    pub part: Option<BodyPart>,
+    /// Whether the name says that the bone lies within the palm.
     pub is_in_palm: bool,
 }
 
-const MIDDLE_FINGER: Part = Part::Finger(2);
+const MIDDLE_FINGER: BodyPart = BodyPart::Finger(2);
 
 /// The last of these words in a name wins, so `LeftHandIndex1` is a finger.
-const WORDS: &[(Part, &[&str])] = &[
-    (Part::Hips, &["hips", "hip", "pelvis"]),
+const PART_WORDS: &[(BodyPart, &[&str])] = &[
+    (BodyPart::Hips, &["hips", "hip", "pelvis"]),
     (
-        Part::Spine,
+        BodyPart::Spine,
         &["spine", "chest", "torso", "abdomen", "tospine", "waist", "thorax", "lumbar", "belly", "ribs", "ribcage"],
     ),
-    (Part::Neck, &["neck"]),
-    (Part::Head, &["head", "skull"]),
-    (Part::Eye, &["eye", "faceeye"]),
-    (Part::Jaw, &["jaw"]),
-    (Part::Shoulder, &["shoulder", "clavicle", "collar", "scapula", "clav"]),
-    (Part::Arm, &["arm"]),
-    (Part::UpperArm, &["shldr", "humerus", "bicep"]),
-    (Part::Forearm, &["forearm", "elbow", "radius", "ulna"]),
-    (Part::Hand, &["hand", "wrist"]),
-    (Part::Leg, &["leg"]),
-    (Part::Thigh, &["thigh", "femur"]),
-    (Part::Shin, &["calf", "shin", "knee", "tibia", "shank"]),
-    (Part::Foot, &["foot", "ankle"]),
-    (Part::Toes, &["toe", "toes", "toebase", "ball"]),
-    (Part::Finger(0), &["thumb"]),
-    (Part::Finger(1), &["index"]),
+    (BodyPart::Neck, &["neck"]),
+    (BodyPart::Head, &["head", "skull"]),
+    (BodyPart::Eye, &["eye", "faceeye"]),
+    (BodyPart::Jaw, &["jaw"]),
+    (BodyPart::Shoulder, &["shoulder", "clavicle", "collar", "scapula", "clav"]),
+    (BodyPart::Arm, &["arm"]),
+    (BodyPart::UpperArm, &["shldr", "humerus", "bicep"]),
+    (BodyPart::Forearm, &["forearm", "elbow", "radius", "ulna"]),
+    (BodyPart::Hand, &["hand", "wrist"]),
+    (BodyPart::Leg, &["leg"]),
+    (BodyPart::Thigh, &["thigh", "femur"]),
+    (BodyPart::Shin, &["calf", "shin", "knee", "tibia", "shank"]),
+    (BodyPart::Foot, &["foot", "ankle"]),
+    (BodyPart::Toes, &["toe", "toes", "toebase", "ball"]),
+    (BodyPart::Finger(0), &["thumb"]),
+    (BodyPart::Finger(1), &["index"]),
     (MIDDLE_FINGER, &["middle", "mid"]),
-    (Part::Finger(3), &["ring"]),
-    (Part::Finger(4), &["little", "pinky", "pinkie"]),
-    (Part::AnyFinger, &["finger"]),
+    (BodyPart::Finger(3), &["ring"]),
+    (BodyPart::Finger(4), &["little", "pinky", "pinkie"]),
+    (BodyPart::AnyFinger, &["finger"]),
 ];
 
-const HELPERS: &[&str] = &[
+/// Any of these words in a name makes the bone a helper, whatever else the name says.
+const HELPER_WORDS: &[&str] = &[
     "ik", "fk", "pole", "target", "control", "ctrl", "mch", "twist", "roll", "end", "tip", "nub", "top", "site", "sec",
     "slot", "socket", "hipjoint", "hair", "skirt", "sleeve",
 ];
 const PALM_WORDS: &[&str] = &["palm", "metacarpal", "carpal", "inhand"];
-const UPPER: &[&str] = &["upper", "up"];
-const LOWER: &[&str] = &["lower", "low", "lo", "fore"];
+const UPPER_WORDS: &[&str] = &["upper", "up"];
+const LOWER_WORDS: &[&str] = &["lower", "low", "lo", "fore"];
 
-/// MMD's words. One that holds another comes first.
-const JAPANESE: &[(&str, &str)] = &[
+/// MMD's bone names, with their translations. They are replaced in order, so a word comes before any that it contains.
+const JAPANESE_WORDS: &[(&str, &str)] = &[
     ("左", "left"),
     ("右", "right"),
     ("下半身", "hips"),
@@ -114,17 +117,20 @@ const JAPANESE: &[(&str, &str)] = &[
     ("髪", "hair"),
 ];
 
-/// Lower-case runs of letters, split at separators, digits and changes of case.
-fn tokens(name: &str) -> Vec<String> {
+/// Splits a name into lower-case words, at separators, digits and changes of case.
+fn tokenize(name: &str) -> Vec<String> {
     let letters: Vec<char> = name.chars().collect();
     let mut tokens = vec![String::new()];
     for (index, &letter) in letters.iter().enumerate() {
         let after_lower = index > 0 && letters[index - 1].is_ascii_lowercase();
         let before_lower = letters.get(index + 1).is_some_and(char::is_ascii_lowercase);
-        if !letter.is_ascii_alphabetic() || (letter.is_ascii_uppercase() && (after_lower || before_lower)) {
+        let starts_word = letter.is_ascii_uppercase() && (after_lower || before_lower);
+        if !letter.is_ascii_alphabetic() || starts_word {
             tokens.push(String::new());
         }
-        if let Some(token) = tokens.last_mut().filter(|_| letter.is_ascii_alphabetic()) {
+        if letter.is_ascii_alphabetic()
+            && let Some(token) = tokens.last_mut()
+        {
             token.push(letter.to_ascii_lowercase());
         }
     }
@@ -132,109 +138,120 @@ fn tokens(name: &str) -> Vec<String> {
     tokens
 }
 
-fn plain_part(word: &str) -> Option<Part> {
-    if HELPERS.contains(&word) {
-        return Some(Part::Helper);
+/// The body part that is exactly this word.
+fn plain_part(word: &str) -> Option<BodyPart> {
+    if HELPER_WORDS.contains(&word) {
+        return Some(BodyPart::Helper);
     }
-    WORDS.iter().find(|(_, words)| words.contains(&word)).map(|entry| entry.0)
+    PART_WORDS.iter().find(|(_, words)| words.contains(&word)).map(|&(part, _)| part)
 }
 
-/// What `word` is after a `qualifier` such as "upper".
-fn qualified_part(qualifier: &str, word: &str) -> Option<Part> {
-    let (is_upper, is_lower) = (UPPER.contains(&qualifier), LOWER.contains(&qualifier));
+/// The body part that `word` means next to a `qualifier` such as "upper". Any other qualifier is ignored.
+fn qualified_part(qualifier: &str, word: &str) -> Option<BodyPart> {
+    let is_upper = UPPER_WORDS.contains(&qualifier);
+    let is_lower = LOWER_WORDS.contains(&qualifier);
     match plain_part(word) {
-        Some(Part::Arm) if is_upper => Some(Part::UpperArm),
-        Some(Part::Arm) if is_lower => Some(Part::Forearm),
-        Some(Part::Leg) if is_upper => Some(Part::Thigh),
-        Some(Part::Leg) if is_lower => Some(Part::Shin),
+        Some(BodyPart::Arm) if is_upper => Some(BodyPart::UpperArm),
+        Some(BodyPart::Arm) if is_lower => Some(BodyPart::Forearm),
+        Some(BodyPart::Leg) if is_upper => Some(BodyPart::Thigh),
+        Some(BodyPart::Leg) if is_lower => Some(BodyPart::Shin),
         // "Back" alone is where hair or a ribbon hangs.
-        None if word == "back" && (is_upper || is_lower) => Some(Part::Spine),
+        None if word == "back" && (is_upper || is_lower) => Some(BodyPart::Spine),
         part => part,
     }
 }
 
-/// A word, which may be run together with one before it: `upperarm`, `handindex`.
-fn part(word: &str) -> Option<Part> {
-    let prefixes = UPPER.iter().chain(LOWER).chain(&["hand", "inhand", "mixamorig"]);
+/// The body part in a word, which may be run together with a prefix: `upperarm`, `handindex`.
+fn compound_part(word: &str) -> Option<BodyPart> {
+    let prefixes = UPPER_WORDS.iter().chain(LOWER_WORDS).chain(&["hand", "inhand", "mixamorig"]);
     let compound = || prefixes.into_iter().find_map(|prefix| qualified_part(prefix, word.strip_prefix(prefix)?));
     plain_part(word).or_else(compound)
 }
 
 /// Reads one token, in which a side may be run together with the part: `leftupleg`, `mixamorigleftarm`, `lfoot`.
-fn read_token(token: &str) -> (Option<Side>, Option<Part>) {
-    if let Some(part) = part(token) {
+fn read_token(token: &str) -> (Option<Side>, Option<BodyPart>) {
+    if let Some(part) = compound_part(token) {
         return (None, Some(part));
     }
     for (side, long, short) in [(Side::Left, "left", 'l'), (Side::Right, "right", 'r')] {
         if let Some((before, after)) = token.split_once(long) {
-            return (Some(side), part(after).or_else(|| part(before)));
+            return (Some(side), compound_part(after).or_else(|| compound_part(before)));
         }
-        if let Some(rest) = token.strip_prefix(short).filter(|rest| rest.is_empty() || part(rest).is_some()) {
-            return (Some(side), part(rest));
+        if let Some(rest) = token.strip_prefix(short).filter(|rest| rest.is_empty() || compound_part(rest).is_some()) {
+            return (Some(side), compound_part(rest));
         }
     }
     (None, None)
 }
 
-fn label(name: &str) -> Label {
+/// The words of a name, in English and without its namespace.
+fn english_tokens(name: &str) -> Vec<String> {
     // A namespace is the character's name, which may hold any word.
     let mut name = name.rsplit([':', '|', '/']).next().unwrap_or(name).to_owned();
     if !name.is_ascii() {
-        for (japanese, english) in JAPANESE {
+        for (japanese, english) in JAPANESE_WORDS {
             name = name.replace(japanese, &format!(" {english} "));
         }
     }
-    let tokens = tokens(&name);
+    tokenize(&name)
+}
+
+fn label(name: &str) -> Label {
+    let tokens = english_tokens(name);
     let joined = tokens.concat();
     let mut label = Label { is_in_palm: PALM_WORDS.iter().any(|word| joined.contains(word)), ..Label::default() };
     for (index, token) in tokens.iter().enumerate() {
-        let (side, part) = read_token(token);
-        let before = index.checked_sub(1).and_then(|before| qualified_part(&tokens[before], token));
-        let after =
-            tokens.get(index + 1).and_then(|after| qualified_part(after, token)).filter(|&after| Some(after) != part);
-        let part = after.or(before).or(part);
+        let (side, part_alone) = read_token(token);
+        // A qualifier may come before or after its word, as in `UpperArm` and `ArmUpper`.
+        let with_previous = index.checked_sub(1).and_then(|previous| qualified_part(&tokens[previous], token));
+        let with_next = tokens.get(index + 1).and_then(|next| qualified_part(next, token));
+        let part = with_next.filter(|&part| Some(part) != part_alone).or(with_previous).or(part_alone);
         label.side = side.or(label.side);
         // `IndexFinger` is the index.
-        let is_vaguer = part == Some(Part::AnyFinger) && matches!(label.part, Some(Part::Finger(_)));
+        let is_vaguer = part == Some(BodyPart::AnyFinger) && matches!(label.part, Some(BodyPart::Finger(_)));
         // `SpineMid` is no finger.
-        let is_position =
-            part == Some(MIDDLE_FINGER) && !matches!(label.part, None | Some(Part::Hand | Part::AnyFinger));
-        if label.part != Some(Part::Helper) && !is_vaguer && !is_position {
+        let is_middle_of_other_part =
+            part == Some(MIDDLE_FINGER) && !matches!(label.part, None | Some(BodyPart::Hand | BodyPart::AnyFinger));
+        if label.part != Some(BodyPart::Helper) && !is_vaguer && !is_middle_of_other_part {
             label.part = part.or(label.part);
         }
     }
     label
 }
 
-/// One for each bone.
+/// Labels each bone by its name.
 pub(super) fn labels(hierarchy: &Hierarchy) -> Vec<Label> {
-    let prefix = prefix(hierarchy);
+    let prefix = character_prefix(hierarchy);
     let name = |bone: u32| hierarchy.bones[bone as usize].name.as_str();
     let bones = 0..hierarchy.len() as u32;
     let mut labels: Vec<Label> =
         bones.clone().map(|bone| label(name(bone).strip_prefix(prefix).unwrap_or(name(bone)))).collect();
-    for bone in bones {
-        let Some(parent) = hierarchy.parent(bone) else { continue };
-        if is_link(name(parent), hierarchy.parent(parent).map_or("", name), name(bone)) {
-            labels[parent as usize].part = Some(Part::Helper);
+    for child in bones {
+        let Some(bone) = hierarchy.parent(child) else { continue };
+        if is_connector(name(bone), hierarchy.parent(bone).map_or("", name), name(child)) {
+            labels[bone as usize].part = Some(BodyPart::Helper);
         }
     }
     labels
 }
 
-/// Exporters bridge the gap between two joints with a bone that is named after them: `Hips_Thigh`, or `__Thigh`.
-fn is_link(name: &str, parent: &str, child: &str) -> bool {
-    let before = name.strip_suffix(child).and_then(|before| before.strip_suffix('_'));
-    !child.is_empty() && before.is_some_and(|before| before == "_" || before == parent)
+/// Whether a bone only bridges the gap between two joints. Exporters name it after them: `Hips_Thigh`, or `__Thigh`.
+fn is_connector(name: &str, parent_name: &str, child_name: &str) -> bool {
+    let start = name.strip_suffix(child_name).and_then(|start| start.strip_suffix('_'));
+    !child_name.is_empty() && start.is_some_and(|start| start == "_" || start == parent_name)
 }
 
-/// What stands before the hips' name. It is the character's own, and may look like a side or a part.
-fn prefix(hierarchy: &Hierarchy) -> &str {
+/// The text before "hips" or "pelvis" in the hips' name. It names the character, but may look like a side or a part.
+fn character_prefix(hierarchy: &Hierarchy) -> &str {
+    /// The hips carry a whole body. A bone with a smaller subtree than this is only one side of a pelvis.
+    const MIN_BODY_BONES: usize = 4;
     let prefixes = (0..).zip(&hierarchy.bones).filter_map(|(index, bone)| {
-        let lower = bone.name.to_ascii_lowercase();
-        let prefix = lower.strip_suffix("hips").or_else(|| lower.strip_suffix("pelvis"))?;
+        let lowercase = bone.name.to_ascii_lowercase();
+        let prefix = lowercase.strip_suffix("hips").or_else(|| lowercase.strip_suffix("pelvis"))?;
         Some((hierarchy.subtree(index).len(), &bone.name[..prefix.len()]))
     });
-    // Hips carry a whole body. A side's own pelvis bone does not.
-    prefixes.max().filter(|found| found.0 > 3).map_or("", |found| found.1)
+    match prefixes.max() {
+        Some((subtree_size, prefix)) if subtree_size >= MIN_BODY_BONES => prefix,
+        _ => "",
+    }
 }

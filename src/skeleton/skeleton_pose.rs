@@ -1,4 +1,4 @@
-//! A rig's bones at one instant.
+//! The public pose of a whole rig, as the stand-alone solvers and palettes take it.
 
 use std::sync::Arc;
 
@@ -7,13 +7,13 @@ use glam::Affine3A;
 use super::{HumanPose, Rig};
 use crate::math::Transform;
 
-/// The transform of every bone of a rig. It knows its rig, and so its inverse bind matrices.
+/// The transform of every bone of a rig. A pose keeps its rig, with the inverse bind matrices that skinning needs.
 #[derive(Clone, Debug)]
 pub struct SkeletonPose {
     pub(crate) rig: Arc<Rig>,
-    /// Relative to each bone's parent.
+    /// Each bone relative to its parent.
     pub(crate) locals: Vec<Transform>,
-    /// Relative to the avatar's root, as of the last [`Self::refresh`].
+    /// Each bone in model space, as of the last [`Self::refresh`].
     pub(crate) model: Vec<Affine3A>,
 }
 
@@ -37,7 +37,7 @@ impl SkeletonPose {
         self.rig.hierarchy.to_model(&self.locals, &mut self.model);
     }
 
-    /// Poses the humanoid bones, if the rig has any.
+    /// Sets the local transforms of the human bones, if the rig is a humanoid. Call [`Self::refresh`] afterward.
     pub(crate) fn set_human(&mut self, pose: &HumanPose) {
         if let Some(humanoid) = &self.rig.humanoid {
             humanoid.apply(pose, &self.rig.hierarchy, &mut self.locals);
