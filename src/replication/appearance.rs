@@ -1,4 +1,6 @@
-//! What an avatar wears and shows, as a message that stands alone.
+//! The appearance message: the meshes that a host has hidden, and the morphs and expressions that it has set.
+//!
+//! Each message holds the whole state, so only the newest matters.
 
 use std::collections::HashMap;
 
@@ -6,23 +8,24 @@ use half::f16;
 
 use crate::error::{Result, ensure, error};
 
-/// Its low four bits are no version of a pose packet, so neither is taken for the other.
+/// The first byte. Its low four bits are 0, which is no version of a pose packet, so the two cannot be confused.
 const TAG: u8 = 0xA0;
 const VERSION: u8 = 1;
-const CHECK_BYTES: usize = 4;
-/// A key and a weight.
+const CHECKSUM_BYTES: usize = 4;
+/// An entry is a `u32` key and an `f16` weight.
 const ENTRY_BYTES: usize = 6;
-/// Of each list.
+/// The most entries in each of a message's three lists.
 pub(crate) const MAX_APPEARANCE_ENTRIES: usize = u16::MAX as usize;
 
-/// What a message calls each of a model's meshes, morphs or expressions: the CRC-32 of its name, plus the number of those
-/// before it that have the same name.
+/// The keys of a model's meshes, morphs or expressions. Each is the CRC-32 of the name, plus the number of earlier
+/// items with the same name.
 pub(crate) fn name_keys<'a>(names: impl Iterator<Item = &'a str>) -> impl Iterator<Item = u32> {
     let mut counts = HashMap::<&str, u32>::new();
     names.map(move |name| {
         let count = counts.entry(name).or_default();
+        let key = crc32fast::hash(name.as_bytes()).wrapping_add(*count);
         *count += 1;
-        crc32fast::hash(name.as_bytes()).wrapping_add(*count - 1)
+        key
     })
 }
 
@@ -30,15 +33,17 @@ pub(crate) fn name_keys<'a>(names: impl Iterator<Item = &'a str>) -> impl Iterat
 pub(crate) struct Appearance {
     /// Tells one run of a sender from another, since each counts its revisions from the start.
     pub epoch: u32,
+    /// Rises with each change, and may wrap around.
     pub revision: u32,
-    /// Keys with weights, of those that are not as the model has them. A hidden mesh has the weight 0.
+    /// Each list has a key from [`name_keys`] and a weight, for the items that the host has changed. A hidden mesh has
+    /// the weight 0.
     pub meshes: Vec<(u32, f32)>,
     pub morphs: Vec<(u32, f32)>,
     pub expressions: Vec<(u32, f32)>,
 }
 
 impl Appearance {
-    /// No list may have more than [`MAX_APPEARANCE_ENTRIES`].
+    /// Encodes the message. No list may have more than [`MAX_APPEARANCE_ENTRIES`].
     pub fn to_bytes(&self) -> Vec<u8> {
         let mut bytes = vec![TAG, VERSION];
         bytes.extend(self.epoch.to_le_bytes());
@@ -54,12 +59,12 @@ impl Appearance {
         bytes
     }
 
-    /// Its weights may be NaN or infinite.
+    /// Decodes a message, or fails if it is damaged or of another version. The weights may be NaN or infinite.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
         let damaged = || error!(InvalidData, "the message is damaged, or is no appearance");
-        let (body, check) = bytes.split_last_chunk::<CHECK_BYTES>().ok_or_else(damaged)?;
+        let (body, checksum) = bytes.split_last_chunk::<CHECKSUM_BYTES>().ok_or_else(damaged)?;
         let &[TAG, version, ref fields @ ..] = body else { return Err(damaged()) };
-        if crc32fast::hash(body) != u32::from_le_bytes(*check) {
+        if crc32fast::hash(body) != u32::from_le_bytes(*checksum) {
             return Err(damaged());
         }
         ensure!(
@@ -70,27 +75,29 @@ impl Appearance {
         Self::read_fields(fields).ok_or_else(damaged)
     }
 
-    /// What follows the last list is ignored, so that the format can grow.
+    /// `None` if the bytes end too soon. Anything after the last list is ignored, so that the format can grow.
     fn read_fields(mut bytes: &[u8]) -> Option<Self> {
-        let epoch = u32::from_le_bytes(take(&mut bytes)?);
-        let revision = u32::from_le_bytes(take(&mut bytes)?);
-        let mut list = || {
-            let count = usize::from(u16::from_le_bytes(take(&mut bytes)?));
+        let epoch = u32::from_le_bytes(take_bytes(&mut bytes)?);
+        let revision = u32::from_le_bytes(take_bytes(&mut bytes)?);
+        let mut read_list = || {
+            let count = usize::from(u16::from_le_bytes(take_bytes(&mut bytes)?));
             let entries = bytes.split_off(..count * ENTRY_BYTES)?.as_chunks::<ENTRY_BYTES>().0;
             let entry = |&[key @ .., low, high]: &[u8; ENTRY_BYTES]| {
                 (u32::from_le_bytes(key), f16::from_le_bytes([low, high]).to_f32())
             };
             Some(entries.iter().map(entry).collect())
         };
-        Some(Self { epoch, revision, meshes: list()?, morphs: list()?, expressions: list()? })
+        Some(Self { epoch, revision, meshes: read_list()?, morphs: read_list()?, expressions: read_list()? })
     }
 
-    /// Whether it should take the place of one that came earlier.
+    /// Whether this message should replace an `other` that arrived before it. It should, unless it is an older
+    /// revision in the same epoch.
     pub fn supersedes(&self, other: &Self) -> bool {
         self.epoch != other.epoch || self.revision.wrapping_sub(other.revision).cast_signed() >= 0
     }
 }
 
-fn take<const N: usize>(bytes: &mut &[u8]) -> Option<[u8; N]> {
+/// Removes the first `N` bytes and returns them. `None` if there are fewer.
+fn take_bytes<const N: usize>(bytes: &mut &[u8]) -> Option<[u8; N]> {
     bytes.split_off(..N)?.try_into().ok()
 }

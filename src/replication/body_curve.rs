@@ -1,82 +1,96 @@
-//! The bones, the face and the pins between packets.
+//! Interpolates the bones, the face, the stretch and the pins between packets.
+//!
+//! The bones and the pins follow Hermite curves. For the others, the values at both ends are kept, to be blended
+//! linearly.
 
-use super::curve::{Along, Curve};
-use super::packet::{DecodedBody, EncodedPacket, FaceData};
+use super::curve::{Curve, Knot, RotationCurve, SegmentTime};
+use super::face::FaceData;
+use super::packet::{DecodedBody, EncodedPacket};
 use super::pins::PinCurve;
 use super::trailers::Trailers;
-use crate::skeleton::PADDED_BONES;
 
+/// The layout is fixed, with what every frame reads first.
 #[derive(Debug)]
 #[repr(C)]
 pub(super) struct BodyCurve {
-    /// Whether `pins` has any weight. Until it has, it is not kept up.
+    /// Whether `pins` has any weight. While it has none, it is not updated.
     pub has_pins: bool,
-    /// Of the packets that the segment is between.
+    /// Those of the packets at the segment's start and end.
     pub trailers: [Trailers; 2],
+    /// Those of the packets at the segment's start and end.
     pub faces: [FaceData; 2],
-    pub turns: Curve<PADDED_BONES, PADDED_BONES>,
-    /// The time of the packet after those, if it has been decoded.
-    ahead_time: Option<f64>,
-    ahead: DecodedBody,
+    pub rotations: RotationCurve,
+    /// The time of the packet in `lookahead`, if that is the one after the segment's end.
+    lookahead_time: Option<f64>,
+    /// A packet is decoded here for the end velocity of one segment, and kept so that the next need not decode it
+    /// again.
+    lookahead: DecodedBody,
     pub pins: PinCurve,
 }
 
 impl BodyCurve {
-    pub fn at(packet: &EncodedPacket) -> Self {
+    pub fn resting_at(packet: &EncodedPacket) -> Self {
         let body = DecodedBody::of(packet);
         Self {
             has_pins: body.pins.is_some(),
             trailers: [body.trailers; 2],
             faces: [body.face.clone(), body.face.clone()],
-            turns: Curve::at(bytemuck::cast(body.rotations)),
-            ahead_time: None,
-            pins: PinCurve::at(body.pins.as_ref()),
-            ahead: body,
+            rotations: Curve::resting_at(bytemuck::cast(body.rotations)),
+            lookahead_time: None,
+            pins: PinCurve::resting_at(body.pins.as_ref()),
+            lookahead: body,
         }
     }
 
-    /// Begins a segment toward a packet that comes `seconds` after the last.
-    pub fn head_for(&mut self, next: &EncodedPacket, seconds: f32, after: Option<&EncodedPacket>) {
-        if self.ahead_time != Some(next.time) {
-            next.decode(&mut self.ahead);
+    /// Begins a segment to the `next` packet, which comes `interval` seconds after the last.
+    pub fn begin_segment(&mut self, next: &EncodedPacket, interval: f32, following: Option<&EncodedPacket>) {
+        if self.lookahead_time != Some(next.time) {
+            next.decode(&mut self.lookahead);
         }
-        let (rotations, pins) = (self.ahead.rotations, self.ahead.pins);
-        self.trailers = [self.trailers[1], self.ahead.trailers];
+        let next_rotations = self.lookahead.rotations;
+        let next_pins = self.lookahead.pins;
+        self.trailers = [self.trailers[1], self.lookahead.trailers];
         self.faces.swap(0, 1);
-        std::mem::swap(&mut self.faces[1], &mut self.ahead.face);
-        self.ahead_time = after.map(|after| after.time);
-        if let Some(after) = after {
-            after.decode(&mut self.ahead);
+        std::mem::swap(&mut self.faces[1], &mut self.lookahead.face);
+
+        self.lookahead_time = following.map(|following| following.time);
+        if let Some(following) = following {
+            following.decode(&mut self.lookahead);
         }
-        let later = after.map(|after| (after.time - next.time) as f32);
-        self.turns.head_for_rotations((&rotations, seconds), later.map(|later| (&self.ahead.rotations, later)));
-        if self.has_pins || pins.is_some() {
-            self.pins.head_for((pins.as_ref(), seconds), later.map(|later| (self.ahead.pins.as_ref(), later)));
+        let following_interval = following.map(|following| following.seconds_since(next));
+        let following_rotations = following_interval.map(|interval| (&self.lookahead.rotations, interval));
+        self.rotations.begin_rotation_segment((&next_rotations, interval), following_rotations);
+        if self.has_pins || next_pins.is_some() {
+            let following_pins = following_interval.map(|interval| (self.lookahead.pins.as_ref(), interval));
+            self.pins.begin_segment((next_pins.as_ref(), interval), following_pins);
             self.has_pins = !self.pins.is_idle();
         }
     }
 
-    /// As [`Curve::steer`], for a packet that comes `seconds` after the segment's end.
-    pub fn steer(&mut self, along: Along, after: &EncodedPacket, seconds: f32) {
-        self.turns.steer(along, Some((bytemuck::cast(DecodedBody::of(after).rotations), seconds)));
+    /// Does [`Curve::refit`], for a `following` packet that comes `interval` seconds after the segment's end.
+    pub fn refit(&mut self, time: SegmentTime, following: &EncodedPacket, interval: f32) {
+        let values = bytemuck::cast(DecodedBody::of(following).rotations);
+        self.rotations.refit(time, Some(Knot { values, interval }));
         if self.has_pins {
-            self.pins.0.steer(along, None);
+            self.pins.curve.refit(time, None);
         }
     }
 
-    pub fn cut(&mut self, along: Along) {
-        self.turns.cut(along);
+    /// Does [`Curve::truncate`].
+    pub fn truncate(&mut self, time: SegmentTime) {
+        self.rotations.truncate(time);
         if self.has_pins {
-            self.pins.0.cut(along);
+            self.pins.curve.truncate(time);
         }
     }
 
-    pub fn coast(&mut self, seconds: f32) {
-        self.turns.coast(seconds);
+    /// Does [`Curve::coast`], and holds the face and the stretch still.
+    pub fn coast(&mut self, duration: f32) {
+        self.rotations.coast(duration);
         self.faces[0] = self.faces[1].clone();
         self.trailers[0] = self.trailers[1];
         if self.has_pins {
-            self.pins.0.coast(seconds);
+            self.pins.curve.coast(duration);
         }
     }
 }

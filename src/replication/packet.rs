@@ -1,88 +1,33 @@
-//! One pose as bytes that stand alone.
+//! Encodes and decodes a pose packet. Each one stands alone, with no deltas from any other.
+//!
+//! In order, a packet has a header, the placement, the bones and the face, all packed as bits. Then come any trailers,
+//! in whole bytes, and a checksum. The encoder bisects for the finest quantisation that fits the quality's bytes.
 
-use glam::{Quat, Vec2, Vec3};
-use smallvec::SmallVec;
-
-use super::bits::{Reader, Writer};
+use super::bits::{BitReader, BitWriter};
 use super::cues::Cues;
+use super::face::{FaceData, FaceFlags};
 use super::pins::Pins;
-use super::rotations::{self, Quantization};
-use super::trailers::{CUES, TrailerBytes, Trailers, entries};
+use super::rotation_codec::{self, MAX_COARSENESS, Quantization};
+use super::trailers::{CUES_TAG, TrailerBytes, Trailers, iter_trailers};
+use super::{PacketOptions, PacketQuality, Placement};
 use crate::error::{Result, ensure, error};
-use crate::math::saturate;
-use crate::skeleton::{HumanBone, HumanRotations, Humanoid};
+use crate::skeleton::{HumanBone, HumanRotations};
 
 const VERSION: u32 = 1;
-const CHECK_BYTES: usize = 2;
-/// The clock counts half milliseconds, and comes round every 35 minutes.
-pub(super) const TICKS_A_SECOND: f64 = 2_000.0;
-pub(super) const CLOCK_BITS: u32 = 22;
-/// The eyes' height is a power of two, in steps of this share of an octave from 1.6 m.
-const SIZE_STEPS: f32 = 1_024.0;
-const ROOT_TURN_STEP: f32 = 6e-5;
-const ROOT_TURN_ORDERS: [u32; 3] = [0, 13, 0];
-const GAZE_STEP: f32 = 0.01;
-pub(crate) const MAX_EXPRESSIONS: usize = 15;
-const MAX_COARSENESS: u32 = 63;
+const VERSION_BITS: u32 = 4;
+const COARSENESS_BITS: u32 = 6;
+/// The timestamp counts half milliseconds, and wraps around every 35 minutes.
+pub(super) const TICKS_PER_SECOND: f64 = 2_000.0;
+pub(super) const TIMESTAMP_BITS: u32 = 22;
+const CHECKSUM_BYTES: usize = 2;
+/// A finger joint whose quaternion has a smaller |w| than this is bent, by over 1.6 degrees. With none, fingers are not
+/// sent.
+const STRAIGHT_FINGER_W: f32 = 0.9999;
 
-/// How many bytes body, fingers and root may take. Each packet is as exact as its pose lets it be in that many.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum PacketQuality {
-    /// 48 bytes, with no fingers or toes.
-    Lowest,
-    /// 64 bytes, with no fingers.
-    Low,
-    /// 96 bytes.
-    Medium,
-    /// 128 bytes.
-    #[default]
-    Top,
-}
-
-/// What goes into a packet. The optional parts are off by default, and come on top of the quality's bytes.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct PacketOptions {
-    /// Of body, fingers and root.
-    pub quality: PacketQuality,
-    /// Where the eyes look: about 4 bytes.
-    pub gaze: bool,
-    /// The first 15 expressions that the host or a clip has on: 3 bytes each.
-    pub expressions: bool,
-    /// ARKit's weights, while they are being set: 39 bytes.
-    pub face_tracking: bool,
-}
-
-impl PacketOptions {
-    /// No packet is longer, whatever its options.
-    pub const MAX_BYTES: usize = 256;
-}
-
-/// Where an avatar is, which is all that a distant one needs. In the library's space.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Placement {
-    /// Of the root.
-    pub position: Vec3,
-    pub rotation: Quat,
-    pub eye_height: f32,
-    /// Away from where they rest: level in eye heights, so that a stand-in is in the same place, and up in legs.
-    pub hips: Vec3,
-    pub hips_rotation: Quat,
-}
-
-#[derive(Clone, Debug, Default)]
-#[repr(C)]
-pub(crate) struct FaceData {
-    pub gaze: Option<[Vec2; 2]>,
-    /// By [`name_hash`].
-    pub expressions: SmallVec<[(u16, f32); MAX_EXPRESSIONS]>,
-    pub shapes: Option<[f32; 52]>,
-}
-
+/// A pose that is to be sent.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Packet {
-    /// Seconds on the sender's clock. Once read, they are within one round of it.
+    /// Seconds on the sender's clock.
     pub time: f64,
     pub placement: Placement,
     pub rotations: HumanRotations,
@@ -92,7 +37,26 @@ pub(crate) struct Packet {
     pub cues: Cues,
 }
 
-/// What follows a packet's placement.
+/// A received packet that has passed its checksum. Only its header and its placement have been decoded.
+#[derive(Clone, Copy, Debug)]
+#[repr(C)]
+pub(crate) struct EncodedPacket {
+    /// Seconds on the sender's clock. It is wrapped, as it was sent, until a receiver queues the packet.
+    pub(super) time: f64,
+    pub(super) placement: Placement,
+    quantization: Quantization,
+    face_flags: FaceFlags,
+    /// Whether the packet ends with cues. It can be true by chance until [`Self::verify_cues`] has been called.
+    pub(super) has_cues: bool,
+    /// The offset of the bones, in bits.
+    bones_start: u16,
+    /// The number of bytes, without the checksum.
+    length: u16,
+    /// The packet without its checksum, padded with zeros.
+    bytes: [u8; PacketOptions::MAX_BYTES],
+}
+
+/// The parts of a received packet that only a posed avatar needs.
 #[derive(Debug, Default)]
 pub(super) struct DecodedBody {
     pub rotations: HumanRotations,
@@ -109,210 +73,155 @@ impl DecodedBody {
     }
 }
 
-/// A packet that has passed its check, with only its start decoded.
-#[derive(Clone, Copy, Debug)]
-#[repr(C)]
-pub(crate) struct EncodedPacket {
-    pub(super) time: f64,
-    pub(super) placement: Placement,
-    quantization: Quantization,
-    /// Whether it has gaze, expressions and shapes, and the bit at which its bones start.
-    parts: [bool; 3],
-    /// Whether it ends in cues, or seems to until [`Self::verify_cues`] has been called.
-    pub(super) has_cues: bool,
-    bones_start: u16,
-    /// Without the checksum.
-    length: u16,
-    bytes: [u8; PacketOptions::MAX_BYTES],
-}
-
-/// What [`Placement::hips`] is measured in, in a model's metres.
-pub(crate) fn hips_units(humanoid: &Humanoid) -> Vec3 {
-    Vec3::new(humanoid.nominal_height, humanoid.build.leg, humanoid.nominal_height)
-}
-
-/// The low half of the CRC-32 of an expression's name in small letters.
-pub(crate) fn name_hash(name: &str) -> u16 {
-    crc32fast::hash(name.to_ascii_lowercase().as_bytes()) as u16
-}
-
-/// Metres of the root, and shares of the hips' units.
-fn position_step(coarseness: u32) -> f32 {
-    0.0005 * (1 << (coarseness / 8).min(3)) as f32
+/// The low 16 bits of the CRC-32, little-endian.
+fn checksum(bytes: &[u8]) -> [u8; CHECKSUM_BYTES] {
+    (crc32fast::hash(bytes) as u16).to_le_bytes()
 }
 
 impl Packet {
-    /// Returns the length.
+    /// Encodes the packet, and returns its length in bytes.
     pub fn write(&self, quality: PacketQuality, out: &mut [u8; PacketOptions::MAX_BYTES]) -> usize {
-        let has_fingers = HumanBone::ALL.iter().any(|&bone| bone.is_finger() && self.rotations[bone].w.abs() < 0.9999);
-        let (toes, fingers) = (
-            quality != PacketQuality::Lowest,
-            has_fingers && matches!(quality, PacketQuality::Medium | PacketQuality::Top),
-        );
-        let (trailers, room) = self.trailers_and_room(quality);
-        // The finest steps that fit, by bisection.
-        let (mut low, mut high) = (0, MAX_COARSENESS);
-        while low < high {
-            let (mut trial, middle) = (Writer::new(&mut []), (low + high) / 2);
-            self.write_body(&mut trial, Quantization { coarseness: middle, toes, fingers });
-            (low, high) = if trial.length <= room { (low, middle) } else { (middle + 1, high) };
-        }
-        let mut writer = Writer::new(out);
-        self.write_body(&mut writer, Quantization { coarseness: low, toes, fingers });
-        self.write_face(&mut writer);
-        let fields = writer.length.div_ceil(8);
-        let length = fields + trailers.len();
-        out[fields..length].copy_from_slice(&trailers);
-        let check = (crc32fast::hash(&out[..length]) as u16).to_le_bytes();
-        out[length..][..CHECK_BYTES].copy_from_slice(&check);
-        length + CHECK_BYTES
+        let (trailers, bytes_over_budget) = self.encode_trailers(quality);
+        let mut face_counter = BitWriter::counter();
+        self.face.write(&mut face_counter);
+        let max_bytes_without_face = PacketOptions::MAX_BYTES - face_counter.bit_count.div_ceil(8);
+        let bytes_without_face = max_bytes_without_face.min(quality.byte_budget() + bytes_over_budget);
+        let max_body_bits = 8 * (bytes_without_face - trailers.len() - CHECKSUM_BYTES);
+        let quantization = self.finest_quantization(quality, max_body_bits);
+
+        let mut writer = BitWriter::new(out);
+        self.write_body(&mut writer, quantization);
+        self.face.write(&mut writer);
+        let trailers_start = writer.bit_count.div_ceil(8);
+        let checksum_start = trailers_start + trailers.len();
+        out[trailers_start..checksum_start].copy_from_slice(&trailers);
+        let checksum = checksum(&out[..checksum_start]);
+        out[checksum_start..][..CHECKSUM_BYTES].copy_from_slice(&checksum);
+        checksum_start + CHECKSUM_BYTES
     }
 
-    /// Returns the trailers, and the bits that are left for the body. Pins and a vehicle come on top of the quality's bytes.
-    fn trailers_and_room(&self, quality: PacketQuality) -> (TrailerBytes, usize) {
+    /// Returns the trailers, and how many of their bytes do not count toward the quality's: those of pins and a
+    /// vehicle.
+    fn encode_trailers(&self, quality: PacketQuality) -> (TrailerBytes, usize) {
         let mut trailers = TrailerBytes::new();
-        self.trailers.write(quality != PacketQuality::Lowest, &mut trailers);
+        let includes_positions = quality != PacketQuality::Lowest;
+        self.trailers.write(includes_positions, &mut trailers);
         let stretch_bytes = trailers.len();
         self.pins.write(&mut trailers);
-        self.cues.write_ride(&mut trailers);
-        let bytes_on_top = trailers.len() - stretch_bytes;
-        self.cues.write_last(&mut trailers);
-
-        let mut face = Writer::new(&mut []);
-        self.write_face(&mut face);
-        let most = PacketOptions::MAX_BYTES - face.length.div_ceil(8);
-        let total = most.min([48, 64, 96, 128][quality as usize] + bytes_on_top);
-        let room = 8 * (total - trailers.len() - CHECK_BYTES);
-        (trailers, room)
+        self.cues.write_vehicle_trailer(&mut trailers);
+        let bytes_over_budget = trailers.len() - stretch_bytes;
+        self.cues.write_final_trailer(&mut trailers);
+        (trailers, bytes_over_budget)
     }
 
-    fn write_body(&self, out: &mut Writer<'_>, quantization: Quantization) {
-        out.fixed(VERSION, 4);
-        out.fixed(quantization.coarseness, 6);
-        let flags = [
-            quantization.toes,
-            quantization.fingers,
-            self.face.gaze.is_some(),
-            !self.face.expressions.is_empty(),
-            self.face.shapes.is_some(),
-        ];
-        flags.into_iter().for_each(|flag| out.fixed(flag.into(), 1));
-        out.fixed((self.time * TICKS_A_SECOND).round() as u64 as u32, CLOCK_BITS);
-        out.fixed(
-            ((self.placement.eye_height / 1.6).log2() * SIZE_STEPS + 8_192.0).round().clamp(0.0, 16_383.0) as u32,
-            14,
-        );
-        // Three numbers share a width, which suits places both near and far.
-        for position in [self.placement.position, self.placement.hips] {
-            let steps = (position.as_dvec3() / f64::from(position_step(quantization.coarseness)))
-                .round()
-                .as_ivec3()
-                .clamp(glam::IVec3::splat(-(1 << 29)), glam::IVec3::splat(1 << 29));
-            let order = (2 * steps.x.abs().max(steps.z.abs()) + 1).ilog2() + 1;
-            out.fixed(order.min(30), 5);
-            steps
-                .to_array()
-                .into_iter()
-                .zip([order.min(30), order.clamp(0, 8), order.min(30)])
-                .for_each(|(steps, order)| out.signed(steps, order));
+    /// The finest quantisation at which [`Self::write_body`] takes at most `max_bits`, or else the coarsest.
+    fn finest_quantization(&self, quality: PacketQuality, max_bits: usize) -> Quantization {
+        let is_bent_finger = |&bone: &HumanBone| bone.is_finger() && self.rotations[bone].w.abs() < STRAIGHT_FINGER_W;
+        let has_toes = quality != PacketQuality::Lowest;
+        let has_fingers =
+            matches!(quality, PacketQuality::Medium | PacketQuality::Top) && HumanBone::ALL.iter().any(is_bent_finger);
+        let mut low = 0;
+        let mut high = MAX_COARSENESS;
+        while low < high {
+            let middle = (low + high) / 2;
+            let mut counter = BitWriter::counter();
+            self.write_body(&mut counter, Quantization { coarseness: middle, has_toes, has_fingers });
+            if counter.bit_count <= max_bits {
+                high = middle;
+            } else {
+                low = middle + 1;
+            }
         }
-        rotations::write_one(out, self.placement.rotation, ROOT_TURN_STEP, ROOT_TURN_ORDERS);
-        rotations::write(out, &self.rotations, quantization);
+        Quantization { coarseness: low, has_toes, has_fingers }
     }
 
-    fn write_face(&self, out: &mut Writer<'_>) {
-        self.face
-            .gaze
-            .iter()
-            .flatten()
-            .flat_map(Vec2::to_array)
-            .for_each(|angle| out.signed((angle / GAZE_STEP).round() as i32, 6));
-        if !self.face.expressions.is_empty() {
-            out.fixed(self.face.expressions.len().min(MAX_EXPRESSIONS) as u32, 4);
+    /// Writes the header, the placement and the bones.
+    fn write_body(&self, out: &mut BitWriter<'_>, quantization: Quantization) {
+        let Quantization { coarseness, has_toes, has_fingers } = quantization;
+        let FaceFlags { has_gaze, has_expressions, has_shapes } = self.face.flags();
+        out.write_bits(VERSION, VERSION_BITS);
+        out.write_bits(coarseness, COARSENESS_BITS);
+        for flag in [has_toes, has_fingers, has_gaze, has_expressions, has_shapes] {
+            out.write_bits(flag.into(), 1);
         }
-        for &(name, weight) in self.face.expressions.iter().take(MAX_EXPRESSIONS) {
-            out.fixed(name.into(), 16);
-            out.fixed((saturate(weight) * 255.0).round() as u32, 8);
-        }
-        self.face.shapes.iter().flatten().for_each(|&weight| out.fixed((saturate(weight) * 63.0).round() as u32, 6));
-    }
-
-    /// Reads up to the bones, and says which of gaze, expressions and shapes follow them.
-    fn read_start(input: &mut Reader<'_>) -> (f64, Placement, Quantization, [bool; 3]) {
-        let coarseness = input.fixed(10) >> 4;
-        let [toes, fingers, parts @ ..] = [(); 5].map(|()| input.fixed(1) == 1);
-        let time = f64::from(input.fixed(CLOCK_BITS)) / TICKS_A_SECOND;
-        let eye_height = 1.6 * ((input.fixed(14) as f32 - 8_192.0) / SIZE_STEPS).exp2();
-        let [position, hips] = [(); 2].map(|()| {
-            let order = input.fixed(5).min(30);
-            Vec3::from(
-                [order, order.min(8), order]
-                    .map(|order| (f64::from(input.signed(order)) * f64::from(position_step(coarseness))) as f32),
-            )
-        });
-        let (rotation, quantization) =
-            (rotations::read_one(input, ROOT_TURN_STEP, ROOT_TURN_ORDERS), Quantization { coarseness, toes, fingers });
-        let hips_rotation = rotations::read_hips(&mut input.clone(), quantization);
-        (time, Placement { position, rotation, eye_height, hips, hips_rotation }, quantization, parts)
+        // Going through `u64` makes the ticks wrap around, where a cast straight to `u32` would saturate.
+        let ticks = (self.time * TICKS_PER_SECOND).round() as u64;
+        out.write_bits(ticks as u32, TIMESTAMP_BITS);
+        self.placement.write(out, coarseness);
+        rotation_codec::write_bones(out, &self.rotations, quantization);
     }
 }
 
 impl EncodedPacket {
-    pub fn open(bytes: &[u8]) -> Result<Self> {
-        let is_whole = |(body, check): &(&[u8], &[u8; CHECK_BYTES])| {
-            !body.is_empty()
-                && bytes.len() <= PacketOptions::MAX_BYTES
-                && crc32fast::hash(body) as u16 == u16::from_le_bytes(**check)
-        };
-        let (body, _) = bytes
-            .split_last_chunk()
-            .filter(is_whole)
-            .ok_or_else(|| error!(InvalidData, "the packet is damaged, or is no pose"))?;
-        let version = u32::from(body[0] & 15);
+    /// Checks a received packet, and decodes its header and its placement. Fails if it is damaged or of another
+    /// version.
+    pub fn open(packet: &[u8]) -> Result<Self> {
+        let damaged = || error!(InvalidData, "the packet is damaged, or is no pose");
+        let (payload, expected_checksum) = packet.split_last_chunk::<CHECKSUM_BYTES>().ok_or_else(damaged)?;
+        if payload.is_empty() || packet.len() > PacketOptions::MAX_BYTES || checksum(payload) != *expected_checksum {
+            return Err(damaged());
+        }
+        let mut bytes = [0; PacketOptions::MAX_BYTES];
+        bytes[..payload.len()].copy_from_slice(payload);
+
+        let mut input = BitReader::at(&bytes, 0);
+        let version = input.read_bits(VERSION_BITS);
         ensure!(
             version == VERSION,
             Unsupported,
             "the packet is version {version}, but this library reads version {VERSION}"
         );
-        let mut bytes = [0; PacketOptions::MAX_BYTES];
-        bytes[..body.len()].copy_from_slice(body);
-        let mut input = Reader::at(&bytes, 0);
-        let (time, placement, quantization, parts) = Packet::read_start(&mut input);
-        let (bones_start, length) = (input.position as u16, body.len() as u16);
-        let has_cues = Cues::read_end(body).is_some();
-        Ok(Self { time, placement, quantization, parts, has_cues, bones_start, length, bytes })
+        let coarseness = input.read_bits(COARSENESS_BITS);
+        let [has_toes, has_fingers, has_gaze, has_expressions, has_shapes] =
+            std::array::from_fn(|_| input.read_bits(1) == 1);
+        let time = f64::from(input.read_bits(TIMESTAMP_BITS)) / TICKS_PER_SECOND;
+        let quantization = Quantization { coarseness, has_toes, has_fingers };
+        let placement = Placement::read(&mut input, quantization);
+        Ok(Self {
+            time,
+            placement,
+            quantization,
+            face_flags: FaceFlags { has_gaze, has_expressions, has_shapes },
+            has_cues: Cues::read_from_end(payload).is_some(),
+            bones_start: input.bit_offset as u16,
+            length: payload.len() as u16,
+            bytes,
+        })
     }
 
+    /// The seconds from an `earlier` packet to this one. Both times must be unwrapped.
+    pub(super) fn seconds_since(&self, earlier: &Self) -> f32 {
+        (self.time - earlier.time) as f32
+    }
+
+    /// The packet's cues, or the default if it has none. No bone is decoded.
     pub(super) fn cues(&self) -> Cues {
-        let cues = if self.has_cues { Cues::read_end(&self.bytes[..self.length.into()]) } else { None };
+        let cues = if self.has_cues { Cues::read_from_end(&self.bytes[..self.length.into()]) } else { None };
         cues.unwrap_or_default()
     }
 
-    /// Makes sure that what looks like cues is a trailer, which takes decoding all before it.
+    /// Clears `has_cues` if the last bytes only look like cues, and are no trailer. This decodes the whole packet.
     pub(super) fn verify_cues(&mut self) {
-        let mut body = DecodedBody::default();
-        self.has_cues = self.has_cues
-            && entries(self.decode_fields(&mut body.rotations, &mut body.face)).any(|entry| entry.0 == CUES);
+        if self.has_cues {
+            let mut body = DecodedBody::default();
+            let trailers = self.decode_bones_and_face(&mut body.rotations, &mut body.face);
+            let has_cues_trailer = iter_trailers(trailers).any(|(tag, _)| tag == CUES_TAG);
+            self.has_cues = has_cues_trailer;
+        }
     }
 
+    /// Overwrites all of `body`.
     pub(super) fn decode(&self, body: &mut DecodedBody) {
-        let trailers = self.decode_fields(&mut body.rotations, &mut body.face);
+        let trailers = self.decode_bones_and_face(&mut body.rotations, &mut body.face);
         body.trailers = Trailers::read(trailers);
         body.pins = Pins::read(trailers);
     }
 
-    /// Decodes the fields that follow the placement, and returns the trailers.
-    fn decode_fields(&self, rotations: &mut HumanRotations, face: &mut FaceData) -> &[u8] {
-        let input = &mut Reader::at(&self.bytes, self.bones_start.into());
-        let [has_gaze, has_expressions, has_shapes] = self.parts;
-        rotations::read(input, self.quantization, rotations);
-        let mut angle = || (input.signed(6) as f32 * GAZE_STEP).clamp(-3.2, 3.2);
-        face.gaze = has_gaze.then(|| [Vec2::new(angle(), angle()), Vec2::new(angle(), angle())]);
-        face.expressions.clear();
-        for _ in 0..if has_expressions { input.fixed(4) } else { 0 } {
-            face.expressions.push((input.fixed(16) as u16, input.fixed(8) as f32 / 255.0));
-        }
-        face.shapes = has_shapes.then(|| std::array::from_fn(|_| input.fixed(6) as f32 / 63.0));
-        self.bytes.get(input.position.div_ceil(8)..).unwrap_or_default()
+    /// Returns the bytes that follow the face, which are the trailers and then padding.
+    fn decode_bones_and_face(&self, rotations: &mut HumanRotations, face: &mut FaceData) -> &[u8] {
+        let mut input = BitReader::at(&self.bytes, self.bones_start.into());
+        rotation_codec::read_bones(&mut input, self.quantization, rotations);
+        face.read(&mut input, self.face_flags);
+        self.bytes.get(input.bit_offset.div_ceil(8)..).unwrap_or_default()
     }
 }

@@ -1,16 +1,19 @@
-//! Where a seat or a target holds the hips, the palms and the ankles.
+//! Pins: the positions at which a seat or a target holds the hips, the palms and the ankles.
 //!
-//! Rotations alone would leave a copy's hand a little off its prop, and a stand-in's far off.
+//! With rotations alone, a received hand would be a little off its prop, and that of a stand-in model far off.
 
 use std::array::from_fn;
 
 use glam::{Vec3, Vec4};
 
-use super::curve::{Along, Curve};
-use super::trailers::{PINS, POSITION_BYTES, TrailerBytes, entries, is_in_range, position, position_bytes, put};
+use super::curve::{Curve, Knot, SegmentTime};
+use super::trailers::{
+    PINS_TAG, POSITION_BYTES, TrailerBytes, can_encode_position, decode_position, encode_position, iter_trailers,
+    push_trailer,
+};
 use crate::math::saturate;
 
-/// The left and the right palm, the left and the right ankle, and the hips.
+/// In order: the left and the right palm, the left and the right ankle, and the hips.
 pub(crate) const PIN_COUNT: usize = 5;
 const WEIGHT_STEPS: f32 = 255.0;
 
@@ -18,7 +21,7 @@ const WEIGHT_STEPS: f32 = 255.0;
 pub(crate) struct Pin {
     /// Relative to the root, in eye heights.
     pub position: Vec3,
-    /// 0 for a joint that nothing holds.
+    /// From 0, for a joint that nothing holds, to 1.
     pub weight: f32,
 }
 
@@ -26,73 +29,86 @@ pub(crate) struct Pin {
 pub(crate) struct Pins(pub [Pin; PIN_COUNT]);
 
 impl Pins {
-    /// One that is too far from the root to write is left out.
+    /// Appends a trailer, if any pin has weight: a mask of those pins, then each one's position and a byte for its
+    /// weight.
+    ///
+    /// A pin that is too far from the root to encode is left out.
     pub(super) fn write(&self, out: &mut TrailerBytes) {
+        let mut mask = 0;
         let mut content = TrailerBytes::from_slice(&[0]);
         for (index, pin) in self.0.iter().enumerate() {
             let weight = (saturate(pin.weight) * WEIGHT_STEPS).round() as u8;
-            if weight > 0 && is_in_range(pin.position) {
-                content[0] |= 1 << index;
-                content.extend(position_bytes(pin.position));
+            if weight > 0 && can_encode_position(pin.position) {
+                mask |= 1 << index;
+                content.extend(encode_position(pin.position));
                 content.push(weight);
             }
         }
-        if content[0] != 0 {
-            put(out, PINS, &content);
+        if mask != 0 {
+            content[0] = mask;
+            push_trailer(out, PINS_TAG, &content);
         }
     }
 
-    /// From all of a packet's trailers.
+    /// Reads the pins from all of a packet's trailers. `None` if their trailer is missing or too short.
     pub(super) fn read(trailers: &[u8]) -> Option<Self> {
-        let (_, content) = entries(trailers).find(|entry| entry.0 == PINS)?;
-        let (present, mut rest) = content.split_first()?;
+        let (_, content) = iter_trailers(trailers).find(|&(tag, _)| tag == PINS_TAG)?;
+        let (mask, mut rest) = content.split_first()?;
         let mut pins = Self::default();
-        for (_, pin) in pins.0.iter_mut().enumerate().filter(|(index, _)| present >> index & 1 == 1) {
-            let bytes = rest.split_off(..=POSITION_BYTES)?;
-            *pin = Pin { position: position(bytes)?, weight: f32::from(bytes[POSITION_BYTES]) / WEIGHT_STEPS };
+        for (index, pin) in pins.0.iter_mut().enumerate() {
+            if mask >> index & 1 == 1 {
+                let bytes = rest.split_off(..=POSITION_BYTES)?;
+                let weight = f32::from(bytes[POSITION_BYTES]) / WEIGHT_STEPS;
+                *pin = Pin { position: decode_position(bytes)?, weight };
+            }
         }
         Some(pins)
     }
-
-    /// Positions with weights. A joint that is not held takes its position from `others`.
-    fn channels(pins: Option<&Self>, others: &[Vec4; PIN_COUNT]) -> [Vec4; PIN_COUNT] {
-        from_fn(|index| match pins.map(|pins| pins.0[index]).filter(|pin| pin.weight > 0.0) {
-            Some(pin) => pin.position.extend(pin.weight),
-            None => others[index].with_w(0.0),
-        })
-    }
 }
 
-/// Pins between packets, on a curve of the same kind as the bones'.
+/// Each pin as a curve's channel, with its position in xyz and its weight in w.
+///
+/// A joint that is not held keeps its position from `previous`, so that its pin fades out without moving.
+fn to_channels(pins: Option<&Pins>, previous: &[Vec4; PIN_COUNT]) -> [Vec4; PIN_COUNT] {
+    from_fn(|index| match pins.map(|pins| pins.0[index]) {
+        Some(pin) if pin.weight > 0.0 => pin.position.extend(pin.weight),
+        _ => previous[index].with_w(0.0),
+    })
+}
+
+/// Interpolates pins between packets, on the same kind of curve as the bones, so that the two stay together.
 #[derive(Debug)]
-pub(super) struct PinCurve(pub Curve<PIN_COUNT, 0>);
+pub(super) struct PinCurve {
+    pub curve: Curve<PIN_COUNT, 0>,
+}
 
 impl PinCurve {
-    pub fn at(pins: Option<&Pins>) -> Self {
-        Self(Curve::at(Pins::channels(pins, &[Vec4::ZERO; PIN_COUNT])))
+    pub fn resting_at(pins: Option<&Pins>) -> Self {
+        Self { curve: Curve::resting_at(to_channels(pins, &[Vec4::ZERO; PIN_COUNT])) }
     }
 
-    /// Whether the segment has no weight at either end.
+    /// Whether no pin has weight at either end of the segment.
     pub fn is_idle(&self) -> bool {
-        self.0.from.iter().chain(&self.0.to).all(|channel| channel.w <= 0.0)
+        self.curve.start.iter().chain(&self.curve.end).all(|channel| channel.w <= 0.0)
     }
 
-    /// Each packet comes with the seconds since the one before it.
-    pub fn head_for(&mut self, (next, seconds): (Option<&Pins>, f32), after: Option<(Option<&Pins>, f32)>) {
-        let mut step = (Pins::channels(next, &self.0.to), seconds);
-        for (channel, value) in step.0.iter().enumerate() {
-            if self.0.to[channel].w <= 0.0 {
-                self.0.rest_at(channel, value.with_w(0.0));
+    /// Begins a segment to the `next` packet's pins. Each packet's come with the seconds since the packet before it.
+    pub fn begin_segment(&mut self, (next, interval): (Option<&Pins>, f32), following: Option<(Option<&Pins>, f32)>) {
+        let mut next = Knot { values: to_channels(next, &self.curve.end), interval };
+        for (channel, value) in next.values.iter().enumerate() {
+            // A pin that had no weight fades in at its new position, and does not travel from its old one.
+            if self.curve.end[channel].w <= 0.0 {
+                self.curve.reset_channel(channel, value.with_w(0.0));
             }
         }
-        let after = after.map(|(pins, later)| (Pins::channels(pins, &step.0), later));
-        let (before, after) = self.0.slopes(&mut step, after);
-        self.0.head_for(step, &before, after, 0.0);
+        let following = following.map(|(pins, interval)| Knot { values: to_channels(pins, &next.values), interval });
+        let (incoming, outgoing) = self.curve.chords_around(&mut next, following);
+        self.curve.begin_segment(&next, &incoming, outgoing);
     }
 
-    pub fn sample(&self, along: Along) -> Pins {
+    pub fn sample(&self, time: SegmentTime) -> Pins {
         Pins(from_fn(|channel| {
-            let value = self.0.value(channel, along);
+            let value = self.curve.value(channel, time);
             Pin { position: value.truncate(), weight: saturate(value.w) }
         }))
     }

@@ -1,69 +1,104 @@
-//! The root and the hips between packets. A snap turn or a teleport stays a jump.
+//! Interpolates the root and the hips between packets. A snap turn or a teleport is detected, and stays a jump.
 
 use glam::{Quat, Vec3, Vec4};
 
-use super::curve::{Along, Curve, Step};
-use super::packet::Placement;
+use super::Placement;
+use super::curve::{Chord, Curve, Knot, SegmentTime};
 
-/// The channels of a placement: the root's turn, the hips' turn, the root's place with the eyes' height, and the hips'.
-const ROTATION: usize = 0;
-const POSITION: usize = 2;
-/// A step of the root that differs from its neighbours by more than the first of these, and the second for each second,
-/// is a snap turn or a teleport: in half radians, and in metres.
-const JUMPS: [(usize, [f32; 2]); 2] = [(ROTATION, [0.05, 0.8]), (POSITION, [0.2, 4.0])];
+/// See [`to_channels`].
+const CHANNELS: usize = 4;
+const QUATERNION_CHANNELS: usize = 2;
+const ROOT_ROTATION: usize = 0;
+const ROOT_POSITION: usize = 2;
+/// The smallest eye height in metres, so that a forged one cannot scale an avatar to nothing.
+const MIN_EYE_HEIGHT: f32 = 1e-3;
+
+/// A step of one channel is a jump if it differs from its neighbours by more than `base + per_second * interval`.
+struct JumpThreshold {
+    channel: usize,
+    base: f32,
+    per_second: f32,
+}
+
+/// The rotation's is in a quaternion's components, which are about half the angle. The position's is in metres.
+const JUMP_THRESHOLDS: [JumpThreshold; 2] = [
+    JumpThreshold { channel: ROOT_ROTATION, base: 0.05, per_second: 0.8 },
+    JumpThreshold { channel: ROOT_POSITION, base: 0.2, per_second: 4.0 },
+];
 
 #[derive(Debug)]
 pub(super) struct RootCurve {
-    pub curve: Curve<4, 2>,
-    /// The mean velocities up to the last packet.
-    pace: [Vec4; 4],
-    /// The sender's size, as of that packet.
+    pub curve: Curve<CHANNELS, QUATERNION_CHANNELS>,
+    /// The mean velocities between the last two packets, with any jump left in.
+    last_velocities: [Vec4; CHANNELS],
+    /// The sender's eye height in the last packet.
     eye_height: f32,
 }
 
-fn channels(placement: &Placement) -> [Vec4; 4] {
+/// The root's rotation, the hips' rotation, the root's position with the eye height in w, and the hips' offset.
+fn to_channels(placement: &Placement) -> [Vec4; CHANNELS] {
     let Placement { position, rotation, eye_height, hips, hips_rotation } = *placement;
     [rotation.into(), hips_rotation.into(), position.extend(eye_height), hips.extend(0.0)]
 }
 
-/// Whether a step of these mean velocities and seconds is too unlike one of the `other` velocities.
-fn is_jump((velocities, seconds): &Step<4>, other: &[Vec4; 4]) -> bool {
-    JUMPS.into_iter().any(|(channel, [least, rate])| {
-        velocities[channel].distance(other[channel]).min(velocities[channel].length()) * seconds
-            > least + rate * seconds
+fn to_knot((placement, interval): (&Placement, f32)) -> Knot<CHANNELS> {
+    Knot { values: to_channels(placement), interval }
+}
+
+/// Whether a chord is far both from standing still and from moving at its neighbour's velocities.
+fn is_jump(chord: &Chord<CHANNELS>, neighbour: &[Vec4; CHANNELS]) -> bool {
+    JUMP_THRESHOLDS.into_iter().any(|JumpThreshold { channel, base, per_second }| {
+        let velocity = chord.velocities[channel];
+        let unexpected_speed = velocity.distance(neighbour[channel]).min(velocity.length());
+        unexpected_speed * chord.interval > base + per_second * chord.interval
     })
 }
 
 impl RootCurve {
-    pub fn at(placement: &Placement) -> Self {
-        Self { curve: Curve::at(channels(placement)), pace: [Vec4::ZERO; 4], eye_height: placement.eye_height }
+    pub fn resting_at(placement: &Placement) -> Self {
+        Self {
+            curve: Curve::resting_at(to_channels(placement)),
+            last_velocities: [Vec4::ZERO; CHANNELS],
+            eye_height: placement.eye_height,
+        }
     }
 
-    /// Begins a segment that plays for `duration`. Each placement comes with the seconds since the one before it.
-    pub fn head_for(&mut self, (next, seconds): (&Placement, f32), after: Option<(&Placement, f32)>, duration: f32) {
-        let mut step = (channels(next), seconds);
-        let (mut before, after) = self.curve.slopes(&mut step, after.map(|(after, later)| (channels(after), later)));
-        let (own, earlier) = ((before, seconds), std::mem::replace(&mut self.pace, before));
-        let jumps = is_jump(&own, &earlier) && after.is_none_or(|after| is_jump(&own, &after.0));
-        for (channel, _) in JUMPS.into_iter().filter(|_| jumps) {
-            before[channel] = self.curve.arriving[channel];
-            self.curve.to[channel] = step.0[channel] - before[channel] * duration;
+    /// Begins a segment to the `next` placement, which plays for `duration` seconds.
+    ///
+    /// Each placement comes with the seconds since the one before it.
+    pub fn begin_segment(&mut self, next: (&Placement, f32), following: Option<(&Placement, f32)>, duration: f32) {
+        let mut knot = to_knot(next);
+        let (mut incoming, outgoing) = self.curve.chords_around(&mut knot, following.map(to_knot));
+        let jumps = is_jump(&incoming, &self.last_velocities)
+            && outgoing.is_none_or(|outgoing| is_jump(&incoming, &outgoing.velocities));
+        self.last_velocities = incoming.velocities;
+        if jumps {
+            // Jump now, to the point from which the present velocity reaches the packet on time.
+            for JumpThreshold { channel, .. } in JUMP_THRESHOLDS {
+                let velocity = self.curve.end_velocity[channel];
+                incoming.velocities[channel] = velocity;
+                self.curve.end[channel] = knot.values[channel] - velocity * duration;
+            }
         }
-        self.curve.head_for(step, &before, after.filter(|after| !is_jump(after, &before)), 0.0);
-        self.eye_height = next.eye_height;
+        // A jump that is still to come must not bend this segment.
+        let outgoing = outgoing.filter(|outgoing| !is_jump(outgoing, &incoming.velocities));
+        self.curve.begin_segment(&knot, &incoming, outgoing);
+        let (placement, _) = next;
+        self.eye_height = placement.eye_height;
     }
 
     #[inline]
-    pub fn sample(&self, along: Along) -> Placement {
-        let [rotation, hips_rotation, position, hips] = std::array::from_fn(|channel| self.curve.value(channel, along));
-        let [rotation, hips_rotation] =
-            [rotation, hips_rotation].map(|turn| Quat::from_vec4(turn.normalize_or(Vec4::W)));
+    pub fn sample(&self, time: SegmentTime) -> Placement {
+        let [rotation, hips_rotation, position, hips] = std::array::from_fn(|channel| self.curve.value(channel, time));
+        let normalize = |quaternion: Vec4| Quat::from_vec4(quaternion.normalize_or(Vec4::W));
+        // The size is interpolated linearly, since a cubic would overshoot.
+        let eye_height = glam::FloatExt::lerp(self.curve.start[ROOT_POSITION].w, self.eye_height, time.t);
         Placement {
             position: position.truncate(),
-            rotation,
-            eye_height: glam::FloatExt::lerp(self.curve.from[POSITION].w, self.eye_height, along.share).max(1e-3),
+            rotation: normalize(rotation),
+            eye_height: eye_height.max(MIN_EYE_HEIGHT),
             hips: Vec3::from_slice(hips.as_ref()),
-            hips_rotation,
+            hips_rotation: normalize(hips_rotation),
         }
     }
 }

@@ -1,6 +1,7 @@
-//! What follows a packet's fields: a tag, a length and that many bytes, any number of times.
+//! Trailers, which extend a packet by tag-length-value records, and those of them that carry a pose's stretch.
 //!
-//! A reader skips the tags that it does not know, and the first release skips them all.
+//! Each is a byte for its tag, a byte for its length, and that many bytes. A reader skips the tags that it does not
+//! know, and the first release skips them all.
 
 use glam::Vec3;
 use smallvec::SmallVec;
@@ -8,37 +9,40 @@ use smallvec::SmallVec;
 use crate::math::TINY;
 use crate::skeleton::{Humanoid, Side, Stretch};
 
-/// The padding after the last trailer reads as this tag.
-const END: u8 = 0;
-const ARMS: u8 = 1;
-const SPINE: u8 = 2;
-const LEFT_FREE_HAND: u8 = 3;
-const RIGHT_FREE_HAND: u8 = 4;
-pub(super) const PINS: u8 = 5;
-pub(super) const VEHICLE: u8 = 6;
-pub(super) const CUES: u8 = 7;
+/// Ends the trailers. The zeros that pad a received packet read as this tag.
+const END_TAG: u8 = 0;
+const ARMS_TAG: u8 = 1;
+const SPINE_TAG: u8 = 2;
+const LEFT_FREE_HAND_TAG: u8 = 3;
+const RIGHT_FREE_HAND_TAG: u8 = 4;
+pub(super) const PINS_TAG: u8 = 5;
+pub(super) const VEHICLE_TAG: u8 = 6;
+pub(super) const CUES_TAG: u8 = 7;
 
-/// It has room for all that this release writes.
+/// Holds every trailer that this release writes without allocating.
 pub(super) type TrailerBytes = SmallVec<[u8; 96]>;
+/// A position is three little-endian `i16`.
 pub(super) const POSITION_BYTES: usize = 6;
 
-/// Steps in an eye height.
-const STEPS: f32 = 2_048.0;
+/// The resolution of lengths and positions.
+const STEPS_PER_EYE_HEIGHT: f32 = 2_048.0;
 const ARM_BITS: u32 = 12;
 const MAX_ARM_STEPS: u32 = (1 << ARM_BITS) - 1;
-/// The most by which a copy's arm differs from its model's, as a fraction. It is a little more than fitting can make it.
+/// The largest fraction by which a received arm's length may differ from its model's. Fitting an arm to a user stays a
+/// little under this.
 const MAX_ARM_STRETCH: f32 = 0.4;
 
-/// The trailers of a pose's stretch. Lengths are in eye heights, so that they serve a model of another build.
+/// A pose's [`Stretch`] as it is sent. Lengths are in eye heights, so that they suit a model of other proportions.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Trailers {
-    /// From shoulder to wrist. It is 0 for an arm that has its model's length.
+    /// Each arm's length from shoulder to wrist, or 0 for an arm that is not stretched.
     arm_lengths: [f32; 2],
     spine: Vec3,
     free_hands: [Option<Vec3>; 2],
 }
 
 impl Trailers {
+    /// Converts the stretch of the sender's humanoid.
     pub fn of(stretch: &Stretch, humanoid: &Humanoid) -> Self {
         let unit = humanoid.nominal_height;
         let arm_length = |side: Side| match stretch.arms[side as usize] {
@@ -52,7 +56,7 @@ impl Trailers {
         }
     }
 
-    /// In the model's own size.
+    /// Converts to a stretch of the receiver's humanoid, in its unscaled size.
     pub(super) fn stretch(&self, humanoid: &Humanoid) -> Stretch {
         let unit = humanoid.nominal_height;
         let arm_stretch = |side: Side| match self.arm_lengths[side as usize] {
@@ -66,33 +70,41 @@ impl Trailers {
         }
     }
 
-    /// Without `has_positions`, only the arms are written.
-    pub(super) fn write(&self, has_positions: bool, out: &mut TrailerBytes) {
-        let [left, right] = self.arm_lengths.map(|length| ((length * STEPS).round() as u32).min(MAX_ARM_STEPS));
+    /// Appends a trailer for each part that is stretched. Without `includes_positions`, only the arms are written.
+    pub(super) fn write(&self, includes_positions: bool, out: &mut TrailerBytes) {
+        let [left, right] =
+            self.arm_lengths.map(|length| ((length * STEPS_PER_EYE_HEIGHT).round() as u32).min(MAX_ARM_STEPS));
         if [left, right] != [0; 2] {
-            put(out, ARMS, &(left | right << ARM_BITS).to_le_bytes()[..3]);
+            let [low, middle, high, _] = (left | right << ARM_BITS).to_le_bytes();
+            push_trailer(out, ARMS_TAG, &[low, middle, high]);
+        }
+        if !includes_positions {
+            return;
         }
         let [left, right] = self.free_hands;
         let spine = (self.spine != Vec3::ZERO).then_some(self.spine);
-        for (tag, position) in [(SPINE, spine), (LEFT_FREE_HAND, left), (RIGHT_FREE_HAND, right)] {
-            if let Some(position) = position.filter(|_| has_positions) {
-                put(out, tag, &position_bytes(position));
+        for (tag, position) in [(SPINE_TAG, spine), (LEFT_FREE_HAND_TAG, left), (RIGHT_FREE_HAND_TAG, right)] {
+            if let Some(position) = position {
+                push_trailer(out, tag, &encode_position(position));
             }
         }
     }
 
+    /// Reads the stretch from all of a packet's trailers.
+    ///
     /// A trailer may be longer than this release makes it. One that is shorter, or cut off, is skipped.
     pub(super) fn read(bytes: &[u8]) -> Self {
         let mut trailers = Self::default();
-        for (tag, content) in entries(bytes) {
+        for (tag, content) in iter_trailers(bytes) {
             match (tag, content) {
-                (ARMS, &[low, middle, high, ..]) => {
+                (ARMS_TAG, &[low, middle, high, ..]) => {
                     let both = u32::from_le_bytes([low, middle, high, 0]);
-                    trailers.arm_lengths = [both & MAX_ARM_STEPS, both >> ARM_BITS].map(|steps| steps as f32 / STEPS);
+                    trailers.arm_lengths =
+                        [both & MAX_ARM_STEPS, both >> ARM_BITS].map(|steps| steps as f32 / STEPS_PER_EYE_HEIGHT);
                 }
-                (SPINE, _) => trailers.spine = position(content).unwrap_or_default(),
-                (LEFT_FREE_HAND, _) => trailers.free_hands[0] = position(content),
-                (RIGHT_FREE_HAND, _) => trailers.free_hands[1] = position(content),
+                (SPINE_TAG, _) => trailers.spine = decode_position(content).unwrap_or_default(),
+                (LEFT_FREE_HAND_TAG, _) => trailers.free_hands[0] = decode_position(content),
+                (RIGHT_FREE_HAND_TAG, _) => trailers.free_hands[1] = decode_position(content),
                 _ => {}
             }
         }
@@ -100,30 +112,35 @@ impl Trailers {
     }
 }
 
-pub(super) fn put(out: &mut TrailerBytes, tag: u8, content: &[u8]) {
+pub(super) fn push_trailer(out: &mut TrailerBytes, tag: u8, content: &[u8]) {
     out.extend([tag, content.len() as u8]);
     out.extend_from_slice(content);
 }
 
-/// Each whole trailer's tag and content.
-pub(super) fn entries(mut bytes: &[u8]) -> impl Iterator<Item = (u8, &[u8])> {
+/// Each trailer's tag and content. It stops at the end tag, or at a trailer that is cut off.
+pub(super) fn iter_trailers(mut bytes: &[u8]) -> impl Iterator<Item = (u8, &[u8])> {
     std::iter::from_fn(move || {
         let &[tag, length, ref rest @ ..] = bytes else { return None };
-        let (content, later) = rest.split_at_checked(usize::from(length)).filter(|_| tag != END)?;
-        bytes = later;
+        if tag == END_TAG {
+            return None;
+        }
+        let (content, remainder) = rest.split_at_checked(usize::from(length))?;
+        bytes = remainder;
         Some((tag, content))
     })
 }
 
-pub(super) fn is_in_range(position: Vec3) -> bool {
-    position.abs().max_element() * STEPS <= i16::MAX.into()
+pub(super) fn can_encode_position(position: Vec3) -> bool {
+    position.abs().max_element() * STEPS_PER_EYE_HEIGHT <= i16::MAX.into()
 }
 
-pub(super) fn position_bytes(position: Vec3) -> [u8; POSITION_BYTES] {
-    bytemuck::cast(position.to_array().map(|length| ((length * STEPS).round() as i16).to_le_bytes()))
+/// `position` is in eye heights. A coordinate beyond about 16 is clamped.
+pub(super) fn encode_position(position: Vec3) -> [u8; POSITION_BYTES] {
+    bytemuck::cast(position.to_array().map(|length| ((length * STEPS_PER_EYE_HEIGHT).round() as i16).to_le_bytes()))
 }
 
-pub(super) fn position(bytes: &[u8]) -> Option<Vec3> {
+/// Reads the position at the start of `bytes`. `None` if there are too few.
+pub(super) fn decode_position(bytes: &[u8]) -> Option<Vec3> {
     let axes: &[[u8; 2]; 3] = bytes.as_chunks().0.first_chunk()?;
-    Some(axes.map(|axis| f32::from(i16::from_le_bytes(axis)) / STEPS).into())
+    Some(axes.map(|axis| f32::from(i16::from_le_bytes(axis)) / STEPS_PER_EYE_HEIGHT).into())
 }
