@@ -1,4 +1,4 @@
-// From a VRM file to skinned vertices: load a model, wear it in a world, drive it for a second, read the result.
+// From a VRM file to skinned vertices: load a model, add it to a world, drive it for a second, read the result.
 //
 //     cargo build --release
 //     cc -std=c99 examples/first_avatar.c -Iinclude -Ltarget/release -laether_avatar -lm -o first_avatar
@@ -12,6 +12,11 @@
 
 #include "aether_avatar.h"
 
+enum { FRAMES_PER_SECOND = 90 };
+
+// The letter of each AETHER_RATING_, from over budget to S.
+static const char RATING_LETTERS[] = "-CBAS";
+
 // Every call returns a status, and a failure leaves a message for the thread that made it.
 static void check(AetherStatus status) {
     if (status != AETHER_STATUS_OK) {
@@ -22,26 +27,45 @@ static void check(AetherStatus status) {
     }
 }
 
-// The library never opens a file: it takes bytes, wherever they came from.
-static AetherModel load(const char *path) {
-    FILE *file = fopen(path, "rb");
-    long size = file && fseek(file, 0, SEEK_END) == 0 ? ftell(file) : -1;
-    void *bytes = size >= 0 ? malloc((size_t)size + 1) : NULL;
-    if (!bytes || fseek(file, 0, SEEK_SET) != 0 || fread(bytes, 1, (size_t)size, file) != (size_t)size) {
+static void check_file(int succeeded, const char *path) {
+    if (!succeeded) {
         fprintf(stderr, "cannot read %s\n", path);
         exit(1);
     }
+}
+
+// Returns a file's bytes, which the caller frees. Exits if the file cannot be read.
+static void *read_whole_file(const char *path, size_t *size) {
+    FILE *file = fopen(path, "rb");
+    check_file(file != NULL, path);
+    check_file(fseek(file, 0, SEEK_END) == 0, path);
+    const long length = ftell(file);
+    check_file(length >= 0, path);
+    rewind(file);
+
+    *size = (size_t)length;
+    void *bytes = malloc(*size + 1);  // One more, because malloc(0) may return null.
+    check_file(bytes != NULL, path);
+    check_file(fread(bytes, 1, *size, file) == *size, path);
     fclose(file);
+    return bytes;
+}
+
+// The library never opens a file: it takes bytes, wherever they came from.
+static AetherModel load_model(const char *path) {
+    size_t size;
+    void *bytes = read_whole_file(path, &size);
 
     // Null options mean glTF's space (metres, Y up, facing +Z) and the default load limits.
     AetherModel model;
-    check(aether_model_load(bytes, (size_t)size, NULL, &model));
+    check(aether_model_load(bytes, size, NULL, &model));
     free(bytes);
     return model;
 }
 
 // A stand-in for a headset and two controllers. `t` runs from 0, a T-pose, to 1, a crouch with a hand held out.
-static AetherTrackingFrame trackers(float t) {
+// Each pose is a position in metres and a quaternion (x, y, z, w), which the library normalises.
+static AetherTrackingFrame read_trackers(float t) {
     AetherTrackingFrame frame;
     check(aether_tracking_frame_default(&frame, sizeof frame));
     frame.tracked = AETHER_TRACKER_HEAD | AETHER_TRACKER_LEFT_HAND | AETHER_TRACKER_RIGHT_HAND;
@@ -51,22 +75,42 @@ static AetherTrackingFrame trackers(float t) {
     return frame;
 }
 
+// A stand-in for speech: the mouth opens and closes on "aa".
+static AetherVisemes read_visemes(float seconds) {
+    const float radians_per_second = 8;
+    AetherVisemes visemes = {{0}};
+    visemes.weights[AETHER_VISEME_AA] = fabsf(sinf(radians_per_second * seconds));
+    return visemes;
+}
+
+// A problem that does not stop the world, such as a missing GPU, is queued as a warning until it is polled.
+static void print_warnings(AetherWorld world) {
+    for (;;) {
+        AetherWarning warning;
+        check(aether_world_poll_warning(world, &warning, sizeof warning));
+        if (warning.kind == AETHER_WARNING_NONE) return;
+        fprintf(stderr, "warning: %s\n", warning.message);
+    }
+}
+
 int main(int argc, char **argv) {
-    if (argc != 3 || (strcmp(argv[2], "cpu") != 0 && strcmp(argv[2], "gpu") != 0)) {
+    const int wants_cpu = argc == 3 && strcmp(argv[2], "cpu") == 0;
+    const int wants_gpu = argc == 3 && strcmp(argv[2], "gpu") == 0;
+    if (!wants_cpu && !wants_gpu) {
         fprintf(stderr, "usage: %s AVATAR.vrm cpu|gpu\n", argv[0]);
         return 2;
     }
 
     // 1. A model is immutable and rated as it loads. Any number of avatars, worlds and threads may share it.
-    AetherModel model = load(argv[1]);
+    AetherModel model = load_model(argv[1]);
     AetherModelInfo info;
     check(aether_model_get_info(model, &info, sizeof info));
-    printf("%u vertices, %u bones, rated %c\n", info.vertex_count, info.bone_count, "-CBAS"[info.rating]);
+    printf("%u vertices, %u bones, rated %c\n", info.vertex_count, info.bone_count, RATING_LETTERS[info.rating]);
 
     // 2. A world updates its avatars together. Start every input struct from its defaults.
     AetherWorldConfig config;
     check(aether_world_config_default(&config, sizeof config));
-    config.backend = strcmp(argv[2], "gpu") == 0 ? AETHER_BACKEND_GPU : AETHER_BACKEND_CPU;
+    config.backend = wants_gpu ? AETHER_BACKEND_GPU : AETHER_BACKEND_CPU;
     AetherWorld world;
     check(aether_world_create(&config, &world));
 
@@ -75,25 +119,19 @@ int main(int argc, char **argv) {
     check(aether_avatar_create(world, model, &avatar));
 
     // 4. One T-pose sizes the avatar to its user.
-    AetherTrackingFrame t_pose = trackers(0);
+    AetherTrackingFrame t_pose = read_trackers(0);
     check(aether_avatar_calibrate(avatar, &t_pose, AETHER_CALIBRATION_HEIGHT));
 
     // 5. Each frame: set the inputs, then update.
-    for (int frame = 1; frame <= 90; frame++) {
-        float t = (float)frame / 90;
-        AetherTrackingFrame tracking = trackers(t);
+    for (int frame = 1; frame <= FRAMES_PER_SECOND; frame++) {
+        const float seconds = (float)frame / FRAMES_PER_SECOND;
+        AetherTrackingFrame tracking = read_trackers(seconds);
         check(aether_avatar_set_tracking(avatar, &tracking));
-
-        AetherVisemes visemes = {{0}};
-        visemes.weights[AETHER_VISEME_AA] = fabsf(sinf(8 * t));
+        AetherVisemes visemes = read_visemes(seconds);
         check(aether_avatar_set_visemes(avatar, &visemes));
 
-        check(aether_world_update(world, 1.0f / 90));
-
-        // What went wrong without stopping the world, such as a missing GPU, waits until it is polled.
-        AetherWarning warning;
-        while (check(aether_world_poll_warning(world, &warning, sizeof warning)), warning.kind != AETHER_WARNING_NONE)
-            fprintf(stderr, "warning: %s\n", warning.message);
+        check(aether_world_update(world, 1.0f / FRAMES_PER_SECOND));
+        print_warnings(world);
     }
 
     // 6. A snapshot holds an update's results, and may be read on any thread while the next one runs.
@@ -109,19 +147,20 @@ int main(int argc, char **argv) {
     check(aether_avatar_get_viewpoint(avatar, &view, sizeof view));
     printf("the eyes are %.3f m high, and the right hand %.3f m\n", view.position[1], bones[hand].translation[1]);
 
-    // 7. Vertices go into your own buffer. A null layout is AetherSkinnedVertex's.
+    // 7. Vertices go into your own buffer. With a null layout, each is an AetherSkinnedVertex.
     size_t size = info.vertex_count * sizeof(AetherSkinnedVertex);
     AetherSkinnedVertex *vertices = malloc(size);
     check(aether_avatar_read_vertices(avatar, AETHER_TIER_FULL_MESH, NULL, vertices, size, NULL));
-    float low = INFINITY, high = -INFINITY;
+    float lowest = INFINITY;
+    float highest = -INFINITY;
     for (uint32_t i = 0; i < info.vertex_count; i++) {
-        low = fminf(low, vertices[i].position[1]);
-        high = fmaxf(high, vertices[i].position[1]);
+        lowest = fminf(lowest, vertices[i].position[1]);
+        highest = fmaxf(highest, vertices[i].position[1]);
     }
-    AetherWorldInfo used;
-    check(aether_world_get_info(world, &used, sizeof used));
-    printf("the mesh spans %.3f to %.3f m\n", low, high);
-    printf("skinned on %s\n", used.backend == AETHER_BACKEND_GPU ? used.adapter : "the CPU");
+    AetherWorldInfo world_info;
+    check(aether_world_get_info(world, &world_info, sizeof world_info));
+    printf("the mesh spans %.3f to %.3f m\n", lowest, highest);
+    printf("skinned on %s\n", world_info.backend == AETHER_BACKEND_GPU ? world_info.adapter : "the CPU");
 
     // 8. Destroying a world destroys its avatars.
     free(vertices);

@@ -5,24 +5,40 @@ use std::time::Duration;
 
 use aether_avatar::{AnimationGraph, AvatarId, AvatarLink, Error, Model, PacketOptions, World, WorldConfig, WorldLink};
 
-const FRAME: Duration = Duration::from_millis(11);
+const FRAME_COUNT: usize = 90;
+const FRAME_INTERVAL: Duration = Duration::from_millis(11);
 const PACKET_INTERVAL: Duration = Duration::from_millis(50);
 
+/// Writes the latest pose of `local` as a packet and hands it to `remote`. A real host would send it in between.
 fn relay(world: &WorldLink, local: AvatarId, remote: &AvatarLink) -> Result<(), Error> {
     let mut bytes = [0; PacketOptions::MAX_BYTES];
     let length = world.snapshot().avatar(local)?.write_packet(&PacketOptions::default(), &mut bytes)?;
     remote.with_inputs(|inputs| inputs.receive_packet(&bytes[..length]))?
 }
 
+/// The main thread's frame loop.
+fn run_frames(world: &mut World) -> Result<(), Error> {
+    for _ in 0..FRAME_COUNT {
+        std::thread::sleep(FRAME_INTERVAL);
+        world.update(FRAME_INTERVAL.as_secs_f32())?;
+    }
+    Ok(())
+}
+
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let path = std::env::args().nth(1).ok_or("name an avatar")?;
-    let model = Model::load(&std::fs::read(path)?, &Default::default())?;
+    let file = std::fs::read(path)?;
+    let model = Model::load(&file, &Default::default())?;
     let mut world = World::new(WorldConfig::default())?;
-    let (local, remote) = (world.add_avatar(&model)?, world.add_avatar(&model)?);
+    let local = world.add_avatar(&model)?;
+    let remote = world.add_avatar(&model)?;
     world.avatar_mut(local)?.set_graph(&AnimationGraph::locomotion());
+    // The first update puts both avatars in the snapshot that the network thread reads.
     world.update(0.0)?;
 
-    let (world_link, remote_link) = (world.link(), world.avatar(remote)?.link());
+    // Links may be used on any thread, even during an update.
+    let world_link = world.link();
+    let remote_link = world.avatar(remote)?.link();
     let is_done = AtomicBool::new(false);
     std::thread::scope(|scope| {
         let network = scope.spawn(|| {
@@ -32,12 +48,11 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             }
             Ok(())
         });
-        let updated = (0..90).try_for_each(|_| {
-            std::thread::sleep(FRAME);
-            world.update(FRAME.as_secs_f32())
-        });
+        let frames_result = run_frames(&mut world);
+        // Stop the network thread even if an update failed, or the scope would never end.
         is_done.store(true, Ordering::Relaxed);
-        updated.and(network.join().expect("the network thread does not panic"))
+        let network_result = network.join().expect("the network thread does not panic");
+        frames_result.and(network_result)
     })?;
     let delay = world.avatar(remote)?.packet_delay().ok_or("no packet arrived")?;
     println!("the copy plays {delay:.2} s behind");

@@ -9,73 +9,141 @@
 
 #include "aether_avatar.h"
 
-enum { FRAMES_A_SECOND = 80, FRAMES_A_PACKET = 4, FRAMES = 10 * FRAMES_A_SECOND };
+enum {
+    FRAMES_PER_SECOND = 80,
+    SECONDS = 10,
+    FRAME_COUNT = SECONDS * FRAMES_PER_SECOND,
+    MAX_FILE_BYTES = 64 << 20,
+};
+static const float DT = 1.0f / FRAMES_PER_SECOND;
+static const float WALKING_SPEED = 1;  // In metres a second.
 
+// Exits with the library's message if a call failed.
 static void check(AetherStatus status) {
-    char message[AETHER_MESSAGE_CAPACITY];
     if (status == AETHER_STATUS_OK) return;
+    char message[AETHER_MESSAGE_CAPACITY];
     aether_error_message(message, sizeof message, NULL);
     fprintf(stderr, "%s\n", message);
     exit(1);
 }
 
-// A stand-in for the network: each packet, and the frame in which it arrives.
-static struct {
+static AetherModel load_model(const char *path) {
+    static unsigned char bytes[MAX_FILE_BYTES];
+    FILE *file = fopen(path, "rb");
+    if (!file) {
+        perror(path);
+        exit(2);
+    }
+    const size_t size = fread(bytes, 1, sizeof bytes, file);
+    fclose(file);
+
+    AetherModel loaded;
+    check(aether_model_load(bytes, size, NULL, &loaded));
+    return loaded;
+}
+
+// A stand-in for the network. It carries 20 packets a second, loses a tenth, and delays the rest by 25 to 75 ms.
+enum {
+    FRAMES_PER_PACKET = 4,
+    LOSE_ONE_IN = 10,
+    MIN_DELAY_FRAMES = 2,
+    MAX_DELAY_FRAMES = 6,
+    NEVER = -1,
+};
+
+typedef struct {
     unsigned char bytes[AETHER_PACKET_CAPACITY];
     size_t size;
-    int arrives;
-} wire[FRAMES / FRAMES_A_PACKET];
+    int arrival_frame;  // NEVER for a packet that is lost.
+} Packet;
+
+static Packet packets[FRAME_COUNT / FRAMES_PER_PACKET];
+static int packets_sent;
+
+static int random_arrival_frame(int frame) {
+    const int is_lost = rand() % LOSE_ONE_IN == 0;
+    if (is_lost) return NEVER;
+    const int jitter = rand() % (MAX_DELAY_FRAMES - MIN_DELAY_FRAMES + 1);
+    return frame + MIN_DELAY_FRAMES + jitter;
+}
+
+static void send_packet(AetherAvatar player, int frame) {
+    Packet *packet = &packets[packets_sent];
+    packets_sent++;
+    const uint32_t optional_parts = 0;
+    check(aether_avatar_write_packet(player, AETHER_PACKET_QUALITY_TOP, optional_parts, packet->bytes,
+                                     sizeof packet->bytes, &packet->size));
+    packet->arrival_frame = random_arrival_frame(frame);
+}
+
+static void receive_packets(AetherAvatar copy, int frame) {
+    for (int index = 0; index < packets_sent; index++) {
+        const Packet *packet = &packets[index];
+        if (packet->arrival_frame == frame) {
+            check(aether_avatar_receive_packet(copy, packet->bytes, packet->size));
+        }
+    }
+}
+
+// Empties the world's queue of animation events, and returns how many it held.
+static int count_animation_events(AetherWorld world) {
+    int count = 0;
+    for (;;) {
+        AetherAnimationEvent event;
+        check(aether_world_poll_animation_event(world, &event, sizeof event));
+        if (event.avatar.id == 0) return count;  // A null avatar means that the queue is empty.
+        count++;
+    }
+}
 
 int main(int argc, char **argv) {
-    static unsigned char file[64 << 20];
-    FILE *stream = argc == 2 ? fopen(argv[1], "rb") : NULL;
-    if (!stream) return fprintf(stderr, "usage: two_worlds AVATAR.vrm\n"), 2;
-    AetherModel model;
-    check(aether_model_load(file, fread(file, 1, sizeof file, stream), NULL, &model));
-    fclose(stream);
+    if (argc != 2) {
+        fputs("usage: two_worlds AVATAR.vrm\n", stderr);
+        return 2;
+    }
+    const AetherModel model = load_model(argv[1]);
 
-    // 1. Here, a desktop player, whom the built-in graph animates. There, the same player as someone else sees them.
-    AetherWorld here, there;
+    // 1. The local world has a desktop player, whom the built-in graph animates. The remote world is another
+    //    player's, and has a copy of that avatar, which packets animate.
+    AetherWorld local_world, remote_world;
     AetherAvatar player, copy;
     AetherGraph locomotion;
-    check(aether_world_create(NULL, &here));
-    check(aether_world_create(NULL, &there));
-    check(aether_avatar_create(here, model, &player));
-    check(aether_avatar_create(there, model, &copy));
+    check(aether_world_create(NULL, &local_world));
+    check(aether_world_create(NULL, &remote_world));
+    check(aether_avatar_create(local_world, model, &player));
+    check(aether_avatar_create(remote_world, model, &copy));
     check(aether_graph_create(NULL, 0, NULL, 0, &locomotion));
     check(aether_avatar_set_graph(player, locomotion));
 
-    int sent = 0, steps = 0;
-    for (int frame = 0; frame < FRAMES; frame++) {
-        // 2. Walk ahead at a metre a second, and count the graph's footfalls.
-        check(aether_avatar_move_root(player, &(AetherPose){{0, 0, (float)(frame + 1) / FRAMES_A_SECOND}, {0, 0, 0, 1}}));
-        check(aether_world_update(here, 1.0f / FRAMES_A_SECOND));
-        AetherAnimationEvent event;
-        for (; check(aether_world_poll_animation_event(here, &event, sizeof event)), event.avatar.id; steps++) {}
+    int steps = 0;
+    for (int frame = 0; frame < FRAME_COUNT; frame++) {
+        // 2. Walk ahead, along +Z. The built-in graph gives an event for each footfall.
+        const float seconds = (float)(frame + 1) / FRAMES_PER_SECOND;
+        const AetherPose root = {{0, 0, WALKING_SPEED * seconds}, {0, 0, 0, 1}};
+        check(aether_avatar_move_root(player, &root));
+        check(aether_world_update(local_world, DT));
+        steps += count_animation_events(local_world);
 
-        // 3. Send 20 packets a second. A tenth are lost, and the rest take from 25 to 75 ms.
-        if (frame % FRAMES_A_PACKET == 0) {
-            check(aether_avatar_write_packet(player, AETHER_PACKET_QUALITY_TOP, 0, wire[sent].bytes, sizeof wire->bytes, &wire[sent].size));
-            wire[sent++].arrives = rand() % 10 == 0 ? -1 : frame + 2 + rand() % 5;
-        }
+        // 3. Send the pose every few frames.
+        if (frame % FRAMES_PER_PACKET == 0) send_packet(player, frame);
 
-        // 4. Hand each one over as it comes. The library does the buffering.
-        for (int packet = 0; packet < sent; packet++) {
-            if (wire[packet].arrives == frame) check(aether_avatar_receive_packet(copy, wire[packet].bytes, wire[packet].size));
-        }
-        check(aether_world_update(there, 1.0f / FRAMES_A_SECOND));
+        // 4. Hand each packet over as it arrives. The library does the buffering.
+        receive_packets(copy, frame);
+        check(aether_world_update(remote_world, DT));
     }
 
     AetherSnapshot snapshot;
-    AetherAvatarState state;
-    check(aether_snapshot_acquire(there, &snapshot));
-    check(aether_snapshot_get_states(snapshot, &copy, 1, &state, sizeof state, NULL));
+    AetherAvatarState copy_state;
+    check(aether_snapshot_acquire(remote_world, &snapshot));
+    check(aether_snapshot_get_states(snapshot, &copy, 1, &copy_state, sizeof copy_state, NULL));
     check(aether_snapshot_release(snapshot));
-    printf("%d steps, in packets of %zu bytes; the copy is %.2f m behind\n", steps, wire[sent - 1].size, 10 - state.root.position[2]);
+    const size_t packet_size = packets[packets_sent - 1].size;
+    const float metres_behind = WALKING_SPEED * SECONDS - copy_state.root.position[2];
+    printf("%d steps, in packets of %zu bytes; the copy is %.2f m behind\n", steps, packet_size, metres_behind);
 
     check(aether_graph_destroy(locomotion));
-    check(aether_world_destroy(here));
-    check(aether_world_destroy(there));
+    check(aether_world_destroy(local_world));
+    check(aether_world_destroy(remote_world));
     check(aether_model_destroy(model));
     return 0;
 }
