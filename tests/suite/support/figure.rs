@@ -1,4 +1,4 @@
-//! A small generated file that tests then bend out of shape: [`person`]'s bones, and a square on the face.
+//! A small generated file for tests to modify. It has [`person`]'s bones, and one mesh: a square on the face.
 
 use aether_avatar::*;
 use glam::{Mat4, Vec3};
@@ -7,18 +7,20 @@ use serde_json::{Value, json};
 use super::sample::glb::Component;
 use super::{Glb, load, person};
 
-/// Nodes.
+// Indices of nodes. The bones come first, in the order of `person`.
 pub const HIPS: usize = 0;
 pub const HEAD: usize = 4;
 pub const LEFT_UPPER_ARM: usize = 6;
 pub const LEFT_HAND: usize = 8;
+/// The node of the mesh, which follows the bones. So this is also the number of bones.
 pub const FACE: usize = 19;
 
+/// The corners of the mesh, in metres.
 pub const SQUARE: [[f32; 3]; 4] = [[0.0, 1.5, 0.1], [0.2, 1.5, 0.1], [0.0, 1.7, 0.1], [0.2, 1.7, 0.1]];
 /// What the morph `open` adds to the first corner.
 pub const OPENING: [f32; 3] = [0.0, -0.05, 0.0];
 
-/// Plain glTF. The square is skinned to the head.
+/// The figure as plain glTF. The square is skinned to the head.
 pub fn figure() -> Glb {
     facing(1.0)
 }
@@ -40,17 +42,19 @@ pub fn vrm0() -> Glb {
     file
 }
 
+/// The figure, facing +Z if `sign` is 1 and -Z if it is -1.
 fn facing(sign: f32) -> Glb {
-    let (mut file, person) = (Glb::new(), person());
-    let turned = |point: [f32; 3]| Vec3::from(point) * Vec3::new(sign, 1.0, sign);
+    let mut file = Glb::new();
+    let person = person();
+    let in_file = |point: [f32; 3]| Vec3::from(point) * Vec3::new(sign, 1.0, sign);
     for (index, (bone, name)) in person.bones.iter().zip(&person.bone_names).enumerate() {
-        let offset =
-            turned(bone.position) - bone.parent.map_or(Vec3::ZERO, |parent| turned(person.bones[parent].position));
+        let parent_position = bone.parent.map_or(Vec3::ZERO, |parent| in_file(person.bones[parent].position));
+        let offset = in_file(bone.position) - parent_position;
         let children: Vec<_> = (0..FACE).filter(|&child| person.bones[child].parent == Some(index)).collect();
         file.push("nodes", json!({"name": name, "translation": offset.to_array(), "children": children}));
     }
-    let binds: Vec<_> =
-        person.bones.iter().map(|bone| Mat4::from_translation(-turned(bone.position)).to_cols_array()).collect();
+    let inverse_bind = |bone: &Bone| Mat4::from_translation(-in_file(bone.position)).to_cols_array();
+    let binds: Vec<_> = person.bones.iter().map(inverse_bind).collect();
     let skin = json!({"joints": (0..FACE).collect::<Vec<_>>(), "inverseBindMatrices": file.accessor(&binds)});
     let primitive = json!({
         "indices": file.accessor(&[[0_u16], [1], [2], [2], [1], [3]]),
@@ -60,7 +64,7 @@ fn facing(sign: f32) -> Glb {
     file.push("meshes", json!({"name": "Face", "primitives": [primitive], "extras": {"targetNames": ["open"]}}));
     file.push("nodes", json!({"mesh": 0, "skin": 0}));
     file.push("scenes", json!({"nodes": [HIPS, FACE]}));
-    file.attribute("POSITION", &SQUARE.map(|corner| turned(corner).to_array()));
+    file.attribute("POSITION", &SQUARE.map(|corner| in_file(corner).to_array()));
     file.attribute("NORMAL", &[[0.0, 0.0, sign]; 4]);
     file.attribute("JOINTS_0", &[[HEAD as u8, 0, 0, 0]; 4]);
     file.attribute("WEIGHTS_0", &[[1.0_f32, 0.0, 0.0, 0.0]; 4]);
@@ -72,16 +76,19 @@ impl Glb {
         load(&self.to_bytes())
     }
 
+    /// Loads the file, which must be valid.
     #[track_caller]
     pub fn model(&self) -> Model {
         self.load().unwrap()
     }
 
+    /// Applies `change`, and returns the file.
     pub fn with(mut self, change: impl FnOnce(&mut Self)) -> Self {
         change(&mut self);
         self
     }
 
+    /// The JSON of the square's primitive.
     pub fn primitive(&mut self) -> &mut Value {
         &mut self.json["meshes"][0]["primitives"][0]
     }
@@ -93,7 +100,7 @@ impl Glb {
         &mut self.json["accessors"][accessor]
     }
 
-    /// Adds a node below `parent`, or as a root of the scene.
+    /// Adds a node below `parent`, or as a root of the scene, and returns its index.
     pub fn node(&mut self, parent: Option<usize>, node: Value) -> usize {
         let index = self.push("nodes", node);
         let list = match parent {
@@ -104,26 +111,29 @@ impl Glb {
         index
     }
 
-    /// Adds a channel to the first animation.
+    /// Adds a channel to the first animation, which is created if need be. `path` and `interpolation` are glTF's words.
     pub fn animate<T: Component, const N: usize>(
         &mut self,
         (node, path): (usize, &str),
-        curve: &str,
+        interpolation: &str,
         times: &[f32],
         values: &[[T; N]],
     ) {
-        let (input, output) = (self.accessor(times.as_chunks::<1>().0), self.accessor(values));
+        let input = self.accessor(times.as_chunks::<1>().0);
+        let output = self.accessor(values);
         self.json["accessors"][output]["normalized"] = (T::TYPE != f32::TYPE).into();
         if self.json["animations"].is_null() {
             self.push("animations", json!({"name": "Wave"}));
         }
         let animation = &mut self.json["animations"][0];
-        let sampler =
-            append(&mut animation["samplers"], json!({"input": input, "output": output, "interpolation": curve}));
+        let sampler = append(
+            &mut animation["samplers"],
+            json!({"input": input, "output": output, "interpolation": interpolation}),
+        );
         append(&mut animation["channels"], json!({"sampler": sampler, "target": {"node": node, "path": path}}));
     }
 
-    /// As a `.gltf` whose buffer is at `uri`.
+    /// The file as the text of a `.gltf` whose buffer is at `uri`.
     pub fn to_text(&self, uri: &str) -> String {
         let mut json = self.json.clone();
         json["buffers"] = json!([{"uri": uri, "byteLength": self.binary.len()}]);
@@ -140,11 +150,12 @@ pub fn append(list: &mut Value, item: Value) -> usize {
     index
 }
 
+/// Removes a key that must be present, and returns its value.
 pub fn remove(object: &mut Value, key: &str) -> Value {
     object.as_object_mut().unwrap().remove(key).unwrap()
 }
 
-/// The same text as other editors save it.
+/// The text as other editors might save it: in UTF-16, or with a byte order mark, CRLF, tabs or blank lines.
 pub fn untidy(text: &str) -> Vec<Vec<u8>> {
     let variants = [
         format!("\u{feff}{text}"),
@@ -152,8 +163,11 @@ pub fn untidy(text: &str) -> Vec<Vec<u8>> {
         text.replace("  ", "\t").replace(": ", ":\t"),
         format!("\n \n{}\n\n", text.replace('\n', " \n\n")),
     ];
-    let utf16 = |bytes: fn(u16) -> [u8; 2]| variants[0].encode_utf16().flat_map(bytes).collect();
-    [utf16(u16::to_le_bytes), utf16(u16::to_be_bytes)].into_iter().chain(variants.map(String::into_bytes)).collect()
+    let with_byte_order_mark = &variants[0];
+    let utf16 = |to_bytes: fn(u16) -> [u8; 2]| with_byte_order_mark.encode_utf16().flat_map(to_bytes).collect();
+    let mut files: Vec<Vec<u8>> = vec![utf16(u16::to_le_bytes), utf16(u16::to_be_bytes)];
+    files.extend(variants.map(String::into_bytes));
+    files
 }
 
 /// The start of a square PNG, with no texels to decode.

@@ -21,25 +21,33 @@ pub use self::paint::*;
 pub use self::programs::*;
 pub use self::sample::glb::Glb;
 
+/// The quaternion of no rotation.
 pub const IDENTITY: [f32; 4] = [0.0, 0.0, 0.0, 1.0];
 
 /// The built-in avatar's file.
 pub static PIP: LazyLock<Vec<u8>> = LazyLock::new(sample::vrm);
 
+/// Loads a file with the default options.
 pub fn load(bytes: &[u8]) -> Result<Model, Error> {
     Model::load(bytes, &LoadOptions::default())
 }
 
+/// Loads Pip, the built-in avatar.
 pub fn pip() -> Model {
     load(&PIP).unwrap()
 }
 
 /// The JSON of a model's `.aavatar`, which shows what the API does not.
 pub fn manifest(model: &Model) -> serde_json::Value {
-    serde_json::Deserializer::from_slice(&model.to_aavatar()[48..]).into_iter().next().unwrap().unwrap()
+    const MANIFEST_OFFSET: usize = 48;
+    let file = model.to_aavatar();
+    // Binary chunks follow the JSON, so read just one value.
+    let mut values = serde_json::Deserializer::from_slice(&file[MANIFEST_OFFSET..]).into_iter();
+    values.next().unwrap().unwrap()
 }
 
-/// A path within the real data, or `None` after reporting the skip.
+/// A path within the folder of real avatars and clips that `AETHER_DATA` names. If that is unset, reports a skip and
+/// returns `None`.
 pub fn data(path: &str) -> Option<PathBuf> {
     let found = std::env::var_os("AETHER_DATA").map(|folder| Path::new(&folder).join(path));
     if found.is_none() {
@@ -52,61 +60,76 @@ pub fn data(path: &str) -> Option<PathBuf> {
 pub fn has_gpu() -> bool {
     let mut config = WorldConfig::default();
     config.backend = Backend::Gpu;
-    let warning = World::new(config).unwrap().poll_warning();
-    warning.map(if cfg!(feature = "gpu") { skip::skip } else { skip::report }).is_none()
+    let Some(warning) = World::new(config).unwrap().poll_warning() else { return true };
+    if cfg!(feature = "gpu") {
+        skip::skip(warning);
+    } else {
+        skip::report(warning);
+    }
+    false
 }
 
+/// Asserts that two points are at most `tolerance` apart.
 #[track_caller]
 pub fn assert_near(found: impl Into<Vec3>, expected: impl Into<Vec3>, tolerance: f32) {
     let (found, expected) = (found.into(), expected.into());
     assert!(found.distance(expected) <= tolerance, "{found} is not within {tolerance} of {expected}");
 }
 
+/// Asserts that two numbers are at most `tolerance` apart.
 #[track_caller]
 pub fn assert_close(found: f32, expected: f32, tolerance: f32) {
     assert!((found - expected).abs() <= tolerance, "{found} is not within {tolerance} of {expected}");
 }
 
+/// Asserts that a call failed with this kind of error, and a message that contains `words`.
 #[track_caller]
 pub fn assert_refused<T>(outcome: Result<T, Error>, kind: ErrorKind, words: &str) {
     let Err(error) = outcome else { panic!("accepted, but {words:?} was expected") };
     assert!(error.kind() == kind && error.to_string().contains(words), "{error:?} is not {kind:?} with {words:?}");
 }
 
+/// Asserts that one of the model's load warnings contains `words`.
 #[track_caller]
 pub fn assert_warned(model: &Model, words: &str) {
     let warnings = model.warnings();
     assert!(warnings.iter().any(|warning| warning.contains(words)), "{warnings:?} lack {words:?}");
 }
 
+/// A tracker at this position, with the identity rotation.
 pub fn at(position: impl Into<[f32; 3]>) -> IkTarget {
     IkTarget { position: position.into(), rotation: Some(IDENTITY) }
 }
 
+/// A tracker with this position and rotation.
 pub fn turned(position: impl Into<[f32; 3]>, rotation: Quat) -> IkTarget {
     IkTarget { position: position.into(), rotation: Some(rotation.into()) }
 }
 
-/// The head and hanging hands of [`person`], moved and turned.
+/// Trackers for [`person`]'s head and hanging hands, rotated by `yaw` radians about Y and then moved by `offset`.
 pub fn standing(offset: Vec3, yaw: f32) -> TrackingFrame {
     let heading = Quat::from_rotation_y(yaw);
     let hand = |side: f32| {
-        turned(offset + heading * Vec3::new(0.25 * side, 0.89, 0.05), heading * Quat::from_rotation_z(-1.45 * side))
+        let position = offset + heading * Vec3::new(0.25 * side, 0.89, 0.05);
+        let fingers_down = heading * Quat::from_rotation_z(-1.45 * side);
+        turned(position, fingers_down)
     };
     let frame = TrackingFrame::default().with(TrackerRole::Head, turned(offset + Vec3::Y * 1.54, heading));
     frame.with(TrackerRole::LeftHand, hand(1.0)).with(TrackerRole::RightHand, hand(-1.0))
 }
 
-/// The figure, without the learned model and with it.
+/// Two avatars of the [`figure`]: the first solves its body without the learned model, and the second with it.
 pub fn both_solvers() -> [Solo; 2] {
     [false, true].map(|learned| {
-        let (mut solo, mut config) = (Solo::new(&figure().model()), BodyConfig::default());
+        let mut solo = Solo::new(&figure().model());
+        let mut config = BodyConfig::default();
         config.learned = learned;
         solo.avatar().set_body_config(config);
         solo
     })
 }
 
+/// Trackers for the head and both hands at these positions, with identity rotations.
 pub fn three_point(head: [f32; 3], left: [f32; 3], right: [f32; 3]) -> TrackingFrame {
     let frame = TrackingFrame::default().with(TrackerRole::Head, at(head));
     frame.with(TrackerRole::LeftHand, at(left)).with(TrackerRole::RightHand, at(right))
@@ -125,6 +148,7 @@ pub fn person() -> Skeleton {
     let chest = add("chest".into(), [0.0, 1.25, 0.0], spine);
     let neck = add("neck".into(), [0.0, 1.45, 0.0], chest);
     add("head".into(), [0.0, 1.55, 0.0], neck);
+    // The name, X and Y of each bone on the left side.
     let arm = [("Shoulder", 0.04, 1.4), ("UpperArm", 0.18, 1.4), ("LowerArm", 0.46, 1.4), ("Hand", 0.72, 1.4)];
     let leg = [("UpperLeg", 0.09, 0.9), ("LowerLeg", 0.09, 0.5), ("Foot", 0.09, 0.08)];
     for (side, sign) in [("left", 1.0), ("right", -1.0)] {
@@ -148,6 +172,7 @@ impl Solo {
         Self::with(model, |_| {})
     }
 
+    /// Like [`Self::new`], after `configure` has changed the world's settings. The world is in the model's space.
     pub fn with(model: &Model, configure: impl FnOnce(&mut WorldConfig)) -> Self {
         let mut config = WorldConfig::default();
         config.space = model.space();
@@ -156,7 +181,8 @@ impl Solo {
         let id = world.add_avatar(model).unwrap();
         // Blinks and saccades are left to the tests that ask for them.
         let mut behavior = Behavior::default();
-        (behavior.blinks, behavior.saccades) = (false, false);
+        behavior.blinks = false;
+        behavior.saccades = false;
         world.avatar_mut(id).unwrap().set_behavior(behavior);
         Self { world, id }
     }
@@ -165,7 +191,7 @@ impl Solo {
         self.world.avatar_mut(self.id).unwrap()
     }
 
-    /// Updates, and reads the result.
+    /// Updates by `dt` seconds, and returns what `read` takes from the avatar's new state.
     pub fn after<T>(&mut self, dt: f32, read: impl FnOnce(&AvatarState) -> T) -> T {
         self.world.update(dt).unwrap();
         read(self.world.snapshot().avatar(self.id).unwrap())
@@ -175,34 +201,38 @@ impl Solo {
     pub fn vertices(&mut self) -> Vec<SkinnedVertex> {
         self.world.update(0.0).unwrap();
         let mut vertices = vec![SkinnedVertex::default(); self.avatar().model().vertices().len()];
-        let used = self.world.read_vertices(
+        let backend_used = self.world.read_vertices(
             self.id,
             AvatarLodTier::FullMesh,
             &VertexLayout::default(),
             bytemuck::cast_slice_mut(&mut vertices),
         );
-        assert_eq!(used.unwrap(), self.world.backend());
+        assert_eq!(backend_used.unwrap(), self.world.backend());
         vertices
     }
 
-    /// Updates without passing time, and reads a bone.
+    /// Updates without passing time, and returns a bone's transform relative to the root.
     fn bone(&mut self, bone: HumanBone) -> Transform {
         self.after(0.0, |state| state.bones().nth(state.model().human_bone(bone).unwrap()).unwrap())
     }
 
+    /// Updates without passing time, and returns a bone's position relative to the root.
     pub fn position(&mut self, bone: HumanBone) -> Vec3 {
         self.bone(bone).translation.into()
     }
 
+    /// Updates without passing time, and returns a bone's rotation relative to the root.
     pub fn rotation(&mut self, bone: HumanBone) -> Quat {
         Quat::from_array(self.bone(bone).rotation)
     }
 
-    /// Follows trackers at 90 Hz.
+    /// Runs frames at 90 Hz. `trackers` gives each frame's tracking from the seconds since this call began.
     pub fn perform(&mut self, seconds: f32, trackers: impl Fn(f32) -> TrackingFrame) {
-        for frame in 1..=(seconds * 90.0).round() as usize {
-            self.avatar().set_tracking(&trackers(frame as f32 / 90.0));
-            self.world.update(1.0 / 90.0).unwrap();
+        const FRAMES_PER_SECOND: f32 = 90.0;
+        let frame_count = (seconds * FRAMES_PER_SECOND).round() as usize;
+        for frame in 1..=frame_count {
+            self.avatar().set_tracking(&trackers(frame as f32 / FRAMES_PER_SECOND));
+            self.world.update(1.0 / FRAMES_PER_SECOND).unwrap();
         }
     }
 
@@ -210,17 +240,19 @@ impl Solo {
     pub fn morphs(&mut self, dt: f32) -> Vec<(String, f32)> {
         self.after(dt, |state| {
             let named = state.model().morphs().iter().zip(state.morph_weights());
-            named.filter(|entry| *entry.1 != 0.0).map(|(morph, &weight)| (morph.name.clone(), weight)).collect()
+            let active = named.filter(|(_, weight)| **weight != 0.0);
+            active.map(|(morph, &weight)| (morph.name.clone(), weight)).collect()
         })
     }
 
+    /// Sets the weight of the expression with this name.
     pub fn express(&mut self, name: &str, weight: f32) {
         let index = self.avatar().model().find_expression(name).unwrap();
         self.avatar().set_expression(index, weight).unwrap();
     }
 }
 
-/// The same bones, each relative to its parent.
+/// Converts a skeleton's bones from model space to rest transforms relative to their parents.
 pub fn rig_bones(skeleton: &Skeleton) -> Vec<RigBone> {
     let matrix =
         |bone: &Bone| Affine3A::from_rotation_translation(Quat::from_array(bone.rotation), bone.position.into());
@@ -233,9 +265,10 @@ pub fn rig_bones(skeleton: &Skeleton) -> Vec<RigBone> {
     bones.collect()
 }
 
-/// A file with those that it names.
+/// Loads a file from disk, with the external buffers and images that it names.
 pub fn load_path(path: &Path) -> Model {
-    let (bytes, mut options) = (std::fs::read(path).unwrap(), LoadOptions::default());
+    let bytes = std::fs::read(path).unwrap();
+    let mut options = LoadOptions::default();
     let names = Model::external_files(&bytes, &options).unwrap();
     let contents: Vec<_> = names.iter().map(|name| std::fs::read(path.with_file_name(name)).unwrap()).collect();
     let files: Vec<_> = names.iter().zip(&contents).map(|(name, bytes)| (&name[..], &bytes[..])).collect();
@@ -243,9 +276,10 @@ pub fn load_path(path: &Path) -> Model {
     Model::load(&bytes, &options).unwrap()
 }
 
-/// The figure with one morph of each name, all of which move the square's first corner.
+/// Replaces the file's morph with one copy of it for each name. On the figure, each moves the square's first corner.
 pub fn with_morphs(mut file: Glb, names: &[&str]) -> Glb {
-    file.primitive()["targets"] = vec![file.primitive()["targets"][0].clone(); names.len()].into();
+    let target = file.primitive()["targets"][0].clone();
+    file.primitive()["targets"] = vec![target; names.len()].into();
     file.json["meshes"][0]["extras"]["targetNames"] = names.into();
     file
 }
@@ -270,6 +304,7 @@ pub fn with_scattered_morphs(count: usize) -> Model {
     Model::from_arrays(&bones, &joints, &[mesh], &LoadOptions::default()).unwrap()
 }
 
+/// Copies part of a GPU buffer to the CPU, and waits for it.
 #[cfg(feature = "gpu")]
 pub fn download(device: &wgpu::Device, queue: &wgpu::Queue, slice: &wgpu::BufferSlice<'_>) -> Vec<u8> {
     let (sender, copied) = std::sync::mpsc::channel();

@@ -1,4 +1,4 @@
-//! Other programs: compilers, what they build against the shared library, and generated files.
+//! Running other programs, compiling C and C++ against the shared library, and checking generated files.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -7,7 +7,7 @@ use tempfile::TempDir;
 
 use super::{PIP, skip};
 
-/// Returns what it wrote to standard output and to standard error.
+/// Runs a command, asserts that it succeeds, and returns its standard output and standard error.
 pub fn succeed(command: &mut Command) -> (String, String) {
     let name = command.get_program().to_owned();
     let output = command.output().unwrap_or_else(|cause| panic!("cannot run {name:?}: {cause}"));
@@ -16,16 +16,16 @@ pub fn succeed(command: &mut Command) -> (String, String) {
     (out, errors)
 }
 
-/// If not, the skip is reported.
+/// Whether a program is installed. If not, the skip is reported.
 pub fn has_program(name: &str) -> bool {
-    Command::new(name)
-        .arg("--version")
-        .output()
-        .inspect_err(|_| skip::skip(format_args!("{name} is not installed")))
-        .is_ok()
+    let is_installed = Command::new(name).arg("--version").output().is_ok();
+    if !is_installed {
+        skip::skip(format_args!("{name} is not installed"));
+    }
+    is_installed
 }
 
-/// Holds a committed file to what its generator gives now.
+/// Asserts that a committed file has these bytes. With `AETHER_WRITE_GENERATED` set, a stale file is rewritten first.
 pub fn assert_generated(path: &str, bytes: &[u8]) {
     if std::env::var_os("AETHER_WRITE_GENERATED").is_some() && std::fs::read(path).ok().as_deref() != Some(bytes) {
         std::fs::write(path, bytes).unwrap();
@@ -42,7 +42,7 @@ pub fn sources(folder: impl AsRef<Path>, extension: &str) -> Vec<(PathBuf, Strin
     for path in std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
         if path.is_dir() {
             found.extend(sources(path, extension));
-        } else if path.extension().is_some_and(|own| own == extension) {
+        } else if path.extension().is_some_and(|actual| actual == extension) {
             found.push((path.clone(), std::fs::read_to_string(path).unwrap()));
         }
     }
@@ -50,6 +50,7 @@ pub fn sources(folder: impl AsRef<Path>, extension: &str) -> Vec<(PathBuf, Strin
     found
 }
 
+/// The C99 or C++17 compiler, with the library's headers on its path and warnings as errors.
 pub fn compiler(cpp: bool) -> cc::Tool {
     let mut build = cc::Build::new();
     build.target(env!("AETHER_TARGET")).host(env!("AETHER_HOST")).opt_level(1).cargo_metadata(false);
@@ -69,15 +70,17 @@ pub fn compiler(cpp: bool) -> cc::Tool {
 pub struct Program(pub TempDir);
 
 impl Program {
+    /// Compiles a C or C++ file, and links it with the shared library.
     pub fn new(source: &str) -> Self {
         Self::with(source, &[])
     }
 
-    /// `flags` are for compilers other than MSVC.
+    /// Like [`Self::new`], with more compiler flags. They are left out with MSVC.
     pub fn with(source: &str, flags: &[&str]) -> Self {
         let program = Self(TempDir::new().unwrap());
         std::fs::write(program.pip(), &*PIP).unwrap();
-        let (compiler, libraries) = (compiler(source.ends_with(".cpp")), Self::libraries());
+        let compiler = compiler(source.ends_with(".cpp"));
+        let libraries = Self::libraries();
         let mut command = compiler.to_command();
         if compiler.is_like_msvc() {
             command.arg(source).arg(libraries.join("aether_avatar.dll.lib"));
@@ -95,12 +98,12 @@ impl Program {
         program
     }
 
-    /// Cargo builds the shared library beside the test program.
+    /// The folder of the shared library, which Cargo builds beside the test program.
     pub fn libraries() -> PathBuf {
         std::env::current_exe().unwrap().parent().unwrap().to_owned()
     }
 
-    /// A command that finds that library first, and not one that `cargo build` has left.
+    /// A command that loads the library in [`Self::libraries`], and not a stale one from `cargo build`.
     pub fn command(program: impl AsRef<std::ffi::OsStr>) -> Command {
         let mut command = Command::new(program);
         command.env("LD_LIBRARY_PATH", Self::libraries()).env("DYLD_LIBRARY_PATH", Self::libraries());
@@ -111,10 +114,12 @@ impl Program {
         self.0.path().join("program").with_extension(std::env::consts::EXE_EXTENSION)
     }
 
+    /// The path of the built-in avatar's file.
     pub fn pip(&self) -> PathBuf {
         self.0.path().join("pip.vrm")
     }
 
+    /// A command that runs the program with this avatar as its first argument.
     pub fn on(&self, avatar: &Path) -> Command {
         let mut command = Self::command(self.path());
         command.arg(avatar);

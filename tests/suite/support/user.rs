@@ -1,4 +1,4 @@
-//! A user with a headset and OpenXR's grips, and an avatar of plain shapes for them to wear.
+//! A user with a headset and OpenXR's grips, and an avatar of plain shapes to test against.
 
 use std::f32::consts::{FRAC_PI_2, TAU};
 
@@ -8,16 +8,24 @@ use serde_json::json;
 
 use super::{Glb, HEAD, Solo, at, figure, turned};
 
-/// Their head joint, their eyes from that, and their left shoulder.
+/// The position of the user's head joint, in metres.
 pub const USER_HEAD: Vec3 = vec3(0.0, 1.57, 0.0);
+/// The offset from the head joint to the eyes, where the headset is.
 pub const USER_VIEW: Vec3 = vec3(0.0, 0.07, 0.1);
+/// The position of the user's left shoulder.
 pub const USER_SHOULDER: Vec3 = vec3(0.18, 1.43, 0.0);
 
-/// Their left hand. The right is its mirror image.
+const WRIST_TO_PALM: f32 = 0.08;
+/// A grip is inside the fist, this far below the palm.
+const PALM_TO_GRIP: f32 = 0.025;
+/// The usual angle between a controller's grip and the fingers.
+const GRIP_DEGREES: f32 = 60.0;
+
+/// The user's left hand. The right is its mirror image.
 #[derive(Clone, Copy)]
 pub struct Hand {
     pub wrist: Vec3,
-    /// Away from a T-pose with the palm down.
+    /// The rotation from a T-pose with the palm down.
     pub rotation: Quat,
 }
 
@@ -25,22 +33,23 @@ impl Hand {
     pub const T_POSE: Self = Self { wrist: vec3(0.72, 1.43, 0.0), rotation: Quat::IDENTITY };
     pub const HANGING: Self = Self { wrist: vec3(0.26, 0.91, 0.03), rotation: Quat::from_xyzw(0.0, 0.0, -0.6, 0.8) };
 
-    /// With the back of the hand as near to `back` as the fingers allow.
+    /// A hand whose fingers point along `fingers`, and whose back faces as near to `back` as that allows.
     pub fn pointing(wrist: Vec3, fingers: Vec3, back: Vec3) -> Self {
-        let (x, y) = (fingers.normalize(), back.reject_from(fingers).normalize());
+        let x = fingers.normalize();
+        let y = back.reject_from(fingers).normalize();
         Self { wrist, rotation: Quat::from_mat3(&Mat3::from_cols(x, y, x.cross(y))) }
     }
 
     pub fn palm(&self) -> Vec3 {
-        self.wrist + self.rotation * Vec3::X * 0.08
+        self.wrist + self.rotation * Vec3::X * WRIST_TO_PALM
     }
 }
 
-/// With grips that are so many degrees from the fingers.
-pub fn devices_with(hand: Hand, grip_angle: f32) -> TrackingFrame {
-    let position = hand.palm() - hand.rotation * Vec3::Y * 0.025;
+/// The headset and both grips, for controllers whose grips are `grip_degrees` from the fingers.
+pub fn devices_with(hand: Hand, grip_degrees: f32) -> TrackingFrame {
+    let position = hand.palm() - hand.rotation * Vec3::Y * PALM_TO_GRIP;
     let rotation =
-        hand.rotation * Quat::from_rotation_y((90.0 - grip_angle).to_radians()) * Quat::from_rotation_z(FRAC_PI_2);
+        hand.rotation * Quat::from_rotation_y((90.0 - grip_degrees).to_radians()) * Quat::from_rotation_z(FRAC_PI_2);
     let mirrored = Quat::from_xyzw(rotation.x, -rotation.y, -rotation.z, rotation.w);
     TrackingFrame::default()
         .with(TrackerRole::Head, at(USER_HEAD + USER_VIEW))
@@ -48,11 +57,12 @@ pub fn devices_with(hand: Hand, grip_angle: f32) -> TrackingFrame {
         .with(TrackerRole::RightHand, turned(position.with_x(-position.x), mirrored))
 }
 
+/// The headset and both grips, for the usual controllers.
 pub fn devices(hand: Hand) -> TrackingFrame {
-    devices_with(hand, 60.0)
+    devices_with(hand, GRIP_DEGREES)
 }
 
-/// Calibrated in a good T-pose.
+/// An avatar that is calibrated to the user, from a good T-pose.
 pub fn worn(model: &Model, config: BodyConfig) -> Solo {
     let mut solo = Solo::new(model);
     solo.avatar().set_body_config(config);
@@ -64,10 +74,12 @@ pub const BARREL_RADIUS: f32 = 0.16;
 pub const BARREL_TOP: f32 = 1.38;
 pub const HEAD_RADIUS: f32 = 0.09;
 
-/// The figure with an open tube for a trunk and another for a head. Its morph moves one vertex of the face, 1.73 m high.
+/// The figure with an open tube for a trunk and another for a head. Its morph moves one vertex of the face,
+/// 1.73 m high.
 pub fn barrel() -> Glb {
     const SIDES: u16 = 32;
     const SPINE: usize = 1;
+    // The height, radius and bone of each ring of vertices.
     let rings = [
         (1.73, HEAD_RADIUS, HEAD),
         (1.8, HEAD_RADIUS, HEAD),
@@ -83,18 +95,22 @@ pub fn barrel() -> Glb {
             joints.push([bone as u8, 0, 0, 0]);
         }
     }
-    for [low, high] in [[2, 0], [0, 1], [3, 4]].map(|rings| rings.map(|ring| ring * SIDES)) {
-        for (side, next) in (0..SIDES).map(|side| (side, (side + 1) % SIDES)) {
-            indices.extend(
-                [low + side, low + next, high + next, low + side, high + next, high + side].map(|index| [index]),
-            );
+    // Join pairs of rings with quads: two bands for the head, and one for the trunk.
+    for [low_ring, high_ring] in [[2, 0], [0, 1], [3, 4]] {
+        let low = low_ring * SIDES;
+        let high = high_ring * SIDES;
+        for side in 0..SIDES {
+            let next = (side + 1) % SIDES;
+            let quad = [low + side, low + next, high + next, low + side, high + next, high + side];
+            indices.extend(quad.map(|index| [index]));
         }
     }
-    let mut lid = vec![[0.0; 3]; positions.len()];
-    lid[0][1] = -0.01_f32;
+    let mut eyelid_deltas = vec![[0.0; 3]; positions.len()];
+    eyelid_deltas[0][1] = -0.01_f32;
 
     let mut file = figure();
-    *file.primitive() = json!({"indices": file.accessor(&indices), "targets": [{"POSITION": file.accessor(&lid)}]});
+    *file.primitive() =
+        json!({"indices": file.accessor(&indices), "targets": [{"POSITION": file.accessor(&eyelid_deltas)}]});
     file.attribute("POSITION", &positions);
     file.attribute("JOINTS_0", &joints);
     file.attribute("WEIGHTS_0", &vec![[1.0_f32, 0.0, 0.0, 0.0]; positions.len()]);
