@@ -7,7 +7,7 @@ use crate::support::*;
 
 type Chunks = Vec<([u8; 4], Vec<u8>)>;
 
-/// Makes the checksum fit, as an attacker would.
+/// Recomputes a changed file's checksum, so that the change reaches the parser.
 pub fn seal(file: &mut [u8]) {
     let checksum = crc32fast::hash(&file[16..]);
     file[12..16].copy_from_slice(&checksum.to_le_bytes());
@@ -61,7 +61,7 @@ fn file_holds_the_whole_model_in_the_documented_layout() {
     assert!(join(&chunks) == file);
     assert!(chunks[1] == (*b"VERT", bytemuck::cast_slice(model.vertices()).into()));
 
-    // One byte in, so that no array is aligned.
+    // Load from an odd address, so that no array is aligned.
     let again = load(&[&[0], &file[..]].concat()[1..]).unwrap();
     assert!(again.to_aavatar() == file && reaching(&again) == reaching(&model));
     assert!(again.meta() == model.meta() && again.stats() == model.stats() && again.clips() == model.clips());
@@ -87,16 +87,16 @@ fn file_saved_in_one_space_loads_in_any() {
 #[test]
 fn every_changed_byte_is_noticed() {
     let whole = figure().model().to_aavatar();
-    for place in 0..whole.len() {
+    for offset in 0..whole.len() {
         let mut file = whole.clone();
-        file[place] ^= 0x10;
-        let words = match place {
+        file[offset] ^= 0x10;
+        let words = match offset {
             0..8 => "",
             8..12 => "version",
             16..24 => "bytes",
             _ => "checksum",
         };
-        assert!(load(&file).unwrap_err().to_string().contains(words), "byte {place}");
+        assert!(load(&file).unwrap_err().to_string().contains(words), "byte {offset}");
     }
 }
 

@@ -1,4 +1,5 @@
-//! Seats, vehicles, targets, emotes and humanoid poses. tests/c/social.c plays them over a lossy link, and looks for pops.
+//! Seats, vehicles, targets, emotes and humanoid poses. tests/c/social.c plays them over a lossy link, and
+//! looks for pops.
 
 use std::f32::consts::{FRAC_PI_2, FRAC_PI_4};
 
@@ -201,7 +202,7 @@ fn leaving_and_taking_a_seat_at_once_centres_the_user() {
     assert_close(solo.position(Head).x, 0.0, 0.01);
 }
 
-/// Plays for a while, and gives the most by which a joint's step changes from one frame to the next.
+/// Plays for a while, and returns the largest second difference of a joint's position between frames, in metres.
 fn worst_pop(solo: &mut Solo, seconds: f32, mut each_frame: impl FnMut(&mut Solo, usize)) -> f32 {
     let frames = (0..(seconds * 60.0) as usize).map(|frame| {
         each_frame(solo, frame);
@@ -276,10 +277,10 @@ fn motion_capture_loops_as_an_emote_with_no_more_pop_than_it_has_itself() {
         emote.loops = true;
         solo.avatar().play_emote(&clip, 0, &emote).unwrap();
         play(&mut solo, 0.5);
-        let own =
+        let before_the_seam =
             worst_pop(&mut solo, duration - 0.7, |solo, _| assert!(solo.position(Hips).with_y(0.0).length() < 0.35));
         let at_the_seam = worst_pop(&mut solo, 0.8, |_, _| {});
-        assert!(at_the_seam < own + 0.03, "{name}: {at_the_seam} {own}");
+        assert!(at_the_seam < before_the_seam + 0.03, "{name}: {at_the_seam} {before_the_seam}");
     }
 }
 
@@ -340,7 +341,7 @@ fn packet_with_every_part_fits_and_one_with_none_is_no_longer_than_its_quality()
         hold(&mut solo, kind, BodyTarget::at([0.3, 1.0, 0.3]).with_anchor(Anchor::Root));
     }
     (options.gaze, options.expressions, options.face_tracking) = (true, true, true);
-    let bytes = packet_with(&mut solo, |own| *own = options);
+    let bytes = packet_with(&mut solo, |defaults| *defaults = options);
     assert!((200..=PacketOptions::MAX_BYTES).contains(&bytes.len()), "{}", bytes.len());
     assert_near(showing(&model, &bytes).position(Hips), solo.position(Hips), 2e-3);
 }
@@ -424,7 +425,7 @@ fn unusable_seats_targets_and_emotes_are_refused() {
     assert_refused(thing.avatar().set_seat(Some(Seat::new([0.0; 3], IDENTITY))), invalid, "no humanoid");
 }
 
-/// The figure as no humanoid.
+/// The figure without its bones' names, so that it is not recognised as a humanoid.
 pub fn nameless() -> Glb {
     let mut file = figure();
     for node in 0..FACE {

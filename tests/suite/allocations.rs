@@ -1,4 +1,4 @@
-//! What frames and loads ask of the heap.
+//! Heap allocations made by frames and by loads.
 
 use aether_avatar::*;
 

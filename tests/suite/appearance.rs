@@ -1,4 +1,4 @@
-//! Meshes, morphs and expressions on their way to a copy.
+//! Appearance messages, which send shown meshes, morphs and expressions to a copy.
 
 use aether_avatar::*;
 use serde_json::json;

@@ -34,7 +34,7 @@ pub fn add_performer(world: &mut World, cast: &[Model], number: usize) -> Avatar
     id
 }
 
-/// Walks. A third are tracked too, and a third play a clip.
+/// Sets a performer's inputs for one frame. All walk, a third are also tracked, and a third play a clip.
 pub fn perform(avatar: &mut Avatar, cast: &[Model], number: usize, frame: usize) {
     let time = frame as f32 * DT;
     avatar.move_root([5.0 * number as f32, 0.0, time * time], IDENTITY).unwrap();

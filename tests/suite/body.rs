@@ -6,7 +6,7 @@ use glam::{Quat, Vec3};
 use crate::support::*;
 
 fn index(name: &str) -> usize {
-    person().bone_names.iter().position(|own| own == name).unwrap()
+    person().bone_names.iter().position(|bone_name| bone_name == name).unwrap()
 }
 
 fn joint(result: &IkResult, name: &str) -> Vec3 {
@@ -94,7 +94,7 @@ fn bad_input_gives_the_rest_pose_and_a_status() {
 
 #[test]
 fn calibration_scales_arms_by_span_and_the_rest_by_height() {
-    // Facing +X, a tenth taller and with arms a twentieth shorter than the skeleton.
+    // The user faces +X, and is a tenth taller and has arms a twentieth shorter than the skeleton.
     let tracking_frame = three_point([1.0, 1.705, 2.0], [1.0, 1.5, 2.0 - 0.684], [1.0, 1.5, 2.0 + 0.684]);
     let reference_skeleton = person();
     let calibration: CalibrationData = calibrate_from_tpose(&tracking_frame, &reference_skeleton);

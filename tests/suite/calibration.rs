@@ -6,7 +6,7 @@ use glam::{Affine3A, Quat, Vec3, vec3};
 
 use crate::support::*;
 
-/// The joint of each of [`TrackerRole::ALL`].
+/// The joint that each of [`TrackerRole::ALL`] is strapped to.
 const WORN_ON: [HumanBone; 11] = [
     Head,
     LeftHand,
@@ -29,7 +29,8 @@ fn model() -> Model {
         .model()
 }
 
-/// A user of the figure's build and `size` times its size, with devices strapped on anyhow and listed in any order.
+/// A user of the figure's build and `size` times its size, with devices strapped on at arbitrary offsets and
+/// listed in any order.
 struct User {
     body: Solo,
     size: f32,
@@ -52,11 +53,11 @@ impl User {
         Self { body: Solo::new(&model()), size, mounts }
     }
 
-    fn devices(&mut self, place: Affine3A) -> TrackingFrame {
+    fn devices(&mut self, user_to_room: Affine3A) -> TrackingFrame {
         let mut frame = TrackingFrame::default();
         for (bone, (slot, mount)) in WORN_ON.into_iter().zip(self.mounts) {
             let joint = Affine3A::from_rotation_translation(self.body.rotation(bone), self.body.position(bone));
-            let (_, rotation, position) = (place * joint * mount).to_scale_rotation_translation();
+            let (_, rotation, position) = (user_to_room * joint * mount).to_scale_rotation_translation();
             frame.set(slot, Some(turned(position * self.size, rotation)));
         }
         frame
@@ -73,7 +74,7 @@ impl User {
 #[test]
 fn any_mountings_in_any_order_are_recovered_and_recalibrating_forgets() {
     let mut solo = Solo::new(&model());
-    // These hands' devices are no grips, so they say nothing of where a palm is or how it is rolled.
+    // These hands' devices are not OpenXR grips, so they say nothing of where a palm is or how it is rolled.
     let mut config = BodyConfig::default();
     config.straighten_t_pose = false;
     config.match_palms = false;

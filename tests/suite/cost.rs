@@ -1,4 +1,4 @@
-//! Files that are cheap by the plain counts and dear in fact, and avatars that are huge.
+//! Rating files that have low triangle and texture counts but are costly to use, and avatars that are huge.
 
 use AvatarRatingBucket::{OverBudget, S};
 use aether_avatar::*;
@@ -19,7 +19,7 @@ fn images_that_nothing_draws_count_past_an_allowance() {
         })
     };
     assert_eq!(count(&with_images(6), Metric::TextureMib), 0);
-    // Three more have 12 Mi texels, and a third more in their mips.
+    // The three extra images have 12 Mi texels, and their mips add a third.
     assert_eq!(count(&with_images(9), Metric::TextureMib), 16);
 }
 
@@ -61,7 +61,7 @@ fn scattered_morph_deltas_count_and_are_spent_as_they_are_stored() {
             .get(Metric::MorphDeltas)
     };
     assert_eq!(rated(1), 32_000);
-    // Each has a block of 9 rows of 64 bytes to itself, and 4 MiB are free.
+    // Each scattered delta takes a whole block of 9 rows of 64 bytes. The first 4 MiB are not counted.
     assert_eq!(rated(16), (32_000 * 576 - (4 << 20)) / 24);
     let mut limits = LoadLimits::default();
     limits.decoded_bytes = 12 << 20;
@@ -95,7 +95,7 @@ fn extent_and_area_are_rated_against_the_avatars_own_height() {
         ErrorKind::Blocked,
         "percent of its height in extent",
     );
-    // Each of these covers a square metre.
+    // Each of these triangles covers a square metre.
     let layers = std::iter::repeat_n([[0.0; 3], [1.0, 0.0, 0.0], [0.0, 2.0, 0.0]], 3000).flatten();
     let layers = soup(layers, &[], LoadLimits::default()).unwrap();
     assert!((1000..1250).contains(&layers.stats().get(Metric::SurfaceArea)) && layers.rating() == OverBudget);

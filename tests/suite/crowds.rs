@@ -23,7 +23,7 @@ fn crowd(distances: &[f32], configure: impl FnOnce(&mut WorldConfig)) -> (World,
     (world, ids)
 }
 
-/// Each avatar's tier by its initial.
+/// Updates, and returns each avatar's tier as a letter: full, simplified, billboard or dot.
 fn tiers(world: &mut World, ids: &[AvatarId]) -> String {
     world.update(1.0).unwrap();
     ids.iter().map(|&id| ['F', 'S', 'B', 'D'][world.snapshot().avatar(id).unwrap().lod().tier as usize]).collect()
@@ -38,7 +38,7 @@ fn tier_follows_the_nearest_camera_the_size_and_the_host() {
     world.avatar_mut(ids[1]).unwrap().pin_tier(Some(Dot));
     world.set_cameras(&[[0.0, 1.6, 0.0], [203.0, 1.6, 0.0]]).unwrap();
     assert_eq!(tiers(&mut world, &ids), "SDSF");
-    // A user who has walked away from the root counts from there.
+    // Distance is measured to a tracked user, even one who has walked away from the root.
     world
         .avatar_mut(ids[3])
         .unwrap()
@@ -76,7 +76,7 @@ fn simplified_avatar_is_solved_less_often_but_moves_as_smoothly_and_holds_its_fi
     let paths = [FullMesh, Simplified].map(|tier| {
         let (mut world, ids) = crowd(&[0.0], |_| {});
         world.avatar_mut(ids[0]).unwrap().pin_tier(Some(tier));
-        let places = (0..180).map(|frame| {
+        let positions = (0..180).map(|frame| {
             let avatar = world.avatar_mut(ids[0]).unwrap();
             avatar.set_tracking(&three_point(
                 [0.0, 1.15, 0.0],
@@ -94,7 +94,7 @@ fn simplified_avatar_is_solved_less_often_but_moves_as_smoothly_and_holds_its_fi
                 state.local_bones().nth(finger).unwrap().rotation,
             )
         });
-        places.collect::<Vec<_>>()
+        positions.collect::<Vec<_>>()
     });
     for frame in 20..180 {
         assert_near(paths[1][frame].0, paths[0][frame - 3].0, 0.008);
@@ -124,7 +124,7 @@ fn remote_avatar_that_comes_near_again_has_its_pose_at_once() {
     }
 }
 
-/// All that a mixed crowd gives over some frames, as bits, and the allocations of the last ten.
+/// Returns every result of a mixed crowd over some frames, as bits, and the allocation count of the last ten frames.
 fn results(threads: u32, prepare: impl FnOnce(&mut World), is_split: bool) -> (Vec<u32>, u64) {
     let distances: Vec<f32> = (0..100).map(|index| 0.3 * index as f32 + 0.02 * (index * index) as f32).collect();
     let (mut world, ids) = crowd(&distances, |config| (config.threads, config.crowd.max_full_avatars) = (threads, 6));
@@ -143,7 +143,7 @@ fn results(threads: u32, prepare: impl FnOnce(&mut World), is_split: bool) -> (V
         allocations += (heap::allocations() - before) * u64::from(frame >= 10);
         bits.extend(
             std::iter::from_fn(|| world.poll_animation_event())
-                .map(|own| ids.iter().position(|&id| id == own.avatar).unwrap() as u32),
+                .map(|event| ids.iter().position(|&id| id == event.avatar).unwrap() as u32),
         );
         let snapshot = world.snapshot();
         ids.iter().for_each(|&id| {
@@ -248,7 +248,7 @@ fn baking_leaves_a_held_snapshot_as_it_was() {
     world.avatar(ids[0]).unwrap().model().bake_atlas().unwrap();
     world.update(0.01).unwrap();
     assert_eq!(
-        [held, world.snapshot()].map(|own| (own.dots().count(), own.billboards([0.0; 3]).count())),
+        [held, world.snapshot()].map(|snapshot| (snapshot.dots().count(), snapshot.billboards([0.0; 3]).count())),
         [(1, 0), (0, 1)]
     );
 }

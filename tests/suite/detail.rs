@@ -39,10 +39,13 @@ fn check_simplified(model: &Model) {
         .as_chunks::<3>()
         .0
         .iter()
-        .map(|own| own.map(|corner| Vec3::from(reduced[corner as usize].position)))
+        .map(|triangle| triangle.map(|corner| Vec3::from(reduced[corner as usize].position)))
         .collect();
     let gap = |vertex: &SkinnedVertex| {
-        triangles.iter().map(|&own| distance_to_triangle(vertex.position.into(), own)).fold(f32::MAX, f32::min)
+        triangles
+            .iter()
+            .map(|&triangle| distance_to_triangle(vertex.position.into(), triangle))
+            .fold(f32::MAX, f32::min)
     };
     let mut gaps: Vec<f32> = full.iter().step_by(full.len().div_ceil(5000)).map(gap).collect();
     gaps.sort_by(f32::total_cmp);

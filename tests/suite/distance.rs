@@ -73,7 +73,7 @@ fn every_morph_moves_the_simplified_mesh_as_it_does_the_full_one() {
     let model = pip();
     let small = model.simplified();
     let full_index =
-        |vertex: u32| model.vertices().iter().position(|own| *own == small.vertices()[vertex as usize]).unwrap();
+        |vertex: u32| model.vertices().iter().position(|full| *full == small.vertices()[vertex as usize]).unwrap();
     let moved = |model: &Model, morph: usize| {
         let deltas = &model.morphs()[morph].deltas;
         model.morph_deltas()[deltas.start as usize..deltas.end as usize].to_vec()
@@ -83,7 +83,7 @@ fn every_morph_moves_the_simplified_mesh_as_it_does_the_full_one() {
         assert!(
             moved(&model, morph)
                 .iter()
-                .any(|own| own.vertex as usize == full_index(delta.vertex) && own.position == delta.position)
+                .any(|full| full.vertex as usize == full_index(delta.vertex) && full.position == delta.position)
         );
     }
 }

@@ -60,7 +60,7 @@ fn colour_and_texture_binds_add_up_from_the_materials_own_values() {
         solo.express("blush", 0.5);
         solo.express("ghost", 0.5);
         let values = solo.after(0.0, |state| {
-            state.material_values().iter().map(|own| (own.property, own.value)).collect::<Vec<_>>()
+            state.material_values().iter().map(|material| (material.property, material.value)).collect::<Vec<_>>()
         });
         assert_eq!(
             values,

@@ -11,7 +11,8 @@ use crate::support::*;
 
 const DRACO: &str = "KHR_draco_mesh_compression";
 
-/// The figure, with its square's positions and triangles in Draco alone. All else is the same at each corner.
+/// The figure, with its square's positions and triangles in Draco alone. Its other attributes are the same at each
+/// corner.
 pub fn draco() -> Glb {
     let (mut mesh, mut positions) = (Mesh::new(), PointAttribute::new());
     positions.init(GeometryAttributeType::Position, 3, DataType::Float32, false, SQUARE.len());
@@ -107,7 +108,7 @@ fn spring_stops_at_its_limit_also_after_saving() {
     }
 }
 
-/// VRM 0.x with eyes that turn 20 degrees for 40, along a curve that is t².
+/// VRM 0.x with eyes that rotate by 20 degrees for a target 40 degrees off, along the curve t².
 pub fn curved_gaze() -> Glb {
     let mut file = vrm0();
     for bone in ["leftEye", "rightEye"] {
@@ -119,7 +120,7 @@ pub fn curved_gaze() -> Glb {
     file
 }
 
-fn left_eye_turn(solo: &mut Solo, degrees: f32) -> f32 {
+fn left_eye_degrees(solo: &mut Solo, degrees: f32) -> f32 {
     solo.avatar().set_gaze(Gaze::Eyes([[0.0, 0.0, 1.0]; 2])).unwrap();
     let ahead = solo.rotation(HumanBone::LeftEye);
     let (sin, cos) = degrees.to_radians().sin_cos();
@@ -131,7 +132,7 @@ fn left_eye_turn(solo: &mut Solo, degrees: f32) -> f32 {
 fn old_look_at_follows_its_curve_also_after_saving() {
     let model = curved_gaze().model();
     for model in [load(&model.to_aavatar()).unwrap(), model] {
-        assert_close(left_eye_turn(&mut Solo::new(&model), 20.0), 5.0, 0.1);
+        assert_close(left_eye_degrees(&mut Solo::new(&model), 20.0), 5.0, 0.1);
     }
 }
 
@@ -146,7 +147,7 @@ fn expression_that_overrides_look_at_holds_the_eye_bones() {
     extension["lookAt"] = json!({"type": "bone", "rangeMapHorizontalOuter": {"inputMaxValue": 40, "outputScale": 40}});
     extension["expressions"] = json!({"preset": {"happy": {"overrideLookAt": "blend"}}});
     let mut solo = Solo::new(&file.model());
-    assert_close(left_eye_turn(&mut solo, 20.0), 20.0, 0.1);
+    assert_close(left_eye_degrees(&mut solo, 20.0), 20.0, 0.1);
     solo.express("happy", 0.75);
-    assert_close(left_eye_turn(&mut solo, 20.0), 5.0, 0.1);
+    assert_close(left_eye_degrees(&mut solo, 20.0), 5.0, 0.1);
 }

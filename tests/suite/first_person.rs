@@ -1,11 +1,11 @@
-//! What the wearer sees.
+//! What the first-person view draws.
 
 use glam::{Vec3, Vec4};
 use serde_json::json;
 
 use crate::support::*;
 
-/// The square's first triangle touches the head, and its second does not.
+/// Reskins the square, so that the head has weight in its first triangle and none in its second.
 fn necked(mut file: Glb) -> Glb {
     file.attribute("JOINTS_0", &[[2, HEAD as u8, 0, 0]; 4]);
     file.attribute(

@@ -12,16 +12,18 @@ use crate::support::*;
 const FRAMES: usize = 12;
 const HIPS_HEIGHT: f32 = 0.95;
 
-/// How a tool writes [`person`].
+/// The conventions in which a tool writes [`person`] as BVH.
 #[derive(Clone)]
 struct Style {
-    /// From glTF's space to the file's.
-    turn: Quat,
+    /// The rotation from glTF's space to the file's.
+    to_file: Quat,
     metres_per_unit: f32,
     names: Vec<String>,
     /// Each bone's axes in the T-pose, in glTF's space. By default they are the file's.
     axes: Option<Vec<Quat>>,
+    /// Whether the root's position channels add to its offset, where by default they are the whole position.
     root_adds: bool,
+    /// How far the whole motion is raised, in metres.
     height: f32,
     /// How far the arms hang in the first frame, in radians.
     first_droop: f32,
@@ -29,18 +31,18 @@ struct Style {
 
 impl Default for Style {
     fn default() -> Self {
-        let (turn, names) = (Quat::IDENTITY, person().bone_names);
-        Self { turn, metres_per_unit: 0.01, names, axes: None, root_adds: false, height: 0.0, first_droop: 0.0 }
+        let (to_file, names) = (Quat::IDENTITY, person().bone_names);
+        Self { to_file, metres_per_unit: 0.01, names, axes: None, root_adds: false, height: 0.0, first_droop: 0.0 }
     }
 }
 
-/// Each bone's position, and its turn from the T-pose, as the performer steps forward on the right leg and waves.
+/// Each bone's position, and its rotation from the T-pose, as the performer steps forward on the right leg and waves.
 fn pose(frame: usize, first_droop: f32) -> Vec<(Vec3, Quat)> {
     let (person, t) = (person(), frame as f32 / (FRAMES - 1) as f32);
     let droop = first_droop + (1.2 - first_droop) * t;
     let mut pose: Vec<(Vec3, Quat)> = Vec::new();
     for (bone, name) in person.bones.iter().zip(&person.bone_names) {
-        let turn = match name.as_str() {
+        let local_rotation = match name.as_str() {
             "chest" => Quat::from_rotation_y(0.4 * t),
             "leftUpperArm" => Quat::from_rotation_z(-droop),
             "rightUpperArm" => Quat::from_rotation_z(droop - 2.0 * t),
@@ -52,9 +54,9 @@ fn pose(frame: usize, first_droop: f32) -> Vec<(Vec3, Quat)> {
         pose.push(match bone.parent {
             Some(parent) => {
                 let offset = Vec3::from(bone.position) - Vec3::from(person.bones[parent].position);
-                (pose[parent].0 + pose[parent].1 * offset, pose[parent].1 * turn)
+                (pose[parent].0 + pose[parent].1 * offset, pose[parent].1 * local_rotation)
             }
-            None => (vec3(0.0, HIPS_HEIGHT, 0.5 * t), turn),
+            None => (vec3(0.0, HIPS_HEIGHT, 0.5 * t), local_rotation),
         });
     }
     pose
@@ -62,7 +64,7 @@ fn pose(frame: usize, first_droop: f32) -> Vec<(Vec3, Quat)> {
 
 impl Style {
     fn axes(&self, bone: usize) -> Quat {
-        self.axes.as_ref().map_or(self.turn.inverse(), |axes| axes[bone])
+        self.axes.as_ref().map_or(self.to_file.inverse(), |axes| axes[bone])
     }
 
     fn offset(&self, parent: usize, metres: Vec3) -> String {
@@ -80,7 +82,7 @@ impl Style {
             let offset = self.offset(parent, position(index) - position(parent));
             writeln!(text, "JOINT {name}\n{{\n{offset}\nCHANNELS 3 {rotations}").unwrap();
         } else {
-            let Vec3 { x, y, z } = self.turn * self.root_offset() / self.metres_per_unit;
+            let Vec3 { x, y, z } = self.to_file * self.root_offset() / self.metres_per_unit;
             writeln!(text, "ROOT {name}\n{{\nOFFSET {x} {y} {z}").unwrap();
             writeln!(text, "CHANNELS 6 Xposition Yposition Zposition {rotations}").unwrap();
         }
@@ -109,8 +111,8 @@ impl Style {
         for frame in 0..FRAMES {
             let pose = pose(frame, self.first_droop);
             let root = pose[HIPS].0 - self.root_offset() + Vec3::Y * self.height;
-            let mut values = (self.turn * root / self.metres_per_unit).to_array().to_vec();
-            let in_file = |bone: usize| self.turn * pose[bone].1 * self.axes(bone);
+            let mut values = (self.to_file * root / self.metres_per_unit).to_array().to_vec();
+            let in_file = |bone: usize| self.to_file * pose[bone].1 * self.axes(bone);
             for &bone in &order {
                 let local = bones[bone].parent.map_or(Quat::IDENTITY, in_file).inverse() * in_file(bone);
                 values.extend(<[f32; 3]>::from(local.to_euler(EulerRot::ZXY)).map(f32::to_degrees));
@@ -144,16 +146,16 @@ impl Style {
 }
 
 fn z_up() -> Style {
-    Style { turn: Quat::from_rotation_x(FRAC_PI_2), ..Style::default() }
+    Style { to_file: Quat::from_rotation_x(FRAC_PI_2), ..Style::default() }
 }
 
-/// Every bone lies along its own X, as in LAFAN1.
+/// Bone axes with which every bone lies along its local X, as in LAFAN1.
 fn along_x() -> Vec<Quat> {
     let limb = |arm: Quat| [[arm; 4].as_slice(), &[Quat::from_rotation_z(-FRAC_PI_2); 3]].concat();
     [vec![Quat::from_rotation_z(FRAC_PI_2); 5], limb(Quat::IDENTITY), limb(Quat::from_rotation_y(PI))].concat()
 }
 
-/// A file of which everything must be guessed.
+/// A file whose up axis, units, bone axes and root convention must all be guessed.
 pub fn unusual_bvh() -> String {
     Style { root_adds: true, metres_per_unit: 0.1, axes: Some(along_x()), first_droop: 1.0, ..z_up() }.bvh()
 }
@@ -226,7 +228,7 @@ fn skeleton_that_is_turned_scaled_renamed_and_re_rested_plays_the_same_motion() 
         let metres_per_unit = 10_f32.powf(-3.0 * random.f32());
         let mut any_axes = || Quat::from_scaled_axis(Vec3::from([(); 3].map(|()| 6.0 * random.f32() - 3.0)));
         let style = Style {
-            turn: Quat::from_rotation_arc(Vec3::Y, ups[case % ups.len()]),
+            to_file: Quat::from_rotation_arc(Vec3::Y, ups[case % ups.len()]),
             metres_per_unit,
             names: bone_names(names, sides),
             axes: (case % 3 > 0).then(|| (0..FACE).map(|_| any_axes()).collect()),

@@ -1,4 +1,4 @@
-//! Rigs that are not a tidy humanoid in a T-pose: what is mapped, what is straightened, and what is said.
+//! Rigs that are not a tidy humanoid in a T-pose: what is mapped, what is straightened, and the warnings.
 
 use std::f32::consts::{FRAC_PI_2, PI};
 
@@ -19,14 +19,14 @@ fn name(model: &Model, bone: HumanBone) -> &str {
     model.human_bone(bone).map_or("", |index| &model.bones()[index].name)
 }
 
-/// Adds a run of bones, each this far along X from the last.
+/// Adds a chain of bones, each given as its name and its offset along X from its parent.
 fn add_run(file: &mut Glb, parent: usize, bones: &[(&str, f32)]) {
     bones
         .iter()
         .fold(parent, |parent, (name, x)| file.node(Some(parent), json!({"name": name, "translation": [x, 0, 0]})));
 }
 
-/// The figure with another left arm below its collarbone.
+/// The figure with these bones as its left arm, below its collarbone.
 fn with_arm(bones: &[(&str, f32)]) -> Model {
     let mut file = figure();
     (LEFT_UPPER_ARM..=LEFT_HAND).for_each(|node| file.json["nodes"][node]["name"] = "Ribbon".into());
@@ -41,7 +41,7 @@ fn arm(model: &Model) -> [&str; 3] {
     [LeftUpperArm, LeftLowerArm, LeftHand].map(|bone| name(model, bone))
 }
 
-/// Where the hands go in a clip.
+/// The positions of the hands, half a second into [`BVH`].
 fn hands(model: &Model) -> [Vec3; 2] {
     let mut solo = Solo::new(model);
     solo.avatar().set_clip(&load(BVH.as_bytes()).unwrap(), 0, 0.5).unwrap();
@@ -54,7 +54,7 @@ fn assert_straightened(model: &Model, warning: &str) {
     assert_warned(model, warning);
 }
 
-fn turn(file: &mut Glb, node: usize, rotation: Quat) {
+fn set_rotation(file: &mut Glb, node: usize, rotation: Quat) {
     file.json["nodes"][node]["rotation"] = json!(rotation.to_array());
 }
 
@@ -142,12 +142,12 @@ fn rig_with_no_names_is_mapped_by_its_shape_with_a_warning() {
 fn animal_is_no_humanoid_unless_the_host_says_so() {
     let mut file = figure();
     remove(&mut file.json["skins"][0], "inverseBindMatrices");
-    turn(&mut file, HIPS, Quat::from_rotation_x(FRAC_PI_2));
+    set_rotation(&mut file, HIPS, Quat::from_rotation_x(FRAC_PI_2));
     for leg in [LEFT_UPPER_LEG, RIGHT_UPPER_LEG] {
-        turn(&mut file, leg, Quat::from_rotation_x(-FRAC_PI_2));
+        set_rotation(&mut file, leg, Quat::from_rotation_x(-FRAC_PI_2));
     }
-    turn(&mut file, LEFT_UPPER_ARM, Quat::from_rotation_y(-FRAC_PI_2));
-    turn(&mut file, RIGHT_UPPER_ARM, Quat::from_rotation_y(FRAC_PI_2));
+    set_rotation(&mut file, LEFT_UPPER_ARM, Quat::from_rotation_y(-FRAC_PI_2));
+    set_rotation(&mut file, RIGHT_UPPER_ARM, Quat::from_rotation_y(FRAC_PI_2));
     let model = file.model();
     assert_eq!(model.human_bone(Hips), None);
     assert_warned(&model, "animal");
@@ -166,22 +166,22 @@ fn meshes_that_the_humanoid_does_not_move_are_a_warning() {
 #[test]
 fn rig_that_was_saved_in_mid_pose_is_posed_from_its_bind_pose() {
     let mut file = figure();
-    turn(&mut file, 2, Quat::from_rotation_y(0.8));
-    turn(&mut file, LEFT_UPPER_ARM, Quat::from_rotation_y(-1.2) * Quat::from_rotation_x(1.0));
-    turn(&mut file, LEFT_LOWER_ARM, Quat::from_rotation_y(-1.5));
-    turn(&mut file, LEFT_UPPER_LEG, Quat::from_rotation_x(-1.0));
+    set_rotation(&mut file, 2, Quat::from_rotation_y(0.8));
+    set_rotation(&mut file, LEFT_UPPER_ARM, Quat::from_rotation_y(-1.2) * Quat::from_rotation_x(1.0));
+    set_rotation(&mut file, LEFT_LOWER_ARM, Quat::from_rotation_y(-1.5));
+    set_rotation(&mut file, LEFT_UPPER_LEG, Quat::from_rotation_x(-1.0));
     assert_straightened(&file.model(), "mid-pose");
 }
 
 #[test]
 fn vrm_that_faces_backward_or_rests_in_an_a_pose_is_straightened() {
     let mut backward = vrm1();
-    turn(&mut backward, HIPS, Quat::from_rotation_y(PI));
+    set_rotation(&mut backward, HIPS, Quat::from_rotation_y(PI));
     assert_straightened(&backward.model(), "does not face forward");
 
     let mut drooping = vrm1();
-    turn(&mut drooping, LEFT_UPPER_ARM, Quat::from_rotation_z(-0.8));
-    turn(&mut drooping, RIGHT_UPPER_ARM, Quat::from_rotation_z(0.8));
+    set_rotation(&mut drooping, LEFT_UPPER_ARM, Quat::from_rotation_z(-0.8));
+    set_rotation(&mut drooping, RIGHT_UPPER_ARM, Quat::from_rotation_z(0.8));
     assert_straightened(&drooping.model(), "does not rest in a T-pose");
     assert_eq!(hands(&load(&drooping.model().to_aavatar()).unwrap()), hands(&drooping.model()));
 }

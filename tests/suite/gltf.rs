@@ -93,7 +93,7 @@ pub mod compressed {
             &encoded,
             json!({"mode": "ATTRIBUTES", "filter": "EXPONENTIAL", "count": 4, "byteStride": 12}),
         );
-        // The octahedron's corner on +X.
+        // In the octahedral encoding, this is +X.
         let encoded = meshopt::encode_vertex_buffer(&[[127_i8, 0, 127, 0]; 4]).unwrap();
         compress(
             &mut file,

@@ -73,18 +73,18 @@ fn tail_and_morph_follow_a_layers_weight_mask_and_kind() {
         solo.avatar().set_parameter(graph.find_parameter("weight").unwrap(), 0.5).unwrap();
         solo.after(2.0, tail_tip)
     };
-    // The tail's root rises by `share` of 0.2 m, and it turns by `share` radians and grows by `share` of its length.
-    let tip = |share: f32| {
-        Vec3::new(0.0, 0.95 + 0.2 * share, -0.1) + Quat::from_rotation_y(share) * Vec3::NEG_Z * 0.3 * (1.0 + share)
+    // The tail's root rises 0.2 m, rotates a radian and doubles in length, each scaled by `weight`.
+    let tip = |weight: f32| {
+        Vec3::new(0.0, 0.95 + 0.2 * weight, -0.1) + Quat::from_rotation_y(weight) * Vec3::NEG_Z * 0.3 * (1.0 + weight)
     };
-    for (layers, share, morph) in [
+    for (layers, weight, morph) in [
         (json!([{"states": once()}]), 1.0, 1.0),
         (json!([{"states": once(), "weight": "weight"}]), 0.5, 0.5),
         (json!([{"states": once(), "mask": ["head"]}]), 0.0, 1.0),
         (json!([{"states": once()}, {"states": once(), "additive": true, "weight": "weight"}]), 1.5, 1.5),
     ] {
         let found = at_end(layers);
-        assert_near(found.0, tip(share), 1e-4);
+        assert_near(found.0, tip(weight), 1e-4);
         assert_close(found.1, morph, 1e-5);
     }
 }

@@ -124,9 +124,9 @@ fn faulty_graph_is_refused_by_the_name_of_its_state_or_transition() {
         ("/transitions/0/when", json!(["speed > fast"]), "to \"walk\": the condition \"speed > fast\""),
         ("/transitions/0/when", json!([]), "to \"walk\": it needs a condition or an exit time"),
     ];
-    for (place, value, words) in faults {
+    for (pointer, value, words) in faults {
         let mut definition = three_states(json!([{"from": "idle", "to": "walk", "when": ["go"]}]));
-        *definition["layers"][0].pointer_mut(place).unwrap() = value;
+        *definition["layers"][0].pointer_mut(pointer).unwrap() = value;
         assert_refused(graph(&definition, &[]), ErrorKind::InvalidData, words);
     }
     let text = serde_json::to_string_pretty(&three_states(json!([]))).unwrap();
@@ -180,7 +180,7 @@ proptest! {
         for (state, x, z, frames) in changes {
             [state.into(), x, z].into_iter().enumerate().for_each(|(index, value)| solo.avatar().set_parameter(index, value).unwrap());
             for _ in 0..frames {
-                // A millisecond's step is small, where a jump would be as large as at any rate.
+                // Smooth motion is tiny over a millisecond, but a discontinuity keeps its full size.
                 let now: Vec<_> = solo.after(0.001, |state| state.bones().collect());
                 before.iter().flatten().zip(&now).for_each(|(before, now)| assert_near(before.translation, now.translation, 0.025));
                 before = Some(now);

@@ -167,8 +167,8 @@ fn whatever_survives_changed_bytes_can_be_played_and_skinned() {
     for whole in [file.to_bytes(), file.model().to_aavatar(), crate::clips::BVH.into()] {
         let mut loaded = 0;
         for _ in 0..2_000 {
-            let (mut bytes, place) = (whole.clone(), random.usize(..whole.len()));
-            bytes[place] = if bytes[place].is_ascii_digit() { random.u8(b'0'..=b'9') } else { random.u8(..) };
+            let (mut bytes, offset) = (whole.clone(), random.usize(..whole.len()));
+            bytes[offset] = if bytes[offset].is_ascii_digit() { random.u8(b'0'..=b'9') } else { random.u8(..) };
             if bytes.starts_with(b"\x89AAVATAR") {
                 crate::aavatar::seal(&mut bytes);
             }
@@ -178,7 +178,7 @@ fn whatever_survives_changed_bytes_can_be_played_and_skinned() {
             solo.avatar().set_tracking(&three_point([0.0, 1.2, 0.0], [0.3, 1.0, 0.2], [-0.3, 1.0, 0.2]));
             assert!(
                 bytemuck::cast_slice::<_, f32>(&solo.vertices()).iter().all(|number| number.is_finite()),
-                "byte {place}"
+                "byte {offset}"
             );
             loaded += 1;
         }

@@ -59,7 +59,7 @@ fn each_convention_is_mapped_in_any_case_and_under_any_prefix() {
         |name| format!("Character1_{name}"),
     ];
     for ((names, sides), style) in CONVENTIONS.into_iter().flat_map(|names| styles.map(|style| (names, style))) {
-        // A prefix that reads as a side is told from one only by the hips' name.
+        // Only the name of the hips shows that a prefix which looks like a side is not one.
         if !["hips", "pelvis"].iter().any(|hips| names.to_lowercase().starts_with(hips))
             && style("").starts_with(['R', 'B', 'T'])
         {

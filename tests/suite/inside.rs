@@ -50,13 +50,20 @@ fn debug_lines_are_where_the_bones_trackers_and_targets_are() {
     let lines = solo.world.debug_lines(solo.id).unwrap();
     let passes = |kind: DebugKind, point: Vec3| {
         let middles = |line: &DebugLine| [line.end.into(), Vec3::from(line.start).midpoint(line.end.into())];
-        lines.iter().filter(|line| line.kind == kind).flat_map(middles).any(|own: Vec3| own.distance(point) < 1e-4)
+        lines
+            .iter()
+            .filter(|line| line.kind == kind)
+            .flat_map(middles)
+            .any(|on_line: Vec3| on_line.distance(point) < 1e-4)
     };
     assert!(passes(DebugKind::Bone, solo.position(HumanBone::LeftHand) + Vec3::X * 3.0));
     assert!(passes(DebugKind::Tracker, [3.0, 1.5, 0.1].into()) && passes(DebugKind::Target, [3.0, 1.0, 9.0].into()));
     for kind in [DebugKind::Volume, DebugKind::Spring, DebugKind::Collider] {
-        let mut own = lines.iter().filter(|line| line.kind == kind).peekable();
-        assert!(own.peek().is_some() && own.all(|line| Vec3::from(line.start).distance([3.0, 1.0, 0.0].into()) < 1.2));
+        let mut of_kind = lines.iter().filter(|line| line.kind == kind).peekable();
+        assert!(
+            of_kind.peek().is_some()
+                && of_kind.all(|line| Vec3::from(line.start).distance([3.0, 1.0, 0.0].into()) < 1.2)
+        );
     }
 }
 

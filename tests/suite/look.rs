@@ -12,14 +12,15 @@ use crate::tool::Folder;
 const GREY: [u8; 3] = [128; 3];
 const RED: [u8; 3] = [255, 0, 0];
 const BLUE: [u8; 3] = [0, 0, 255];
-/// The square fills the middle half of a picture of 64 pixels.
+/// A view in which the square fills the middle half of a picture of 64 pixels.
 const VIEW: View = View { centre: [0.1, 1.6, 0.1], extent: 0.4, distance: 50.0, yaw: 0.0, pitch: 0.0, size: [64; 2] };
 
+/// The values of `Style::uses_gpu` that this machine can draw with.
 fn renderers() -> Vec<bool> {
     if has_gpu() { vec![false, true] } else { vec![false] }
 }
 
-/// By each renderer, lit from the front.
+/// Draws the file with each renderer, lit from the front.
 fn pictures(file: &Glb, view: View, seconds: f32) -> Vec<RgbImage> {
     let model = file.model();
     let (painter, vertices) = (Painter::new(&model).unwrap(), Solo::new(&model).vertices());
@@ -77,7 +78,7 @@ fn outline_is_a_length_or_a_fraction_of_the_screen() {
         let mut file = toon(
             json!({"outlineWidthMode": mode, "outlineWidthFactor": width, "outlineColorFactor": [0, 1, 0], "outlineLightingMixFactor": 0}),
         );
-        // Seen from behind, with normals that point to the sides, it is only its outline.
+        // Seen from behind, with normals that point to the sides, the square shows only its outline.
         file.attribute("NORMAL", &[[-1.0_f32, 0.0, 0.0], [1.0, 0.0, 0.0], [-1.0, 0.0, 0.0], [1.0, 0.0, 0.0]]);
         [0.4, 0.8].map(|extent| {
             let view = View { extent, yaw: std::f32::consts::PI, ..VIEW };
@@ -121,7 +122,7 @@ fn two_tiers_in_a_fade_share_the_pixels_between_them() {
     }
 }
 
-/// The mean of the pixels that are well inside what is drawn on a plain picture: of their levels, and of their light.
+/// The mean colour of the pixels inside the silhouette, averaged first as sRGB levels and then as linear light.
 fn mean_colors(picture: &RgbImage) -> [Vec3; 2] {
     let is_inside =
         |x: u32, y: u32| [(x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1)].iter().all(|&at| picture[at].0 != GREY);

@@ -224,7 +224,7 @@ fn draws_go_in_mtoons_order_with_each_outline_after_its_surface() {
 
 #[test]
 fn matcap_is_upright_and_not_mirrored_in_every_space() {
-    // The up and right of a camera that faces the avatar, the way to that camera, and whether V runs up the image.
+    // Each case has a space, the up and right of a camera that faces the avatar, and the direction to that camera.
     let cases = [
         (Space::Gltf, Vec3::Y, Vec3::X, Vec3::Z),
         (Space::Unity, Vec3::Y, Vec3::NEG_X, Vec3::Z),

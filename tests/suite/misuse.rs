@@ -7,7 +7,7 @@ use crate::support::*;
 #[test]
 fn committed_list_of_calls_is_current() {
     let mut text = String::from("// Generated from src/ffi by `cargo test --test suite committed`. Do not edit.\n");
-    for function in crate::bindings::abi::parse().functions.iter().filter(|own| !own.args.is_empty()) {
+    for function in crate::bindings::abi::parse().functions.iter().filter(|function| !function.args.is_empty()) {
         let names: Vec<_> = function.args.iter().map(|argument| argument.name.as_deref().unwrap()).collect();
         writeln!(text, "CALL({}, \"{}\")", function.path.name(), names.join(" ")).unwrap();
     }
@@ -17,7 +17,8 @@ fn committed_list_of_calls_is_current() {
 #[test]
 fn random_calls_never_fault_or_give_a_nan() {
     let program = Program::with("tests/c/monkey.cpp", &["-pthread"]);
-    // On one thread the series is the same each time. These need a running job, or a GPU.
+    // On one thread the series of calls is the same each time. The calls listed below never succeed in it, because
+    // they need a running job or a GPU.
     let never = succeed(program.on(&program.pip()).args(["1", "200000", "1"])).0;
     let expected = [
         "aether_jobs_run",

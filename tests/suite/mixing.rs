@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use crate::graphs::graph;
 use crate::support::*;
 
-/// A second in which the left arm rises from one angle to another.
+/// A clip of one second, in which the left arm rises from one angle to another.
 fn arm(angles: [f32; 2]) -> Model {
     let keys = angles.map(|angle| Quat::from_rotation_z(angle).to_array());
     figure().with(|file| file.animate((LEFT_UPPER_ARM, "rotation"), "LINEAR", &[0.0, 1.0], &keys)).model()
@@ -61,7 +61,7 @@ fn strides_of_other_lengths_counts_and_phases_stay_in_step() {
     let layers = json!([{"states": [{"name": "s", "blend": ["speed"], "clips": [["slow", [0]], ["fast", [1]]]}]}]);
     let mut solo = playing(layers, &[("slow", &striding(1.2, 1.0, 0.0), 0), ("fast", &striding(1.2, 2.0, 0.4), 0)]);
     solo.avatar().set_parameter(0, 0.5).unwrap();
-    // Half of each gives a full swing, and a stride of 0.9 s.
+    // An even blend gives a full swing, and a stride of 0.9 s.
     let first = solo.rotation(LeftUpperLeg).to_scaled_axis().x;
     for frame in 1..=300 {
         solo.world.update(0.01).unwrap();
@@ -100,7 +100,7 @@ fn events_come_once_a_cycle_at_any_frame_rate() {
         let (mut solo, mut heard) = (playing(json!([{"states": [state]}]), &[]), String::new());
         for _ in 0..frames {
             solo.world.update(3.3 / frames as f32).unwrap();
-            heard.extend(std::iter::from_fn(|| solo.world.poll_animation_event()).map(|own| ['a', 'b'][own.event]));
+            heard.extend(std::iter::from_fn(|| solo.world.poll_animation_event()).map(|fired| ['a', 'b'][fired.event]));
         }
         assert_eq!(heard, expected);
     }
@@ -215,7 +215,7 @@ fn real_clips_blend_from_idle_to_run_on_real_avatars() {
             let leads: Vec<f32> = leads.map(Result::unwrap).skip(60).collect();
             leads.iter().copied().fold(-9.0, f32::max) - leads.iter().copied().fold(9.0, f32::min)
         });
-        // Clips out of step would cancel at 2.4.
+        // If the walk and the run were out of phase, their strides would cancel at 2.4 m/s.
         assert!(leads[0] < 0.1 && leads[1] > 0.5 && leads[2] > 0.9 * leads[1].min(leads[3]), "{leads:?}");
     }
 }

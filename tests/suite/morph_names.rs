@@ -39,7 +39,7 @@ fn mouth_that_will_not_move_is_a_warning() {
 
 #[test]
 fn expressions_that_packets_cannot_tell_apart_are_a_warning() {
-    // Among 2,000 names, some two almost surely share 16 bits.
+    // Among 2,000 names, two almost surely have the same 16-bit hash.
     let names: Vec<_> = (0..2000_u64).map(|number| format!("face {}", number.pow(3) * 7919)).collect();
     let model = with_morphs(figure(), &names.iter().map(String::as_str).collect::<Vec<_>>()).model();
     assert_warned(&model, "packets cannot tell the expression");

@@ -93,13 +93,13 @@ fn mean(values: impl Iterator<Item = f32>) -> f32 {
     sum / count
 }
 
-fn error([solved, truth]: &[Joints; 2], place: Affine3A) -> f32 {
+fn error([solved, truth]: &[Joints; 2], transform: Affine3A) -> f32 {
     mean(
         solved
             .as_flattened()
             .iter()
             .zip(truth.as_flattened())
-            .map(|(solved, truth)| solved.distance(place.transform_point3(*truth))),
+            .map(|(solved, truth)| solved.distance(transform.transform_point3(*truth))),
     )
 }
 
@@ -107,7 +107,7 @@ fn edit(frame: &mut TrackingFrame, mut change: impl FnMut(TrackerRole, IkTarget)
     TrackerRole::ALL.iter().for_each(|&role| frame.set(role, frame.get(role).and_then(|target| change(role, target))));
 }
 
-/// How much each joint's step changes from one frame to the next.
+/// The second difference of each joint's position, in each frame.
 fn jolts(joints: &Joints) -> impl Iterator<Item = [Vec3; 19]> {
     joints
         .windows(3)
@@ -118,17 +118,17 @@ fn jolts(joints: &Joints) -> impl Iterator<Item = [Vec3; 19]> {
 fn error_does_not_depend_on_frame_rate_heading_or_place() {
     let takes = takes();
     for points in [3, 6].into_iter().filter(|_| !takes.is_empty()) {
-        let measure = |rates: [f32; 2], place: Affine3A| {
-            let (mut random, turn) = (fastrand::Rng::with_seed(1), Quat::from_mat3a(&place.matrix3));
-            let moved = |_, own: IkTarget| {
+        let measure = |rates: [f32; 2], transform: Affine3A| {
+            let (mut random, rotation) = (fastrand::Rng::with_seed(1), Quat::from_mat3a(&transform.matrix3));
+            let moved = |_, target: IkTarget| {
                 Some(IkTarget {
-                    position: place.transform_point3(own.position.into()).into(),
-                    rotation: own.rotation.map(|own| (turn * Quat::from_array(own)).into()),
+                    position: transform.transform_point3(target.position.into()).into(),
+                    rotation: target.rotation.map(|tracked| (rotation * Quat::from_array(tracked)).into()),
                 })
             };
             mean(takes.iter().map(|take| {
                 let dt = || 1.0 / (rates[0] + random.f32() * (rates[1] - rates[0]));
-                error(&follow(take, points, dt, |_, frame| edit(frame, moved)), place)
+                error(&follow(take, points, dt, |_, frame| edit(frame, moved)), transform)
             }))
         };
         let usual = measure([60.0; 2], Affine3A::IDENTITY);
@@ -139,7 +139,7 @@ fn error_does_not_depend_on_frame_rate_heading_or_place() {
             Affine3A::from_rotation_y(-1.0),
             Affine3A::from_translation(Vec3::new(700.0, 0.0, -700.0)),
         ]
-        .map(|place| measure([60.0; 2], place));
+        .map(|transform| measure([60.0; 2], transform));
         println!("{points} points: {usual} m; at other rates {others:?}; turned and moved {moved:?}");
         others.into_iter().chain(moved).for_each(|other| assert_close(other / usual, 1.0, 0.05));
     }
@@ -150,13 +150,15 @@ fn two_millimetres_of_noise_are_not_amplified() {
     let takes = takes();
     for points in [3, 6].into_iter().filter(|_| !takes.is_empty()) {
         let mut random = fastrand::Rng::with_seed(2);
-        // Twelve uniform numbers are near enough to a normal one.
+        // The sum of twelve uniform numbers is close to normally distributed.
         let mut noise = || Vec3::from([(); 3].map(|()| (0..12).map(|_| random.f32() - 0.5).sum::<f32>() * 0.002));
         let mut added = Vec::new();
         for take in &takes {
             let [clean, _] = follow(take, points, at_60, |_, _| {});
             let [noisy, _] = follow(take, points, at_60, |_, frame| {
-                edit(frame, |_, own| Some(IkTarget { position: (Vec3::from(own.position) + noise()).into(), ..own }))
+                edit(frame, |_, target| {
+                    Some(IkTarget { position: (Vec3::from(target.position) + noise()).into(), ..target })
+                })
             });
             added.extend(jolts(&noisy).zip(jolts(&clean)).map(|(noisy, clean)| {
                 [0; 19]
@@ -209,7 +211,7 @@ fn dropouts_cause_no_pop() {
                     frame.set(lost, Some(at([f32::NAN; 3])));
                 }
             }));
-            // Around the loss, the fade and the return.
+            // These frames cover the tracker's loss, the fade and its return.
             let window = 33..broken.len().min((60.0 * (1.2 + seconds)) as usize);
             for frame in window.filter(|&frame| steady[frame] < 0.03) {
                 assert!(

@@ -1,4 +1,5 @@
-//! Worlds on the library's own device. Tests in this process share it, so `vulkan.rs` has those in which a driver loses it.
+//! Worlds on the library's own device. Tests in this process share it, so `vulkan.rs` has those in which a
+//! driver loses it.
 
 use aether_avatar::AvatarLodTier::{FullMesh, Simplified};
 use aether_avatar::*;
@@ -79,7 +80,8 @@ fn backend_of_tier(world: &World, avatar: AvatarId, tier: AvatarLodTier) -> Back
     backend.unwrap()
 }
 
-/// So many that palettes are streamed, and that their staging memory has to grow. Some sleep, fade or are updated late.
+/// The crowd is so large that palettes are streamed and their staging memory has to grow. Some of its avatars sleep,
+/// fade or are updated late.
 #[test]
 fn large_crowd_matches_the_cpu_wherever_its_palettes_were_staged() {
     for (method, threads) in [(SkinningMethod::Linear, 3), (SkinningMethod::DualQuaternion, 1)] {

@@ -58,18 +58,18 @@ fn fingertips_and_wrists_are_within_five_millimetres_five_kilometres_out() {
     let ((model, tips), mut random) = (with_fingers(), fastrand::Rng::with_seed(5));
     let (mut sender, mut worst) = (walker(&model), [0.0_f32; 2]);
     for round in 0..200 {
-        let turn = Quat::from_rotation_y(7.0 * random.f32());
-        sender.avatar().move_root([3_500.0, 40.0, -3_600.0 + 0.1 * round as f32], turn.into()).unwrap();
+        let heading = Quat::from_rotation_y(7.0 * random.f32());
+        sender.avatar().move_root([3_500.0, 40.0, -3_600.0 + 0.1 * round as f32], heading.into()).unwrap();
         for (side, sign) in [(Side::Left, 1.0), (Side::Right, -1.0)] {
             let mut joints = [[0.0; 3]; 26];
             for (first, count, across) in [(2, 4, 0.04), (6, 5, 0.02), (11, 5, 0.0), (16, 5, -0.02), (21, 5, -0.04)] {
-                let (mut place, mut turn) = (vec3(0.02, 0.0, across), Quat::IDENTITY);
+                let (mut position, mut rotation) = (vec3(0.02, 0.0, across), Quat::IDENTITY);
                 for (step, joint) in joints[first..][..count].iter_mut().enumerate() {
-                    *joint = (place * vec3(sign, 1.0, 1.0)).into();
+                    *joint = (position * vec3(sign, 1.0, 1.0)).into();
                     let spread = if step == count - 4 { 0.5 * random.f32() - 0.25 } else { 0.0 };
-                    turn *= Quat::from_rotation_y(spread)
+                    rotation *= Quat::from_rotation_y(spread)
                         * Quat::from_rotation_z(if step + 4 < count { 0.0 } else { -1.4 * random.f32() });
-                    place += turn * Vec3::X * 0.04;
+                    position += rotation * Vec3::X * 0.04;
                 }
             }
             match round % 2 {
@@ -103,8 +103,8 @@ fn stand_in_of_another_build_and_space_takes_the_place_and_the_size() {
     sender.avatar().set_eye_height(Some(2.0)).unwrap();
     sender.perform(1.0, |_| three_point([0.5, 1.5, 0.0], [0.7, 1.9, 0.1], [0.2, 0.9, 0.1]));
     let mut copy = showing(&Model::load(&PIP, &LoadOptions::in_space(Space::Unreal)).unwrap(), &packet(&mut sender));
-    let [own, theirs] = [&mut copy, &mut sender].map(|solo| in_world(solo, Hips));
-    assert_near(own.with_z(0.0), [100.0 * theirs.z, -100.0 * theirs.x, 0.0], 3.0);
+    let [copy_hips, sender_hips] = [&mut copy, &mut sender].map(|solo| in_world(solo, Hips));
+    assert_near(copy_hips.with_z(0.0), [100.0 * sender_hips.z, -100.0 * sender_hips.x, 0.0], 3.0);
     assert_close(copy.avatar().viewpoint().unwrap().eye_height, 200.0, 0.2);
     assert!(copy.position(LeftHand).z > copy.position(Head).z && copy.position(RightHand).z < copy.position(Chest).z);
 }
@@ -124,9 +124,9 @@ fn face_travels_only_when_asked_for() {
     let mut copy = showing(&pip(), &bytes);
     assert!(expected.len() >= 2 && copy.morphs(0.0).len() == expected.len());
     copy.morphs(0.0).iter().zip(expected).for_each(|(found, expected)| assert_close(found.1, expected.1, 0.01));
-    let turn = sender.rotation(LeftEye);
-    assert!(turn.angle_between(Quat::IDENTITY) > 0.02);
-    assert_near(copy.rotation(LeftEye).to_scaled_axis(), turn.to_scaled_axis(), 0.004);
+    let eye_rotation = sender.rotation(LeftEye);
+    assert!(eye_rotation.angle_between(Quat::IDENTITY) > 0.02);
+    assert_near(copy.rotation(LeftEye).to_scaled_axis(), eye_rotation.to_scaled_axis(), 0.004);
 }
 
 fn sealed(mut body: Vec<u8>) -> Vec<u8> {
@@ -144,10 +144,10 @@ fn garbage_is_refused_and_forged_packets_give_no_nan() {
         ErrorKind::BufferTooSmall,
         "holds 9",
     );
-    for place in 0..good.len() {
+    for offset in 0..good.len() {
         let mut flipped = good.clone();
-        flipped[place] ^= 0x10;
-        [&good[..place], &flipped]
+        flipped[offset] ^= 0x10;
+        [&good[..offset], &flipped]
             .into_iter()
             .for_each(|bad| assert_refused(copy.avatar().receive_packet(bad), ErrorKind::InvalidData, "damaged"));
     }
@@ -173,12 +173,13 @@ fn garbage_is_refused_and_forged_packets_give_no_nan() {
     assert!(accepted > 500, "{accepted}");
 }
 
-/// Walks at 1.2 m/s and sends 20 packets a second of the sender's clock. `link` gives each one's delays, in seconds.
-/// Returns how far behind the copy is in each frame after the second second, and the most that a joint's step changed.
+/// Walks at 1.2 m/s and sends 20 packets a second of the sender's clock. `link` gives the delays, in seconds, at
+/// which a packet arrives: none if it is lost, and several if it is duplicated. Returns the copy's lag in each frame
+/// after the first two seconds, and the largest second difference of a joint's position.
 fn follow(seconds: f32, rate: f32, drift: f32, mut link: impl FnMut(f32) -> Vec<f32>) -> (Vec<f32>, f32) {
     let model = figure().model();
     let (mut sender, mut copy, mut wire, mut sent) = (walker(&model), Solo::new(&model), Vec::new(), 0);
-    let (mut lags, mut places) = (Vec::new(), Vec::new());
+    let (mut lags, mut positions) = (Vec::new(), Vec::new());
     for now in (0..(seconds * rate) as usize).map(|frame| frame as f32 / rate) {
         while sent as f32 * 0.05 / drift <= now {
             let time = sent as f32 * 0.05 / drift;
@@ -187,16 +188,18 @@ fn follow(seconds: f32, rate: f32, drift: f32, mut link: impl FnMut(f32) -> Vec<
             wire.extend(link(time).into_iter().map(|delay| (time + delay, packet(&mut sender))));
             sent += 1;
         }
-        wire.extract_if(.., |own| own.0 <= now).for_each(|own| copy.avatar().receive_packet(&own.1).unwrap());
+        for (_, bytes) in wire.extract_if(.., |(arrival, _)| *arrival <= now) {
+            copy.avatar().receive_packet(&bytes).unwrap();
+        }
         let root = copy.after(1.0 / rate, AvatarState::root);
         if now > 2.0 {
             lags.push(now - root.translation[2] / 1.2);
-            places.push([LeftFoot, RightHand, Head].map(|bone| in_world(&mut copy, bone)));
+            positions.push([LeftFoot, RightHand, Head].map(|bone| in_world(&mut copy, bone)));
         }
     }
-    let jolts = places
-        .windows(3)
-        .flat_map(|own| [0, 1, 2].map(|joint| (own[2][joint] - 2.0 * own[1][joint] + own[0][joint]).length()));
+    let jolts = positions.windows(3).flat_map(|frames| {
+        [0, 1, 2].map(|joint| (frames[2][joint] - 2.0 * frames[1][joint] + frames[0][joint]).length())
+    });
     (lags, jolts.fold(0.0, f32::max))
 }
 
@@ -249,7 +252,7 @@ fn rate_may_change_at_any_time() {
     assert!(lags.iter().all(|&lag| lag > 0.0) && unevenness(&lags[240..]) < 0.15, "{}", unevenness(&lags[240..]));
 }
 
-/// The copy's place along X and heading in each frame, when a packet goes every `every` frames.
+/// The copy's X position and heading in each frame, when a packet is sent every `every` frames.
 fn roots(copy: &mut Solo, every: usize, root: impl Fn(usize) -> (f32, f32)) -> Vec<(f32, f32)> {
     let mut sender = walker(&figure().model());
     let frames = (0..360).map(|frame| {
@@ -271,10 +274,11 @@ fn teleport_and_snap_turn_are_not_swept_through_but_a_vehicle_is() {
         for end in [(30.0, 0.0), (1.0, 0.0), (0.0, 0.5)] {
             let shown =
                 roots(&mut Solo::new(&figure().model()), every, |frame| if frame < 180 { (0.0, 0.0) } else { end });
-            let is_at =
-                |own: (f32, f32), place: (f32, f32)| (own.0 - place.0).abs() < 0.01 && (own.1 - place.1).abs() < 0.01;
+            let is_at = |root: (f32, f32), expected: (f32, f32)| {
+                (root.0 - expected.0).abs() < 0.01 && (root.1 - expected.1).abs() < 0.01
+            };
             assert!(
-                shown.iter().all(|&own| is_at(own, end) || is_at(own, (0.0, 0.0))) && is_at(shown[210], end),
+                shown.iter().all(|&root| is_at(root, end) || is_at(root, (0.0, 0.0))) && is_at(shown[210], end),
                 "{every} {end:?}"
             );
         }
@@ -286,12 +290,12 @@ fn teleport_and_snap_turn_are_not_swept_through_but_a_vehicle_is() {
 #[test]
 fn restarted_sender_is_followed_and_its_size_goes_with_its_packets() {
     let mut copy = Solo::new(&pip());
-    let own_height = copy.avatar().viewpoint().unwrap().eye_height;
+    let original_height = copy.avatar().viewpoint().unwrap().eye_height;
     for x in [5.0, -8.0] {
         assert_close(roots(&mut copy, 3, |_| (x, 0.0))[20].0, x, 0.01);
     }
     copy.avatar().clear_animation();
-    assert_eq!(copy.avatar().viewpoint().unwrap().eye_height, own_height);
+    assert_eq!(copy.avatar().viewpoint().unwrap().eye_height, original_height);
 }
 
 #[test]

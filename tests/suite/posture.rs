@@ -78,9 +78,9 @@ fn lock_says_which_end_of_the_spine_gives_way() {
             let (mut solo, mut config) = (Solo::new(&figure().model()), BodyConfig::default());
             config.lock = lock;
             solo.avatar().set_body_config(config);
-            let places = [vec3(0.0, height, 0.05), vec3(0.0, 0.9, 0.0)];
-            solo.perform(0.2, |_| head(places[0], Quat::IDENTITY).with(Role::Hips, at(places[1])));
-            let gaps = [solo.position(Head).distance(places[0]), solo.position(Hips).distance(places[1])];
+            let targets = [vec3(0.0, height, 0.05), vec3(0.0, 0.9, 0.0)];
+            solo.perform(0.2, |_| head(targets[0], Quat::IDENTITY).with(Role::Hips, at(targets[1])));
+            let gaps = [solo.position(Head).distance(targets[0]), solo.position(Hips).distance(targets[1])];
             assert_eq!(gaps.map(|gap| gap < 1e-4), holds, "{lock:?} {gaps:?}");
             assert!(solo.rotation(Hips).angle_between(Quat::IDENTITY) < 1e-3);
         }

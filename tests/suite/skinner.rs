@@ -1,4 +1,5 @@
-//! `Skinner` and the self-test as a Rust host uses them. tests/c/vulkan.cpp has the route on which the library dispatches.
+//! `Skinner` and the self-test as a Rust host uses them. tests/c/vulkan.cpp has the route on which the library
+//! dispatches.
 
 use aether_avatar::AvatarLodTier::FullMesh;
 use aether_avatar::*;
@@ -71,7 +72,7 @@ mod on_a_wgpu_host {
 
     use super::*;
 
-    /// A host's side of the route: it has the shader, uploads the buffers, and dispatches.
+    /// A host that dispatches for itself: it compiles the shader, uploads the buffers and runs the dispatches.
     struct Host {
         device: wgpu::Device,
         queue: wgpu::Queue,

@@ -49,10 +49,10 @@ fn crowd_on_the_gpu_matches_the_cpu_as_avatars_come_and_go() {
         for round in 0..6 {
             crowd.extend(models.iter().map(|model| world.add_avatar(model).unwrap()));
             world.remove_avatar(crowd.remove(round)).unwrap();
-            for (place, &id) in crowd.iter().enumerate() {
-                let head = [0.1 * round as f32, 1.1 - 0.05 * place as f32, 0.0];
+            for (index, &id) in crowd.iter().enumerate() {
+                let head = [0.1 * round as f32, 1.1 - 0.05 * index as f32, 0.0];
                 world.avatar_mut(id).unwrap().set_tracking(&three_point(head, [0.3, 0.7, 0.2], [-0.2, 1.0, 0.3]));
-                world.avatar_mut(id).unwrap().set_visemes(&Viseme::ALL[10 + place % 5].into());
+                world.avatar_mut(id).unwrap().set_visemes(&Viseme::ALL[10 + index % 5].into());
             }
             world.update(0.02).unwrap();
             for &id in &crowd {
@@ -76,12 +76,12 @@ fn buffer_of_any_alignment_gets_the_same_bytes_and_no_others() {
     let mut solo = Solo::new(&pip());
     solo.avatar().set_graph(&AnimationGraph::locomotion());
     solo.after(0.1, |state| {
-        // One byte off, no store is aligned.
+        // Shift each attribute by one byte, so that no store is aligned.
         let (size, mut shifted) = (40 * state.model().vertices().len(), VertexLayout::default());
         [&mut shifted.position, &mut shifted.normal, &mut shifted.tangent]
             .into_iter()
             .flatten()
-            .for_each(|place| place.offset += 1);
+            .for_each(|attribute| attribute.offset += 1);
         let mut expected = vec![7; size + 2];
         state.skin(AvatarLodTier::FullMesh, &shifted, &mut expected).unwrap();
         for offset in 1..=64 {

@@ -10,7 +10,7 @@ use crate::three_vrm::lively;
 
 const DT: f32 = 1.0 / 90.0;
 
-/// Updates, and says whether the new snapshot shows the very memory that the last one did.
+/// Updates, and returns whether the new snapshot shares its palette's buffer with the last one.
 fn sleeps_through_a_frame(solo: &mut Solo) -> bool {
     let before = solo.world.snapshot();
     let memory = |state: &AvatarState| state.palette().matrices().as_ptr();
@@ -24,7 +24,7 @@ fn settled(model: &Model) -> Solo {
     solo
 }
 
-/// Nothing that it does by itself keeps it awake.
+/// A behavior with no motion that would keep an avatar awake.
 fn statue() -> Behavior {
     let mut behavior = Behavior::default();
     (behavior.springs, behavior.blinks, behavior.saccades) = (false, false, false);
@@ -35,7 +35,7 @@ fn palette(state: &AvatarState) -> Vec<[f32; 12]> {
     state.palette().matrices().to_vec()
 }
 
-/// A strand of hair that hangs free of any collider.
+/// A model with one strand of hair, which hangs free of any collider.
 fn hairy() -> Model {
     let mut file = lively();
     file.json["extensions"]["VRMC_springBone"]["springs"].as_array_mut().unwrap().truncate(1);

@@ -30,17 +30,17 @@ fn posed(space: Space, convert: Conversion, method: SkinningMethod) -> Solo {
 fn vertices_and_bones_are_the_converted_ones() {
     let bitangent = |v: &SkinnedVertex| Vec3::from(v.normal).cross(Vec3::from_slice(&v.tangent)) * v.tangent[3];
     for method in [SkinningMethod::Linear, SkinningMethod::DualQuaternion] {
-        let mut own = posed(Space::Gltf, |p| p, method);
+        let mut gltf = posed(Space::Gltf, |p| p, method);
         for (space, convert) in SPACES {
             let (mut host, metre) = (posed(space, convert, method), convert(Vec3::X).length());
-            for (host, own) in host.vertices().iter().zip(own.vertices()) {
-                assert_near(host.position, convert(own.position.into()), 2e-5 * metre);
-                assert_near(host.normal, convert(own.normal.into()) / metre, 1e-3);
-                assert_near(bitangent(host), convert(bitangent(&own)) / metre, 1e-3);
+            for (host, gltf) in host.vertices().iter().zip(gltf.vertices()) {
+                assert_near(host.position, convert(gltf.position.into()), 2e-5 * metre);
+                assert_near(host.normal, convert(gltf.normal.into()) / metre, 1e-3);
+                assert_near(bitangent(host), convert(bitangent(&gltf)) / metre, 1e-3);
             }
             assert_near(
                 host.position(HumanBone::LeftLowerArm),
-                convert(own.position(HumanBone::LeftLowerArm)),
+                convert(gltf.position(HumanBone::LeftLowerArm)),
                 2e-5 * metre,
             );
         }
@@ -49,7 +49,7 @@ fn vertices_and_bones_are_the_converted_ones() {
 
 #[test]
 fn winding_and_uv_origin_are_the_hosts() {
-    let own = pip();
+    let gltf = pip();
     // A triangle's (b - a) x (c - a) points outward in glTF, Unity and OpenXR, and inward in Unreal.
     for (space, outward, flipped) in
         [(Space::Unity, 1.0, true), (Space::Unreal, -1.0, false), (Space::OpenXr, 1.0, false)]
@@ -60,13 +60,13 @@ fn winding_and_uv_origin_are_the_hosts() {
             (b - a).cross(c - a).normalize_or_zero().dot(model.vertices()[corners[0] as usize].normal.into())
         });
         assert!(agreement.sum::<f32>() * outward > 0.8 * (model.indices().len() / 3) as f32, "{space:?}");
-        assert!(model.uvs().iter().zip(own.uvs()).all(|(uv, &[u, v])| *uv == [u, if flipped { 1.0 - v } else { v }]));
+        assert!(model.uvs().iter().zip(gltf.uvs()).all(|(uv, &[u, v])| *uv == [u, if flipped { 1.0 - v } else { v }]));
     }
 }
 
 #[test]
 fn left_tracker_raises_the_left_hand_and_the_face_follows_the_headset() {
-    // Each host's own left, up and forward, as its manual has them, and its units to a metre.
+    // Each host's left, up and forward, as its manual gives them, and its units per metre.
     for (space, left, up, forward, metre) in [
         (Space::Gltf, Vec3::X, Vec3::Y, Vec3::Z, 1.0),
         (Space::Unity, Vec3::NEG_X, Vec3::Y, Vec3::Z, 1.0),
@@ -82,7 +82,7 @@ fn left_tracker_raises_the_left_hand_and_the_face_follows_the_headset() {
         solo.avatar().set_tracking(&three_point(head, raised, lowered).with(TrackerRole::Head, headset));
         let vertices = solo.vertices();
 
-        // The hand is known by its skin, whatever the bones say.
+        // Find the hand from its skinned vertices, so that the check does not rely on the bones' transforms.
         let hand = model.human_bone(HumanBone::LeftHand).unwrap() as u32;
         let is_hand = |bound: &SkinVertex| model.joints()[bound.bone_indices[0] as usize].bone == hand;
         let skin: Vec<_> = model.vertices().iter().zip(&vertices).filter(|(bound, _)| is_hand(bound)).collect();

@@ -1,4 +1,4 @@
-//! Spring bones and constraints, where three-vrm is no guide.
+//! Spring bones and constraints, in cases that three-vrm gives no reference for.
 
 use aether_avatar::*;
 use glam::{Quat, Vec3, vec3};
@@ -50,12 +50,13 @@ fn motion_is_the_same_at_any_frame_rate_scale_and_place() {
         (90, 20.0, 0.0),
         (60, 1.0, 50_000.0),
     ] {
-        for (own, usual) in swing(rate, scale, origin).into_iter().zip(&usual) {
-            // The third strand is wedged between its colliders, which magnifies the error of interpolating the skeleton.
+        for (found, usual) in swing(rate, scale, origin).into_iter().zip(&usual) {
+            // The third strand is wedged between its colliders, which magnifies the error of interpolating the
+            // skeleton.
             [5e-4, 5e-4, 0.015]
                 .into_iter()
                 .enumerate()
-                .for_each(|(strand, tolerance)| assert_near(own[strand], usual[strand], tolerance));
+                .for_each(|(strand, tolerance)| assert_near(found[strand], usual[strand], tolerance));
         }
     }
 }
@@ -138,7 +139,7 @@ fn hand_is_felt_in_a_long_queue_along_either_axis() {
         let hanging = tips(&mut solo)[0];
         let toucher = hanging - vec3(-0.72, 1.4, -0.02);
         // The others' hands lie between the toucher's and the head, along the other axis.
-        let queue = (3..100).map(|place| along * place as f32 + vec3(0.72 + 0.5 * hanging.x, 0.0, 0.0));
+        let queue = (3..100).map(|metres| along * metres as f32 + vec3(0.72 + 0.5 * hanging.x, 0.0, 0.0));
         for root in queue.chain([toucher]) {
             let other = solo.world.add_avatar(&model).unwrap();
             solo.world.avatar_mut(other).unwrap().set_root(root.into(), IDENTITY).unwrap();

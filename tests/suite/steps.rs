@@ -17,7 +17,7 @@ fn record(solo: &mut Solo, seconds: f32, mut drive: impl FnMut(&mut Avatar, f32)
     (frames.collect(), std::iter::from_fn(|| solo.world.poll_footstep()).collect())
 }
 
-/// The median speed of the stiller foot.
+/// The median horizontal speed of whichever foot is slower in each frame.
 fn sliding(ankles: &[[Vec3; 2]]) -> f32 {
     let speed = |pair: &[[Vec3; 2]], side: usize| (pair[1][side] - pair[0][side]).with_y(0.0).length() * 90.0;
     let mut speeds: Vec<f32> = ankles.windows(2).map(|pair| speed(pair, 0).min(speed(pair, 1))).collect();

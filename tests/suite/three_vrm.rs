@@ -105,8 +105,8 @@ fn compare(name: &str, model: &Model) {
     let mut worst = [0.0_f32; 2];
     for frame in 1..=60 {
         let wave = 1.0 - (frame as f32 / 60.0 * 4.0).cos();
-        let (place, heading) = (vec3(0.06, 0.01, -0.04) * wave, Quat::from_rotation_y(0.15 * wave));
-        solo.avatar().set_root(place.into(), heading.into()).unwrap();
+        let (root, heading) = (vec3(0.06, 0.01, -0.04) * wave, Quat::from_rotation_y(0.15 * wave));
+        solo.avatar().set_root(root.into(), heading.into()).unwrap();
         solo.avatar().set_gaze(Gaze::Target([3.0 - 2.0 * wave, 2.5 - 1.5 * wave, 3.0])).unwrap();
         solo.world.solve(1.0 / 60.0).unwrap();
         for &node in &driven {
@@ -121,13 +121,13 @@ fn compare(name: &str, model: &Model) {
         let poses: Vec<[f32; 7]> = serde_json::from_value(expected["poses"].clone()).unwrap();
         for ((&node, rest), pose) in watched.iter().zip(&at_rest).zip(poses) {
             let bone = solo.avatar().bone(node).unwrap();
-            let turn = heading
+            let rotation_error = heading
                 * Quat::from_array(bone.rotation)
                 * rest.inverse()
                 * Quat::from_slice(&pose[3..]).normalize().inverse();
             worst[0] =
-                worst[0].max(1e3 * (place + heading * Vec3::from(bone.translation)).distance(Vec3::from_slice(&pose)));
-            worst[1] = worst[1].max(2.0 * turn.xyz().length().to_degrees());
+                worst[0].max(1e3 * (root + heading * Vec3::from(bone.translation)).distance(Vec3::from_slice(&pose)));
+            worst[1] = worst[1].max(2.0 * rotation_error.xyz().length().to_degrees());
         }
         let snapshot = solo.world.snapshot();
         for (index, look) in ["lookUp", "lookDown", "lookLeft", "lookRight"].into_iter().enumerate() {
@@ -152,7 +152,7 @@ fn generated_files_move_as_in_three_vrm() {
     }
 }
 
-/// three-vrm ignores them.
+/// Loads a file with its gaze curves disabled, because three-vrm ignores them.
 fn without_gaze_curves(path: &Path) -> Model {
     let mut bytes = std::fs::read(path).unwrap();
     while let Some(start) = bytes.windows(7).position(|word| word == b"\"curve\"") {

@@ -40,7 +40,7 @@ impl Folder {
         serde_json::from_str(&self.run(&format!("{arguments} --json"), 0).0).unwrap()
     }
 
-    /// The first and last row of a picture that differ from their own left edge, and its width.
+    /// Returns the first and last rows of a picture that show more than the background, and the picture's width.
     fn figure(&self, name: &str) -> (u32, u32, u32) {
         let picture = image::load_from_memory(&self.read(name)).unwrap().to_rgb8();
         let drawn = |&y: &u32| (0..picture.width()).any(|x| picture[(x, y)][2].abs_diff(picture[(0, y)][2]) > 40);
@@ -233,7 +233,7 @@ fn lipsync_writes_a_row_each_hundredth() {
     assert!(rows[45][11].parse::<f32>().unwrap() > 0.5);
     let whole = folder.read("ah.wav");
     let data = whole.windows(4).position(|tag| tag == b"data").unwrap();
-    // As a pipe leaves it, after a padded chunk that has the word in it.
+    // A piped WAV has no length in its data chunk. Here that follows a padded chunk whose text contains "data".
     let rest = [b"LIST\x09\0\0\0 metadata\0data\xff\xff\xff\xff", &whole[data + 8..]].concat();
     folder.write("piped.wav", [&whole[..data], &rest].concat());
     folder.run("lipsync piped.wav --out piped.tsv", 0);
@@ -269,7 +269,7 @@ fn names_from_a_file_stay_text_in_every_output() {
         assert!(!text.contains(['\u{1b}', '\u{9b}', '\u{202e}', '\r']) && !text.contains("\nv 1 2 3"), "{text:?}");
     }
     assert!(folder.json("inspect odd.vrm")["humanoid"]["hips"].as_str().unwrap().starts_with("../a"));
-    // The BVH has its own braces alone, so its bones come back.
+    // No brace from a bone's name reaches the BVH, so all its bones load again.
     assert_eq!(
         load(bvh.as_bytes()).unwrap().bones().iter().filter(|bone| bone.name.contains("JOINT")).count(),
         bvh.matches("CHANNELS").count()

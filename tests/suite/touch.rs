@@ -69,7 +69,7 @@ fn grabbed_chain_follows_without_stretching_and_falls_when_let_go() {
         assert_near(end(&mut solo), TOP + expected, 5e-3);
         let links = rope(&mut solo);
         links.iter().for_each(|link| assert_close(Vec3::from(link.start).distance(link.end.into()), LINK, 1e-4));
-        // With slack, it sags.
+        // The rope sags when it has slack.
         assert_eq!(links[2].end[1] < TOP.y - 0.1, pull == expected);
     }
     solo.avatar().grab_spring(2, None).unwrap();

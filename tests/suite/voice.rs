@@ -34,7 +34,7 @@ fn vowels_and_a_hiss_are_recognised_at_every_common_rate() {
     for rate in [8_000, 11_025, 16_000, 22_050, 24_000, 32_000, 44_100, 48_000, 96_000, 192_000] {
         let frames = live(&speak("   aaa   iii   ooo   aasss", rate), (rate, 1), 512, 0.0);
         let heard = [25, 50, 110, 170, 245].map(|frame| leader(&frames[frame]));
-        // A telephone's band has no room for a hiss.
+        // Telephone sample rates cut off the frequencies of "ss".
         let count = if rate < 16_000 { 4 } else { 5 };
         assert_eq!(heard[..count], [Viseme::Sil, Viseme::Aa, Viseme::Ih, Viseme::Oh, Viseme::Ss][..count], "{rate} Hz");
     }
@@ -49,7 +49,7 @@ fn chunks_channels_and_sample_types_make_no_difference() {
         let spread: Vec<f32> = mono.iter().flat_map(|&sample| vec![sample; channels as usize]).collect();
         assert!(live(&spread, (22_050, channels), chunk, 0.0) == expected, "{channels} {chunk}");
     }
-    // One push, which two avatars then play out.
+    // The audio is pushed once, and two avatars then play it.
     let mut voice = Voice::new(22_050, 1).unwrap();
     let mut both = [listening(&voice, 0.0), listening(&voice, 0.0)];
     voice.push_i16(&mono.iter().map(|sample| (sample * 32_768.0) as i16).collect::<Vec<_>>());
@@ -197,7 +197,7 @@ fn music() -> Vec<f32> {
     (0..48_000).map(sample).collect()
 }
 
-/// The fraction of frames in which silence does not lead.
+/// The fraction of frames in which the strongest viseme is not silence.
 fn open_fraction(frames: &[VisemeWeights]) -> f32 {
     frames.iter().filter(|frame| leader(frame) != Viseme::Sil).count() as f32 / frames.len() as f32
 }

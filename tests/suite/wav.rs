@@ -29,7 +29,7 @@ fn riff(format: &[u8], data: &[u8]) -> Vec<u8> {
     chunk(b"RIFF", &[b"WAVE", format, &chunk(b"data", data)].concat())
 }
 
-/// G.711.
+/// Encodes a sample as G.711 μ-law.
 fn mu_law(sample: i16) -> u8 {
     let biased = sample.unsigned_abs().min(32_635) + 132;
     let exponent = biased.ilog2() as u8 - 7;

@@ -13,11 +13,11 @@ fn untracked_avatar_is_skinned_to_its_bind_pose() {
 
 #[test]
 fn removed_and_foreign_avatars_are_refused() {
-    let (mut own, other) = (Solo::new(&pip()), Solo::new(&pip()));
-    assert_refused(own.world.avatar(other.id), ErrorKind::UnknownAvatar, "another world");
-    own.world.remove_avatar(own.id).unwrap();
-    own.world.add_avatar(&pip()).unwrap();
-    assert_refused(own.world.remove_avatar(own.id), ErrorKind::UnknownAvatar, "removed");
+    let (mut solo, other) = (Solo::new(&pip()), Solo::new(&pip()));
+    assert_refused(solo.world.avatar(other.id), ErrorKind::UnknownAvatar, "another world");
+    solo.world.remove_avatar(solo.id).unwrap();
+    solo.world.add_avatar(&pip()).unwrap();
+    assert_refused(solo.world.remove_avatar(solo.id), ErrorKind::UnknownAvatar, "removed");
 }
 
 #[test]

@@ -3,7 +3,7 @@
 pub mod mutate;
 pub mod targets;
 
-/// Half of a target's mutations are libFuzzer's own, and half keep its JSON whole.
+/// Defines a libFuzzer target. Half of its mutations come from libFuzzer, and half keep the input's JSON well formed.
 #[macro_export]
 macro_rules! target {
     ($name:ident) => {

@@ -1,4 +1,5 @@
-//! Changes that get past a parser's first checks. An input is text, and then any binary after a NUL.
+//! Structure-aware mutations, which get past a parser's first checks. An input is text, optionally followed by a NUL
+//! and binary data.
 
 use fastrand::Rng;
 use serde_json::{Value, json};
@@ -67,12 +68,15 @@ fn list(value: &Value, path: String, paths: &mut Vec<String>) {
 }
 
 fn change(value: &mut Value, other: Value, random: &mut Rng) {
-    let (is_mild, grows, own) = (random.u8(..8) > 0, random.bool(), number(random));
-    let own = if own.fract() == 0.0 && own.abs() < 1e18 { json!(own as i64) } else { json!(own) };
+    let (is_mild, grows, new_number) = (random.u8(..8) > 0, random.bool(), number(random));
+    let new_number =
+        if new_number.fract() == 0.0 && new_number.abs() < 1e18 { json!(new_number as i64) } else { json!(new_number) };
     match value {
-        Value::Number(_) if is_mild => *value = own,
+        Value::Number(_) if is_mild => *value = new_number,
         Value::Bool(flag) if is_mild => *flag = !*flag,
-        Value::Array(items) if is_mild && items.first().is_some_and(Value::is_number) && grows => items.fill(own),
+        Value::Array(items) if is_mild && items.first().is_some_and(Value::is_number) && grows => {
+            items.fill(new_number)
+        }
         Value::Array(items) if is_mild && !items.is_empty() => match random.usize(..items.len()) {
             index if grows => items.push(items[index].clone()),
             index => drop(items.remove(index)),

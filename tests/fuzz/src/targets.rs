@@ -1,4 +1,5 @@
-//! One function for each parser. It says whether the input was taken, and panics if what was taken then misbehaves.
+//! One function for each parser. Each returns whether the input was accepted, and panics if accepted input then
+//! misbehaves.
 
 use std::sync::LazyLock;
 
@@ -14,10 +15,10 @@ mod recording;
 static FIGURE: LazyLock<Model> =
     LazyLock::new(|| Model::load(include_bytes!("../../frozen/v1/figure.aavatar"), &LoadOptions::default()).unwrap());
 static LOCOMOTION: LazyLock<AnimationGraph> = LazyLock::new(AnimationGraph::locomotion);
-/// The one that seeds of packets ride.
+/// The vehicle that avatars ride in the packet seeds.
 pub const VEHICLE: u32 = 7;
 
-/// A file as it is, or else JSON and a buffer, which are packed so that the lengths agree.
+/// The input is a whole file, or else JSON and a buffer, which are packed into a GLB with correct lengths.
 pub fn gltf(input: &[u8]) -> bool {
     let ((json, binary), size) = (split(input), |bytes: usize| (bytes as u32).to_le_bytes());
     if !input.starts_with(b"{") || binary.is_empty() {
@@ -33,7 +34,7 @@ pub fn gltf(input: &[u8]) -> bool {
 
 pub use self::{file as bvh, gltf as vrma};
 
-/// The manifest and the later chunks, which get a header and a checksum that agree with them.
+/// The input is the manifest and the later chunks. They are given a correct header and checksum.
 pub fn aavatar(input: &[u8]) -> bool {
     let (json, chunks) = split(input);
     let mut bytes =
@@ -101,7 +102,7 @@ pub fn file(bytes: &[u8]) -> bool {
     true
 }
 
-/// To limits that are each the model's own count, half of that, or 1.
+/// Optimises the model to random limits. Each is the model's current count, half of that, or 1.
 fn optimize(model: &Model, load_options: &LoadOptions<'_>, seed: u64) {
     let (mut options, mut random) = (OptimizeOptions::new(AvatarRatingBucket::S), fastrand::Rng::with_seed(seed));
     options.texture_formats = &[TextureFormat::Bc7];
@@ -126,7 +127,8 @@ fn optimize(model: &Model, load_options: &LoadOptions<'_>, seed: u64) {
 }
 
 pub fn graph(input: &[u8]) -> bool {
-    let built = GraphDefinition::from_json(input).and_then(|own| AnimationGraph::new(&own, &[("own", &FIGURE, 0)]));
+    let built = GraphDefinition::from_json(input)
+        .and_then(|definition| AnimationGraph::new(&definition, &[("own", &FIGURE, 0)]));
     let Ok(graph) = built else { return false };
     let mut stage = Stage::new(&FIGURE, 0);
     stage.avatar().set_graph(&graph);
@@ -150,7 +152,8 @@ pub fn calibration(input: &[u8]) -> bool {
     true
 }
 
-/// Each packet follows a byte of its length and a byte of the milliseconds until the next. Its checksum is made to agree.
+/// The input is a series of packets, each after a byte of its length and a byte of the milliseconds until the next.
+/// Each packet's checksum is corrected.
 pub fn packets(mut input: &[u8]) -> bool {
     let (mut stage, mut is_taken) = (Stage::new(&FIGURE, 0), true);
     stage.world.set_vehicle(VEHICLE, Some(&Transform::IDENTITY)).unwrap();
@@ -167,7 +170,7 @@ pub fn packets(mut input: &[u8]) -> bool {
     is_taken
 }
 
-/// Its checksum is made to agree.
+/// The input is an appearance message, whose checksum is corrected.
 pub fn appearance(input: &[u8]) -> bool {
     let mut message = input.to_vec();
     if let Some((body, check)) = message.split_last_chunk_mut() {
@@ -220,7 +223,7 @@ impl Stage {
         self.world.avatar_mut(self.id).unwrap()
     }
 
-    /// Three trackers, and then all of them.
+    /// Drives the avatar with three trackers, and then with all of them.
     fn follow(&mut self) {
         let mut frame = TrackingFrame::default();
         for (index, &role) in TrackerRole::ALL.iter().enumerate() {
@@ -233,7 +236,7 @@ impl Stage {
         }
     }
 
-    /// A seat, every target, an emote and a grab, as far as the model allows each.
+    /// Sets a seat, every target, an emote and a grab. The model may refuse any of them.
     fn act(&mut self, model: &Model) {
         _ = self.avatar().set_seat(Some(Seat::new([0.2, 0.5, 0.0], [0.0, 0.6, 0.0, 0.8])));
         for (index, &kind) in TargetKind::ALL.iter().enumerate() {
@@ -271,6 +274,6 @@ impl Stage {
         assert_finite(state.bounds().as_flattened());
         assert_finite(&state.socket(Socket::NameTag).unwrap().translation);
         assert_finite(state.morph_weights());
-        state.material_values().iter().for_each(|own| assert_finite(&own.value));
+        state.material_values().iter().for_each(|material| assert_finite(&material.value));
     }
 }

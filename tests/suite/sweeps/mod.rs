@@ -21,7 +21,7 @@ fn sweep(name: &str, target: fn(&[u8]) -> bool) {
         }
     }
     for case in std::fs::read_dir("tests/fuzz/cases").into_iter().flatten().map(|entry| entry.unwrap().path()) {
-        if case.extension().is_some_and(|own| own == name) {
+        if case.extension().is_some_and(|extension| extension == name) {
             println!("{}", case.display());
             target(&std::fs::read(case).unwrap());
         }

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use crate::support::*;
 
-/// The figure's hair, and then its eyes.
+/// The first node of the figure's strand of hair. The nodes of its eyes follow the strand's.
 const STRAND: usize = FACE + 1;
 const EYE: usize = STRAND + 3;
 
@@ -51,14 +51,14 @@ fn furnished(mut file: Glb) -> Glb {
 
 pub fn full_vrm1() -> Glb {
     let mut file = furnished(vrm1());
-    let (own, range) = (&mut file.json["extensions"]["VRMC_vrm"], json!({"inputMaxValue": 90, "outputScale": 10}));
-    own["humanoid"]["humanBones"]["leftEye"] = json!({"node": EYE});
-    own["humanoid"]["humanBones"]["rightEye"] = json!({"node": EYE + 1});
-    own["meta"] =
+    let (vrm, range) = (&mut file.json["extensions"]["VRMC_vrm"], json!({"inputMaxValue": 90, "outputScale": 10}));
+    vrm["humanoid"]["humanBones"]["leftEye"] = json!({"node": EYE});
+    vrm["humanoid"]["humanBones"]["rightEye"] = json!({"node": EYE + 1});
+    vrm["meta"] =
         json!({"name": "Figure", "authors": ["aether-avatar"], "thumbnailImage": 0, "avatarPermission": "everyone"});
-    own["firstPerson"] = json!({"meshAnnotations": [{"node": FACE, "type": "thirdPersonOnly"}]});
-    own["lookAt"] = json!({"type": "bone", "offsetFromHeadBone": [0, 0.07, 0.09], "rangeMapHorizontalInner": range, "rangeMapVerticalUp": range});
-    own["expressions"] = json!({
+    vrm["firstPerson"] = json!({"meshAnnotations": [{"node": FACE, "type": "thirdPersonOnly"}]});
+    vrm["lookAt"] = json!({"type": "bone", "offsetFromHeadBone": [0, 0.07, 0.09], "rangeMapHorizontalInner": range, "rangeMapVerticalUp": range});
+    vrm["expressions"] = json!({
         "preset": {"aa": {"morphTargetBinds": [{"node": FACE, "index": 0, "weight": 1}]}},
         "custom": {"blush": {
             "isBinary": true, "overrideBlink": "block", "overrideMouth": "blend",
@@ -90,23 +90,23 @@ pub fn full_vrm1() -> Glb {
 
 fn full_vrm0() -> Glb {
     let mut file = furnished(vrm0());
-    let (own, point) = (&mut file.json["extensions"]["VRM"], json!({"x": 0, "y": 0.1, "z": 0}));
-    own["meta"] = json!({"title": "Figure", "texture": 0, "allowedUserName": "Everyone", "licenseName": "CC0"});
-    own["firstPerson"] = json!({
+    let (vrm, point) = (&mut file.json["extensions"]["VRM"], json!({"x": 0, "y": 0.1, "z": 0}));
+    vrm["meta"] = json!({"title": "Figure", "texture": 0, "allowedUserName": "Everyone", "licenseName": "CC0"});
+    vrm["firstPerson"] = json!({
         "firstPersonBone": HEAD, "firstPersonBoneOffset": point, "meshAnnotations": [{"mesh": 0, "firstPersonFlag": "Auto"}],
         "lookAtTypeName": "BlendShape", "lookAtHorizontalOuter": {"xRange": 90, "yRange": 1},
     });
     let values = [("_Color", [1, 0, 0, 1]), ("_MainTex_ST", [2, 2, 0, 1])]
         .map(|(name, value)| json!({"materialName": "Skin", "propertyName": name, "targetValue": value}));
-    own["blendShapeMaster"] = json!({"blendShapeGroups": [
+    vrm["blendShapeMaster"] = json!({"blendShapeGroups": [
         {"name": "A", "presetName": "a", "binds": [{"mesh": 0, "index": 0, "weight": 100}], "materialValues": values},
     ]});
-    own["secondaryAnimation"] = json!({
+    vrm["secondaryAnimation"] = json!({
         "colliderGroups": [{"node": HEAD, "colliders": [{"offset": point, "radius": 0.1}]}],
         "boneGroups": [{"bones": [STRAND], "stiffiness": 1, "gravityPower": 0.1, "gravityDir": point, "dragForce": 0.4,
                         "center": -1, "hitRadius": 0.02, "colliderGroups": [0]}],
     });
-    own["materialProperties"] = json!([{
+    vrm["materialProperties"] = json!([{
         "name": "Skin", "shader": "VRM/MToon", "renderQueue": 3000, "keywordMap": {"_ALPHABLEND_ON": true},
         "floatProperties": {"_BlendMode": 2, "_ShadeShift": 0, "_ShadeToony": 0.9, "_OutlineWidthMode": 1, "_OutlineWidth": 0.2},
         "vectorProperties": {"_Color": [1, 1, 1, 1], "_ShadeColor": [0.5, 0.5, 0.5, 1], "_MainTex": [0, 0, 1, 1]},
@@ -117,9 +117,9 @@ fn full_vrm0() -> Glb {
 
 fn vrma() -> Glb {
     let mut file = furnished(vrm1());
-    let mut own = remove(&mut file.json["extensions"], "VRMC_vrm");
-    (own["expressions"], own["lookAt"]) = (json!({"preset": {"aa": {"node": EYE}}}), json!({"node": EYE + 1}));
-    file.json["extensions"]["VRMC_vrm_animation"] = own;
+    let mut vrm = remove(&mut file.json["extensions"], "VRMC_vrm");
+    (vrm["expressions"], vrm["lookAt"]) = (json!({"preset": {"aa": {"node": EYE}}}), json!({"node": EYE + 1}));
+    file.json["extensions"]["VRMC_vrm_animation"] = vrm;
     file.animate((EYE, "translation"), "LINEAR", &[0.0, 1.0], &[[0.0_f32; 3], [1.0, 0.0, 0.0]]);
     file.animate((EYE + 1, "rotation"), "STEP", &[0.0], &[Quat::from_rotation_y(0.3).to_array()]);
     file
@@ -134,7 +134,7 @@ fn unpacked(mut file: Glb) -> Vec<u8> {
 
 /// A T-pose of devices, moved by `offset`.
 pub fn t_pose(offset: Vec3) -> TrackingFrame {
-    let places = [
+    let positions = [
         [0.0, 1.6],
         [0.75, 1.4],
         [-0.75, 1.4],
@@ -147,8 +147,8 @@ pub fn t_pose(offset: Vec3) -> TrackingFrame {
         [0.1, 0.5],
         [-0.1, 0.5],
     ];
-    let placed = TrackerRole::ALL.iter().zip(places);
-    placed.fold(TrackingFrame::default(), |frame, (&role, [x, y])| {
+    let devices = TrackerRole::ALL.iter().zip(positions);
+    devices.fold(TrackingFrame::default(), |frame, (&role, [x, y])| {
         frame.with(role, turned(vec3(x, y, 0.0) + offset, Quat::IDENTITY))
     })
 }
@@ -190,7 +190,7 @@ pub fn packets() -> Vec<u8> {
     framed.concat()
 }
 
-/// It boards, sits down with a hand on a target, and leaves.
+/// Packets of an avatar that boards a vehicle, sits down with a hand on a target, and leaves.
 fn packets_of_a_passenger() -> Vec<u8> {
     let mut solo = Solo::new(&full_vrm1().model());
     solo.world.set_vehicle(super::targets::VEHICLE, Some(&Transform::IDENTITY)).unwrap();
