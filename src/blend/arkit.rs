@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use super::blink_names::blink_morphs;
 use super::brow_names::brow_morphs;
+use super::expression::find_bound_expression;
 use super::{Expression, Presets};
 use crate::mesh::Morph;
 
@@ -21,10 +22,10 @@ pub const ARKIT_SHAPES: [&str; 52] = [
     "noseSneerLeft", "noseSneerRight", "tongueOut",
 ];
 
-/// Places in that list. Where there is a left and a right, the right is the next.
+/// Indices into [`ARKIT_SHAPES`]. Where a shape has two sides, the index is that of the left, and the right follows.
 pub(crate) mod shape {
     pub const BROW_INNER_UP: usize = 2;
-    /// The inner and both outer ones.
+    /// `browInnerUp`, `browOuterUpLeft` and `browOuterUpRight`.
     pub const BROWS_UP: std::ops::Range<usize> = BROW_INNER_UP..BROW_INNER_UP + 3;
     pub const BLINK: usize = 8;
     pub const LOOK_DOWN: usize = 10;
@@ -36,70 +37,102 @@ pub(crate) mod shape {
     pub const PUCKER: usize = 37;
 }
 
-/// What each shape moves on one model.
+/// A morph that an ARKit shape drives.
 #[derive(Debug)]
-pub(crate) struct ArkitMap {
-    /// `(shape, morph, weight)`.
-    morphs: Vec<(usize, u32, f32)>,
-    /// An expression of a shape's name, as "perfect sync" avatars have, is used in place of its morphs.
-    expressions: [Option<usize>; 52],
-    present: [bool; 52],
+struct ShapeMorph {
+    /// An index into [`ARKIT_SHAPES`].
+    shape: usize,
+    morph: u32,
+    /// The morph's weight when the shape is at 1.
+    weight: f32,
 }
 
-/// `Face.eyeBlink_L` becomes `eyeblinkleft`.
-fn plain(name: &str) -> String {
-    let name = name.to_ascii_lowercase();
-    let sided = [("_l", "left"), ("_r", "right")]
-        .into_iter()
-        .find_map(|(short, long)| Some(name.strip_suffix(short)?.to_owned() + long));
-    sided.as_deref().unwrap_or(&name).rsplit(['.', '_', ' ', ':']).next().unwrap_or("").to_owned()
+/// The morphs or the expression that each ARKit shape drives on one model.
+#[derive(Debug)]
+pub(crate) struct ArkitMap {
+    morphs: Vec<ShapeMorph>,
+    /// For each shape, the expression of the same name, which "perfect sync" avatars have. A shape that has an
+    /// expression drives it in place of its morphs.
+    expressions: [Option<usize>; 52],
+    /// For each shape, whether it drives anything.
+    is_present: [bool; 52],
+}
+
+/// Lowercases a morph's name, spells out its side and drops any prefix: `Face.eyeBlink_L` becomes `eyeblinkleft`.
+fn normalize_name(name: &str) -> String {
+    let mut name = name.to_ascii_lowercase();
+    if let Some(stem) = name.strip_suffix("_l") {
+        name = format!("{stem}left");
+    } else if let Some(stem) = name.strip_suffix("_r") {
+        name = format!("{stem}right");
+    }
+    name.rsplit(['.', '_', ' ', ':']).next().unwrap_or("").to_owned()
+}
+
+/// Finds the morphs that are named for ARKit's shapes. If none blinks or raises the brows, morphs that do so under
+/// other common names stand in.
+fn find_shape_morphs(expressions: &[Expression], morphs: &[Morph]) -> Vec<ShapeMorph> {
+    let shapes_by_name: HashMap<String, usize> =
+        ARKIT_SHAPES.into_iter().map(str::to_ascii_lowercase).zip(0..).collect();
+    let mut found = Vec::new();
+    for (morph, Morph { name, .. }) in Morph::usable(morphs) {
+        if let Some(&shape) = shapes_by_name.get(&normalize_name(name)) {
+            found.push(ShapeMorph { shape, morph, weight: 1.0 });
+        }
+    }
+
+    let can_blink = found.iter().any(|entry| entry.shape == shape::BLINK)
+        || Presets::new(expressions).blinks.iter().any(Option::is_some);
+    if !can_blink {
+        for (shape, eye_morphs) in (shape::BLINK..).zip(blink_morphs(morphs)) {
+            found.extend(eye_morphs.into_iter().map(|(morph, weight)| ShapeMorph { shape, morph, weight }));
+        }
+    }
+
+    let can_raise_brows = found.iter().any(|entry| shape::BROWS_UP.contains(&entry.shape));
+    if !can_raise_brows {
+        found.extend(brow_morphs(morphs).map(|morph| ShapeMorph { shape: shape::BROW_INNER_UP, morph, weight: 1.0 }));
+    }
+    found
 }
 
 impl ArkitMap {
-    pub fn new(list: &[Expression], morphs: &[Morph]) -> Self {
-        let shapes: HashMap<String, usize> = ARKIT_SHAPES.into_iter().map(str::to_ascii_lowercase).zip(0..).collect();
-        let named = Morph::usable(morphs);
-        let mut found: Vec<_> =
-            named.filter_map(|(index, morph)| Some((*shapes.get(&plain(&morph.name))?, index, 1.0))).collect();
-        let blinks_otherwise =
-            found.iter().any(|entry| entry.0 == shape::BLINK) || Presets::new(list).blinks.iter().any(Option::is_some);
-        if !blinks_otherwise {
-            for (shape, morphs) in (shape::BLINK..).zip(blink_morphs(morphs)) {
-                found.extend(morphs.into_iter().map(|(morph, weight)| (shape, morph, weight)));
-            }
-        }
-        if !found.iter().any(|entry| shape::BROWS_UP.contains(&entry.0)) {
-            found.extend(brow_morphs(morphs).map(|morph| (shape::BROW_INNER_UP, morph, 1.0)));
-        }
-        let morphs = found;
-        let expressions = ARKIT_SHAPES
-            .map(|name| list.iter().position(|own| own.name.eq_ignore_ascii_case(name) && own.bind_count() > 0));
-        let present =
-            std::array::from_fn(|shape| expressions[shape].is_some() || morphs.iter().any(|entry| entry.0 == shape));
-        Self { morphs, expressions, present }
+    pub fn new(definitions: &[Expression], morphs: &[Morph]) -> Self {
+        let morphs = find_shape_morphs(definitions, morphs);
+        let expressions = ARKIT_SHAPES.map(|name| find_bound_expression(definitions, name));
+        let is_present = std::array::from_fn(|shape| {
+            expressions[shape].is_some() || morphs.iter().any(|entry| entry.shape == shape)
+        });
+        Self { morphs, expressions, is_present }
     }
 
+    /// Whether the shape at this index drives anything.
     pub fn has(&self, shape: usize) -> bool {
-        self.present[shape]
+        self.is_present[shape]
     }
 
     /// The morphs of the shape with this name.
     pub fn morphs_of(&self, name: &str) -> Vec<u32> {
-        self.morphs.iter().filter(|entry| ARKIT_SHAPES[entry.0] == name).map(|entry| entry.1).collect()
+        self.morphs.iter().filter(|entry| ARKIT_SHAPES[entry.shape] == name).map(|entry| entry.morph).collect()
     }
 
-    pub fn add(&self, weights: &[f32; 52], expressions: &mut [f32], morphs: &mut [f32]) {
-        for (expression, weight) in self.expressions.iter().zip(weights) {
-            expression.iter().for_each(|&expression| expressions[expression] += weight);
+    /// Adds the shapes' weights to the weights of the expressions and morphs that they drive.
+    pub fn add(&self, shape_weights: &[f32; 52], expression_weights: &mut [f32], morph_weights: &mut [f32]) {
+        for (&expression, weight) in self.expressions.iter().zip(shape_weights) {
+            if let Some(expression) = expression {
+                expression_weights[expression] += weight;
+            }
         }
-        for &(shape, morph, weight) in self.morphs.iter().filter(|entry| self.expressions[entry.0].is_none()) {
-            morphs[morph as usize] += weight * weights[shape];
+        for &ShapeMorph { shape, morph, weight } in &self.morphs {
+            if self.expressions[shape].is_none() {
+                morph_weights[morph as usize] += weight * shape_weights[shape];
+            }
         }
     }
 }
 
 #[test]
-fn places_name_their_shapes() {
+fn indices_name_their_shapes() {
     use shape::*;
     let names =
         [BLINK, LOOK_DOWN, LOOK_IN, LOOK_OUT, LOOK_UP, JAW_OPEN, FUNNEL, PUCKER].map(|shape| ARKIT_SHAPES[shape]);

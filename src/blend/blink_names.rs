@@ -1,43 +1,58 @@
-//! The names that morphs which close the eyes have, where they are not ARKit's.
+//! Finds the morphs that close the eyes on a model that does not use ARKit's names.
 
 use crate::mesh::Morph;
-use crate::skeleton::Side;
 
-/// `Some(None)` for both eyes. `vrc.blink_left`, `Fcl_EYE_Close_L`, `eyesClosed`, `Eye_Blink_R`, `まばたき`.
-fn closed_eye(name: &str) -> Option<Option<Side>> {
+/// The eyes that a morph closes.
+#[derive(Clone, Copy, PartialEq)]
+enum ClosedEyes {
+    Both,
+    Left,
+    Right,
+}
+
+/// What a blink morph's name ends with, before its side, in lower case and without separators.
+const BLINK_WORDS: [&str; 5] = ["blink", "eyeclose", "eyeclosed", "eyesclose", "eyesclosed"];
+const SIDE_SUFFIXES: [(&str, ClosedEyes); 5] = [
+    ("", ClosedEyes::Both),
+    ("left", ClosedEyes::Left),
+    ("l", ClosedEyes::Left),
+    ("right", ClosedEyes::Right),
+    ("r", ClosedEyes::Right),
+];
+
+/// The eyes that a morph of this name closes, or `None` if it is not a blink.
+///
+/// Names that match include `vrc.blink_left`, `Fcl_EYE_Close_L`, `eyesClosed`, `Eye_Blink_R` and MMD's `まばたき`.
+fn closed_eyes(name: &str) -> Option<ClosedEyes> {
     match name {
-        "まばたき" => return Some(None),
-        "ウィンク２" | "ウィンク2" => return Some(Some(Side::Left)),
-        "ｳｨﾝｸ２右" | "ウィンク２右" | "ウィンク2右" => return Some(Some(Side::Right)),
+        "まばたき" => return Some(ClosedEyes::Both),
+        "ウィンク２" | "ウィンク2" => return Some(ClosedEyes::Left),
+        "ｳｨﾝｸ２右" | "ウィンク２右" | "ウィンク2右" => return Some(ClosedEyes::Right),
         _ => {}
     }
-    let letters: String = name.chars().filter(char::is_ascii_alphabetic).collect::<String>().to_ascii_lowercase();
-    let sides = [
-        ("", None),
-        ("left", Some(Side::Left)),
-        ("l", Some(Side::Left)),
-        ("right", Some(Side::Right)),
-        ("r", Some(Side::Right)),
-    ];
-    sides.into_iter().find_map(|(suffix, side)| {
-        let rest = letters.strip_suffix(suffix)?;
-        ["blink", "eyeclose", "eyeclosed", "eyesclose", "eyesclosed"]
-            .iter()
-            .any(|word| rest.ends_with(word))
-            .then_some(side)
+    let letters = name.chars().filter(char::is_ascii_alphabetic).collect::<String>().to_ascii_lowercase();
+    SIDE_SUFFIXES.into_iter().find_map(|(suffix, eyes)| {
+        let stem = letters.strip_suffix(suffix)?;
+        BLINK_WORDS.iter().any(|word| stem.ends_with(word)).then_some(eyes)
     })
 }
 
-/// For the left eye and the right, the morphs that close it, each with its weight. A morph for both has half on each.
+/// The `(morph, weight)` pairs that close the left eye, and those that close the right.
+///
+/// Unless each eye has a morph to itself, both use the morph that closes both eyes, at half weight each.
 pub(super) fn blink_morphs(morphs: &[Morph]) -> [Vec<(u32, f32)>; 2] {
-    let named: Vec<_> = Morph::usable(morphs)
-        .filter_map(|(index, morph)| Some((closed_eye(&morph.name)?, index, &morph.name)))
-        .collect();
-    // Of several that do the same, the first is used, with those of its name in other meshes.
-    let of = |wanted: Option<Side>, weight: f32| -> Vec<(u32, f32)> {
-        let first = named.iter().find(|entry| entry.0 == wanted).map(|entry| entry.2);
-        named.iter().filter(|entry| Some(entry.2) == first).map(|entry| (entry.1, weight)).collect()
+    // Of several morphs that close the same eyes, the first is used, along with its namesakes in other meshes.
+    let morphs_closing = |eyes: ClosedEyes, weight: f32| -> Vec<(u32, f32)> {
+        let first_name =
+            Morph::usable(morphs).map(|(_, morph)| &morph.name).find(|name| closed_eyes(name) == Some(eyes));
+        let namesakes = Morph::usable(morphs).filter(|(_, morph)| Some(&morph.name) == first_name);
+        namesakes.map(|(index, _)| (index, weight)).collect()
     };
-    let sided = Side::BOTH.map(|side| of(Some(side), 1.0));
-    if sided.iter().any(Vec::is_empty) { [of(None, 0.5), of(None, 0.5)] } else { sided }
+    let left = morphs_closing(ClosedEyes::Left, 1.0);
+    let right = morphs_closing(ClosedEyes::Right, 1.0);
+    if left.is_empty() || right.is_empty() {
+        let both = morphs_closing(ClosedEyes::Both, 0.5);
+        return [both.clone(), both];
+    }
+    [left, right]
 }

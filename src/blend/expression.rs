@@ -1,6 +1,5 @@
-//! VRM expressions: named mixes of morphs, some of which hold others back.
+//! VRM expressions: named mixes of morphs and material changes, which can override speech, blinks and gaze.
 
-use std::array::from_fn;
 use std::collections::HashMap;
 
 use serde::{Deserialize, Serialize};
@@ -16,17 +15,20 @@ use crate::mesh::Morph;
 pub(crate) enum Override {
     #[default]
     None,
+    /// Turns the presets off while the expression has any weight.
     Block,
+    /// Scales the presets by one minus the expression's weight.
     Blend,
 }
 
+/// A morph's weight when the expression is at weight 1.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct MorphBind {
     pub morph: u32,
     pub weight: f32,
 }
 
-/// A material's colour at weight 1. Linear RGBA.
+/// A material's colour, in linear RGBA, when the expression is at weight 1.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct ColorBind {
     pub material: u32,
@@ -34,7 +36,7 @@ pub(crate) struct ColorBind {
     pub value: [f32; 4],
 }
 
-/// A material's texture transform at weight 1, with glTF's UV origin.
+/// A material's texture transform when the expression is at weight 1, with glTF's UV origin.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct UvBind {
     pub material: u32,
@@ -48,51 +50,54 @@ pub(crate) struct UvBind {
 pub struct Expression {
     /// A VRM 1.0 preset such as `happy` or `aa`, or a custom name as its author wrote it.
     pub name: String,
-    /// Whether it is fully on above weight 0.5, and off otherwise.
+    /// Whether the expression is fully on above weight 0.5, and off otherwise.
     pub is_binary: bool,
-    /// For the mouth, blink and gaze presets.
+    /// What the expression does to the mouth, blink and gaze presets, in that order.
     pub(crate) overrides: [Override; 3],
     pub(crate) morphs: Vec<MorphBind>,
     pub(crate) colors: Vec<ColorBind>,
     pub(crate) uvs: Vec<UvBind>,
 }
 
-/// The presets that each of [`Expression::overrides`] holds back.
-const GROUPS: [&[&str]; 3] = [
-    &["aa", "ih", "ou", "ee", "oh"],
-    &["blink", "blinkLeft", "blinkRight"],
-    &["lookUp", "lookDown", "lookLeft", "lookRight"],
-];
+/// The names of the presets that each of [`Expression::overrides`] acts on.
+const PRESET_GROUPS: [&[&str]; 3] = [&VOWEL_PRESETS, &BLINK_PRESETS, &LOOK_PRESETS];
+const VOWEL_PRESETS: [&str; 5] = ["aa", "ih", "ou", "ee", "oh"];
+const BLINK_PRESETS: [&str; 3] = ["blink", "blinkLeft", "blinkRight"];
+const LOOK_PRESETS: [&str; 4] = ["lookUp", "lookDown", "lookLeft", "lookRight"];
 
 impl Expression {
-    pub(crate) fn validate(&self, morphs: usize, materials: usize) -> Result<()> {
+    pub(crate) fn validate(&self, morph_count: usize, material_count: usize) -> Result<()> {
         let name = &self.name;
-        let morphs_exist = self.morphs.iter().all(|bind| (bind.morph as usize) < morphs && bounded(&[bind.weight]));
-        let colors = self.colors.iter().all(|bind| (bind.material as usize) < materials && bounded(&bind.value));
-        let uvs = self
-            .uvs
-            .iter()
-            .all(|bind| (bind.material as usize) < materials && bounded(&bind.scale) && bounded(&bind.offset));
+        let has_material = |material: u32| (material as usize) < material_count;
+        let are_morphs_valid =
+            self.morphs.iter().all(|bind| (bind.morph as usize) < morph_count && bounded(&[bind.weight]));
+        let are_colors_valid = self.colors.iter().all(|bind| has_material(bind.material) && bounded(&bind.value));
+        let are_uvs_valid =
+            self.uvs.iter().all(|bind| has_material(bind.material) && bounded(&bind.scale) && bounded(&bind.offset));
         ensure!(
-            morphs_exist && colors && uvs,
+            are_morphs_valid && are_colors_valid && are_uvs_valid,
             InvalidData,
             "expression {name:?} binds something absent, or a NaN or huge value"
         );
         Ok(())
     }
 
-    /// For a model that declares no expressions: one for each name that its morphs have, up to `most`.
-    pub(crate) fn from_morph_names(morphs: &[Morph], most: usize) -> Vec<Self> {
-        let (mut places, mut expressions) = (HashMap::new(), Vec::<Self>::new());
-        // A morph with no name of its own has its index as one.
-        for (morph, Morph { name, .. }) in
-            (0..).zip(morphs).filter(|entry| entry.1.name.contains(|c: char| !c.is_ascii_digit()))
-        {
-            let place = *places.entry(name).or_insert(expressions.len());
-            if place == expressions.len() && place < most {
+    /// Makes an expression for each distinct morph name, up to `max_count`, for a model that declares no expressions.
+    pub(crate) fn from_morph_names(morphs: &[Morph], max_count: usize) -> Vec<Self> {
+        let mut expressions = Vec::<Self>::new();
+        let mut index_by_name = HashMap::new();
+        for (morph, Morph { name, .. }) in (0..).zip(morphs) {
+            // A morph that the file leaves unnamed is named by its index, and gets no expression.
+            if name.chars().all(|c| c.is_ascii_digit()) {
+                continue;
+            }
+            let index = *index_by_name.entry(name).or_insert(expressions.len());
+            if index == expressions.len() && index < max_count {
                 expressions.push(Self { name: name.clone(), ..Self::default() });
             }
-            expressions.get_mut(place).into_iter().for_each(|own| own.morphs.push(MorphBind { morph, weight: 1.0 }));
+            if let Some(expression) = expressions.get_mut(index) {
+                expression.morphs.push(MorphBind { morph, weight: 1.0 });
+            }
         }
         expressions
     }
@@ -101,71 +106,94 @@ impl Expression {
         self.morphs.len() + self.colors.len() + self.uvs.len()
     }
 
+    /// The weight at which the binds apply, before any override: clamped to 0..=1, or 0 or 1 if the expression is
+    /// binary.
     fn strength(&self, weight: f32) -> f32 {
         if self.is_binary { f32::from(u8::from(weight > 0.5)) } else { saturate(weight) }
     }
 }
 
-/// The presets among a model's expressions, found once, so that a frame uses only indices.
+/// The index of the first expression that has this name, ignoring case, and binds something.
+pub(super) fn find_bound_expression(expressions: &[Expression], name: &str) -> Option<usize> {
+    expressions.iter().position(|expression| expression.name.eq_ignore_ascii_case(name) && expression.bind_count() > 0)
+}
+
+/// The indices of VRM's presets among a model's expressions, found once so that a frame compares no names.
+///
+/// A preset that binds nothing counts as absent.
 #[derive(Debug)]
 pub(crate) struct Presets {
-    /// The entry of [`GROUPS`] that each belongs to.
+    /// For each expression, the index in [`PRESET_GROUPS`] of the group that it belongs to.
     groups: Vec<Option<usize>>,
-    /// Each group's expressions, in its order. One that moves nothing counts as absent.
+    /// The expression for each of [`VOWEL_PRESETS`].
     pub vowels: [Option<usize>; 5],
+    /// The expression for each of [`BLINK_PRESETS`].
     pub blinks: [Option<usize>; 3],
+    /// The expression for each of [`LOOK_PRESETS`].
     pub looks: [Option<usize>; 4],
 }
 
 impl Presets {
-    pub fn new(list: &[Expression]) -> Self {
-        let group = |expression: &Expression| {
-            GROUPS.iter().position(|names| names.iter().any(|name| name.eq_ignore_ascii_case(&expression.name)))
+    pub fn new(expressions: &[Expression]) -> Self {
+        let group_of = |expression: &Expression| {
+            PRESET_GROUPS.iter().position(|names| names.iter().any(|name| name.eq_ignore_ascii_case(&expression.name)))
         };
-        let find = |group: usize, member: usize| {
-            list.iter().position(|own| own.name.eq_ignore_ascii_case(GROUPS[group][member]) && own.bind_count() > 0)
-        };
+        let find = |name: &str| find_bound_expression(expressions, name);
         Self {
-            groups: list.iter().map(group).collect(),
-            vowels: from_fn(|member| find(0, member)),
-            blinks: from_fn(|member| find(1, member)),
-            looks: from_fn(|member| find(2, member)),
+            groups: expressions.iter().map(group_of).collect(),
+            vowels: VOWEL_PRESETS.map(find),
+            blinks: BLINK_PRESETS.map(find),
+            looks: LOOK_PRESETS.map(find),
         }
     }
 
-    /// Adds the same list's expressions, at one weight each, to the morph weights. Leaves the weights as they took effect.
+    /// Applies the overrides to `weights`, and then adds each expression's morph binds to `morph_weights`.
     ///
-    /// Returns the fractions of speech, blinks and gaze that their overrides allow.
-    pub fn apply(&self, list: &[Expression], weights: &mut [f32], morph_weights: &mut [f32]) -> [f32; 3] {
-        let mut allowed = [1.0_f32; 3];
-        for ((expression, &weight), &own_group) in
-            list.iter().zip(&*weights).zip(&self.groups).filter(|entry| *entry.0.1 > 0.0)
-        {
-            let strength = expression.strength(weight);
-            for (group, kind) in expression.overrides.iter().enumerate().filter(|entry| Some(entry.0) != own_group) {
-                allowed[group] -= match kind {
-                    Override::Block if strength > 0.0 => 1.0,
-                    Override::Blend => strength,
-                    _ => 0.0,
-                };
+    /// `expressions` is the list that [`Self::new`] was given, and `weights` has an entry for each. Returns the
+    /// fractions of speech, blinks and gaze that the overrides allow, from 0 to 1.
+    pub fn apply(&self, expressions: &[Expression], weights: &mut [f32], morph_weights: &mut [f32]) -> [f32; 3] {
+        let allowed_by_group = self.allowed_fractions(expressions, weights);
+        for ((expression, weight), &group) in expressions.iter().zip(weights).zip(&self.groups) {
+            if *weight == 0.0 {
+                continue;
             }
-        }
-        for ((expression, weight), &group) in
-            list.iter().zip(weights).zip(&self.groups).filter(|entry| *entry.0.1 != 0.0)
-        {
-            let allowed = group.map_or(1.0, |group| saturate(allowed[group]));
+            let allowed = group.map_or(1.0, |group| allowed_by_group[group]);
+            // A binary expression cannot be partly on, so any override turns it off.
             let strength =
                 if expression.is_binary && allowed < 1.0 { 0.0 } else { expression.strength(*weight) * allowed };
             *weight = strength;
             if strength > 0.0 {
-                expression.morphs.iter().for_each(|bind| morph_weights[bind.morph as usize] += bind.weight * strength);
+                for bind in &expression.morphs {
+                    morph_weights[bind.morph as usize] += bind.weight * strength;
+                }
+            }
+        }
+        allowed_by_group
+    }
+
+    /// For each of [`PRESET_GROUPS`], the fraction from 0 to 1 that the active expressions' overrides leave.
+    #[inline]
+    fn allowed_fractions(&self, expressions: &[Expression], weights: &[f32]) -> [f32; 3] {
+        let mut allowed = [1.0_f32; 3];
+        for ((expression, &weight), &expression_group) in expressions.iter().zip(weights).zip(&self.groups) {
+            if weight > 0.0 {
+                let strength = expression.strength(weight);
+                for (group, kind) in expression.overrides.iter().enumerate() {
+                    allowed[group] -= match kind {
+                        // A preset does not override the group that it belongs to.
+                        _ if Some(group) == expression_group => 0.0,
+                        Override::Block if strength > 0.0 => 1.0,
+                        Override::Blend => strength,
+                        _ => 0.0,
+                    };
+                }
             }
         }
         allowed.map(saturate)
     }
 }
 
-/// Adds to each of these expressions that the model has.
+/// Adds each amount to the weight of the matching expression, skipping the expressions that the model lacks.
 pub(crate) fn add_weights<const N: usize>(weights: &mut [f32], expressions: [Option<usize>; N], amounts: [f32; N]) {
     for (expression, amount) in expressions.into_iter().zip(amounts) {
         if let Some(expression) = expression {

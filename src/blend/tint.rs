@@ -1,21 +1,23 @@
-//! What expressions do to materials.
+//! The changes that expressions make to materials' colours and UV transforms.
+//!
+//! A property's value is its value at rest, plus each bind's difference from that times its expression's weight.
 
 use std::collections::HashMap;
 
 use glam::Vec4;
 use serde::{Deserialize, Serialize};
 
-use super::Expression;
+use super::{Expression, UvBind};
 use crate::mesh::{Material, TextureBinding};
 
-/// A part of a material that expressions can change.
+/// A property of a material that expressions can change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum MaterialProperty {
-    /// Linear RGBA.
+    /// The base colour, in linear RGBA.
     BaseColor,
-    /// Linear RGB, as are the colours below.
+    /// The emission, in linear RGB. MToon's colours are linear RGB too.
     Emissive,
     /// MToon's shade colour.
     ShadeColor,
@@ -25,32 +27,43 @@ pub enum MaterialProperty {
     RimColor,
     /// MToon's outline colour.
     OutlineColor,
-    /// The scale along U and V and then the offset, of every texture but the matcap.
+    /// `[scale_u, scale_v, offset_u, offset_v]`, for every texture but the matcap.
     UvTransform,
 }
 
-/// The value that a part of a material has now.
+/// The current value of one property of a material.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct MaterialValue {
     /// An index into the model's materials.
     pub material: u32,
-    /// Which part.
+    /// The property that has this value.
     pub property: MaterialProperty,
-    /// A colour that has no alpha ends with 1.
+    /// The value, as [`MaterialProperty`] lays it out. A colour that has no alpha ends with 1.
     pub value: [f32; 4],
 }
 
-/// Every property that some expression binds.
+/// Every material property that some expression of a model binds, with those binds.
 #[derive(Debug, Default)]
 pub(crate) struct Tints {
     at_rest: Vec<MaterialValue>,
-    /// An expression, a place in `at_rest`, and what it adds there at weight 1.
-    binds: Vec<(usize, usize, Vec4)>,
+    binds: Vec<PropertyBind>,
 }
 
+/// One expression's effect on one material property.
+#[derive(Debug)]
+struct PropertyBind {
+    expression: usize,
+    /// An index into [`Tints::at_rest`].
+    slot: usize,
+    /// What the expression adds to the property at weight 1.
+    change: Vec4,
+}
+
+/// A property's value while no expression is active, laid out as [`MaterialValue::value`] is.
 pub(crate) fn property_at_rest(material: &Material, property: MaterialProperty) -> [f32; 4] {
-    let (toon, opaque) = (&material.mtoon, |[r, g, b]: [f32; 3]| [r, g, b, 1.0]);
+    let toon = &material.mtoon;
+    let opaque = |[r, g, b]: [f32; 3]| [r, g, b, 1.0];
     match property {
         MaterialProperty::BaseColor => material.base_color,
         MaterialProperty::Emissive => opaque(material.emissive),
@@ -58,52 +71,64 @@ pub(crate) fn property_at_rest(material: &Material, property: MaterialProperty) 
         MaterialProperty::MatcapColor => opaque(toon.matcap_color),
         MaterialProperty::RimColor => opaque(toon.rim_color),
         MaterialProperty::OutlineColor => opaque(toon.outline_color),
-        MaterialProperty::UvTransform => {
-            let first = material.moving_textures().next();
-            first.map_or([1.0, 1.0, 0.0, 0.0], |(_, own)| [own.scale[0], own.scale[1], own.offset[0], own.offset[1]])
-        }
+        MaterialProperty::UvTransform => match material.moving_textures().next() {
+            Some((_, binding)) => scale_and_offset(binding),
+            None => [1.0, 1.0, 0.0, 0.0],
+        },
     }
 }
 
+fn scale_and_offset(binding: &TextureBinding) -> [f32; 4] {
+    [binding.scale[0], binding.scale[1], binding.offset[0], binding.offset[1]]
+}
+
+/// The value of [`MaterialProperty::UvTransform`] that a bind asks for, in the host's space.
+fn uv_target(bind: &UvBind, material: &Material, flips_v: bool) -> [f32; 4] {
+    let mut binding = TextureBinding { scale: bind.scale, offset: bind.offset, ..TextureBinding::new(0) };
+    if flips_v {
+        // Flipping the offset needs the rotation, which a bind does not change. The material's rotation is already
+        // flipped, so negating it gives the file's.
+        let first_texture = material.moving_textures().next();
+        binding.rotation = first_texture.map_or(0.0, |(_, flipped)| -flipped.rotation);
+        binding.flip_v();
+    }
+    scale_and_offset(&binding)
+}
+
 impl Tints {
-    /// The materials are in the host's space, where V may be flipped. Binds are always in glTF's.
-    pub fn new(list: &[Expression], materials: &[Material], flips_v: bool) -> Self {
-        let (mut tints, mut places) = (Self::default(), HashMap::new());
-        for (index, expression) in list.iter().enumerate() {
+    /// Collects the expressions' binds, which are in glTF's space. `materials` are in the host's, where V may be
+    /// flipped.
+    pub fn new(expressions: &[Expression], materials: &[Material], flips_v: bool) -> Self {
+        let mut tints = Self::default();
+        let mut slots = HashMap::new();
+        for (index, expression) in expressions.iter().enumerate() {
             let colors = expression.colors.iter().map(|bind| (bind.material, bind.target, bind.value));
             let uvs = expression.uvs.iter().map(|bind| {
-                let mut moved = TextureBinding { scale: bind.scale, offset: bind.offset, ..TextureBinding::new(0) };
-                if flips_v {
-                    // A flipped offset depends on the rotation, which the bind leaves as the file has it.
-                    let first = materials[bind.material as usize].moving_textures().next();
-                    moved.rotation = first.map_or(0.0, |(_, flipped)| -flipped.rotation);
-                    moved.flip_v();
-                }
-                (
-                    bind.material,
-                    MaterialProperty::UvTransform,
-                    [moved.scale[0], moved.scale[1], moved.offset[0], moved.offset[1]],
-                )
+                let target = uv_target(bind, &materials[bind.material as usize], flips_v);
+                (bind.material, MaterialProperty::UvTransform, target)
             });
             for (material, property, mut target) in colors.chain(uvs) {
                 let value = property_at_rest(&materials[material as usize], property);
-                let place = *places.entry((material, property)).or_insert_with(|| {
+                let slot = *slots.entry((material, property)).or_insert_with(|| {
                     tints.at_rest.push(MaterialValue { material, property, value });
                     tints.at_rest.len() - 1
                 });
-                if !matches!(property, MaterialProperty::BaseColor | MaterialProperty::UvTransform) {
+                let is_rgb = !matches!(property, MaterialProperty::BaseColor | MaterialProperty::UvTransform);
+                if is_rgb {
                     target[3] = 1.0;
                 }
-                tints.binds.push((index, place, Vec4::from(target) - Vec4::from(value)));
+                let change = Vec4::from(target) - Vec4::from(value);
+                tints.binds.push(PropertyBind { expression: index, slot, change });
             }
         }
         tints
     }
 
+    /// Replaces `out` with the value of every bound property at these weights.
     pub fn evaluate(&self, expression_weights: &[f32], out: &mut Vec<MaterialValue>) {
         out.clone_from(&self.at_rest);
-        for &(expression, place, change) in &self.binds {
-            out[place].value = (Vec4::from(out[place].value) + change * expression_weights[expression]).into();
+        for &PropertyBind { expression, slot, change } in &self.binds {
+            out[slot].value = (Vec4::from(out[slot].value) + change * expression_weights[expression]).into();
         }
     }
 }

@@ -3,30 +3,31 @@
 mod openxr;
 mod weight;
 
-use self::weight::{Weight, drives, unused};
+use self::weight::{TrackerWeight, drives, unused};
 use super::ARKIT_SHAPES;
 use crate::error::{Error, ensure};
 use crate::math::saturate;
 
-/// Whose order and meaning an array of face-tracking weights has.
+/// A face-tracking API, which sets the order and meaning of an array of weights.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum FaceTracker {
-    /// The 52 of [`ARKIT_SHAPES`].
+    /// The 52 weights of [`ARKIT_SHAPES`].
     Arkit,
-    /// The 70 of `XR_FB_face_tracking2`.
+    /// The 70 weights of `XR_FB_face_tracking2`.
     Meta,
-    /// The 68 of `XR_ANDROID_face_tracking`.
+    /// The 68 weights of `XR_ANDROID_face_tracking`.
     AndroidXr,
     /// The 37 lip weights of `XR_HTC_facial_tracking`, and then its 14 eye weights.
     Htc,
-    /// The 52 of `XR_BD_facial_simulation`.
+    /// The 52 weights of `XR_BD_facial_simulation`.
     Pico,
-    /// The 52 of MediaPipe's face landmarker, which start with `_neutral` and lack `tongueOut`.
+    /// The 52 weights of MediaPipe's face landmarker, which start with `_neutral` and lack `tongueOut`.
     MediaPipe,
 }
 
-const ARKIT: [Weight; ARKIT_SHAPES.len()] = {
+/// ARKit's table, in which each weight drives the shape of the same name.
+const ARKIT: [TrackerWeight; ARKIT_SHAPES.len()] = {
     let mut weights = [unused(""); ARKIT_SHAPES.len()];
     let mut index = 0;
     while index < weights.len() {
@@ -35,14 +36,15 @@ const ARKIT: [Weight; ARKIT_SHAPES.len()] = {
     }
     weights
 };
-const MEDIAPIPE_NEUTRAL: [Weight; 1] = [unused("_neutral")];
+const MEDIAPIPE_NEUTRAL: [TrackerWeight; 1] = [unused("_neutral")];
 
 impl FaceTracker {
     /// Every tracker, in the order of C's constants.
     pub const ALL: &[Self] = &[Self::Arkit, Self::Meta, Self::AndroidXr, Self::Htc, Self::Pico, Self::MediaPipe];
 
-    fn table(self) -> impl Iterator<Item = &'static Weight> {
-        let (first, rest): (&[Weight], &[Weight]) = match self {
+    /// A row for each of the tracker's weights, in order.
+    fn table(self) -> impl Iterator<Item = &'static TrackerWeight> {
+        let (first, rest): (&[TrackerWeight], &[TrackerWeight]) = match self {
             Self::Arkit => (&ARKIT, &[]),
             Self::Meta => (&openxr::ACTION_UNITS, &openxr::META_TONGUE),
             Self::AndroidXr => (&openxr::ACTION_UNITS, &openxr::ANDROID_TONGUE),
@@ -53,17 +55,18 @@ impl FaceTracker {
         first.iter().chain(rest)
     }
 
-    /// The names of its weights in order, as its specification has them, less an enum's prefix and suffix.
+    /// The names of the tracker's weights in order, as in its specification but without an enum's prefix and suffix.
     pub fn weight_names(self) -> impl Iterator<Item = &'static str> {
         self.table().map(|weight| weight.name)
     }
 
-    /// Its weights as those of [`ARKIT_SHAPES`]. Each is clamped to 0..=1, and NaN counts as 0.
+    /// Converts this tracker's weights to those of [`ARKIT_SHAPES`]. Each is clamped to 0..=1, and NaN counts as 0.
     ///
     /// # Errors
-    /// There are more or fewer weights than this tracker gives.
+    /// `InvalidArgument` if there are more or fewer weights than this tracker gives.
     pub fn to_arkit(self, weights: &[f32]) -> Result<[f32; 52], Error> {
-        let (expected, given) = (self.table().count(), weights.len());
+        let expected = self.table().count();
+        let given = weights.len();
         ensure!(
             given == expected,
             InvalidArgument,

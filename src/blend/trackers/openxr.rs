@@ -1,13 +1,13 @@
 //! The weights of OpenXR's face-tracking extensions, in the order of their enums. Left and right are the wearer's.
 
-use super::weight::{Weight, drives, unused};
+use super::weight::{TrackerWeight, drives, unused};
 
 /// The facial action units with which `XrFaceExpression2FB` and `XrFaceParameterIndicesANDROID` both start.
-pub(super) const ACTION_UNITS: [Weight; 63] = [
+pub(super) const ACTION_UNITS: [TrackerWeight; 63] = [
     drives("BROW_LOWERER_L", "browDownLeft"),
     drives("BROW_LOWERER_R", "browDownRight"),
-    drives("CHEEK_PUFF_L", "cheekPuff").by(0.5),
-    drives("CHEEK_PUFF_R", "cheekPuff").by(0.5),
+    drives("CHEEK_PUFF_L", "cheekPuff").with_gain(0.5),
+    drives("CHEEK_PUFF_R", "cheekPuff").with_gain(0.5),
     drives("CHEEK_RAISER_L", "cheekSquintLeft"),
     drives("CHEEK_RAISER_R", "cheekSquintRight"),
     unused("CHEEK_SUCK_L"),
@@ -26,8 +26,8 @@ pub(super) const ACTION_UNITS: [Weight; 63] = [
     drives("EYES_LOOK_RIGHT_R", "eyeLookOutRight"),
     drives("EYES_LOOK_UP_L", "eyeLookUpLeft"),
     drives("EYES_LOOK_UP_R", "eyeLookUpRight"),
-    drives("INNER_BROW_RAISER_L", "browInnerUp").by(0.5),
-    drives("INNER_BROW_RAISER_R", "browInnerUp").by(0.5),
+    drives("INNER_BROW_RAISER_L", "browInnerUp").with_gain(0.5),
+    drives("INNER_BROW_RAISER_R", "browInnerUp").with_gain(0.5),
     drives("JAW_DROP", "jawOpen"),
     drives("JAW_SIDEWAYS_LEFT", "jawLeft"),
     drives("JAW_SIDEWAYS_RIGHT", "jawRight"),
@@ -38,20 +38,20 @@ pub(super) const ACTION_UNITS: [Weight; 63] = [
     drives("LIP_CORNER_DEPRESSOR_R", "mouthFrownRight"),
     drives("LIP_CORNER_PULLER_L", "mouthSmileLeft"),
     drives("LIP_CORNER_PULLER_R", "mouthSmileRight"),
-    drives("LIP_FUNNELER_LB", "mouthFunnel").by(0.25),
-    drives("LIP_FUNNELER_LT", "mouthFunnel").by(0.25),
-    drives("LIP_FUNNELER_RB", "mouthFunnel").by(0.25),
-    drives("LIP_FUNNELER_RT", "mouthFunnel").by(0.25),
+    drives("LIP_FUNNELER_LB", "mouthFunnel").with_gain(0.25),
+    drives("LIP_FUNNELER_LT", "mouthFunnel").with_gain(0.25),
+    drives("LIP_FUNNELER_RB", "mouthFunnel").with_gain(0.25),
+    drives("LIP_FUNNELER_RT", "mouthFunnel").with_gain(0.25),
     drives("LIP_PRESSOR_L", "mouthPressLeft"),
     drives("LIP_PRESSOR_R", "mouthPressRight"),
-    drives("LIP_PUCKER_L", "mouthPucker").by(0.5),
-    drives("LIP_PUCKER_R", "mouthPucker").by(0.5),
+    drives("LIP_PUCKER_L", "mouthPucker").with_gain(0.5),
+    drives("LIP_PUCKER_R", "mouthPucker").with_gain(0.5),
     drives("LIP_STRETCHER_L", "mouthStretchLeft"),
     drives("LIP_STRETCHER_R", "mouthStretchRight"),
-    drives("LIP_SUCK_LB", "mouthRollLower").by(0.5),
-    drives("LIP_SUCK_LT", "mouthRollUpper").by(0.5),
-    drives("LIP_SUCK_RB", "mouthRollLower").by(0.5),
-    drives("LIP_SUCK_RT", "mouthRollUpper").by(0.5),
+    drives("LIP_SUCK_LB", "mouthRollLower").with_gain(0.5),
+    drives("LIP_SUCK_LT", "mouthRollUpper").with_gain(0.5),
+    drives("LIP_SUCK_RB", "mouthRollLower").with_gain(0.5),
+    drives("LIP_SUCK_RT", "mouthRollUpper").with_gain(0.5),
     unused("LIP_TIGHTENER_L"),
     unused("LIP_TIGHTENER_R"),
     drives("LIPS_TOWARD", "mouthClose"),
@@ -70,7 +70,7 @@ pub(super) const ACTION_UNITS: [Weight; 63] = [
 ];
 
 /// The rest of `XrFaceExpression2FB`.
-pub(super) const META_TONGUE: [Weight; 7] = [
+pub(super) const META_TONGUE: [TrackerWeight; 7] = [
     unused("TONGUE_TIP_INTERDENTAL"),
     unused("TONGUE_TIP_ALVEOLAR"),
     unused("TONGUE_FRONT_DORSAL_PALATE"),
@@ -81,7 +81,7 @@ pub(super) const META_TONGUE: [Weight; 7] = [
 ];
 
 /// The rest of `XrFaceParameterIndicesANDROID`.
-pub(super) const ANDROID_TONGUE: [Weight; 5] = [
+pub(super) const ANDROID_TONGUE: [TrackerWeight; 5] = [
     drives("TONGUE_OUT", "tongueOut"),
     unused("TONGUE_LEFT"),
     unused("TONGUE_RIGHT"),
@@ -89,27 +89,30 @@ pub(super) const ANDROID_TONGUE: [Weight; 5] = [
     unused("TONGUE_DOWN"),
 ];
 
-/// `XrLipExpressionHTC`. The ape shape drops the jaw behind closed lips. `MOUTH_UPPER_LEFT` moves the upper lip sideways,
-/// and `MOUTH_UPPER_UPLEFT` raises it. The raiser was once named smile, and the stretcher sad.
-pub(super) const HTC_LIPS: [Weight; 37] = [
+/// `XrLipExpressionHTC`.
+///
+/// `MOUTH_APE_SHAPE` drops the jaw behind closed lips. `MOUTH_UPPER_LEFT` moves the upper lip sideways, and
+/// `MOUTH_UPPER_UPLEFT` raises it. Older headers call `MOUTH_RAISER_*` `MOUTH_SMILE_*`, and `MOUTH_STRETCHER_*`
+/// `MOUTH_SAD_*`.
+pub(super) const HTC_LIPS: [TrackerWeight; 37] = [
     drives("JAW_RIGHT", "jawRight"),
     drives("JAW_LEFT", "jawLeft"),
     drives("JAW_FORWARD", "jawForward"),
     drives("JAW_OPEN", "jawOpen"),
     drives("MOUTH_APE_SHAPE", "jawOpen").and("mouthClose"),
-    drives("MOUTH_UPPER_RIGHT", "mouthRight").by(0.5),
-    drives("MOUTH_UPPER_LEFT", "mouthLeft").by(0.5),
-    drives("MOUTH_LOWER_RIGHT", "mouthRight").by(0.5),
-    drives("MOUTH_LOWER_LEFT", "mouthLeft").by(0.5),
-    drives("MOUTH_UPPER_OVERTURN", "mouthFunnel").by(0.5),
-    drives("MOUTH_LOWER_OVERTURN", "mouthFunnel").by(0.5),
+    drives("MOUTH_UPPER_RIGHT", "mouthRight").with_gain(0.5),
+    drives("MOUTH_UPPER_LEFT", "mouthLeft").with_gain(0.5),
+    drives("MOUTH_LOWER_RIGHT", "mouthRight").with_gain(0.5),
+    drives("MOUTH_LOWER_LEFT", "mouthLeft").with_gain(0.5),
+    drives("MOUTH_UPPER_OVERTURN", "mouthFunnel").with_gain(0.5),
+    drives("MOUTH_LOWER_OVERTURN", "mouthFunnel").with_gain(0.5),
     drives("MOUTH_POUT", "mouthPucker"),
     drives("MOUTH_RAISER_RIGHT", "mouthSmileRight"),
     drives("MOUTH_RAISER_LEFT", "mouthSmileLeft"),
     drives("MOUTH_STRETCHER_RIGHT", "mouthFrownRight"),
     drives("MOUTH_STRETCHER_LEFT", "mouthFrownLeft"),
-    drives("CHEEK_PUFF_RIGHT", "cheekPuff").by(0.5),
-    drives("CHEEK_PUFF_LEFT", "cheekPuff").by(0.5),
+    drives("CHEEK_PUFF_RIGHT", "cheekPuff").with_gain(0.5),
+    drives("CHEEK_PUFF_LEFT", "cheekPuff").with_gain(0.5),
     unused("CHEEK_SUCK"),
     drives("MOUTH_UPPER_UPRIGHT", "mouthUpperUpRight"),
     drives("MOUTH_UPPER_UPLEFT", "mouthUpperUpLeft"),
@@ -118,13 +121,13 @@ pub(super) const HTC_LIPS: [Weight; 37] = [
     drives("MOUTH_UPPER_INSIDE", "mouthRollUpper"),
     drives("MOUTH_LOWER_INSIDE", "mouthRollLower"),
     drives("MOUTH_LOWER_OVERLAY", "mouthShrugLower"),
-    drives("TONGUE_LONGSTEP1", "tongueOut").by(0.5),
+    drives("TONGUE_LONGSTEP1", "tongueOut").with_gain(0.5),
     unused("TONGUE_LEFT"),
     unused("TONGUE_RIGHT"),
     unused("TONGUE_UP"),
     unused("TONGUE_DOWN"),
     unused("TONGUE_ROLL"),
-    drives("TONGUE_LONGSTEP2", "tongueOut").by(0.5),
+    drives("TONGUE_LONGSTEP2", "tongueOut").with_gain(0.5),
     unused("TONGUE_UPRIGHT_MORPH"),
     unused("TONGUE_UPLEFT_MORPH"),
     unused("TONGUE_DOWNRIGHT_MORPH"),
@@ -132,7 +135,7 @@ pub(super) const HTC_LIPS: [Weight; 37] = [
 ];
 
 /// `XrEyeExpressionHTC`.
-pub(super) const HTC_EYES: [Weight; 14] = [
+pub(super) const HTC_EYES: [TrackerWeight; 14] = [
     drives("LEFT_BLINK", "eyeBlinkLeft"),
     drives("LEFT_WIDE", "eyeWideLeft"),
     drives("RIGHT_BLINK", "eyeBlinkRight"),
@@ -150,7 +153,7 @@ pub(super) const HTC_EYES: [Weight; 14] = [
 ];
 
 /// `XrFaceExpressionBD`: ARKit's shapes under other names.
-pub(super) const PICO: [Weight; 52] = [
+pub(super) const PICO: [TrackerWeight; 52] = [
     drives("BROW_DROP_L", "browDownLeft"),
     drives("BROW_DROP_R", "browDownRight"),
     drives("BROW_INNER_UPWARDS", "browInnerUp"),
