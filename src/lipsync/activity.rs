@@ -1,34 +1,41 @@
-//! A voice's level and whether someone is speaking, and the handle by which other threads reach them.
+//! Voice activity detection: a voice's level, whether someone is speaking, and the handle that other threads use.
+//!
+//! The recogniser's likelihood of speech is smoothed and thresholded, with a hangover that bridges the gaps between
+//! words.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
-use super::feed::{Feed, HOP};
+use super::feed::{FRAME_SECONDS, Feed};
 use crate::error::{Error, ensure};
 use crate::math::approach;
 
-/// 40 dB.
+/// The largest gain, which is 40 dB.
 const MAX_GAIN: f32 = 100.0;
-/// The time constant in seconds with which the level falls, and the level at which it becomes 0.
-const LEVEL_RELEASE: f32 = 0.1;
-const LEAST_LEVEL: f32 = 1e-6;
-/// The likelihood of speech is averaged with this time constant in seconds. Above the threshold, someone is speaking.
-const EVIDENCE_TIME: f32 = 0.04;
+/// The time constant, in seconds, with which the reported level falls.
+const LEVEL_RELEASE_TIME: f32 = 0.1;
+/// A falling level snaps to 0 below this.
+const MIN_LEVEL: f32 = 1e-6;
+/// The time constant, in seconds, with which the likelihood of speech is smoothed.
+const SPEECH_SMOOTHING_TIME: f32 = 0.04;
+/// Someone is speaking while the smoothed likelihood is above this.
 const SPEECH_THRESHOLD: f32 = 0.75;
-/// Frames for which it stays on after that, which bridges the gaps between words.
+/// The frames for which `is_speaking` stays on after the likelihood falls below the threshold.
 const HANGOVER_FRAMES: u32 = 30;
-/// A stream has stopped when the next chunk is this late. A chunk counts as no longer than avatars keep.
+/// A stream has stopped when the next chunk is this late.
 const STREAM_TIMEOUT: Duration = Duration::from_millis(500);
+/// A longer chunk counts as this long, which is as much audio as avatars keep.
 const LONGEST_CHUNK: Duration = Duration::from_secs(2);
 
 /// What a voice hears, as of the end of the last chunk. The default is silence.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct VoiceActivity {
-    /// The root-mean-square of any sound, after the gain, with 1 as full scale. It rises at once and falls as a meter does.
+    /// The root-mean-square level after the gain, with 1 as full scale. It rises at once and falls gradually, as a
+    /// meter does.
     pub level: f32,
-    /// Whether that is speech or song. It stays on for 0.3 s after a word.
+    /// Whether the sound is speech or song. This stays true for 0.3 s after a word.
     pub is_speaking: bool,
 }
 
@@ -36,19 +43,21 @@ pub struct VoiceActivity {
 #[derive(Default)]
 pub(super) struct ActivityDetector {
     level: f32,
-    evidence: f32,
+    smoothed_speech: f32,
+    /// The frames left until `is_speaking` turns off.
     hangover: u32,
 }
 
 impl ActivityDetector {
-    /// Takes a frame's level, and the likelihood that it is speech.
-    pub fn hear(&mut self, level: f32, speech: f32) {
-        let fallen = self.level * (1.0 - approach(HOP, LEVEL_RELEASE));
-        self.level = level.max(if fallen < LEAST_LEVEL { 0.0 } else { fallen });
+    /// Takes a frame's level and its likelihood of being speech.
+    pub fn add_frame(&mut self, level: f32, speech: f32) {
+        let decayed = self.level * (1.0 - approach(FRAME_SECONDS, LEVEL_RELEASE_TIME));
+        self.level = level.max(if decayed < MIN_LEVEL { 0.0 } else { decayed });
         // The floor keeps a long silence clear of subnormal numbers, which are slow.
-        self.evidence += (speech.max(f32::EPSILON) - self.evidence) * approach(HOP, EVIDENCE_TIME);
+        self.smoothed_speech +=
+            (speech.max(f32::EPSILON) - self.smoothed_speech) * approach(FRAME_SECONDS, SPEECH_SMOOTHING_TIME);
         self.hangover =
-            if self.evidence > SPEECH_THRESHOLD { HANGOVER_FRAMES } else { self.hangover.saturating_sub(1) };
+            if self.smoothed_speech > SPEECH_THRESHOLD { HANGOVER_FRAMES } else { self.hangover.saturating_sub(1) };
     }
 
     pub fn activity(&self) -> VoiceActivity {
@@ -56,11 +65,12 @@ impl ActivityDetector {
     }
 }
 
-/// What a voice shares with its controls. Each value stands alone, so no order between them is needed.
+/// The state that a voice shares with its [`VoiceControl`]s. Each value stands alone, so relaxed ordering is enough.
 #[derive(Debug)]
 pub(super) struct Controls {
-    /// The bits of an `f32`, as is `level`.
+    /// The bits of an `f32`.
     gain: AtomicU32,
+    /// The bits of an `f32`.
     level: AtomicU32,
     is_speaking: AtomicBool,
     created: Instant,
@@ -83,7 +93,7 @@ impl Controls {
         f32::from_bits(self.gain.load(Relaxed))
     }
 
-    /// `chunk` is the length of the audio that has just been heard.
+    /// Stores the activity at the end of a chunk of audio that lasted for `chunk`.
     pub fn publish(&self, activity: VoiceActivity, chunk: Duration, now: Instant) {
         let expiry = now - self.created + chunk.min(LONGEST_CHUNK) + STREAM_TIMEOUT;
         self.level.store(activity.level.to_bits(), Relaxed);
@@ -103,22 +113,22 @@ impl Controls {
     }
 }
 
-/// Reaches a [`Voice`](super::Voice) from any thread, with no lock, while the audio thread has it.
+/// A lock-free handle to a [`Voice`](super::Voice), which any thread can use while the audio thread owns the voice.
 #[derive(Clone, Debug)]
 pub struct VoiceControl {
     pub(crate) feed: Arc<Feed>,
 }
 
 impl VoiceControl {
-    /// The level and whether someone is speaking. It is silence once the next chunk is half a second overdue.
+    /// Returns the level and whether someone is speaking, or silence once the next chunk is half a second overdue.
     pub fn activity(&self) -> VoiceActivity {
         self.feed.controls.activity(Instant::now())
     }
 
-    /// Multiplies the audio that is pushed from now on, as the voice hears it. It is 1 at first, and 0 mutes.
+    /// Sets the factor by which the voice multiplies audio before analysing it. The gain is 1 at first, and 0 mutes.
     ///
     /// # Errors
-    /// The gain is not from 0 to 100.
+    /// `InvalidArgument` if the gain is not from 0 to 100.
     pub fn set_gain(&self, gain: f32) -> Result<(), Error> {
         ensure!((0.0..=MAX_GAIN).contains(&gain), InvalidArgument, "the gain is {gain}, but must be from 0 to 100");
         self.feed.controls.gain.store(gain.to_bits(), Relaxed);
@@ -128,7 +138,8 @@ impl VoiceControl {
 
 #[test]
 fn activity_lasts_for_its_chunk_and_half_a_second_more() {
-    let (controls, speaking) = (Controls::new(), VoiceActivity { level: 0.2, is_speaking: true });
+    let controls = Controls::new();
+    let speaking = VoiceActivity { level: 0.2, is_speaking: true };
     let at = |milliseconds| controls.created + Duration::from_millis(milliseconds);
     controls.publish(speaking, Duration::from_millis(200), at(1_000));
     assert_eq!(controls.activity(at(1_690)), speaking);

@@ -2,9 +2,10 @@
 
 use super::Viseme::{self, *};
 
-/// Each viseme as a mix of shapes. A name that ends in `*` stands for its left and its right.
+/// Each viseme as a mix of ARKit shapes. A name that ends in `*` stands for its left and its right. A mix that has
+/// `jawOpen` lists it first, where `Mouth::jaw` looks for it.
 #[rustfmt::skip]
-pub(super) const MIXES: [(Viseme, &[(&str, f32)]); 14] = [
+pub(super) const ARKIT_MIXES: [(Viseme, &[(&str, f32)]); 14] = [
     (Pp, &[("mouthPress*", 0.45), ("mouthRollLower", 0.35), ("mouthRollUpper", 0.3)]),
     (Ff, &[("jawOpen", 0.08), ("mouthRollLower", 0.65), ("mouthUpperUp*", 0.3)]),
     (Th, &[("jawOpen", 0.2), ("tongueOut", 0.3), ("mouthUpperUp*", 0.15)]),
@@ -21,5 +22,5 @@ pub(super) const MIXES: [(Viseme, &[(&str, f32)]); 14] = [
     (Ou, &[("jawOpen", 0.12), ("mouthFunnel", 0.3), ("mouthPucker", 0.85)]),
 ];
 
-/// Radians of a jaw bone at the full weight of `jawOpen`.
-pub(super) const JAW_OPENING: f32 = 0.45;
+/// The radians by which a jaw bone opens at the full weight of `jawOpen`.
+pub(super) const MAX_JAW_ANGLE: f32 = 0.45;

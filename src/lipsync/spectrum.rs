@@ -1,4 +1,6 @@
-//! Mel bands of the last 25 ms. They are measured at the audio's own rate, so nothing is resampled or delayed.
+//! The mel spectrum of the last 25 ms of audio: a Hann window, a real FFT and triangular mel filters.
+//!
+//! The FFT runs at the audio's sample rate, so nothing is resampled or delayed.
 
 use std::sync::Arc;
 
@@ -8,78 +10,93 @@ use realfft::{RealFftPlanner, RealToComplex};
 
 pub(super) const BANDS: usize = 48;
 const WINDOW_SECONDS: f32 = 0.025;
-/// The window is padded to at least this, so that the narrowest band has some bins.
-const TRANSFORM_SECONDS: f32 = 0.032;
+/// The window is padded with zeros to at least this many seconds, so that the narrowest band has some bins.
+const MIN_FFT_SECONDS: f32 = 0.032;
 const LOWEST_HZ: f32 = 60.0;
 const HIGHEST_HZ: f32 = 7_400.0;
+/// The frequency at which the mel scale goes from about linear to about logarithmic.
+const MEL_BREAK_HZ: f32 = 700.0;
+/// The mean of a Hann window's squares.
+const HANN_MEAN_SQUARE: f32 = 0.375;
 
+/// The tables and buffers for one sample rate.
 pub(super) struct Spectrum {
-    /// Scaled so that a band's power is the same at any rate.
+    /// The Hann window, scaled so that a band's power is the same at any rate.
     window: Vec<f32>,
-    transform: Arc<dyn RealToComplex<f32>>,
-    padded: Vec<f32>,
+    fft: Arc<dyn RealToComplex<f32>>,
+    fft_input: Vec<f32>,
     bins: Vec<Complex32>,
     scratch: Vec<Complex32>,
-    /// For each bin up to the last band, its place among the bands, whose centres are at 1 to [`BANDS`].
-    places: Vec<f32>,
+    /// For each bin below [`HIGHEST_HZ`], its position on a mel scale that has the bands' centres at 1 to [`BANDS`].
+    bin_positions: Vec<f32>,
 }
 
 impl Spectrum {
-    pub fn new(rate: u32) -> Self {
-        let rate = rate as f32;
-        let least = (rate * TRANSFORM_SECONDS).round() as usize;
-        // Powers of two, and three times those, are the fastest.
-        let size = least.next_power_of_two().min(3 * least.div_ceil(3).next_power_of_two());
-        let length = (rate * WINDOW_SECONDS).round() as usize;
-        let scale = (size as f32 * 0.375 * length as f32).sqrt().recip();
-        let window =
-            (0..length).map(|index| (std::f32::consts::PI * index as f32 / length as f32).sin().powi(2) * scale);
-
-        let mel = |hertz: f32| (hertz / 700.0).ln_1p();
-        let places = (0..=size / 2).map(|bin| {
-            (mel(bin as f32 * rate / size as f32) - mel(LOWEST_HZ)) / (mel(HIGHEST_HZ) - mel(LOWEST_HZ))
-                * (BANDS + 1) as f32
-        });
-        let transform = RealFftPlanner::new().plan_fft_forward(size);
+    pub fn new(sample_rate: u32) -> Self {
+        let rate = sample_rate as f32;
+        let min_size = (rate * MIN_FFT_SECONDS).round() as usize;
+        // Powers of two, and three times those, are the fastest sizes.
+        let fft_size = min_size.next_power_of_two().min(3 * min_size.div_ceil(3).next_power_of_two());
+        let fft = RealFftPlanner::new().plan_fft_forward(fft_size);
         Self {
-            window: window.collect(),
-            padded: transform.make_input_vec(),
-            bins: transform.make_output_vec(),
-            scratch: transform.make_scratch_vec(),
-            places: places.map(|place| place.max(0.0)).take_while(|&place| place < (BANDS + 1) as f32).collect(),
-            transform,
+            window: hann_window((rate * WINDOW_SECONDS).round() as usize, fft_size),
+            fft_input: fft.make_input_vec(),
+            bins: fft.make_output_vec(),
+            scratch: fft.make_scratch_vec(),
+            bin_positions: bin_positions(rate, fft_size),
+            fft,
         }
     }
 
-    /// The samples that [`Self::bands`] takes.
-    pub fn len(&self) -> usize {
+    /// The number of samples that [`Self::band_powers`] takes.
+    pub fn window_length(&self) -> usize {
         self.window.len()
     }
 
-    /// The power in each band. The samples' mean is taken out, since a constant would leak into the lowest ones.
-    pub fn bands(&mut self, samples: &[f32]) -> [f32; BANDS] {
-        let (windowed, padding) = self.padded.split_at_mut(self.window.len());
+    /// The power in each band. The samples' mean is taken out, since a DC offset would leak into the lowest bands.
+    pub fn band_powers(&mut self, samples: &[f32]) -> [f32; BANDS] {
+        let (windowed, padding) = self.fft_input.split_at_mut(self.window.len());
         let offset = mean(samples, |quad| quad);
         for (out, (sample, weight)) in windowed.iter_mut().zip(samples.iter().zip(&self.window)) {
             *out = (sample - offset) * weight;
         }
         padding.fill(0.0);
-        self.transform
-            .process_with_scratch(&mut self.padded, &mut self.bins, &mut self.scratch)
+        self.fft
+            .process_with_scratch(&mut self.fft_input, &mut self.bins, &mut self.scratch)
             .expect("the transform made these buffers");
+
+        // Each bin's power is split between the two nearest bands. A spare band at each end takes the overhang.
         let mut bands = [0.0; BANDS + 2];
-        for (bin, place) in self.bins.iter().zip(&self.places) {
-            let below = *place as usize;
-            let upper_share = bin.norm_sqr() * (place - below as f32);
-            bands[below] += bin.norm_sqr() - upper_share;
-            bands[below + 1] += upper_share;
+        for (bin, position) in self.bins.iter().zip(&self.bin_positions) {
+            let lower_band = *position as usize;
+            let upper_power = bin.norm_sqr() * (position - lower_band as f32);
+            bands[lower_band] += bin.norm_sqr() - upper_power;
+            bands[lower_band + 1] += upper_power;
         }
         std::array::from_fn(|band| bands[band + 1])
     }
 }
 
-/// The root-mean-square about the mean, since some microphones add a constant.
-pub(super) fn level(samples: &[f32]) -> f32 {
+/// A Hann window of `length` samples, scaled so that its squares sum to `1 / fft_size`.
+fn hann_window(length: usize, fft_size: usize) -> Vec<f32> {
+    let scale = (fft_size as f32 * HANN_MEAN_SQUARE * length as f32).sqrt().recip();
+    (0..length).map(|index| (std::f32::consts::PI * index as f32 / length as f32).sin().powi(2) * scale).collect()
+}
+
+/// Computes [`Spectrum::bin_positions`].
+fn bin_positions(rate: f32, fft_size: usize) -> Vec<f32> {
+    let mel = |hertz: f32| (hertz / MEL_BREAK_HZ).ln_1p();
+    let end = (BANDS + 1) as f32;
+    let positions = (0..=fft_size / 2).map(|bin| {
+        let hertz = bin as f32 * rate / fft_size as f32;
+        let fraction = (mel(hertz) - mel(LOWEST_HZ)) / (mel(HIGHEST_HZ) - mel(LOWEST_HZ));
+        (fraction * end).max(0.0)
+    });
+    positions.take_while(|&position| position < end).collect()
+}
+
+/// The root-mean-square about the mean, since some microphones add a DC offset.
+pub(super) fn rms_level(samples: &[f32]) -> f32 {
     let offset = mean(samples, |quad| quad);
     mean(samples, |quad| (quad - offset) * (quad - offset)).sqrt()
 }

@@ -1,4 +1,4 @@
-//! The 15 Oculus visemes, and smoothing between them.
+//! The 15 Oculus visemes, and exponential smoothing of their weights.
 
 use crate::math::{approach, saturate};
 
@@ -61,7 +61,7 @@ impl Default for VisemeWeights {
 }
 
 impl From<Viseme> for VisemeWeights {
-    /// That viseme alone, at full weight.
+    /// Gives this viseme a weight of 1, and the others 0.
     fn from(viseme: Viseme) -> Self {
         Self(Viseme::ALL.map(|other| f32::from(u8::from(other == viseme))))
     }
@@ -75,12 +75,12 @@ impl std::ops::Index<Viseme> for VisemeWeights {
     }
 }
 
-/// One step of smoothing.
+/// The inputs to one step of [`VisemeEvaluator::evaluate`].
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct LipSyncFrame {
-    /// What the last step returned.
+    /// The weights that the last step returned.
     pub previous: VisemeWeights,
-    /// What the audio asks for now.
+    /// The weights to move toward.
     pub target: VisemeWeights,
     /// Seconds since the last step.
     pub elapsed: f32,
@@ -95,29 +95,31 @@ pub struct VisemeEvaluator {
 /// After three time constants, 95% of a change is done.
 const TIME_CONSTANTS: f32 = 3.0;
 
-/// A weight this near its target takes it, so that finished shapes stop costing anything.
-const SETTLED: f32 = 1e-4;
-/// Lips meet for so short a time that smoothing would miss it. From this weight of `PP` they close this much faster.
-const CLOSURE: f32 = 0.3;
-const CLOSING_HASTE: f32 = 5.0;
+/// A weight this near its target snaps to it, so that a finished viseme reaches 0 and stops costing skinning time.
+const SNAP_DISTANCE: f32 = 1e-4;
+/// The lips are closing when the target weight of `PP` is above both this and its current weight.
+const CLOSURE_THRESHOLD: f32 = 0.3;
+/// How much faster weights move while the lips are closing. Lips meet so briefly that smoothing would miss it.
+const CLOSURE_SPEEDUP: f32 = 5.0;
 
 impl VisemeEvaluator {
-    /// `interpolation_time` is the seconds in which 95% of a change is done. At 0 there is no smoothing.
+    /// Makes an evaluator that does 95% of a change in `interpolation_time` seconds. At 0 there is no smoothing.
     pub fn new(interpolation_time: f32) -> Self {
         Self { interpolation_time }
     }
 
-    /// The weights to show now. Lips that close do so faster. Inputs are clamped to 0..=1, and NaN counts as 0.
+    /// Returns the weights to show now. They move faster while the lips are closing.
+    ///
+    /// Input weights are clamped to 0..=1, and NaN counts as 0.
     pub fn evaluate(&self, frame: &LipSyncFrame) -> VisemeWeights {
-        let is_closing = frame.target[Viseme::Pp] > frame.previous[Viseme::Pp].max(CLOSURE);
-        let step = approach(
-            frame.elapsed,
-            self.interpolation_time / TIME_CONSTANTS / if is_closing { CLOSING_HASTE } else { 1.0 },
-        );
+        let is_closing = frame.target[Viseme::Pp] > frame.previous[Viseme::Pp].max(CLOSURE_THRESHOLD);
+        let speedup = if is_closing { CLOSURE_SPEEDUP } else { 1.0 };
+        let t = approach(frame.elapsed, self.interpolation_time / TIME_CONSTANTS / speedup);
         VisemeWeights(std::array::from_fn(|index| {
-            let (previous, target) = (saturate(frame.previous.0[index]), saturate(frame.target.0[index]));
-            let gap = (previous - target) * (1.0 - step);
-            if gap.abs() < SETTLED { target } else { target + gap }
+            let previous = saturate(frame.previous.0[index]);
+            let target = saturate(frame.target.0[index]);
+            let gap = (previous - target) * (1.0 - t);
+            if gap.abs() < SNAP_DISTANCE { target } else { target + gap }
         }))
     }
 }

@@ -4,7 +4,7 @@ use super::VisemeWeights;
 
 /// Each viseme as a mix of `aa`, `ih`, `ou`, `ee` and `oh`. Consonants part the lips a little; `PP` shuts them.
 #[rustfmt::skip]
-const MIXES: [[f32; 5]; 15] = [
+const VOWEL_MIXES: [[f32; 5]; 15] = [
     [0.0,  0.0,  0.0,  0.0,  0.0 ], // sil
     [0.0,  0.0,  0.0,  0.0,  0.0 ], // PP
     [0.0,  0.2,  0.0,  0.0,  0.0 ], // FF
@@ -26,9 +26,9 @@ impl VisemeWeights {
     /// The weights of `aa`, `ih`, `ou`, `ee` and `oh`. They sum to at most 1, since more would tear the mouth open.
     pub(crate) fn vowels(&self) -> [f32; 5] {
         let mut vowels = [0.0; 5];
-        for (mix, weight) in MIXES.iter().zip(&self.0) {
-            for (vowel, share) in vowels.iter_mut().zip(mix) {
-                *vowel += share * weight;
+        for (mix, weight) in VOWEL_MIXES.iter().zip(&self.0) {
+            for (vowel, fraction) in vowels.iter_mut().zip(mix) {
+                *vowel += fraction * weight;
             }
         }
         let total = vowels.iter().sum::<f32>().max(1.0);
