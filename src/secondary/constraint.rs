@@ -1,4 +1,4 @@
-//! Bones that copy or follow other bones.
+//! `VRMC_node_constraint`: bones that copy another bone's rotation, or aim at it.
 
 use std::collections::BTreeSet;
 
@@ -11,76 +11,108 @@ use crate::skeleton::Hierarchy;
 /// The kinds of `VRMC_node_constraint`. Axes are in the constrained bone's frame.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum ConstraintKind {
+    /// Copies the part of the source's rotation that is a twist about `axis`.
     Roll { axis: [f32; 3] },
+    /// Points `axis` at the source.
     Aim { axis: [f32; 3] },
+    /// Copies the source's rotation away from its rest pose.
     Rotation,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct NodeConstraint {
+    /// The bone that is constrained.
     pub bone: u32,
     pub source: u32,
     pub kind: ConstraintKind,
+    /// From 0, which leaves the bone at rest, to 1.
     pub weight: f32,
 }
 
 impl NodeConstraint {
-    /// What it counts as. Aiming walks up from both of its bones.
+    /// How many constraints this counts as in the rating. An aim costs more, since it walks both bones' ancestors.
     pub fn cost(&self, hierarchy: &Hierarchy) -> u64 {
-        const BONES_A_CONSTRAINT: usize = 32;
-        let ends = [self.bone, self.source].into_iter().filter(|_| matches!(self.kind, ConstraintKind::Aim { .. }));
-        1 + (ends.flat_map(|bone| hierarchy.ancestors(bone)).count() / BONES_A_CONSTRAINT) as u64
+        /// Walking this many ancestors counts as one more constraint.
+        const ANCESTORS_PER_CONSTRAINT: usize = 32;
+        1 + (self.walked_ancestors(hierarchy).count() / ANCESTORS_PER_CONSTRAINT) as u64
     }
 
-    pub fn validate(&self, bones: usize) -> Result<()> {
+    fn is_aim(&self) -> bool {
+        matches!(self.kind, ConstraintKind::Aim { .. })
+    }
+
+    /// The ancestors of both bones for an aim, which needs their positions in model space. Other kinds have none.
+    fn walked_ancestors(&self, hierarchy: &Hierarchy) -> impl Iterator<Item = u32> {
+        let ends = if self.is_aim() { Some([self.bone, self.source]) } else { None };
+        ends.into_iter().flatten().flat_map(|bone| hierarchy.ancestors(bone))
+    }
+
+    pub fn validate(&self, bone_count: usize) -> Result<()> {
         let Self { bone, source, kind, weight } = *self;
-        let axis = match kind {
+        let is_axis_usable = match kind {
             ConstraintKind::Roll { axis } | ConstraintKind::Aim { axis } => bounded(&axis),
             ConstraintKind::Rotation => true,
         };
-        let usable = (bone.max(source) as usize) < bones && axis && (0.0..=1.0).contains(&weight);
-        ensure!(usable, InvalidData, "the constraint on node {bone} has an absent node, or an unusable axis or weight");
+        let is_usable = (bone.max(source) as usize) < bone_count && is_axis_usable && (0.0..=1.0).contains(&weight);
+        ensure!(
+            is_usable,
+            InvalidData,
+            "the constraint on node {bone} has an absent node, or an unusable axis or weight"
+        );
         Ok(())
     }
 }
 
-/// Sorts constraints so that each follows those that it depends on. Returns how many were dropped for a cycle.
+/// Sorts constraints topologically, by Kahn's algorithm, so that each follows those whose bones it reads.
+///
+/// Constraints that are in a cycle, or depend on one, are dropped. Returns how many were dropped.
 pub(crate) fn sort_constraints(constraints: &mut Vec<NodeConstraint>, hierarchy: &Hierarchy) -> usize {
-    let mut of_bone = vec![None; hierarchy.len()];
-    constraints.iter().enumerate().for_each(|(index, constraint)| of_bone[constraint.bone as usize] = Some(index));
-    let (mut waiting, mut followers) = (vec![0; constraints.len()], vec![Vec::new(); constraints.len()]);
-    for (index, &NodeConstraint { bone, source, kind, .. }) in constraints.iter().enumerate() {
-        // Aiming needs both bones' places, and the other kinds only the source's own rotation.
-        let is_aim = matches!(kind, ConstraintKind::Aim { .. });
-        let above = [bone, source].into_iter().flat_map(|bone| hierarchy.ancestors(bone)).filter(|_| is_aim);
-        for needed in above.chain((!is_aim).then_some(source)).filter_map(|bone| of_bone[bone as usize]) {
-            waiting[index] += 1;
-            followers[needed].push(index as u32);
+    let count = constraints.len();
+    let mut constraint_on_bone = vec![None; hierarchy.len()];
+    for (index, constraint) in constraints.iter().enumerate() {
+        constraint_on_bone[constraint.bone as usize] = Some(index);
+    }
+
+    let mut unmet_dependencies = vec![0; count];
+    let mut dependents = vec![Vec::new(); count];
+    for (index, constraint) in constraints.iter().enumerate() {
+        // An aim reads the rotations of both bones' ancestors. The other kinds read only the source's rotation.
+        let source = (!constraint.is_aim()).then_some(constraint.source);
+        for bone in constraint.walked_ancestors(hierarchy).chain(source) {
+            if let Some(dependency) = constraint_on_bone[bone as usize] {
+                unmet_dependencies[index] += 1;
+                dependents[dependency].push(index as u32);
+            }
         }
     }
-    // Always the first that is ready, so that sorting again changes nothing.
-    let mut ready: BTreeSet<usize> = (0..constraints.len()).filter(|&index| waiting[index] == 0).collect();
+
+    // Always taking the first constraint that is ready makes sorting again change nothing.
+    let mut ready: BTreeSet<usize> = (0..count).filter(|&index| unmet_dependencies[index] == 0).collect();
     let mut sorted = Vec::new();
     while let Some(index) = ready.pop_first() {
         sorted.push(constraints[index]);
-        for follower in followers[index].iter().map(|&follower| follower as usize) {
-            waiting[follower] -= 1;
-            ready.extend((waiting[follower] == 0).then_some(follower));
+        for dependent in dependents[index].iter().map(|&dependent| dependent as usize) {
+            unmet_dependencies[dependent] -= 1;
+            if unmet_dependencies[dependent] == 0 {
+                ready.insert(dependent);
+            }
         }
     }
-    std::mem::replace(constraints, sorted).len() - constraints.len()
+    *constraints = sorted;
+    count - constraints.len()
 }
 
 /// Applies sorted constraints to a pose's local transforms.
 pub(crate) fn apply_constraints(constraints: &[NodeConstraint], hierarchy: &Hierarchy, locals: &mut [Transform]) {
     for &NodeConstraint { bone, source, kind, weight } in constraints {
         let [rest, source_rest] = [bone, source].map(|bone| hierarchy.bones[bone as usize].rest.quat());
-        let source_now = locals[source as usize].quat();
+        let source_rotation = locals[source as usize].quat();
         let target = match kind {
-            ConstraintKind::Rotation => rest * source_rest.inverse() * source_now,
+            ConstraintKind::Rotation => rest * source_rest.inverse() * source_rotation,
             ConstraintKind::Roll { axis } => {
-                let turn = rest.inverse() * source_now * source_rest.inverse() * rest;
-                rest * arc(turn * Vec3::from(axis), axis.into()) * turn
+                // The source's rotation away from rest, in the bone's frame. Undoing its swing leaves the twist.
+                let delta = rest.inverse() * source_rotation * source_rest.inverse() * rest;
+                rest * arc(delta * Vec3::from(axis), axis.into()) * delta
             }
             ConstraintKind::Aim { axis } => {
                 let parent = hierarchy.model_rotation(locals, hierarchy.parent(bone));

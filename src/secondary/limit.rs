@@ -4,27 +4,21 @@ use glam::{Quat, Vec3};
 
 use crate::math::{bounded, unit_quat};
 
-/// In the limit's frame, where the tail at rest is along +Y. Angles are radians.
+/// The directions that a limit allows, in the limit's frame, where +Y is the middle of them. Angles are radians.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum LimitShape {
-    Cone {
-        angle: f32,
-    },
-    /// It swings only about X.
-    Hinge {
-        angle: f32,
-    },
-    /// Pitch is about X, and yaw toward it.
-    Spherical {
-        pitch: f32,
-        yaw: f32,
-    },
+    /// Within `angle` of +Y.
+    Cone { angle: f32 },
+    /// Rotated only about X, by up to `angle` each way.
+    Hinge { angle: f32 },
+    /// Rotated about X by up to `pitch` each way, and toward ±X by up to `yaw`.
+    Spherical { pitch: f32, yaw: f32 },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct SwingLimit {
     pub shape: LimitShape,
-    /// Turns the limit away from the tail at rest.
+    /// The rotation, xyzw, of the limit's +Y away from the tail's direction at rest.
     pub rotation: [f32; 4],
 }
 
@@ -37,19 +31,20 @@ impl SwingLimit {
         bounded(&angles) && angles.iter().all(|&angle| angle >= 0.0) && unit_quat(self.rotation).is_some()
     }
 
-    /// Takes the limit's frame to the bone's, whose tail at rest lies along the unit vector `axis`.
+    /// The rotation from the limit's frame to the bone's. `axis` is the tail's unit direction at rest, in the bone's
+    /// frame.
     pub fn frame(&self, axis: Vec3) -> Quat {
-        // The specification picks half a turn about X where there is no shortest rotation.
+        // This is the shortest arc from +Y to `axis`. For -Y there is none, and the specification picks 180° about X.
         let to_axis = unit_quat([axis.z, 0.0, -axis.x, 1.0 + axis.y]).filter(|_| axis.y > -1.0 + f32::EPSILON);
         to_axis.unwrap_or(Quat::from_xyzw(1.0, 0.0, 0.0, 0.0)) * unit_quat(self.rotation).unwrap_or_default()
     }
 }
 
 impl LimitShape {
-    /// The unit direction that is allowed in place of one.
+    /// Clamps a unit direction in the limit's frame to those that the limit allows.
     pub fn clamp(self, direction: Vec3) -> Vec3 {
         let from_angles = |pitch: f32, yaw: f32| Vec3::new(yaw.sin(), yaw.cos() * pitch.cos(), yaw.cos() * pitch.sin());
-        let pitch_within = |most: f32| direction.z.atan2(direction.y).clamp(-most, most);
+        let pitch_within = |limit: f32| direction.z.atan2(direction.y).clamp(-limit, limit);
         match self {
             Self::Cone { angle } if direction.angle_between(Vec3::Y) <= angle => direction,
             Self::Cone { angle } => direction.with_y(0.0).normalize_or(Vec3::Z) * angle.sin() + Vec3::Y * angle.cos(),

@@ -1,4 +1,7 @@
-//! Secondary motion: spring bones and node constraints. Lengths are metres in a bone's frame.
+//! Secondary motion: spring bones and node constraints. Lengths are metres in a bone's frame, unless stated.
+//!
+//! `spring` holds a model's springs as they were loaded, and `plan` lays them out for SIMD lanes. `simulation` keeps
+//! one avatar's state and decides when to step, `step` integrates, and `swings` applies the result to the pose.
 
 mod collision;
 mod constraint;

@@ -4,7 +4,7 @@ use fearless_simd::{dispatch, f32x8, prelude::*};
 use glam::Quat;
 
 use super::plan::SpringPlan;
-use super::step::{Tails, row_locals};
+use super::step::{TailState, row_locals};
 use crate::math::Matrix;
 use crate::math::lanes::{LANES, Lanes, Matrixx8, Quatx8};
 use crate::math::simd::Level;
@@ -23,25 +23,26 @@ impl Swings {
         self.0.clear();
     }
 
-    pub(super) fn copy_from(&mut self, tails: &[Tails]) {
+    pub(super) fn copy_from(&mut self, tails: &[TailState]) {
         self.0.clear();
         self.0.extend(tails.iter().map(|tails| tails.shown));
     }
 
-    /// In the bone's own frame. `None` if it is not swung.
+    /// A bone's swing in its own frame. Returns `None` if the bone is not simulated, or the springs are off.
     pub fn of(&self, plan: &SpringPlan, bone: u32) -> Option<Quat> {
         let (row, lane) = plan.lanes_by_bone[bone as usize]?;
         Some(Quat::from_array(self.0.get(row as usize)?.get(lane.into())))
     }
 
-    /// Writes the frames of the spring bones, and of all that hangs from them. The pose's other frames are up to date.
+    /// Writes the matrices of the spring bones, and of all that hangs from them. The other bones' matrices in `frames`
+    /// must be up to date.
     pub fn apply(&self, plan: &SpringPlan, hierarchy: &Hierarchy, frames: &mut Frames<'_>) {
         let locals = frames.locals;
         dispatch!(Level::new(), simd => for bundle in &plan.bundles {
             let mut parents = [Matrix::IDENTITY; LANES];
             for (lane, &parent) in bundle.parents.iter().enumerate() {
                 parents[lane] = match parent {
-                    // Strands mostly hang from the same bone.
+                    // Neighbouring chains mostly hang from the same bone, whose matrix is then computed once.
                     _ if lane > 0 && parent == bundle.parents[lane - 1] => parents[lane - 1],
                     Some(bone) => frames.matrix(bone),
                     None => Matrix::IDENTITY,
@@ -61,7 +62,7 @@ impl Swings {
                 }
             }
         });
-        // With no local transforms, these are attached to the frames above.
+        // A pose with no local transforms holds each follower as a fixed offset from a bone above it, so it is done.
         let Some(locals) = locals else { return };
         for &bone in &plan.followers {
             let parent = hierarchy.parent(bone).map_or(Matrix::IDENTITY, |parent| frames.matrices[parent as usize]);
