@@ -1,69 +1,74 @@
 //! Flat normals and MikkTSpace tangents, which belong to a triangle's corner and not to its vertex.
 //!
-//! A vertex whose corners disagree is split. The copies go to the end of the mesh, so the file's vertices keep their indices.
+//! A vertex whose corners disagree is split. The copies go to the end of the mesh, so the file's vertices keep their
+//! indices.
 
 use std::collections::HashMap;
 use std::ops::Range;
 
 use glam::Vec3;
 
-use super::{Geometry, SkinVertex, VertexDelta, span};
+use super::{Geometry, Morph, SkinVertex, VertexDelta, span};
 use crate::math::perpendicular;
 
-/// MikkTSpace compares each pair of corners that meet in a point. It is not run where that would be more than so many
-/// pairs for each corner, as it is on no real surface.
+/// MikkTSpace compares each pair of corners that meet at a point. It is not run if there are more than this many pairs
+/// for each corner, which no real surface has.
 const MAX_PAIRS_PER_CORNER: u64 = 256;
-/// Nor where more than this many meet in any one, since it walks around a point by recursion.
-const MAX_CORNERS_IN_A_POINT: usize = 1024;
-/// Its other work for a corner takes as long as comparing this many pairs.
+/// MikkTSpace is not run if more corners than this meet at one point, since it walks around a point by recursion.
+const MAX_CORNERS_PER_POINT: usize = 1024;
+/// MikkTSpace's other work for a corner takes as long as comparing this many pairs.
 const STEPS_PER_CORNER: u64 = 24;
 /// Corners whose directions agree to one part in this many share a vertex.
 const DIRECTION_STEPS: f32 = 4096.0;
 
 /// A corner's normal and tangent.
 #[derive(Clone, Copy)]
-struct Frame {
+struct TangentFrame {
     normal: Vec3,
     tangent: [f32; 4],
 }
 
-impl Frame {
+impl TangentFrame {
     fn of(vertex: &SkinVertex) -> Self {
         Self { normal: vertex.normal.into(), tangent: vertex.tangent }
     }
 
+    /// The frame, quantised so that nearly equal frames compare equal.
     fn key(&self) -> [i16; 7] {
-        let ([a, b, c], [d, e, f, g]) = (self.normal.to_array(), self.tangent);
-        [a, b, c, d, e, f, g].map(|value| (value * DIRECTION_STEPS).round() as i16)
+        let [nx, ny, nz] = self.normal.to_array();
+        let [tx, ty, tz, sign] = self.tangent;
+        [nx, ny, nz, tx, ty, tz, sign].map(|value| (value * DIRECTION_STEPS).round() as i16)
     }
 }
 
-/// The corners of the geometry's last mesh, while some are given new frames.
+/// The corners of the geometry's last mesh, while some are given new normals and tangents.
 pub(crate) struct Corners<'a> {
     geometry: &'a mut Geometry,
     /// The mesh's part of the indices.
     indices: Range<usize>,
-    /// One for each of those.
-    frames: Vec<Frame>,
+    /// The frame of each corner, in the order of the indices.
+    frames: Vec<TangentFrame>,
 }
 
-/// What a mesh's new frames ask of its vertices. Nothing has changed until it is applied.
+/// The changes that a mesh's new frames need. The geometry is untouched until [`Self::apply`].
 pub(crate) struct Splits<'a> {
     geometry: &'a mut Geometry,
-    /// Where the mesh's indices start, and what they become.
+    /// Where the mesh's indices start among the geometry's.
     first_index: usize,
+    /// The mesh's new indices, some of which refer to copies.
     indices: Vec<u32>,
-    /// The frame that each vertex takes: that of its first corner.
-    frames: HashMap<u32, Frame>,
-    /// The vertex that each copy is of, and its frame.
-    copies: Vec<(u32, Frame)>,
+    /// The frame that each existing vertex takes, which is that of its first corner.
+    frames: HashMap<u32, TangentFrame>,
+    /// For each vertex to append, the vertex that it copies and its frame.
+    copies: Vec<(u32, TangentFrame)>,
 }
 
 impl<'a> Corners<'a> {
     /// `indices` is the last mesh's part of the indices.
     pub fn new(geometry: &'a mut Geometry, indices: Range<usize>) -> Self {
-        let frames =
-            geometry.indices[indices.clone()].iter().map(|&vertex| Frame::of(&geometry.vertices[vertex as usize]));
+        let frames = geometry.indices[indices.clone()]
+            .iter()
+            .map(|&vertex| TangentFrame::of(&geometry.vertices[vertex as usize]));
         Self { frames: frames.collect(), geometry, indices }
     }
 
@@ -75,39 +80,42 @@ impl<'a> Corners<'a> {
         self.geometry.vertices[self.vertex(corner)].position
     }
 
-    /// Gives each triangle in `part` of the geometry's indices its own normal.
+    /// Gives each triangle in `part` of the geometry's indices a flat normal.
     pub fn flatten(&mut self, part: Range<usize>) {
         for first in part.step_by(3).map(|index| index - self.indices.start) {
             let [a, b, c] = [0, 1, 2].map(|corner| Vec3::from(self.position(first + corner)));
             let Some(normal) = (b - a).cross(c - a).try_normalize() else { continue };
             for frame in &mut self.frames[first..first + 3] {
                 let tangent = perpendicular(normal, Vec3::from_slice(&frame.tangent));
-                *frame = Frame { normal, tangent: tangent.extend(frame.tangent[3]).into() };
+                *frame = TangentFrame { normal, tangent: tangent.extend(frame.tangent[3]).into() };
             }
         }
     }
 
     /// Gives the triangles in `part` of the geometry's indices MikkTSpace's tangents for a UV set.
-    /// Returns false, and changes nothing, if too many of them meet in one point, or it cannot afford so many steps.
-    pub fn generate_tangents(&mut self, part: Range<usize>, uv_set: u32, affords: impl FnOnce(u64) -> bool) -> bool {
+    ///
+    /// `can_afford` is asked about the work, counted in comparisons of corners. Returns false, and changes nothing, if
+    /// it refuses or if too many corners meet at one point.
+    pub fn generate_tangents(&mut self, part: Range<usize>, uv_set: u32, can_afford: impl FnOnce(u64) -> bool) -> bool {
         // MikkTSpace searches the whole mesh for each corner of a degenerate triangle, so it gets none.
-        let is_whole = |&first: &usize| {
+        let is_nondegenerate = |&first: &usize| {
             let [a, b, c] = [0, 1, 2].map(|corner| self.position(first + corner));
             a != b && b != c && c != a
         };
-        let triangles: Vec<usize> = part.step_by(3).map(|index| index - self.indices.start).filter(is_whole).collect();
-        let mut meeting = HashMap::<[u32; 3], usize>::new();
+        let triangles: Vec<usize> =
+            part.step_by(3).map(|index| index - self.indices.start).filter(is_nondegenerate).collect();
+        let mut corners_at_point = HashMap::<[u32; 3], usize>::new();
         for corner in triangles.iter().flat_map(|&first| first..first + 3) {
             // Adding 0 turns -0 into 0.
-            *meeting.entry(self.position(corner).map(|value| (value + 0.0).to_bits())).or_default() += 1;
+            *corners_at_point.entry(self.position(corner).map(|value| (value + 0.0).to_bits())).or_default() += 1;
         }
-        let corners = 3 * triangles.len() as u64;
-        let pairs: u64 = meeting.values().map(|&count| (count as u64).pow(2)).sum();
-        let is_ordinary =
-            meeting.values().all(|&count| count <= MAX_CORNERS_IN_A_POINT) && pairs <= MAX_PAIRS_PER_CORNER * corners;
-        is_ordinary
-            && affords(pairs + STEPS_PER_CORNER * corners)
-            && bevy_mikktspace::generate_tangents(&mut Surface { mesh: self, triangles, uv_set }).is_ok()
+        let corner_count = 3 * triangles.len() as u64;
+        let pairs: u64 = corners_at_point.values().map(|&count| (count as u64).pow(2)).sum();
+        let is_within_limits = corners_at_point.values().all(|&count| count <= MAX_CORNERS_PER_POINT)
+            && pairs <= MAX_PAIRS_PER_CORNER * corner_count;
+        is_within_limits
+            && can_afford(pairs + STEPS_PER_CORNER * corner_count)
+            && bevy_mikktspace::generate_tangents(&mut MikkTriangles { mesh: self, triangles, uv_set }).is_ok()
     }
 
     /// Finds the vertices whose corners disagree.
@@ -116,10 +124,11 @@ impl<'a> Corners<'a> {
         let mut indices = geometry.indices[self.indices.clone()].to_vec();
         let mut frames = HashMap::new();
         let mut copies = Vec::new();
-        let mut copy_of = HashMap::new();
+        let mut copy_indices = HashMap::new();
         for (index, frame) in indices.iter_mut().zip(self.frames) {
-            if frames.entry(*index).or_insert(frame).key() != frame.key() {
-                *index = *copy_of.entry((*index, frame.key())).or_insert_with(|| {
+            let first_frame = frames.entry(*index).or_insert(frame);
+            if first_frame.key() != frame.key() {
+                *index = *copy_indices.entry((*index, frame.key())).or_insert_with(|| {
                     copies.push((*index, frame));
                     (geometry.vertices.len() + copies.len() - 1) as u32
                 });
@@ -130,7 +139,8 @@ impl<'a> Corners<'a> {
 }
 
 impl Splits<'_> {
-    /// The geometry's vertices and morph deltas, counted with the copies'. `morphs` is the mesh's part of the morphs.
+    /// How many vertices and morph deltas the geometry will have once the splits are applied. `morphs` is the mesh's
+    /// part of the morphs.
     pub fn totals(&self, morphs: Range<usize>) -> [usize; 2] {
         let by_vertex = self.copies_by_vertex();
         let deltas = self.geometry.morphs[morphs].iter().flat_map(|morph| &self.geometry.deltas[span(&morph.deltas)]);
@@ -138,6 +148,7 @@ impl Splits<'_> {
         [self.geometry.vertices.len() + self.copies.len(), self.geometry.deltas.len() + added]
     }
 
+    /// For each vertex that is split, the indices that its copies will have.
     fn copies_by_vertex(&self) -> HashMap<u32, Vec<u32>> {
         let mut by_vertex = HashMap::<u32, Vec<u32>>::new();
         for (copy, &(vertex, _)) in (self.geometry.vertices.len() as u32..).zip(&self.copies) {
@@ -146,7 +157,8 @@ impl Splits<'_> {
         by_vertex
     }
 
-    /// Writes the frames and indices, and appends the copies with their attributes and their deltas in the mesh's `morphs`.
+    /// Writes the frames and indices, and appends the copies with their attributes and their deltas in the mesh's
+    /// `morphs`.
     pub fn apply(self, morphs: Range<usize>) {
         let by_vertex = self.copies_by_vertex();
         self.geometry.indices[self.first_index..][..self.indices.len()].copy_from_slice(&self.indices);
@@ -159,43 +171,57 @@ impl Splits<'_> {
             let vertex = vertex as usize;
             vertices.push(SkinVertex { normal: frame.normal.into(), tangent: frame.tangent, ..vertices[vertex] });
             uvs.push(uvs[vertex]);
-            second_uvs.extend(second_uvs.get(vertex).copied());
-            colors.extend(colors.get(vertex).copied());
-        }
-        let morphs = &mut all_morphs[morphs];
-        let Some(first_delta) = morphs.first().map(|morph| morph.deltas.start as usize) else { return };
-        let mut before = &deltas.split_off(first_delta)[..];
-        for morph in morphs {
-            let (originals, rest) = before.split_at(morph.deltas.len());
-            before = rest;
-            let start = deltas.len();
-            deltas.extend_from_slice(originals);
-            for &delta in originals {
-                deltas.extend(
-                    by_vertex.get(&delta.vertex).into_iter().flatten().map(|&vertex| VertexDelta { vertex, ..delta }),
-                );
+            if let Some(&uv) = second_uvs.get(vertex) {
+                second_uvs.push(uv);
             }
-            deltas[start + originals.len()..].sort_unstable_by_key(|delta| delta.vertex);
-            morph.deltas = start as u32..deltas.len() as u32;
+            if let Some(&color) = colors.get(vertex) {
+                colors.push(color);
+            }
         }
+        add_deltas_for_copies(&mut all_morphs[morphs], deltas, &by_vertex);
+    }
+}
+
+/// Gives each copy of a vertex that vertex's deltas. `morphs` are the last mesh's, so their deltas end the list.
+fn add_deltas_for_copies(
+    morphs: &mut [Morph],
+    deltas: &mut Vec<VertexDelta>,
+    copies_by_vertex: &HashMap<u32, Vec<u32>>,
+) {
+    let Some(first_delta) = morphs.first().map(|morph| morph.deltas.start as usize) else { return };
+    let old_deltas = deltas.split_off(first_delta);
+    let mut remaining = &old_deltas[..];
+    for morph in morphs {
+        let (originals, rest) = remaining.split_at(morph.deltas.len());
+        remaining = rest;
+        let start = deltas.len();
+        deltas.extend_from_slice(originals);
+        for &delta in originals {
+            if let Some(copies) = copies_by_vertex.get(&delta.vertex) {
+                deltas.extend(copies.iter().map(|&vertex| VertexDelta { vertex, ..delta }));
+            }
+        }
+        // A morph's deltas rise by vertex. Every copy comes after every original, so only the copies need sorting.
+        deltas[start + originals.len()..].sort_unstable_by_key(|delta| delta.vertex);
+        morph.deltas = start as u32..deltas.len() as u32;
     }
 }
 
 /// Some of a mesh's triangles, as MikkTSpace sees them.
-struct Surface<'a, 'b> {
+struct MikkTriangles<'a, 'b> {
     mesh: &'a mut Corners<'b>,
-    /// The first corner of each.
+    /// The first corner of each triangle.
     triangles: Vec<usize>,
     uv_set: u32,
 }
 
-impl Surface<'_, '_> {
+impl MikkTriangles<'_, '_> {
     fn corner(&self, face: usize, corner: usize) -> usize {
         self.triangles[face] + corner
     }
 }
 
-impl bevy_mikktspace::Geometry for Surface<'_, '_> {
+impl bevy_mikktspace::Geometry for MikkTriangles<'_, '_> {
     fn num_faces(&self) -> usize {
         self.triangles.len()
     }

@@ -23,6 +23,7 @@ pub enum Shading {
 }
 
 impl Shading {
+    /// Whether this lighting model samples the texture in `slot`.
     pub(crate) fn reads(self, slot: TextureSlot) -> bool {
         use TextureSlot::*;
         match self {
@@ -38,12 +39,12 @@ impl Shading {
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum AlphaMode {
-    /// Nothing.
+    /// Alpha is ignored.
     #[default]
     Opaque,
-    /// A hole where it is below the cutoff.
+    /// The surface has a hole wherever alpha is below the cutoff.
     Mask,
-    /// Coverage.
+    /// The surface is blended over what is behind it, with alpha as its opacity.
     Blend,
 }
 
@@ -57,7 +58,7 @@ pub enum OutlineMode {
     None,
     /// In the model's unit of length.
     World,
-    /// As a share of the screen's height.
+    /// As a fraction of the screen's height.
     Screen,
 }
 
@@ -93,7 +94,7 @@ pub enum TextureSlot {
 impl TextureSlot {
     pub(crate) const COUNT: usize = Self::UvAnimationMask as usize + 1;
 
-    /// Whether its texture holds a colour, and not numbers.
+    /// Whether the slot's texture holds colour, and not data.
     pub(crate) fn is_color(self) -> bool {
         matches!(self, Self::BaseColor | Self::Emissive | Self::Shade | Self::Matcap | Self::Rim)
     }
@@ -107,11 +108,11 @@ pub struct TextureBinding {
     pub texture: u32,
     /// 0 for the first UVs, 1 for the second.
     pub uv_set: u32,
-    /// Added last.
+    /// The offset of the UVs, which is added last.
     pub offset: [f32; 2],
-    /// Radians: `(u, v)` becomes `(u cos + v sin, v cos - u sin)`.
+    /// The rotation of the UVs in radians: `(u, v)` becomes `(u cos + v sin, v cos - u sin)`.
     pub rotation: f32,
-    /// Applied first.
+    /// The scale of the UVs, which is applied first.
     pub scale: [f32; 2],
     /// The normal scale, occlusion strength or shading shift scale. 1 in other slots.
     pub strength: f32,
@@ -126,7 +127,7 @@ impl TextureBinding {
         Affine2::from_scale_angle_translation(self.scale.into(), -self.rotation, self.offset.into())
     }
 
-    /// The same mapping for UVs and images whose V runs the other way.
+    /// Converts the transform for UVs and images whose V runs the other way.
     pub(crate) fn flip_v(&mut self) {
         let [u, v] = self.uv_matrix().transform_point2(Vec2::Y).into();
         self.offset = [u, 1.0 - v];
@@ -162,15 +163,15 @@ pub struct Mtoon {
     pub rim_lift: f32,
     /// The unit of `outline_width`.
     pub outline_mode: OutlineMode,
-    /// See `outline_mode`.
+    /// The width of the outline, in the unit that `outline_mode` gives.
     pub outline_width: f32,
     /// The colour of the outline.
     pub outline_color: [f32; 3],
     /// How far shading tints the outline, 0 to 1.
     pub outline_lighting_mix: f32,
-    /// U and V a second.
+    /// How far the UVs scroll each second, along U and V.
     pub uv_scroll: [f32; 2],
-    /// Radians a second, about the middle of the texture.
+    /// How fast the UVs rotate about the middle of the texture, in radians a second.
     pub uv_rotation_speed: f32,
 }
 
@@ -202,25 +203,25 @@ impl Default for Mtoon {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Material {
-    /// May be empty.
+    /// The name in the file, which may be empty.
     pub name: String,
     /// The lighting model.
     pub shading: Shading,
-    /// RGBA.
+    /// The base colour, in linear RGBA.
     pub base_color: [f32; 4],
-    /// 0 to 1.
+    /// The metalness, from 0 to 1.
     pub metallic: f32,
-    /// 0 to 1.
+    /// The roughness, from 0 to 1.
     pub roughness: f32,
-    /// With the emissive strength multiplied in, so it may exceed 1.
+    /// The emitted colour, with the emissive strength multiplied in, so it may exceed 1.
     pub emissive: [f32; 3],
     /// What alpha means.
     pub alpha_mode: AlphaMode,
-    /// For [`AlphaMode::Mask`].
+    /// The alpha below which [`AlphaMode::Mask`] leaves a hole.
     pub alpha_cutoff: f32,
     /// Whether back faces are drawn.
     pub double_sided: bool,
-    /// For [`Shading::Mtoon`].
+    /// The parameters that [`Shading::Mtoon`] uses.
     pub mtoon: Mtoon,
     /// The slots that have a texture.
     pub textures: BTreeMap<TextureSlot, TextureBinding>,
@@ -247,10 +248,11 @@ impl Default for Material {
 impl Material {
     /// The textures that an expression's UV transform moves: all but the matcap.
     pub(crate) fn moving_textures(&self) -> impl Iterator<Item = (TextureSlot, &TextureBinding)> {
-        self.textures.iter().map(|(&slot, binding)| (slot, binding)).filter(|entry| entry.0 != TextureSlot::Matcap)
+        self.textures.iter().map(|(&slot, binding)| (slot, binding)).filter(|&(slot, _)| slot != TextureSlot::Matcap)
     }
 
-    /// The width of its outline as a length, while an avatar of this `height` fills the screen. 0 if it has none.
+    /// The outline's width in the model's unit of length, or 0 if there is none. A width that is a fraction of the
+    /// screen is taken as if an avatar of this `height` filled the screen.
     pub(crate) fn outline_length(&self, height: f32) -> f32 {
         let width = if self.shading == Shading::Mtoon { self.mtoon.outline_width.max(0.0) } else { 0.0 };
         match self.mtoon.outline_mode {
@@ -260,8 +262,9 @@ impl Material {
         }
     }
 
-    pub(crate) fn validate(&self, textures: usize) -> Result<()> {
-        let (name, toon) = (&self.name, &self.mtoon);
+    pub(crate) fn validate(&self, texture_count: usize) -> Result<()> {
+        let name = &self.name;
+        let toon = &self.mtoon;
         let numbers: [&[f32]; 10] = [
             &self.base_color,
             &self.emissive,
@@ -277,22 +280,25 @@ impl Material {
         ensure!(numbers.into_iter().all(bounded), InvalidData, "material {name:?} has a NaN or huge parameter");
         for TextureBinding { texture, uv_set, offset, rotation, scale, strength } in self.textures.values() {
             ensure!(
-                (*texture as usize) < textures,
+                (*texture as usize) < texture_count,
                 InvalidData,
-                "material {name:?} uses texture {texture} of {textures}"
+                "material {name:?} uses texture {texture} of {texture_count}"
             );
-            let usable = *uv_set < 2 && bounded(offset) && bounded(scale) && bounded(&[*rotation, *strength]);
-            ensure!(usable, InvalidData, "material {name:?} has an unusable UV set or texture transform");
+            let is_usable = *uv_set < 2 && bounded(offset) && bounded(scale) && bounded(&[*rotation, *strength]);
+            ensure!(is_usable, InvalidData, "material {name:?} has an unusable UV set or texture transform");
         }
         Ok(())
     }
 
+    /// Converts the material to another space's unit of length and direction of V.
     pub(crate) fn convert(&mut self, basis: &crate::math::Basis) {
         if self.mtoon.outline_mode == OutlineMode::World {
             self.mtoon.outline_width *= basis.units;
         }
         if basis.flips_v {
-            self.textures.values_mut().for_each(TextureBinding::flip_v);
+            for binding in self.textures.values_mut() {
+                binding.flip_v();
+            }
             self.mtoon.uv_scroll[1] *= -1.0;
             self.mtoon.uv_rotation_speed *= -1.0;
         }

@@ -11,7 +11,7 @@ mod vertex;
 
 pub(crate) use corners::Corners;
 pub(crate) use first_person::{Audience, AudienceRun};
-pub(crate) use geometry::Geometry;
+pub(crate) use geometry::{Geometry, shown_runs};
 pub use geometry::{Mesh, Morph, Submesh};
 pub use material::{AlphaMode, Material, Mtoon, OutlineMode, Shading, TextureBinding, TextureSlot};
 pub(crate) use surface::{mend_normals, mend_tangents};
@@ -22,8 +22,7 @@ pub use texture::{Image, Texture, Wrap};
 pub(crate) use vertex::strongest_influences;
 pub use vertex::{SkinVertex, SkinnedVertex, VertexDelta};
 
-/// A stored range as one that can index a slice.
+/// Converts a stored range to one that can index a slice.
 pub(crate) fn span(range: &std::ops::Range<u32>) -> std::ops::Range<usize> {
     range.start as usize..range.end as usize
 }
-pub(crate) use geometry::shown_runs;

@@ -1,47 +1,63 @@
-//! Normals and tangents for vertices whose own are missing or not of unit length.
+//! Repairs vertices' normals and tangents that are missing or not of unit length.
 //!
-//! These are quick, and never split a vertex. Where a file's look depends on them, `corners.rs` then makes the exact ones.
+//! The repairs are quick, and never split a vertex. Where a file's look depends on flat normals or MikkTSpace's
+//! tangents, `corners.rs` then makes those.
 
 use glam::{Vec2, Vec3};
 
 use super::SkinVertex;
 use crate::math::perpendicular;
 
-/// The square of a tiny length is too coarse to normalise by, so such a vector is scaled up first.
-fn unit(vector: Vec3) -> Option<Vec3> {
-    if vector.length_squared() < 1e-20 { vector / vector.abs().max_element() } else { vector }.try_normalize()
+/// A shorter vector is scaled up before it is normalised, since its squared length is too imprecise to divide by.
+const MIN_LENGTH_SQUARED: f32 = 1e-20;
+
+/// The unit vector, or `None` if `vector` is zero or not finite.
+fn try_normalize(vector: Vec3) -> Option<Vec3> {
+    let is_tiny = vector.length_squared() < MIN_LENGTH_SQUARED;
+    let scaled = if is_tiny { vector / vector.abs().max_element() } else { vector };
+    scaled.try_normalize()
 }
 
-/// Normalises each normal. One that is zero or NaN becomes the area-weighted normal of its triangles.
+/// Normalises each normal. A normal that is zero or NaN becomes the area-weighted normal of the vertex's triangles.
 pub(crate) fn mend_normals(vertices: &mut [SkinVertex], triangles: &[[u32; 3]]) {
-    let mut generated = Vec::new();
+    // These are computed when the first vertex needs them.
+    let mut normal_sums = Vec::new();
     for index in 0..vertices.len() {
-        let normal = unit(vertices[index].normal.into()).unwrap_or_else(|| {
-            if generated.is_empty() {
-                generated = vec![Vec3::ZERO; vertices.len()];
-                for corners in triangles {
-                    let [a, b, c] = corners.map(|corner| Vec3::from(vertices[corner as usize].position));
-                    corners.iter().for_each(|&corner| generated[corner as usize] += (b - a).cross(c - a));
-                }
+        let normal = try_normalize(vertices[index].normal.into()).unwrap_or_else(|| {
+            if normal_sums.is_empty() {
+                normal_sums = area_weighted_normals(vertices, triangles);
             }
-            unit(generated[index]).unwrap_or(Vec3::Y)
+            try_normalize(normal_sums[index]).unwrap_or(Vec3::Y)
         });
         vertices[index].normal = normal.into();
     }
 }
 
-/// Normalises each tangent. One that is zero or NaN follows the direction in which U grows, as glTF's do.
+/// For each vertex, the sum of its triangles' normals, each as long as twice the triangle's area.
+fn area_weighted_normals(vertices: &[SkinVertex], triangles: &[[u32; 3]]) -> Vec<Vec3> {
+    let mut sums = vec![Vec3::ZERO; vertices.len()];
+    for corners in triangles {
+        let [a, b, c] = corners.map(|corner| Vec3::from(vertices[corner as usize].position));
+        for &corner in corners {
+            sums[corner as usize] += (b - a).cross(c - a);
+        }
+    }
+    sums
+}
+
+/// Normalises each tangent. A tangent that is zero or NaN follows the direction in which U grows, as glTF's do.
 pub(crate) fn mend_tangents(vertices: &mut [SkinVertex], uvs: &[[f32; 2]], triangles: &[[u32; 3]]) {
     let mut gradients = Vec::new();
     for index in 0..vertices.len() {
         let SkinVertex { normal, tangent, .. } = vertices[index];
-        let (direction, sign) = match unit(Vec3::from_slice(&tangent)) {
+        let (direction, sign) = match try_normalize(Vec3::from_slice(&tangent)) {
             Some(direction) => (direction, tangent[3]),
             None => {
                 if gradients.is_empty() {
                     gradients = uv_gradients(vertices, uvs, triangles);
                 }
-                let (normal, [along_u, along_v]) = (Vec3::from(normal), gradients[index]);
+                let normal = Vec3::from(normal);
+                let [along_u, along_v] = gradients[index];
                 let direction = perpendicular(normal, along_u);
                 // V grows down the image, and the bitangent points up it.
                 (direction, -normal.cross(direction).dot(along_v))
@@ -57,10 +73,10 @@ fn uv_gradients(vertices: &[SkinVertex], uvs: &[[f32; 2]], triangles: &[[u32; 3]
     for corners in triangles {
         let [a, b, c] = corners.map(|corner| Vec3::from(vertices[corner as usize].position));
         let [uv_a, uv_b, uv_c] = corners.map(|corner| Vec2::from(uvs[corner as usize]));
-        let (first, second) = (uv_b - uv_a, uv_c - uv_a);
-        let orientation = first.perp_dot(second).signum();
-        let along_u = ((b - a) * second.y - (c - a) * first.y) * orientation;
-        let along_v = ((c - a) * first.x - (b - a) * second.x) * orientation;
+        let (uv_ab, uv_ac) = (uv_b - uv_a, uv_c - uv_a);
+        let orientation = uv_ab.perp_dot(uv_ac).signum();
+        let along_u = ((b - a) * uv_ac.y - (c - a) * uv_ab.y) * orientation;
+        let along_v = ((c - a) * uv_ab.x - (b - a) * uv_ac.x) * orientation;
         for &corner in corners {
             gradients[corner as usize][0] += along_u;
             gradients[corner as usize][1] += along_v;

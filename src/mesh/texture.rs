@@ -15,14 +15,14 @@ const KTX2_SIZE_FIELDS: std::ops::Range<usize> = 20..28;
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Image {
-    /// May be empty.
+    /// The name in the file, which may be empty.
     pub name: String,
-    /// Such as `image/png`: from the bytes where they are recognised, else as the file declares it.
+    /// The format, such as `image/png`. It comes from the bytes if they are recognised, and otherwise from the file.
     pub mime_type: String,
     /// Width and height in texels. `None` if the image is missing or its format unknown.
     #[serde(skip)]
     pub size: Option<[u32; 2]>,
-    /// Empty if the image is missing.
+    /// The encoded image. Empty if the image is missing.
     #[serde(skip)]
     pub bytes: Vec<u8>,
     #[serde(skip)]
@@ -32,7 +32,7 @@ pub struct Image {
 /// What a load has found out about decoding an image.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Decoding {
-    /// Whether materials read only numbers from it, such as normals.
+    /// Whether materials read the image only as data, such as normals, and never as colour.
     pub is_data: bool,
     /// The most bytes that a decoder may hold.
     pub memory_limit: Option<u64>,
@@ -46,7 +46,7 @@ impl PartialEq for Decoding {
 }
 
 impl Image {
-    /// Its width and height, or an error if it cannot be decoded.
+    /// The image's width and height, or an error if it cannot be decoded.
     pub(crate) fn decodable_size(&self) -> Result<[u32; 2]> {
         ensure!(!self.bytes.is_empty(), Unsupported, "the image is missing");
         ensure!(
@@ -61,26 +61,24 @@ impl Image {
         self.decoding.memory_limit.unwrap_or(u64::MAX)
     }
 
-    /// What [`Self::decode`] gives: the image's width and height, each cut to `max_side`.
+    /// The size of what [`Self::decode`] returns: the image's width and height, each capped at `max_side`.
     pub(crate) fn decoded_size(&self, max_side: u32) -> Result<[u32; 2]> {
         ensure!(max_side > 0, InvalidArgument, "an image needs a side of at least 1");
         Ok(self.decodable_size()?.map(|side| side.min(max_side)))
     }
 
-    /// RGBA texels with straight alpha, in rows from the top. Each side that is longer than `max_side` is shrunk to it.
+    /// Decodes the image to RGBA texels with straight alpha, in rows from the top. Each side that is longer than
+    /// `max_side` is shrunk to it.
     ///
-    /// A renderer wants [`Model::decode_texture`](crate::Model::decode_texture), which keeps the shape and gives mips.
+    /// A renderer wants [`Model::decode_texture`](crate::Model::decode_texture), which keeps the aspect ratio and gives
+    /// mips.
     ///
     /// # Errors
     /// The image is missing, damaged, past the load limits or not a PNG, JPEG, WebP or KTX2, or `max_side` is 0.
     pub fn decode(&self, max_side: u32) -> Result<Vec<[u8; 4]>, Error> {
         let is_color = !self.decoding.is_data;
-        texels::decode(
-            self,
-            self.decoded_size(max_side)?,
-            Averaging { is_srgb: is_color, weights_by_alpha: is_color },
-            |_| {},
-        )
+        let averaging = Averaging { is_srgb: is_color, weights_by_alpha: is_color };
+        texels::decode(self, self.decoded_size(max_side)?, averaging, |_| {})
     }
 
     /// Fills in `size` and `mime_type` from the header.
@@ -93,7 +91,7 @@ impl Image {
             Ok(ImageType::Jpeg) => "image/jpeg",
             Ok(ImageType::Webp) => "image/webp",
             Ok(ImageType::Ktx2) => {
-                // `imagesize` reads it one field too early.
+                // `imagesize` reads a KTX2 size one field too early.
                 let size = self.bytes.get(KTX2_SIZE_FIELDS).map(bytemuck::pod_read_unaligned::<[u32; 2]>);
                 self.size = size.map(|size| size.map(u32::from_le));
                 "image/ktx2"
@@ -109,10 +107,10 @@ impl Image {
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Wrap {
-    /// The texture again.
+    /// The texture repeats.
     #[default]
     Repeat,
-    /// The texture, reflected.
+    /// The texture repeats, with every other copy reflected.
     Mirror,
     /// The edge's colour.
     Clamp,
@@ -124,11 +122,11 @@ pub enum Wrap {
 pub struct Texture {
     /// An index into the model's images. `None` if the file names none.
     pub image: Option<u32>,
-    /// Along U and along V.
+    /// The wrap modes along U and along V.
     pub wrap: [Wrap; 2],
-    /// Whether magnified texels stay square, as pixel art wants.
+    /// Whether magnification takes the nearest texel, as pixel art wants.
     pub nearest: bool,
-    /// Whether its sampler asks for the largest mip alone, however far away it is seen.
+    /// Whether the sampler uses only the largest mip, at any distance.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub skips_mips: bool,
 }

@@ -1,7 +1,7 @@
-//! An image's RGBA rows, from the top.
+//! Decodes an image to RGBA rows, from the top.
 //!
-//! Ordinary PNGs and JPEGs are decoded a row at a time, so their size costs no memory. Interlaced and progressive ones,
-//! WebP and KTX2 must be held whole, which the load limits bound.
+//! Ordinary PNGs and JPEGs are decoded a row at a time, so their size costs no memory. Interlaced PNGs, progressive
+//! JPEGs, WebP and KTX2 must be held whole, which the load limits bound.
 
 use std::fmt::Display;
 use std::io::{Cursor, Read};
@@ -16,28 +16,33 @@ use crate::error::{Error, Result, ensure, error};
 use crate::memory::ensure_available;
 use crate::mesh::Image;
 
-/// A texel's bytes in a WebP decoder: our copy, and the planes that it is made from.
+/// The memory that decoding a WebP takes for each texel: the output, and the planes that it is made from.
 const WEBP_BYTES_PER_TEXEL: u64 = 8;
-/// A JPEG's coefficients have 16 bits, and the decoder holds a little over two copies.
+/// The memory that a JPEG which is held whole takes for each sample. A coefficient has 16 bits, and the decoder holds a
+/// little over two copies.
 const JPEG_BYTES_PER_SAMPLE: u64 = 5;
 /// Where a KTX2 header has the length of its key-value data.
 const KTX2_KEY_VALUE_LENGTH: std::ops::Range<usize> = 60..64;
 
+/// Zstandard's number among KTX2's supercompression schemes.
 const KTX2_ZSTD: u32 = 2;
-/// Noise takes a little over four.
+/// The size of a UASTC block of 4 by 4 texels.
+const UASTC_BLOCK_BYTES: u64 = 16;
+/// The most bytes that a WebP or KTX2 file may have for each texel. Noise takes a little over four.
 const MAX_ENCODED_BYTES_PER_TEXEL: u64 = 5;
+/// The most bytes that such a file may have besides its texels.
 const MAX_METADATA_BYTES: u64 = 1 << 20;
 
-type Sink<'a> = dyn FnMut(&[[u8; 4]]) + 'a;
+type RowSink<'a> = dyn FnMut(&[[u8; 4]]) + 'a;
 
-/// Calls `sink` once for each row, unless it fails.
-pub(crate) fn read(image: &Image, sink: &mut Sink<'_>) -> Result<()> {
-    let mut reader = Reader { image, size: image.decodable_size()?, sink, row: Vec::new() };
+/// Decodes an image, calling `sink` once for each row. After an error, the remaining rows are not given.
+pub(crate) fn read_rows(image: &Image, sink: &mut RowSink<'_>) -> Result<()> {
+    let mut decoder = RowDecoder { image, size: image.decodable_size()?, sink, row: Vec::new() };
     match image.mime_type.as_str() {
-        "image/png" => reader.png(),
-        "image/jpeg" => reader.jpeg(),
-        "image/webp" => reader.webp(),
-        _ => reader.ktx2(),
+        "image/png" => decoder.decode_png(),
+        "image/jpeg" => decoder.decode_jpeg(),
+        "image/webp" => decoder.decode_webp(),
+        _ => decoder.decode_ktx2(),
     }
 }
 
@@ -49,7 +54,7 @@ fn damaged(cause: impl Display) -> Error {
 fn lossy_webp_frames(file: &[u8]) -> impl Iterator<Item = [u32; 2]> {
     const FILE_HEADER: usize = 12;
     const CHUNK_HEADER: usize = 8;
-    /// The two bits above these are a scale.
+    /// The bits of a width or a height. The two bits above them are a scale.
     const SIDE_MASK: u16 = 0x3fff;
     let chunks = std::iter::successors(file.get(FILE_HEADER..), |chunk| {
         let length = u32::from_le_bytes(*chunk.get(4..)?.first_chunk()?) as usize;
@@ -57,32 +62,34 @@ fn lossy_webp_frames(file: &[u8]) -> impl Iterator<Item = [u32; 2]> {
     });
     chunks.filter(|chunk| chunk.starts_with(b"VP8 ")).filter_map(|chunk| {
         // A frame tag and a start code, of three bytes each, come first.
-        let &[a, b, c, d] = chunk.get(CHUNK_HEADER + 6..)?.first_chunk()?;
-        Some([[a, b], [c, d]].map(|side| u32::from(u16::from_le_bytes(side) & SIDE_MASK)))
+        let &[width_low, width_high, height_low, height_high] = chunk.get(CHUNK_HEADER + 6..)?.first_chunk()?;
+        let sides = [[width_low, width_high], [height_low, height_high]];
+        Some(sides.map(|side| u32::from(u16::from_le_bytes(side) & SIDE_MASK)))
     })
 }
 
-/// Whether a Zstandard stream gives `length` bytes, with a window of an ordinary size. The older decoder that `basisu` has
-/// lets a damaged stream take any amount of memory.
+/// Whether a Zstandard stream inflates to exactly `length` bytes, with a window of an ordinary size. This is checked
+/// first because the older decoder in `basisu` lets a damaged stream take any amount of memory.
 fn inflates_to(stream: &[u8], length: u64) -> bool {
     const ORDINARY_WINDOW: u64 = 8 << 20;
     let decoder = ruzstd::decoding::StreamingDecoder::new_with_max_window_size(stream, ORDINARY_WINDOW.max(2 * length));
     decoder.is_ok_and(|decoder| std::io::copy(&mut decoder.take(length + 1), &mut std::io::sink()).ok() == Some(length))
 }
 
-struct Reader<'a, 'b> {
+struct RowDecoder<'a, 'b> {
     image: &'a Image,
-    /// As the load read it from the header.
+    /// The width and height that the load read from the header.
     size: [u32; 2],
-    sink: &'a mut Sink<'b>,
-    /// Room for a row that is not RGBA yet.
+    sink: &'a mut RowSink<'b>,
+    /// Scratch space for converting a row to RGBA.
     row: Vec<[u8; 4]>,
 }
 
-impl Reader<'_, '_> {
+impl RowDecoder<'_, '_> {
+    /// Fails unless the size that a decoder found is the size that the load read, and is not empty.
     fn expect_size(&self, width: u32, height: u32) -> Result<()> {
-        let is_right = [width, height] == self.size && width > 0 && height > 0;
-        ensure!(is_right, InvalidData, "the image is empty, or not of the size that it states");
+        let matches_header = [width, height] == self.size && width > 0 && height > 0;
+        ensure!(matches_header, InvalidData, "the image is empty, or not of the size that it states");
         Ok(())
     }
 
@@ -91,7 +98,7 @@ impl Reader<'_, '_> {
     }
 
     /// Refuses a decoder that would take more memory than the load limits allow, or than there is.
-    fn allow(&self, bytes: u64) -> Result<()> {
+    fn check_memory(&self, bytes: u64) -> Result<()> {
         let limit = self.image.memory_limit();
         ensure!(
             bytes <= limit,
@@ -100,11 +107,11 @@ impl Reader<'_, '_> {
             bytes.div_ceil(1 << 20),
             limit >> 20
         );
-        // The chain that the rows go to may not have been allocated yet.
+        // Twice as much is asked for, since the mip chain that the rows go to may not have been allocated yet.
         ensure_available(bytes.saturating_mul(2), "decoding the image")
     }
 
-    /// Passes on whole rows of grey, grey and alpha, RGB or RGBA.
+    /// Converts whole rows of grey, grey and alpha, RGB or RGBA to RGBA, and gives each to the sink.
     fn emit(&mut self, bytes: &[u8], channels: usize) {
         for bytes in bytes.chunks_exact(self.size[0] as usize * channels) {
             self.row.clear();
@@ -118,7 +125,7 @@ impl Reader<'_, '_> {
         }
     }
 
-    fn png(&mut self) -> Result<()> {
+    fn decode_png(&mut self) -> Result<()> {
         let mut decoder = png::Decoder::new(Cursor::new(&self.image.bytes));
         decoder.set_transformations(png::Transformations::normalize_to_color8());
         decoder.set_ignore_text_chunk(true);
@@ -128,7 +135,7 @@ impl Reader<'_, '_> {
         let channels = reader.output_color_type().0.samples();
         if reader.info().interlaced {
             let bytes = self.texel_count() * channels as u64;
-            self.allow(bytes)?;
+            self.check_memory(bytes)?;
             let mut whole = vec![0; bytes as usize];
             reader.next_frame(&mut whole).map_err(damaged)?;
             self.emit(&whole, channels);
@@ -142,7 +149,7 @@ impl Reader<'_, '_> {
         Ok(())
     }
 
-    fn jpeg(&mut self) -> Result<()> {
+    fn decode_jpeg(&mut self) -> Result<()> {
         const CHANNELS: usize = 3;
         let options = DecoderOptions::default()
             .set_strict_mode(false)
@@ -164,7 +171,7 @@ impl Reader<'_, '_> {
                 3 => self.texel_count() + 2 * self.texel_count() / texels_per_chroma,
                 components => self.texel_count() * u64::from(components),
             };
-            self.allow(samples * JPEG_BYTES_PER_SAMPLE)?;
+            self.check_memory(samples * JPEG_BYTES_PER_SAMPLE)?;
         }
         let mut session = decoder.scanline_output();
         let mut row = vec![0; width * CHANNELS];
@@ -179,20 +186,22 @@ impl Reader<'_, '_> {
 
     /// Refuses a file that is far longer than its texels could need, for a decoder that copies or expands all of it.
     fn expect_no_padding(&self) -> Result<()> {
-        let most = self.texel_count() * MAX_ENCODED_BYTES_PER_TEXEL + MAX_METADATA_BYTES;
-        ensure!(self.image.bytes.len() as u64 <= most, InvalidData, "the image holds more than its size needs");
+        let max_bytes = self.texel_count() * MAX_ENCODED_BYTES_PER_TEXEL + MAX_METADATA_BYTES;
+        ensure!(self.image.bytes.len() as u64 <= max_bytes, InvalidData, "the image holds more than its size needs");
         Ok(())
     }
 
-    fn webp(&mut self) -> Result<()> {
+    fn decode_webp(&mut self) -> Result<()> {
         self.expect_no_padding()?;
-        self.allow(self.texel_count() * WEBP_BYTES_PER_TEXEL)?;
+        self.check_memory(self.texel_count() * WEBP_BYTES_PER_TEXEL)?;
         let mut decoder = image_webp::WebPDecoder::new(Cursor::new(&self.image.bytes)).map_err(damaged)?;
         let (width, height) = decoder.dimensions();
         self.expect_size(width, height)?;
         ensure!(!decoder.is_animated(), Unsupported, "the WebP image is animated");
         // The decoder makes room for a lossy frame before it compares that with the canvas.
-        lossy_webp_frames(&self.image.bytes).try_for_each(|[width, height]| self.expect_size(width, height))?;
+        for [width, height] in lossy_webp_frames(&self.image.bytes) {
+            self.expect_size(width, height)?;
+        }
         let channels = if decoder.has_alpha() { 4 } else { 3 };
         let mut whole = vec![0; self.texel_count() as usize * channels];
         decoder.read_image(&mut whole).map_err(damaged)?;
@@ -200,26 +209,25 @@ impl Reader<'_, '_> {
         Ok(())
     }
 
-    fn ktx2(&mut self) -> Result<()> {
-        let unread = || error!(Unsupported, "the KTX2 image is damaged, or holds neither ETC1S nor UASTC");
+    fn decode_ktx2(&mut self) -> Result<()> {
+        let unsupported = || error!(Unsupported, "the KTX2 image is damaged, or holds neither ETC1S nor UASTC");
         self.expect_no_padding()?;
         // Nothing here reads the key-value data, and `basisu` panics on some that is damaged.
         let mut file = self.image.bytes.clone();
-        file.get_mut(KTX2_KEY_VALUE_LENGTH).ok_or_else(unread)?.fill(0);
-        let header = Ktx2Header::parse(&file);
-        let header = header
+        file.get_mut(KTX2_KEY_VALUE_LENGTH).ok_or_else(unsupported)?.fill(0);
+        let header = Ktx2Header::parse(&file)
             .filter(|header| matches!(header.format, BasisFormat::Etc1s | BasisFormat::Uastc))
-            .ok_or_else(unread)?;
+            .ok_or_else(unsupported)?;
         self.expect_size(header.width, header.height)?;
         let is_inside = |level: &&LevelIndex| level.byte_offset.saturating_add(level.byte_length) <= file.len() as u64;
-        let level = header.levels.first().filter(is_inside).ok_or_else(unread)?;
-        // UASTC has 16 bytes for each block of 4 by 4, and the rating counts only the texels.
-        let blocks = u64::from(header.width.div_ceil(4)) * u64::from(header.height.div_ceil(4));
+        let level = header.levels.first().filter(is_inside).ok_or_else(unsupported)?;
         let images = u64::from(header.layer_count.max(1)).saturating_mul(header.face_count.max(1).into());
         ensure!(images == 1, Unsupported, "the KTX2 image is an array or a cube map");
-        let is_too_long = level.uncompressed_byte_length > 16 * blocks;
+        // The rating counts only the texels, so a level may not inflate to more than UASTC needs for them.
+        let blocks = u64::from(header.width.div_ceil(4)) * u64::from(header.height.div_ceil(4));
+        let is_too_long = level.uncompressed_byte_length > UASTC_BLOCK_BYTES * blocks;
         ensure!(!is_too_long, InvalidData, "the KTX2 image holds more than its size needs");
-        self.allow(level.uncompressed_byte_length + self.texel_count() * 4 + 2 * file.len() as u64)?;
+        self.check_memory(level.uncompressed_byte_length + self.texel_count() * 4 + 2 * file.len() as u64)?;
         if header.supercompression == KTX2_ZSTD {
             let stream = &file[level.byte_offset as usize..][..level.byte_length as usize];
             ensure!(
@@ -228,9 +236,9 @@ impl Reader<'_, '_> {
                 "the KTX2 image's Zstandard data is damaged"
             );
         }
-        let transcoder = basisu::Transcoder::new(&file).map_err(|_| unread())?;
+        let transcoder = basisu::Transcoder::new(&file).map_err(|_| unsupported())?;
         let whole = transcoder.transcode(0, basisu::TargetFormat::Rgba32, basisu::DecodeFlags::NONE);
-        let whole = whole.ok().filter(|whole| whole.len() as u64 == self.texel_count() * 4).ok_or_else(unread)?;
+        let whole = whole.ok().filter(|whole| whole.len() as u64 == self.texel_count() * 4).ok_or_else(unsupported)?;
         self.emit(&whole, 4);
         Ok(())
     }
