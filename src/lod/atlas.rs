@@ -1,4 +1,4 @@
-//! An avatar's pictures from all sides, and the quad that shows one to a camera.
+//! The billboard atlas, which holds pictures of an avatar from all sides, and the choice of a picture for a camera.
 
 use std::f32::consts::TAU;
 use std::ops::Range;
@@ -8,21 +8,24 @@ use glam::{Vec2, Vec3};
 
 use crate::math::yaw;
 
-/// What a billboard draws: a column for each of 8 views, and a row for standing, for sitting, and for each of 6 frames of walking.
+/// The pictures that a billboard draws, in a grid. It has a column for each of 8 views, and a row for standing, for
+/// sitting, and for each of 6 frames of walking.
 #[derive(Clone, PartialEq)]
 pub struct BillboardAtlas {
     pub(crate) framing: Framing,
     pub(crate) pixels: Vec<[u8; 4]>,
-    /// Whether its second row shows the avatar seated, with its hips as high as when it stands. In a file that lacks that, it stands.
+    /// Whether the second row shows the avatar seated, with its hips as high as when it stands. An atlas from a file
+    /// that lacks the seated pictures has a standing avatar there.
     pub(crate) has_seated_row: bool,
 }
 
-/// In the model's metres.
+/// The region of the model that each cell shows, and the avatar's overall colour.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Framing {
-    /// The height of a cell's middle, and the length of its side.
+    /// The height of a cell's centre above the floor, in the model's metres.
     pub middle: f32,
+    /// The length of a cell's side, in the model's metres.
     pub side: f32,
     /// The mean of the pictures, in linear RGB.
     pub color: [f32; 3],
@@ -35,32 +38,37 @@ impl std::fmt::Debug for BillboardAtlas {
 }
 
 impl BillboardAtlas {
-    /// Pixels along each side.
+    /// The atlas's width and height in pixels.
     pub const SIZE: usize = 512;
-    /// Cells along each side.
+    /// The number of cells along each side.
     pub(crate) const CELLS: usize = 8;
     pub(crate) const STANDING_ROW: usize = 0;
     pub(crate) const SEATED_ROW: usize = 1;
     pub(crate) const WALKING_ROWS: Range<usize> = 2..Self::CELLS;
 
-    /// Rows from the top, in sRGB with straight alpha. Clear pixels have their neighbours' colours, so it can be filtered.
+    /// The pixels in rows from the top, in sRGB with straight alpha. Transparent pixels have their neighbours' colours,
+    /// so the atlas can be filtered.
     pub fn pixels(&self) -> &[[u8; 4]] {
         &self.pixels
     }
 
-    /// Which of its pixels a row of cells has.
+    /// The range of pixels that a row of cells takes up.
     pub(crate) fn row_pixels(row: usize) -> Range<usize> {
         let count = Self::SIZE * Self::SIZE / Self::CELLS;
         row * count..(row + 1) * count
     }
 }
 
-/// A cell's unit vectors toward its right and its top, and its top left corner in the atlas from 0 to 1, for an avatar
-/// that faces `ahead` and a camera in the direction `toward`.
-pub(crate) fn facing_cell(ahead: Vec3, toward: Vec3, row: usize) -> ([Vec3; 2], Vec2) {
-    let (cells, toward) = (BillboardAtlas::CELLS as f32, toward.normalize_or(Vec3::Z));
-    let level = toward.with_y(0.0).normalize_or(ahead.normalize_or(Vec3::Z));
-    let column = ((yaw(level) - yaw(ahead)) / TAU * cells).round().rem_euclid(cells);
-    let right = Vec3::Y.cross(level);
-    ([right, toward.cross(right)], Vec2::new(column, row as f32) / cells)
+/// Orients a billboard toward a camera, and picks the cell in `row` whose view is nearest to the camera's.
+///
+/// `ahead` is the direction that the avatar faces, and `to_camera` points from the avatar to the camera. Returns the
+/// quad's unit right and up vectors, and the cell's top left corner as a UV.
+pub(crate) fn facing_cell(ahead: Vec3, to_camera: Vec3, row: usize) -> ([Vec3; 2], Vec2) {
+    let cells = BillboardAtlas::CELLS as f32;
+    let to_camera = to_camera.normalize_or(Vec3::Z);
+    let horizontal = to_camera.with_y(0.0).normalize_or(ahead.normalize_or(Vec3::Z));
+    let column = ((yaw(horizontal) - yaw(ahead)) / TAU * cells).round().rem_euclid(cells);
+    let right = Vec3::Y.cross(horizontal);
+    let up = to_camera.cross(right);
+    ([right, up], Vec2::new(column, row as f32) / cells)
 }

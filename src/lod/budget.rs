@@ -1,14 +1,15 @@
-//! Sharing a frame's detail out among a crowd.
+//! The crowd's budget for meshes, which is given out greedily, to pinned avatars first and then to the nearest.
 
 use super::AvatarLodTier;
 
-/// The most that a world gives its avatars. Those that look smallest lose detail first. There is no limit by default.
+/// Limits on the detail of all of a world's avatars together. Those that look smallest lose detail first. There is no
+/// limit by default.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct CrowdBudget {
-    /// Avatars at full detail.
+    /// The most avatars at full detail.
     pub max_full_avatars: u32,
-    /// Vertices of full and simplified meshes.
+    /// The most vertices in all the full and simplified meshes.
     pub max_skinned_vertices: u32,
 }
 
@@ -18,43 +19,61 @@ impl Default for CrowdBudget {
     }
 }
 
-/// An avatar that asks for a mesh.
+/// One avatar's request for a mesh.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Claim {
+    /// The avatar's index in the world.
     pub avatar: usize,
-    /// What it asks for, and afterwards what it gets.
+    /// The tier that the avatar asks for, which [`CrowdBudget::share_out`] replaces with the tier that it gets.
     pub tier: AvatarLodTier,
+    /// The tier that the avatar has now.
     pub has: AvatarLodTier,
+    /// Whether the host has pinned the tier, which is then granted whatever the budget.
     pub is_pinned: bool,
-    /// Allowing for its size.
+    /// The distance to the nearest camera, adjusted for the avatar's size.
     pub distance: f32,
-    /// Of its full and its simplified mesh.
+    /// The vertex counts of the full mesh and of the simplified mesh.
     pub vertices: [u32; 2],
 }
 
-/// One that has a mesh counts as this much nearer, for each tier, so that two neighbours do not keep trading places.
-const INCUMBENCY: [f32; 4] = [0.72, 0.85, 1.0, 1.0];
-/// Full meshes may take this share of the vertices while others still lack a simplified one.
-const FULL_SHARE: f32 = 0.6;
+/// For each tier, the factor on the distance of an avatar that has that tier now. An avatar that has a mesh counts as
+/// nearer, so that two neighbours do not keep swapping tiers.
+const HYSTERESIS_FACTORS: [f32; 4] = [0.72, 0.85, 1.0, 1.0];
+/// The fraction of the vertex budget that full meshes may take while other avatars still lack a simplified mesh.
+const FULL_MESH_FRACTION: f32 = 0.6;
 
 impl CrowdBudget {
+    /// Sorts the claims by priority, and lowers the tiers of those that do not fit in the budget.
     pub(crate) fn share_out(&self, claims: &mut [Claim]) {
-        use AvatarLodTier::{Billboard, FullMesh, Simplified};
-        let rank = |claim: &Claim| {
-            (!claim.is_pinned, (claim.distance * INCUMBENCY[claim.has as usize]).to_bits(), claim.avatar)
-        };
-        claims.sort_unstable_by_key(rank);
-        let (mut fulls, mut left) = (i64::from(self.max_full_avatars), i64::from(self.max_skinned_vertices));
-        let mut unserved: i64 = claims.iter().map(|claim| i64::from(claim.vertices[1])).sum();
-        let reserve = (left as f32 * (1.0 - FULL_SHARE)) as i64;
+        use AvatarLodTier::{Billboard, Dot, FullMesh, Simplified};
+        claims.sort_unstable_by_key(|claim| {
+            let distance = claim.distance * HYSTERESIS_FACTORS[claim.has as usize];
+            // Floats that are not negative sort as their bits do.
+            (!claim.is_pinned, distance.to_bits(), claim.avatar)
+        });
+        // Pinned avatars can take these two below zero.
+        let mut full_meshes_left = i64::from(self.max_full_avatars);
+        let mut vertices_left = i64::from(self.max_skinned_vertices);
+        // The vertices needed to give each later claim a simplified mesh.
+        let mut later_demand: i64 = claims.iter().map(|claim| i64::from(claim.vertices[1])).sum();
+        let max_reserve = (vertices_left as f32 * (1.0 - FULL_MESH_FRACTION)) as i64;
         for claim in claims {
-            let [full, simplified] = claim.vertices.map(i64::from);
-            unserved -= simplified;
-            if !claim.is_pinned && (claim.tier != FullMesh || fulls <= 0 || left - full < unserved.min(reserve)) {
-                claim.tier = if simplified <= left { Simplified } else { Billboard };
+            let [full_vertices, simplified_vertices] = claim.vertices.map(i64::from);
+            later_demand -= simplified_vertices;
+            let reserve = later_demand.min(max_reserve);
+            let gets_full_mesh =
+                claim.tier == FullMesh && full_meshes_left > 0 && vertices_left - full_vertices >= reserve;
+            if !claim.is_pinned && !gets_full_mesh {
+                claim.tier = if simplified_vertices <= vertices_left { Simplified } else { Billboard };
             }
-            (fulls, left) =
-                (fulls - i64::from(claim.tier == FullMesh), left - [full, simplified, 0, 0][claim.tier as usize]);
+            match claim.tier {
+                FullMesh => {
+                    full_meshes_left -= 1;
+                    vertices_left -= full_vertices;
+                }
+                Simplified => vertices_left -= simplified_vertices,
+                Billboard | Dot => {}
+            }
         }
     }
 }

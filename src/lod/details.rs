@@ -2,10 +2,11 @@
 
 use crate::error::{Result, ensure};
 
-/// Metres, as the tiers' distances are. What stops keeps the state that it has. A billboard or a dot moves none of them.
+/// The distances past which parts of an avatar stop moving, in metres as the tiers' thresholds are.
 ///
-/// With `None`, the default, a part stops where the full mesh ends. So it does for an avatar whose tier is pinned, or has
-/// been lowered by the crowd's budget.
+/// A part that stops keeps its state. A billboard or a dot moves none of the parts. With `None`, the default, a part
+/// stops where the full mesh ends. An avatar whose tier is pinned, or has been lowered by the crowd's budget, takes
+/// each distance as `None`.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct DetailDistances {
@@ -17,7 +18,8 @@ pub struct DetailDistances {
     pub springs: Option<f32>,
 }
 
-/// For each of those, whether an avatar is near enough. `None` leaves it to the tier.
+/// For each of the [`DetailDistances`], whether an avatar is near enough for that part to move. `None` leaves it to the
+/// tier.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Details {
     pub fingers: Option<bool>,
@@ -32,10 +34,12 @@ impl DetailDistances {
         Ok(())
     }
 
-    /// A part that moves stops only `hysteresis` metres past its distance.
+    /// Which parts move at `distance` metres. A part that was moving in `last` stops only `hysteresis` metres past its
+    /// limit.
     pub(crate) fn at(&self, distance: f32, last: Details, hysteresis: f32) -> Details {
         let is_near = |limit: Option<f32>, was_near: Option<bool>| {
-            limit.map(|limit| distance < limit + if was_near == Some(true) { hysteresis } else { 0.0 })
+            let margin = if was_near == Some(true) { hysteresis } else { 0.0 };
+            limit.map(|limit| distance < limit + margin)
         };
         Details {
             fingers: is_near(self.fingers, last.fingers),

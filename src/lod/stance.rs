@@ -1,32 +1,33 @@
-//! Where a body is and how it holds itself: all that a distant avatar's picture needs.
+//! A coarse pose, the position and rotation of the hips, which is all that a billboard or a dot needs.
 
 use glam::{Quat, Vec3};
 
-/// Hips that are lower than at rest by more than so many legs are not standing.
+/// A body is not standing if its hips are this many leg lengths or more below their height at rest.
 const SITTING_DROP: f32 = 0.2;
-/// The cosine of the spine's tilt past which a body that is not standing lies.
-const LYING_TILT: f32 = 0.5;
-/// A head that is lower than this fraction of its standing height belongs to a body that lies.
-const LYING_HEAD: f32 = 0.35;
+/// A body that is not standing is lying if the cosine of its tilt from upright is below this: 60 degrees.
+const LYING_COSINE: f32 = 0.5;
+/// A body is lying if its head is below this fraction of the head's standing height.
+const LYING_HEAD_HEIGHT: f32 = 0.35;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Attitude {
     Standing,
-    /// Or crouching, or kneeling.
+    /// Sitting, crouching or kneeling.
     Sitting,
     Lying,
 }
 
-/// Within the play space.
+/// Where the hips are within the play space, and how they are rotated.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Stance {
-    /// On the floor, under the hips.
+    /// The point on the floor under the hips.
     pub position: Vec3,
-    /// Of the hips, above where they are at rest, in legs.
+    /// The height of the hips above their height at rest, in leg lengths.
     pub rise: f32,
-    /// Of the hips, away from the T-pose. It is no `Quat`, which would pad every avatar's state.
+    /// The hips' rotation from the T-pose. It is stored as an array because a `Quat`'s alignment would pad every
+    /// avatar's state.
     rotation: [f32; 4],
-    /// Whether a seat holds it, however high.
+    /// Whether the avatar is in a seat, and so is not standing however high its hips are.
     pub is_seated: bool,
 }
 
@@ -41,13 +42,18 @@ impl Stance {
         Self { position: position.with_y(0.0), rise, rotation: rotation.into(), is_seated: false }
     }
 
-    /// From the head alone. `height` is the head's, and `leg` the hips' at rest, as fractions of the head's when it stands.
-    pub fn under_head(position: Vec3, rotation: Quat, height: f32, leg: f32) -> Self {
-        if height < LYING_HEAD {
-            return Self::new(position, height / leg - 1.0, rotation);
+    /// Estimates the stance from the head's position and rotation alone.
+    ///
+    /// `head_height` is the head's current height and `leg_length` is the hips' height at rest, both as fractions of
+    /// the head's standing height.
+    pub fn under_head(position: Vec3, rotation: Quat, head_height: f32, leg_length: f32) -> Self {
+        if head_height < LYING_HEAD_HEIGHT {
+            // A lying body has its hips as high as its head, and rotated as the head is.
+            return Self::new(position, head_height / leg_length - 1.0, rotation);
         }
+        // An upright body has its hips lowered by as much as its head is, down to the floor at most.
         let heading = Quat::from_rotation_y(crate::math::yaw(crate::math::ahead(rotation)));
-        Self::new(position, ((height - 1.0) / leg).max(-1.0), heading)
+        Self::new(position, ((head_height - 1.0) / leg_length).max(-1.0), heading)
     }
 
     pub fn rotation(&self) -> Quat {
@@ -57,7 +63,7 @@ impl Stance {
     pub fn attitude(&self) -> Attitude {
         if !self.is_seated && self.rise > -SITTING_DROP {
             Attitude::Standing
-        } else if (self.rotation() * Vec3::Y).y < LYING_TILT {
+        } else if (self.rotation() * Vec3::Y).y < LYING_COSINE {
             Attitude::Lying
         } else {
             Attitude::Sitting

@@ -1,4 +1,4 @@
-//! A tier from a distance.
+//! Picks a tier of detail from a distance, with hysteresis.
 
 use crate::error::{Result, ensure};
 
@@ -20,10 +20,10 @@ impl AvatarLodTier {
     pub(crate) const ALL: [Self; 4] = [Self::FullMesh, Self::Simplified, Self::Billboard, Self::Dot];
 }
 
-/// Where tiers change.
+/// The distances at which tiers change, and how long a change takes.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct AvatarLodConfig {
-    /// Metres below which an avatar becomes `FullMesh`, `Simplified` and `Billboard`. Rising.
+    /// The metres below which an avatar becomes `FullMesh`, `Simplified` and `Billboard`, in rising order.
     pub thresholds: [f32; 3],
     /// Metres past a threshold that an avatar must go before it loses detail.
     pub hysteresis: f32,
@@ -40,25 +40,26 @@ impl Default for AvatarLodConfig {
 impl AvatarLodConfig {
     pub(crate) fn validate(&self) -> Result<()> {
         let Self { thresholds: [near, middle, far], hysteresis, transition_duration } = *self;
-        let rising = 0.0 <= near && near <= middle && middle <= far;
-        ensure!(rising, InvalidArgument, "the LOD thresholds {:?} must rise from 0", self.thresholds);
-        let usable = hysteresis >= 0.0 && transition_duration >= 0.0;
-        ensure!(usable, InvalidArgument, "the LOD hysteresis and transition duration must be 0 or more");
+        let are_rising = 0.0 <= near && near <= middle && middle <= far;
+        ensure!(are_rising, InvalidArgument, "the LOD thresholds {:?} must rise from 0", self.thresholds);
+        let is_usable = hysteresis >= 0.0 && transition_duration >= 0.0;
+        ensure!(is_usable, InvalidArgument, "the LOD hysteresis and transition duration must be 0 or more");
         Ok(())
     }
 }
 
-/// The tier at `distance` metres.
+/// Returns the tier for an avatar at `distance` metres.
 ///
-/// Detail comes as soon as a threshold is crossed, and goes only past the threshold plus the hysteresis. Tiers
-/// can be skipped. NaN keeps the previous tier.
+/// An avatar gains detail as soon as it comes within a threshold, and loses detail only past the threshold plus the
+/// hysteresis. Tiers can be skipped. A distance of NaN keeps the previous tier.
 pub fn select_lod_tier(distance: f32, previous_tier: &AvatarLodTier, config: &AvatarLodConfig) -> AvatarLodTier {
     if distance.is_nan() {
         return *previous_tier;
     }
-    let beyond = |&(border, &threshold): &(usize, &f32)| {
-        let was_beyond = *previous_tier as usize > border;
+    let is_beyond = |&(index, &threshold): &(usize, &f32)| {
+        let was_beyond = *previous_tier as usize > index;
         if was_beyond { distance >= threshold } else { distance > threshold + config.hysteresis.max(0.0) }
     };
-    AvatarLodTier::ALL[config.thresholds.iter().enumerate().take_while(beyond).count()]
+    let thresholds_passed = config.thresholds.iter().enumerate().take_while(is_beyond).count();
+    AvatarLodTier::ALL[thresholds_passed]
 }

@@ -16,23 +16,27 @@ pub struct LodTransition {
 }
 
 impl LodTransition {
-    /// Settled in `tier`.
+    /// Makes a transition that shows `tier` alone, with no fade under way.
     pub fn new(tier: AvatarLodTier) -> Self {
         Self { tier, previous: tier, blend: 1.0 }
     }
 
-    /// Advances by `dt` seconds at `distance` metres.
+    /// Picks the tier for `distance` metres, and advances the fade by `dt` seconds.
     ///
-    /// Going back reverses a fade where it stands. A third tier waits for the fade to end, so no weight jumps.
+    /// Returning to the previous tier reverses the fade from where it is. A change to a third tier waits for the fade
+    /// to end, so that no weight jumps.
     pub fn update(&mut self, distance: f32, dt: f32, config: &AvatarLodConfig) {
         self.fade_toward(select_lod_tier(distance, &self.tier, config), dt, config);
     }
 
+    /// As [`Self::update`], for a tier that the caller has picked.
     pub(crate) fn fade_toward(&mut self, wanted: AvatarLodTier, dt: f32, config: &AvatarLodConfig) {
         if wanted == self.tier && wanted == self.previous {
             return;
         }
-        if wanted != self.tier && (self.previous == self.tier || wanted == self.previous) {
+        let is_settled = self.previous == self.tier;
+        let is_reversing = wanted == self.previous;
+        if wanted != self.tier && (is_settled || is_reversing) {
             *self = Self { tier: wanted, previous: self.tier, blend: 1.0 - self.blend };
         }
         let step = if config.transition_duration > 0.0 { saturate(dt / config.transition_duration) } else { 1.0 };

@@ -18,10 +18,10 @@ pub enum AvatarRatingBucket {
 }
 
 impl AvatarRatingBucket {
-    /// Worst first.
+    /// Every rating, worst first.
     pub(crate) const ALL: [Self; 5] = [Self::OverBudget, Self::C, Self::B, Self::A, Self::S];
 
-    /// The rating one step up, or `None` from `S`.
+    /// The next better rating, or `None` for `S`.
     pub fn better(self) -> Option<Self> {
         Self::ALL.get(self as usize + 1).copied()
     }
@@ -33,7 +33,7 @@ impl std::fmt::Display for AvatarRatingBucket {
     }
 }
 
-/// The most of each metric that each rating allows.
+/// The largest count of each metric that each rating allows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct PerformanceBudgetTable([[u64; 4]; Metric::ALL.len()]);
 
@@ -44,7 +44,7 @@ impl Default for PerformanceBudgetTable {
             Metric::Bones => [90, 150, 256, 400],
             Metric::MaterialSlots => [2, 8, 16, 32],
             Metric::TextureMib => [18, 40, 75, 150],
-            // Three to a triangle, which is a mesh that shares none.
+            // Three for each triangle, as in a mesh whose triangles share no vertices.
             Metric::Vertices => [30_000, 75_000, 150_000, 225_000],
             Metric::MorphDeltas => [500_000, 1_000_000, 2_000_000, 4_000_000],
             Metric::CollisionChecks => [4_096, 8_192, 16_384, 32_768],
@@ -59,21 +59,23 @@ impl Default for PerformanceBudgetTable {
 }
 
 impl PerformanceBudgetTable {
-    /// The same with one metric's inclusive maxima replaced, for S, A, B and C.
+    /// Returns the table with one metric's inclusive maxima replaced. `maxima` are for S, A, B and C, in that order.
     #[must_use]
     pub fn with(mut self, metric: Metric, maxima: [u64; 4]) -> Self {
         self.0[metric as usize] = maxima;
         self
     }
 
-    /// The most of `metric` that still earns `rating`.
+    /// The largest count of `metric` that still earns `rating`. For `OverBudget` it is `u64::MAX`.
     pub fn limit(&self, metric: Metric, rating: AvatarRatingBucket) -> u64 {
-        let as_good = AvatarRatingBucket::S as usize - rating as usize + 1;
-        // The largest among the better ratings too, so that a table out of order still ranks avatars in order.
-        self.0[metric as usize].get(..as_good).and_then(|maxima| maxima.iter().copied().max()).unwrap_or(u64::MAX)
+        // A row runs from S down to C. `OverBudget` is past its end, and has no limit.
+        let column = AvatarRatingBucket::S as usize - rating as usize;
+        let Some(maxima) = self.0[metric as usize].get(..=column) else { return u64::MAX };
+        // Taking the largest among the better ratings too makes a row that is out of order still rank avatars in order.
+        maxima.iter().copied().fold(0, u64::max)
     }
 
-    /// The best rating that one count earns.
+    /// The best rating that this count of `metric` earns.
     pub fn rate(&self, metric: Metric, count: u64) -> AvatarRatingBucket {
         let earned = AvatarRatingBucket::ALL.into_iter().rfind(|&rating| count <= self.limit(metric, rating));
         earned.unwrap_or(AvatarRatingBucket::OverBudget)

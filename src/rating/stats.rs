@@ -10,11 +10,11 @@ pub enum Metric {
     Bones,
     /// Submeshes, each a draw call.
     MaterialSlots,
-    /// Images at one byte a texel with mips, rounded up. A thumbnail and a few that nothing draws are free.
+    /// MiB of images, at one byte a texel with mips, rounded up. A thumbnail and a few undrawn images are free.
     TextureMib,
     /// Vertices skinned.
     Vertices,
-    /// Vertices moved, summed over morph targets. Widely scattered ones count several times.
+    /// Vertices moved, summed over morph targets. Widely scattered vertices count several times.
     MorphDeltas,
     /// Spring joints times the colliders that each is tested against.
     CollisionChecks,
@@ -22,13 +22,13 @@ pub enum Metric {
     Constraints,
     /// Nodes, all of which are posed each frame.
     Nodes,
-    /// Meshes, encoded images and clips in memory, rounded up.
+    /// MiB of meshes, encoded images and clips in memory, rounded up.
     SizeMib,
-    /// Joints that springs move. It has a tier of its own, and never lowers the rating.
+    /// Joints that springs move. This metric is rated separately, and never lowers the avatar's rating.
     SpringJoints,
-    /// The longest side of a box around it, with its morphs and outlines, in percent of its eye height.
+    /// The longest side of a box around the avatar, with its morphs and outlines, in percent of its eye height.
     Extent,
-    /// The area of its triangles, in squares of its eye height.
+    /// The area of the avatar's triangles, in squares of its eye height.
     SurfaceArea,
 }
 
@@ -53,7 +53,7 @@ impl Metric {
         ]
     };
 
-    /// What it counts, in words that follow a number.
+    /// What the metric counts, in words that follow a number, such as `material slots`.
     pub fn unit(self) -> &'static str {
         match self {
             Self::Triangles => "triangles",
@@ -78,14 +78,14 @@ impl Metric {
 pub struct AvatarMeshStats([u64; Metric::ALL.len()]);
 
 impl AvatarMeshStats {
-    /// The same with one count replaced.
+    /// Returns these stats with one metric's count replaced.
     #[must_use]
     pub fn with(mut self, metric: Metric, count: u64) -> Self {
         self.0[metric as usize] = count;
         self
     }
 
-    /// One count.
+    /// Returns one metric's count.
     pub fn get(&self, metric: Metric) -> u64 {
         self.0[metric as usize]
     }
