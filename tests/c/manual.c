@@ -31,6 +31,37 @@ int main(int argc, char **argv) {
         aether_avatar_read_vertices(avatar, AETHER_TIER_FULL_MESH, NULL, vertices, sizeof vertices, NULL);
     }
 
+    AetherModelInfo info;
+    aether_model_get_info(model, &info, sizeof info);
+    for (uint32_t index = 0; index < info.warning_count; index++) {
+        char warning[1024];
+        aether_model_get_text(model, AETHER_TEXT_WARNING, index, warning, sizeof warning, NULL);
+        puts(warning);
+    }
+
+    AetherStats stats;
+    aether_model_get_stats(model, &stats, sizeof stats);
+    char advice[AETHER_MESSAGE_CAPACITY];
+    aether_stats_get_advice(&stats, NULL, AETHER_RATING_A, advice, sizeof advice, NULL);
+
+    const float breeze[3] = {0.2f, 0, 0};
+    aether_world_set_wind(world, breeze);
+    const float camera[3] = {0, 1.6f, 2};
+    aether_world_set_cameras(world, camera, 1);
+    aether_world_update(world, dt);
+    AetherSnapshot snapshot;
+    aether_snapshot_acquire(world, &snapshot);
+    AetherAvatarState state;
+    aether_snapshot_get_states(snapshot, &avatar, 1, &state, sizeof state, NULL);
+    REQUIRE(state.tier == AETHER_TIER_FULL_MESH);
+
+    size_t byte_count;
+    aether_snapshot_skin(snapshot, avatar, AETHER_TIER_FULL_MESH, NULL, NULL, 0, &byte_count);
+    AetherSkinnedVertex *skinned = malloc(byte_count);
+    aether_snapshot_skin(snapshot, avatar, AETHER_TIER_FULL_MESH, NULL, skinned, byte_count, NULL);
+    free(skinned);
+    aether_snapshot_release(snapshot);
+
     AetherVoiceActivity activity;
     aether_voice_get_activity(voice, &activity, sizeof activity);
     const bool lights_name_tag = activity.is_speaking;
