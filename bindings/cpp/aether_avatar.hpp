@@ -1,7 +1,7 @@
-// aether-avatar for C++17, with no need of exceptions or RTTI. MIT OR Apache-2.0.
+// aether-avatar for C++17. It needs neither exceptions nor RTTI. MIT OR Apache-2.0.
 //
-// Each method is the C function that it names, and aether_avatar.h gives its spaces, units and errors. Owners can be
-// moved but not copied, and may be destroyed in any order.
+// A method with no comment wraps the C function of the same name, whose spaces, units and errors are in
+// aether_avatar.h. Classes that own a handle can be moved but not copied, and may be destroyed in any order.
 #pragma once
 
 #include "aether/assets.hpp"

@@ -1,4 +1,4 @@
-// Statuses, results, spans, owners and defaults.
+// What the other headers are built from: Status and Result, Span, the Owner of a handle, and default inputs.
 #pragma once
 
 #include <cstring>
@@ -12,7 +12,7 @@
 
 namespace aether {
 
-// True if the call succeeded.
+// A call's status code. It converts to true if the call succeeded.
 struct [[nodiscard]] Status {
     AetherStatus code;
 
@@ -20,7 +20,8 @@ struct [[nodiscard]] Status {
     explicit operator bool() const { return code == AETHER_STATUS_OK; }
 };
 
-// A status and a value, which after a failure is empty or zero, or else a count that was needed.
+// A call's status code and its value. It converts to true if the call succeeded, whatever the value is. After a failure
+// the value is empty or zero, except that a buffer that was too small gives the count that is needed.
 template <class T> struct [[nodiscard]] Result {
     T value{};
     AetherStatus code = AETHER_STATUS_OK;
@@ -33,14 +34,14 @@ template <class T> struct [[nodiscard]] Result {
     const T *operator->() const { return &value; }
 };
 
-// The cause of this thread's last failure.
+// Returns the message of this thread's last failure.
 inline std::string error_message() {
     char message[AETHER_MESSAGE_CAPACITY] = "";
     aether_error_message(message, sizeof message, nullptr);
     return message;
 }
 
-// Whether the library that was loaded has all that these headers call.
+// Whether the loaded library is new enough to have every function that these headers call.
 inline bool is_library_compatible() { return aether_abi_version() >= AETHER_ABI_VERSION; }
 
 // A view of an array, a std::vector, a std::array or a std::span.
@@ -65,7 +66,7 @@ template <class T> class Span {
 
 using Bytes = Span<const uint8_t>;
 
-// The memory of a container, for calls that write bytes.
+// Views a container's memory as bytes, for calls that write bytes.
 template <class C> Span<uint8_t> as_bytes(C &&items) {
     return {reinterpret_cast<uint8_t *>(std::data(items)), std::size(items) * sizeof *std::data(items)};
 }
@@ -74,12 +75,13 @@ struct Vector3 {
     float x, y, z;
 };
 
-// Owns a handle, and converts to it for calls in C.
+// Owns a C handle and destroys it. It converts to the handle, so it can be passed to C functions.
 template <class Handle> class Owner {
   public:
     Owner() = default;
     Owner(Owner &&other) noexcept { *this = std::move(other); }
     Owner &operator=(Owner &&other) noexcept {
+        // Releasing first makes self-assignment safe.
         const Handle taken = other.release();
         reset();
         handle_ = taken;
@@ -87,7 +89,7 @@ template <class Handle> class Owner {
     }
     ~Owner() { reset(); }
 
-    // Takes over a handle from C.
+    // Takes ownership of a handle that a C function returned.
     explicit Owner(Handle handle) : handle_(handle) {}
     operator Handle() const { return handle_; }
     explicit operator bool() const { return handle_.id != 0; }
@@ -100,99 +102,112 @@ template <class Handle> class Owner {
     Handle handle_{};
 
   private:
-    static void destroy(AetherModel own) { aether_model_destroy(own); }
-    static void destroy(AetherGraph own) { aether_graph_destroy(own); }
-    static void destroy(AetherVoice own) { aether_voice_destroy(own); }
-    static void destroy(AetherWorld own) { aether_world_destroy(own); }
-    static void destroy(AetherAvatar own) { aether_avatar_destroy(own); }
-    static void destroy(AetherSnapshot own) { aether_snapshot_release(own); }
-    static void destroy(AetherSkinner own) { aether_skinner_destroy(own); }
+    static void destroy(AetherModel handle) { aether_model_destroy(handle); }
+    static void destroy(AetherGraph handle) { aether_graph_destroy(handle); }
+    static void destroy(AetherVoice handle) { aether_voice_destroy(handle); }
+    static void destroy(AetherWorld handle) { aether_world_destroy(handle); }
+    static void destroy(AetherAvatar handle) { aether_avatar_destroy(handle); }
+    static void destroy(AetherSnapshot handle) { aether_snapshot_release(handle); }
+    static void destroy(AetherSkinner handle) { aether_skinner_destroy(handle); }
 };
 
 namespace detail {
 
-inline void fill(AetherBehavior *out) { aether_behavior_default(out, sizeof *out); }
-inline void fill(AetherBodyConfig *out) { aether_body_config_default(out, sizeof *out); }
-inline void fill(AetherBudget *out) { aether_budget_default(out, sizeof *out); }
-inline void fill(AetherEmote *out) { aether_emote_default(out, sizeof *out); }
-inline void fill(AetherFabrikConfig *out) { aether_fabrik_config_default(out, sizeof *out); }
-inline void fill(AetherGpuTarget *out) { aether_gpu_target_default(out, sizeof *out); }
-inline void fill(AetherGrab *out) { aether_grab_default(out, sizeof *out); }
-inline void fill(AetherHumanoidPose *out) { aether_humanoid_pose_default(out, sizeof *out); }
-inline void fill(AetherLoadOptions *out) { aether_load_options_default(out, sizeof *out); }
-inline void fill(AetherLodConfig *out) { aether_lod_config_default(out, sizeof *out); }
-inline void fill(AetherMeshArrays *out) { aether_mesh_arrays_default(out, sizeof *out); }
-inline void fill(AetherModelArrays *out) { aether_model_arrays_default(out, sizeof *out); }
-inline void fill(AetherOptimizeOptions *out) { aether_optimize_options_default(out, sizeof *out); }
-inline void fill(AetherRay *out) { aether_ray_default(out, sizeof *out); }
-inline void fill(AetherSeat *out) { aether_seat_default(out, sizeof *out); }
-inline void fill(AetherSkinnerConfig *out) { aether_skinner_config_default(out, sizeof *out); }
-inline void fill(AetherStats *out) { aether_stats_default(out, sizeof *out); }
-inline void fill(AetherTarget *out) { aether_target_default(out, sizeof *out); }
-inline void fill(AetherTrackingFrame *out) { aether_tracking_frame_default(out, sizeof *out); }
-inline void fill(AetherVertexLayout *out) { aether_vertex_layout_default(out, sizeof *out); }
-inline void fill(AetherVulkanDevice *out) { aether_vulkan_device_default(out, sizeof *out); }
-inline void fill(AetherWorldConfig *out) { aether_world_config_default(out, sizeof *out); }
+// An overload for each input struct, so that `defaults<T>` finds the right C function.
+inline void set_defaults(AetherBehavior *out) { aether_behavior_default(out, sizeof *out); }
+inline void set_defaults(AetherBodyConfig *out) { aether_body_config_default(out, sizeof *out); }
+inline void set_defaults(AetherBudget *out) { aether_budget_default(out, sizeof *out); }
+inline void set_defaults(AetherEmote *out) { aether_emote_default(out, sizeof *out); }
+inline void set_defaults(AetherFabrikConfig *out) { aether_fabrik_config_default(out, sizeof *out); }
+inline void set_defaults(AetherGpuTarget *out) { aether_gpu_target_default(out, sizeof *out); }
+inline void set_defaults(AetherGrab *out) { aether_grab_default(out, sizeof *out); }
+inline void set_defaults(AetherHumanoidPose *out) { aether_humanoid_pose_default(out, sizeof *out); }
+inline void set_defaults(AetherLoadOptions *out) { aether_load_options_default(out, sizeof *out); }
+inline void set_defaults(AetherLodConfig *out) { aether_lod_config_default(out, sizeof *out); }
+inline void set_defaults(AetherMeshArrays *out) { aether_mesh_arrays_default(out, sizeof *out); }
+inline void set_defaults(AetherModelArrays *out) { aether_model_arrays_default(out, sizeof *out); }
+inline void set_defaults(AetherOptimizeOptions *out) { aether_optimize_options_default(out, sizeof *out); }
+inline void set_defaults(AetherRay *out) { aether_ray_default(out, sizeof *out); }
+inline void set_defaults(AetherSeat *out) { aether_seat_default(out, sizeof *out); }
+inline void set_defaults(AetherSkinnerConfig *out) { aether_skinner_config_default(out, sizeof *out); }
+inline void set_defaults(AetherStats *out) { aether_stats_default(out, sizeof *out); }
+inline void set_defaults(AetherTarget *out) { aether_target_default(out, sizeof *out); }
+inline void set_defaults(AetherTrackingFrame *out) { aether_tracking_frame_default(out, sizeof *out); }
+inline void set_defaults(AetherVertexLayout *out) { aether_vertex_layout_default(out, sizeof *out); }
+inline void set_defaults(AetherVulkanDevice *out) { aether_vulkan_device_default(out, sizeof *out); }
+inline void set_defaults(AetherWorldConfig *out) { aether_world_config_default(out, sizeof *out); }
 
-// Each of these calls a C function with its inputs, and supplies the outputs.
+// Each helper below calls `function` with the inputs `in`, followed by the output arguments of one C convention.
 
-template <class T, class F, class... In> Result<T> value(F function, In... in) {
+// For `function(in..., T *out)`.
+template <class T, class F, class... In> Result<T> get_value(F function, In... in) {
     Result<T> result;
     result.code = function(in..., &result.value);
     return result;
 }
 
-template <class T, class F, class... In> Result<T> sized(F function, In... in) {
+// For `function(in..., T *out, size_t out_size)`, which writes a struct that later releases may extend.
+template <class T, class F, class... In> Result<T> get_struct(F function, In... in) {
     Result<T> result;
     result.code = function(in..., &result.value, sizeof(T));
     return result;
 }
 
-template <class T, class F, class... In> Result<T> owned(F function, In... in) {
+// For `function(in..., Handle *out)`. `T` is the Owner that takes the handle.
+template <class T, class F, class... In> Result<T> create_owner(F function, In... in) {
     auto handle = T().release();
     const AetherStatus code = function(in..., &handle);
     return {T(handle), code};
 }
 
-template <class T, class F, class... In> Result<size_t> into(Span<T> out, F function, In... in) {
-    return value<size_t>(function, in..., out.data(), out.size(), sizeof(T));
+// For `function(in..., T *out, size_t capacity, size_t stride, size_t *count)`. Returns the count.
+template <class T, class F, class... In> Result<size_t> fill_span(Span<T> out, F function, In... in) {
+    return get_value<size_t>(function, in..., out.data(), out.size(), sizeof(T));
 }
 
-template <class T, class F, class... In> Result<std::vector<T>> array(F function, In... in) {
-    const auto count = into(Span<T>(), function, in...);
+// For the same convention as `fill_span`. Asks for the count, and then reads the items into a new vector.
+template <class T, class F, class... In> Result<std::vector<T>> get_array(F function, In... in) {
+    const auto count = fill_span(Span<T>(), function, in...);
     std::vector<T> items(count ? *count : 0);
-    const AetherStatus code = count ? into(Span<T>(items), function, in...).code : count.code;
+    const AetherStatus code = count ? fill_span(Span<T>(items), function, in...).code : count.code;
     return {std::move(items), code};
 }
 
-template <class T = std::vector<uint8_t>, class F, class... In> Result<T> bytes(F function, In... in) {
-    auto size = value<size_t>(function, in..., nullptr, size_t(0));
+// For `function(in..., void *out, size_t capacity, size_t *size)`. Asks for the size, and then reads the bytes.
+template <class T = std::vector<uint8_t>, class F, class... In> Result<T> get_bytes(F function, In... in) {
+    auto size = get_value<size_t>(function, in..., nullptr, size_t(0));
     T out(size ? *size : 0, 0);
-    if (size) size = value<size_t>(function, in..., out.data(), out.size());
+    if (size) size = get_value<size_t>(function, in..., out.data(), out.size());
     return {std::move(out), size.code};
 }
 
-template <class F, class... In> Result<std::string> text(F function, In... in) {
-    auto result = bytes<std::string>(function, in...);
+// As `get_bytes`, for text that ends with a NUL, which is cut off.
+template <class F, class... In> Result<std::string> get_text(F function, In... in) {
+    auto result = get_bytes<std::string>(function, in...);
     result->resize(std::strlen(result->c_str()));
     return result;
 }
 
+// Maps 0 to 1 onto 0 to 255, rounding and clamping. NaN gives 0.
 inline uint8_t to_unorm8(float value) { return value > 0 ? uint8_t((value < 1 ? value : 1) * 255 + 0.5f) : uint8_t(0); }
 
-// Spans that go together must be as long as each other. C cannot tell, so it is given a count that it refuses.
-constexpr size_t MISMATCH = ~size_t(0);
-inline size_t matched(size_t count, size_t other, Span<AetherStatus> statuses = {}) {
-    return count == other && (!statuses.data() || statuses.size() == count) ? count : MISMATCH;
+// A count that every C function refuses.
+constexpr size_t INVALID_COUNT = ~size_t(0);
+
+// Returns the length that parallel spans share. C takes one count for them all and cannot see a mismatch, so unequal
+// lengths give INVALID_COUNT, which makes the call fail. `statuses` may be left out.
+inline size_t common_count(size_t count, size_t other_count, Span<AetherStatus> statuses = {}) {
+    const bool statuses_match = !statuses.data() || statuses.size() == count;
+    return count == other_count && statuses_match ? count : INVALID_COUNT;
 }
 
 } // namespace detail
 
-// An input struct with its defaults.
+// Returns an input struct, such as AetherWorldConfig, filled with its defaults.
 template <class T> T defaults() {
-    T own{};
-    detail::fill(&own);
-    return own;
+    T input{};
+    detail::set_defaults(&input);
+    return input;
 }
 
 } // namespace aether

@@ -1,32 +1,38 @@
-// The stages that need no world.
+// Solvers and helpers that work on plain data, with no world.
 #pragma once
 
 #include "core.hpp"
 
 namespace aether {
 
-// `rotation` is four floats for the last bone, or null.
+// Moves a chain in place by FABRIK, until its last bone is at `target`. `rotation` is null, or a quaternion (x, y, z,
+// w) for the last bone.
 inline auto solve_chain(Span<AetherIkBone> chain, Vector3 target, const float *rotation = nullptr,
                         const AetherFabrikConfig *config = nullptr) {
-    return detail::sized<AetherIkResult>(aether_fabrik_solve, config, &target.x, rotation, chain.data(), chain.size());
+    return detail::get_struct<AetherIkResult>(aether_fabrik_solve, config, &target.x, rotation, chain.data(),
+                                              chain.size());
 }
 
+// Poses a skeleton at rest, in place, from trackers. `names` has one name for each bone.
 inline auto solve_skeleton(uint32_t space, const AetherTrackingFrame &tracking, Span<const char *const> names,
                            Span<AetherIkBone> bones) {
-    const size_t count = detail::matched(names.size(), bones.size());
-    return detail::sized<AetherIkResult>(aether_skeleton_solve, space, &tracking, names.data(), bones.data(), count);
+    const size_t count = detail::common_count(names.size(), bones.size());
+    return detail::get_struct<AetherIkResult>(aether_skeleton_solve, space, &tracking, names.data(), bones.data(),
+                                              count);
 }
 
+// Measures a user in a T-pose. If `lengths` is given, it gets each bone's length scaled to that user.
 inline auto calibrate_skeleton(uint32_t space, const AetherTrackingFrame &tracking, Span<const char *const> names,
                                Span<const AetherIkBone> bones, Span<float> lengths = {}) {
-    size_t count = detail::matched(names.size(), bones.size());
-    count = detail::matched(count, lengths.data() ? lengths.size() : count);
-    return detail::sized<AetherProportions>(aether_skeleton_calibrate, space, &tracking, names.data(), bones.data(), count,
-                                            lengths.data());
+    size_t count = detail::common_count(names.size(), bones.size());
+    if (lengths.data()) count = detail::common_count(count, lengths.size());
+    return detail::get_struct<AetherProportions>(aether_skeleton_calibrate, space, &tracking, names.data(),
+                                                 bones.data(), count, lengths.data());
 }
 
-inline auto smooth_visemes(const AetherVisemes &previous, const AetherVisemes &target, float elapsed, float interpolation_time) {
-    return detail::value<AetherVisemes>(aether_visemes_smooth, &previous, &target, elapsed, interpolation_time);
+inline auto smooth_visemes(const AetherVisemes &previous, const AetherVisemes &target, float elapsed,
+                           float interpolation_time) {
+    return detail::get_value<AetherVisemes>(aether_visemes_smooth, &previous, &target, elapsed, interpolation_time);
 }
 
 inline Status limit_morph_weights(uint32_t max_active, Span<float> weights) {
@@ -34,15 +40,17 @@ inline Status limit_morph_weights(uint32_t max_active, Span<float> weights) {
 }
 
 inline auto select_tier(float distance, uint32_t previous_tier, const AetherLodConfig *config = nullptr) {
-    return detail::value<uint32_t>(aether_lod_select, distance, previous_tier, config);
+    return detail::get_value<uint32_t>(aether_lod_select, distance, previous_tier, config);
 }
 
+// Returns the `AETHER_RATING_` that `stats` earn.
 inline auto rate(const AetherStats &stats, const AetherBudget *budget = nullptr) {
-    return detail::value<uint32_t>(aether_stats_rate, &stats, budget);
+    return detail::get_value<uint32_t>(aether_stats_rate, &stats, budget);
 }
 
+// Returns the cuts that would earn the rating `goal`, one on each line.
 inline auto advise(const AetherStats &stats, uint32_t goal, const AetherBudget *budget = nullptr) {
-    return detail::text(aether_stats_get_advice, &stats, budget, goal);
+    return detail::get_text(aether_stats_get_advice, &stats, budget, goal);
 }
 
 } // namespace aether
