@@ -3,20 +3,21 @@ using static Aether.AetherNative;
 
 namespace Aether
 {
-    // What an avatar does in a world: it sits, rides, holds, emotes, is touched and dresses.
+    // An avatar's actions: seats, vehicles, IK targets, emotes, spring grabs, and the messages that replicate its
+    // appearance.
     public sealed unsafe partial class AetherAvatar
     {
-        /// <summary>Null stands it up.</summary>
+        /// <summary>Seats the avatar. Null stands it up.</summary>
         public void SetSeat(AetherSeat? seat)
         {
             AetherSeat value = seat.GetValueOrDefault();
             Check(aether_avatar_set_seat(Id, seat.HasValue ? &value : null));
         }
 
-        /// <summary>Null leaves the vehicle.</summary>
+        /// <summary>Has one of the world's vehicles carry the avatar. Null leaves the vehicle.</summary>
         public void Ride(uint? vehicle) => Check(aether_avatar_ride(Id, vehicle ?? None));
 
-        /// <summary>Null lets go.</summary>
+        /// <summary>Sets the IK target of one kind. Null clears it.</summary>
         public void SetTarget(AetherTargetKind kind, AetherTarget? target)
         {
             AetherTarget value = target.GetValueOrDefault();
@@ -26,7 +27,8 @@ namespace Aether
         public void PlayEmote(AetherModel source, int clip, AetherEmote? emote = null)
         {
             AetherEmote value = emote.GetValueOrDefault();
-            Check(aether_avatar_play_emote(Id, Interop.Given(source).Id, (uint)clip, emote.HasValue ? &value : null), source);
+            Check(aether_avatar_play_emote(Id, Interop.NotNull(source).Id, (uint)clip, emote.HasValue ? &value : null),
+                source);
         }
 
         public void StopEmote() => Check(aether_avatar_stop_emote(Id));
@@ -42,7 +44,7 @@ namespace Aether
 
         public void SetHumanoidPose(AetherHumanoidPose pose) => Check(aether_avatar_set_humanoid_pose(Id, &pose));
 
-        /// <summary>Null lets go.</summary>
+        /// <summary>Pulls a spring bone toward a point. Null releases the grab in that slot.</summary>
         public void GrabSpring(int slot, AetherGrab? grab)
         {
             AetherGrab value = grab.GetValueOrDefault();
@@ -57,21 +59,27 @@ namespace Aether
         }
 
         public byte[] WriteAppearance() =>
-            Interop.Bytes((bytes, capacity, size) => aether_avatar_write_appearance(Id, bytes, capacity, size));
+            Interop.ReadBytes((bytes, capacity, size) => aether_avatar_write_appearance(Id, bytes, capacity, size));
 
-        /// <summary>False for garbage, which a stranger could send many times a frame.</summary>
+        /// <summary>
+        /// Applies a message from <see cref="WriteAppearance"/>. A malformed one returns false and does not throw,
+        /// since a remote peer could send many each frame.
+        /// </summary>
         public bool TryReceiveAppearance(ReadOnlySpan<byte> message)
         {
             fixed (byte* first = message.Writable())
                 return CheckMessage(aether_avatar_receive_appearance(Id, first, (nuint)message.Length));
         }
 
-        /// <summary>Gives the count, and with an empty span, only that.</summary>
+        /// <summary>
+        /// Fills <c>output</c> and returns the number of lines. An empty span asks for that number alone.
+        /// </summary>
         public int GetDebugLines(Span<AetherDebugLine> output)
         {
             nuint count;
             fixed (AetherDebugLine* first = output)
-                Check(aether_avatar_get_debug_lines(Id, first, (nuint)output.Length, (nuint)sizeof(AetherDebugLine), &count));
+                Check(aether_avatar_get_debug_lines(Id, first, (nuint)output.Length, (nuint)sizeof(AetherDebugLine),
+                    &count));
             return (int)count;
         }
     }

@@ -2,14 +2,14 @@ using System;
 
 namespace Aether
 {
-    /// <summary>A call that failed, with the library's own message.</summary>
+    /// <summary>A failed call into the library, with its status and message.</summary>
     public sealed class AetherException : Exception
     {
         public AetherStatus Status { get; }
 
         public AetherException(AetherStatus status, string message) : base(message) => Status = status;
 
-        /// <summary>The cause of this thread's last failure.</summary>
+        /// <summary>The message of this thread's last failure.</summary>
         public static unsafe string LastMessage
         {
             get

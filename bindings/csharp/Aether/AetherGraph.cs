@@ -13,38 +13,41 @@ namespace Aether
 
         protected override bool ReleaseHandle() => aether_graph_destroy(Id) == AetherStatus.Ok;
 
-        /// <summary>With no JSON, the built-in graph.</summary>
+        /// <summary>
+        /// Builds a graph from its JSON and the clips that it names. Null JSON gives the built-in walking graph.
+        /// </summary>
         public static AetherGraph Create(string json = null, params (string Name, AetherModel Model, int Clip)[] clips)
         {
             AetherGraphId id;
             using var pins = new Pins();
-            var named = new AetherNamedClip[clips.Length];
+            var namedClips = new AetherNamedClip[clips.Length];
             for (int index = 0; index < clips.Length; index++)
             {
                 var (name, model, clip) = clips[index];
-                named[index] = new AetherNamedClip { Name = pins.Of(name), Model = model.Id, Clip = (uint)clip };
+                namedClips[index] = new AetherNamedClip { Name = pins.Pin(name), Model = model.Id, Clip = (uint)clip };
             }
-            byte* text = json == null ? null : pins.Of(json);
+            byte* text = json == null ? null : pins.Pin(json);
             int size = Encoding.UTF8.GetByteCount(json ?? "");
-            AetherException.Check(aether_graph_create(text, (nuint)size, pins.Of(named), (nuint)named.Length, &id));
+            AetherException.Check(aether_graph_create(text, (nuint)size, pins.Pin(namedClips), (nuint)namedClips.Length,
+                &id));
             GC.KeepAlive(clips);
             return new AetherGraph(id);
         }
 
-        /// <summary>The parameter's index, or -1.</summary>
+        /// <summary>Returns the parameter's index, or -1 if the graph has none of that name.</summary>
         public int FindParameter(string name)
         {
             uint index;
             fixed (byte* text = Utf8.Encode(name)) Check(aether_graph_find_parameter(Id, text, &index));
-            return Interop.Index(index);
+            return Interop.ToIndex(index);
         }
 
-        /// <summary>The event's index, or -1.</summary>
+        /// <summary>Returns the event's index, or -1 if the graph has none of that name.</summary>
         public int FindEvent(string name)
         {
             uint index;
             fixed (byte* text = Utf8.Encode(name)) Check(aether_graph_find_event(Id, text, &index));
-            return Interop.Index(index);
+            return Interop.ToIndex(index);
         }
     }
 }

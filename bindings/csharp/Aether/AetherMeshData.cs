@@ -4,7 +4,9 @@ using System.Runtime.InteropServices;
 
 namespace Aether
 {
-    /// <summary>A vertex's four joints, the heaviest first, as engines want them.</summary>
+    /// <summary>
+    /// A vertex's four joints and their weights, sorted with the largest weight first, as engines expect.
+    /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     public struct AetherInfluences
     {
@@ -15,20 +17,27 @@ namespace Aether
     /// <summary>One tier of a model's mesh, as arrays that are ready for an engine's vertex buffers.</summary>
     public sealed class AetherMeshData
     {
-        /// <summary>In the bind pose. The vertex arrays are padded to a multiple of 4, since the GPU writes so many.</summary>
+        /// <summary>
+        /// The vertices in the bind pose. This, <see cref="Uvs"/> and <see cref="Influences"/> are padded to a multiple
+        /// of 4 vertices, since the skinning shader writes four at a time.
+        /// </summary>
         public AetherSkinnedVertex[] Vertices { get; }
         public AetherFloat2[] Uvs { get; }
         public AetherInfluences[] Influences { get; }
         public uint[] Indices { get; }
-        /// <summary>To follow <see cref="Indices"/> in the same buffer: the wearer's view of each submesh that closes the neck.</summary>
+        /// <summary>
+        /// First-person indices for the submeshes that have a neck cap: each one's visible triangles, and then its cap.
+        /// Put them after <see cref="Indices"/> in the same index buffer.
+        /// </summary>
         public uint[] CappedIndices { get; }
         public AetherSubmesh[] Submeshes { get; }
-        /// <summary>The words of <see cref="AetherModel.GetGpuMesh"/>.</summary>
+        /// <summary>The bytes of <see cref="AetherModel.GetGpuMesh"/>, as 32-bit words.</summary>
         public uint[] GpuMesh { get; }
 
         private readonly int[] meshOfSubmesh;
+        // For each submesh, its first-person range in Indices followed by CappedIndices.
         private readonly (int First, int Count)[] firstPersonRanges;
-        private readonly AetherVertexDelta[][] morphs;
+        private readonly AetherVertexDelta[][] deltasOfMorph;
 
         [StructLayout(LayoutKind.Sequential)]
         private unsafe struct Joints { public fixed ushort Items[4]; }
@@ -42,76 +51,108 @@ namespace Aether
             var tangents = source.GetAttribute<AetherFloat4>(AetherAttribute.Tangent);
             var joints = source.GetAttribute<Joints>(AetherAttribute.Joints);
             var weights = source.GetAttribute<AetherFloat4>(AetherAttribute.Weights);
-            int padded = (positions.Length + 3) & ~3;
-            (Vertices, Uvs, Influences) = (new AetherSkinnedVertex[padded], new AetherFloat2[padded], new AetherInfluences[padded]);
+            int paddedCount = (positions.Length + 3) & ~3;
+            Vertices = new AetherSkinnedVertex[paddedCount];
+            Uvs = new AetherFloat2[paddedCount];
+            Influences = new AetherInfluences[paddedCount];
             source.GetAttribute<AetherFloat2>(AetherAttribute.Uv).CopyTo(Uvs, 0);
-            for (int index = 0; index < padded; index++)
+            for (int index = 0; index < paddedCount; index++)
             {
-                int own = Math.Min(index, positions.Length - 1);
-                Vertices[index] = new AetherSkinnedVertex { Position = positions[own], Normal = normals[own], Tangent = tangents[own] };
-                Influences[index] = Sorted(joints[own], weights[own]);
+                // The padding repeats the last vertex.
+                int vertex = Math.Min(index, positions.Length - 1);
+                Vertices[index].Position = positions[vertex];
+                Vertices[index].Normal = normals[vertex];
+                Vertices[index].Tangent = tangents[vertex];
+                Influences[index] = SortByWeight(joints[vertex], weights[vertex]);
             }
 
-            (Indices, Submeshes) = (source.GetIndices(), source.GetSubmeshes());
-            (CappedIndices, firstPersonRanges) = CapNeck(source);
+            Indices = source.GetIndices();
+            Submeshes = source.GetSubmeshes();
+            CappedIndices = BuildCappedIndices(source, out firstPersonRanges);
             meshOfSubmesh = new int[Submeshes.Length];
             AetherMesh[] meshes = source.GetMeshes();
             for (int mesh = 0; mesh < meshes.Length; mesh++)
                 meshOfSubmesh.AsSpan((int)meshes[mesh].FirstSubmesh, (int)meshes[mesh].SubmeshCount).Fill(mesh);
-            morphs = new AetherVertexDelta[source.GetInfo().MorphCount][];
-            for (int morph = 0; morph < morphs.Length; morph++) morphs[morph] = source.GetMorphDeltas(morph);
+            deltasOfMorph = new AetherVertexDelta[source.GetInfo().MorphCount][];
+            for (int morph = 0; morph < deltasOfMorph.Length; morph++)
+                deltasOfMorph[morph] = source.GetMorphDeltas(morph);
             GpuMesh = MemoryMarshal.Cast<byte, uint>(model.GetGpuMesh(tier)).ToArray();
         }
 
-        /// <summary>How many of a submesh's indices to draw. <c>shown</c> is from <see cref="AetherSnapshot.GetShownMeshes"/>.</summary>
+        /// <summary>
+        /// Returns how many of a submesh's indices to draw, without the neck cap. <c>shown</c> is from
+        /// <see cref="AetherSnapshot.GetShownMeshes"/>.
+        /// </summary>
         public int CountDrawn(int submesh, ReadOnlySpan<byte> shown, bool firstPerson)
         {
             if (shown.Writable()[meshOfSubmesh[submesh]] == 0) return 0;
             return (int)(firstPerson ? Submeshes[submesh].FirstPersonCount : Submeshes[submesh].ThirdPersonCount);
         }
 
-        /// <summary>The same as a range of <see cref="Indices"/> and then <see cref="CappedIndices"/>, with the neck closed.</summary>
+        /// <summary>
+        /// Returns the indices to draw for a submesh, with the neck cap in first person. The range is in a buffer that
+        /// holds <see cref="Indices"/> and then <see cref="CappedIndices"/>.
+        /// </summary>
         public (int First, int Count) GetDrawn(int submesh, ReadOnlySpan<byte> shown, bool firstPerson)
         {
             int count = CountDrawn(submesh, shown, firstPerson);
-            return firstPerson && count > 0 ? firstPersonRanges[submesh] : ((int)Submeshes[submesh].FirstIndex, count);
+            if (firstPerson && count > 0) return firstPersonRanges[submesh];
+            return ((int)Submeshes[submesh].FirstIndex, count);
         }
 
-        private (uint[], (int, int)[]) CapNeck(AetherModel source)
+        private uint[] BuildCappedIndices(AetherModel source, out (int First, int Count)[] ranges)
         {
             var capped = new List<uint>();
-            var ranges = new (int, int)[Submeshes.Length];
+            ranges = new (int, int)[Submeshes.Length];
             for (int submesh = 0; submesh < Submeshes.Length; submesh++)
             {
-                var (first, count) = ((int)Submeshes[submesh].FirstIndex, (int)Submeshes[submesh].FirstPersonCount);
+                int first = (int)Submeshes[submesh].FirstIndex;
+                int count = (int)Submeshes[submesh].FirstPersonCount;
                 uint[] cap = source.GetFirstPersonCap(submesh);
-                ranges[submesh] = cap.Length == 0 ? (first, count) : (Indices.Length + capped.Count, count + cap.Length);
-                if (cap.Length == 0) continue;
+                if (cap.Length == 0)
+                {
+                    ranges[submesh] = (first, count);
+                    continue;
+                }
+                ranges[submesh] = (Indices.Length + capped.Count, count + cap.Length);
                 capped.AddRange(new ArraySegment<uint>(Indices, first, count));
                 capped.AddRange(cap);
             }
-            return (capped.ToArray(), ranges);
+            return capped.ToArray();
         }
 
-        public bool MovesAnything(int morph) => morphs[morph].Length > 0;
+        /// <summary>Whether a morph moves any vertex of this tier.</summary>
+        public bool MovesAnything(int morph) => deltasOfMorph[morph].Length > 0;
 
         /// <summary>Writes a morph's deltas for every vertex, zeros included.</summary>
         public void GetMorph(int morph, Span<AetherFloat3> positions, Span<AetherFloat3> normals)
         {
             positions.Clear();
             normals.Clear();
-            foreach (AetherVertexDelta delta in morphs[morph])
-                (positions[(int)delta.Vertex], normals[(int)delta.Vertex]) = (delta.Position, delta.Normal);
+            foreach (AetherVertexDelta delta in deltasOfMorph[morph])
+            {
+                positions[(int)delta.Vertex] = delta.Position;
+                normals[(int)delta.Vertex] = delta.Normal;
+            }
         }
 
-        private static unsafe AetherInfluences Sorted(Joints joints, AetherFloat4 weights)
+        private static unsafe AetherInfluences SortByWeight(Joints joints, AetherFloat4 weights)
         {
             float* weight = &weights.X;
             ushort* joint = joints.Items;
+            // An insertion sort, largest first, which keeps the order of equal weights.
             for (int next = 1; next < 4; next++)
-                for (int at = next; at > 0 && weight[at] > weight[at - 1]; at--)
-                    (weight[at], weight[at - 1], joint[at], joint[at - 1]) = (weight[at - 1], weight[at], joint[at - 1], joint[at]);
-            return new AetherInfluences { Weights = weights, Joint0 = joint[0], Joint1 = joint[1], Joint2 = joint[2], Joint3 = joint[3] };
+            {
+                for (int index = next; index > 0 && weight[index] > weight[index - 1]; index--)
+                {
+                    (weight[index], weight[index - 1]) = (weight[index - 1], weight[index]);
+                    (joint[index], joint[index - 1]) = (joint[index - 1], joint[index]);
+                }
+            }
+            return new AetherInfluences
+            {
+                Weights = weights, Joint0 = joint[0], Joint1 = joint[1], Joint2 = joint[2], Joint3 = joint[3],
+            };
         }
     }
 }

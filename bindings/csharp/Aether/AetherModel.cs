@@ -22,7 +22,10 @@ namespace Aether
             return Load(file, options);
         }
 
-        /// <summary><c>external</c> has the files that <see cref="ListExternal"/> names.</summary>
+        /// <summary>
+        /// Loads a file with options. <c>external</c> holds the files that <see cref="ListExternal"/> names, and
+        /// <c>humanBones</c> overrides the mapping of human bones.
+        /// </summary>
         public static AetherModel Load(ReadOnlySpan<byte> file, AetherLoadOptions options,
             IReadOnlyDictionary<string, byte[]> external = null, AetherHumanBoneOverride[] humanBones = null)
         {
@@ -32,20 +35,25 @@ namespace Aether
             {
                 var files = new List<AetherFile>();
                 foreach (var (name, bytes) in external)
-                    files.Add(new AetherFile { Name = pins.Of(name), Bytes = pins.Of(bytes), Size = (nuint)bytes.Length });
-                options.Files = pins.Of(files.ToArray());
+                    files.Add(new AetherFile { Name = pins.Pin(name), Bytes = pins.Pin(bytes),
+                        Size = (nuint)bytes.Length });
+                options.Files = pins.Pin(files.ToArray());
                 options.FileCount = (nuint)files.Count;
             }
             if (humanBones != null)
             {
-                options.HumanBones = pins.Of(humanBones);
+                options.HumanBones = pins.Pin(humanBones);
                 options.HumanBoneCount = (nuint)humanBones.Length;
             }
-            fixed (byte* first = file.Writable()) AetherException.Check(aether_model_load(first, (nuint)file.Length, &options, &id));
+            fixed (byte* first = file.Writable())
+                AetherException.Check(aether_model_load(first, (nuint)file.Length, &options, &id));
             return new AetherModel(id);
         }
 
-        /// <summary>From pinned arrays. For a skeleton alone, <see cref="AetherRig"/> is simpler.</summary>
+        /// <summary>
+        /// Builds a model from arrays, which the caller must pin for the call. For a skeleton alone,
+        /// <see cref="AetherRig"/> is simpler.
+        /// </summary>
         public static AetherModel Create(AetherModelArrays arrays, AetherLoadOptions options)
         {
             AetherModelId id;
@@ -53,10 +61,12 @@ namespace Aether
             return new AetherModel(id);
         }
 
-        /// <summary>The files that a .gltf keeps outside itself. They are a stranger's words, and may point anywhere.</summary>
+        /// <summary>
+        /// Returns the names of the files that a .gltf refers to. The names are untrusted, and may point anywhere.
+        /// </summary>
         public static string[] ListExternal(byte[] file)
         {
-            byte[] names = Interop.Bytes((bytes, capacity, size) =>
+            byte[] names = Interop.ReadBytes((bytes, capacity, size) =>
             {
                 fixed (byte* first = file)
                     return aether_file_list_external(first, (nuint)file.Length, null, bytes, capacity, size);
@@ -74,14 +84,15 @@ namespace Aether
         public AetherModel CreateWithSimplified(AetherModel simplified)
         {
             AetherModelId id;
-            Check(aether_model_create_with_simplified(Id, Interop.Given(simplified).Id, &id), simplified);
+            Check(aether_model_create_with_simplified(Id, Interop.NotNull(simplified).Id, &id), simplified);
             return new AetherModel(id);
         }
 
-        public byte[] Save() => Interop.Bytes((bytes, capacity, size) => aether_model_save(Id, bytes, capacity, size));
+        public byte[] Save() =>
+            Interop.ReadBytes((bytes, capacity, size) => aether_model_save(Id, bytes, capacity, size));
 
         public byte[] BakeAtlas() =>
-            Interop.Bytes((bytes, capacity, size) => aether_model_bake_atlas(Id, bytes, capacity, size));
+            Interop.ReadBytes((bytes, capacity, size) => aether_model_bake_atlas(Id, bytes, capacity, size));
 
         public AetherModelInfo GetInfo()
         {
@@ -104,28 +115,31 @@ namespace Aether
             return value;
         }
 
-        /// <summary>It comes from a stranger's file: show it as plain text, never as markup or a path.</summary>
+        /// <summary>
+        /// Returns a name or other text from the file. It is untrusted: show it as plain text, never as markup or a
+        /// path.
+        /// </summary>
         public string GetText(AetherText kind, int index = 0) =>
-            Utf8.Decode(Interop.Bytes((bytes, capacity, size) =>
+            Utf8.Decode(Interop.ReadBytes((bytes, capacity, size) =>
                 aether_model_get_text(Id, (uint)kind, (uint)index, bytes, capacity, size)));
 
-        /// <summary>The bone's index, or -1.</summary>
+        /// <summary>Returns the index of the bone that is mapped to a human bone, or -1 if none is.</summary>
         public int FindHumanBone(AetherHumanBone bone)
         {
             uint index;
             Check(aether_model_find_human_bone(Id, (uint)bone, &index));
-            return Interop.Index(index);
+            return Interop.ToIndex(index);
         }
 
-        /// <summary>The expression's index, or -1.</summary>
+        /// <summary>Returns the expression's index, or -1 if the model has none of that name.</summary>
         public int FindExpression(string name)
         {
             uint index;
             fixed (byte* text = Utf8.Encode(name)) Check(aether_model_find_expression(Id, text, &index));
-            return Interop.Index(index);
+            return Interop.ToIndex(index);
         }
 
-        /// <summary>The indices of all that have this name.</summary>
+        /// <summary>Returns the indices of all the model's parts of one kind that have this name.</summary>
         public int[] Find(AetherNameKind kind, string name)
         {
             fixed (byte* text = Utf8.Encode(name))
@@ -133,92 +147,109 @@ namespace Aether
                 nuint count;
                 Check(aether_model_find(Id, (uint)kind, text, null, 0, 0, &count));
                 var indices = new int[(int)count];
-                fixed (int* first = indices) Check(aether_model_find(Id, (uint)kind, text, (uint*)first, count, 0, &count));
+                fixed (int* first = indices)
+                    Check(aether_model_find(Id, (uint)kind, text, (uint*)first, count, 0, &count));
                 return indices;
             }
         }
 
-        public AetherRigBone[] GetBones() => Array<AetherRigBone>(aether_model_get_bones);
+        public AetherRigBone[] GetBones() => ReadArray<AetherRigBone>(aether_model_get_bones);
 
-        public AetherJoint[] GetJoints() => Array<AetherJoint>(aether_model_get_joints);
+        public AetherJoint[] GetJoints() => ReadArray<AetherJoint>(aether_model_get_joints);
 
-        public AetherClip[] GetClips() => Array<AetherClip>(aether_model_get_clips);
+        public AetherClip[] GetClips() => ReadArray<AetherClip>(aether_model_get_clips);
 
-        public AetherMesh[] GetMeshes() => Array<AetherMesh>(aether_model_get_meshes);
+        public AetherMesh[] GetMeshes() => ReadArray<AetherMesh>(aether_model_get_meshes);
 
-        public AetherSubmesh[] GetSubmeshes() => Array<AetherSubmesh>(aether_model_get_submeshes);
+        public AetherSubmesh[] GetSubmeshes() => ReadArray<AetherSubmesh>(aether_model_get_submeshes);
 
-        public uint[] GetIndices() => Array<uint>(aether_model_get_indices);
+        public uint[] GetIndices() => ReadArray<uint>(aether_model_get_indices);
 
-        /// <summary>Indices that close the neck, to draw with a submesh in the wearer's own view.</summary>
+        /// <summary>Returns the indices that close the neck, to draw with a submesh in first person.</summary>
         public uint[] GetFirstPersonCap(int submesh) =>
-            Array<uint>((model, first, capacity, stride, count) => aether_model_get_first_person_cap(model, (uint)submesh, first, capacity, stride, count));
+            ReadArray<uint>((id, first, capacity, stride, count) =>
+                aether_model_get_first_person_cap(id, (uint)submesh, first, capacity, stride, count));
 
-        public AetherMorph[] GetMorphs() => Array<AetherMorph>(aether_model_get_morphs);
+        public AetherMorph[] GetMorphs() => ReadArray<AetherMorph>(aether_model_get_morphs);
 
-        public AetherMaterial[] GetMaterials() => Array<AetherMaterial>(aether_model_get_materials);
+        public AetherMaterial[] GetMaterials() => ReadArray<AetherMaterial>(aether_model_get_materials);
 
-        public AetherTexture[] GetTextures() => Array<AetherTexture>(aether_model_get_textures);
+        public AetherTexture[] GetTextures() => ReadArray<AetherTexture>(aether_model_get_textures);
 
-        /// <summary><c>T</c> is the attribute's type, such as <see cref="AetherFloat3"/>.</summary>
+        /// <summary>
+        /// Returns one attribute of every vertex. <c>T</c> is the attribute's type, such as <see cref="AetherFloat3"/>.
+        /// </summary>
         public T[] GetAttribute<T>(AetherAttribute attribute) where T : unmanaged =>
-            Array<T>((id, first, capacity, stride, count) =>
+            ReadArray<T>((id, first, capacity, stride, count) =>
                 aether_model_get_attribute(id, (uint)attribute, first, capacity, stride, count));
 
         public AetherVertexDelta[] GetMorphDeltas(int morph) =>
-            Array<AetherVertexDelta>((id, first, capacity, stride, count) =>
+            ReadArray<AetherVertexDelta>((id, first, capacity, stride, count) =>
                 aether_model_get_morph_deltas(id, (uint)morph, first, capacity, stride, count));
 
         public AetherTextureBinding[] GetTextureBindings(int material) =>
-            Array<AetherTextureBinding>((id, first, capacity, stride, count) =>
+            ReadArray<AetherTextureBinding>((id, first, capacity, stride, count) =>
                 aether_model_get_texture_bindings(id, (uint)material, first, capacity, stride, count));
 
         public byte[] GetImage(int image) =>
-            Interop.Bytes((bytes, capacity, size) => aether_model_get_image(Id, (uint)image, bytes, capacity, size));
+            Interop.ReadBytes((bytes, capacity, size) =>
+                aether_model_get_image(Id, (uint)image, bytes, capacity, size));
 
         public byte[] DecodeImage(int image, int maxSide) =>
-            Interop.Bytes((bytes, capacity, size) =>
+            Interop.ReadBytes((bytes, capacity, size) =>
                 aether_model_decode_image(Id, (uint)image, (uint)maxSide, bytes, capacity, size));
 
-        /// <summary>MToon, PBR and unlit shading, for a host's shader to include.</summary>
+        /// <summary>Returns the source of MToon, PBR and unlit shading, for a host's shader to include.</summary>
         public static string GetShadingSource(AetherShader language) =>
-            Utf8.Decode(Interop.Bytes((bytes, capacity, size) => aether_shading_get_source((uint)language, bytes, capacity, size)));
+            Utf8.Decode(Interop.ReadBytes((bytes, capacity, size) =>
+                aether_shading_get_source((uint)language, bytes, capacity, size)));
 
-        /// <summary>The draw calls, in the order in which to make them.</summary>
-        public AetherDrawCall[] GetDraws() => Array<AetherDrawCall>(aether_model_get_draws);
+        /// <summary>Returns the draw calls, in the order in which to make them.</summary>
+        public AetherDrawCall[] GetDraws() => ReadArray<AetherDrawCall>(aether_model_get_draws);
 
-        /// <summary>The bytes of a uniform buffer: each material's constants, and then the default material's.</summary>
+        /// <summary>
+        /// Returns the bytes of a uniform buffer: each material's constants, and then the default material's.
+        /// </summary>
         public byte[] GetMaterialConstants() =>
-            Interop.Bytes((bytes, capacity, size) => aether_model_get_material_constants(Id, bytes, capacity, size));
+            Interop.ReadBytes((bytes, capacity, size) =>
+                aether_model_get_material_constants(Id, bytes, capacity, size));
 
         public AetherTextureUpload[] GetTextureUploads(int maxSide) =>
-            Array<AetherTextureUpload>((id, first, capacity, stride, count) =>
+            ReadArray<AetherTextureUpload>((id, first, capacity, stride, count) =>
                 aether_model_get_texture_uploads(id, (uint)maxSide, first, capacity, stride, count));
 
-        /// <summary>Writes every mip of an upload. <c>texels</c> must hold its <c>ByteCount</c>. Call it on a worker.</summary>
+        /// <summary>
+        /// Decodes every mip of one of <see cref="GetTextureUploads"/> to RGBA. <c>texels</c> must hold that upload's
+        /// <c>ByteCount</c>. Call it on a worker.
+        /// </summary>
         public AetherTextureReport DecodeTexture(int upload, int maxSide, Span<byte> texels)
         {
             AetherTextureReport report;
             fixed (byte* first = texels)
-                Check(aether_model_decode_texture(Id, (uint)upload, (uint)maxSide, first, (nuint)texels.Length, &report, (nuint)sizeof(AetherTextureReport)));
+                Check(aether_model_decode_texture(Id, (uint)upload, (uint)maxSide, first, (nuint)texels.Length, &report,
+                    (nuint)sizeof(AetherTextureReport)));
             return report;
         }
 
         /// <summary>
-        /// An upload in a GPU's own format, whose <c>ByteCount</c> is 0 if the model has none. With no <c>blocks</c>, it only
-        /// describes it.
+        /// Copies one of <see cref="GetTextureUploads"/> in a compressed format to <c>blocks</c>. Without
+        /// <c>blocks</c>, it only describes the texture. The result's <c>ByteCount</c> is 0 if the model does not store
+        /// that format.
         /// </summary>
-        public AetherCompressedTexture GetCompressedTexture(int upload, AetherTextureFormat format, int maxSide, Span<byte> blocks = default)
+        public AetherCompressedTexture GetCompressedTexture(int upload, AetherTextureFormat format, int maxSide,
+            Span<byte> blocks = default)
         {
             AetherCompressedTexture texture;
             fixed (byte* first = blocks)
-                Check(aether_model_get_compressed_texture(Id, (uint)upload, (uint)format, (uint)maxSide, first, (nuint)blocks.Length,
+                Check(aether_model_get_compressed_texture(Id, (uint)upload, (uint)format, (uint)maxSide, first,
+                    (nuint)blocks.Length,
                     &texture, (nuint)sizeof(AetherCompressedTexture)));
             return texture;
         }
 
         public byte[] GetGpuMesh(AetherTier tier) =>
-            Interop.Bytes((bytes, capacity, size) => aether_model_get_gpu_mesh(Id, (uint)tier, bytes, capacity, size));
+            Interop.ReadBytes((bytes, capacity, size) =>
+                aether_model_get_gpu_mesh(Id, (uint)tier, bytes, capacity, size));
 
         public AetherGpuLayout GetGpuLayout(AetherTier tier, AetherGpuFormat format)
         {
@@ -227,15 +258,17 @@ namespace Aether
             return value;
         }
 
-        private delegate AetherStatus Source<T>(AetherModelId id, T* first, nuint capacity, nuint stride, nuint* count)
+        private delegate AetherStatus ArrayGetter<T>(AetherModelId id, T* first, nuint capacity, nuint stride,
+            nuint* count)
             where T : unmanaged;
 
-        private T[] Array<T>(Source<T> source) where T : unmanaged
+        /// <summary>Calls a native getter once for the count, and again for the items.</summary>
+        private T[] ReadArray<T>(ArrayGetter<T> getter) where T : unmanaged
         {
             nuint count;
-            Check(source(Id, null, 0, 0, &count));
+            Check(getter(Id, null, 0, 0, &count));
             var items = new T[checked((int)count)];
-            fixed (T* first = items) Check(source(Id, first, count, (nuint)sizeof(T), &count));
+            fixed (T* first = items) Check(getter(Id, first, count, (nuint)sizeof(T), &count));
             return items;
         }
     }

@@ -4,8 +4,9 @@ using System.Collections.Generic;
 namespace Aether
 {
     /// <summary>
-    /// An engine's own skeletal mesh, which the engine goes on skinning. The model that stands for it has the same
-    /// indices for its bones and morphs.
+    /// Describes a skeletal mesh that the engine owns and skins, so that the library can pose it. The model that
+    /// <c>CreateModel</c> makes has no vertices, and its bones and morphs are indexed in the order in which they were
+    /// added.
     /// </summary>
     public sealed class AetherRig
     {
@@ -13,7 +14,9 @@ namespace Aether
         private readonly List<string> boneNames = new List<string>(), morphNames = new List<string>();
         private readonly List<AetherHumanBoneOverride> humanBones = new List<AetherHumanBoneOverride>();
 
-        /// <summary>Gives its index. A root's parent is -1, and <c>rest</c> is relative to the parent.</summary>
+        /// <summary>
+        /// Adds a bone and returns its index. A root's parent is -1, and <c>rest</c> is relative to the parent.
+        /// </summary>
         public int AddBone(string name, int parent, AetherTransform rest)
         {
             bones.Add(new AetherRigBone { Parent = unchecked((uint)parent), Rest = rest });
@@ -21,16 +24,25 @@ namespace Aether
             return bones.Count - 1;
         }
 
-        /// <summary>Expressions, visemes and blinks drive morphs by their names.</summary>
+        /// <summary>Adds a morph. Expressions, visemes and blinks find their morphs by name.</summary>
         public void AddMorph(string name) => morphNames.Add(name);
 
-        /// <summary>Says which part a bone plays. The others are found by name.</summary>
+        /// <summary>
+        /// Maps a human bone to one of the rig's bones. Human bones that are not mapped are found by name.
+        /// </summary>
         public void SetHumanBone(AetherHumanBone part, int bone) =>
             humanBones.Add(new AetherHumanBoneOverride { HumanBone = part, Bone = (uint)bone });
 
-        /// <summary>The part that a name of Unity's <c>HumanBodyBones</c> means. Unity counts a thumb's bones from one later.</summary>
-        public static bool TryParseUnityBone(string name, out AetherHumanBone part) =>
-            Enum.TryParse(name.Replace("ThumbProximal", "ThumbMetacarpal").Replace("ThumbIntermediate", "ThumbProximal"), out part);
+        /// <summary>
+        /// Converts the name of one of Unity's <c>HumanBodyBones</c>. Unity's proximal and intermediate thumb bones are
+        /// the metacarpal and the proximal here.
+        /// </summary>
+        public static bool TryParseUnityBone(string name, out AetherHumanBone part)
+        {
+            string renamed = name.Replace("ThumbProximal", "ThumbMetacarpal");
+            renamed = renamed.Replace("ThumbIntermediate", "ThumbProximal");
+            return Enum.TryParse(renamed, out part);
+        }
 
         public AetherModel CreateModel(AetherSpace space) => CreateModel(space, default);
 
@@ -38,14 +50,14 @@ namespace Aether
         {
             using var pins = new Pins();
             var morphs = new AetherMorphArrays[morphNames.Count];
-            for (int index = 0; index < morphs.Length; index++) morphs[index].Name = pins.Of(morphNames[index]);
+            for (int index = 0; index < morphs.Length; index++) morphs[index].Name = pins.Pin(morphNames[index]);
             var mesh = AetherMeshArrays.Default;
-            mesh.Morphs = pins.Of(morphs);
+            mesh.Morphs = pins.Pin(morphs);
             mesh.MorphCount = (uint)morphs.Length;
 
             var arrays = AetherModelArrays.Default;
-            arrays.Bones = pins.Of(bones.ToArray());
-            arrays.BoneNames = pins.Of(boneNames);
+            arrays.Bones = pins.Pin(bones.ToArray());
+            arrays.BoneNames = pins.Pin(boneNames);
             arrays.BoneCount = (uint)bones.Count;
             arrays.Meshes = &mesh;
             arrays.MeshCount = 1;
@@ -54,7 +66,7 @@ namespace Aether
             var options = AetherLoadOptions.Default;
             options.Space = space;
             options.Flags = flags;
-            options.HumanBones = pins.Of(humanBones.ToArray());
+            options.HumanBones = pins.Pin(humanBones.ToArray());
             options.HumanBoneCount = (nuint)humanBones.Count;
             return AetherModel.Create(arrays, options);
         }

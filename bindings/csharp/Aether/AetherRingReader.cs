@@ -1,20 +1,31 @@
 namespace Aether
 {
-    /// <summary>Follows a microphone that records round and round a buffer, in chunks of one size.</summary>
+    /// <summary>
+    /// A read cursor that takes chunks of one size from a ring buffer, such as a microphone's recording.
+    /// </summary>
     public struct AetherRingReader
     {
         private readonly int length, chunk;
-        private int next;
+        private int readPosition;
 
-        /// <summary>Both are in frames.</summary>
-        public AetherRingReader(int length, int chunk) => (this.length, this.chunk, next) = (length, chunk, 0);
+        /// <summary>Takes the sizes of the ring buffer and of a chunk, both in audio frames.</summary>
+        public AetherRingReader(int length, int chunk)
+        {
+            this.length = length;
+            this.chunk = chunk;
+            readPosition = 0;
+        }
 
-        /// <summary>Whether a whole chunk is ready before the frame <c>written</c>. It may run over the buffer's end.</summary>
+        /// <summary>
+        /// Takes the next chunk if all of it lies before the write position <c>written</c>. The chunk begins at the
+        /// frame <c>start</c>, and may wrap around the buffer's end.
+        /// </summary>
         public bool TryTake(int written, out int start)
         {
-            start = next;
-            if ((written - next + length) % length < chunk) return false;
-            next = (next + chunk) % length;
+            start = readPosition;
+            int unreadFrames = (written - readPosition + length) % length;
+            if (unreadFrames < chunk) return false;
+            readPosition = (readPosition + chunk) % length;
             return true;
         }
     }

@@ -3,19 +3,25 @@ using static Aether.AetherNative;
 
 namespace Aether
 {
-    /// <summary>What the host owes the GPU this frame. Keep one, so that its memory is reused.</summary>
+    /// <summary>
+    /// The data that the host must upload this frame, and the compute dispatches that it must then make. Keep one from
+    /// frame to frame, so that its memory is reused.
+    /// </summary>
     public sealed class AetherPlan
     {
-        internal AetherGpuDispatch[] Items = new AetherGpuDispatch[1];
-        internal int Count;
+        // Neither array is ever empty: with a null pointer, the native call would write only the sizes.
+        internal AetherGpuDispatch[] DispatchBuffer = new AetherGpuDispatch[1];
+        internal int DispatchCount;
 
-        /// <summary>The data, in which each dispatch has its range of bytes. It may be longer than they need.</summary>
+        /// <summary>
+        /// The data to upload. Each dispatch names its range of bytes, and the array may be longer than they need.
+        /// </summary>
         public uint[] Data { get; internal set; } = new uint[1];
 
-        public ReadOnlySpan<AetherGpuDispatch> Dispatches => Items.AsSpan(0, Count);
+        public ReadOnlySpan<AetherGpuDispatch> Dispatches => DispatchBuffer.AsSpan(0, DispatchCount);
     }
 
-    /// <summary>It skins snapshots into the host's GPU buffers. One thread may use it at a time.</summary>
+    /// <summary>Skins snapshots into the host's GPU buffers. One thread may use it at a time.</summary>
     public sealed unsafe class AetherSkinner : AetherHandle
     {
         private AetherSkinner(AetherSkinnerId id) : base(id.Id) { }
@@ -34,30 +40,35 @@ namespace Aether
         }
 
         public static byte[] GetShaderCode(AetherShader language) =>
-            Interop.Bytes((bytes, capacity, size) => aether_shader_get_code((uint)language, bytes, capacity, size));
+            Interop.ReadBytes((bytes, capacity, size) => aether_shader_get_code((uint)language, bytes, capacity, size));
 
-        /// <summary>Fills a plan, which the host then owes. It allocates only to make that larger.</summary>
+        /// <summary>
+        /// Fills <c>plan</c>, and allocates only to grow it. The host must then carry the plan out, since the next plan
+        /// skips the targets that have not changed.
+        /// </summary>
         public void Plan(AetherSnapshot snapshot, ReadOnlySpan<AetherGpuTarget> targets, AetherPlan plan)
         {
-            plan.Count = 0;
+            plan.DispatchCount = 0;
             while (true)
             {
                 nuint size = 0, count = 0;
                 AetherStatus status;
                 fixed (AetherGpuTarget* first = targets.Writable())
                 fixed (uint* data = plan.Data)
-                fixed (AetherGpuDispatch* dispatches = plan.Items)
+                fixed (AetherGpuDispatch* dispatches = plan.DispatchBuffer)
                     status = aether_skinner_plan(
                         Id, snapshot.Id, first, (nuint)targets.Length, (nuint)sizeof(AetherGpuTarget),
                         data, 4 * (nuint)plan.Data.Length, &size,
-                        dispatches, (nuint)plan.Items.Length, (nuint)sizeof(AetherGpuDispatch), &count);
+                        dispatches, (nuint)plan.DispatchBuffer.Length, (nuint)sizeof(AetherGpuDispatch), &count);
                 int words = checked((int)(size / 4));
+                // If either array was too small, grow it and plan again.
                 if (words > plan.Data.Length) plan.Data = new uint[2 * words];
-                else if ((int)count > plan.Items.Length) plan.Items = new AetherGpuDispatch[2 * count];
+                else if ((int)count > plan.DispatchBuffer.Length)
+                    plan.DispatchBuffer = new AetherGpuDispatch[2 * count];
                 else
                 {
                     Check(status);
-                    plan.Count = (int)count;
+                    plan.DispatchCount = (int)count;
                     return;
                 }
             }
@@ -66,10 +77,13 @@ namespace Aether
         public void Submit(AetherSnapshot snapshot, ReadOnlySpan<AetherGpuTarget> targets)
         {
             fixed (AetherGpuTarget* first = targets.Writable())
-                Check(aether_skinner_submit(Id, snapshot.Id, first, (nuint)targets.Length, (nuint)sizeof(AetherGpuTarget)));
+                Check(aether_skinner_submit(Id, snapshot.Id, first, (nuint)targets.Length,
+                    (nuint)sizeof(AetherGpuTarget)));
         }
 
-        /// <summary>The targets that the last plan or submit could not take. It allocates only if there are any.</summary>
+        /// <summary>
+        /// Returns the targets that the last plan or submit could not skin. It allocates only if there are any.
+        /// </summary>
         public AetherGpuFailure[] GetFailures()
         {
             nuint count;
@@ -81,10 +95,16 @@ namespace Aether
             return failures;
         }
 
-        /// <summary>Prepares a model's meshes for a Vulkan device ahead of its first frame. Any thread may call it at any time.</summary>
-        public void Upload(AetherModel model) => Check(aether_skinner_upload_model(Id, Interop.Given(model).Id), model);
+        /// <summary>
+        /// Prepares a model's meshes for a Vulkan device ahead of its first frame. Any thread may call it at any time.
+        /// </summary>
+        public void Upload(AetherModel model) =>
+            Check(aether_skinner_upload_model(Id, Interop.NotNull(model).Id), model);
 
-        /// <summary>The layout in which the CPU stands in for the GPU. <c>format</c> is the one that <c>gpu</c> is of.</summary>
+        /// <summary>
+        /// Returns the layout with which CPU skinning writes the same bytes as the GPU, for a fallback into the same
+        /// buffer. <c>format</c> is the format with which <c>gpu</c> was asked for.
+        /// </summary>
         public static AetherVertexLayout GetVertexLayout(in AetherGpuLayout gpu, AetherGpuFormat format)
         {
             AetherVertexLayout layout = AetherVertexLayout.Default;
@@ -99,7 +119,9 @@ namespace Aether
         }
     }
 
-    /// <summary>A dispatch to make once at start-up, which shows whether the driver runs the skinning shader rightly.</summary>
+    /// <summary>
+    /// A dispatch to make once at start-up, which shows whether the driver runs the skinning shader correctly.
+    /// </summary>
     public sealed unsafe class AetherSelfTest
     {
         private readonly uint format;
@@ -108,30 +130,38 @@ namespace Aether
         {
             this.format = (uint)format;
             AetherGpuDispatch dispatch;
-            AetherException.Check(aether_self_test_get_dispatch(this.format, &dispatch, (nuint)sizeof(AetherGpuDispatch)));
+            AetherException.Check(aether_self_test_get_dispatch(this.format, &dispatch,
+                (nuint)sizeof(AetherGpuDispatch)));
             Dispatch = dispatch;
             Meshes = GetInput(0);
             Data = GetInput(1);
         }
 
-        /// <summary>Each of its three bindings is a whole buffer.</summary>
+        /// <summary>The dispatch to make. Each of its three bindings is a whole buffer.</summary>
         public AetherGpuDispatch Dispatch { get; }
 
+        /// <summary>The contents of the shader's first input buffer.</summary>
         public byte[] Meshes { get; }
 
+        /// <summary>The contents of the shader's second input buffer.</summary>
         public byte[] Data { get; }
 
-        /// <summary>Whether the dispatch left the right vertices in its output. If not, skin on the CPU.</summary>
+        /// <summary>
+        /// Whether the dispatch wrote the right vertices to <c>output</c>. If not, <c>reason</c> says what was wrong,
+        /// and the host should skin on the CPU.
+        /// </summary>
         public bool Passes(ReadOnlySpan<byte> output, out string reason)
         {
             AetherStatus status;
-            fixed (byte* first = output.Writable()) status = aether_self_test_check(format, first, (nuint)output.Length);
+            fixed (byte* first = output.Writable())
+                status = aether_self_test_check(format, first, (nuint)output.Length);
             reason = status == AetherStatus.Gpu ? AetherException.LastMessage : null;
             if (reason == null) AetherException.Check(status);
             return reason == null;
         }
 
         private byte[] GetInput(uint binding) =>
-            Interop.Bytes((bytes, capacity, size) => aether_self_test_get_input(format, binding, bytes, capacity, size));
+            Interop.ReadBytes((bytes, capacity, size) =>
+                aether_self_test_get_input(format, binding, bytes, capacity, size));
     }
 }

@@ -5,8 +5,8 @@ using static Aether.AetherNative;
 namespace Aether
 {
     /// <summary>
-    /// The results of one update, which any thread may read until they are disposed. A method that fills a span gives the
-    /// count, and with an empty span, only that.
+    /// The results of one update, which any thread may read until they are disposed. A method that fills a span returns
+    /// the number of items. Pass an empty span to ask for that number alone.
     /// </summary>
     public readonly unsafe struct AetherSnapshot : IDisposable
     {
@@ -16,66 +16,77 @@ namespace Aether
 
         public void Dispose() => aether_snapshot_release(Id);
 
-        /// <summary>False for an avatar that the update did not have.</summary>
+        /// <summary>
+        /// Reads an avatar's root, tier and bounds. Returns false for an avatar that was not in the update.
+        /// </summary>
         public bool TryGetState(AetherAvatarId avatar, out AetherAvatarState state)
         {
             AetherAvatarState value = default;
-            AetherStatus status = aether_snapshot_get_states(Id, &avatar, 1, &value, (nuint)sizeof(AetherAvatarState), null);
+            AetherStatus status =
+                aether_snapshot_get_states(Id, &avatar, 1, &value, (nuint)sizeof(AetherAvatarState), null);
             state = value;
             return status == AetherStatus.Ok;
         }
 
-        /// <summary>A batch, which returns its first failure.</summary>
+        /// <summary>Reads many avatars' states. It returns the first failure and does not throw it.</summary>
         public AetherStatus GetStates(ReadOnlySpan<AetherAvatarId> avatars, Span<AetherAvatarState> output,
             Span<AetherStatus> statuses = default)
         {
-            nuint count = Interop.Count(avatars.Length, output.Length, statuses.Length);
+            nuint count = Interop.CommonLength(avatars.Length, output.Length, statuses.Length);
             fixed (AetherAvatarId* ids = avatars.Writable())
             fixed (AetherAvatarState* first = output)
-            fixed (AetherStatus* each = statuses)
-                return aether_snapshot_get_states(Id, ids, count, first, (nuint)sizeof(AetherAvatarState), each);
+            fixed (AetherStatus* firstStatus = statuses)
+                return aether_snapshot_get_states(Id, ids, count, first, (nuint)sizeof(AetherAvatarState), firstStatus);
         }
 
-        /// <summary>A batch that puts the palettes end to end. <c>starts</c> is one longer than <c>avatars</c>, and ends with the total.</summary>
+        /// <summary>
+        /// Writes many avatars' palettes end to end, and returns the first failure. <c>starts</c> must be one longer
+        /// than <c>avatars</c>: avatar i gets the items from <c>starts[i]</c> up to <c>starts[i + 1]</c>.
+        /// </summary>
         public AetherStatus GetCrowdPalettes(ReadOnlySpan<AetherAvatarId> avatars, Span<AetherMatrix> output,
             Span<nuint> starts, Span<AetherStatus> statuses = default)
         {
-            nuint count = Interop.Count(avatars.Length, starts.Length - 1, statuses.Length);
+            nuint count = Interop.CommonLength(avatars.Length, starts.Length - 1, statuses.Length);
             fixed (AetherAvatarId* ids = avatars.Writable())
             fixed (AetherMatrix* first = output)
             fixed (nuint* firstStart = starts)
-            fixed (AetherStatus* each = statuses)
-                return aether_snapshot_get_crowd_palettes(Id, ids, count, first, (nuint)output.Length, firstStart, each);
+            fixed (AetherStatus* firstStatus = statuses)
+                return aether_snapshot_get_crowd_palettes(Id, ids, count, first, (nuint)output.Length, firstStart,
+                    firstStatus);
         }
 
         /// <summary>As <see cref="GetCrowdPalettes"/>.</summary>
         public AetherStatus GetCrowdMorphWeights(ReadOnlySpan<AetherAvatarId> avatars, Span<float> output,
             Span<nuint> starts, Span<AetherStatus> statuses = default)
         {
-            nuint count = Interop.Count(avatars.Length, starts.Length - 1, statuses.Length);
+            nuint count = Interop.CommonLength(avatars.Length, starts.Length - 1, statuses.Length);
             fixed (AetherAvatarId* ids = avatars.Writable())
             fixed (float* first = output)
             fixed (nuint* firstStart = starts)
-            fixed (AetherStatus* each = statuses)
-                return aether_snapshot_get_crowd_morph_weights(Id, ids, count, first, (nuint)output.Length, firstStart, each);
+            fixed (AetherStatus* firstStatus = statuses)
+                return aether_snapshot_get_crowd_morph_weights(Id, ids, count, first, (nuint)output.Length, firstStart,
+                    firstStatus);
         }
 
         /// <summary>As <see cref="GetCrowdPalettes"/>.</summary>
-        public AetherStatus GetCrowdBones(ReadOnlySpan<AetherAvatarId> avatars, AetherRelativeTo relativeTo, Span<AetherTransform> output,
+        public AetherStatus GetCrowdBones(ReadOnlySpan<AetherAvatarId> avatars, AetherRelativeTo relativeTo,
+            Span<AetherTransform> output,
             Span<nuint> starts, Span<AetherStatus> statuses = default)
         {
-            nuint count = Interop.Count(avatars.Length, starts.Length - 1, statuses.Length);
+            nuint count = Interop.CommonLength(avatars.Length, starts.Length - 1, statuses.Length);
             fixed (AetherAvatarId* ids = avatars.Writable())
             fixed (AetherTransform* first = output)
             fixed (nuint* firstStart = starts)
-            fixed (AetherStatus* each = statuses)
-                return aether_snapshot_get_crowd_bones(Id, ids, count, (uint)relativeTo, first, (nuint)output.Length, firstStart, each);
+            fixed (AetherStatus* firstStatus = statuses)
+                return aether_snapshot_get_crowd_bones(Id, ids, count, (uint)relativeTo, first, (nuint)output.Length,
+                    firstStart, firstStatus);
         }
 
         public AetherHumanoidPose GetHumanoidPose(AetherAvatarId avatar, AetherRelativeTo relativeTo)
         {
             AetherHumanoidPose value;
-            Check(aether_snapshot_get_humanoid_pose(Id, avatar, (uint)relativeTo, &value, (nuint)sizeof(AetherHumanoidPose)));
+            Check(aether_snapshot_get_humanoid_pose(Id, avatar, (uint)relativeTo, &value,
+                (nuint)sizeof(AetherHumanoidPose)));
             return value;
         }
 
@@ -90,11 +101,12 @@ namespace Aether
         {
             nuint count;
             fixed (AetherVolume* first = output)
-                Check(aether_snapshot_get_volumes(Id, avatar, (uint)kind, first, (nuint)output.Length, (nuint)sizeof(AetherVolume), &count));
+                Check(aether_snapshot_get_volumes(Id, avatar, (uint)kind, first, (nuint)output.Length,
+                    (nuint)sizeof(AetherVolume), &count));
             return (int)count;
         }
 
-        /// <summary>False if it meets nothing.</summary>
+        /// <summary>Finds the nearest hit among all avatars. Returns false if the ray hits nothing.</summary>
         public bool TryCastRay(AetherRay ray, out AetherRayHit hit)
         {
             AetherRayHit value;
@@ -107,7 +119,8 @@ namespace Aether
         {
             nuint count;
             fixed (AetherTransform* first = output)
-                Check(aether_snapshot_get_bones(Id, avatar, (uint)relativeTo, first, (nuint)output.Length, (nuint)sizeof(AetherTransform), &count));
+                Check(aether_snapshot_get_bones(Id, avatar, (uint)relativeTo, first, (nuint)output.Length,
+                    (nuint)sizeof(AetherTransform), &count));
             return (int)count;
         }
 
@@ -115,7 +128,8 @@ namespace Aether
         {
             nuint count;
             fixed (AetherMatrix* first = output)
-                Check(aether_snapshot_get_palette(Id, avatar, first, (nuint)output.Length, (nuint)sizeof(AetherMatrix), &count));
+                Check(aether_snapshot_get_palette(Id, avatar, first, (nuint)output.Length, (nuint)sizeof(AetherMatrix),
+                    &count));
             return (int)count;
         }
 
@@ -123,7 +137,8 @@ namespace Aether
         {
             nuint count;
             fixed (AetherMatrix* first = output)
-                Check(aether_snapshot_get_first_person_palette(Id, avatar, first, (nuint)output.Length, (nuint)sizeof(AetherMatrix), &count));
+                Check(aether_snapshot_get_first_person_palette(Id, avatar, first, (nuint)output.Length,
+                    (nuint)sizeof(AetherMatrix), &count));
             return (int)count;
         }
 
@@ -131,7 +146,8 @@ namespace Aether
         {
             nuint count;
             fixed (float* first = output)
-                Check(aether_snapshot_get_morph_weights(Id, avatar, first, (nuint)output.Length, (nuint)sizeof(float), &count));
+                Check(aether_snapshot_get_morph_weights(Id, avatar, first, (nuint)output.Length, (nuint)sizeof(float),
+                    &count));
             return (int)count;
         }
 
@@ -139,11 +155,14 @@ namespace Aether
         {
             nuint count;
             fixed (float* first = output)
-                Check(aether_snapshot_get_expression_weights(Id, avatar, first, (nuint)output.Length, (nuint)sizeof(float), &count));
+                Check(aether_snapshot_get_expression_weights(Id, avatar, first, (nuint)output.Length,
+                    (nuint)sizeof(float), &count));
             return (int)count;
         }
 
-        /// <summary>Writes the model's material constants as expressions have changed them, and gives the number of bytes.</summary>
+        /// <summary>
+        /// Writes the material constants with the avatar's expressions applied, and returns their size in bytes.
+        /// </summary>
         public int GetMaterialConstants(AetherAvatarId avatar, Span<byte> output)
         {
             nuint size;
@@ -156,7 +175,8 @@ namespace Aether
         {
             nuint count;
             fixed (AetherMaterialValue* first = output)
-                Check(aether_snapshot_get_material_values(Id, avatar, first, (nuint)output.Length, (nuint)sizeof(AetherMaterialValue), &count));
+                Check(aether_snapshot_get_material_values(Id, avatar, first, (nuint)output.Length,
+                    (nuint)sizeof(AetherMaterialValue), &count));
             return (int)count;
         }
 
@@ -164,7 +184,8 @@ namespace Aether
         {
             nuint count;
             fixed (byte* first = output)
-                Check(aether_snapshot_get_shown_meshes(Id, avatar, first, (nuint)output.Length, (nuint)sizeof(byte), &count));
+                Check(aether_snapshot_get_shown_meshes(Id, avatar, first, (nuint)output.Length, (nuint)sizeof(byte),
+                    &count));
             return (int)count;
         }
 
@@ -179,7 +200,8 @@ namespace Aether
         {
             nuint count;
             fixed (AetherBillboard* first = output)
-                Check(aether_snapshot_get_billboards(Id, &camera.X, first, (nuint)output.Length, (nuint)sizeof(AetherBillboard), &count));
+                Check(aether_snapshot_get_billboards(Id, &camera.X, first, (nuint)output.Length,
+                    (nuint)sizeof(AetherBillboard), &count));
             return (int)count;
         }
 
@@ -191,7 +213,7 @@ namespace Aether
             return (int)count;
         }
 
-        /// <summary>Gives their size in bytes.</summary>
+        /// <summary>Skins an avatar's mesh on this thread, and returns the size of the vertices in bytes.</summary>
         public int Skin(AetherAvatarId avatar, AetherTier tier, AetherVertexLayout layout, Span<byte> output)
         {
             nuint value;
@@ -200,6 +222,7 @@ namespace Aether
             return (int)value;
         }
 
+        /// <summary>Skins in the default layout, and returns the number of vertices.</summary>
         public int Skin(AetherAvatarId avatar, AetherTier tier, Span<AetherSkinnedVertex> output) =>
             Skin(avatar, tier, AetherVertexLayout.Default, MemoryMarshal.AsBytes(output)) / sizeof(AetherSkinnedVertex);
 

@@ -3,52 +3,65 @@ using static Aether.AetherNative;
 
 namespace Aether
 {
-    /// <summary>The stages that need no world.</summary>
+    /// <summary>Solvers and helpers that work on plain data, with no world.</summary>
     public static unsafe class AetherStages
     {
-        /// <summary>Whether the library that was loaded has all that this binding calls.</summary>
+        /// <summary>Whether the loaded library is new enough to have every function that this binding calls.</summary>
         public static bool IsLibraryCompatible => aether_abi_version() >= AbiVersion;
 
-        public static AetherIkResult SolveChain(AetherFabrikConfig config, Span<AetherIkBone> chain, AetherFloat3 target,
+        /// <summary>
+        /// Moves a chain in place by FABRIK, until its last bone is at <c>target</c>, with <c>rotation</c> if that is
+        /// given.
+        /// </summary>
+        public static AetherIkResult SolveChain(AetherFabrikConfig config, Span<AetherIkBone> chain,
+            AetherFloat3 target,
             AetherFloat4? rotation = null, ReadOnlySpan<AetherJointConstraint> constraints = default)
         {
             AetherIkResult result;
-            AetherFloat4 turn = rotation.GetValueOrDefault();
+            AetherFloat4 rotationValue = rotation.GetValueOrDefault();
             fixed (AetherIkBone* bones = chain)
-            fixed (AetherJointConstraint* limits = constraints.Writable())
+            fixed (AetherJointConstraint* firstConstraint = constraints.Writable())
             {
-                if (limits != null)
+                if (firstConstraint != null)
                 {
-                    config.Constraints = limits;
+                    config.Constraints = firstConstraint;
                     config.ConstraintCount = (nuint)constraints.Length;
                 }
-                AetherException.Check(aether_fabrik_solve(&config, &target.X, rotation.HasValue ? &turn.X : null,
+                AetherException.Check(aether_fabrik_solve(&config, &target.X,
+                    rotation.HasValue ? &rotationValue.X : null,
                     bones, (nuint)chain.Length, &result, (nuint)sizeof(AetherIkResult)));
             }
             return result;
         }
 
+        /// <summary>
+        /// Poses a skeleton at rest, in place, from trackers. <c>names</c> has one name for each bone.
+        /// </summary>
         public static AetherIkResult SolveSkeleton(AetherSpace space, AetherTrackingFrame tracking, string[] names,
             Span<AetherIkBone> bones)
         {
             AetherIkResult result;
             using var pins = new Pins();
             fixed (AetherIkBone* first = bones)
-                AetherException.Check(aether_skeleton_solve((uint)space, &tracking, pins.Of(names), first,
-                    Interop.Count(names.Length, bones.Length), &result, (nuint)sizeof(AetherIkResult)));
+                AetherException.Check(aether_skeleton_solve((uint)space, &tracking, pins.Pin(names), first,
+                    Interop.CommonLength(names.Length, bones.Length), &result, (nuint)sizeof(AetherIkResult)));
             return result;
         }
 
-        public static AetherProportions CalibrateSkeleton(AetherSpace space, AetherTrackingFrame tracking, string[] names,
+        /// <summary>
+        /// Measures a user in a T-pose. If <c>lengths</c> is given, it gets each bone's length scaled to that user.
+        /// </summary>
+        public static AetherProportions CalibrateSkeleton(AetherSpace space, AetherTrackingFrame tracking,
+            string[] names,
             ReadOnlySpan<AetherIkBone> bones, Span<float> lengths = default)
         {
             AetherProportions result;
-            nuint count = Interop.Count(names.Length, bones.Length, lengths.Length);
+            nuint count = Interop.CommonLength(names.Length, bones.Length, lengths.Length);
             using var pins = new Pins();
             fixed (AetherIkBone* first = bones.Writable())
-            fixed (float* scaled = lengths)
-                AetherException.Check(aether_skeleton_calibrate((uint)space, &tracking, pins.Of(names), first, count,
-                    scaled, &result, (nuint)sizeof(AetherProportions)));
+            fixed (float* firstLength = lengths)
+                AetherException.Check(aether_skeleton_calibrate((uint)space, &tracking, pins.Pin(names), first, count,
+                    firstLength, &result, (nuint)sizeof(AetherProportions)));
             return result;
         }
 
@@ -80,13 +93,15 @@ namespace Aether
             return (AetherRating)rating;
         }
 
-        /// <summary>The cuts that earn a rating, a line each.</summary>
+        /// <summary>Returns the cuts that would earn the rating <c>goal</c>, one on each line.</summary>
         public static string GetAdvice(AetherStats stats, AetherBudget budget, AetherRating goal)
         {
-            return Utf8.Decode(Interop.Bytes((bytes, capacity, size) =>
+            return Utf8.Decode(Interop.ReadBytes((bytes, capacity, size) =>
             {
-                var (ownStats, ownBudget) = (stats, budget);
-                return aether_stats_get_advice(&ownStats, &ownBudget, (uint)goal, bytes, capacity, size);
+                // C# cannot take the address of a captured variable.
+                AetherStats statsCopy = stats;
+                AetherBudget budgetCopy = budget;
+                return aether_stats_get_advice(&statsCopy, &budgetCopy, (uint)goal, bytes, capacity, size);
             }));
         }
     }

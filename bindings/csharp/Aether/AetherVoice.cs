@@ -3,7 +3,9 @@ using static Aether.AetherNative;
 
 namespace Aether
 {
-    /// <summary>One speaker's audio. Pushing never blocks or allocates, so do it on the audio thread.</summary>
+    /// <summary>
+    /// One speaker's audio, which drives lip sync. Pushing never blocks or allocates, so do it on the audio thread.
+    /// </summary>
     public sealed unsafe class AetherVoice : AetherHandle
     {
         private AetherVoice(AetherVoiceId id) : base(id.Id) { }
@@ -29,7 +31,7 @@ namespace Aether
             fixed (short* first = samples.Writable()) Check(aether_voice_push_i16(Id, first, (nuint)samples.Length));
         }
 
-        /// <summary>The level and whether someone is speaking. Any thread may ask.</summary>
+        /// <summary>Returns the audio level and whether someone is speaking. Any thread may call it.</summary>
         public AetherVoiceActivity GetActivity()
         {
             AetherVoiceActivity value;
@@ -37,7 +39,7 @@ namespace Aether
             return value;
         }
 
-        /// <summary>From 0, which mutes, to 100. Any thread may set it.</summary>
+        /// <summary>Sets a gain from 0, which mutes, to 100. Any thread may call it.</summary>
         public void SetGain(float gain) => Check(aether_voice_set_gain(Id, gain));
     }
 }

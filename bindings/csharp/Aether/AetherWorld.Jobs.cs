@@ -8,42 +8,44 @@ namespace Aether
     public sealed unsafe partial class AetherWorld
     {
         [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
-        private delegate void Dispatcher(IntPtr user, ulong jobs);
+        private delegate void NativeDispatcher(IntPtr user, ulong jobs);
 
-        private static readonly Dispatcher Callback = Dispatch;
+        // A static field keeps the delegate alive while native code holds a pointer to it.
+        private static readonly NativeDispatcher DispatchCallback = Dispatch;
         private Action<AetherJobsId> dispatcher;
-        // Weak, so that a world can still be collected.
-        private GCHandle self;
+        // The callback's `user` pointer. It is weak, so that the world can still be collected.
+        private GCHandle weakSelf;
 
         /// <summary>
-        /// Has the host's threads share the world's work. <c>share</c> runs on the thread that updates, and has any others
-        /// call <see cref="RunJobs"/>. If it is null or throws, the updating thread does all the work.
+        /// Runs the world's jobs on the host's threads. <c>share</c> is called on the updating thread, and should have
+        /// other threads call <see cref="RunJobs"/>. If it is null or throws, the updating thread does all the work.
         /// </summary>
         public void SetJobDispatcher(Action<AetherJobsId> share)
         {
-            if (!self.IsAllocated && !IsClosed) self = GCHandle.Alloc(this, GCHandleType.Weak);
-            IntPtr function = share == null ? IntPtr.Zero : Marshal.GetFunctionPointerForDelegate(Callback);
-            Check(aether_world_set_job_dispatcher(Id, function, (void*)GCHandle.ToIntPtr(self)));
+            if (!weakSelf.IsAllocated && !IsClosed) weakSelf = GCHandle.Alloc(this, GCHandleType.Weak);
+            IntPtr function = share == null ? IntPtr.Zero : Marshal.GetFunctionPointerForDelegate(DispatchCallback);
+            Check(aether_world_set_job_dispatcher(Id, function, (void*)GCHandle.ToIntPtr(weakSelf)));
             dispatcher = share;
         }
 
-        /// <summary>Takes jobs until none is left. Coming too late is harmless.</summary>
+        /// <summary>Runs jobs until none is left. A call after all have finished does nothing.</summary>
         public static void RunJobs(AetherJobsId jobs)
         {
             AetherStatus status = aether_jobs_run(jobs);
             if (status != AetherStatus.InvalidHandle) AetherException.Check(status);
         }
 
-        [MonoPInvokeCallback(typeof(Dispatcher))]
+        [MonoPInvokeCallback(typeof(NativeDispatcher))]
         private static void Dispatch(IntPtr user, ulong jobs)
         {
             try
             {
-                (GCHandle.FromIntPtr(user).Target as AetherWorld)?.dispatcher?.Invoke(new AetherJobsId { Id = jobs });
+                var world = GCHandle.FromIntPtr(user).Target as AetherWorld;
+                world?.dispatcher?.Invoke(new AetherJobsId { Id = jobs });
             }
             catch (Exception cause)
             {
-                // Unwinding into the library would end the process.
+                // An exception that unwinds into native code ends the process.
                 Trace.TraceError("An Aether job dispatcher threw: {0}", cause);
             }
         }
@@ -51,7 +53,7 @@ namespace Aether
         protected override bool ReleaseHandle()
         {
             AetherStatus status = aether_world_destroy(Id);
-            if (self.IsAllocated) self.Free();
+            if (weakSelf.IsAllocated) weakSelf.Free();
             return status == AetherStatus.Ok;
         }
     }

@@ -5,6 +5,7 @@ using System.Text;
 
 namespace Aether
 {
+    /// <summary>Converts between strings and NUL-terminated UTF-8.</summary>
     internal static class Utf8
     {
         public static byte[] Encode(string text) => Encoding.UTF8.GetBytes(text + "\0");
@@ -16,25 +17,29 @@ namespace Aether
         }
     }
 
-    /// <summary>Holds arrays still while a call reads them through the pointers in a struct.</summary>
+    /// <summary>
+    /// Pins arrays and strings until it is disposed, so that a struct for a native call can point to them.
+    /// </summary>
     internal sealed unsafe class Pins : IDisposable
     {
         private readonly List<GCHandle> handles = new List<GCHandle>();
 
-        public T* Of<T>(T[] items) where T : unmanaged
+        /// <summary>Pins an array and returns its address, or null if the array is null or empty.</summary>
+        public T* Pin<T>(T[] items) where T : unmanaged
         {
             if (items == null || items.Length == 0) return null;
-            handles.Add(GCHandle.Alloc(items, GCHandleType.Pinned));
-            return (T*)handles[handles.Count - 1].AddrOfPinnedObject();
+            GCHandle handle = GCHandle.Alloc(items, GCHandleType.Pinned);
+            handles.Add(handle);
+            return (T*)handle.AddrOfPinnedObject();
         }
 
-        public byte* Of(string text) => Of(Utf8.Encode(text));
+        public byte* Pin(string text) => Pin(Utf8.Encode(text));
 
-        public byte** Of(IReadOnlyList<string> texts)
+        public byte** Pin(IReadOnlyList<string> texts)
         {
             var pointers = new IntPtr[texts.Count];
-            for (int index = 0; index < pointers.Length; index++) pointers[index] = (IntPtr)Of(texts[index]);
-            return (byte**)Of(pointers);
+            for (int index = 0; index < pointers.Length; index++) pointers[index] = (IntPtr)Pin(texts[index]);
+            return (byte**)Pin(pointers);
         }
 
         public void Dispose()
@@ -46,36 +51,44 @@ namespace Aether
 
     internal static unsafe class Interop
     {
-        public delegate AetherStatus ByteSource(byte* bytes, nuint capacity, nuint* size);
+        public delegate AetherStatus ByteGetter(byte* bytes, nuint capacity, nuint* size);
 
-        /// <summary>Asks for the size, and then for the bytes.</summary>
-        public static byte[] Bytes(ByteSource source)
+        /// <summary>Calls a native getter once for the size, and again for the bytes.</summary>
+        public static byte[] ReadBytes(ByteGetter getter)
         {
             nuint size;
-            AetherException.Check(source(null, 0, &size));
+            AetherException.Check(getter(null, 0, &size));
             var bytes = new byte[checked((int)size)];
-            fixed (byte* first = bytes) AetherException.Check(source(first, size, &size));
+            fixed (byte* first = bytes) AetherException.Check(getter(first, size, &size));
             return bytes;
         }
 
-        /// <summary>The length of spans that go together. An empty <c>optional</c> is left out.</summary>
-        public static nuint Count(int first, int second, int optional = 0)
+        /// <summary>
+        /// Returns the length that parallel spans share, and throws if they differ. <c>optional</c> is the length of a
+        /// span that may also be empty.
+        /// </summary>
+        public static nuint CommonLength(int first, int second, int optional = 0)
         {
             if (first != second || (optional != 0 && optional != first))
                 throw new ArgumentException("The spans must be as long as each other.");
             return (nuint)first;
         }
 
-        /// <summary>For pinning and indexing only. Mono 6 lacks those members of a read-only span, as the standard declares them.</summary>
-        public static Span<T> Writable<T>(this ReadOnlySpan<T> items) => MemoryMarshal.CreateSpan(ref MemoryMarshal.GetReference(items), items.Length);
+        /// <summary>
+        /// Casts away read-only so that a span can be pinned or indexed. Never write through the result. Mono 6's
+        /// <c>ReadOnlySpan</c> lacks those two members with the signatures that .NET Standard 2.1 declares.
+        /// </summary>
+        public static Span<T> Writable<T>(this ReadOnlySpan<T> items) =>
+            MemoryMarshal.CreateSpan(ref MemoryMarshal.GetReference(items), items.Length);
 
-        public static T Given<T>(T handle) where T : AetherHandle => handle ?? throw new ArgumentNullException(typeof(T).Name);
+        public static T NotNull<T>(T handle) where T : AetherHandle =>
+            handle ?? throw new ArgumentNullException(typeof(T).Name);
 
-        /// <summary>An index, or -1 for <c>AETHER_NONE</c>.</summary>
-        public static int Index(uint index) => unchecked((int)index);
+        /// <summary>Converts a native index, so that <c>AETHER_NONE</c> becomes -1.</summary>
+        public static int ToIndex(uint index) => unchecked((int)index);
     }
 
-    /// <summary>IL2CPP knows a callback by this attribute's name.</summary>
+    /// <summary>Marks a method that native code calls. IL2CPP recognises the attribute by its name alone.</summary>
     [AttributeUsage(AttributeTargets.Method)]
     internal sealed class MonoPInvokeCallbackAttribute : Attribute
     {

@@ -3,7 +3,7 @@ using System.Runtime.InteropServices;
 
 namespace Aether
 {
-    /// <summary>Two floats, laid out as an engine's vector is.</summary>
+    /// <summary>Two floats, with the memory layout of an engine's 2D vector.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public struct AetherFloat2
     {
@@ -29,13 +29,17 @@ namespace Aether
 
         public AetherFloat4(float x, float y, float z, float w) => (X, Y, Z, W) = (x, y, z, w);
 
-        /// <summary>The rotation that turns nothing.</summary>
+        /// <summary>The identity quaternion.</summary>
         public static AetherFloat4 Identity => new AetherFloat4(0, 0, 0, 1);
     }
 
     public partial struct AetherPose
     {
-        public AetherPose(AetherFloat3 position, AetherFloat4 rotation) => (Position, Rotation) = (position, rotation);
+        public AetherPose(AetherFloat3 position, AetherFloat4 rotation)
+        {
+            Position = position;
+            Rotation = rotation;
+        }
 
         /// <summary>An unrotated pose.</summary>
         public AetherPose(float x, float y, float z) : this(new AetherFloat3(x, y, z), AetherFloat4.Identity) { }
@@ -46,11 +50,13 @@ namespace Aether
         /// <summary>Sets the pose of one tracker, and marks it present.</summary>
         public void Set(AetherTracker tracker, in AetherPose pose)
         {
-            Span<AetherPose> poses = MemoryMarshal.CreateSpan(ref Head, 11);
-            for (int slot = 0; slot < poses.Length; slot++)
+            // The poses are consecutive fields from Head on, in the order of AetherTracker's bits.
+            const int TrackerCount = 11;
+            Span<AetherPose> poses = MemoryMarshal.CreateSpan(ref Head, TrackerCount);
+            for (int bit = 0; bit < poses.Length; bit++)
             {
-                if ((uint)tracker != 1u << slot) continue;
-                poses[slot] = pose;
+                if ((uint)tracker != 1u << bit) continue;
+                poses[bit] = pose;
                 Tracked |= tracker;
                 return;
             }
@@ -60,11 +66,14 @@ namespace Aether
 
     public partial struct AetherAvatarState
     {
-        /// <summary>How much of a tier shows, from 0 to 1.</summary>
+        /// <summary>
+        /// Returns a tier's weight in the fade between tiers, from 0 to 1. It is 0 for an unseen avatar.
+        /// </summary>
         public readonly float GetWeight(AetherTier tier)
         {
             if (Seen == 0 || (tier != Tier && tier != PreviousTier)) return 0;
-            return Tier == PreviousTier ? 1 : tier == Tier ? TierBlend : 1 - TierBlend;
+            if (Tier == PreviousTier) return 1;
+            return tier == Tier ? TierBlend : 1 - TierBlend;
         }
     }
 
