@@ -3,7 +3,9 @@ using UnityEngine;
 
 namespace Aether
 {
-    /// <summary>Shows the rating of the model that is worn, or of a file, and what to cut for the next one.</summary>
+    /// <summary>
+    /// Shows the rating of the avatar's model or of a chosen file, and what to cut to earn the next rating.
+    /// </summary>
     [CustomEditor(typeof(AetherAvatarBehaviour))]
     internal sealed class AetherAvatarInspector : UnityEditor.Editor
     {
@@ -12,16 +14,16 @@ namespace Aether
         public override void OnInspectorGUI()
         {
             DrawDefaultInspector();
-            AetherModel worn = ((AetherAvatarBehaviour)target).Model;
-            if (worn != null) EditorGUILayout.HelpBox(RatingReport.Describe(worn), MessageType.None);
+            AetherModel model = ((AetherAvatarBehaviour)target).Model;
+            if (model != null) EditorGUILayout.HelpBox(RatingReport.Describe(model), MessageType.None);
             if (fileReport != null) EditorGUILayout.HelpBox(fileReport, MessageType.Info);
             if (!GUILayout.Button("Rate a file")) return;
             string path = EditorUtility.OpenFilePanel("Rate an avatar", "", "vrm,glb,aavatar");
-            if (path != "") fileReport = Report(path);
+            if (path != "") fileReport = DescribeFile(path);
             GUIUtility.ExitGUI();
         }
 
-        private static string Report(string path)
+        private static string DescribeFile(string path)
         {
             try
             {

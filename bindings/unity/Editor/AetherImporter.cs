@@ -5,8 +5,9 @@ using UnityEngine;
 namespace Aether
 {
     /// <summary>
-    /// Imports an .aavatar as an <see cref="AetherAvatarFile"/>. UniVRM and glTF packages claim the other extensions, and Unity
-    /// rejects two importers of one, so for those this is a choice in the file's inspector.
+    /// Imports an .aavatar as an <see cref="AetherAvatarFile"/>. For .vrm, .vrma and .glb, the user must choose this
+    /// importer in the file's inspector: UniVRM and glTF packages claim those, and Unity allows one default importer
+    /// for each.
     /// </summary>
     [ScriptedImporter(1, new[] { "aavatar" }, new[] { "vrm", "vrma", "glb" })]
     internal sealed class AetherImporter : ScriptedImporter

@@ -11,10 +11,11 @@ namespace Aether
     [CustomEditor(typeof(AetherImporter))]
     internal sealed class AetherImporterInspector : ScriptedImporterEditor
     {
+        // The most threads that the optimiser accepts.
         private const int MaxThreads = 64;
 
         private AetherRating goal = AetherRating.A;
-        private string outcome;
+        private string resultMessage;
 
         private sealed class ProgressBar : IProgress<float>, IDisposable
         {
@@ -22,7 +23,8 @@ namespace Aether
 
             public void Report(float fraction)
             {
-                if (EditorUtility.DisplayCancelableProgressBar("Aether", "Optimising the avatar", fraction)) Cancellation.Cancel();
+                if (EditorUtility.DisplayCancelableProgressBar("Aether", "Optimising the avatar", fraction))
+                    Cancellation.Cancel();
             }
 
             public void Dispose() => EditorUtility.ClearProgressBar();
@@ -32,26 +34,30 @@ namespace Aether
         {
             string path = ((AetherImporter)target).assetPath;
             var file = AssetDatabase.LoadAssetAtPath<AetherAvatarFile>(path);
-            bool optimises = false;
+            bool wasClicked = false;
             if (file != null)
             {
                 EditorGUILayout.HelpBox(file.report, MessageType.None);
                 goal = (AetherRating)EditorGUILayout.EnumPopup("Goal", goal);
-                optimises = GUILayout.Button("Optimise");
-                if (outcome != null) EditorGUILayout.HelpBox(outcome, MessageType.Info);
+                wasClicked = GUILayout.Button("Optimise");
+                if (resultMessage != null) EditorGUILayout.HelpBox(resultMessage, MessageType.Info);
             }
             ApplyRevertGUI();
-            if (!optimises) return;
-            outcome = Optimise(path, goal);
+            if (!wasClicked) return;
+            resultMessage = Optimise(path, goal);
             GUIUtility.ExitGUI();
         }
 
-        /// <summary>Gives what happened, in words. No file is overwritten, and none is left half written.</summary>
+        /// <summary>
+        /// Writes an optimised copy, and returns a message for the user, or null if they cancelled. No file is
+        /// overwritten, and none is left half written.
+        /// </summary>
         private static string Optimise(string path, AetherRating goal)
         {
-            string copy = AssetDatabase.GenerateUniqueAssetPath($"{Path.ChangeExtension(path, null)} {goal}.aavatar");
-            // Unity imports no file that ends so.
-            string unfinished = copy + ".tmp";
+            string copyPath =
+                AssetDatabase.GenerateUniqueAssetPath($"{Path.ChangeExtension(path, null)} {goal}.aavatar");
+            // Unity ignores .tmp files, so it cannot import the copy before that is complete.
+            string temporaryPath = copyPath + ".tmp";
             try
             {
                 using var progress = new ProgressBar();
@@ -59,19 +65,21 @@ namespace Aether
                 var options = AetherOptimizeOptions.Default;
                 options.Goal = goal;
                 options.Threads = (uint)Math.Min(Environment.ProcessorCount, MaxThreads);
-                using AetherModel optimised = model.Optimize(options, out AetherOptimizeReport report, progress: progress, cancellation: progress.Cancellation.Token);
-                File.WriteAllBytes(unfinished, optimised.Save());
-                File.Move(unfinished, copy);
-                AssetDatabase.ImportAsset(copy);
-                return $"Wrote {copy}\n{report.Text}";
+                using AetherModel optimised = model.Optimize(options, out AetherOptimizeReport report,
+                    progress: progress, cancellation: progress.Cancellation.Token);
+                File.WriteAllBytes(temporaryPath, optimised.Save());
+                File.Move(temporaryPath, copyPath);
+                AssetDatabase.ImportAsset(copyPath);
+                return $"Wrote {copyPath}\n{report.Text}";
             }
             catch (OperationCanceledException)
             {
                 return null;
             }
-            catch (Exception cause) when (cause is AetherException || cause is IOException || cause is UnauthorizedAccessException)
+            catch (Exception cause)
+                when (cause is AetherException || cause is IOException || cause is UnauthorizedAccessException)
             {
-                if (File.Exists(unfinished)) File.Delete(unfinished);
+                if (File.Exists(temporaryPath)) File.Delete(temporaryPath);
                 return cause.Message;
             }
         }

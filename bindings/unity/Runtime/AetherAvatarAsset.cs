@@ -7,33 +7,36 @@ using Object = UnityEngine.Object;
 
 namespace Aether
 {
-    /// <summary>A loaded avatar file with its meshes and materials. Any number of avatars may wear one.</summary>
+    /// <summary>A loaded avatar file with its meshes and materials. Any number of avatars may share one.</summary>
     public sealed class AetherAvatarAsset : IDisposable
     {
-        private static readonly HashSet<AetherAvatarAsset> Live = new HashSet<AetherAvatarAsset>();
-        // How many times all were disposed, so that a load that was under way can tell.
-        private static int era;
+        private static readonly HashSet<AetherAvatarAsset> LiveAssets = new HashSet<AetherAvatarAsset>();
+        // Counts the calls of DisposeAll, so that a load that was under way during one can cancel itself.
+        private static int disposeAllCount;
 
         private static readonly AetherSlot[] DefaultSlots = { AetherSlot.BaseColor, AetherSlot.Emissive };
+        // The main thread's time budget for creating Unity's objects during a load.
         private const int MillisecondsPerFrame = 2;
 
-        private readonly List<Object> owned = new List<Object>();
+        private readonly List<Object> ownedObjects = new List<Object>();
         private readonly int maxTextureSide;
         private TextureData[] uploads;
         private Texture2D[] textures;
 
-        /// <summary>A file whose textures would take more memory than this gets smaller ones.</summary>
+        /// <summary>The most texture memory for one file. A file that needs more gets smaller textures.</summary>
         public static long MaxTextureBytes { get; set; } = 128 << 20;
 
         public AetherModelData Data { get; }
         /// <summary>
-        /// The model's, and then a default. Null for one that nothing draws. One that is replaced before the asset is worn is drawn with
-        /// no outline. <see cref="AetherMaterials.Current"/> is the fuller way to use your own shaders.
+        /// The model's materials, followed by the default material. An entry is null if nothing draws it. An entry that
+        /// is replaced before any avatar uses the asset is drawn with no outline. To use your own shaders throughout,
+        /// set <see cref="AetherMaterials.Current"/> instead.
         /// </summary>
         public Material[] Materials => SharedMaterials.Surfaces;
         /// <summary>
-        /// For replaced materials, by the model's texture, with the bottom row first. Those in the load's <c>slots</c> are here. If it had
-        /// none, the first use decodes base colour and emission, which takes a while.
+        /// Textures for use in replaced <see cref="Materials"/>, indexed as the model's are, with the bottom row first.
+        /// Only those in the <c>slots</c> that were passed to <see cref="LoadAsync"/> are here. If none were passed,
+        /// the first use decodes base colour and emission, which takes a while.
         /// </summary>
         public Texture2D[] Textures => textures ?? DecodeDefaultTextures();
 
@@ -41,43 +44,48 @@ namespace Aether
         internal AssetMaterials SharedMaterials { get; }
         /// <summary>The full mesh, and the simplified one if it has any vertex.</summary>
         internal TierData[] Tiers { get; }
-        /// <summary>For each tier, if Unity skins it.</summary>
+        /// <summary>
+        /// The mesh of each <see cref="AetherTier"/>. Only <see cref="AetherOutput.Bones"/> has these.
+        /// </summary>
         internal Mesh[] Meshes { get; } = new Mesh[2];
-        /// <summary>For each tier, the morph of each of its blend shapes.</summary>
+        /// <summary>For each of <see cref="Meshes"/>, the model's morph index of each blend shape.</summary>
         internal List<int>[] Shapes { get; } = { new List<int>(), new List<int>() };
-        internal Material Billboard { get; private set; }
+        internal Material BillboardMaterial { get; private set; }
         internal event Action Disposing;
 
-        private AetherAvatarAsset(AetherModelData data, AetherOutput output, int maxTextureSide, IAetherMaterials factory)
+        private AetherAvatarAsset(AetherModelData data, AetherOutput output, int maxTextureSide,
+            IAetherMaterials factory)
         {
             Data = data;
             Output = output;
             this.maxTextureSide = maxTextureSide;
             SharedMaterials = new AssetMaterials(data.Model, factory);
-            TierData[] both = { new TierData(data, AetherTier.FullMesh), new TierData(data, AetherTier.Simplified) };
-            Tiers = Array.FindAll(both, tier => tier.VertexCount > 0);
+            TierData[] tiers = { new TierData(data, AetherTier.FullMesh), new TierData(data, AetherTier.Simplified) };
+            Tiers = Array.FindAll(tiers, tier => tier.VertexCount > 0);
         }
 
         /// <summary>
-        /// Call it on the main thread. The file is parsed and decoded on a worker, and Unity's objects are made a few
-        /// milliseconds' worth a frame. A file that is damaged, or rated too low, throws an <see cref="AetherException"/>.
-        /// <c>slots</c> is only for <see cref="Textures"/>.
+        /// Loads a file. Call it on the main thread. The file is parsed and decoded on a worker, and Unity's objects
+        /// are then created over several frames. A file that is damaged, or rated too low, throws an
+        /// <see cref="AetherException"/>. <c>slots</c> affects only <see cref="Textures"/>.
         /// </summary>
         public static async Task<AetherAvatarAsset> LoadAsync(byte[] file, AetherOutput output = AetherOutput.Bones,
             AetherRating minimumRating = AetherRating.C, int maxTextureSide = 2048, AetherSlot[] slots = null,
             CancellationToken cancellation = default)
         {
-            WatchForTheEnd();
-            int started = era;
+            DisposeAllOnShutdown();
+            int disposeAllCountAtStart = disposeAllCount;
             if (output == AetherOutput.Compute && !SystemInfo.supportsComputeShaders) output = AetherOutput.CpuVertices;
             AetherTextureFormat[] gpuFormats = TextureData.FindGpuFormats();
             IAetherMaterials factory = AetherMaterials.Current;
             AetherAvatarAsset asset = await Task.Run(() =>
             {
-                var data = AetherModelData.Load(file, AetherSpace.Unity, minimumRating, maxTextureSide, slots ?? Array.Empty<AetherSlot>());
+                var data = AetherModelData.Load(file, AetherSpace.Unity, minimumRating, maxTextureSide,
+                    slots ?? Array.Empty<AetherSlot>());
                 try
                 {
-                    TextureData[] uploads = TextureData.ReadAll(data.Model, gpuFormats, maxTextureSide, MaxTextureBytes, cancellation);
+                    TextureData[] uploads =
+                        TextureData.ReadAll(data.Model, gpuFormats, maxTextureSide, MaxTextureBytes, cancellation);
                     return new AetherAvatarAsset(data, output, maxTextureSide, factory) { uploads = uploads };
                 }
                 catch
@@ -86,16 +94,18 @@ namespace Aether
                     throw;
                 }
             }, cancellation);
-            Live.Add(asset);
+            LiveAssets.Add(asset);
             try
             {
                 var watch = System.Diagnostics.Stopwatch.StartNew();
                 using IEnumerator<Object> steps = asset.Build(hasSlots: slots != null);
                 while (true)
                 {
-                    if (started != era || cancellation.IsCancellationRequested) throw new OperationCanceledException(cancellation);
+                    bool isCancelled =
+                        disposeAllCountAtStart != disposeAllCount || cancellation.IsCancellationRequested;
+                    if (isCancelled) throw new OperationCanceledException(cancellation);
                     if (!steps.MoveNext()) return asset;
-                    if (steps.Current != null) asset.owned.Add(steps.Current);
+                    if (steps.Current != null) asset.ownedObjects.Add(steps.Current);
                     if (watch.ElapsedMilliseconds < MillisecondsPerFrame) continue;
                     await Task.Yield();
                     watch.Restart();
@@ -108,39 +118,46 @@ namespace Aether
             }
         }
 
-        /// <summary>The avatars that wear it take it off.</summary>
+        /// <summary>
+        /// Removes the asset from every avatar that uses it, and destroys its meshes, materials and textures.
+        /// </summary>
         public void Dispose()
         {
-            if (!Live.Remove(this)) return;
+            if (!LiveAssets.Remove(this)) return;
             Disposing?.Invoke();
-            foreach (Object made in owned) Object.DestroyImmediate(made);
+            foreach (Object ownedObject in ownedObjects) Object.DestroyImmediate(ownedObject);
             Data.Dispose();
         }
 
-        /// <summary>Each step gives the object that it made, if any.</summary>
+        /// <summary>
+        /// Creates Unity's objects in small steps, so that a load can pause between any two. Each step yields the
+        /// object that it created, for the asset to own, or null.
+        /// </summary>
         private IEnumerator<Object> Build(bool hasSlots)
         {
             var uploaded = new Texture2D[uploads.Length];
             for (int index = 0; index < uploads.Length; index++)
             {
                 if (uploads[index].Warning != null) Debug.LogWarning(uploads[index].Warning);
-                foreach (Texture2D step in uploads[index].Build())
+                foreach (Texture2D createdOrNull in uploads[index].Build())
                 {
-                    uploaded[index] ??= step;
-                    yield return step;
+                    uploaded[index] ??= createdOrNull;
+                    yield return createdOrNull;
                 }
             }
             if (hasSlots)
                 foreach (Texture2D texture in BuildTextures()) yield return texture;
             Texture2D atlas = TextureData.Create(Data.Atlas);
             yield return atlas;
-            yield return Billboard = AetherMaterials.CreateDistant(atlas);
+            BillboardMaterial = AetherMaterials.CreateDistant(atlas);
+            yield return BillboardMaterial;
 
             foreach (TierData tier in Tiers)
             {
                 foreach (AetherDrawCall draw in tier.Draws) yield return SharedMaterials.Add(draw, uploaded);
                 if (Output != AetherOutput.Bones) continue;
-                Mesh mesh = Meshes[(int)tier.Tier] = MeshBuilder.Create(tier, Data.Model.GetJoints());
+                Mesh mesh = MeshBuilder.Create(tier, Data.Model.GetJoints());
+                Meshes[(int)tier.Tier] = mesh;
                 yield return mesh;
                 foreach (int morph in MeshBuilder.AddBlendShapes(mesh, tier.Mesh, Data.Model))
                 {
@@ -150,28 +167,37 @@ namespace Aether
             }
         }
 
+        /// <summary>
+        /// Fills <see cref="Textures"/>, and yields each texture that it creates. Entries that share an image share a
+        /// texture.
+        /// </summary>
         private IEnumerable<Texture2D> BuildTextures()
         {
             textures = new Texture2D[Data.Textures.Length];
-            var made = new Dictionary<AetherPixels, Texture2D>();
+            var textureOfImage = new Dictionary<AetherPixels, Texture2D>();
             for (int index = 0; index < textures.Length; index++)
             {
                 AetherPixels pixels = Data.Textures[index];
-                if (pixels == null || made.TryGetValue(pixels, out textures[index])) continue;
-                yield return textures[index] = made[pixels] = TextureData.Create(pixels);
+                if (pixels == null) continue;
+                if (textureOfImage.TryGetValue(pixels, out textures[index])) continue;
+                Texture2D texture = TextureData.Create(pixels);
+                textureOfImage[pixels] = texture;
+                textures[index] = texture;
+                yield return texture;
             }
         }
 
         private Texture2D[] DecodeDefaultTextures()
         {
             Data.DecodeTextures(AetherSpace.Unity, maxTextureSide, DefaultSlots);
-            owned.AddRange(BuildTextures());
+            ownedObjects.AddRange(BuildTextures());
             return textures;
         }
 
-        private static void WatchForTheEnd()
+        private static void DisposeAllOnShutdown()
         {
-            // The editor never unloads the library, and may keep these statics from one play to the next.
+            // The editor never unloads the native library, and may keep statics from one play session to the next, so
+            // assets would leak. Removing each handler first keeps it from being added twice.
             Application.quitting -= DisposeAll;
             Application.quitting += DisposeAll;
 #if UNITY_EDITOR
@@ -182,8 +208,8 @@ namespace Aether
 
         private static void DisposeAll()
         {
-            era++;
-            foreach (AetherAvatarAsset asset in new List<AetherAvatarAsset>(Live)) asset.Dispose();
+            disposeAllCount++;
+            foreach (AetherAvatarAsset asset in new List<AetherAvatarAsset>(LiveAssets)) asset.Dispose();
         }
     }
 }

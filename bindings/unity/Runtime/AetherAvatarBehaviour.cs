@@ -3,102 +3,133 @@ using UnityEngine;
 
 namespace Aether
 {
-    /// <summary>Who moves a loaded avatar's vertices.</summary>
+    /// <summary>How a loaded avatar is skinned.</summary>
     public enum AetherOutput
     {
-        /// <summary>Unity, from a transform for each bone.</summary>
+        /// <summary>Unity skins it, from a transform for each bone.</summary>
         Bones,
-        /// <summary>The library, on the CPU.</summary>
+        /// <summary>The library skins it on the CPU.</summary>
         CpuVertices,
-        /// <summary>The library's compute shader, in meshes that the crowd shares.</summary>
+        /// <summary>The library's compute shader skins it, into meshes that the crowd shares.</summary>
         Compute,
     }
 
-    /// <summary>One avatar. Its transform is the root: on the floor, at the origin of the play space, and unscaled.</summary>
+    /// <summary>
+    /// One avatar. Its transform is the root: on the floor, at the origin of the play space, and unscaled.
+    /// </summary>
     [DisallowMultipleComponent, AddComponentMenu("Aether/Avatar")]
     public sealed class AetherAvatarBehaviour : MonoBehaviour
     {
-        [Tooltip("By default, the scene's.")]
+        [Tooltip("The world that updates this avatar. By default, the scene's.")]
         public AetherWorldBehaviour world;
-        [Tooltip("A humanoid on this object or below it, to drive while no file is worn.")]
+        [Tooltip("A humanoid on this object or below it, to drive while no file is loaded.")]
         public Animator animator;
-        [Tooltip("Hides the head from the wearer's camera. Other cameras and shadows keep it.")]
+        [Tooltip("Hides the head from the first-person camera. Other cameras and shadows keep it.")]
         public bool firstPerson;
-        [Tooltip("The wearer's. By default, the main camera, or else one below this object.")]
+        [Tooltip("The camera that looks through the avatar's eyes. By default, the main camera, or else one below this object.")]
         public Camera firstPersonCamera;
         [Tooltip("The feet step as the transform moves, but not in a teleport or a snap turn. Switch it off on a vehicle.")]
         public bool walks = true;
 
-        // A step of one frame is a jump if it passes both a size and a speed: in metres, and in degrees.
-        private const float JumpDistance = 0.25f, JumpSpeed = 12;
-        private const float JumpAngle = 12, JumpTurnSpeed = 540;
+        // Root movement in one frame is a teleport if it exceeds both this distance and this speed (m and m/s).
+        private const float TeleportDistance = 0.25f, TeleportSpeed = 12;
+        // Root rotation in one frame is a snap turn if it exceeds both this angle and this speed (deg and deg/s).
+        private const float SnapTurnAngle = 12, SnapTurnSpeed = 540;
 
         private IView view;
         private Vector3 lastPosition;
         private Quaternion lastRotation;
-        private bool isCarried, isRemote, isLeaving, hasMissedWorld;
+        // The next root is set with no footsteps.
+        private bool isTeleportPending;
+        // Packets drive the root, and the transform follows them.
+        private bool isRemote;
+        private bool isLeaving, hasWarnedOfNoWorld;
 
-        /// <summary>Null until something is worn, and while this or its world is disabled. Its settings end with it.</summary>
+        /// <summary>
+        /// The native avatar. It is null until there is an asset or an animator, and while this or its world is
+        /// disabled. Each join creates a new one with default settings.
+        /// </summary>
         public AetherAvatar Avatar { get; private set; }
         public AetherModel Model => view?.Model;
         public AetherAvatarAsset Asset { get; private set; }
-        /// <summary>As of the last update, if <see cref="IsShown"/>.</summary>
+        /// <summary>The state as of the last update. It is valid only while <see cref="IsShown"/>.</summary>
         public AetherAvatarState State { get; private set; }
-        /// <summary>Whether it has been through an update since it joined.</summary>
+        /// <summary>Whether the avatar has been through an update since it joined its world.</summary>
         public bool IsShown { get; private set; }
 
-        /// <summary>There is a new <see cref="Avatar"/> to set up.</summary>
+        /// <summary>Raised when there is a new <see cref="Avatar"/> to set up.</summary>
         public event Action Joined;
-        /// <summary>It is about to end, and with it a worn file's bones and whatever is still attached to them.</summary>
+        /// <summary>
+        /// Raised just before <see cref="Avatar"/> is disposed. An asset's bone transforms are destroyed then too, with
+        /// whatever is still attached to them.
+        /// </summary>
         public event Action Leaving;
 
-        /// <summary>Whether it wears or drives a model with a human's bones, without which it can neither be tracked nor sent.</summary>
+        /// <summary>Whether the model is a humanoid. Tracking and replication need one.</summary>
         public bool IsHumanoid { get; private set; }
 
         internal AetherWorldBehaviour JoinedWorld { get; private set; }
 
-        /// <summary>That of the seat component that it is on, or null.</summary>
+        /// <summary>The transform of the <see cref="AetherSeatBehaviour"/> that seats the avatar, or null.</summary>
         internal Transform Seat { get; set; }
 
-        internal Camera WearerCamera =>
-            firstPersonCamera != null ? firstPersonCamera : Camera.main != null ? Camera.main : GetComponentInChildren<Camera>();
+        internal Camera FirstPersonCameraOrDefault
+        {
+            get
+            {
+                if (firstPersonCamera != null) return firstPersonCamera;
+                return Camera.main != null ? Camera.main : GetComponentInChildren<Camera>();
+            }
+        }
 
-        /// <summary>Null if there is no such bone. If the library does the skinning, the first call makes it.</summary>
+        /// <summary>
+        /// Returns a transform that follows a bone, or null if the model has no such bone. If the library does the
+        /// skinning, the first call for a bone creates its transform.
+        /// </summary>
         public Transform GetBoneTransform(AetherHumanBone bone)
         {
             int index = view == null ? -1 : Model.FindHumanBone(bone);
             if (index < 0) return null;
-            Transform found = view.GetBone(index);
-            if (Asset != null && Asset.Output != AetherOutput.Bones && IsShown && State.Posed != 0) found.SetLocal(Avatar.GetBone(index));
-            return found;
+            Transform boneTransform = view.GetBone(index);
+            // A transform that was just created would otherwise have no pose until the next update.
+            bool isSkinnedByLibrary = Asset != null && Asset.Output != AetherOutput.Bones;
+            if (isSkinnedByLibrary && IsShown && State.Posed != 0) boneTransform.SetLocal(Avatar.GetBone(index));
+            return boneTransform;
         }
 
-        /// <summary>If the world refuses the asset, this throws, and the avatar stays as it was. Null takes it off.</summary>
+        /// <summary>
+        /// Changes the avatar's asset, or removes it with null. If the asset is rated too low for the world, this
+        /// throws, and the avatar stays as it was.
+        /// </summary>
         public void Wear(AetherAvatarAsset asset)
         {
-            if (asset != null && isActiveAndEnabled && FindWorld() && !world.World.Admits(asset.Data.Model, out string reason))
+            bool canAskWorld = asset != null && isActiveAndEnabled && FindWorld();
+            if (canAskWorld && !world.World.Admits(asset.Data.Model, out string reason))
                 throw new AetherException(AetherStatus.Blocked, reason);
             Leave();
-            if (Asset != null) Asset.Disposing -= TakeOff;
+            if (Asset != null) Asset.Disposing -= RemoveAsset;
             Asset = asset;
-            if (Asset != null) Asset.Disposing += TakeOff;
-            // From a handler of Leaving, it joins in the next Update.
+            if (Asset != null) Asset.Disposing += RemoveAsset;
+            // If a handler of Leaving called this, the avatar joins in the next Update instead.
             if (Asset != null && isActiveAndEnabled && !isLeaving) Join();
         }
 
-        /// <summary>Moves the transform without a step.</summary>
+        /// <summary>Moves the transform, and carries the feet along with no footsteps.</summary>
         public void Teleport(Vector3 position, Quaternion rotation)
         {
             transform.SetPositionAndRotation(position, rotation);
-            isCarried = true;
+            isTeleportPending = true;
         }
 
-        /// <summary>From the first packet on, the transform follows the sender's root. False for garbage.</summary>
+        /// <summary>
+        /// Takes a pose packet. From the first one on, the transform follows the sender's root. Returns false for a
+        /// malformed packet, and while there is no <see cref="Avatar"/>.
+        /// </summary>
         public bool TryReceivePacket(ReadOnlySpan<byte> packet)
         {
-            bool isTaken = Avatar != null && Avatar.TryReceivePacket(packet);
-            isRemote |= isTaken;
-            return isTaken;
+            bool isAccepted = Avatar != null && Avatar.TryReceivePacket(packet);
+            isRemote |= isAccepted;
+            return isAccepted;
         }
 
         internal void BeforeSolving()
@@ -106,9 +137,9 @@ namespace Aether
             Avatar.IsOverridden = false;
             if (isRemote) return;
             AetherPose root = Conversions.ToPose(transform.position, transform.rotation);
-            if (walks && !isCarried && !HasJumped()) Avatar.MoveRoot(root);
+            if (walks && !isTeleportPending && !HasTeleportedOrSnapTurned()) Avatar.MoveRoot(root);
             else Avatar.SetRoot(root);
-            isCarried = false;
+            isTeleportPending = false;
             lastPosition = transform.position;
             lastRotation = transform.rotation;
             view.BeforeSolving(Avatar);
@@ -119,16 +150,18 @@ namespace Aether
             IsShown = snapshot.TryGetState(Avatar, out AetherAvatarState state);
             if (!IsShown) return;
             State = state;
-            if (isRemote) transform.SetPositionAndRotation(state.Root.Position.ToVector(), state.Root.Rotation.ToQuaternion());
+            if (isRemote)
+                transform.SetPositionAndRotation(state.Root.Position.ToVector(), state.Root.Rotation.ToQuaternion());
             view.SetHeadless(false);
             view.Show(snapshot, Avatar, state, firstPerson);
-            AetherCameras.SetWearer(this, firstPerson);
+            AetherCameras.SetFirstPerson(this, firstPerson);
         }
 
         internal void FinishShowing() => view.FinishShowing();
         internal void ShowLateShapes() => view.ShowLateShapes();
         internal void SetHeadless(bool isHeadless) => view.SetHeadless(isHeadless);
 
+        /// <summary>Takes the avatar out of its world, and destroys what shows it.</summary>
         internal void Leave()
         {
             if (Avatar == null || isLeaving) return;
@@ -142,19 +175,27 @@ namespace Aether
             {
                 Debug.LogException(cause, this);
             }
-            AetherCameras.SetWearer(this, false);
+            AetherCameras.SetFirstPerson(this, false);
             Avatar.Dispose();
             view.Dispose();
             Avatar = null;
             view = null;
             Seat = null;
-            IsHumanoid = IsShown = isRemote = isLeaving = false;
+            IsHumanoid = false;
+            IsShown = false;
+            isRemote = false;
+            isLeaving = false;
         }
 
-        private bool HasJumped() =>
-            Vector3.Distance(transform.position, lastPosition) > Math.Max(JumpDistance, JumpSpeed * Time.deltaTime) ||
-            Quaternion.Angle(transform.rotation, lastRotation) > Math.Max(JumpAngle, JumpTurnSpeed * Time.deltaTime);
+        private bool HasTeleportedOrSnapTurned()
+        {
+            float maxDistance = Math.Max(TeleportDistance, TeleportSpeed * Time.deltaTime);
+            float maxAngle = Math.Max(SnapTurnAngle, SnapTurnSpeed * Time.deltaTime);
+            return Vector3.Distance(transform.position, lastPosition) > maxDistance ||
+                Quaternion.Angle(transform.rotation, lastRotation) > maxAngle;
+        }
 
+        /// <summary>Fills in <see cref="world"/> if it is not set. Returns whether there is an enabled world.</summary>
         private bool FindWorld()
         {
             if (world == null) world = FindAnyObjectByType<AetherWorldBehaviour>();
@@ -164,35 +205,37 @@ namespace Aether
         private void Join()
         {
             if (!FindWorld()) return;
-            IView made = Asset != null ? new AssetView(Asset, transform, world) : (IView)new AnimatorView(animator, transform);
+            IView newView =
+                Asset != null ? new AssetView(Asset, transform, world) : (IView)new AnimatorView(animator, transform);
             try
             {
-                Avatar = world.World.CreateAvatar(made.Model);
+                Avatar = world.World.CreateAvatar(newView.Model);
             }
             catch
             {
-                made.Dispose();
+                newView.Dispose();
                 throw;
             }
-            view = made;
-            isCarried = true;
+            view = newView;
+            isTeleportPending = true;
             JoinedWorld = world;
-            IsHumanoid = made.Model.FindHumanBone(AetherHumanBone.Head) >= 0;
+            IsHumanoid = newView.Model.FindHumanBone(AetherHumanBone.Head) >= 0;
             world.Avatars.Add(this);
             Joined?.Invoke();
         }
 
-        private void TakeOff() => Wear(null);
+        private void RemoveAsset() => Wear(null);
 
-        // It waits here for its world. One that cannot join is switched off, so as to say why only once.
+        // Tries to join each frame until there is a world. If joining throws, the component disables itself, so that
+        // the error is logged only once.
         private void Update()
         {
             if (Avatar != null || (Asset == null && animator == null)) return;
             try
             {
                 Join();
-                if (world != null || hasMissedWorld) return;
-                hasMissedWorld = true;
+                if (world != null || hasWarnedOfNoWorld) return;
+                hasWarnedOfNoWorld = true;
                 Debug.LogWarning("The avatar is waiting for a world: add Aether > World to the scene.", this);
             }
             catch (Exception cause)
@@ -203,6 +246,6 @@ namespace Aether
         }
 
         private void OnDisable() => Leave();
-        private void OnDestroy() => TakeOff();
+        private void OnDestroy() => RemoveAsset();
     }
 }

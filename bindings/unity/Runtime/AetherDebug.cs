@@ -4,11 +4,13 @@ using UnityEngine;
 
 namespace Aether
 {
-    /// <summary>Draws the world's bones, trackers, targets, volumes and springs as gizmos, and times the library's passes.</summary>
+    /// <summary>
+    /// Draws the world's bones, trackers, targets, volumes and springs as gizmos, and times the library's passes.
+    /// </summary>
     [RequireComponent(typeof(AetherWorldBehaviour)), AddComponentMenu("Aether/Debug")]
     public sealed class AetherDebug : MonoBehaviour
     {
-        [Tooltip("By default, all.")]
+        [Tooltip("The only avatar to draw. By default, all are drawn.")]
         public AetherAvatarBehaviour only;
         public AetherDebugKind[] lines = { AetherDebugKind.Bone, AetherDebugKind.Tracker, AetherDebugKind.Target };
         [Tooltip("Shows each pass's time in the inspector.")]
@@ -17,14 +19,15 @@ namespace Aether
         private AetherWorldBehaviour world;
         private AetherDebugLine[] buffer = { };
 
-        /// <summary>A line for each pass of the last update.</summary>
+        /// <summary>Returns a line of text for each pass of the last update.</summary>
         public string GetProfile()
         {
             if (world == null || !world.IsRunning) return "";
             var passes = new AetherPassProfile[world.World.GetProfile(default)];
             world.World.GetProfile(passes);
             var text = new StringBuilder();
-            foreach (AetherPassProfile pass in passes) text.AppendLine($"{pass.Name}: {1000 * pass.Seconds:F3} ms for {pass.Avatars}");
+            foreach (AetherPassProfile pass in passes)
+                text.AppendLine($"{pass.Name}: {1000 * pass.Seconds:F3} ms for {pass.Avatars}");
             return text.ToString();
         }
 

@@ -3,23 +3,30 @@ using UnityEngine;
 
 namespace Aether
 {
-    /// <summary>Gives far avatars less detail, and draws their billboards and dots. Without it, all have full detail.</summary>
-    [DefaultExecutionOrder(9999), RequireComponent(typeof(AetherWorldBehaviour)), AddComponentMenu("Aether/Levels of Detail")]
+    /// <summary>
+    /// Gives far avatars less detail, and draws their billboards and dots. Without this component, all have full
+    /// detail.
+    /// </summary>
+    [DefaultExecutionOrder(9999), RequireComponent(typeof(AetherWorldBehaviour))]
+    [AddComponentMenu("Aether/Levels of Detail")]
     public sealed class AetherLod : MonoBehaviour
     {
-        [Tooltip("By default, the main camera. Billboards face the first.")]
+        [Tooltip("The cameras from which distance counts. By default, the main camera. Billboards face the first.")]
         public Camera[] cameras = { };
-        [Tooltip("The metres from which an avatar is simplified, a billboard, and a dot.")]
+        [Tooltip("The distances in metres from which an avatar is simplified, a billboard, and a dot.")]
         public Vector3 thresholds = new Vector3(5, 30, 100);
         [Min(0), Tooltip("0 for no limit.")] public int maxFullAvatars, maxSkinnedVertices;
         [Tooltip("Skips avatars that none of those cameras sees. They then cast no shadow, and are in no other mirror.")]
         public bool skipUnseen;
 
-        private readonly Dictionary<AetherAvatarId, AetherAvatarAsset> assets = new Dictionary<AetherAvatarId, AetherAvatarAsset>();
-        private readonly Dictionary<AetherAvatarAsset, QuadBatch> batches = new Dictionary<AetherAvatarAsset, QuadBatch>();
-        private readonly List<Camera> active = new List<Camera>();
+        // Rebuilt each frame. An avatar that drives an Animator has no asset, and gets no billboard or dot.
+        private readonly Dictionary<AetherAvatarId, AetherAvatarAsset> assetOfAvatar =
+            new Dictionary<AetherAvatarId, AetherAvatarAsset>();
+        private readonly Dictionary<AetherAvatarAsset, QuadBatch> billboardBatches =
+            new Dictionary<AetherAvatarAsset, QuadBatch>();
+        private readonly List<Camera> activeCameras = new List<Camera>();
         private readonly Plane[] frustum = new Plane[6];
-        private AetherFloat3[] positions = { };
+        private AetherFloat3[] cameraPositions = { };
         private AetherAvatarId[] ids = { };
         private byte[] seen = { };
         private AetherBillboard[] billboards = { };
@@ -48,24 +55,25 @@ namespace Aether
         private void OnDisable()
         {
             world.Updated -= Draw;
-            active.Clear();
-            TellWorld();
-            foreach (QuadBatch batch in batches.Values) batch.Dispose();
-            batches.Clear();
+            activeCameras.Clear();
+            SendCamerasAndVisibility();
+            foreach (QuadBatch batch in billboardBatches.Values) batch.Dispose();
+            billboardBatches.Clear();
             dotBatch.Dispose();
             Destroy(dotMaterial);
         }
 
         private void LateUpdate()
         {
-            active.Clear();
+            activeCameras.Clear();
             foreach (Camera camera in cameras)
-                if (camera != null && camera.isActiveAndEnabled) active.Add(camera);
-            if (cameras.Length == 0 && Camera.main != null) active.Add(Camera.main);
-            TellWorld();
+                if (camera != null && camera.isActiveAndEnabled) activeCameras.Add(camera);
+            if (cameras.Length == 0 && Camera.main != null) activeCameras.Add(Camera.main);
+            SendCamerasAndVisibility();
         }
 
-        private void TellWorld()
+        /// <summary>Gives the world the cameras' positions, and says which avatars are in view.</summary>
+        private void SendCamerasAndVisibility()
         {
             int count = world.Avatars.Count;
             if (count == 0) return;
@@ -74,64 +82,83 @@ namespace Aether
                 ids = new AetherAvatarId[2 * count];
                 seen = new byte[2 * count];
             }
-            if (positions.Length != active.Count) positions = new AetherFloat3[active.Count];
-            bool culls = skipUnseen && active.Count > 0;
+            if (cameraPositions.Length != activeCameras.Count) cameraPositions = new AetherFloat3[activeCameras.Count];
+            bool shouldCull = skipUnseen && activeCameras.Count > 0;
             for (int index = 0; index < count; index++)
             {
                 ids[index] = world.Avatars[index].Avatar;
-                seen[index] = culls ? (byte)0 : (byte)1;
+                seen[index] = shouldCull ? (byte)0 : (byte)1;
             }
-            for (int view = 0; view < active.Count; view++)
+            for (int cameraIndex = 0; cameraIndex < activeCameras.Count; cameraIndex++)
             {
-                positions[view] = active[view].transform.position.ToAether();
-                if (!culls) continue;
-                GeometryUtility.CalculateFrustumPlanes(active[view], frustum);
+                cameraPositions[cameraIndex] = activeCameras[cameraIndex].transform.position.ToAether();
+                if (!shouldCull) continue;
+                GeometryUtility.CalculateFrustumPlanes(activeCameras[cameraIndex], frustum);
                 for (int index = 0; index < count; index++)
-                    if (GeometryUtility.TestPlanesAABB(frustum, Around(world.Avatars[index]))) seen[index] = 1;
+                    if (GeometryUtility.TestPlanesAABB(frustum, GetCullingBounds(world.Avatars[index])))
+                        seen[index] = 1;
             }
-            world.World.SetCameras(positions);
-            world.World.SetSeen(new System.ReadOnlySpan<AetherAvatarId>(ids, 0, count), new System.ReadOnlySpan<byte>(seen, 0, count));
+            world.World.SetCameras(cameraPositions);
+            world.World.SetSeen(new System.ReadOnlySpan<AetherAvatarId>(ids, 0, count),
+                new System.ReadOnlySpan<byte>(seen, 0, count));
         }
 
-        // A frame old, so a metre larger all round.
-        private static Bounds Around(AetherAvatarBehaviour avatar)
+        /// <summary>
+        /// Returns a cube in world space that holds the avatar at any rotation. The avatar's bounds are a frame old, so
+        /// the cube has a margin.
+        /// </summary>
+        private static Bounds GetCullingBounds(AetherAvatarBehaviour avatar)
         {
-            Vector3 low = avatar.State.BoundsMin.ToVector(), high = avatar.State.BoundsMax.ToVector();
-            return new Bounds(avatar.transform.TransformPoint((low + high) * 0.5f), Vector3.one * ((high - low).magnitude + 2));
+            const float MarginMetres = 1;
+            Vector3 min = avatar.State.BoundsMin.ToVector(), max = avatar.State.BoundsMax.ToVector();
+            Vector3 center = avatar.transform.TransformPoint((min + max) * 0.5f);
+            return new Bounds(center, Vector3.one * ((max - min).magnitude + 2 * MarginMetres));
         }
 
         private void Draw(AetherSnapshot snapshot)
         {
-            if (active.Count == 0 || world.Avatars.Count == 0) return;
-            Transform eye = active[0].transform;
-            AetherFloat3 from = eye.position.ToAether();
-            assets.Clear();
+            if (activeCameras.Count == 0 || world.Avatars.Count == 0) return;
+            Transform eye = activeCameras[0].transform;
+            AetherFloat3 eyePosition = eye.position.ToAether();
+            assetOfAvatar.Clear();
             foreach (AetherAvatarBehaviour avatar in world.Avatars)
-                if (avatar.Asset != null) assets[avatar.Avatar] = avatar.Asset;
-            int most = System.Math.Max(snapshot.GetBillboards(from, default), snapshot.GetDots(default));
-            if (dots.Length < most)
+                if (avatar.Asset != null) assetOfAvatar[avatar.Avatar] = avatar.Asset;
+            int maxCount = System.Math.Max(snapshot.GetBillboards(eyePosition, default), snapshot.GetDots(default));
+            if (dots.Length < maxCount)
             {
-                billboards = new AetherBillboard[2 * most];
-                dots = new AetherDot[2 * most];
+                billboards = new AetherBillboard[2 * maxCount];
+                dots = new AetherDot[2 * maxCount];
             }
 
-            for (int index = 0, count = snapshot.GetBillboards(from, billboards); index < count; index++)
-                if (assets.TryGetValue(billboards[index].Avatar, out AetherAvatarAsset asset)) BatchOf(asset).Quads.Add(billboards[index]);
-            for (int index = 0, count = snapshot.GetDots(dots); index < count; index++)
-                if (assets.ContainsKey(dots[index].Avatar)) dotBatch.Quads.Add(dots[index], eye.right.ToAether(), eye.up.ToAether());
-            foreach (KeyValuePair<AetherAvatarAsset, QuadBatch> pair in batches) pair.Value.Draw(pair.Key.Billboard, gameObject.layer);
+            int billboardCount = snapshot.GetBillboards(eyePosition, billboards);
+            for (int index = 0; index < billboardCount; index++)
+            {
+                if (assetOfAvatar.TryGetValue(billboards[index].Avatar, out AetherAvatarAsset asset))
+                    GetBatch(asset).Quads.Add(billboards[index]);
+            }
+            int dotCount = snapshot.GetDots(dots);
+            for (int index = 0; index < dotCount; index++)
+            {
+                if (assetOfAvatar.ContainsKey(dots[index].Avatar))
+                    dotBatch.Quads.Add(dots[index], eye.right.ToAether(), eye.up.ToAether());
+            }
+            foreach (KeyValuePair<AetherAvatarAsset, QuadBatch> pair in billboardBatches)
+                pair.Value.Draw(pair.Key.BillboardMaterial, gameObject.layer);
             dotBatch.Draw(dotMaterial, gameObject.layer);
         }
 
-        private QuadBatch BatchOf(AetherAvatarAsset asset) => batches.TryGetValue(asset, out QuadBatch batch) ? batch : AddBatch(asset);
+        private QuadBatch GetBatch(AetherAvatarAsset asset) =>
+            billboardBatches.TryGetValue(asset, out QuadBatch batch) ? batch : AddBatch(asset);
 
+        // This is apart from GetBatch because a method with a closure allocates it on entry, and GetBatch runs every
+        // frame.
         private QuadBatch AddBatch(AetherAvatarAsset asset)
         {
             asset.Disposing += () =>
             {
-                if (batches.Remove(asset, out QuadBatch old)) old.Dispose();
+                if (billboardBatches.Remove(asset, out QuadBatch old)) old.Dispose();
             };
-            return batches[asset] = new QuadBatch();
+            return billboardBatches[asset] = new QuadBatch();
         }
     }
 }

@@ -6,15 +6,17 @@ using UnityEngine.Android;
 
 namespace Aether
 {
-    /// <summary>Moves the avatar's mouth with a microphone. It asks for permission, and keeps trying while there is no device.</summary>
+    /// <summary>
+    /// Moves the avatar's mouth with a microphone. It asks for permission, and keeps trying while there is no device.
+    /// </summary>
     [RequireComponent(typeof(AetherAvatarBehaviour)), AddComponentMenu("Aether/Microphone")]
     public sealed class AetherMicrophone : MonoBehaviour
     {
-        [Tooltip("One of Microphone.devices. By default, the system's.")]
+        [Tooltip("One of Microphone.devices. By default, the system's default microphone.")]
         public string device = "";
 
         private const int SampleRate = 48000, ChunksPerSecond = 100;
-        // Between tries, and without a sample until a device counts as gone.
+        // The time between attempts to start. A device that gives no sample for this long counts as unplugged.
         private const float RetrySeconds = 2;
 
         private AetherAvatarBehaviour avatar;
@@ -23,46 +25,48 @@ namespace Aether
         private AetherRingReader reader;
         private float[] chunk;
         private int lastPosition;
-        private float nextTry;
+        // The unscaled time at which to start the microphone anew. Each frame with new samples puts it off.
+        private float retryTime;
         private bool hasWarned;
 
-        /// <summary>For its level and gain. Null while there is no microphone.</summary>
+        /// <summary>The microphone's voice, for its level and gain. Null while there is no microphone.</summary>
         public AetherVoice Voice { get; private set; }
 
         private void OnEnable()
         {
             avatar = GetComponent<AetherAvatarBehaviour>();
-            avatar.Joined += Connect;
+            avatar.Joined += AttachVoice;
 #if UNITY_ANDROID
-            // The answer comes later, and a later try finds it.
-            if (!Permission.HasUserAuthorizedPermission(Permission.Microphone)) Permission.RequestUserPermission(Permission.Microphone);
+            // The user answers later, and a retry then finds the permission.
+            if (!Permission.HasUserAuthorizedPermission(Permission.Microphone))
+                Permission.RequestUserPermission(Permission.Microphone);
 #endif
-            nextTry = 0;
+            retryTime = 0;
         }
 
         private void OnDisable()
         {
-            avatar.Joined -= Connect;
+            avatar.Joined -= AttachVoice;
             Stop();
         }
 
         private void Update()
         {
-            if (Voice != null) Listen();
-            if (Time.unscaledTime < nextTry) return;
-            nextTry = Time.unscaledTime + RetrySeconds;
+            if (Voice != null) PushNewSamples();
+            if (Time.unscaledTime < retryTime) return;
+            retryTime = Time.unscaledTime + RetrySeconds;
             Stop();
             if (TryStart() || hasWarned) return;
             hasWarned = true;
             Debug.LogWarning("There is no free microphone, or no permission to use it yet. The mouth will move once there is.", this);
         }
 
-        private void Listen()
+        private void PushNewSamples()
         {
             int position = Microphone.GetPosition(startedDevice);
             if (position == lastPosition || position == 0) return;
             lastPosition = position;
-            nextTry = Time.unscaledTime + RetrySeconds;
+            retryTime = Time.unscaledTime + RetrySeconds;
             while (reader.TryTake(position, out int start))
                 if (clip.GetData(chunk, start)) Voice.Push(chunk);
         }
@@ -74,20 +78,24 @@ namespace Aether
 #endif
             // Unity throws for a device that it does not know.
             string[] devices = Microphone.devices;
-            if (string.IsNullOrEmpty(device) ? devices.Length == 0 : Array.IndexOf(devices, device) < 0) return false;
-            // A device has one recording, and a second would end the voice chat's.
+            bool isConnected = string.IsNullOrEmpty(device) ? devices.Length > 0 : Array.IndexOf(devices, device) >= 0;
+            if (!isConnected) return false;
+            // A device has only one recording, so starting ours would end another, such as a voice chat's.
             if (Microphone.IsRecording(device)) return false;
-            clip = Microphone.Start(startedDevice = device, true, 1, SampleRate);
+            const bool Loops = true;
+            const int RingBufferSeconds = 1;
+            startedDevice = device;
+            clip = Microphone.Start(device, Loops, RingBufferSeconds, SampleRate);
             if (clip == null) return false;
-            int frames = clip.frequency / ChunksPerSecond;
+            int chunkFrames = clip.frequency / ChunksPerSecond;
             Voice = AetherVoice.Create(clip.frequency, clip.channels);
-            reader = new AetherRingReader(clip.samples, frames);
-            chunk = new float[frames * clip.channels];
-            Connect();
+            reader = new AetherRingReader(clip.samples, chunkFrames);
+            chunk = new float[chunkFrames * clip.channels];
+            AttachVoice();
             return true;
         }
 
-        private void Connect()
+        private void AttachVoice()
         {
             if (Voice != null) avatar.Avatar?.SetVoice(Voice);
         }

@@ -5,15 +5,18 @@ using UnityEngine;
 
 namespace Aether
 {
-    /// <summary>Updates the scene's avatars, after animators and other scripts. Its settings are read when its first avatar joins.</summary>
+    /// <summary>
+    /// Updates the scene's avatars, after animators and other scripts. Its settings are read when its first avatar
+    /// joins.
+    /// </summary>
     [DefaultExecutionOrder(10000), DisallowMultipleComponent, AddComponentMenu("Aether/World")]
     public sealed class AetherWorldBehaviour : MonoBehaviour
     {
         public AetherRating minimumRating = AetherRating.C;
-        [Tooltip("For CPU vertices and compute. Unity skins bones in its own way.")]
+        [Tooltip("The method for the outputs CPU Vertices and Compute. Unity itself skins the output Bones.")]
         public AetherSkinning skinning = AetherSkinning.Linear;
         [Range(1, 64)] public int threads = 1;
-        [Tooltip("Shares the work with Unity's job threads, in place of threads of the library's own.")]
+        [Tooltip("Runs the work on Unity's job threads, in place of the library's thread pool.")]
         public bool useUnityJobs;
 
         internal readonly List<AetherAvatarBehaviour> Avatars = new List<AetherAvatarBehaviour>();
@@ -21,30 +24,40 @@ namespace Aether
         private ComputeCrowd crowd;
         private UnityJobs jobs;
 
-        /// <summary>Between IK and the face, when bones can be overridden for a grip or a ragdoll.</summary>
+        /// <summary>
+        /// Raised after IK and before the face, when bones can be overridden for a grip or a ragdoll.
+        /// </summary>
         public event Action Solved;
-        /// <summary>With each update's results, which last for the call.</summary>
+        /// <summary>Raised after each update. The snapshot is valid only during the call.</summary>
         public event Action<AetherSnapshot> Updated;
 
-        /// <summary>It lasts until this is disabled, as it is before a domain reload.</summary>
+        /// <summary>
+        /// The native world, created on first use. It is disposed when this component is disabled, as happens before a
+        /// domain reload.
+        /// </summary>
         public AetherWorld World => world ??= Create();
         internal ComputeCrowd Crowd => crowd ??= new ComputeCrowd();
         internal bool IsRunning => world != null;
 
-        /// <summary>The scene's world. If there is none, it makes one with levels of detail, which outlasts the scene.</summary>
+        /// <summary>
+        /// Returns the scene's world. If there is none, this creates one with levels of detail, which survives scene
+        /// loads.
+        /// </summary>
         public static AetherWorldBehaviour FindOrCreate()
         {
             AetherWorldBehaviour found = FindAnyObjectByType<AetherWorldBehaviour>();
             if (found != null) return found;
-            var holder = new GameObject("Aether world");
-            DontDestroyOnLoad(holder);
-            found = holder.AddComponent<AetherWorldBehaviour>();
+            var worldObject = new GameObject("Aether world");
+            DontDestroyOnLoad(worldObject);
+            found = worldObject.AddComponent<AetherWorldBehaviour>();
             found.useUnityJobs = true;
-            holder.AddComponent<AetherLod>();
+            worldObject.AddComponent<AetherLod>();
             return found;
         }
 
-        /// <summary>Solves one avatar again with its newest trackers, just before rendering, unless a bone was overridden.</summary>
+        /// <summary>
+        /// Solves one avatar again with its newest trackers, just before rendering, unless a bone was overridden.
+        /// </summary>
         public void UpdateLate(AetherAvatarBehaviour avatar)
         {
             if (!avatar.IsShown || avatar.Avatar.IsOverridden) return;
@@ -62,12 +75,13 @@ namespace Aether
             config.MinimumRating = minimumRating;
             config.SkinningMethod = skinning;
             config.Threads = useUnityJobs ? 1 : (uint)threads;
-            AetherWorld made = TryGetComponent(out AetherLod lod) ? lod.CreateWorld(config) : AetherWorld.Create(config);
-            if (useUnityJobs) jobs = new UnityJobs(made);
-            if (!TryGetComponent(out LateShapes late)) late = gameObject.AddComponent<LateShapes>();
-            late.hideFlags = HideFlags.HideAndDontSave;
-            late.world = this;
-            return made;
+            AetherWorld newWorld =
+                TryGetComponent(out AetherLod lod) ? lod.CreateWorld(config) : AetherWorld.Create(config);
+            if (useUnityJobs) jobs = new UnityJobs(newWorld);
+            if (!TryGetComponent(out LateShapes lateShapes)) lateShapes = gameObject.AddComponent<LateShapes>();
+            lateShapes.hideFlags = HideFlags.HideAndDontSave;
+            lateShapes.world = this;
+            return newWorld;
         }
 
         private void LateUpdate()
@@ -88,8 +102,9 @@ namespace Aether
 
             using AetherSnapshot snapshot = world.AcquireSnapshot();
             foreach (AetherAvatarBehaviour avatar in Avatars) avatar.Show(snapshot);
+            // Start the jobs that write bone transforms, so that they run while the crowd is skinned.
             JobHandle.ScheduleBatchedJobs();
-            crowd?.Skin(snapshot, default);
+            crowd?.Skin(snapshot, only: default);
             foreach (AetherAvatarBehaviour avatar in Avatars) avatar.FinishShowing();
             crowd?.Draw();
             Updated?.Invoke(snapshot);
@@ -108,7 +123,7 @@ namespace Aether
 
         private void OnDestroy()
         {
-            if (TryGetComponent(out LateShapes late)) Destroy(late);
+            if (TryGetComponent(out LateShapes lateShapes)) Destroy(lateShapes);
         }
     }
 }

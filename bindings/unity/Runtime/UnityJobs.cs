@@ -4,7 +4,7 @@ using Unity.Jobs.LowLevel.Unsafe;
 
 namespace Aether
 {
-    /// <summary>Has Unity's worker threads share a world's updates.</summary>
+    /// <summary>Runs a world's jobs on Unity's worker threads.</summary>
     internal sealed class UnityJobs : IDisposable
     {
         private JobHandle pending;
@@ -16,9 +16,12 @@ namespace Aether
             public void Execute(int index) => AetherWorld.RunJobs(Jobs);
         }
 
-        public UnityJobs(AetherWorld world) => world.SetJobDispatcher(Share);
+        public UnityJobs(AetherWorld world) => world.SetJobDispatcher(ScheduleWorkers);
 
-        /// <summary>A worker that starts late finds nothing to do, so this need only come once a frame.</summary>
+        /// <summary>
+        /// Waits for the scheduled workers. An update does not need them to end, since one that starts late finds
+        /// nothing to do, so once a frame is enough.
+        /// </summary>
         public void Finish()
         {
             pending.Complete();
@@ -27,9 +30,10 @@ namespace Aether
 
         public void Dispose() => Finish();
 
-        private void Share(AetherJobsId jobs)
+        private void ScheduleWorkers(AetherJobsId jobs)
         {
-            pending = JobHandle.CombineDependencies(pending, new Worker { Jobs = jobs }.Schedule(JobsUtility.JobWorkerCount, 1));
+            JobHandle workers = new Worker { Jobs = jobs }.Schedule(JobsUtility.JobWorkerCount, 1);
+            pending = JobHandle.CombineDependencies(pending, workers);
             JobHandle.ScheduleBatchedJobs();
         }
     }

@@ -4,7 +4,10 @@ using UnityEngine;
 
 namespace Aether
 {
-    /// <summary>Hides meshes, and sets expressions and morphs, by name. A player sends them on to the others.</summary>
+    /// <summary>
+    /// Hides meshes, and sets expressions and morphs, by name. <see cref="AetherPlayer"/> replicates them to other
+    /// players.
+    /// </summary>
     [AddComponentMenu("Aether/Appearance")]
     public sealed class AetherAppearance : AetherAction
     {
@@ -15,12 +18,12 @@ namespace Aether
         {
             public Kind kind;
             public string name;
-            [Range(0, 1), Tooltip("A mesh is hidden from a half on.")] public float weight;
+            [Range(0, 1), Tooltip("A mesh is hidden if this is 0.5 or more.")] public float weight;
         }
 
         public List<Setting> settings = new List<Setting>();
 
-        // Each setting as it was last applied, with the indices that its name has.
+        // Each setting when its name was last looked up, with the indices of the model's parts that have that name.
         private readonly List<(Setting Setting, int[] Indices)> applied = new List<(Setting, int[])>();
 
         /// <summary>Changes the setting of this kind and name, or adds it.</summary>
@@ -33,20 +36,25 @@ namespace Aether
             else settings.Add(setting);
         }
 
-        private protected override void Hold(AetherAvatar held, bool isNew)
+        private protected override void Hold(AetherAvatar nativeAvatar, bool isNew)
         {
             if (isNew) applied.Clear();
             if (!HasSameTargets())
             {
-                Release(held);
-                foreach (Setting setting in settings) applied.Add((setting, avatar.Model.Find(NameKind(setting.kind), setting.name ?? "")));
+                Release(nativeAvatar);
+                foreach (Setting setting in settings)
+                {
+                    int[] indices = avatar.Model.Find(ToNameKind(setting.kind), setting.name ?? "");
+                    applied.Add((setting, indices));
+                }
             }
-            for (int index = 0; index < settings.Count; index++) Apply(held, settings[index].kind, applied[index].Indices, settings[index].weight);
+            for (int index = 0; index < settings.Count; index++)
+                Apply(nativeAvatar, settings[index].kind, applied[index].Indices, settings[index].weight);
         }
 
-        private protected override void Release(AetherAvatar held)
+        private protected override void Release(AetherAvatar nativeAvatar)
         {
-            foreach ((Setting setting, int[] indices) in applied) Apply(held, setting.kind, indices, 0);
+            foreach ((Setting setting, int[] indices) in applied) Apply(nativeAvatar, setting.kind, indices, 0);
             applied.Clear();
         }
 
@@ -57,17 +65,24 @@ namespace Aether
             return settings.Count == applied.Count;
         }
 
-        private static bool IsSameTarget(Setting first, Setting second) => first.kind == second.kind && first.name == second.name;
+        private static bool IsSameTarget(Setting first, Setting second) =>
+            first.kind == second.kind && first.name == second.name;
 
-        private static AetherNameKind NameKind(Kind kind) =>
-            kind == Kind.Expression ? AetherNameKind.Expression : kind == Kind.Morph ? AetherNameKind.Morph : AetherNameKind.Mesh;
+        private static AetherNameKind ToNameKind(Kind kind) => kind switch
+        {
+            Kind.Expression => AetherNameKind.Expression,
+            Kind.Morph => AetherNameKind.Morph,
+            _ => AetherNameKind.Mesh,
+        };
 
-        private static void Apply(AetherAvatar held, Kind kind, int[] indices, float weight)
+        private static void Apply(AetherAvatar nativeAvatar, Kind kind, int[] indices, float weight)
         {
             foreach (int index in indices)
-                if (kind == Kind.Expression) held.SetExpression(index, weight);
-                else if (kind == Kind.Morph) held.SetMorph(index, weight);
-                else held.SetMeshShown(index, weight < 0.5f);
+            {
+                if (kind == Kind.Expression) nativeAvatar.SetExpression(index, weight);
+                else if (kind == Kind.Morph) nativeAvatar.SetMorph(index, weight);
+                else nativeAvatar.SetMeshShown(index, weight < 0.5f);
+            }
         }
     }
 }

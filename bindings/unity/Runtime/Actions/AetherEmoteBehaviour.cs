@@ -2,41 +2,41 @@ using UnityEngine;
 
 namespace Aether
 {
-    /// <summary>A clip that the avatar plays over whatever else it does.</summary>
+    /// <summary>Plays a clip over the avatar's other animation.</summary>
     [AddComponentMenu("Aether/Emote")]
     public sealed class AetherEmoteBehaviour : AetherAction
     {
-        [Tooltip("An imported VRMA, or any file with clips.")]
+        [Tooltip("An imported VRMA, or any file with clips. By default, the avatar's file.")]
         public AetherAvatarFile file;
         [Min(0)] public int clip;
         public bool loops;
-        [Tooltip("In a headset, leave the head out.")]
+        [Tooltip("The body parts that the clip moves. In a headset, leave the head out.")]
         public AetherEmoteMask mask = AetherEmoteMask.All;
 
-        private AetherModel source;
-        private AetherAvatarFile loaded;
-        private bool startsNow, isPlaying;
+        private AetherModel clipModel;
+        private AetherAvatarFile loadedFile;
+        private bool isPlayRequested, isPlaying;
 
-        /// <summary>From this frame's update on. A button's event can call it.</summary>
-        public void Play() => startsNow = true;
+        /// <summary>Starts the emote in this frame's update. A button's event can call it.</summary>
+        public void Play() => isPlayRequested = true;
 
         public void Stop()
         {
-            startsNow = false;
+            isPlayRequested = false;
             if (avatar != null && avatar.Avatar != null) Release(avatar.Avatar);
         }
 
-        private protected override void Hold(AetherAvatar held, bool isNew)
+        private protected override void Hold(AetherAvatar nativeAvatar, bool isNew)
         {
-            isPlaying &= !isNew && held.IsEmoting();
-            if (!startsNow) return;
-            startsNow = false;
+            isPlaying &= !isNew && nativeAvatar.IsEmoting();
+            if (!isPlayRequested) return;
+            isPlayRequested = false;
             var settings = AetherEmote.Default;
             settings.Loops = loops ? 1u : 0;
             settings.Mask = mask;
             try
             {
-                held.PlayEmote(Load() ?? avatar.Model, clip, settings);
+                nativeAvatar.PlayEmote(GetClipModel() ?? avatar.Model, clip, settings);
                 isPlaying = true;
             }
             catch (AetherException cause)
@@ -45,9 +45,9 @@ namespace Aether
             }
         }
 
-        private protected override void Release(AetherAvatar held)
+        private protected override void Release(AetherAvatar nativeAvatar)
         {
-            if (isPlaying) held.StopEmote();
+            if (isPlaying) nativeAvatar.StopEmote();
             isPlaying = false;
         }
 
@@ -57,20 +57,23 @@ namespace Aether
             Unload();
         }
 
-        private AetherModel Load()
+        /// <summary>
+        /// Returns the model of <see cref="file"/>, which it loads on first use. Null if there is no file.
+        /// </summary>
+        private AetherModel GetClipModel()
         {
-            if (file == loaded) return source;
+            if (file == loadedFile) return clipModel;
             Unload();
-            if (file != null) source = AetherModel.Load(file.bytes, AetherSpace.Unity);
-            loaded = file;
-            return source;
+            if (file != null) clipModel = AetherModel.Load(file.bytes, AetherSpace.Unity);
+            loadedFile = file;
+            return clipModel;
         }
 
         private void Unload()
         {
-            source?.Dispose();
-            source = null;
-            loaded = null;
+            clipModel?.Dispose();
+            clipModel = null;
+            loadedFile = null;
         }
     }
 }

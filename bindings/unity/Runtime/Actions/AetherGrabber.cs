@@ -6,49 +6,51 @@ namespace Aether
     [AddComponentMenu("Aether/Grabber")]
     public sealed class AetherGrabber : AetherAction
     {
-        [Min(0), Tooltip("In metres.")] public float radius = 0.06f;
-        [Range(0, AetherNative.GrabSlots - 1), Tooltip("Grabbers that may hold one avatar at once need different ones.")]
+        [Min(0), Tooltip("How far from this transform a spring bone can be grabbed, in metres.")] public float radius = 0.06f;
+        [Range(0, AetherNative.GrabSlots - 1), Tooltip("Grabbers that may hold one avatar at once need different slots.")]
         public int slot;
 
-        private AetherAvatar grabbed;
-        private uint bone;
+        private AetherAvatar grabbedAvatar;
+        private uint grabbedBone;
 
-        /// <summary>False if it touches no spring bone.</summary>
+        /// <summary>Grabs a spring bone within <see cref="radius"/>. Returns false if there is none.</summary>
         public bool TryGrab()
         {
             AetherWorldBehaviour world = FindAnyObjectByType<AetherWorldBehaviour>();
             if (world == null || !world.IsRunning) return false;
-            var touch = AetherRay.Default;
-            touch.Kind = AetherVolumeKind.Spring;
-            touch.Origin = transform.position.ToAether();
-            touch.MaxDistance = 0;
-            touch.Radius = radius;
+            // A ray of no length that has a radius is a sphere overlap test.
+            var sphere = AetherRay.Default;
+            sphere.Kind = AetherVolumeKind.Spring;
+            sphere.Origin = transform.position.ToAether();
+            sphere.MaxDistance = 0;
+            sphere.Radius = radius;
             using AetherSnapshot snapshot = world.World.AcquireSnapshot();
-            if (!snapshot.TryCastRay(touch, out AetherRayHit hit)) return false;
-            bone = hit.Bone;
+            if (!snapshot.TryCastRay(sphere, out AetherRayHit hit)) return false;
+            grabbedBone = hit.Bone;
             avatar = world.Avatars.Find(other => other.Avatar.Id.Equals(hit.Avatar));
-            grabbed = avatar != null ? avatar.Avatar : null;
-            return grabbed != null;
+            grabbedAvatar = avatar != null ? avatar.Avatar : null;
+            return grabbedAvatar != null;
         }
 
-        /// <summary>For a button's event.</summary>
+        /// <summary>As <see cref="TryGrab"/>, with no result, so that a button's event can call it.</summary>
         public void Grab() => TryGrab();
 
         public void Drop() => avatar = null;
 
+        // The base class would choose the parent's avatar, but a grabber has none until it grabs.
         protected override void Reset() { }
 
-        private protected override void Hold(AetherAvatar held, bool isNew)
+        private protected override void Hold(AetherAvatar nativeAvatar, bool isNew)
         {
-            // Another model has other bones.
-            if (held != grabbed) return;
+            // The bone index is valid only for the avatar that was grabbed, and not after a change of model.
+            if (nativeAvatar != grabbedAvatar) return;
             var grab = AetherGrab.Default;
-            grab.Bone = bone;
+            grab.Bone = grabbedBone;
             grab.Position = transform.position.ToAether();
-            held.GrabSpring(slot, grab);
+            nativeAvatar.GrabSpring(slot, grab);
         }
 
-        private protected override void Release(AetherAvatar held) => held.GrabSpring(slot, null);
+        private protected override void Release(AetherAvatar nativeAvatar) => nativeAvatar.GrabSpring(slot, null);
 
         private void OnDrawGizmosSelected()
         {

@@ -2,30 +2,33 @@ using UnityEngine;
 
 namespace Aether
 {
-    /// <summary>A seat at this transform, which faces along its Z. Set <c>avatar</c> to sit down, and to null to stand up.</summary>
+    /// <summary>
+    /// A seat at this transform, facing along its Z axis. Set <c>avatar</c> to seat that avatar, and to null to stand
+    /// it up.
+    /// </summary>
     [AddComponentMenu("Aether/Seat")]
     public sealed class AetherSeatBehaviour : AetherAction
     {
         [Tooltip("The transform is on the surface that the thighs rest on. Otherwise it is at the hips' joint.")]
         public bool isSurface = true;
-        [Tooltip("Turns the user's view to face the seat's way.")]
+        [Tooltip("Turns the user's view to the direction that the seat faces.")]
         public bool turnsView = true;
         [Min(0)] public float fadeSeconds = 0.8f;
 
-        private protected override void Hold(AetherAvatar held, bool isNew)
+        private protected override void Hold(AetherAvatar nativeAvatar, bool isNew)
         {
             var seat = AetherSeat.Default;
             seat.Pose = WorldPose;
             seat.IsSurface = isSurface ? 1u : 0;
             seat.TurnsView = turnsView ? 1u : 0;
             seat.Fade = fadeSeconds;
-            held.SetSeat(seat);
+            nativeAvatar.SetSeat(seat);
             Holder.Seat = transform;
         }
 
-        private protected override void Release(AetherAvatar held)
+        private protected override void Release(AetherAvatar nativeAvatar)
         {
-            held.SetSeat(null);
+            nativeAvatar.SetSeat(null);
             Holder.Seat = null;
         }
 

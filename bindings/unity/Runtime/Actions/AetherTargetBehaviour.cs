@@ -2,30 +2,33 @@ using UnityEngine;
 
 namespace Aether
 {
-    /// <summary>Holds a part of the avatar at this transform, or has it look or point here.</summary>
+    /// <summary>
+    /// An IK target: holds a part of the avatar at this transform, or has the avatar look or point here.
+    /// </summary>
     [AddComponentMenu("Aether/Target")]
     public sealed class AetherTargetBehaviour : AetherAction
     {
         public AetherTargetKind kind = AetherTargetKind.RightHand;
         [Range(0, 1)] public float positionWeight = 1;
-        [Range(0, 1), Tooltip("The rotation is the turn away from a T-pose that faces forward with the palms down.")]
+        [Range(0, 1), Tooltip("The transform's rotation counts from a T-pose that faces forward with the palms down.")]
         public float rotationWeight;
         [Min(0)] public float fadeSeconds = 0.4f;
 
-        private AetherTargetKind heldKind;
+        private AetherTargetKind appliedKind;
 
-        private protected override void Hold(AetherAvatar held, bool isNew)
+        private protected override void Hold(AetherAvatar nativeAvatar, bool isNew)
         {
-            if (!isNew && kind != heldKind) Release(held);
+            if (!isNew && kind != appliedKind) Release(nativeAvatar);
             var target = AetherTarget.Default;
             target.Pose = WorldPose;
             target.PositionWeight = positionWeight;
             target.RotationWeight = rotationWeight;
             target.Fade = fadeSeconds;
-            held.SetTarget(heldKind = kind, target);
+            appliedKind = kind;
+            nativeAvatar.SetTarget(kind, target);
         }
 
-        private protected override void Release(AetherAvatar held) => held.SetTarget(heldKind, null);
+        private protected override void Release(AetherAvatar nativeAvatar) => nativeAvatar.SetTarget(appliedKind, null);
 
         private void OnDrawGizmos()
         {

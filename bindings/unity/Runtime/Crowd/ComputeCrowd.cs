@@ -5,12 +5,20 @@ using UnityEngine;
 
 namespace Aether
 {
-    /// <summary>Skins a world's <see cref="AetherOutput.Compute"/> avatars, with one dispatch for each page, and draws them.</summary>
+    /// <summary>
+    /// Skins and draws a world's <see cref="AetherOutput.Compute"/> avatars. Each avatar has a <see cref="CrowdSlot"/>
+    /// in a <see cref="CrowdPage"/>, a large mesh that many avatars share, and one compute dispatch skins a whole page.
+    /// </summary>
     internal sealed class ComputeCrowd : IDisposable
     {
-        /// <summary>The first page has room for so many like its first avatar, and each later one for twice all before it.</summary>
+        /// <summary>
+        /// The first page has room for this many avatars of its first avatar's size. Each later page has twice the
+        /// vertices of all earlier pages together.
+        /// </summary>
         private const int FirstPageAvatars = 8;
-        /// <summary>A page has more indices and submeshes than that takes, since other models have other shares of them.</summary>
+        /// <summary>
+        /// Factors of extra room for indices and submeshes, since other models have more of them per vertex.
+        /// </summary>
         private const float IndexSlack = 1.25f, SubmeshSlack = 4;
         private const long MaxBindingBytes = 1 << 30;
 
@@ -19,7 +27,7 @@ namespace Aether
         private readonly List<CrowdSlot> slots = new List<CrowdSlot>();
         private readonly AetherPlan plan = new AetherPlan();
         private readonly SourceMeshes sources;
-        // Null if the self-test failed.
+        // Null if the GPU failed the self-test.
         private readonly AetherSkinner skinner;
         private readonly int maxPageVertices;
         private AetherGpuTarget[] targets = { };
@@ -28,7 +36,8 @@ namespace Aether
 
         public ComputeCrowd()
         {
-            // Unity binds whole buffers, and within this size the library asks for no offset.
+            // Unity cannot bind a buffer from an offset. The library plans no offset for a buffer that fits in one
+            // binding.
             long maxBytes = Math.Min(SystemInfo.maxGraphicsBufferSize, MaxBindingBytes);
             maxPageVertices = (int)(maxBytes / CrowdPage.VertexSize);
             sources = new SourceMeshes(maxBytes);
@@ -43,16 +52,22 @@ namespace Aether
             skinner = AetherSkinner.Create(config);
         }
 
-        /// <summary>Null if the avatar must be skinned on the CPU.</summary>
+        /// <summary>Gives an avatar a slot. Returns null if the avatar must be skinned on the CPU.</summary>
         public CrowdSlot TryAdd(AetherAvatarAsset asset, Transform root)
         {
             MeshExtent size = MeshExtent.Of(asset);
-            if (skinner == null || size.Indices == 0 || size.Vertices > maxPageVertices || !sources.TryAdd(asset)) return null;
-            var slot = new CrowdSlot(this, pages.Find(page => page.HasRoom(size)) ?? AddPage(size), asset, root);
+            if (skinner == null || size.Indices == 0 || size.Vertices > maxPageVertices) return null;
+            if (!sources.TryAdd(asset)) return null;
+            CrowdPage page = pages.Find(candidate => candidate.HasRoom(size)) ?? AddPage(size);
+            var slot = new CrowdSlot(this, page, asset, root);
             slots.Add(slot);
-            if (targets.Length >= 2 * slots.Count) return slot;
-            targets = new AetherGpuTarget[4 * slots.Count];
-            slotOfTarget = new CrowdSlot[targets.Length];
+            // During a fade, both of an avatar's mesh tiers are skinned.
+            int maxTargets = 2 * slots.Count;
+            if (targets.Length < maxTargets)
+            {
+                targets = new AetherGpuTarget[2 * maxTargets];
+                slotOfTarget = new CrowdSlot[targets.Length];
+            }
             return slot;
         }
 
@@ -65,7 +80,7 @@ namespace Aether
             slot.Page.Dispose();
         }
 
-        /// <summary>For one avatar, or with a null id, all.</summary>
+        /// <summary>Skins the avatar <c>only</c>, or every avatar if that is the default id.</summary>
         public void Skin(AetherSnapshot snapshot, AetherAvatarId only)
         {
             int count = ListTargets(only);
@@ -76,9 +91,13 @@ namespace Aether
                 Debug.LogWarning($"An avatar is skinned on the CPU, because {failure.Message}");
                 slotOfTarget[failure.Target].HasFailed = true;
             }
-            int index = 0;
+            int dispatchIndex = 0;
             foreach (AetherGpuDispatch dispatch in plan.Dispatches.Writable())
-                shader.Dispatch(index++, dispatch, plan.Data, sources.Buffer, FindPage(dispatch.Output.Buffer).SkinnedVertices);
+            {
+                CrowdPage page = FindPage(dispatch.Output.Buffer);
+                shader.Dispatch(dispatchIndex, dispatch, plan.Data, sources.Buffer, page.SkinnedVertices);
+                dispatchIndex++;
+            }
         }
 
         public void Draw()
@@ -88,7 +107,7 @@ namespace Aether
                     if (view.IsShown && !slot.HasFailed) view.Draw();
         }
 
-        /// <summary>Every slot has been given up by now, and so every page.</summary>
+        /// <summary>The caller must have disposed of every slot, which has disposed of every page.</summary>
         public void Dispose()
         {
             skinner?.Dispose();
@@ -96,6 +115,7 @@ namespace Aether
             shader.Dispose();
         }
 
+        /// <summary>Writes a target for each shown tier to <c>targets</c>, and returns their number.</summary>
         private int ListTargets(AetherAvatarId only)
         {
             int count = 0;
@@ -112,12 +132,15 @@ namespace Aether
 
         private CrowdPage AddPage(MeshExtent size)
         {
-            float wanted = Math.Max(FirstPageAvatars, 2f * pages.Sum(page => (long)page.VertexCapacity) / size.Vertices);
-            int avatars = Math.Min((int)Math.Ceiling(wanted), maxPageVertices / size.Vertices);
+            long existingVertices = pages.Sum(page => (long)page.VertexCapacity);
+            float wantedAvatars = Math.Max(FirstPageAvatars, 2f * existingVertices / size.Vertices);
+            int avatars = Math.Min((int)Math.Ceiling(wantedAvatars), maxPageVertices / size.Vertices);
             int indices = (int)Math.Min(IndexSlack * avatars * size.Indices, MaxBindingBytes / sizeof(uint));
-            var capacity = new MeshExtent(avatars * size.Vertices, indices, (int)(SubmeshSlack * avatars * size.Submeshes));
-            pages.Add(new CrowdPage(++lastPageId, capacity));
-            return pages[pages.Count - 1];
+            int submeshes = (int)(SubmeshSlack * avatars * size.Submeshes);
+            lastPageId++;
+            var newPage = new CrowdPage(lastPageId, new MeshExtent(avatars * size.Vertices, indices, submeshes));
+            pages.Add(newPage);
+            return newPage;
         }
 
         private CrowdPage FindPage(ulong id)

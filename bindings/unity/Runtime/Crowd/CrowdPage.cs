@@ -5,24 +5,37 @@ using UnityEngine.Rendering;
 
 namespace Aether
 {
-    /// <summary>So many vertices, indices and submeshes, or the first of each.</summary>
+    /// <summary>
+    /// Counts of vertices, indices and submeshes. It serves both as a size and as an offset into a page.
+    /// </summary>
     internal readonly struct MeshExtent
     {
         public readonly int Vertices, Indices, Submeshes;
 
-        public MeshExtent(int vertices, int indices, int submeshes) => (Vertices, Indices, Submeshes) = (vertices, indices, submeshes);
+        public MeshExtent(int vertices, int indices, int submeshes)
+        {
+            Vertices = vertices;
+            Indices = indices;
+            Submeshes = submeshes;
+        }
 
         public MeshExtent(TierData tier) : this(tier.VertexCount, tier.Indices.Length, tier.Draws.Length) { }
 
-        public static MeshExtent Of(AetherAvatarAsset asset) => asset.Tiers.Aggregate(default(MeshExtent), (sum, tier) => sum + new MeshExtent(tier));
+        /// <summary>Returns the size of all of an asset's tiers together.</summary>
+        public static MeshExtent Of(AetherAvatarAsset asset) =>
+            asset.Tiers.Aggregate(default(MeshExtent), (sum, tier) => sum + new MeshExtent(tier));
 
         public static MeshExtent operator +(MeshExtent first, MeshExtent second) =>
-            new MeshExtent(first.Vertices + second.Vertices, first.Indices + second.Indices, first.Submeshes + second.Submeshes);
+            new MeshExtent(first.Vertices + second.Vertices, first.Indices + second.Indices,
+                first.Submeshes + second.Submeshes);
     }
 
-    /// <summary>A Unity mesh that many avatars share, so that one dispatch skins them all. Any material can draw it.</summary>
+    /// <summary>
+    /// A Unity mesh that many avatars share, so that one dispatch skins them all. Any material can draw it.
+    /// </summary>
     internal sealed class CrowdPage : IDisposable
     {
+        /// <summary>The bytes of an <see cref="AetherSkinnedVertex"/>: a position, a normal and a tangent.</summary>
         public const int VertexSize = 40;
 
         private readonly RangePool vertices, indices, submeshes;
@@ -44,14 +57,19 @@ namespace Aether
             Mesh.vertexBufferTarget |= GraphicsBuffer.Target.Raw;
         }
 
-        public bool HasRoom(MeshExtent size) => vertices.HasRoom(size.Vertices) && indices.HasRoom(size.Indices) && submeshes.HasRoom(size.Submeshes);
+        public bool HasRoom(MeshExtent size) =>
+            vertices.HasRoom(size.Vertices) && indices.HasRoom(size.Indices) && submeshes.HasRoom(size.Submeshes);
 
-        public MeshExtent Take(MeshExtent size) =>
-            new MeshExtent(vertices.Take(size.Vertices), indices.Take(size.Indices), submeshes.Take(size.Submeshes));
+        /// <summary>Reserves room, which <see cref="HasRoom"/> must have confirmed, and returns its offset.</summary>
+        public MeshExtent Allocate(MeshExtent size) =>
+            new MeshExtent(vertices.Allocate(size.Vertices), indices.Allocate(size.Indices),
+                submeshes.Allocate(size.Submeshes));
 
+        /// <summary>Writes what skinning does not change: a tier's colours, UVs, indices and submeshes.</summary>
         public void Write(TierData tier, MeshExtent start)
         {
-            Mesh.SetVertexBufferData(tier.Surface, 0, start.Vertices, tier.VertexCount, MeshBuilder.SurfaceStream, MeshBuilder.Unchecked);
+            Mesh.SetVertexBufferData(tier.Surface, 0, start.Vertices, tier.VertexCount, MeshBuilder.SurfaceStream,
+                MeshBuilder.Unchecked);
             Mesh.SetIndexBufferData(tier.Indices, 0, start.Indices, tier.Indices.Length, MeshBuilder.Unchecked);
             for (int draw = 0; draw < tier.Draws.Length; draw++)
             {
@@ -61,31 +79,32 @@ namespace Aether
                     baseVertex = start.Vertices,
                     firstVertex = start.Vertices,
                     vertexCount = tier.VertexCount,
-                    bounds = MeshBuilder.Roomy,
+                    bounds = MeshBuilder.PlaceholderBounds,
                 };
                 Mesh.SetSubMesh(start.Submeshes + draw, range, MeshBuilder.Unchecked);
             }
-            ForgetBuffer();
+            ReleaseVertexBuffer();
         }
 
-        public void Return(MeshExtent start, MeshExtent size)
+        public void Free(MeshExtent start, MeshExtent size)
         {
-            // The next avatar's ranges must overlap none.
-            for (int index = 0; index < size.Submeshes; index++) Mesh.SetSubMesh(start.Submeshes + index, default, MeshBuilder.Unchecked);
-            ForgetBuffer();
-            vertices.Return(start.Vertices, size.Vertices);
-            indices.Return(start.Indices, size.Indices);
-            submeshes.Return(start.Submeshes, size.Submeshes);
+            // Unity's submeshes may not overlap, so empty these before another avatar gets their indices.
+            for (int index = 0; index < size.Submeshes; index++)
+                Mesh.SetSubMesh(start.Submeshes + index, default, MeshBuilder.Unchecked);
+            ReleaseVertexBuffer();
+            vertices.Free(start.Vertices, size.Vertices);
+            indices.Free(start.Indices, size.Indices);
+            submeshes.Free(start.Submeshes, size.Submeshes);
         }
 
         public void Dispose()
         {
-            ForgetBuffer();
+            ReleaseVertexBuffer();
             UnityEngine.Object.Destroy(Mesh);
         }
 
-        // Unity may replace the buffer of a mesh that is edited.
-        private void ForgetBuffer()
+        // Unity may replace the vertex buffer of a mesh that is edited, so SkinnedVertices must fetch it again.
+        private void ReleaseVertexBuffer()
         {
             skinned?.Dispose();
             skinned = null;

@@ -3,7 +3,9 @@ using UnityEngine;
 
 namespace Aether
 {
-    /// <summary>One avatar's room in a page of the crowd, for all its tiers.</summary>
+    /// <summary>
+    /// The vertices, indices and submeshes that one avatar has in a page of the crowd, for all its tiers.
+    /// </summary>
     internal sealed class CrowdSlot : IDisposable
     {
         private readonly ComputeCrowd crowd;
@@ -11,9 +13,11 @@ namespace Aether
 
         public AetherAvatarAsset Asset { get; }
         public CrowdPage Page { get; }
-        /// <summary>By the asset's tier.</summary>
+        /// <summary>One view for each of the asset's tiers.</summary>
         public CrowdView[] Views { get; }
-        /// <summary>The GPU could not take it, so its owner must give it up and skin on the CPU.</summary>
+        /// <summary>
+        /// Whether GPU skinning failed for this avatar. The owner must then dispose of the slot and skin on the CPU.
+        /// </summary>
         public bool HasFailed { get; set; }
 
         public CrowdSlot(ComputeCrowd crowd, CrowdPage page, AetherAvatarAsset asset, Transform root)
@@ -22,17 +26,18 @@ namespace Aether
             Asset = asset;
             Page = page;
             Views = new CrowdView[asset.Tiers.Length];
-            MeshExtent next = start = page.Take(MeshExtent.Of(asset));
+            start = page.Allocate(MeshExtent.Of(asset));
+            MeshExtent tierStart = start;
             for (int tier = 0; tier < Views.Length; tier++)
             {
-                Views[tier] = new CrowdView(page, asset.Tiers[tier], next, root);
-                next += new MeshExtent(asset.Tiers[tier]);
+                Views[tier] = new CrowdView(page, asset.Tiers[tier], tierStart, root);
+                tierStart += new MeshExtent(asset.Tiers[tier]);
             }
         }
 
         public void Dispose()
         {
-            Page.Return(start, MeshExtent.Of(Asset));
+            Page.Free(start, MeshExtent.Of(Asset));
             crowd.Remove(this);
         }
     }

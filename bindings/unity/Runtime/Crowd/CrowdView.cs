@@ -13,6 +13,7 @@ namespace Aether
         private AetherAvatarId avatar;
         private Bounds bounds;
         private byte[] shownMeshes;
+        // One for each draw, or null while the tier is hidden.
         private Material[] materials;
 
         public bool IsShown => materials != null;
@@ -39,6 +40,10 @@ namespace Aether
 
         public void Dispose() => Hide();
 
+        /// <summary>
+        /// Says where to skin this tier to. <c>meshOffset</c> is the byte offset of its source mesh in
+        /// <see cref="SourceMeshes"/>.
+        /// </summary>
         public AetherGpuTarget GetTarget(ulong meshOffset)
         {
             var target = AetherGpuTarget.Default;
@@ -48,23 +53,24 @@ namespace Aether
             target.OutputBuffer = page.Id;
             target.OutputOffset = (ulong)start.Vertices * CrowdPage.VertexSize;
             target.OutputSize = (uint)source.VertexCount * CrowdPage.VertexSize;
-            // Unity may upload a mesh again whenever it likes, so nothing is taken to have stayed.
+            // Unity may overwrite the mesh's buffer at any time, so skin even a pose that has not changed.
             target.Force = 1;
             return target;
         }
 
-        /// <summary>For this frame, in every camera.</summary>
+        /// <summary>Queues the tier's draw calls for this frame, for every camera.</summary>
         public void Draw()
         {
             Matrix4x4 toWorld = root.localToWorldMatrix;
-            var around = new Bounds(toWorld.MultiplyPoint3x4(bounds.center), Vector3.one * bounds.size.magnitude);
+            // A cube as wide as the bounds' diagonal holds them at any rotation.
+            var worldBounds = new Bounds(toWorld.MultiplyPoint3x4(bounds.center), Vector3.one * bounds.size.magnitude);
             for (int draw = 0; draw < materials.Length; draw++)
             {
                 if (materials[draw] == null || shownMeshes[source.Draws[draw].Mesh] == 0) continue;
                 var settings = new RenderParams(materials[draw])
                 {
                     layer = root.gameObject.layer,
-                    worldBounds = around,
+                    worldBounds = worldBounds,
                     shadowCastingMode = ShadowCastingMode.On,
                     receiveShadows = true,
                     lightProbeUsage = LightProbeUsage.BlendProbes,

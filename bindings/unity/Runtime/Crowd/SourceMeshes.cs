@@ -6,44 +6,56 @@ using UnityEngine;
 namespace Aether
 {
     /// <summary>
-    /// The meshes that the shader reads, for every asset that the crowd wears. They are in one buffer, which grows, so that different
-    /// models share dispatches.
+    /// The bind-pose meshes that the skinning shader reads, for every asset in the crowd. They are in one growing
+    /// buffer, so that avatars of different models can share a dispatch.
     /// </summary>
     internal sealed class SourceMeshes : IDisposable
     {
         private readonly Dictionary<AetherAvatarAsset, Entry> entries = new Dictionary<AetherAvatarAsset, Entry>();
         private readonly int maxWords;
-        private RangePool words = new RangePool(0);
+        private RangePool wordPool = new RangePool(0);
 
         private sealed class Entry
         {
-            public int FirstWord, Wearers;
+            public int FirstWord, ReferenceCount;
         }
 
         public GraphicsBuffer Buffer { get; private set; }
 
         public SourceMeshes(long maxBytes) => maxWords = (int)(maxBytes / sizeof(uint));
 
-        /// <summary>In bytes. It changes when the buffer grows.</summary>
-        public ulong GetOffset(AetherAvatarAsset asset, int tier) =>
-            sizeof(uint) * (ulong)(entries[asset].FirstWord + (tier == 0 ? 0 : asset.Tiers[0].Mesh.GpuMesh.Length));
+        /// <summary>
+        /// Returns the byte offset of a tier's mesh in <see cref="Buffer"/>. Offsets change when the buffer grows.
+        /// </summary>
+        public ulong GetOffset(AetherAvatarAsset asset, int tier)
+        {
+            // An asset has at most two tiers, and the second follows the first.
+            int wordsBefore = tier == 0 ? 0 : asset.Tiers[0].Mesh.GpuMesh.Length;
+            return sizeof(uint) * (ulong)(entries[asset].FirstWord + wordsBefore);
+        }
 
-        /// <summary>Counts a wearer. False if the device can bind no more.</summary>
+        /// <summary>
+        /// Adds a reference to an asset, and uploads its meshes on the first. Returns false if the buffer would be
+        /// larger than the device can bind.
+        /// </summary>
         public bool TryAdd(AetherAvatarAsset asset)
         {
             if (!entries.ContainsKey(asset))
             {
-                if (!words.HasRoom(CountWords(asset)) && !TryGrow(CountWords(asset))) return false;
-                Upload(asset, entries[asset] = new Entry());
+                if (!wordPool.HasRoom(CountWords(asset)) && !TryGrow(CountWords(asset))) return false;
+                var entry = new Entry();
+                entries[asset] = entry;
+                Upload(asset, entry);
             }
-            entries[asset].Wearers++;
+            entries[asset].ReferenceCount++;
             return true;
         }
 
         public void Remove(AetherAvatarAsset asset)
         {
-            if (--entries[asset].Wearers > 0) return;
-            words.Return(entries[asset].FirstWord, CountWords(asset));
+            entries[asset].ReferenceCount--;
+            if (entries[asset].ReferenceCount > 0) return;
+            wordPool.Free(entries[asset].FirstWord, CountWords(asset));
             entries.Remove(asset);
         }
 
@@ -56,15 +68,15 @@ namespace Aether
             long needed = extraWords + entries.Keys.Sum(asset => (long)CountWords(asset));
             if (needed > maxWords) return false;
             Buffer?.Dispose();
-            words = new RangePool((int)Math.Min(2 * needed, maxWords));
-            Buffer = SkinningShader.CreateBuffer(words.Capacity);
+            wordPool = new RangePool((int)Math.Min(2 * needed, maxWords));
+            Buffer = SkinningShader.CreateBuffer(wordPool.Capacity);
             foreach (KeyValuePair<AetherAvatarAsset, Entry> pair in entries) Upload(pair.Key, pair.Value);
             return true;
         }
 
         private void Upload(AetherAvatarAsset asset, Entry entry)
         {
-            entry.FirstWord = words.Take(CountWords(asset));
+            entry.FirstWord = wordPool.Allocate(CountWords(asset));
             for (int tier = 0; tier < asset.Tiers.Length; tier++)
             {
                 uint[] mesh = asset.Tiers[tier].Mesh.GpuMesh;

@@ -2,13 +2,15 @@ using UnityEngine;
 
 namespace Aether
 {
-    /// <summary>An avatar or a clip that was imported into the project. It is loaded as the game runs.</summary>
+    /// <summary>
+    /// The bytes of an avatar or clip file that was imported into the project. They are loaded at run time.
+    /// </summary>
     [PreferBinarySerialization]
     public sealed class AetherAvatarFile : ScriptableObject
     {
         [HideInInspector] public byte[] bytes;
         [HideInInspector] public AetherRating rating;
-        /// <summary>Its rating and figures, and what to cut for the next rating.</summary>
+        /// <summary>The file's rating and figures, and what to cut to earn the next rating.</summary>
         [HideInInspector] public string report;
     }
 }

@@ -10,12 +10,13 @@ namespace Aether
     public static class AetherFiles
     {
         /// <summary>
-        /// Call it on the main thread, with a path or a URL. A relative path is in StreamingAssets, which on Android is inside the
-        /// APK. A failure throws an <see cref="IOException"/>.
+        /// Reads a path or a URL. Call it on the main thread. A relative path is in StreamingAssets, which on Android
+        /// is inside the APK. A failure throws an <see cref="IOException"/>.
         /// </summary>
         public static async Task<byte[]> ReadAsync(string path, CancellationToken cancellation = default)
         {
             if (!IsUrl(path)) path = Path.Combine(Application.streamingAssetsPath, path);
+            // On Android, the StreamingAssets path is itself a URL, so test again.
             if (!IsUrl(path)) return await File.ReadAllBytesAsync(path, cancellation);
 
             using UnityWebRequest request = UnityWebRequest.Get(path);
@@ -25,7 +26,8 @@ namespace Aether
                 await Task.Yield();
                 cancellation.ThrowIfCancellationRequested();
             }
-            if (request.result != UnityWebRequest.Result.Success) throw new IOException($"{path} cannot be read: {request.error}");
+            if (request.result != UnityWebRequest.Result.Success)
+                throw new IOException($"{path} cannot be read: {request.error}");
             return request.downloadHandler.data;
         }
 

@@ -4,7 +4,9 @@ using System.Runtime.InteropServices;
 
 namespace Aether
 {
-    /// <summary>What a vertex has that skinning does not change, in the order in which Unity lays it out.</summary>
+    /// <summary>
+    /// The vertex attributes that skinning does not change, in the order in which Unity lays them out.
+    /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     internal struct SurfaceVertex
     {
@@ -13,18 +15,21 @@ namespace Aether
     }
 
     /// <summary>
-    /// One tier's mesh, with a submesh for each of the library's draws. So an outline is a submesh with a material of its own,
-    /// and needs no second pass. Any thread can make one.
+    /// One tier's mesh data, with a Unity submesh for each of the library's draw calls. An outline is thus a submesh
+    /// with its own material, and needs no second shader pass. Any thread may create one.
     /// </summary>
     internal sealed class TierData
     {
-        private readonly (int First, int Count)[] thirdPerson, firstPerson;
+        private readonly (int First, int Count)[] thirdPersonRanges, firstPersonRanges;
 
         public AetherTier Tier { get; }
         public AetherMeshData Mesh { get; }
         public AetherDrawCall[] Draws { get; }
         public SurfaceVertex[] Surface { get; }
-        /// <summary>For each draw: the cap of the neck, what the wearer sees, and the rest. Unity's submeshes may not overlap.</summary>
+        /// <summary>
+        /// The indices of each draw in turn: its neck cap, the triangles that show in first person, and the rest. So
+        /// each view is one range. Draws of the same triangles get copies, since Unity's submeshes may not overlap.
+        /// </summary>
         public uint[] Indices { get; }
         public int VertexCount => Mesh.Vertices.Length;
 
@@ -38,22 +43,26 @@ namespace Aether
             Surface = ReadSurface(source, Mesh.Uvs);
 
             var indices = new List<uint>();
-            thirdPerson = new (int, int)[Draws.Length];
-            firstPerson = new (int, int)[Draws.Length];
+            thirdPersonRanges = new (int, int)[Draws.Length];
+            firstPersonRanges = new (int, int)[Draws.Length];
             for (int draw = 0; draw < Draws.Length; draw++)
             {
                 AetherSubmesh submesh = Mesh.Submeshes[Draws[draw].Submesh];
                 uint[] cap = source.GetFirstPersonCap((int)Draws[draw].Submesh);
-                firstPerson[draw] = (indices.Count, cap.Length + (int)submesh.FirstPersonCount);
-                thirdPerson[draw] = (indices.Count + cap.Length, (int)submesh.ThirdPersonCount);
+                firstPersonRanges[draw] = (indices.Count, cap.Length + (int)submesh.FirstPersonCount);
+                thirdPersonRanges[draw] = (indices.Count + cap.Length, (int)submesh.ThirdPersonCount);
                 indices.AddRange(cap);
-                indices.AddRange(new ArraySegment<uint>(Mesh.Indices, (int)submesh.FirstIndex, (int)submesh.IndexCount));
+                indices.AddRange(new ArraySegment<uint>(Mesh.Indices, (int)submesh.FirstIndex,
+                    (int)submesh.IndexCount));
             }
             Indices = indices.ToArray();
         }
 
-        /// <summary>A draw's part of <see cref="Indices"/>.</summary>
-        public (int First, int Count) GetRange(int draw, bool isHeadless) => isHeadless ? firstPerson[draw] : thirdPerson[draw];
+        /// <summary>
+        /// Returns a draw's range in <see cref="Indices"/>. <c>isHeadless</c> asks for the first-person view.
+        /// </summary>
+        public (int First, int Count) GetRange(int draw, bool isHeadless) =>
+            isHeadless ? firstPersonRanges[draw] : thirdPersonRanges[draw];
 
         private static SurfaceVertex[] ReadSurface(AetherModel source, AetherFloat2[] uvs)
         {

@@ -5,19 +5,24 @@ using UnityEngine;
 
 namespace Aether
 {
-    /// <summary>The materials that all wearers of a file share: one for each surface, and one for each outline.</summary>
+    /// <summary>
+    /// The materials that all avatars of one asset share: one for each surface, and one for each outline.
+    /// </summary>
     internal sealed class AssetMaterials
     {
-        private const AetherDrawFlags Outline = AetherDrawFlags.WorldOutline | AetherDrawFlags.ScreenOutline;
+        private const AetherDrawFlags OutlineFlags = AetherDrawFlags.WorldOutline | AetherDrawFlags.ScreenOutline;
 
         private readonly IAetherMaterials factory;
-        private readonly Dictionary<(uint, AetherDrawFlags), Material> made = new Dictionary<(uint, AetherDrawFlags), Material>();
+        // Keyed by the model's material index and the draw's permutation.
+        private readonly Dictionary<(uint, AetherDrawFlags), Material> createdMaterials =
+            new Dictionary<(uint, AetherDrawFlags), Material>();
         private readonly AetherModel model;
+        // What the factory put in Surfaces, to tell which of those the host has replaced.
         private readonly Material[] originalSurfaces;
 
-        /// <summary>By the model's material. The host may replace them.</summary>
+        /// <summary>The surface material for each of the model's materials. The host may replace entries.</summary>
         public Material[] Surfaces { get; }
-        /// <summary>Every material's, with no expression.</summary>
+        /// <summary>The shader constants of every material, end to end, with no expression applied.</summary>
         public byte[] Constants { get; }
 
         public AssetMaterials(AetherModel model, IAetherMaterials factory)
@@ -29,26 +34,37 @@ namespace Aether
             originalSurfaces = new Material[Surfaces.Length];
         }
 
+        /// <summary>Returns the part of <c>constants</c> that belongs to a draw's material.</summary>
         public static Span<byte> Slice(byte[] constants, in AetherDrawCall draw) =>
-            constants.AsSpan((int)draw.Material * AetherNative.MaterialConstantsSize, AetherNative.MaterialConstantsSize);
+            constants.AsSpan((int)draw.Material * AetherNative.MaterialConstantsSize,
+                AetherNative.MaterialConstantsSize);
 
-        /// <summary>Gives the draw's material if that is new.</summary>
+        /// <summary>
+        /// Creates and returns the material for a draw. Returns null if an earlier draw has created it.
+        /// </summary>
         public Material Add(AetherDrawCall draw, Texture2D[] uploads)
         {
-            if (made.ContainsKey((draw.Material, draw.Permutation))) return null;
-            Texture2D[] textures = Array.ConvertAll(draw.Uploads.ToArray(), upload => upload == AetherNative.None ? null : uploads[upload]);
+            if (createdMaterials.ContainsKey((draw.Material, draw.Permutation))) return null;
+            Texture2D[] textures = Array.ConvertAll(draw.Uploads.ToArray(), upload =>
+                upload == AetherNative.None ? null : uploads[upload]);
             Span<Vector4> constants = MemoryMarshal.Cast<byte, Vector4>(Slice(Constants, draw));
             Material material = factory.Create(new AetherMaterialSource(model, draw, constants, textures));
-            made[(draw.Material, draw.Permutation)] = material;
-            if ((draw.Permutation & Outline) == 0) Surfaces[draw.Material] = originalSurfaces[draw.Material] = material;
+            createdMaterials[(draw.Material, draw.Permutation)] = material;
+            if ((draw.Permutation & OutlineFlags) == 0)
+            {
+                Surfaces[draw.Material] = material;
+                originalSurfaces[draw.Material] = material;
+            }
             return material;
         }
 
-        /// <summary>Null for a draw that is left out. A replaced material has no outline of ours.</summary>
+        /// <summary>
+        /// Returns a draw's material, or null if the draw is skipped, as the outline of a replaced material is.
+        /// </summary>
         public Material Find(in AetherDrawCall draw)
         {
-            if (!IsReplaced(draw)) return made[(draw.Material, draw.Permutation)];
-            return (draw.Permutation & Outline) == 0 ? Surfaces[draw.Material] : null;
+            if (!IsReplaced(draw)) return createdMaterials[(draw.Material, draw.Permutation)];
+            return (draw.Permutation & OutlineFlags) == 0 ? Surfaces[draw.Material] : null;
         }
 
         public void Apply(Material copy, in AetherMaterialState state)

@@ -3,28 +3,43 @@ using UnityEngine;
 
 namespace Aether
 {
-    /// <summary>Makes a file's materials, and shows its expressions and fades in them. Both calls come on the main thread.</summary>
+    /// <summary>
+    /// Creates a file's materials, and applies expressions and fades to them. Both methods are called on the main
+    /// thread.
+    /// </summary>
     public interface IAetherMaterials
     {
-        /// <summary>A new material, which the asset then owns. With null, such as for an outline, the draw is left out.</summary>
+        /// <summary>
+        /// Returns a new material, which the asset then owns. Return null to skip the draw, such as an outline.
+        /// </summary>
         Material Create(in AetherMaterialSource source);
 
-        /// <summary>Writes a state into one avatar's own copy of such a material. It is called in frames in which that changes.</summary>
+        /// <summary>
+        /// Applies a state to one avatar's copy of a material from <see cref="Create"/>. It is called only in frames in
+        /// which the state changes.
+        /// </summary>
         void Apply(Material copy, in AetherMaterialState state);
     }
 
-    /// <summary>One surface or outline of a model's material.</summary>
+    /// <summary>What is needed to create the material for one surface or outline of a model.</summary>
     public readonly ref struct AetherMaterialSource
     {
         public AetherModel Model { get; }
-        /// <summary>Its <c>Material</c> is an index into the model's <c>GetMaterials</c>, or one past them for glTF's default.</summary>
+        /// <summary>
+        /// The draw call. Its <c>Material</c> is an index into the model's <c>GetMaterials</c>, or one past the end for
+        /// glTF's default material.
+        /// </summary>
         public AetherDrawCall Draw { get; }
         /// <summary>The 32 vectors of <c>AetherMaterialConstants</c> in shade.hlsl.</summary>
         public ReadOnlySpan<Vector4> Constants { get; }
-        /// <summary>By <see cref="AetherSlot"/>, and null where there is none. Their first row is the top one, so sample at 1 - V.</summary>
+        /// <summary>
+        /// The texture for each <see cref="AetherSlot"/>, or null where there is none. The top row is first, so sample
+        /// at 1 - V.
+        /// </summary>
         public Texture2D[] Textures { get; }
 
-        internal AetherMaterialSource(AetherModel model, AetherDrawCall draw, ReadOnlySpan<Vector4> constants, Texture2D[] textures)
+        internal AetherMaterialSource(AetherModel model, AetherDrawCall draw, ReadOnlySpan<Vector4> constants,
+            Texture2D[] textures)
         {
             Model = model;
             Draw = draw;
@@ -33,18 +48,27 @@ namespace Aether
         }
     }
 
-    /// <summary>What expressions and a fade have done to one draw of one avatar.</summary>
+    /// <summary>The effect of expressions and of a fade between tiers on one draw of one avatar.</summary>
     public readonly ref struct AetherMaterialState
     {
         public AetherDrawCall Draw { get; }
-        /// <summary>As in <see cref="AetherMaterialSource"/>, with the expressions in them.</summary>
+        /// <summary>
+        /// The constants as in <see cref="AetherMaterialSource"/>, with the avatar's expressions applied.
+        /// </summary>
         public ReadOnlySpan<Vector4> Constants { get; }
-        /// <summary>The same changes by property, in linear colours. They are the whole model's: take those of the draw's material.</summary>
+        /// <summary>
+        /// The properties that expressions drive, with linear colours. These are for the whole model, so use only those
+        /// of the draw's material.
+        /// </summary>
         public ReadOnlySpan<AetherMaterialValue> Values { get; }
-        /// <summary>Draw only the pixels whose dither, from 0 to 1, lies from x to y. Outside a fade that is all.</summary>
+        /// <summary>
+        /// The dither range of a fade: draw only the pixels whose dither value, from 0 to 1, lies from x to y. It is
+        /// (0, 1) when there is no fade.
+        /// </summary>
         public Vector2 Kept { get; }
 
-        internal AetherMaterialState(AetherDrawCall draw, ReadOnlySpan<Vector4> constants, ReadOnlySpan<AetherMaterialValue> values, Vector2 kept)
+        internal AetherMaterialState(AetherDrawCall draw, ReadOnlySpan<Vector4> constants,
+            ReadOnlySpan<AetherMaterialValue> values, Vector2 kept)
         {
             Draw = draw;
             Constants = constants;

@@ -2,7 +2,10 @@ using UnityEngine;
 
 namespace Aether
 {
-    /// <summary>The properties through which a material that was put in <see cref="AetherAvatarAsset.Materials"/> gets its state.</summary>
+    /// <summary>
+    /// Applies expressions and fades to a material that the host put in <see cref="AetherAvatarAsset.Materials"/>,
+    /// through four vector properties that its shader may declare.
+    /// </summary>
     internal static class ReplacedMaterial
     {
         private static readonly int BaseColor = Shader.PropertyToID("_LinearColor");
@@ -11,7 +14,7 @@ namespace Aether
 
         public static void Apply(Material copy, in AetherMaterialState state)
         {
-            copy.SetVector(AetherMaterials.Kept, state.Kept);
+            copy.SetVector(AetherMaterials.KeptId, state.Kept);
             foreach (AetherMaterialValue value in state.Values.Writable())
             {
                 if (value.Material != state.Draw.Material) continue;

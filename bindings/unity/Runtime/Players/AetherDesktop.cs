@@ -6,32 +6,39 @@ using UnityEngine.InputSystem;
 
 namespace Aether
 {
-    /// <summary>While there is no headset: WASD walks, the right mouse button looks around, and the camera is at the avatar's eyes.</summary>
+    /// <summary>
+    /// Controls for when there is no headset: WASD walks, the right mouse button looks around, and the camera is at the
+    /// avatar's eyes.
+    /// </summary>
     [RequireComponent(typeof(AetherAvatarBehaviour)), AddComponentMenu("Aether/Desktop Controls")]
     public sealed class AetherDesktop : MonoBehaviour
     {
         [Tooltip("Switch it off to set Move and call Look from your own input.")]
         public bool readsInput = true;
-        [Min(0), Tooltip("In metres a second.")] public float speed = 1.6f;
+        [Min(0), Tooltip("The walking speed, in metres a second.")] public float speed = 1.6f;
 
+        // In degrees, to either side.
         private const float MaxPitch = 80, MaxYawInSeat = 100;
-        // In metres. It is far, so that the eyes do not cross.
+        // The distance to the look target, in metres. It is far, so that the eyes do not cross.
         private const float LookDistance = 20;
 
         private AetherAvatarBehaviour avatar;
         private AetherGraph graph;
-        // The avatar that has the walking graph and the look target.
-        private AetherAvatar driven;
+        // The native avatar on which the walking graph and the look target are set, or null.
+        private AetherAvatar drivenAvatar;
         private float pitch, yawInSeat;
         private bool hasGraph;
 
-        /// <summary>To the right and ahead, up to a length of 1.</summary>
+        /// <summary>The walking input: x to the right and y forward. Its length is clamped to 1.</summary>
         public Vector2 Move { get; set; }
 
-        /// <summary>By degrees to the right and up.</summary>
+        /// <summary>
+        /// Turns the view by x degrees to the right and y degrees up. In a seat, the body does not turn with it.
+        /// </summary>
         public void Look(Vector2 degrees)
         {
-            if (avatar != null && avatar.Seat != null) yawInSeat = Mathf.Clamp(yawInSeat + degrees.x, -MaxYawInSeat, MaxYawInSeat);
+            if (avatar != null && avatar.Seat != null)
+                yawInSeat = Mathf.Clamp(yawInSeat + degrees.x, -MaxYawInSeat, MaxYawInSeat);
             else transform.rotation *= Quaternion.Euler(0, degrees.x, 0);
             pitch = Mathf.Clamp(pitch - degrees.y, -MaxPitch, MaxPitch);
         }
@@ -62,47 +69,54 @@ namespace Aether
                 Release();
                 return;
             }
-            if (driven != avatar.Avatar)
+            if (drivenAvatar != avatar.Avatar)
             {
-                // An animator's own controller does the walking, if it has one.
+                // If the avatar has an animator with a controller, that controller does the walking.
                 hasGraph = avatar.Asset != null || avatar.animator.runtimeAnimatorController == null;
                 if (hasGraph) avatar.Avatar.SetGraph(graph ??= AetherGraph.Create());
             }
-            driven = avatar.Avatar;
+            drivenAvatar = avatar.Avatar;
 
-            AetherViewpoint view = driven.GetViewpoint();
+            AetherViewpoint viewpoint = drivenAvatar.GetViewpoint();
             if (avatar.Seat == null) yawInSeat = 0;
-            Vector3 eyes = transform.TransformPoint(avatar.IsShown ? view.Position.ToVector() : Vector3.up * view.EyeHeight);
-            Quaternion facing = (avatar.Seat != null ? avatar.Seat : transform).rotation * Quaternion.Euler(pitch, yawInSeat, 0);
+            Vector3 localEyes = avatar.IsShown ? viewpoint.Position.ToVector() : Vector3.up * viewpoint.EyeHeight;
+            Vector3 eyes = transform.TransformPoint(localEyes);
+            Transform body = avatar.Seat != null ? avatar.Seat : transform;
+            Quaternion facing = body.rotation * Quaternion.Euler(pitch, yawInSeat, 0);
             var target = AetherTarget.Default;
             target.Pose.Position = (eyes + facing * Vector3.forward * LookDistance).ToAether();
-            driven.SetTarget(AetherTargetKind.Look, target);
-            Camera camera = avatar.WearerCamera;
+            drivenAvatar.SetTarget(AetherTargetKind.Look, target);
+            Camera camera = avatar.FirstPersonCameraOrDefault;
             if (camera != null && avatar.firstPerson) camera.transform.SetPositionAndRotation(eyes, facing);
         }
 
         private void Release()
         {
-            if (driven != null && driven == avatar.Avatar)
+            if (drivenAvatar != null && drivenAvatar == avatar.Avatar)
             {
-                driven.SetTarget(AetherTargetKind.Look, null);
-                if (hasGraph) driven.ClearAnimation();
+                drivenAvatar.SetTarget(AetherTargetKind.Look, null);
+                if (hasGraph) drivenAvatar.ClearAnimation();
             }
-            driven = null;
+            drivenAvatar = null;
         }
 
         private void ReadInput()
         {
 #if ENABLE_LEGACY_INPUT_MANAGER
             const float DegreesPerUnit = 2;
-            static float Axis(KeyCode low, KeyCode high) => Convert.ToInt32(Input.GetKey(high)) - Convert.ToInt32(Input.GetKey(low));
+            static float Axis(KeyCode negative, KeyCode positive) =>
+                Convert.ToInt32(Input.GetKey(positive)) - Convert.ToInt32(Input.GetKey(negative));
             Move = new Vector2(Axis(KeyCode.A, KeyCode.D), Axis(KeyCode.S, KeyCode.W));
-            if (Input.GetMouseButton(1)) Look(new Vector2(Input.GetAxis("Mouse X"), Input.GetAxis("Mouse Y")) * DegreesPerUnit);
+            if (Input.GetMouseButton(1))
+                Look(new Vector2(Input.GetAxis("Mouse X"), Input.GetAxis("Mouse Y")) * DegreesPerUnit);
 #elif AETHER_INPUT_SYSTEM
             const float DegreesPerPixel = 0.2f;
-            static float Axis(Key low, Key high) => Convert.ToInt32(Keyboard.current[high].isPressed) - Convert.ToInt32(Keyboard.current[low].isPressed);
+            static float Axis(Key negative, Key positive) =>
+                Convert.ToInt32(Keyboard.current[positive].isPressed) -
+                Convert.ToInt32(Keyboard.current[negative].isPressed);
             if (Keyboard.current != null) Move = new Vector2(Axis(Key.A, Key.D), Axis(Key.S, Key.W));
-            if (Mouse.current != null && Mouse.current.rightButton.isPressed) Look(Mouse.current.delta.ReadValue() * DegreesPerPixel);
+            if (Mouse.current != null && Mouse.current.rightButton.isPressed)
+                Look(Mouse.current.delta.ReadValue() * DegreesPerPixel);
 #endif
         }
     }

@@ -3,29 +3,35 @@ using UnityEngine;
 
 namespace Aether
 {
-    /// <summary>Another player. Give it their file, their messages, and the audio source that plays their voice.</summary>
+    /// <summary>
+    /// Another player. Give it their file, their messages, and the audio source that plays their voice.
+    /// </summary>
     [AddComponentMenu("Aether/Remote Player")]
     public sealed class AetherRemotePlayer : AetherWearer
     {
         [Tooltip("Plays their voice. By default, one on this object.")]
         public AudioSource voice;
 
-        private AetherVoiceSource listener;
-        private AudioSource listenedTo;
-        // For an avatar that is worn after it came.
-        private byte[] appearance;
+        private AetherVoiceSource lipSync;
+        private AudioSource lipSyncAudioSource;
+        // The last appearance message, kept for avatars that are loaded after it arrived.
+        private byte[] lastAppearance;
 
-        /// <summary>For a name tag.</summary>
-        public AetherVoiceActivity VoiceActivity => listener != null && listener.Voice != null ? listener.Voice.GetActivity() : default;
+        /// <summary>The level of the player's voice and whether they are speaking, as for a name tag.</summary>
+        public AetherVoiceActivity VoiceActivity =>
+            lipSync != null && lipSync.Voice != null ? lipSync.Voice.GetActivity() : default;
 
-        /// <summary>False for garbage, and until something is worn.</summary>
+        /// <summary>Takes a pose packet. Returns false if it is malformed, and until a humanoid is loaded.</summary>
         public bool ReceivePacket(ReadOnlySpan<byte> packet) => Avatar.IsHumanoid && Avatar.TryReceivePacket(packet);
 
-        /// <summary>It is kept for the avatars that are worn later. False for garbage.</summary>
+        /// <summary>
+        /// Takes an appearance message, and keeps it for avatars that are loaded later. Returns false if it is
+        /// malformed, which can be told only while an avatar is loaded.
+        /// </summary>
         public bool ReceiveAppearance(ReadOnlySpan<byte> message)
         {
             if (Avatar.Avatar != null && !Avatar.Avatar.TryReceiveAppearance(message)) return false;
-            appearance = message.ToArray();
+            lastAppearance = message.ToArray();
             return true;
         }
 
@@ -40,23 +46,23 @@ namespace Aether
         private void Update()
         {
             if (voice == null) TryGetComponent(out voice);
-            if (voice == listenedTo) return;
-            if (listener != null) Destroy(listener);
-            listenedTo = voice;
+            if (voice == lipSyncAudioSource) return;
+            if (lipSync != null) Destroy(lipSync);
+            lipSyncAudioSource = voice;
             if (voice == null) return;
-            listener = voice.gameObject.AddComponent<AetherVoiceSource>();
-            listener.avatar = Avatar;
+            lipSync = voice.gameObject.AddComponent<AetherVoiceSource>();
+            lipSync.avatar = Avatar;
         }
 
         protected override void OnDestroy()
         {
-            if (listener != null) Destroy(listener);
+            if (lipSync != null) Destroy(lipSync);
             base.OnDestroy();
         }
 
         private void ApplyAppearance()
         {
-            if (appearance != null) Avatar.Avatar.TryReceiveAppearance(appearance);
+            if (lastAppearance != null) Avatar.Avatar.TryReceiveAppearance(lastAppearance);
         }
     }
 }

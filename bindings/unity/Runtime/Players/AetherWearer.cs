@@ -6,65 +6,87 @@ using UnityEngine;
 
 namespace Aether
 {
-    /// <summary>What local and remote players share: they load a file, wear it, and own it.</summary>
+    /// <summary>
+    /// The base of the local and the remote player. It loads an avatar file, gives it to the avatar, and owns the
+    /// loaded asset.
+    /// </summary>
     [RequireComponent(typeof(AetherAvatarBehaviour)), DisallowMultipleComponent]
     public abstract class AetherWearer : MonoBehaviour
     {
-        [Tooltip("Worn at the start, and until another has loaded.")]
+        [Tooltip("The file to load at the start. It shows until another has loaded.")]
         public AetherAvatarFile file;
         public AetherOutput output = AetherOutput.Bones;
 
         private AetherAvatarBehaviour avatar;
         private AetherAvatarAsset asset;
-        private CancellationTokenSource loading;
+        private CancellationTokenSource loadCancellation;
 
         public AetherAvatarBehaviour Avatar => avatar != null ? avatar : avatar = GetComponent<AetherAvatarBehaviour>();
-        /// <summary>Why the last file was not worn, or null. It may hold a stranger's words: show it as plain text.</summary>
+        /// <summary>
+        /// Why the last file failed to load, or null. It may hold untrusted text from the file: show it as plain text.
+        /// </summary>
         public string LoadError { get; private set; }
 
         /// <summary>
-        /// Gives whether it is now worn. A file that is damaged, blocked or no humanoid gives one warning and
-        /// <see cref="LoadError"/>, and the last avatar stays. A later call ends an earlier one.
+        /// Loads a file and switches the avatar to it. A file that is damaged, rated too low or no humanoid returns
+        /// false, logs one warning and sets <see cref="LoadError"/>, and the avatar stays as it was. A later call
+        /// cancels an earlier one, which returns false.
         /// </summary>
         public Task<bool> WearAsync(byte[] bytes) => WearAsync(_ => Task.FromResult(bytes), BeginLoad());
 
-        /// <summary>The same from a path or a URL, as <see cref="AetherFiles.ReadAsync"/> takes it.</summary>
-        public Task<bool> WearAsync(string path) => WearAsync(cancellation => AetherFiles.ReadAsync(path, cancellation), BeginLoad());
+        /// <summary>
+        /// As the overload for bytes, from a path or a URL that <see cref="AetherFiles.ReadAsync"/> accepts.
+        /// </summary>
+        public Task<bool> WearAsync(string path) =>
+            WearAsync(cancellation => AetherFiles.ReadAsync(path, cancellation), BeginLoad());
 
         protected virtual async void Start()
         {
             FindWorld();
-            if (file != null && asset == null) await WearAsync(_ => Task.FromResult(file.bytes), destroyCancellationToken, isPlaceholder: true);
+            if (file != null && asset == null)
+                await WearAsync(_ => Task.FromResult(file.bytes), destroyCancellationToken, isPlaceholder: true);
         }
 
         protected virtual void OnDestroy()
         {
-            loading?.Cancel();
+            loadCancellation?.Cancel();
             asset?.Dispose();
         }
 
-        private AetherWorldBehaviour FindWorld() => Avatar.world != null ? Avatar.world : Avatar.world = AetherWorldBehaviour.FindOrCreate();
-
-        private CancellationToken BeginLoad()
+        private AetherWorldBehaviour FindWorld()
         {
-            loading?.Cancel();
-            loading = new CancellationTokenSource();
-            return loading.Token;
+            if (Avatar.world == null) Avatar.world = AetherWorldBehaviour.FindOrCreate();
+            return Avatar.world;
         }
 
-        private async Task<bool> WearAsync(Func<CancellationToken, Task<byte[]>> read, CancellationToken cancellation, bool isPlaceholder = false)
+        /// <summary>Cancels the load that is under way, and returns the token for a new one.</summary>
+        private CancellationToken BeginLoad()
+        {
+            loadCancellation?.Cancel();
+            loadCancellation = new CancellationTokenSource();
+            return loadCancellation.Token;
+        }
+
+        /// <summary>
+        /// <c>isPlaceholder</c> is true for the load of <see cref="file"/>, which never replaces a file that has loaded
+        /// meanwhile.
+        /// </summary>
+        private async Task<bool> WearAsync(Func<CancellationToken, Task<byte[]>> read, CancellationToken cancellation,
+            bool isPlaceholder = false)
         {
             AetherAvatarAsset next = null;
             try
             {
                 AetherRating minimum = FindWorld().minimumRating;
-                next = await AetherAvatarAsset.LoadAsync(await read(cancellation), output, minimum, cancellation: cancellation);
+                byte[] bytes = await read(cancellation);
+                next = await AetherAvatarAsset.LoadAsync(bytes, output, minimum, cancellation: cancellation);
                 cancellation.ThrowIfCancellationRequested();
                 if (isPlaceholder && asset != null) return false;
                 if (next.Data.Model.FindHumanBone(AetherHumanBone.Head) < 0)
-                    throw new AetherException(AetherStatus.Unsupported, "it is no humanoid: its head, spine and limbs were not found");
+                    throw new AetherException(AetherStatus.Unsupported,
+                        "it is no humanoid: its head, spine and limbs were not found");
                 Avatar.Wear(next);
-                // The old one is disposed below.
+                // After this swap, the finally block disposes of the old asset and not the new one.
                 (asset, next) = (next, asset);
                 if (!isPlaceholder) LoadError = null;
                 return true;
@@ -73,11 +95,14 @@ namespace Aether
             {
                 return false;
             }
-            catch (Exception cause) when (cause is AetherException || cause is IOException || cause is UnauthorizedAccessException)
+            catch (Exception cause)
+                when (cause is AetherException || cause is IOException || cause is UnauthorizedAccessException)
             {
                 if (cancellation.IsCancellationRequested) return false;
-                bool isBlocked = cause is AetherException refusal && refusal.Status == AetherStatus.Blocked;
-                LoadError = (isBlocked ? "The avatar is too heavy for this world:\n" : "The avatar cannot be worn: ") + cause.Message;
+                bool isBlocked = cause is AetherException failure && failure.Status == AetherStatus.Blocked;
+                string heading =
+                    isBlocked ? "The avatar is too heavy for this world:\n" : "The avatar cannot be worn: ";
+                LoadError = heading + cause.Message;
                 Debug.LogWarning(LoadError, this);
                 return false;
             }

@@ -4,23 +4,28 @@ using UnityEngine.XR;
 
 namespace Aether
 {
-    /// <summary>Turns the eyes by OpenXR's eye gaze interaction, where the project has switched that on.</summary>
+    /// <summary>Drives the eyes from OpenXR's eye gaze interaction, if the project has enabled that.</summary>
     internal sealed class XRGaze
     {
-        private static readonly InputFeatureUsage<Quaternion> GazeRotation = new InputFeatureUsage<Quaternion>("gazeRotation");
+        private static readonly InputFeatureUsage<Quaternion> GazeRotation =
+            new InputFeatureUsage<Quaternion>("gazeRotation");
 
         private readonly List<InputDevice> devices = new List<InputDevice>();
         private bool wasTracked;
 
-        /// <summary>It leaves the gaze alone while there is no tracker, so that a script may set it.</summary>
-        public void Apply(AetherAvatar avatar, Quaternion headset)
+        /// <summary>
+        /// Sets the gaze relative to the headset. While there is no eye tracker, the gaze is left alone, so that a
+        /// script may set it.
+        /// </summary>
+        public void Apply(AetherAvatar avatar, Quaternion headsetRotation)
         {
             InputDevices.GetDevicesWithCharacteristics(InputDeviceCharacteristics.EyeTracking, devices);
             foreach (InputDevice device in devices)
             {
                 if (!device.TryGetFeatureValue(CommonUsages.isTracked, out bool isTracked) || !isTracked) continue;
                 if (!device.TryGetFeatureValue(GazeRotation, out Quaternion rotation)) continue;
-                AetherFloat3 direction = (Quaternion.Inverse(headset) * (rotation * Vector3.forward)).ToAether();
+                AetherFloat3 direction =
+                    (Quaternion.Inverse(headsetRotation) * (rotation * Vector3.forward)).ToAether();
                 avatar.LookAlong(direction, direction);
                 wasTracked = true;
                 return;

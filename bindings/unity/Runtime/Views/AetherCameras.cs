@@ -5,43 +5,48 @@ using UnityEngine.Rendering;
 namespace Aether
 {
     /// <summary>
-    /// Hides a first-person avatar's head while its wearer's camera renders, and at no other time. It follows both pipelines'
-    /// callbacks, so mirrors need no layers.
+    /// Hides a first-person avatar's head while its first-person camera renders, and at no other time. It uses the
+    /// camera callbacks of both render pipelines, so mirrors need no layers.
     /// </summary>
     public static class AetherCameras
     {
-        private static readonly List<AetherAvatarBehaviour> Wearers = new List<AetherAvatarBehaviour>();
-        // A mirror may render in the middle of another camera.
-        private static readonly List<Camera> Rendering = new List<Camera>();
+        private static readonly List<AetherAvatarBehaviour> FirstPersonAvatars = new List<AetherAvatarBehaviour>();
+        // The stack of cameras that are rendering. A mirror's camera may render in the middle of another.
+        private static readonly List<Camera> CameraStack = new List<Camera>();
 
-        /// <summary>Call it before rendering a camera in a way that raises no callback, such as URP's <c>RenderSingleCamera</c>.</summary>
+        /// <summary>
+        /// Call it before rendering a camera in a way that raises no callback, such as URP's <c>RenderSingleCamera</c>.
+        /// </summary>
         public static void Begin(Camera camera)
         {
-            Rendering.Add(camera);
-            ShowFor(camera);
+            CameraStack.Add(camera);
+            UpdateHeadsFor(camera);
         }
 
-        /// <summary>And this after.</summary>
+        /// <summary>Call it after rendering a camera for which <see cref="Begin(Camera)"/> was called.</summary>
         public static void End(Camera camera)
         {
-            int index = Rendering.LastIndexOf(camera);
-            if (index >= 0) Rendering.RemoveRange(index, Rendering.Count - index);
-            ShowFor(Rendering.Count > 0 ? Rendering[Rendering.Count - 1] : null);
+            int index = CameraStack.LastIndexOf(camera);
+            if (index >= 0) CameraStack.RemoveRange(index, CameraStack.Count - index);
+            UpdateHeadsFor(CameraStack.Count > 0 ? CameraStack[CameraStack.Count - 1] : null);
         }
 
-        /// <summary>Each frame, outside rendering, which also forgets a camera whose end never came.</summary>
-        internal static void SetWearer(AetherAvatarBehaviour avatar, bool isWearer)
+        /// <summary>
+        /// Registers or unregisters a first-person avatar, and keeps the callbacks subscribed while there is any. It is
+        /// called each frame outside rendering, so it also drops any camera whose end callback never came.
+        /// </summary>
+        internal static void SetFirstPerson(AetherAvatarBehaviour avatar, bool isFirstPerson)
         {
-            if (isWearer) Rendering.Clear();
-            if (isWearer == Wearers.Contains(avatar)) return;
-            if (isWearer) Wearers.Add(avatar);
-            else Wearers.Remove(avatar);
+            if (isFirstPerson) CameraStack.Clear();
+            if (isFirstPerson == FirstPersonAvatars.Contains(avatar)) return;
+            if (isFirstPerson) FirstPersonAvatars.Add(avatar);
+            else FirstPersonAvatars.Remove(avatar);
 
             Camera.onPreCull -= Begin;
             Camera.onPostRender -= End;
             RenderPipelineManager.beginCameraRendering -= Begin;
             RenderPipelineManager.endCameraRendering -= End;
-            if (Wearers.Count == 0) return;
+            if (FirstPersonAvatars.Count == 0) return;
             Camera.onPreCull += Begin;
             Camera.onPostRender += End;
             RenderPipelineManager.beginCameraRendering += Begin;
@@ -51,9 +56,10 @@ namespace Aether
         private static void Begin(ScriptableRenderContext context, Camera camera) => Begin(camera);
         private static void End(ScriptableRenderContext context, Camera camera) => End(camera);
 
-        private static void ShowFor(Camera camera)
+        private static void UpdateHeadsFor(Camera camera)
         {
-            foreach (AetherAvatarBehaviour wearer in Wearers) wearer.SetHeadless(camera != null && camera == wearer.WearerCamera);
+            foreach (AetherAvatarBehaviour avatar in FirstPersonAvatars)
+                avatar.SetHeadless(camera != null && camera == avatar.FirstPersonCameraOrDefault);
         }
     }
 }

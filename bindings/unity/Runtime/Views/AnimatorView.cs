@@ -5,18 +5,26 @@ using static System.Runtime.InteropServices.MemoryMarshal;
 
 namespace Aether
 {
-    /// <summary>Poses the bones and blend shapes of an existing humanoid, over whatever its controller plays.</summary>
+    /// <summary>
+    /// Poses the bones and blend shapes of an existing humanoid, over whatever its controller plays. The animator and
+    /// the library write the same transforms, so each frame this compares them with what it wrote last, to find what
+    /// the animator set.
+    /// </summary>
     internal sealed class AnimatorView : IView
     {
         private readonly Animator animator;
         private readonly List<Transform> bones = new List<Transform>();
-        private readonly List<(SkinnedMeshRenderer Renderer, int Index)> shapes = new List<(SkinnedMeshRenderer, int)>();
-        // `left` is what the bones had after the last result was written.
-        private readonly AetherTransform[] rest, animated, left;
+        private readonly List<(SkinnedMeshRenderer Renderer, int Index)> shapes =
+            new List<(SkinnedMeshRenderer, int)>();
+        // Local transforms for each bone: at rest, as the animator last set them, and as this view last wrote them.
+        private readonly AetherTransform[] restPose, basePose, writtenPose;
         private readonly BoneWriter writer;
         private bool wasAnimated, isWriting;
-        // For each shape: the library's weight, the host's own, and what the renderer was last given. The last two are percentages.
-        private readonly float[] weights, hostWeights, written;
+        // The library's weight for each blend shape, from 0 to 1.
+        private readonly float[] weights;
+        // In percent: the weight that other scripts last set, and the one that this view last wrote. The second is NaN
+        // while the library leaves the shape alone.
+        private readonly float[] hostWeights, writtenWeights;
         private HeadlessAnimator headless;
 
         public AetherModel Model { get; }
@@ -27,44 +35,63 @@ namespace Aether
                 throw new ArgumentException("The animator must be a humanoid, on the avatar's object or below it.");
             this.animator = animator;
             var rig = new AetherRig();
-            // The T-pose of the import, since the bones may have been animated by now.
+            AddHumanBones(rig, root);
+            AddBlendShapes(rig);
+            Model = rig.CreateModel(AetherSpace.Unity, AetherLoadFlags.Trusted);
+            restPose = Array.ConvertAll(Model.GetBones(), bone => bone.Rest);
+            basePose = (AetherTransform[])restPose.Clone();
+            writtenPose = new AetherTransform[bones.Count];
+            writer = new BoneWriter(bones.ToArray());
+            weights = new float[shapes.Count];
+            hostWeights = new float[shapes.Count];
+            writtenWeights = new float[shapes.Count];
+            Array.Fill(writtenWeights, float.NaN);
+        }
+
+        private void AddHumanBones(AetherRig rig, Transform root)
+        {
+            // The rest pose is the T-pose of the import, since the bones may have been animated by now.
             var tPose = new Dictionary<string, AetherTransform>();
             foreach (SkeletonBone bone in animator.avatar.humanDescription.skeleton)
                 tPose[bone.name] = Conversions.ToTransform(bone.position, bone.rotation, bone.scale);
 
-            int Add(Transform bone)
+            // Adds a bone after its ancestors, and returns its index. The root is no bone, and gives -1.
+            int AddWithAncestors(Transform bone)
             {
                 if (bone == root || bones.Contains(bone)) return bones.IndexOf(bone);
-                int parent = Add(bone.parent);
+                int parent = AddWithAncestors(bone.parent);
                 bones.Add(bone);
-                bool isInside = !animator.transform.IsChildOf(bone);
-                return rig.AddBone(bone.name, parent, isInside && tPose.TryGetValue(bone.name, out var rest) ? rest : bone.GetLocal());
+                // The animator's object and those above it are placed by the scene, not by the import.
+                bool isBelowAnimator = !animator.transform.IsChildOf(bone);
+                if (isBelowAnimator && tPose.TryGetValue(bone.name, out AetherTransform imported))
+                    return rig.AddBone(bone.name, parent, imported);
+                return rig.AddBone(bone.name, parent, bone.GetLocal());
             }
 
-            for (HumanBodyBones part = 0; part < HumanBodyBones.LastBone; part++)
+            for (HumanBodyBones unityBone = 0; unityBone < HumanBodyBones.LastBone; unityBone++)
             {
-                Transform bone = animator.GetBoneTransform(part);
-                if (bone != null && AetherRig.TryParseUnityBone(part.ToString(), out AetherHumanBone human)) rig.SetHumanBone(human, Add(bone));
+                Transform bone = animator.GetBoneTransform(unityBone);
+                if (bone != null && AetherRig.TryParseUnityBone(unityBone.ToString(), out AetherHumanBone humanBone))
+                    rig.SetHumanBone(humanBone, AddWithAncestors(bone));
             }
+        }
+
+        private void AddBlendShapes(AetherRig rig)
+        {
             foreach (SkinnedMeshRenderer renderer in animator.GetComponentsInChildren<SkinnedMeshRenderer>())
-                for (int index = 0; renderer.sharedMesh != null && index < renderer.sharedMesh.blendShapeCount; index++)
+            {
+                if (renderer.sharedMesh == null) continue;
+                for (int index = 0; index < renderer.sharedMesh.blendShapeCount; index++)
                 {
                     rig.AddMorph(renderer.sharedMesh.GetBlendShapeName(index));
                     shapes.Add((renderer, index));
                 }
-            Model = rig.CreateModel(AetherSpace.Unity, AetherLoadFlags.Trusted);
-            rest = Array.ConvertAll(Model.GetBones(), bone => bone.Rest);
-            animated = (AetherTransform[])rest.Clone();
-            left = new AetherTransform[bones.Count];
-            writer = new BoneWriter(bones.ToArray());
-            weights = new float[shapes.Count];
-            hostWeights = new float[shapes.Count];
-            written = new float[shapes.Count];
-            Array.Fill(written, float.NaN);
+            }
         }
 
         private bool IsAnimated =>
-            animator != null && animator.enabled && (animator.runtimeAnimatorController != null || animator.hasBoundPlayables);
+            animator != null && animator.enabled &&
+                (animator.runtimeAnimatorController != null || animator.hasBoundPlayables);
 
         public Transform GetBone(int bone) => bones[bone];
 
@@ -73,16 +100,17 @@ namespace Aether
             if (wasAnimated && !IsAnimated) avatar.ClearAnimation();
             wasAnimated = IsAnimated;
             if (!wasAnimated) return;
-            for (int index = 0; index < animated.Length; index++)
+            for (int index = 0; index < basePose.Length; index++)
             {
-                // What the animator has not written since is still what was solved, and must not become the base. Most clips
-                // write rotations alone.
-                AetherTransform now = bones[index] != null ? bones[index].GetLocal() : left[index];
-                if (!IsSame(now.Translation, left[index].Translation)) animated[index].Translation = now.Translation;
-                if (!IsSame(now.Rotation, left[index].Rotation)) animated[index].Rotation = now.Rotation;
-                if (!IsSame(now.Scale, left[index].Scale)) animated[index].Scale = now.Scale;
+                // A value that the animator has not overwritten is still last frame's result, and must not feed back
+                // into the base pose. Most clips write only rotations, so each part is compared separately.
+                AetherTransform previous = writtenPose[index];
+                AetherTransform now = bones[index] != null ? bones[index].GetLocal() : previous;
+                if (!HasSameBits(now.Translation, previous.Translation)) basePose[index].Translation = now.Translation;
+                if (!HasSameBits(now.Rotation, previous.Rotation)) basePose[index].Rotation = now.Rotation;
+                if (!HasSameBits(now.Scale, previous.Scale)) basePose[index].Scale = now.Scale;
             }
-            avatar.SetBasePose(animated);
+            avatar.SetBasePose(basePose);
         }
 
         public void Show(AetherSnapshot snapshot, AetherAvatarId avatar, in AetherAvatarState state, bool firstPerson)
@@ -100,23 +128,30 @@ namespace Aether
             if (!isWriting) return;
             isWriting = false;
             writer.Finish();
-            for (int index = 0; index < left.Length; index++)
-                if (bones[index] != null) left[index] = bones[index].GetLocal();
+            for (int index = 0; index < writtenPose.Length; index++)
+                if (bones[index] != null) writtenPose[index] = bones[index].GetLocal();
         }
 
-        /// <summary>A shape that the library moves gets the greater of its weight and the host's. The others stay the host's.</summary>
+        /// <summary>
+        /// Sets each blend shape that the library drives to the greater of the library's weight and the host's. The
+        /// other shapes keep the host's weight.
+        /// </summary>
         public void ShowLateShapes()
         {
             for (int index = 0; index < weights.Length; index++)
             {
                 (SkinnedMeshRenderer renderer, int shape) = shapes[index];
-                if ((weights[index] == 0 && float.IsNaN(written[index])) || renderer == null) continue;
+                bool isLeftToHost = weights[index] == 0 && float.IsNaN(writtenWeights[index]);
+                if (isLeftToHost || renderer == null) continue;
                 float now = renderer.GetBlendShapeWeight(shape);
-                if (now != written[index]) hostWeights[index] = now;
-                renderer.SetBlendShapeWeight(shape, hostWeights[index] == 0 ? 100 * weights[index] : Math.Max(hostWeights[index], 100 * weights[index]));
-                written[index] = weights[index] == 0 ? float.NaN : renderer.GetBlendShapeWeight(shape);
+                // A weight other than the one that was written here is the host's.
+                if (now != writtenWeights[index]) hostWeights[index] = now;
+                float weight = MeshBuilder.FullShapeWeight * weights[index];
+                if (hostWeights[index] != 0) weight = Math.Max(hostWeights[index], weight);
+                renderer.SetBlendShapeWeight(shape, weight);
+                writtenWeights[index] = weights[index] == 0 ? float.NaN : renderer.GetBlendShapeWeight(shape);
             }
-            headless?.Follow();
+            headless?.CopyFromOriginals();
         }
 
         public void SetHeadless(bool isHeadless) => headless?.SetHeadless(isHeadless);
@@ -124,15 +159,17 @@ namespace Aether
         public void Dispose()
         {
             writer.Dispose();
+            // Showing weights of zero gives each blend shape the host's weight back.
             Array.Clear(weights, 0, weights.Length);
             ShowLateShapes();
             headless?.Dispose();
-            for (int index = 0; index < rest.Length; index++)
-                if (bones[index] != null) bones[index].SetLocal(rest[index]);
+            for (int index = 0; index < restPose.Length; index++)
+                if (bones[index] != null) bones[index].SetLocal(restPose[index]);
             Model.Dispose();
         }
 
-        private static bool IsSame<T>(T first, T second) where T : struct =>
+        /// <summary>Compares two values bit for bit, without boxing them.</summary>
+        private static bool HasSameBits<T>(T first, T second) where T : struct =>
             AsBytes(CreateSpan(ref first, 1)).SequenceEqual(AsBytes(CreateSpan(ref second, 1)));
     }
 }

@@ -4,28 +4,33 @@ using Object = UnityEngine.Object;
 
 namespace Aether
 {
-    /// <summary>The objects that show a loaded file: its bones, and the views and materials of each mesh tier.</summary>
+    /// <summary>
+    /// The objects that show a loaded file: its bones, and the views and materials of each mesh tier.
+    /// </summary>
     internal sealed class AssetView : IView
     {
         private readonly AetherAvatarAsset asset;
         private readonly AetherWorldBehaviour world;
-        private readonly GameObject top;
-        // If Unity skins it, the whole tree. Otherwise only those that were asked for, each directly under the top.
+        private readonly GameObject container;
+        // If Unity skins the avatar, the whole skeleton. Otherwise only the bones that GetBone was asked for, each
+        // directly under the container, and null for the others.
         private readonly Transform[] bones;
+        // These two are null unless Unity skins the avatar.
         private readonly Transform[] joints;
         private readonly BoneWriter writer;
+        // Every bone relative to the root, for the bones that GetBone has created. Null until it creates one.
         private AetherTransform[] attachmentPose;
 
-        // By the asset's tier.
+        // These three have an entry for each of the asset's tiers. The headless views are null except in first person.
         private readonly TierMaterials[] materials;
-        private readonly IMeshView[] wholeViews;
+        private readonly IMeshView[] thirdPersonViews;
         private readonly RendererView[] headlessViews;
         private CrowdSlot crowdSlot;
         private bool hasViews, isFirstPerson;
 
-        private readonly byte[] shownMeshes, constants;
+        private readonly byte[] shownMeshes, materialConstants;
         private readonly float[] morphWeights;
-        private AetherMaterialValue[] values;
+        private AetherMaterialValue[] materialValues;
 
         public AetherModel Model { get; }
 
@@ -35,7 +40,7 @@ namespace Aether
             this.world = world;
             Model = asset.Data.Model;
             AetherModelInfo info = Model.GetInfo();
-            top = CreateChild("Aether avatar", root);
+            container = CreateChild("Aether avatar", root);
             bones = new Transform[info.BoneCount];
             if (asset.Output == AetherOutput.Bones)
             {
@@ -44,18 +49,19 @@ namespace Aether
                 writer = new BoneWriter(bones);
             }
             materials = Array.ConvertAll(asset.Tiers, tier => new TierMaterials(asset.SharedMaterials, tier.Draws));
-            wholeViews = new IMeshView[materials.Length];
+            thirdPersonViews = new IMeshView[materials.Length];
             headlessViews = new RendererView[materials.Length];
             shownMeshes = new byte[info.MeshCount];
             morphWeights = new float[info.MorphCount];
-            constants = (byte[])asset.SharedMaterials.Constants.Clone();
+            materialConstants = (byte[])asset.SharedMaterials.Constants.Clone();
         }
 
         public Transform GetBone(int bone)
         {
             if (writer != null || bones[bone] != null) return bones[bone];
             attachmentPose ??= new AetherTransform[bones.Length];
-            return bones[bone] = CreateBone(bone);
+            bones[bone] = CreateBone(bone);
+            return bones[bone];
         }
 
         public void BeforeSolving(AetherAvatar avatar) { }
@@ -64,10 +70,11 @@ namespace Aether
         {
             if (!hasViews || firstPerson != isFirstPerson || crowdSlot?.HasFailed == true) CreateViews(firstPerson);
             if (state.Posed != 0) ReadResult(snapshot, avatar);
-            var frame = new MeshFrame { Snapshot = snapshot, Avatar = avatar, ShownMeshes = shownMeshes, MorphWeights = morphWeights };
+            var frame = new MeshFrame { Snapshot = snapshot, Avatar = avatar, ShownMeshes = shownMeshes,
+                MorphWeights = morphWeights };
             frame.Bounds.SetMinMax(state.BoundsMin.ToVector(), state.BoundsMax.ToVector());
             for (int index = 0; index < materials.Length; index++) ShowTier(index, frame, state);
-            // Last, since setting a renderer may wait for jobs on its bones.
+            // This comes last, since changing a renderer may wait for the jobs that write its bones.
             if (state.Posed != 0) writer?.Start(snapshot, avatar);
         }
 
@@ -80,8 +87,8 @@ namespace Aether
             if (!isFirstPerson) return;
             for (int index = 0; index < headlessViews.Length; index++)
             {
-                ((RendererView)wholeViews[index]).ShowToCamera(isHeadless);
-                headlessViews[index].ShowToCamera(isHeadless);
+                ((RendererView)thirdPersonViews[index]).SelectForCamera(isHeadless);
+                headlessViews[index].SelectForCamera(isHeadless);
             }
         }
 
@@ -89,19 +96,19 @@ namespace Aether
         {
             writer?.Dispose();
             DisposeViews();
-            foreach (TierMaterials ofTier in materials) ofTier.Dispose();
-            Object.Destroy(top);
+            foreach (TierMaterials tierMaterials in materials) tierMaterials.Dispose();
+            Object.Destroy(container);
         }
 
         private void ReadResult(AetherSnapshot snapshot, AetherAvatarId avatar)
         {
             snapshot.GetShownMeshes(avatar, shownMeshes);
             if (writer != null) snapshot.GetMorphWeights(avatar, morphWeights);
-            values ??= new AetherMaterialValue[snapshot.GetMaterialValues(avatar, default)];
-            if (values.Length > 0)
+            materialValues ??= new AetherMaterialValue[snapshot.GetMaterialValues(avatar, default)];
+            if (materialValues.Length > 0)
             {
-                snapshot.GetMaterialValues(avatar, values);
-                snapshot.GetMaterialConstants(avatar, constants);
+                snapshot.GetMaterialValues(avatar, materialValues);
+                snapshot.GetMaterialConstants(avatar, materialConstants);
             }
             if (attachmentPose == null) return;
             snapshot.GetBones(avatar, AetherRelativeTo.Root, attachmentPose);
@@ -115,26 +122,29 @@ namespace Aether
             float weight = state.Posed == 0 ? 0 : state.GetWeight(tier);
             if (weight == 0)
             {
-                wholeViews[index].Hide();
+                thirdPersonViews[index].Hide();
                 headlessViews[index]?.Hide();
                 return;
             }
-            // The finer of two tiers keeps the low part of the dither, and the coarser the rest.
+            // In a fade, the finer tier draws the pixels with low dither values, and the coarser tier draws the rest.
             bool isCoarser = state.Tier < tier || state.PreviousTier < tier;
-            bool areNew = materials[index].Update(constants, values, isCoarser ? new Vector2(1 - weight, 1) : new Vector2(0, weight));
-            wholeViews[index].Show(frame, materials[index].Current, areNew);
-            headlessViews[index]?.Show(frame, materials[index].Current, areNew);
+            Vector2 ditherRange = isCoarser ? new Vector2(1 - weight, 1) : new Vector2(0, weight);
+            bool areMaterialsNew = materials[index].Update(materialConstants, materialValues, ditherRange);
+            thirdPersonViews[index].Show(frame, materials[index].Current, areMaterialsNew);
+            headlessViews[index]?.Show(frame, materials[index].Current, areMaterialsNew);
         }
 
-        // A crowd's draws go to every camera alike, so a wearer stays out of it.
+        // The crowd draws the same mesh for every camera and cannot hide a head from one, so a first-person avatar
+        // stays out of it.
         private void CreateViews(bool firstPerson)
         {
             bool joinsCrowd = asset.Output == AetherOutput.Compute && !firstPerson && crowdSlot?.HasFailed != true;
             DisposeViews();
-            crowdSlot = joinsCrowd ? world.Crowd.TryAdd(asset, top.transform) : null;
+            crowdSlot = joinsCrowd ? world.Crowd.TryAdd(asset, container.transform) : null;
             for (int index = 0; index < materials.Length; index++)
             {
-                wholeViews[index] = crowdSlot?.Views[index] ?? (IMeshView)CreateRenderer(asset.Tiers[index], isHeadless: false);
+                thirdPersonViews[index] =
+                    crowdSlot?.Views[index] ?? (IMeshView)CreateRenderer(asset.Tiers[index], isHeadless: false);
                 headlessViews[index] = firstPerson ? CreateRenderer(asset.Tiers[index], isHeadless: true) : null;
             }
             hasViews = true;
@@ -144,13 +154,14 @@ namespace Aether
 
         private RendererView CreateRenderer(TierData tier, bool isHeadless)
         {
-            GameObject holder = CreateChild(isHeadless ? $"{tier.Tier}, first person" : tier.Tier.ToString(), top.transform);
-            return new RendererView(asset, tier, holder, joints, isHeadless);
+            GameObject rendererObject =
+                CreateChild(isHeadless ? $"{tier.Tier}, first person" : tier.Tier.ToString(), container.transform);
+            return new RendererView(asset, tier, rendererObject, joints, isHeadless);
         }
 
         private void DisposeViews()
         {
-            foreach (IMeshView view in wholeViews) view?.Dispose();
+            foreach (IMeshView view in thirdPersonViews) view?.Dispose();
             foreach (RendererView view in headlessViews) view?.Dispose();
             crowdSlot?.Dispose();
         }
@@ -166,7 +177,8 @@ namespace Aether
             }
         }
 
-        private Transform CreateBone(int bone) => CreateChild(Model.GetText(AetherText.BoneName, bone), top.transform).transform;
+        private Transform CreateBone(int bone) =>
+            CreateChild(Model.GetText(AetherText.BoneName, bone), container.transform).transform;
 
         private static GameObject CreateChild(string name, Transform parent)
         {

@@ -6,7 +6,10 @@ using UnityEngine.Jobs;
 
 namespace Aether
 {
-    /// <summary>Writes one avatar's local transforms in a job, so that a crowd's are written side by side and off the main thread.</summary>
+    /// <summary>
+    /// Writes one avatar's local transforms in a job, so that a crowd's are written side by side and off the main
+    /// thread.
+    /// </summary>
     internal sealed class BoneWriter : IDisposable
     {
         private TransformAccessArray bones;

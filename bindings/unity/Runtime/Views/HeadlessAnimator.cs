@@ -7,27 +7,29 @@ using Object = UnityEngine.Object;
 namespace Aether
 {
     /// <summary>
-    /// Hides a driven humanoid's head from one camera at a time. Each skinned mesh that the head moves gets a twin, in which the
-    /// head's bones are one of no size. That needs no readable mesh. For the wearer, the twin is drawn and the original casts the shadow.
+    /// Hides the head of an Animator's humanoid from one camera at a time. Each skinned mesh that the head moves gets a
+    /// twin renderer, in which a transform of almost no size stands in for the head's bones. That needs no readable
+    /// mesh. For the first-person camera, the twin is drawn, and the original only casts the shadow.
     /// </summary>
     internal sealed class HeadlessAnimator : IDisposable
     {
-        // Not zero, which would leave normals undefined.
+        // The scale is not zero, which would leave normals undefined.
         private const float CollapsedScale = 1e-4f;
 
-        private readonly GameObject collapsed = new GameObject("Aether collapsed head");
-        private readonly List<Part> parts = new List<Part>();
+        private readonly GameObject collapsedHead = new GameObject("Aether collapsed head");
+        private readonly List<HeadRenderer> parts = new List<HeadRenderer>();
         private readonly List<Material> materials = new List<Material>(), twinMaterials = new List<Material>();
         private bool isHeadless;
 
-        private sealed class Part
+        /// <summary>A renderer that draws some of the head.</summary>
+        private sealed class HeadRenderer
         {
             public Renderer Original;
             /// <summary>Null for a rigid part of the head, such as a hat.</summary>
             public SkinnedMeshRenderer Twin;
-            /// <summary>What the host had set, while the head is hidden.</summary>
-            public ShadowCastingMode Shadows;
-            public bool WasOff;
+            /// <summary>The original's settings, which are saved while the head is hidden.</summary>
+            public ShadowCastingMode SavedShadowMode;
+            public bool SavedForceRenderingOff;
         }
 
         public HeadlessAnimator(Animator animator, Transform head)
@@ -38,22 +40,24 @@ namespace Aether
                 bool IsInHead(Transform bone) => bone != null && bone.IsChildOf(head);
                 if (Array.Exists(bones, IsInHead))
                 {
-                    Transform[] twinBones = Array.ConvertAll(bones, bone => IsInHead(bone) ? collapsed.transform : bone);
-                    parts.Add(new Part { Original = renderer, Twin = CreateTwin((SkinnedMeshRenderer)renderer, twinBones) });
+                    Transform[] twinBones =
+                        Array.ConvertAll(bones, bone => IsInHead(bone) ? collapsedHead.transform : bone);
+                    parts.Add(new HeadRenderer { Original = renderer,
+                        Twin = CreateTwin((SkinnedMeshRenderer)renderer, twinBones) });
                 }
                 else if (IsInHead(renderer.transform))
                 {
-                    parts.Add(new Part { Original = renderer });
+                    parts.Add(new HeadRenderer { Original = renderer });
                 }
             }
-            collapsed.transform.SetParent(head, false);
-            collapsed.transform.localScale = Vector3.one * CollapsedScale;
+            collapsedHead.transform.SetParent(head, false);
+            collapsedHead.transform.localScale = Vector3.one * CollapsedScale;
         }
 
-        /// <summary>Gives the twins what the host may have changed in the originals.</summary>
-        public void Follow()
+        /// <summary>Copies to the twins what the host may have changed in the originals.</summary>
+        public void CopyFromOriginals()
         {
-            foreach (Part part in parts)
+            foreach (HeadRenderer part in parts)
             {
                 if (part.Twin == null || part.Original == null) continue;
                 var original = (SkinnedMeshRenderer)part.Original;
@@ -71,7 +75,7 @@ namespace Aether
         {
             if (wantsHeadless == isHeadless) return;
             isHeadless = wantsHeadless;
-            foreach (Part part in parts)
+            foreach (HeadRenderer part in parts)
             {
                 if (part.Original == null) continue;
                 if (isHeadless) Hide(part);
@@ -82,40 +86,42 @@ namespace Aether
         public void Dispose()
         {
             SetHeadless(false);
-            foreach (Part part in parts)
+            foreach (HeadRenderer part in parts)
                 if (part.Twin != null) Object.Destroy(part.Twin.gameObject);
-            Object.Destroy(collapsed);
+            Object.Destroy(collapsedHead);
         }
 
-        private static void Hide(Part part)
+        private static void Hide(HeadRenderer part)
         {
-            part.Shadows = part.Original.shadowCastingMode;
-            part.WasOff = part.Original.forceRenderingOff;
-            if (part.Shadows == ShadowCastingMode.Off) part.Original.forceRenderingOff = true;
+            part.SavedShadowMode = part.Original.shadowCastingMode;
+            part.SavedForceRenderingOff = part.Original.forceRenderingOff;
+            if (part.SavedShadowMode == ShadowCastingMode.Off) part.Original.forceRenderingOff = true;
             else part.Original.shadowCastingMode = ShadowCastingMode.ShadowsOnly;
-            if (part.Twin != null) part.Twin.forceRenderingOff = part.WasOff || part.Shadows == ShadowCastingMode.ShadowsOnly;
+            bool wasInvisible = part.SavedForceRenderingOff || part.SavedShadowMode == ShadowCastingMode.ShadowsOnly;
+            if (part.Twin != null) part.Twin.forceRenderingOff = wasInvisible;
         }
 
-        private static void Restore(Part part)
+        private static void Restore(HeadRenderer part)
         {
-            part.Original.shadowCastingMode = part.Shadows;
-            part.Original.forceRenderingOff = part.WasOff;
+            part.Original.shadowCastingMode = part.SavedShadowMode;
+            part.Original.forceRenderingOff = part.SavedForceRenderingOff;
             if (part.Twin != null) part.Twin.forceRenderingOff = true;
         }
 
         private static SkinnedMeshRenderer CreateTwin(SkinnedMeshRenderer original, Transform[] bones)
         {
-            var holder = new GameObject(original.name + ", first person") { layer = original.gameObject.layer };
-            holder.transform.SetParent(original.transform, false);
-            var twin = holder.AddComponent<SkinnedMeshRenderer>();
+            var twinObject = new GameObject(original.name + ", first person") { layer = original.gameObject.layer };
+            twinObject.transform.SetParent(original.transform, false);
+            var twin = twinObject.AddComponent<SkinnedMeshRenderer>();
             twin.sharedMesh = original.sharedMesh;
             twin.bones = bones;
             twin.rootBone = original.rootBone;
             twin.quality = original.quality;
             twin.shadowCastingMode = ShadowCastingMode.Off;
             twin.forceRenderingOff = true;
-            // A wearer's own bones move again just before rendering.
-            twin.forceMatrixRecalculationPerRender = original.forceMatrixRecalculationPerRender = true;
+            // A first-person avatar's bones move again just before rendering.
+            original.forceMatrixRecalculationPerRender = true;
+            twin.forceMatrixRecalculationPerRender = true;
             return twin;
         }
 

@@ -3,12 +3,12 @@ using UnityEngine;
 
 namespace Aether
 {
-    /// <summary>What a frame gives the views of an avatar's meshes.</summary>
+    /// <summary>One frame's results for an avatar, as its mesh views need them.</summary>
     internal struct MeshFrame
     {
         public AetherSnapshot Snapshot;
         public AetherAvatarId Avatar;
-        /// <summary>Relative to the root.</summary>
+        /// <summary>The avatar's bounds, relative to its root.</summary>
         public Bounds Bounds;
         public byte[] ShownMeshes;
         public float[] MorphWeights;
@@ -17,7 +17,10 @@ namespace Aether
     /// <summary>Skins and draws one tier of one avatar.</summary>
     internal interface IMeshView : IDisposable
     {
-        /// <summary><c>materials</c> has one for each draw.</summary>
+        /// <summary>
+        /// Shows the tier for this frame. <c>materials</c> has one entry for each draw, and <c>areMaterialsNew</c> says
+        /// whether any entry has become another object.
+        /// </summary>
         void Show(in MeshFrame frame, Material[] materials, bool areMaterialsNew);
         void Hide();
     }

@@ -2,7 +2,10 @@ using UnityEngine;
 
 namespace Aether
 {
-    /// <summary>Sets driven humanoids' blend shapes after UniVRM, which sets its expressions' at order 11000.</summary>
+    /// <summary>
+    /// Sets the blend shapes of Animators' humanoids. It is a separate component so that it can run after UniVRM, which
+    /// sets its expressions at execution order 11000.
+    /// </summary>
     [DefaultExecutionOrder(12000), AddComponentMenu("")]
     internal sealed class LateShapes : MonoBehaviour
     {

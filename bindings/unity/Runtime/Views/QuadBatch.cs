@@ -11,15 +11,18 @@ namespace Aether
 
         public AetherQuads Quads { get; } = new AetherQuads();
 
-        /// <summary>Draws the quads that were added, and forgets them.</summary>
+        /// <summary>Draws the quads that were added, and clears them.</summary>
         public void Draw(Material material, int layer)
         {
             if (Quads.Count == 0) return;
             if (mesh.vertexCount != Quads.Vertices.Length) Grow();
             mesh.SetVertexBufferData(Quads.Vertices, 0, 0, Quads.Count, 0, MeshBuilder.Unchecked);
-            var everywhere = new Bounds(Quads.Vertices[0].Position.ToVector(), Vector3.one * 1e5f);
-            mesh.SetSubMesh(0, new SubMeshDescriptor(0, Quads.Count / 4 * 6) { vertexCount = Quads.Count, bounds = everywhere }, MeshBuilder.Unchecked);
-            mesh.bounds = everywhere;
+            // The bounds are huge, so that the batch is never culled.
+            var bounds = new Bounds(Quads.Vertices[0].Position.ToVector(), Vector3.one * 1e5f);
+            int indexCount = Quads.Count / 4 * 6;
+            var submesh = new SubMeshDescriptor(0, indexCount) { vertexCount = Quads.Count, bounds = bounds };
+            mesh.SetSubMesh(0, submesh, MeshBuilder.Unchecked);
+            mesh.bounds = bounds;
             Graphics.DrawMesh(mesh, Matrix4x4.identity, material, layer, null, 0, null, ShadowCastingMode.Off);
             Quads.Clear();
         }

@@ -6,24 +6,30 @@ using Object = UnityEngine.Object;
 
 namespace Aether
 {
-    /// <summary>A tier in a renderer of its own, which Unity skins from bones, or the library on the CPU.</summary>
+    /// <summary>
+    /// Draws one tier of one avatar with a renderer. Either Unity skins it from bones, or the library does on the CPU.
+    /// </summary>
     internal sealed class RendererView : IMeshView
     {
         private readonly TierData source;
         private readonly bool isHeadless;
         private readonly Renderer renderer;
-        // If Unity skins it.
+        // These three are null unless Unity skins the mesh.
         private readonly SkinnedMeshRenderer skinned;
-        private readonly List<int> shapes;
+        private readonly List<int> morphOfShape;
         private readonly float[] shapeWeights;
-        // If the library does.
+        // Null unless the library skins the mesh.
         private readonly AetherSkinnedVertex[] vertices;
+        // The index range that each of the mesh's submeshes has now.
         private readonly (int First, int Count)[] ranges;
         private Mesh mesh;
         private bool ownsMesh, hasMaterials;
 
-        /// <summary>With no joints, the library skins it.</summary>
-        public RendererView(AetherAvatarAsset asset, TierData source, GameObject holder, Transform[] joints, bool isHeadless)
+        /// <summary>
+        /// Adds a renderer to <c>rendererObject</c>. If <c>joints</c> is null, the library does the skinning.
+        /// </summary>
+        public RendererView(AetherAvatarAsset asset, TierData source, GameObject rendererObject, Transform[] joints,
+            bool isHeadless)
         {
             this.source = source;
             this.isHeadless = isHeadless;
@@ -32,12 +38,13 @@ namespace Aether
             if (joints != null)
             {
                 mesh = asset.Meshes[(int)source.Tier];
-                shapes = asset.Shapes[(int)source.Tier];
-                shapeWeights = new float[shapes.Count];
-                renderer = skinned = holder.AddComponent<SkinnedMeshRenderer>();
+                morphOfShape = asset.Shapes[(int)source.Tier];
+                shapeWeights = new float[morphOfShape.Count];
+                skinned = rendererObject.AddComponent<SkinnedMeshRenderer>();
+                renderer = skinned;
                 skinned.sharedMesh = mesh;
                 skinned.bones = joints;
-                skinned.rootBone = holder.transform;
+                skinned.rootBone = rendererObject.transform;
                 skinned.quality = SkinQuality.Bone4;
             }
             else
@@ -45,16 +52,20 @@ namespace Aether
                 mesh = MeshBuilder.Create(source, null);
                 ownsMesh = true;
                 vertices = new AetherSkinnedVertex[source.VertexCount];
-                holder.AddComponent<MeshFilter>().sharedMesh = mesh;
-                renderer = holder.AddComponent<MeshRenderer>();
+                rendererObject.AddComponent<MeshFilter>().sharedMesh = mesh;
+                renderer = rendererObject.AddComponent<MeshRenderer>();
             }
             renderer.enabled = false;
             if (isHeadless) renderer.shadowCastingMode = ShadowCastingMode.Off;
         }
 
-        /// <summary>For a wearer, whose bones move again just before rendering, and whose two renderers take turns.</summary>
-        public void ShowToCamera(bool wantsHeadless)
+        /// <summary>
+        /// Switches between a first-person avatar's two renderers for the next camera. If that wants no head, the
+        /// headless renderer is drawn, and the other only casts the shadow.
+        /// </summary>
+        public void SelectForCamera(bool wantsHeadless)
         {
+            // A first-person avatar's bones move again just before rendering.
             if (skinned != null) skinned.forceMatrixRecalculationPerRender = true;
             if (isHeadless) renderer.forceRenderingOff = !wantsHeadless;
             else renderer.shadowCastingMode = wantsHeadless ? ShadowCastingMode.ShadowsOnly : ShadowCastingMode.On;
@@ -71,8 +82,9 @@ namespace Aether
                 var range = source.GetRange(draw, isHeadless);
                 if (frame.ShownMeshes[source.Draws[draw].Mesh] == 0 || materials[draw] == null) range.Count = 0;
                 if (range == ranges[draw]) continue;
-                OwnMesh();
-                MeshBuilder.SetRange(mesh, draw, ranges[draw] = range);
+                CopyMeshIfShared();
+                ranges[draw] = range;
+                MeshBuilder.SetRange(mesh, draw, range);
             }
             if (vertices == null)
             {
@@ -87,8 +99,12 @@ namespace Aether
 
         public void Dispose()
         {
-            if (renderer != null) renderer.enabled = false;
-            if (renderer != null) Object.Destroy(renderer.gameObject);
+            if (renderer != null)
+            {
+                // Destroy takes effect only at the end of the frame.
+                renderer.enabled = false;
+                Object.Destroy(renderer.gameObject);
+            }
             if (ownsMesh) Object.Destroy(mesh);
         }
 
@@ -96,18 +112,21 @@ namespace Aether
         {
             for (int shape = 0; shape < shapeWeights.Length; shape++)
             {
-                float weight = morphWeights[shapes[shape]];
-                if (weight != shapeWeights[shape]) skinned.SetBlendShapeWeight(shape, 100 * weight);
+                float weight = morphWeights[morphOfShape[shape]];
+                if (weight != shapeWeights[shape])
+                    skinned.SetBlendShapeWeight(shape, MeshBuilder.FullShapeWeight * weight);
                 shapeWeights[shape] = weight;
             }
         }
 
-        // Avatars share the asset's mesh until one of them has to change it.
-        private void OwnMesh()
+        // Copy on write: avatars share the asset's mesh until one of them has to change its submeshes.
+        private void CopyMeshIfShared()
         {
             if (ownsMesh) return;
-            skinned.sharedMesh = mesh = Object.Instantiate(mesh);
+            mesh = Object.Instantiate(mesh);
+            skinned.sharedMesh = mesh;
             ownsMesh = true;
+            // NaN equals no weight, so every blend shape is set again on the new mesh.
             Array.Fill(shapeWeights, float.NaN);
         }
     }

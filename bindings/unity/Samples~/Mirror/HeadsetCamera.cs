@@ -19,6 +19,7 @@ public class HeadsetCamera : MonoBehaviour
         transform.SetLocalPositionAndRotation(position, rotation);
         if (hasFloor) return;
         SubsystemManager.GetSubsystems(subsystems);
-        foreach (XRInputSubsystem subsystem in subsystems) hasFloor |= subsystem.TrySetTrackingOriginMode(TrackingOriginModeFlags.Floor);
+        foreach (XRInputSubsystem subsystem in subsystems)
+            hasFloor |= subsystem.TrySetTrackingOriginMode(TrackingOriginModeFlags.Floor);
     }
 }

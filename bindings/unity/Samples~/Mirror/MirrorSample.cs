@@ -3,8 +3,8 @@ using System.Collections.Generic;
 using Aether;
 using UnityEngine;
 
-// Put this on an empty object in an empty scene. It builds a room with a mirror, a player, and a remote player who gets the
-// player's packets over a slow, lossy link.
+// Put this on an empty object in an empty scene. It builds a room with a mirror, a player, and a remote player who
+// gets the player's packets over a slow, lossy link.
 public class MirrorSample : MonoBehaviour
 {
     [Tooltip("A file in Assets/StreamingAssets. By default, the built-in avatar.")]
@@ -12,43 +12,47 @@ public class MirrorSample : MonoBehaviour
     public float delaySeconds = 0.1f;
     [Range(0, 1)] public float loss = 0.05f;
 
-    private readonly Queue<(float Due, byte[] Packet)> link = new Queue<(float, byte[])>();
+    private readonly Queue<(float ArrivalTime, byte[] Packet)> packetsInFlight = new Queue<(float, byte[])>();
     private AetherRemotePlayer remote;
     private Material floorMaterial;
 
     private async void Start()
     {
-        Camera eyes = CreateRig(out GameObject origin);
-        CreateRoom(eyes);
+        Camera playerCamera = CreateRig(out GameObject origin);
+        CreateRoom(playerCamera);
 
         var player = origin.AddComponent<AetherPlayer>();
-        player.Avatar.firstPersonCamera = eyes;
+        player.Avatar.firstPersonCamera = playerCamera;
         player.Avatar.world = AetherWorldBehaviour.FindOrCreate();
         remote = new GameObject("Remote player").AddComponent<AetherRemotePlayer>();
-        // A packet says where its sender is. A world whose origin is shifted shows the copy beside the player, and not inside them.
+        // A packet holds its sender's position. Shifting the second world's origin shows the copy beside the player,
+        // and not inside them.
         remote.Avatar.world = new GameObject("Another player's world").AddComponent<AetherWorldBehaviour>();
         remote.Avatar.world.World.ShiftOrigin(new AetherFloat3(1.2f, 0, 0));
         player.PacketReady += Send;
         player.AppearanceReady += message => remote.ReceiveAppearance(message);
 
         foreach (AetherWearer wearer in new AetherWearer[] { player, remote })
+        {
             if (path == "") await wearer.WearAsync(Resources.Load<TextAsset>("Pip").bytes);
             else await wearer.WearAsync(path);
+        }
     }
 
     private void Send(ReadOnlySpan<byte> packet)
     {
-        if (UnityEngine.Random.value >= loss) link.Enqueue((Time.time + delaySeconds, packet.ToArray()));
+        if (UnityEngine.Random.value >= loss) packetsInFlight.Enqueue((Time.time + delaySeconds, packet.ToArray()));
     }
 
     private void Update()
     {
-        while (link.Count > 0 && link.Peek().Due <= Time.time) remote.ReceivePacket(link.Dequeue().Packet);
+        while (packetsInFlight.Count > 0 && packetsInFlight.Peek().ArrivalTime <= Time.time)
+            remote.ReceivePacket(packetsInFlight.Dequeue().Packet);
     }
 
     private void OnDestroy() => Destroy(floorMaterial);
 
-    // As an XR Origin has it: the origin, a camera offset, and the camera.
+    // Builds the same hierarchy as an XR Origin: the origin, a camera offset, and the camera.
     private static Camera CreateRig(out GameObject origin)
     {
         if (Camera.main != null) Camera.main.gameObject.SetActive(false);
@@ -64,7 +68,7 @@ public class MirrorSample : MonoBehaviour
         return camera;
     }
 
-    private void CreateRoom(Camera eyes)
+    private void CreateRoom(Camera playerCamera)
     {
         if (FindAnyObjectByType<Light>() == null)
         {
@@ -76,12 +80,13 @@ public class MirrorSample : MonoBehaviour
         GameObject floor = GameObject.CreatePrimitive(PrimitiveType.Plane);
         // Naming the collider keeps it in a build that strips unused engine code.
         floor.GetComponent<MeshCollider>().name = "Floor";
-        floor.GetComponent<Renderer>().sharedMaterial = floorMaterial = AetherMaterials.CreateMatte(new Color(0.3f, 0.3f, 0.3f));
+        floorMaterial = AetherMaterials.CreateMatte(new Color(0.3f, 0.3f, 0.3f));
+        floor.GetComponent<Renderer>().sharedMaterial = floorMaterial;
 
         GameObject glass = GameObject.CreatePrimitive(PrimitiveType.Quad);
         glass.name = "Mirror";
         glass.transform.position = new Vector3(0, 1.2f, 1.5f);
         glass.transform.localScale = new Vector3(3.6f, 2.4f, 1);
-        glass.AddComponent<FlatMirror>().viewer = eyes;
+        glass.AddComponent<FlatMirror>().viewer = playerCamera;
     }
 }

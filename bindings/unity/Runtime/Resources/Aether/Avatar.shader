@@ -1,4 +1,5 @@
-// MToon, PBR and unlit, for URP and then for the built-in pipeline. AetherMaterials.cs sets its properties.
+// MToon, PBR and unlit shading. The first SubShader is for URP, and the second for the built-in pipeline.
+// AetherMaterials.cs sets the properties.
 Shader "Aether/Avatar"
 {
     Properties

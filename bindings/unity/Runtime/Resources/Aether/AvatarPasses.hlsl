@@ -1,4 +1,4 @@
-// The stages of Avatar.shader. A pipeline's file comes before this.
+// The vertex and fragment stages of Avatar.shader. Include Universal.hlsl or BuiltIn.hlsl before this file.
 #include "Material.hlsl"
 
 Varyings vertex_stage(Attributes v)
@@ -13,34 +13,36 @@ Varyings vertex_stage(Attributes v)
     result.tangent = float4(aether_direction_to_world(v.tangent.xyz), v.tangent.w * unity_WorldTransformParams.w);
     result.world = aether_to_world(v.vertex.xyz);
 #ifdef AETHER_SHADOW_CASTER
-    // An outline casts no shadow, which would darken the surface inside it.
+    // An outline must cast no shadow, which would darken the surface inside it, so its triangles collapse to a point.
     bool is_outline = aether_is_outline(get_permutation());
     result.pos = is_outline ? float4(0, 0, 0, 1) : aether_to_shadow_clip(result.world, result.normal);
 #else
-    float3 offset = get_outline_offset(result.world, result.normal, result.uvs);
-    result.world += offset;
+    float3 outline_offset = get_outline_offset(result.world, result.normal, result.uvs);
+    result.world += outline_offset;
     result.pos = aether_to_clip(result.world);
-    // The built-in pipeline's shadow coordinates start from this.
+    // The built-in pipeline's macro computes shadow coordinates from v.vertex, so that needs the outline's offset too.
     v.vertex.xyz = aether_to_object(result.world);
     AETHER_TRANSFER_SHADOW(result);
 #ifdef AETHER_MOTION
 #if UNITY_VERSION < 60000000
-    // The pass is tested against the camera's depth, and this bias keeps gaps out of it.
+    // This pass is depth-tested against the camera's depth buffer, and Unity's bias keeps it from failing in patches.
 #if UNITY_REVERSED_Z
     result.pos.z -= unity_MotionVectorsParams.z * result.pos.w;
 #else
     result.pos.z += unity_MotionVectorsParams.z * result.pos.w;
 #endif
 #endif
-    // Unity gives a skinned mesh's last positions if x is 1.
-    float3 before = unity_MotionVectorsParams.x == 1 ? v.previous_vertex : aether_to_object(result.world - offset);
+    // If x is 1, Unity supplies a skinned mesh's positions of the previous frame.
+    float3 previous_position = unity_MotionVectorsParams.x == 1 ? v.previous_vertex : aether_to_object(result.world - outline_offset);
     result.clip_now = mul(_NonJitteredViewProjMatrix, float4(result.world, 1));
-    result.clip_before = mul(_PrevViewProjMatrix, mul(UNITY_PREV_MATRIX_M, float4(before, 1)) + float4(offset, 0));
+    result.clip_before = mul(_PrevViewProjMatrix, mul(UNITY_PREV_MATRIX_M, float4(previous_position, 1)) + float4(outline_offset, 0));
 #endif
 #endif
     return result;
 }
 
+// Sets up instancing and stereo, and returns the pixel's surface. It discards a masked or faded pixel, so even the
+// stages that need no surface call it.
 AetherSurface begin_pixel(Varyings input, bool is_front_face)
 {
     UNITY_SETUP_INSTANCE_ID(input);
@@ -56,7 +58,7 @@ float4 depth_stage(Varyings input, bool is_front_face : SV_IsFrontFace) : SV_Tar
 
 float4 normal_stage(Varyings input, bool is_front_face : SV_IsFrontFace) : SV_Target
 {
-    // As one expression, this is an internal error of FXC.
+    // Keep these two statements apart: as one expression, they cause an internal error in FXC.
     AetherSurface surface = begin_pixel(input, is_front_face);
     return aether_encode_normal(surface.normal);
 }
@@ -83,7 +85,7 @@ float4 lit_stage(Varyings input, bool is_front_face : SV_IsFrontFace) : SV_Targe
     float3 lit = aether_direct(surface, view, light);
     float3 incoming = light.color * light.visibility;
 #ifdef AETHER_ADDS
-    // The base pass has drawn all that does not depend on this light.
+    // The base pass has drawn all that does not depend on this light, so subtract that part.
     float4 color = aether_finish(surface, lit, incoming);
     color.rgb -= aether_finish(surface, 0, 0).rgb;
 #else

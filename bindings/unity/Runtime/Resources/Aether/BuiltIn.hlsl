@@ -1,5 +1,5 @@
-// The built-in pipeline's transforms, lights and fog, under the names that Universal.hlsl also has.
-// A pass that is lit defines AETHER_LIT, and one that adds a light AETHER_ADDS too.
+// The built-in pipeline's transforms, lights and fog. Universal.hlsl defines the same functions for URP. A lit pass
+// defines AETHER_LIT, and a ForwardAdd pass also defines AETHER_ADDS.
 #include "UnityCG.cginc"
 #ifdef AETHER_LIT
 #include "UnityStandardUtils.cginc"
@@ -36,7 +36,8 @@ AetherLight aether_main_light(Varyings input)
     light.color = aether_decode(_LightColor0.rgb);
     light.visibility = 1;
 #ifdef AETHER_ADDS
-    // Unity gives falloff and shadow as one number. In a shadow, a further light adds nothing.
+    // Unity gives falloff and shadow as one number. It scales the colour, so an additional light adds nothing in
+    // shadow.
     light.color *= attenuation;
 #else
     light.visibility = attenuation;
@@ -44,7 +45,7 @@ AetherLight aether_main_light(Varyings input)
     return light;
 }
 
-// Each further light has a pass of its own.
+// This is empty, since each additional light has a separate ForwardAdd pass.
 void aether_add_lights(Varyings input, AetherSurface surface, AetherView view, inout float3 lit, inout float3 incoming) { }
 
 float3 aether_ambient(float3 normal) { return aether_decode(max(0, ShadeSH9(float4(normal, 1)))); }

@@ -1,4 +1,5 @@
-// Billboards and dots, for URP and then for the built-in pipeline. A vertex's alpha is its weight in a fade.
+// Billboards and dots. The first SubShader is for URP, and the second for the built-in pipeline. A vertex's alpha is
+// its weight in a fade between tiers.
 Shader "Aether/Distant"
 {
     Properties
@@ -80,7 +81,8 @@ Shader "Aether/Distant"
             #include "DistantPasses.hlsl"
             ENDHLSL
         }
-        // For the depth texture. Billboards are drawn with no shadow.
+        // The built-in pipeline fills its depth texture with the ShadowCaster pass. Billboards are drawn with shadows
+        // off.
         Pass
         {
             Name "Depth"

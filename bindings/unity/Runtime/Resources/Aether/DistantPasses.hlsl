@@ -1,4 +1,4 @@
-// The stages of Distant.shader. A pipeline's file comes before this.
+// The vertex and fragment stages of Distant.shader. Include Universal.hlsl or BuiltIn.hlsl before this file.
 
 CBUFFER_START(UnityPerMaterial)
     float _Round;
@@ -19,7 +19,8 @@ Varyings vertex_stage(Attributes v)
     return result;
 }
 
-// Gives the pixel's colour before any light, or discards it.
+// Returns the pixel's unlit colour. It discards a pixel outside the billboard's silhouette or the dot's disc, and one
+// that a fade leaves out.
 float4 begin_pixel(Varyings input)
 {
     UNITY_SETUP_INSTANCE_ID(input);

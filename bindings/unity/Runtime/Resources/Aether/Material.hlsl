@@ -1,6 +1,7 @@
 // An avatar material's properties, and its surface at a pixel.
 
-// The SRP Batcher needs every property here, and allows no array. The constants are an AetherMaterialConstants.
+// The SRP Batcher needs every property in this buffer, and allows no array. _Constants0 to _Constants31 are the vectors
+// of an AetherMaterialConstants.
 CBUFFER_START(UnityPerMaterial)
     float4 _Constants0, _Constants1, _Constants2, _Constants3, _Constants4, _Constants5, _Constants6, _Constants7,
         _Constants8, _Constants9, _Constants10, _Constants11, _Constants12, _Constants13, _Constants14, _Constants15,
@@ -8,12 +9,12 @@ CBUFFER_START(UnityPerMaterial)
         _Constants24, _Constants25, _Constants26, _Constants27, _Constants28, _Constants29, _Constants30, _Constants31;
     // The draw's permutation, as its low and its high 16 bits.
     float4 _Permutation;
-    // The range of the dither that is drawn: x <= dither < y.
+    // In a fade, only the pixels with x <= dither < y are drawn.
     float4 _Kept;
     float _Cull, _SrcBlend, _DstBlend, _ZWrite;
 CBUFFER_END
 
-// Named as their AETHER_SLOT_ is.
+// Each texture is named after its AETHER_SLOT_ constant, which the macros below rely on.
 Texture2D _BASE_COLOR;
 Texture2D _METALLIC_ROUGHNESS;
 Texture2D _NORMAL;
@@ -31,7 +32,7 @@ SamplerState sampler_BASE_COLOR, sampler_METALLIC_ROUGHNESS, sampler_NORMAL, sam
 uint get_permutation()
 {
     uint flags = ((uint)_Permutation.x | (uint)_Permutation.y << 16) & ~AETHER_DRAW_MTOON;
-    // As a constant, it leaves the other kind of shading out of the variant.
+    // Setting this bit from the keyword makes it a compile-time constant, so each variant has only one kind of shading.
 #ifdef AETHER_MTOON
     flags |= AETHER_DRAW_MTOON;
 #endif
@@ -49,19 +50,21 @@ AetherMaterialConstants get_material()
     return material;
 }
 
-// Each reads a slot into `texel`, if the draw has a texture there. The condition is uniform, so the branch is safe.
+// The SAMPLE macros read a slot into `texel` if the draw has a texture there. They use the caller's `permutation` and
+// `material`. The condition is uniform, so sampling inside the branch is safe.
 #define IF_BOUND(slot) [branch] if (aether_has_texture(permutation, AETHER_SLOT_##slot))
 #define SLOT_UV(slot, uvs) aether_texture_uv(material, AETHER_SLOT_##slot, uvs.xy, uvs.zw)
 #define SAMPLE_AT(texel, slot, uv) IF_BOUND(slot) texel = _##slot.Sample(sampler_##slot, uv)
 #define SAMPLE(texel, slot, uvs) SAMPLE_AT(texel, slot, SLOT_UV(slot, uvs))
 #define SAMPLE_LARGEST_MIP(texel, slot, uvs) IF_BOUND(slot) texel = _##slot.SampleLevel(sampler_##slot, SLOT_UV(slot, uvs), 0)
 
+// Applies MToon's UV animation to both UV sets.
 float4 animate(AetherMaterialConstants material, float4 uvs, float4 mask)
 {
     return float4(aether_animate_uv(material, uvs.xy, mask, _Time.y), aether_animate_uv(material, uvs.zw, mask, _Time.y));
 }
 
-// What an outline adds to a vertex, and zero for any other draw.
+// Returns the world-space offset of an outline's vertex, or zero for a draw that is no outline.
 float3 get_outline_offset(float3 world, float3 normal, float4 uvs)
 {
     uint permutation = get_permutation();
@@ -71,6 +74,7 @@ float3 get_outline_offset(float3 world, float3 normal, float4 uvs)
     SAMPLE_LARGEST_MIP(mask, UV_ANIMATION_MASK, uvs);
     float4 animated = animate(material, uvs, mask);
     SAMPLE_LARGEST_MIP(width, OUTLINE_WIDTH, animated);
+    // The height of the view at this vertex's depth, in world units.
     float screen_height = 2 * aether_to_clip(world).w / abs(UNITY_MATRIX_P[1][1]);
     return aether_outline_offset(material, permutation, normal, width, screen_height);
 }
@@ -84,7 +88,7 @@ AetherView get_view(float3 world)
     return view;
 }
 
-// It discards a pixel that the mask or a fade leaves out.
+// Samples the textures and returns the pixel's surface. It discards a pixel that the alpha mask or a fade leaves out.
 AetherSurface get_surface(Varyings input, AetherView view, bool is_front_face)
 {
     uint permutation = get_permutation();
@@ -118,7 +122,7 @@ AetherSurface get_surface(Varyings input, AetherView view, bool is_front_face)
     bool is_kept = aether_fade_keeps(input.pos.xy, _Kept.y, false) && aether_fade_keeps(input.pos.xy, 1 - _Kept.x, true);
     if (surface.is_hole || !is_kept) discard;
 #ifdef AETHER_SHADOW_CASTER
-    // The clear part of a blended hair card casts no shadow.
+    // The transparent part of a blended hair card casts no shadow.
     if (surface.alpha < 0.5) discard;
 #endif
 #endif

@@ -1,5 +1,8 @@
-// URP's transforms, lights and fog, under the names that BuiltIn.hlsl also has. A pass that is lit defines AETHER_LIT.
-// With this, each light's own quality decides. URP's four keywords for that would multiply the variants.
+// URP's transforms, lights and fog. BuiltIn.hlsl defines the same functions for the built-in pipeline. A lit pass
+// defines AETHER_LIT.
+
+// With _SHADOWS_SOFT always defined, each light's setting chooses its soft shadow quality at run time. URP's four
+// keywords for that would multiply the variants.
 #define _SHADOWS_SOFT 1
 #ifdef _REFLECTION_PROBE_ATLAS
 #define _REFLECTION_PROBE_BLENDING 1
@@ -27,7 +30,7 @@ float4 aether_to_shadow_clip(float3 world, float3 normal)
     float3 to_light = _LightDirection;
 #endif
     float4 position = TransformWorldToHClip(ApplyShadowBias(world, normal, to_light));
-    // What is before the near plane still casts.
+    // Clamp to the near plane, so that geometry in front of it still casts a shadow.
 #if UNITY_REVERSED_Z
     position.z = min(position.z, UNITY_NEAR_CLIP_VALUE * position.w);
 #else
@@ -68,17 +71,17 @@ AetherLight aether_main_light(Varyings input)
 void aether_add_light(uint index, Varyings input, AetherSurface surface, AetherView view, inout float3 lit, inout float3 incoming)
 {
     AetherLight light = aether_light(GetAdditionalLight(index, input.world, half4(1, 1, 1, 1)));
-    // In a shadow, a further light adds nothing.
+    // The shadow scales the colour, so an additional light adds nothing in shadow.
     light.color *= light.visibility;
     light.visibility = 1;
     lit += aether_direct(surface, view, light);
     incoming += light.color;
 }
 
-// It needs no keyword: where further lights are switched off, their count is 0.
+// Adds every additional light. This needs no keyword: if they are switched off, their count is 0.
 void aether_add_lights(Varyings input, AetherSurface surface, AetherView view, inout float3 lit, inout float3 incoming)
 {
-    // URP's loop reads a variable of this name.
+    // URP's LIGHT_LOOP_BEGIN macro reads a variable of this name.
     InputData inputData = (InputData)0;
     inputData.positionWS = input.world;
     inputData.normalizedScreenSpaceUV = GetNormalizedScreenSpaceUV(input.pos);

@@ -1,7 +1,8 @@
-// What the package's shaders share, in either pipeline. Packaging puts the library's shade.hlsl beside this.
+// The vertex formats and colour helpers that the package's shaders share in both pipelines. Packaging copies the
+// library's shade.hlsl into this folder.
 #include "shade.hlsl"
 
-// The built-in pipeline's macros know `vertex` and `pos` by name.
+// The built-in pipeline's macros need the members to be named `vertex` and `pos`.
 struct Attributes
 {
     float4 vertex : POSITION;
@@ -33,7 +34,8 @@ struct Varyings
     UNITY_VERTEX_OUTPUT_STEREO
 };
 
-// The shading is linear. A project in gamma space has textures, lights and a target that are not.
+// The shading works in linear space. In a gamma-space project, textures and lights are decoded to it, and the result is
+// encoded again.
 #ifdef UNITY_COLORSPACE_GAMMA
 float3 aether_decode(float3 color) { return pow(max(color, 0), 2.2); }
 float3 aether_encode(float3 color) { return pow(max(color, 0), 1 / 2.2); }
