@@ -18,7 +18,10 @@ macro_rules! components {
 
 components!(i8: 5120, u8: 5121, i16: 5122, u16: 5123, u32: 5125, f32: 5126);
 
-/// A document and its one buffer.
+/// The bytes of a file's header and of its two chunks' headers.
+const HEADER_BYTES: usize = 12 + 2 * 8;
+
+/// A glTF document and its one buffer.
 #[derive(Clone)]
 pub struct Glb {
     pub json: Value,
@@ -30,7 +33,7 @@ impl Glb {
         Self { json: json!({"asset": {"version": "2.0", "generator": "aether-avatar"}}), binary: Vec::new() }
     }
 
-    /// Appends to one of the document's arrays, and returns the index.
+    /// Appends `item` to the top-level array `section`, which is created if need be, and returns the item's index.
     pub fn push(&mut self, section: &str, item: Value) -> usize {
         match &mut self.json[section] {
             Value::Array(items) => {
@@ -44,6 +47,7 @@ impl Glb {
         }
     }
 
+    /// Appends `bytes` to the buffer as a new buffer view, and returns its index.
     pub fn view(&mut self, bytes: &[u8]) -> usize {
         let offset = self.binary.len();
         self.binary.extend(bytes);
@@ -51,6 +55,7 @@ impl Glb {
         self.push("bufferViews", json!({"buffer": 0, "byteOffset": offset, "byteLength": bytes.len()}))
     }
 
+    /// Adds an accessor with its bounds and a new buffer view, and returns its index. An `N` of 16 is a matrix.
     pub fn accessor<T: Component, const N: usize>(&mut self, elements: &[[T; N]]) -> usize {
         let kind = match N {
             1 => "SCALAR".to_owned(),
@@ -58,7 +63,7 @@ impl Glb {
             width => format!("VEC{width}"),
         };
         let bound = |pick: fn(f64, f64) -> f64| -> Vec<Option<f64>> {
-            (0..N).map(|place| elements.iter().map(|element| element[place].into()).reduce(pick)).collect()
+            (0..N).map(|component| elements.iter().map(|element| element[component].into()).reduce(pick)).collect()
         };
         let view = self.view(bytemuck::cast_slice(elements));
         let accessor = json!({
@@ -68,6 +73,7 @@ impl Glb {
         self.push("accessors", accessor)
     }
 
+    /// Packs the file. It declares the buffer unless the document already declares its buffers.
     pub fn to_bytes(&self) -> Vec<u8> {
         let mut json = self.json.clone();
         if json["buffers"].is_null() && !self.binary.is_empty() {
@@ -75,19 +81,12 @@ impl Glb {
         }
         let mut text = json.to_string().into_bytes();
         text.resize(text.len().next_multiple_of(4), b' ');
-        let size = |bytes: usize| (bytes as u32).to_le_bytes();
-        let total = size(28 + text.len() + self.binary.len());
-        [
-            b"glTF",
-            &size(2),
-            &total,
-            &size(text.len()),
-            b"JSON",
-            &text[..],
-            &size(self.binary.len()),
-            b"BIN\0",
-            &self.binary,
-        ]
-        .concat()
+        let word = |number: usize| (number as u32).to_le_bytes();
+        let version = word(2);
+        let file_length = word(HEADER_BYTES + text.len() + self.binary.len());
+        let header = [*b"glTF", version, file_length];
+        let json_header = [word(text.len()), *b"JSON"];
+        let binary_header = [word(self.binary.len()), *b"BIN\0"];
+        [header.as_flattened(), json_header.as_flattened(), &text, binary_header.as_flattened(), &self.binary].concat()
     }
 }

@@ -1,7 +1,8 @@
-//! The avatar's one texture: a column for each paint, which may change from top to bottom.
+//! The avatar's one texture: an atlas with a column for each paint, which is a vertical colour gradient.
 
 use glam::Vec3;
 
+/// A column of the texture. The variants are in the order of [`STOPS`].
 #[derive(Clone, Copy)]
 pub enum Paint {
     Skin,
@@ -32,7 +33,7 @@ const CREAM: u32 = 0xfbf1dc;
 const GOLD: u32 = 0xf6b83c;
 const NAVY: u32 = 0x33406b;
 
-/// For each paint, its sRGB colour at heights from 0 to 1. Two stops at one height make an edge.
+/// Each paint's gradient stops: a V from 0 at the top to 1, and an sRGB colour. Two stops at one V make a hard edge.
 const STOPS: [&[(f32, u32)]; COLUMNS as usize] = [
     &[(0.0, SKIN)],
     &[(0.0, 0xc85a38), (0.35, 0xe27a48), (0.45, 0xf0965c), (0.55, 0xde7244), (1.0, 0xb84c34)],
@@ -53,9 +54,9 @@ const STOPS: [&[(f32, u32)]; COLUMNS as usize] = [
 ];
 
 impl Paint {
-    /// The UV of this paint at a height from 0 to 1.
-    pub fn uv(self, height: f32) -> [f32; 2] {
-        [(self as u32 as f32 + 0.5) / COLUMNS as f32, height]
+    /// The UV in the middle of this paint's column, at `v`.
+    pub fn uv(self, v: f32) -> [f32; 2] {
+        [(self as u32 as f32 + 0.5) / COLUMNS as f32, v]
     }
 }
 
@@ -63,11 +64,13 @@ impl Paint {
 pub fn png() -> Vec<u8> {
     let rgb = |hex: u32| Vec3::from([16, 8, 0].map(|shift| f32::from((hex >> shift) as u8)));
     let image = image::RgbImage::from_fn(COLUMNS * COLUMN_TEXELS, HEIGHT, |x, y| {
-        let (stops, height) = (STOPS[(x / COLUMN_TEXELS) as usize], y as f32 / HEIGHT as f32);
-        let next = stops.partition_point(|stop| stop.0 <= height);
-        let (above, below) = (stops[next.saturating_sub(1)], stops[next.min(stops.len() - 1)]);
-        let share = if below.0 > above.0 { (height - above.0) / (below.0 - above.0) } else { 0.0 };
-        image::Rgb(rgb(above.1).lerp(rgb(below.1), share).round().as_u8vec3().into())
+        let stops = STOPS[(x / COLUMN_TEXELS) as usize];
+        let v = y as f32 / HEIGHT as f32;
+        let next = stops.partition_point(|&(stop_v, _)| stop_v <= v);
+        let (above_v, above_color) = stops[next.saturating_sub(1)];
+        let (below_v, below_color) = stops[next.min(stops.len() - 1)];
+        let t = if below_v > above_v { (v - above_v) / (below_v - above_v) } else { 0.0 };
+        image::Rgb(rgb(above_color).lerp(rgb(below_color), t).round().as_u8vec3().into())
     });
     let mut bytes = std::io::Cursor::new(Vec::new());
     image.write_to(&mut bytes, image::ImageFormat::Png).expect("writing to memory cannot fail");

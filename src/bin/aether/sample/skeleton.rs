@@ -2,9 +2,13 @@
 
 use glam::{Vec3, vec3};
 
+/// Each side's prefix for bone names, and the sign of its X coordinates.
 pub const SIDES: [(&str, f32); 2] = [("left", 1.0), ("right", -1.0)];
 
 pub const SHOULDER_HEIGHT: f32 = 1.06;
+pub const KNEE_HEIGHT: f32 = 0.39;
+/// The X coordinate of the left leg.
+pub const LEG_X: f32 = 0.068;
 
 /// Each finger's name, its left knuckle, and the step from one joint to the next.
 pub const FINGERS: [(&str, Vec3, Vec3); 5] = [
@@ -15,8 +19,9 @@ pub const FINGERS: [(&str, Vec3, Vec3); 5] = [
     ("Little", vec3(0.608, 1.060, -0.027), vec3(0.0175, 0.0, -0.004)),
 ];
 
-/// Each swinging chain's name, the bone that it hangs from, and its joints. The last is only a tail.
-pub const CHAINS: [(&str, &str, [Vec3; 4]); 4] = [
+/// Each spring chain's name, the bone that it hangs from, and its joints' positions. The last joint only marks the tip.
+/// The first three chains are hair, and the fourth is the scarf's end.
+pub const SPRING_CHAINS: [(&str, &str, [Vec3; 4]); 4] = [
     (
         "leftPigtail",
         "head",
@@ -42,7 +47,7 @@ pub const CHAINS: [(&str, &str, [Vec3; 4]); 4] = [
 pub struct Bone {
     pub name: String,
     pub parent: Option<usize>,
-    /// In model space.
+    /// The position in model space. No bone is rotated.
     pub position: Vec3,
     pub is_human: bool,
 }
@@ -51,6 +56,7 @@ pub struct Skeleton {
     pub bones: Vec<Bone>,
 }
 
+/// The VRM names of a finger's three bones, from the palm outward.
 pub fn finger_bones(side: &str, finger: &str) -> [String; 3] {
     let joints =
         if finger == "Thumb" { ["Metacarpal", "Proximal", "Distal"] } else { ["Proximal", "Intermediate", "Distal"] };
@@ -62,37 +68,37 @@ impl Skeleton {
         let mut skeleton = Self { bones: Vec::new() };
         let trunk =
             [("hips", 0.73), ("spine", 0.80), ("chest", 0.90), ("upperChest", 0.99), ("neck", 1.10), ("head", 1.17)];
-        skeleton.chain(None, true, trunk.map(|(name, height)| (name.to_owned(), Vec3::Y * height)));
+        skeleton.add_chain(None, true, trunk.map(|(name, height)| (name.to_owned(), Vec3::Y * height)));
         for (side, sign) in SIDES {
             let mirror = vec3(sign, 1.0, 1.0);
-            let sided = |(name, position): (&str, Vec3)| (format!("{side}{name}"), position * mirror);
-            skeleton.chain(Some("head"), true, [("Eye", vec3(0.02, 1.30, 0.02))].map(sided));
+            let on_this_side = |(name, position): (&str, Vec3)| (format!("{side}{name}"), position * mirror);
+            skeleton.add_chain(Some("head"), true, [on_this_side(("Eye", vec3(0.02, 1.30, 0.02)))]);
+
             let arm = [("Shoulder", 0.03), ("UpperArm", 0.125), ("LowerArm", 0.34), ("Hand", 0.54)];
-            skeleton.chain(
-                Some("upperChest"),
-                true,
-                arm.map(|(name, x)| (name, vec3(x, SHOULDER_HEIGHT, 0.0))).map(sided),
-            );
-            let leg = [("UpperLeg", 0.69, 0.0), ("LowerLeg", 0.39, 0.0), ("Foot", 0.09, 0.0), ("Toes", 0.025, 0.075)];
-            skeleton.chain(Some("hips"), true, leg.map(|(name, y, z)| (name, vec3(0.068, y, z))).map(sided));
+            let arm = arm.map(|(name, x)| (name, vec3(x, SHOULDER_HEIGHT, 0.0)));
+            skeleton.add_chain(Some("upperChest"), true, arm.map(on_this_side));
+
+            let leg =
+                [("UpperLeg", 0.69, 0.0), ("LowerLeg", KNEE_HEIGHT, 0.0), ("Foot", 0.09, 0.0), ("Toes", 0.025, 0.075)];
+            let leg = leg.map(|(name, y, z)| (name, vec3(LEG_X, y, z)));
+            skeleton.add_chain(Some("hips"), true, leg.map(on_this_side));
+
             for (finger, knuckle, step) in FINGERS {
-                let joints = finger_bones(side, finger)
-                    .into_iter()
-                    .zip([0.0, 1.0, 2.0].map(|joint| (knuckle + step * joint) * mirror));
-                skeleton.chain(Some(&format!("{side}Hand")), true, joints);
+                let positions = [0.0, 1.0, 2.0].map(|joint| (knuckle + step * joint) * mirror);
+                let joints = finger_bones(side, finger).into_iter().zip(positions);
+                skeleton.add_chain(Some(&format!("{side}Hand")), true, joints);
             }
         }
-        for (name, parent, joints) in CHAINS {
-            skeleton.chain(
-                Some(parent),
-                false,
-                joints.into_iter().enumerate().map(|(joint, position)| (format!("{name}{joint}"), position)),
-            );
+        for (name, parent, positions) in SPRING_CHAINS {
+            let joints =
+                positions.into_iter().enumerate().map(|(joint, position)| (format!("{name}{joint}"), position));
+            skeleton.add_chain(Some(parent), false, joints);
         }
         skeleton
     }
 
-    fn chain(&mut self, parent: Option<&str>, is_human: bool, joints: impl IntoIterator<Item = (String, Vec3)>) {
+    /// Adds bones by name and position. The first is a child of `parent`, and each other is a child of the one before.
+    fn add_chain(&mut self, parent: Option<&str>, is_human: bool, joints: impl IntoIterator<Item = (String, Vec3)>) {
         let mut parent = parent.map(|name| self.index(name));
         for (name, position) in joints {
             self.bones.push(Bone { name, parent, position, is_human });
@@ -100,6 +106,7 @@ impl Skeleton {
         }
     }
 
+    /// The index of the bone with this name. Panics if there is none.
     pub fn index(&self, name: &str) -> usize {
         self.bones.iter().position(|bone| bone.name == name).expect("the avatar's parts name only its own bones")
     }

@@ -4,16 +4,21 @@ use glam::{Mat4, Vec3};
 use serde_json::{Map, Value, json};
 
 use super::face::{MORPHS, NEUTRAL};
-use super::glb::Glb;
-use super::shape::Shape;
-use super::skeleton::{CHAINS, Skeleton};
+use super::glb::{Component, Glb};
+use super::skeleton::{SPRING_CHAINS, Skeleton};
+use super::surface::Surface;
 use super::{head, paint};
 
+// glTF's codes for buffer views' targets and for wrapping.
 const ARRAY_BUFFER: u32 = 34962;
 const ELEMENT_ARRAY_BUFFER: u32 = 34963;
 const CLAMP_TO_EDGE: u32 = 33071;
 
-pub fn write(skeleton: &Skeleton, body: &Shape) -> Glb {
+/// A lighter influence on a vertex is dropped.
+const MIN_WEIGHT: f32 = 1e-3;
+
+/// Builds the document, with `body` and the face as its two meshes. A bone's node has the bone's index.
+pub fn write(skeleton: &Skeleton, body: &Surface) -> Glb {
     let mut glb = Glb::new();
     write_skeleton(&mut glb, skeleton);
     write_materials(&mut glb);
@@ -26,30 +31,32 @@ pub fn write(skeleton: &Skeleton, body: &Shape) -> Glb {
         .map(|&point| ((point - head::CENTRE) / head::RADII / head::RADII).normalize().into())
         .collect();
     let mut face = primitive(&mut glb, &neutral, &normals, 1);
-    let targets = MORPHS.map(|(_, settings)| {
-        let moved = settings.build(skeleton).positions;
+    let targets = MORPHS.map(|(_, pose)| {
+        let moved = pose.build(skeleton).positions;
         let deltas: Vec<[f32; 3]> =
             moved.into_iter().zip(&neutral.positions).map(|(moved, rest)| (moved - rest).into()).collect();
-        json!({"POSITION": targeted(&mut glb, &deltas, ARRAY_BUFFER)})
+        json!({"POSITION": accessor_with_target(&mut glb, &deltas, ARRAY_BUFFER)})
     });
     face["targets"] = json!(targets);
     let body = primitive(&mut glb, body, &body.normals(), 0);
     glb.json["meshes"] = json!([
         {"name": "Body", "primitives": [body]},
-        {"name": "Face", "primitives": [face], "extras": {"targetNames": MORPHS.map(|morph| morph.0)}},
+        {"name": "Face", "primitives": [face], "extras": {"targetNames": MORPHS.map(|(name, _)| name)}},
     ]);
     let body_node = glb.push("nodes", json!({"name": "Body", "mesh": 0, "skin": 0}));
     let face_node = glb.push("nodes", json!({"name": "Face", "mesh": 1, "skin": 0}));
     glb.json["scene"] = json!(0);
     glb.json["scenes"] = json!([{"nodes": [0, body_node, face_node]}]);
     glb.json["extensionsUsed"] = json!(["VRMC_vrm", "VRMC_springBone", "VRMC_materials_mtoon", "KHR_materials_unlit"]);
-    glb.json["extensions"] = json!({"VRMC_vrm": vrm(skeleton, face_node), "VRMC_springBone": springs(skeleton)});
+    glb.json["extensions"] =
+        json!({"VRMC_vrm": vrm_extension(skeleton, face_node), "VRMC_springBone": spring_extension(skeleton)});
     glb
 }
 
-fn targeted<T: super::glb::Component, const N: usize>(glb: &mut Glb, elements: &[[T; N]], target: u32) -> usize {
+/// Adds an accessor whose buffer view has `target`, and returns its index.
+fn accessor_with_target<T: Component, const N: usize>(glb: &mut Glb, elements: &[[T; N]], target: u32) -> usize {
     let accessor = glb.accessor(elements);
-    // Each accessor has the newest view to itself.
+    // The last view is the one that was just added for this accessor.
     if let Some(view) = glb.json["bufferViews"].as_array_mut().and_then(|views| views.last_mut()) {
         view["target"] = json!(target);
     }
@@ -91,49 +98,60 @@ fn write_materials(glb: &mut Glb) {
     }
 }
 
-fn primitive(glb: &mut Glb, shape: &Shape, normals: &[[f32; 3]], material: usize) -> Value {
-    let (mut joints, mut weights) = (Vec::<[u8; 4]>::new(), Vec::<[f32; 4]>::new());
-    for influences in &shape.influences {
-        let mut kept: Vec<_> = influences.iter().copied().filter(|influence| influence.1 > 1e-3).take(4).collect();
-        let total: f32 = kept.iter().map(|influence| influence.1).sum();
+/// Adds a surface's accessors, and returns its glTF primitive.
+fn primitive(glb: &mut Glb, surface: &Surface, normals: &[[f32; 3]], material: usize) -> Value {
+    let mut joints = Vec::<[u8; 4]>::new();
+    let mut weights = Vec::<[f32; 4]>::new();
+    for influences in &surface.influences {
+        let mut kept: Vec<_> = influences.iter().copied().filter(|&(_, weight)| weight > MIN_WEIGHT).take(4).collect();
+        let total: f32 = kept.iter().map(|&(_, weight)| weight).sum();
         kept.resize(4, (0, 0.0));
-        joints.push(std::array::from_fn(|place| kept[place].0 as u8));
-        weights.push(std::array::from_fn(|place| kept[place].1 / total));
+        joints.push(std::array::from_fn(|slot| kept[slot].0 as u8));
+        weights.push(std::array::from_fn(|slot| kept[slot].1 / total));
     }
-    let positions: Vec<[f32; 3]> = shape.positions.iter().map(Vec3::to_array).collect();
+    let positions: Vec<[f32; 3]> = surface.positions.iter().map(Vec3::to_array).collect();
     json!({
         "attributes": {
-            "POSITION": targeted(glb, &positions, ARRAY_BUFFER),
-            "NORMAL": targeted(glb, normals, ARRAY_BUFFER),
-            "TEXCOORD_0": targeted(glb, &shape.uvs, ARRAY_BUFFER),
-            "JOINTS_0": targeted(glb, &joints, ARRAY_BUFFER),
-            "WEIGHTS_0": targeted(glb, &weights, ARRAY_BUFFER),
+            "POSITION": accessor_with_target(glb, &positions, ARRAY_BUFFER),
+            "NORMAL": accessor_with_target(glb, normals, ARRAY_BUFFER),
+            "TEXCOORD_0": accessor_with_target(glb, &surface.uvs, ARRAY_BUFFER),
+            "JOINTS_0": accessor_with_target(glb, &joints, ARRAY_BUFFER),
+            "WEIGHTS_0": accessor_with_target(glb, &weights, ARRAY_BUFFER),
         },
-        "indices": targeted::<u16, 1>(glb, bytemuck::cast_slice(&shape.triangles), ELEMENT_ARRAY_BUFFER),
+        "indices": accessor_with_target::<u16, 1>(glb, bytemuck::cast_slice(&surface.triangles), ELEMENT_ARRAY_BUFFER),
         "material": material,
     })
 }
 
-fn vrm(skeleton: &Skeleton, face_node: usize) -> Value {
-    let humans = skeleton.bones.iter().enumerate().filter(|entry| entry.1.is_human);
-    let human_bones: Map<_, _> = humans.map(|(node, bone)| (bone.name.clone(), json!({"node": node}))).collect();
-    let expression = |morphs: &[&str]| {
-        let bound = MORPHS.iter().enumerate().filter(|(_, morph)| morphs.contains(&morph.0));
-        json!({"morphTargetBinds": bound.map(|(index, _)| json!({"node": face_node, "index": index, "weight": 1})).collect::<Vec<_>>()})
+/// VRM's preset expressions, each bound to the morphs of the face's node.
+fn expression_presets(face_node: usize) -> Value {
+    let expression = |morph_names: &[&str]| {
+        let morphs = (0..MORPHS.len()).filter(|&index| morph_names.contains(&MORPHS[index].0));
+        let binds: Vec<_> = morphs.map(|index| json!({"node": face_node, "index": index, "weight": 1})).collect();
+        json!({"morphTargetBinds": binds})
     };
     let mut presets = json!({"blink": expression(&["blinkLeft", "blinkRight"])});
     for (vowel, viseme) in [("aa", "aa"), ("ih", "ih"), ("ou", "ou"), ("ee", "E"), ("oh", "oh")] {
         presets[vowel] = expression(&[&format!("viseme_{viseme}")]);
     }
-    for (name, _) in MORPHS.iter().filter(|morph| !morph.0.starts_with("viseme_") && morph.0 != "browsUp") {
+    // Every other morph but `browsUp` has the name of a preset.
+    for (name, _) in MORPHS.iter().filter(|(name, _)| !name.starts_with("viseme_") && *name != "browsUp") {
         presets[name] = expression(&[name]);
     }
-    // These have used the eyelids or the mouth already.
-    for (mood, overridden) in
-        [("happy", "Blink"), ("relaxed", "Blink"), ("sad", "Blink"), ("happy", "Mouth"), ("surprised", "Mouth")]
-    {
-        presets[mood][format!("override{overridden}")] = json!("blend");
+    // These emotions move the eyelids or the mouth themselves, so they fade out blinking or speech.
+    let overrides =
+        [("happy", "Blink"), ("relaxed", "Blink"), ("sad", "Blink"), ("happy", "Mouth"), ("surprised", "Mouth")];
+    for (emotion, overridden) in overrides {
+        presets[emotion][format!("override{overridden}")] = json!("blend");
     }
+    presets
+}
+
+/// The `VRMC_vrm` extension.
+fn vrm_extension(skeleton: &Skeleton, face_node: usize) -> Value {
+    let humans = skeleton.bones.iter().enumerate().filter(|(_, bone)| bone.is_human);
+    let human_bones: Map<_, _> = humans.map(|(node, bone)| (bone.name.clone(), json!({"node": node}))).collect();
+    let presets = expression_presets(face_node);
     let range = json!({"inputMaxValue": 90, "outputScale": 6});
     json!({
         "specVersion": "1.0",
@@ -151,9 +169,10 @@ fn vrm(skeleton: &Skeleton, face_node: usize) -> Value {
     })
 }
 
-fn springs(skeleton: &Skeleton) -> Value {
-    let skull = head::CENTRE - skeleton.bones[skeleton.index("head")].position;
-    let springs = CHAINS.map(|(name, ..)| {
+/// The `VRMC_springBone` extension.
+fn spring_extension(skeleton: &Skeleton) -> Value {
+    let skull_offset = head::CENTRE - skeleton.bones[skeleton.index("head")].position;
+    let springs = SPRING_CHAINS.map(|(name, ..)| {
         let (stiffness, gravity) = if name == "tuft" { (3.0, 0.0) } else { (0.9, 0.08) };
         let joints = [0, 1, 2, 3].map(|joint| {
             json!({"node": skeleton.index(&format!("{name}{joint}")), "hitRadius": 0.015, "stiffness": stiffness, "gravityPower": gravity, "dragForce": 0.45})
@@ -163,7 +182,7 @@ fn springs(skeleton: &Skeleton) -> Value {
     json!({
         "specVersion": "1.0",
         "colliders": [
-            {"node": skeleton.index("head"), "shape": {"sphere": {"offset": skull.to_array(), "radius": 0.17}}},
+            {"node": skeleton.index("head"), "shape": {"sphere": {"offset": skull_offset.to_array(), "radius": 0.17}}},
             {"node": skeleton.index("chest"), "shape": {"capsule": {"offset": [0, -0.1, 0], "tail": [0, 0.1, 0], "radius": 0.105}}},
         ],
         "colliderGroups": [{"name": "body", "colliders": [0, 1]}],
