@@ -113,7 +113,6 @@ pub use world::{
 pub mod tool {
     pub use crate::bake::{Painter, Picture, Style, View};
     pub use crate::model::abilities::Abilities;
-    pub use crate::model::strands::with_spring_joints;
     #[cfg(feature = "gpu")]
     pub use crate::world::skin_again;
 }

@@ -20,8 +20,6 @@ mod options;
 mod simplified;
 mod size_bounds;
 mod stats;
-#[cfg(feature = "cli")]
-pub(crate) mod strands;
 mod text;
 
 use std::collections::HashMap;

@@ -1,4 +1,4 @@
-//! A WAV file, fed to a voice as it would arrive live.
+//! Reads WAV files, and feeds audio to a [`Voice`] piece by piece, as it would arrive live.
 
 use std::path::Path;
 
@@ -6,15 +6,20 @@ use aether_avatar::Voice;
 use anyhow::{Context, Result, ensure};
 use ryf::{ChannelMode, DecodeOptions};
 
+/// The fraction of a sample that is added before rounding down, so that a time exactly on a sample does not fall short.
+const ROUNDING_SLACK: f64 = 1e-3;
+
 #[derive(Clone)]
 pub struct Audio {
-    /// Interleaved.
+    /// The samples, with the channels interleaved.
     pub samples: Vec<f32>,
+    /// Samples per second in each channel.
     pub rate: u32,
     pub channels: u32,
 }
 
 impl Audio {
+    /// Reads a WAV file, mixed down to mono.
     pub fn read(path: &Path) -> Result<Self> {
         Self::read_wav(path).with_context(|| path.display().to_string())
     }
@@ -24,29 +29,36 @@ impl Audio {
         let wav = ryf::read_with(path, &options).context("the file cannot be read as a WAV")?;
         ensure!(wav.frames() > 0, "the WAV says that it has no samples; if its recorder did not finish, save it again");
         let audio = Self { samples: wav.channels.concat(), rate: wav.sample_rate, channels: 1 };
-        audio.speaker().map(drop).map(|()| audio)
+        // Report a sample rate that a voice refuses now, while the error can name the file.
+        audio.feed()?;
+        Ok(audio)
     }
 
+    /// The length in seconds.
     pub fn duration(&self) -> f32 {
         self.samples.len() as f32 / (self.rate * self.channels) as f32
     }
 
-    pub fn speaker(&self) -> Result<Speaker<'_>> {
-        Ok(Speaker { voice: Voice::new(self.rate, self.channels)?, audio: self, pushed: 0 })
+    /// Makes a new voice, and a feed that pushes this audio to it from the start.
+    pub fn feed(&self) -> Result<VoiceFeed<'_>> {
+        Ok(VoiceFeed { voice: Voice::new(self.rate, self.channels)?, audio: self, pushed_samples: 0 })
     }
 }
 
-pub struct Speaker<'a> {
+/// A voice, and the audio that is being pushed to it.
+pub struct VoiceFeed<'a> {
     pub voice: Voice,
     audio: &'a Audio,
-    pushed: usize,
+    pushed_samples: usize,
 }
 
-impl Speaker<'_> {
-    /// Pushes what is left up to this second.
-    pub fn speak_until(&mut self, time: f64) {
-        let end = ((time * f64::from(self.audio.rate) + 1e-3) as usize * self.audio.channels as usize)
-            .clamp(self.pushed, self.audio.samples.len());
-        self.voice.push(&self.audio.samples[std::mem::replace(&mut self.pushed, end)..end]);
+impl VoiceFeed<'_> {
+    /// Pushes the samples before `time`, in seconds, that have not been pushed yet.
+    pub fn push_until(&mut self, time: f64) {
+        let samples_per_channel = (time * f64::from(self.audio.rate) + ROUNDING_SLACK) as usize;
+        let start = self.pushed_samples;
+        let end = (samples_per_channel * self.audio.channels as usize).clamp(start, self.audio.samples.len());
+        self.voice.push(&self.audio.samples[start..end]);
+        self.pushed_samples = end;
     }
 }

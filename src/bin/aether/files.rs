@@ -1,4 +1,4 @@
-//! Reading models, and writing files whole or not at all.
+//! Reads files and models within the load limits, and writes files atomically.
 
 use std::collections::BTreeSet;
 use std::fs::File;
@@ -9,9 +9,10 @@ use std::sync::Mutex;
 use aether_avatar::{LoadLimits, LoadOptions, Model};
 use anyhow::{Context, Result, ensure};
 
-use crate::loading::Overrides;
+use crate::overrides::LoadOverrides;
 use crate::{sample, terminal};
 
+/// Reads a whole file, which must be within the default load limit.
 pub fn read(path: &Path) -> Result<Vec<u8>> {
     read_at_most(path, LoadLimits::default().file_bytes).with_context(|| path.display().to_string())
 }
@@ -19,12 +20,12 @@ pub fn read(path: &Path) -> Result<Vec<u8>> {
 fn read_at_most(path: &Path, limit: u64) -> Result<Vec<u8>> {
     let file = File::open(path)?;
     let size = file.metadata()?.len();
-    let mut bytes = Vec::with_capacity(if size <= limit { size as usize } else { 0 });
-    // A pipe or a device has no size to go by.
-    ensure!(
-        size <= limit && file.take(limit + 1).read_to_end(&mut bytes)? as u64 <= limit,
-        "the file is past the load limit of {limit} bytes"
-    );
+    let too_large = || format!("the file is past the load limit of {limit} bytes");
+    ensure!(size <= limit, too_large());
+    // A pipe or a device reports no size, so the read itself is limited too.
+    let mut bytes = Vec::with_capacity(size as usize);
+    file.take(limit + 1).read_to_end(&mut bytes)?;
+    ensure!(bytes.len() as u64 <= limit, too_large());
     Ok(bytes)
 }
 
@@ -32,28 +33,28 @@ fn read_at_most(path: &Path, limit: u64) -> Result<Vec<u8>> {
 fn read_inside(folder: &Path, name: &str, limit: u64) -> Result<Vec<u8>> {
     const OUTSIDE: &str = "it is outside the model's folder";
     let name = name.replace('\\', "/");
-    // Checked before the file system is asked, so that a network path is never contacted.
-    ensure!(
-        Path::new(&name).components().all(|part| !matches!(part, Component::Prefix(_) | Component::RootDir)),
-        OUTSIDE
-    );
+    // An absolute path is refused before the file system sees it, so that a network path is never contacted.
+    let is_relative =
+        Path::new(&name).components().all(|part| !matches!(part, Component::Prefix(_) | Component::RootDir));
+    ensure!(is_relative, OUTSIDE);
     let path = folder.join(name).canonicalize()?;
     ensure!(path.starts_with(folder.canonicalize()?), OUTSIDE);
     ensure!(path.is_file(), "it is not a plain file");
     read_at_most(&path, limit)
 }
 
-/// Hands a file's bytes to `load`, with the files that it names.
-pub fn load<T>(path: &Path, load: impl FnOnce(&[u8], &LoadOptions<'_>) -> Result<T>) -> Result<T> {
+/// Reads a file and the external files that it names, and calls `load` with its bytes and options that hold the rest.
+/// An external file that cannot be read is left out, with a warning.
+pub fn with_contents<T>(path: &Path, load: impl FnOnce(&[u8], &LoadOptions<'_>) -> Result<T>) -> Result<T> {
     let bytes = read(path)?;
     let mut options = LoadOptions::default();
-    options.bvh = Overrides::get().bvh();
-    let mut allowed = options.limits.file_bytes - bytes.len() as u64;
+    options.bvh = LoadOverrides::get().bvh();
+    let mut bytes_left = options.limits.file_bytes - bytes.len() as u64;
     let mut external = Vec::new();
     for name in Model::external_files(&bytes, &options).with_context(|| path.display().to_string())? {
-        match read_inside(folder(path), &name, allowed) {
+        match read_inside(folder_of(path), &name, bytes_left) {
             Ok(bytes) => {
-                allowed -= bytes.len() as u64;
+                bytes_left -= bytes.len() as u64;
                 external.push((name, bytes));
             }
             Err(cause) => terminal::note(format_args!("warning: {}: not reading {name:?}: {cause}", path.display())),
@@ -64,28 +65,31 @@ pub fn load<T>(path: &Path, load: impl FnOnce(&[u8], &LoadOptions<'_>) -> Result
     load(&bytes, &options).with_context(|| path.display().to_string())
 }
 
-/// A model, with the bones that the command line names. `adjust` has the last word on its options.
-pub fn model_with(path: &Path, adjust: impl FnOnce(&mut LoadOptions<'_>)) -> Result<Model> {
-    load(path, |bytes, options| {
+/// Loads a model with the command line's overrides, and does not print its warnings. `adjust` can change the options
+/// after the BVH overrides have been applied.
+pub fn load_model_quietly(path: &Path, adjust: impl FnOnce(&mut LoadOptions<'_>)) -> Result<Model> {
+    with_contents(path, |bytes, options| {
         let mut options = *options;
         adjust(&mut options);
         let model = Model::load(bytes, &options)?;
-        // Only a loaded model says which node has a name.
-        let human_bones = Overrides::get().human_bones(&model);
+        // `--bone` gives nodes by name and the options take indices, so a model that it applies to is loaded twice.
+        let human_bones = LoadOverrides::get().human_bones(&model);
         options.human_bones = &human_bones;
         Ok(if human_bones.is_empty() { model } else { Model::load(bytes, &options)? })
     })
 }
 
-/// A model, whose warnings are shown.
-pub fn model(path: &Path) -> Result<Model> {
-    model_with(path, |_| {}).inspect(|model| show_warnings(model, path))
+/// Loads a model with the command line's overrides, and prints its warnings.
+pub fn load_model(path: &Path) -> Result<Model> {
+    let model = load_model_quietly(path, |_| {})?;
+    show_warnings(&model, path);
+    Ok(model)
 }
 
-/// Once for each file, however often it is read.
+/// Prints a model's warnings, unless those of the same path have been printed already.
 pub fn show_warnings(model: &Model, path: &Path) {
-    static SHOWN: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
-    if !SHOWN.lock().unwrap().insert(path.to_owned()) {
+    static SHOWN_PATHS: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
+    if !SHOWN_PATHS.lock().unwrap().insert(path.to_owned()) {
         return;
     }
     for warning in model.warnings() {
@@ -93,51 +97,56 @@ pub fn show_warnings(model: &Model, path: &Path) {
     }
 }
 
-/// A file that another names, within that one's folder.
-pub fn model_beside(path: &Path, name: &str) -> Result<Model> {
-    Ok(Model::load(&read_inside(folder(path), name, LoadLimits::default().file_bytes)?, &LoadOptions::default())?)
+/// Loads the model `name`, which the file at `referrer` names and which must be within that file's folder.
+pub fn load_model_beside(referrer: &Path, name: &str) -> Result<Model> {
+    let bytes = read_inside(folder_of(referrer), name, LoadLimits::default().file_bytes)?;
+    Ok(Model::load(&bytes, &LoadOptions::default())?)
 }
 
-pub fn model_or_sample(path: Option<&Path>) -> Result<Model> {
-    path.map_or_else(|| Ok(Model::load(&sample::vrm(), &LoadOptions::default())?), model)
-}
-
-/// Parses an output's path. Another extension is most likely a slip that would overwrite an input.
-pub fn ending_in(wanted: &'static str) -> impl Fn(&str) -> Result<PathBuf> + Clone {
-    move |path| {
-        let fits = Path::new(path).extension().is_none_or(|own| own.eq_ignore_ascii_case(wanted));
-        ensure!(fits, "give a name that ends in .{wanted}");
-        Ok(path.into())
+/// Loads the model at `path`, or the built-in avatar if there is no path.
+pub fn load_model_or_sample(path: Option<&Path>) -> Result<Model> {
+    match path {
+        Some(path) => load_model(path),
+        None => Ok(Model::load(&sample::vrm(), &LoadOptions::default())?),
     }
 }
 
-fn folder(path: &Path) -> &Path {
+/// The folder that holds `path`, which is `.` for a bare file name.
+fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
-/// Writes an `.aavatar`, with its billboard. `source` is the file that the model came from.
+/// Bakes a model's billboard and writes the model as an `.aavatar`. `source` is the model's file, for warnings.
 pub fn write_model(model: &Model, source: &Path, out: &Path) -> Result<()> {
-    if let Some(Err(cause)) = (!model.indices().is_empty()).then(|| model.bake_atlas()) {
+    if !model.indices().is_empty()
+        && let Err(cause) = model.bake_atlas()
+    {
         terminal::note(format_args!("warning: {}: there will be no billboard, because {cause}", source.display()));
     }
     write(out, &model.to_aavatar())
 }
 
-/// Writes beside the target and renames, so that a failure leaves what was there.
+/// Writes a file whole. A failure leaves any earlier file as it was.
 pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
-    let attempt = || -> std::io::Result<()> {
-        let existing = path.metadata().ok();
-        // Renaming over a device or a pipe would replace it.
-        if existing.as_ref().is_some_and(|existing| !existing.is_file()) {
-            return std::fs::write(path, bytes);
-        }
-        let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-        let mut temporary =
-            tempfile::Builder::new().prefix(".aether").make_in(folder(&target), |name| File::create_new(name))?;
-        temporary.write_all(bytes)?;
-        existing.map_or(Ok(()), |existing| temporary.as_file().set_permissions(existing.permissions()))?;
-        temporary.as_file().sync_all()?;
-        temporary.persist(&target).map(drop).map_err(|failure| failure.error)
-    };
-    attempt().with_context(|| format!("cannot write {}", path.display()))
+    write_and_rename(path, bytes).with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// Writes a temporary file beside the target, with the target's permissions, and renames it over the target.
+fn write_and_rename(path: &Path, bytes: &[u8]) -> std::io::Result<()> {
+    let existing = path.metadata().ok();
+    // Renaming over a device or a pipe would replace it, so those are written directly.
+    if existing.as_ref().is_some_and(|existing| !existing.is_file()) {
+        return std::fs::write(path, bytes);
+    }
+    // Resolve a symbolic link, so that its target is replaced and the link stays.
+    let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    let mut temporary =
+        tempfile::Builder::new().prefix(".aether").make_in(folder_of(&target), |name| File::create_new(name))?;
+    temporary.write_all(bytes)?;
+    if let Some(existing) = existing {
+        temporary.as_file().set_permissions(existing.permissions())?;
+    }
+    temporary.as_file().sync_all()?;
+    temporary.persist(&target).map_err(|failure| failure.error)?;
+    Ok(())
 }

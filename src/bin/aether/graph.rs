@@ -1,42 +1,45 @@
-//! The graph that `--graph` names.
+//! Loads the animation graph that `--graph` names, and plays it on an avatar.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use aether_avatar::{AnimationGraph, Avatar, BodyConfig, GraphDefinition};
 use anyhow::{Context, Result};
 
-use crate::files;
-use crate::stage::weighted;
+use crate::{files, parse};
 
 #[derive(clap::Args)]
-pub struct Animating {
+pub struct GraphFlags {
     /// Play a graph's JSON, or "locomotion". A clip's name that ends in .vrma, .bvh or .glb is a file beside it
     #[arg(long, value_name = "FILE", conflicts_with = "clip")]
     graph: Option<PathBuf>,
     /// Set one of its parameters; may be repeated
-    #[arg(long, value_name = "NAME=VALUE", value_parser = weighted, requires = "graph")]
+    #[arg(long, value_name = "NAME=VALUE", value_parser = parse::named_weight, requires = "graph")]
     parameter: Vec<(String, f32)>,
 }
 
+/// Loads a graph's JSON. A clip's name that has a dot in it means the first clip of that file, beside the JSON.
 fn load(path: &Path) -> Result<AnimationGraph> {
     let definition = GraphDefinition::from_json(&files::read(path)?)?;
-    let states = definition.layers.iter().flat_map(|layer| &layer.states);
-    let names: std::collections::BTreeSet<&String> =
-        states.flat_map(|state| state.clip.iter().chain(state.clips.iter().map(|clip| &clip.0))).collect();
-    let models = names
-        .into_iter()
-        .filter(|name| name.contains('.'))
-        .map(|name| Ok((name, files::model_beside(path, name).with_context(|| format!("clip {name:?}"))?)));
-    let models = models.collect::<Result<Vec<_>>>()?;
-    Ok(AnimationGraph::new(
-        &definition,
-        &models.iter().map(|(name, model)| (name.as_str(), model, 0)).collect::<Vec<_>>(),
-    )?)
+    let mut clip_names = BTreeSet::<&String>::new();
+    for state in definition.layers.iter().flat_map(|layer| &layer.states) {
+        clip_names.extend(&state.clip);
+        clip_names.extend(state.clips.iter().map(|clip| &clip.0));
+    }
+    let mut models = Vec::new();
+    for name in clip_names.into_iter().filter(|name| name.contains('.')) {
+        let model = files::load_model_beside(path, name).with_context(|| format!("clip {name:?}"))?;
+        models.push((name, model));
+    }
+    let clips: Vec<_> = models.iter().map(|(name, model)| (name.as_str(), model, 0)).collect();
+    Ok(AnimationGraph::new(&definition, &clips)?)
 }
 
-impl Animating {
-    /// Under trackers, the graph keeps the legs.
-    pub fn prepare(&self, avatar: &mut Avatar, config: &mut BodyConfig) -> Result<()> {
+impl GraphFlags {
+    /// Gives `avatar` the graph and its parameters. Does nothing without `--graph`.
+    ///
+    /// The avatar also gets `config`, changed so that the graph moves the legs even when there are trackers.
+    pub fn apply(&self, avatar: &mut Avatar, mut config: BodyConfig) -> Result<()> {
         let Some(path) = &self.graph else { return Ok(()) };
         let graph = if path == "locomotion" {
             AnimationGraph::locomotion()
@@ -45,13 +48,12 @@ impl Animating {
         };
         avatar.set_graph(&graph);
         for (name, value) in &self.parameter {
-            avatar.set_parameter(
-                graph.find_parameter(name).with_context(|| format!("the graph has no parameter {name:?}"))?,
-                *value,
-            )?;
+            let parameter =
+                graph.find_parameter(name).with_context(|| format!("the graph has no parameter {name:?}"))?;
+            avatar.set_parameter(parameter, *value)?;
         }
         config.leg_weights = [0.0; 2];
-        avatar.set_body_config(*config);
+        avatar.set_body_config(config);
         Ok(())
     }
 }

@@ -1,4 +1,4 @@
-//! `aether inspect`.
+//! `aether inspect`: reports a model's contents, licence and rating, as text or as JSON.
 
 use std::path::PathBuf;
 
@@ -7,7 +7,13 @@ use aether_avatar::{AvatarRatingBucket, HumanBone, Meta, Metric, Model, Performa
 use anyhow::{Context, Result};
 use serde_json::{Map, Value, json};
 
-use crate::{files, heavy, rating, terminal};
+use crate::{costs, files, rating, terminal};
+
+/// A line of the text report: its label and its text. A row with no text is not printed.
+type Row = (&'static str, String);
+
+/// The number of costliest meshes, and of costliest images, that the text report lists.
+const COSTLIEST_LISTED: usize = 5;
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -22,21 +28,24 @@ pub struct Options {
 }
 
 pub fn run(options: &Options) -> Result<()> {
-    let model = files::model_with(&options.model, |_| {})?;
-    terminal::print(if options.json { terminal::json(&report(&model)) } else { describe(&model) })?;
+    // The warnings are part of the report.
+    let model = files::load_model_quietly(&options.model, |_| {})?;
+    terminal::print(if options.json { terminal::escaped_json(&json_report(&model)) } else { text_report(&model) })?;
     let minimum = options.minimum.unwrap_or(AvatarRatingBucket::OverBudget);
     PerformanceBudgetTable::default().admit(model.stats(), minimum).with_context(|| options.model.display().to_string())
 }
 
+/// What to cut to reach the next better rating. Empty for a model that has the best.
 fn advice(model: &Model) -> Vec<String> {
-    let cuts = model.rating().better().map(|goal| PerformanceBudgetTable::default().advice(model.stats(), goal));
-    cuts.iter().flatten().map(ToString::to_string).collect()
+    let Some(goal) = model.rating().better() else { return Vec::new() };
+    PerformanceBudgetTable::default().advice(model.stats(), goal).iter().map(ToString::to_string).collect()
 }
 
-fn expressions(model: &Model) -> Vec<&str> {
+fn expression_names(model: &Model) -> Vec<&str> {
     model.expressions().iter().map(|expression| expression.name.as_str()).collect()
 }
 
+/// Maps each human bone that the model has to its node's name.
 fn humanoid(model: &Model) -> Map<String, Value> {
     HumanBone::ALL
         .iter()
@@ -44,7 +53,7 @@ fn humanoid(model: &Model) -> Map<String, Value> {
         .collect()
 }
 
-fn report(model: &Model) -> Value {
+fn json_report(model: &Model) -> Value {
     let count = |metric| model.stats().get(metric);
     let abilities = Abilities::of(model);
     let mut report = json!({
@@ -57,10 +66,10 @@ fn report(model: &Model) -> Value {
         "looks": abilities.looks,
         "height": abilities.height,
         "viewpoint": abilities.viewpoint.map(|(position, is_guessed)| json!({"position": position, "is_guessed": is_guessed})),
-        "meshes": heavy::meshes(model),
-        "images": heavy::images(model),
+        "meshes": costs::meshes(model),
+        "images": costs::images(model),
         "humanoid": humanoid(model),
-        "expressions": expressions(model),
+        "expressions": expression_names(model),
         "clips": model.clips().iter().map(|clip| json!({"name": clip.name, "duration": clip.duration})).collect::<Value>(),
         "rating": model.rating().to_string(),
         "spring_rating": PerformanceBudgetTable::default().rate(Metric::SpringJoints, count(Metric::SpringJoints)).to_string(),
@@ -74,9 +83,10 @@ fn report(model: &Model) -> Value {
     report
 }
 
-fn terms(meta: &Meta) -> String {
+/// The licence's terms, on one line.
+fn terms_text(meta: &Meta) -> String {
     let Some(terms) = meta.terms else { return "none stated".to_owned() };
-    let allowed = [
+    let permissions = [
         (terms.allows_redistribution, "redistribution"),
         (terms.allows_no_credit, "use without credit"),
         (terms.allows_violence, "violent use"),
@@ -84,7 +94,9 @@ fn terms(meta: &Meta) -> String {
         (terms.allows_political_use, "political or religious use"),
         (terms.allows_antisocial_use, "antisocial use"),
     ];
-    let allowed: Vec<&str> = allowed.into_iter().filter(|term| term.0).map(|term| term.1).collect();
+    let allowed: Vec<&str> =
+        permissions.into_iter().filter_map(|(is_allowed, name)| is_allowed.then_some(name)).collect();
+    // An enum is shown by its JSON name, with spaces for underscores.
     let words = |term: Value| term.as_str().unwrap_or("").replace('_', " ");
     format!(
         "wearers: {}; commercial use: {}; modification: {}; also allows: {}",
@@ -95,73 +107,86 @@ fn terms(meta: &Meta) -> String {
     )
 }
 
-fn ability_rows(model: &Model) -> [(&'static str, String); 5] {
+fn ability_rows(model: &Model) -> [Row; 5] {
     let abilities = Abilities::of(model);
-    let means = |means: Option<&str>| means.map_or("no".to_owned(), |means| format!("yes, with {means}"));
+    let yes_or_no = |means: Option<&str>| means.map_or("no".to_owned(), |means| format!("yes, with {means}"));
     let measured = if abilities.viewpoint.is_some() { "to the eyes" } else { "along its longest side" };
     let viewpoint = abilities.viewpoint.map(|([x, y, z], is_guessed)| {
         format!("{x:.3}, {y:.3}, {z:.3} ({})", if is_guessed { "guessed" } else { "from the file" })
     });
     [
-        ("talks", means(abilities.talks)),
-        ("blinks", means(abilities.blinks)),
-        ("looks", means(abilities.looks)),
+        ("talks", yes_or_no(abilities.talks)),
+        ("blinks", yes_or_no(abilities.blinks)),
+        ("looks", yes_or_no(abilities.looks)),
         ("height", format!("{:.2} m {measured}", abilities.height)),
         ("viewpoint", viewpoint.unwrap_or_default()),
     ]
 }
 
-/// The first few, of which only the first is labelled.
-fn heaviest_rows(label: &'static str, items: &[impl ToString]) -> Vec<(&'static str, String)> {
-    const LISTED: usize = 5;
+/// Rows for the first few `items`. Only the first row has the label.
+fn costliest_rows(label: &'static str, items: &[impl ToString]) -> Vec<Row> {
     let labels = std::iter::once(label).chain(std::iter::repeat(""));
-    labels.zip(items.iter().take(LISTED).map(ToString::to_string)).collect()
+    labels.zip(items.iter().take(COSTLIEST_LISTED).map(ToString::to_string)).collect()
 }
 
-fn describe(model: &Model) -> String {
-    let (meta, budget, human_bones) = (model.meta(), PerformanceBudgetTable::default(), humanoid(model).len());
-    let licenses: Vec<&str> =
-        [&meta.license_url].into_iter().chain(&meta.other_license_urls).map(String::as_str).collect();
-    let (meshes, morphs, materials, images) =
-        (model.meshes().len(), model.morphs().len(), model.materials().len(), model.images().len());
-    let clips = model
-        .clips()
-        .iter()
-        .enumerate()
-        .map(|(index, clip)| format!("{index} {:?} ({:.2} s)", clip.name, clip.duration));
-    let mut rows = vec![
+fn licence_rows(meta: &Meta) -> [Row; 5] {
+    let urls: Vec<&str> =
+        std::iter::once(&meta.license_url).chain(&meta.other_license_urls).map(String::as_str).collect();
+    [
         ("name", meta.name.clone()),
         ("authors", meta.authors.join(", ")),
         ("copyright", meta.copyright.clone()),
-        ("licence", licenses.join(" ").trim().to_owned()),
-        ("terms", terms(meta)),
+        ("licence", urls.join(" ").trim().to_owned()),
+        ("terms", terms_text(meta)),
+    ]
+}
+
+fn content_rows(model: &Model) -> [Row; 5] {
+    let meshes = model.meshes().len();
+    let morphs = model.morphs().len();
+    let materials = model.materials().len();
+    let images = model.images().len();
+    let simplified = model.simplified();
+    let human_bones = humanoid(model).len();
+    let mut clips = Vec::new();
+    for (index, clip) in model.clips().iter().enumerate() {
+        clips.push(format!("{index} {:?} ({:.2} s)", clip.name, clip.duration));
+    }
+    [
         ("contents", format!("meshes: {meshes}, morph targets: {morphs}, materials: {materials}, images: {images}")),
         (
             "simplified",
-            format!(
-                "{} triangles, {} vertices",
-                model.simplified().indices().len() / 3,
-                model.simplified().vertices().len()
-            ),
+            format!("{} triangles, {} vertices", simplified.indices().len() / 3, simplified.vertices().len()),
         ),
         ("humanoid", if human_bones == 0 { "no".to_owned() } else { format!("{human_bones} bones") }),
-        ("expressions", expressions(model).join(", ")),
-        ("clips", clips.collect::<Vec<_>>().join(", ")),
-    ];
-    rows.extend(ability_rows(model));
-    rows.extend(heaviest_rows("heavy meshes", &heavy::meshes(model)));
-    rows.extend(heaviest_rows("heavy images", &heavy::images(model)));
-    rows.push(("rating", model.rating().to_string()));
+        ("expressions", expression_names(model).join(", ")),
+        ("clips", clips.join(", ")),
+    ]
+}
+
+/// The overall rating, each metric's rating and count, and the advice.
+fn rating_rows(model: &Model) -> Vec<Row> {
+    let budget = PerformanceBudgetTable::default();
+    let mut rows = vec![("rating", model.rating().to_string())];
     for &metric in Metric::ALL {
         let count = model.stats().get(metric);
         let note = if metric == Metric::SpringJoints { " (never lowers the rating)" } else { "" };
         rows.push(("", format!("{:<11}{count:>9} {}{note}", budget.rate(metric, count).to_string(), metric.unit())));
     }
     rows.extend(advice(model).into_iter().map(|cut| ("advice", cut)));
+    rows
+}
+
+fn text_report(model: &Model) -> String {
+    let mut rows = Vec::from(licence_rows(model.meta()));
+    rows.extend(content_rows(model));
+    rows.extend(ability_rows(model));
+    rows.extend(costliest_rows("heavy meshes", &costs::meshes(model)));
+    rows.extend(costliest_rows("heavy images", &costs::images(model)));
+    rows.extend(rating_rows(model));
     rows.extend(model.warnings().iter().map(|warning| ("warning", warning.clone())));
-    let lines = rows
-        .iter()
-        .filter(|row| !row.1.is_empty())
-        .map(|(label, text)| format!("{label:<13}{}", terminal::plain(text)));
-    lines.collect::<Vec<_>>().join("\n")
+    rows.retain(|(_, text)| !text.is_empty());
+    let lines: Vec<String> =
+        rows.iter().map(|(label, text)| format!("{label:<13}{}", terminal::escaped(text))).collect();
+    lines.join("\n")
 }

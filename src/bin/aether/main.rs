@@ -1,29 +1,35 @@
 //! `aether`: inspects, poses, draws and benchmarks avatars.
+//!
+//! Each subcommand has a module with its `Options` and a `run` function. The doc comments on clap's fields and variants
+//! are the text of `--help`.
 
 mod audio;
 mod bench;
 mod bvh;
+mod camera;
 mod clip;
-mod crowd;
+mod costs;
 mod demo;
+mod demo_crowd;
 mod files;
+mod framing;
 mod graph;
 mod heap;
-mod heavy;
 mod inspect;
 mod lipsync;
-mod loading;
 mod optimize;
+mod overrides;
+mod parse;
 mod picture;
 mod pose;
+mod posing;
 mod rating;
 mod recording;
 mod render;
 mod sample;
 mod scene;
-mod shot;
+mod solo_world;
 mod solve;
-mod stage;
 mod terminal;
 mod tracking;
 
@@ -32,6 +38,8 @@ use std::process::ExitCode;
 
 use aether_avatar::{Error, ErrorKind};
 use clap::Parser;
+
+use crate::overrides::LoadOverrides;
 
 /// Inspects, poses, draws and benchmarks avatars.
 ///
@@ -43,7 +51,7 @@ struct Arguments {
     #[command(subcommand)]
     command: Command,
     #[command(flatten)]
-    overrides: loading::Overrides,
+    overrides: LoadOverrides,
 }
 
 #[derive(clap::Subcommand)]
@@ -53,7 +61,7 @@ enum Command {
     /// Write the built-in avatar as a VRM 1.0 file
     Sample {
         /// The .vrm file to write
-        #[arg(long, value_name = "FILE", value_parser = files::ending_in("vrm"))]
+        #[arg(long, value_name = "FILE", value_parser = parse::output_path("vrm"))]
         out: PathBuf,
     },
     /// Show a model's contents, licence, warnings and rating, and what to cut for a better one
@@ -63,7 +71,7 @@ enum Command {
         /// The avatar's file
         model: PathBuf,
         /// The .aavatar file to write
-        #[arg(long, value_name = "FILE", value_parser = files::ending_in("aavatar"))]
+        #[arg(long, value_name = "FILE", value_parser = parse::output_path("aavatar"))]
         out: PathBuf,
     },
     /// Make a lighter avatar that has a rating, and say what it gave up
@@ -81,8 +89,10 @@ enum Command {
     Bench(bench::Options),
 }
 
-const BAD_INPUT: u8 = 1;
-const BLOCKED: u8 = 3;
+/// The exit code for any failure but a blocked avatar. Clap exits with 2 on wrong usage.
+const EXIT_BAD_INPUT: u8 = 1;
+/// The exit code for an avatar that is rated below `--minimum`.
+const EXIT_BLOCKED: u8 = 3;
 
 fn main() -> ExitCode {
     let Arguments { command, overrides } = Arguments::parse();
@@ -92,7 +102,7 @@ fn main() -> ExitCode {
         Command::Sample { out } => files::write(&out, &sample::vrm()),
         Command::Inspect(options) => inspect::run(&options),
         Command::Convert { model, out } => {
-            files::model(&model).and_then(|loaded| files::write_model(&loaded, &model, &out))
+            files::load_model(&model).and_then(|loaded| files::write_model(&loaded, &model, &out))
         }
         Command::Optimize(options) => optimize::run(&options),
         Command::Pose(options) => pose::run(&options),
@@ -101,9 +111,9 @@ fn main() -> ExitCode {
         Command::Render(options) => render::run(&options),
         Command::Bench(options) => bench::run(&options),
     };
-    loading::Overrides::get().warn_of_unused();
+    LoadOverrides::get().warn_of_unused_bones();
     let Err(cause) = outcome else { return ExitCode::SUCCESS };
     terminal::note(format_args!("error: {cause:#}"));
     let is_blocked = cause.downcast_ref::<Error>().is_some_and(|cause| cause.kind() == ErrorKind::Blocked);
-    ExitCode::from(if is_blocked { BLOCKED } else { BAD_INPUT })
+    ExitCode::from(if is_blocked { EXIT_BLOCKED } else { EXIT_BAD_INPUT })
 }

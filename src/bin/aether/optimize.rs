@@ -1,16 +1,15 @@
-//! `aether optimize`.
+//! `aether optimize`: lightens a model until it has a rating, and reports what changed.
 
 use std::path::PathBuf;
 
-use aether_avatar::{
-    AvatarRatingBucket, Metric, Model, OptimizeOptions, Optimized, PerformanceBudgetTable, TextureFormat,
-};
+use aether_avatar::{AvatarRatingBucket, Metric, Model, OptimizeOptions, Optimized, TextureFormat};
 use anyhow::{Context, Result, anyhow, ensure};
 use serde_json::{Map, Value, json};
 
-use crate::{files, rating, terminal};
+use crate::{files, parse, rating, terminal};
 
 const PROGRESS_STEPS: usize = 100;
+/// The most threads that [`Model::optimize`] accepts.
 const MAX_THREADS: usize = 64;
 
 #[derive(clap::Args)]
@@ -21,7 +20,7 @@ pub struct Options {
     #[arg(long, value_name = "S|A|B|C", value_parser = rating::parse)]
     rating: AvatarRatingBucket,
     /// The .aavatar file to write
-    #[arg(long, value_name = "FILE", value_parser = files::ending_in("aavatar"))]
+    #[arg(long, value_name = "FILE", value_parser = parse::output_path("aavatar"))]
     out: PathBuf,
     /// Its author allows this, although its licence forbids modification
     #[arg(long)]
@@ -33,8 +32,8 @@ pub struct Options {
     #[arg(long, value_name = "MESH")]
     toggle: Vec<String>,
     /// The GPU formats to store textures in
-    #[arg(long, value_enum, default_value_t = Textures::Both)]
-    textures: Textures,
+    #[arg(long, value_enum, default_value_t = TextureChoice::Both)]
+    textures: TextureChoice,
     /// Also thin spring chains, so that they swing in a world whose minimum is this rating
     #[arg(long)]
     fit_springs: bool,
@@ -44,7 +43,7 @@ pub struct Options {
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
-enum Textures {
+enum TextureChoice {
     Both,
     /// For PCs
     Bc7,
@@ -54,7 +53,7 @@ enum Textures {
     None,
 }
 
-impl Textures {
+impl TextureChoice {
     fn formats(self) -> &'static [TextureFormat] {
         match self {
             Self::Both => &[TextureFormat::Bc7, TextureFormat::Astc4x4],
@@ -66,28 +65,30 @@ impl Textures {
 }
 
 pub fn run(options: &Options) -> Result<()> {
-    let model = files::model(&options.model)?;
+    let model = files::load_model(&options.model)?;
     let optimized = optimize(&model, options).with_context(|| options.model.display().to_string())?;
     files::write_model(&optimized.model, &options.model, &options.out)?;
     terminal::print(if options.json {
-        terminal::json(&report(&model, &optimized))
+        terminal::escaped_json(&json_report(&model, &optimized))
     } else {
-        describe(&model, &optimized)
+        text_report(&model, &optimized)
     })
 }
 
-fn optimize(model: &Model, given: &Options) -> Result<Optimized> {
+fn optimize(model: &Model, flags: &Options) -> Result<Optimized> {
     ensure!(
-        given.permitted || !model.meta().forbids_modification(),
+        flags.permitted || !model.meta().forbids_modification(),
         "its licence forbids modification; if its author allows this, add --permitted"
     );
-    let toggles: Vec<&str> = given.toggle.iter().map(String::as_str).collect();
-    let mut options = OptimizeOptions::new(given.rating);
-    let with_limit = |budget: PerformanceBudgetTable, &(metric, most)| budget.with(metric, [most; 4]);
-    options.budget = given.limit.iter().fold(options.budget, with_limit);
+    let toggles: Vec<&str> = flags.toggle.iter().map(String::as_str).collect();
+    let mut options = OptimizeOptions::new(flags.rating);
+    for &(metric, limit) in &flags.limit {
+        // The limit replaces those of all four ratings.
+        options.budget = options.budget.with(metric, [limit; 4]);
+    }
     options.toggles = &toggles;
-    options.texture_formats = given.textures.formats();
-    options.fits_springs = given.fit_springs || given.limit.iter().any(|&(metric, _)| metric == Metric::SpringJoints);
+    options.texture_formats = flags.textures.formats();
+    options.fits_springs = flags.fit_springs || flags.limit.iter().any(|&(metric, _)| metric == Metric::SpringJoints);
     options.threads = std::thread::available_parallelism().map_or(1, usize::from).min(MAX_THREADS) as u32;
 
     let bar = terminal::progress("optimising", PROGRESS_STEPS);
@@ -96,11 +97,11 @@ fn optimize(model: &Model, given: &Options) -> Result<Optimized> {
         true
     });
     bar.finish_and_clear();
-    // As text, since the exit code of a blocked avatar is for --minimum.
+    // Keep only the error's text. Its kind may be `Blocked`, whose exit code is reserved for `--minimum`.
     optimized.map_err(|cause| anyhow!("{cause}"))
 }
 
-fn report(original: &Model, optimized: &Optimized) -> Value {
+fn json_report(original: &Model, optimized: &Optimized) -> Value {
     let counts = |model: &Model| {
         let mut counts: Map<String, Value> = rating::counts(model);
         counts.insert("rating".to_owned(), model.rating().to_string().into());
@@ -115,7 +116,7 @@ fn report(original: &Model, optimized: &Optimized) -> Value {
     })
 }
 
-fn describe(original: &Model, optimized: &Optimized) -> String {
+fn text_report(original: &Model, optimized: &Optimized) -> String {
     let mut lines = vec![format!(
         "{:>9} -> {:<9} rating, by the default budgets",
         original.rating().to_string(),
@@ -127,6 +128,6 @@ fn describe(original: &Model, optimized: &Optimized) -> String {
             lines.push(format!("{before:>9} -> {after:<9} {}", metric.unit()));
         }
     }
-    lines.extend(optimized.to_string().lines().map(terminal::plain));
+    lines.extend(optimized.to_string().lines().map(terminal::escaped));
     lines.join("\n")
 }

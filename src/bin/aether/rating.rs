@@ -4,7 +4,7 @@ use aether_avatar::{AvatarRatingBucket, Metric, Model};
 use anyhow::{Context, Result, bail};
 use serde_json::{Map, Value};
 
-/// They are also the fields of the header's `AetherStats`.
+/// Each metric's name. The names match the fields of the C header's `AetherStats`.
 const METRIC_NAMES: [(&str, Metric); Metric::ALL.len()] = [
     ("triangles", Metric::Triangles),
     ("bones", Metric::Bones),
@@ -21,6 +21,7 @@ const METRIC_NAMES: [(&str, Metric); Metric::ALL.len()] = [
     ("surface_area", Metric::SurfaceArea),
 ];
 
+/// Parses a rating's letter, in either case.
 pub fn parse(text: &str) -> Result<AvatarRatingBucket> {
     Ok(match text.to_ascii_uppercase().as_str() {
         "S" => AvatarRatingBucket::S,
@@ -31,13 +32,13 @@ pub fn parse(text: &str) -> Result<AvatarRatingBucket> {
     })
 }
 
-/// Reads `METRIC=MOST`.
+/// Parses `METRIC=MOST` into a metric and its limit.
 pub fn parse_limit(text: &str) -> Result<(Metric, u64)> {
-    let (name, most) = text.split_once('=').context("give a metric and a number, such as triangles=20000")?;
+    let (name, limit) = text.split_once('=').context("give a metric and a number, such as triangles=20000")?;
     let Some(&(_, metric)) = METRIC_NAMES.iter().find(|(known, _)| *known == name) else {
         bail!("the metrics are {}", METRIC_NAMES.map(|(name, _)| name).join(", "));
     };
-    Ok((metric, most.parse()?))
+    Ok((metric, limit.parse()?))
 }
 
 /// Each metric's count, by its name.

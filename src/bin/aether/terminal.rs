@@ -1,4 +1,4 @@
-//! Everything that the tool prints. Names from a file stay text: they cannot move the cursor or change colours.
+//! Everything that the tool prints. Text from a file is escaped, so that it cannot move the cursor or change colours.
 
 use std::fmt::Display;
 use std::io::{ErrorKind, Write};
@@ -6,32 +6,34 @@ use std::io::{ErrorKind, Write};
 use anyhow::{Context, Result};
 use indicatif::{ProgressBar, ProgressStyle};
 
-/// Control characters, and those that reorder text.
-fn is_unsafe(letter: char) -> bool {
-    letter.is_control() || matches!(letter, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+/// Whether this is a control character, a line or paragraph separator, or a bidirectional control that reorders text.
+fn needs_escape(character: char) -> bool {
+    character.is_control() || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
-/// One line of JSON, with those characters escaped.
-pub fn json(value: &serde_json::Value) -> String {
-    let escaped = |letter| if is_unsafe(letter) { format!("\\u{:04x}", u32::from(letter)) } else { letter.to_string() };
-    value.to_string().chars().map(escaped).collect()
+/// Returns `value` as one line of JSON, with `\u` escapes for the characters that a terminal would act on.
+pub fn escaped_json(value: &serde_json::Value) -> String {
+    let escape = |character| {
+        if needs_escape(character) { format!("\\u{:04x}", u32::from(character)) } else { character.to_string() }
+    };
+    value.to_string().chars().map(escape).collect()
 }
 
-/// One line, with those characters spelt out.
-pub fn plain(text: impl Display) -> String {
-    text.to_string()
-        .chars()
-        .map(|letter| if is_unsafe(letter) { letter.escape_default().to_string() } else { letter.to_string() })
-        .collect()
+/// Returns `text` as one line, with Rust's escapes for the characters that a terminal would act on.
+pub fn escaped(text: impl Display) -> String {
+    let escape = |character: char| {
+        if needs_escape(character) { character.escape_default().to_string() } else { character.to_string() }
+    };
+    text.to_string().chars().map(escape).collect()
 }
 
-/// A message, on standard error.
+/// Prints a message, escaped, on standard error.
 pub fn note(message: impl Display) {
-    // With no standard error there is nowhere left to report that.
-    let _ = writeln!(std::io::stderr(), "{}", plain(message));
+    // If standard error cannot be written, there is nowhere left to report the failure.
+    let _ = writeln!(std::io::stderr(), "{}", escaped(message));
 }
 
-/// A result, on standard output. A reader that has stopped, as `head` does, is no failure.
+/// Prints a result on standard output, without escaping it. A closed pipe, such as `head` leaves, is not an error.
 pub fn print(text: impl Display) -> Result<()> {
     match writeln!(std::io::stdout(), "{text}") {
         Err(cause) if cause.kind() == ErrorKind::BrokenPipe => Ok(()),
@@ -39,9 +41,9 @@ pub fn print(text: impl Display) -> Result<()> {
     }
 }
 
-/// A bar that shows only at a terminal.
-pub fn progress(what: &'static str, steps: usize) -> ProgressBar {
+/// Returns a progress bar, which is drawn only if standard error is a terminal.
+pub fn progress(label: &'static str, steps: usize) -> ProgressBar {
     let style =
         ProgressStyle::with_template("{msg} {wide_bar} {pos}/{len}").unwrap_or_else(|_| ProgressStyle::default_bar());
-    ProgressBar::new(steps as u64).with_style(style).with_message(what)
+    ProgressBar::new(steps as u64).with_style(style).with_message(label)
 }

@@ -1,4 +1,4 @@
-//! How the tool follows recorded tracking.
+//! The flags that calibrate and configure the body solver for recorded tracking.
 
 use std::path::Path;
 
@@ -6,10 +6,10 @@ use aether_avatar::{Avatar, BodyConfig, CalibrationMode, SpineLock};
 use anyhow::{Context, Result};
 
 use crate::files;
-pub use crate::recording::Recording;
+use crate::recording::Recording;
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-enum Trackers {
+enum TrackerKind {
     /// Headset, grips and body trackers. The first line is a T-pose, which calibrates them
     Devices,
     /// The joints' own poses, unturned in a T-pose
@@ -17,7 +17,7 @@ enum Trackers {
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
-enum Fit {
+enum FitChoice {
     Height,
     ArmSpan,
     Seated,
@@ -26,14 +26,14 @@ enum Fit {
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
-enum Lock {
+enum LockChoice {
     Head,
     Hips,
     Both,
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-enum Switch {
+enum SolverFeature {
     AvoidBody,
     AvoidFloor,
     MatchPalms,
@@ -46,67 +46,75 @@ enum Switch {
     StraightenTPose,
 }
 
-/// How a recording is followed.
 #[derive(clap::Args)]
-pub struct Following {
+pub struct TrackingFlags {
     /// What the recorded poses are
     #[arg(long, value_enum, default_value = "joints")]
-    trackers: Trackers,
+    trackers: TrackerKind,
     /// How the avatar is sized to the user, with --trackers devices
     #[arg(long, value_enum, default_value = "height")]
-    fit: Fit,
+    fit: FitChoice,
     /// Which end of the spine stays on its tracker
     #[arg(long, value_enum, default_value = "head")]
-    lock: Lock,
+    lock: LockChoice,
     /// Pose by rules alone, without the learned model
     #[arg(long)]
     no_learned: bool,
     /// Parts of the body solver to switch off
     #[arg(long, value_enum, value_delimiter = ',', value_name = "SWITCH,...")]
-    off: Vec<Switch>,
+    off: Vec<SolverFeature>,
     /// Degrees from the fingers to the grips' forward axis [default: as in the T-pose, or 60 with --fit headset]
     #[arg(long, value_name = "DEGREES", value_parser = clap::value_parser!(u8).range(0..=90))]
     grip_angle: Option<u8>,
 }
 
-impl Following {
-    pub fn config(&self) -> BodyConfig {
+impl TrackingFlags {
+    /// The body solver's settings that the flags ask for.
+    pub fn body_config(&self) -> BodyConfig {
         let mut config = BodyConfig::default();
-        config.lock = [SpineLock::Head, SpineLock::Hips, SpineLock::Both][self.lock as usize];
+        config.lock = match self.lock {
+            LockChoice::Head => SpineLock::Head,
+            LockChoice::Hips => SpineLock::Hips,
+            LockChoice::Both => SpineLock::Both,
+        };
         config.learned = !self.no_learned;
         config.grip_angle = self.grip_angle.map(|degrees| f32::from(degrees).to_radians());
-        for switch in &self.off {
-            *match switch {
-                Switch::AvoidBody => &mut config.avoid_body,
-                Switch::AvoidFloor => &mut config.avoid_floor,
-                Switch::MatchPalms => &mut config.match_palms,
-                Switch::FitArms => &mut config.fit_arms,
-                Switch::GuideElbows => &mut config.guide_elbows,
-                Switch::RelaxWrists => &mut config.relax_wrists,
-                Switch::DropIdleHands => &mut config.drop_idle_hands,
-                Switch::HoldView => &mut config.hold_view,
-                Switch::SteadyFeet => &mut config.steady_feet,
-                Switch::StraightenTPose => &mut config.straighten_t_pose,
-            } = false;
+        for feature in &self.off {
+            let is_enabled = match feature {
+                SolverFeature::AvoidBody => &mut config.avoid_body,
+                SolverFeature::AvoidFloor => &mut config.avoid_floor,
+                SolverFeature::MatchPalms => &mut config.match_palms,
+                SolverFeature::FitArms => &mut config.fit_arms,
+                SolverFeature::GuideElbows => &mut config.guide_elbows,
+                SolverFeature::RelaxWrists => &mut config.relax_wrists,
+                SolverFeature::DropIdleHands => &mut config.drop_idle_hands,
+                SolverFeature::HoldView => &mut config.hold_view,
+                SolverFeature::SteadyFeet => &mut config.steady_feet,
+                SolverFeature::StraightenTPose => &mut config.straighten_t_pose,
+            };
+            *is_enabled = false;
         }
         config
     }
 
-    pub fn prepare(&self, avatar: &mut Avatar, recording: &Recording) -> Result<()> {
-        avatar.set_body_config(self.config());
-        if self.trackers == Trackers::Devices {
+    /// Configures `avatar`'s body solver. With `--trackers devices`, also calibrates it from the first frame.
+    pub fn apply(&self, avatar: &mut Avatar, recording: &Recording) -> Result<()> {
+        avatar.set_body_config(self.body_config());
+        if self.trackers == TrackerKind::Devices {
             let mode = match self.fit {
-                Fit::Height => CalibrationMode::Height,
-                Fit::ArmSpan => CalibrationMode::ArmSpan,
-                Fit::Seated => CalibrationMode::Seated,
-                Fit::Headset => CalibrationMode::Headset,
+                FitChoice::Height => CalibrationMode::Height,
+                FitChoice::ArmSpan => CalibrationMode::ArmSpan,
+                FitChoice::Seated => CalibrationMode::Seated,
+                FitChoice::Headset => CalibrationMode::Headset,
             };
-            avatar.calibrate(&recording.0[0].1, mode).context("the first line cannot calibrate the devices")?;
+            let (_, first_frame) = &recording.frames[0];
+            avatar.calibrate(first_frame, mode).context("the first line cannot calibrate the devices")?;
         }
         Ok(())
     }
 }
 
+// This is not in `recording.rs`, which the fuzz targets include without `files`.
 impl Recording {
     pub fn read(path: &Path) -> Result<Self> {
         Self::parse(&files::read(path)?).with_context(|| path.display().to_string())

@@ -1,26 +1,31 @@
-//! `aether bench lipsync`: the share of a core that one speaker takes, and that a room of them does.
+//! `aether bench lipsync`: the percentage of a core that recognising visemes takes, for one voice and for fifty.
 
 use std::path::Path;
 
 use anyhow::{Result, ensure};
 
-use super::{Figure, figure, medians, seconds};
+use super::{Figure, exact_figure, figure, medians, seconds_taken};
 use crate::audio::Audio;
 use crate::sample;
 
 const ROUNDS: usize = 15;
+/// The voices in a room, and how many of them speak in a typical one.
 const ROOM_VOICES: usize = 50;
-/// A room is timed for so many seconds of audio at most, in fewer rounds.
+const TYPICAL_TALKERS: usize = 5;
+/// A room is slow to time, so it gets at most this many seconds of audio, and fewer rounds.
 const ROOM_SECONDS: f32 = 3.0;
 const ROOM_ROUNDS: usize = 5;
+/// The peak-to-peak amplitude of a quiet room's hiss, whose RMS is then 60 dB below full scale.
+const HISS_AMPLITUDE: f32 = 0.0035;
 
-/// For a voice for each of these, which take their chunks of 10 ms by turns for `duration` seconds.
-fn percent_of_core(voices: &[&Audio], duration: f32) -> Result<f64> {
-    let mut speakers = voices.iter().map(|audio| audio.speaker()).collect::<Result<Vec<_>>>()?;
-    let spent = seconds(|| {
+/// Makes a voice for each of `sounds`, feeds them in turn in chunks of 10 ms for `duration` seconds of audio, and
+/// returns the time taken as a percentage of `duration`.
+fn percent_of_core(sounds: &[&Audio], duration: f32) -> Result<f64> {
+    let mut feeds = sounds.iter().map(|audio| audio.feed()).collect::<Result<Vec<_>>>()?;
+    let spent = seconds_taken(|| {
         for chunk in 1..=(duration * 100.0) as usize {
-            for speaker in &mut speakers {
-                speaker.speak_until(chunk as f64 / 100.0);
+            for feed in &mut feeds {
+                feed.push_until(chunk as f64 / 100.0);
             }
         }
         Ok(())
@@ -36,24 +41,24 @@ pub fn run(path: Option<&Path>) -> Result<Vec<Figure>> {
     let speech = path.map_or_else(built_in, Audio::read)?;
     ensure!(speech.duration() >= 1.0, "the audio must last at least a second");
     let mut random = fastrand::Rng::with_seed(1);
-    // A quiet room, 60 dB below full scale.
-    let room = Audio { samples: speech.samples.iter().map(|_| (random.f32() - 0.5) * 0.0035).collect(), ..speech };
+    let hiss =
+        Audio { samples: speech.samples.iter().map(|_| (random.f32() - 0.5) * HISS_AMPLITUDE).collect(), ..speech };
     let muted = Audio { samples: vec![0.0; speech.samples.len()], ..speech };
 
     let alone = |audio: &Audio| percent_of_core(&[audio], audio.duration());
-    let [speaking, quiet, silent] = medians(ROUNDS, || Ok([alone(&speech)?, alone(&room)?, alone(&muted)?]))?;
+    let [speaking, quiet, silent] = medians(ROUNDS, || Ok([alone(&speech)?, alone(&hiss)?, alone(&muted)?]))?;
     let together = |talkers: usize| {
-        let voices: Vec<_> = (0..ROOM_VOICES).map(|index| if index < talkers { &speech } else { &room }).collect();
-        percent_of_core(&voices, speech.duration().min(ROOM_SECONDS))
+        let sounds: Vec<_> = (0..ROOM_VOICES).map(|index| if index < talkers { &speech } else { &hiss }).collect();
+        percent_of_core(&sounds, speech.duration().min(ROOM_SECONDS))
     };
-    let [all, five] = medians(ROOM_ROUNDS, || Ok([together(ROOM_VOICES)?, together(5)?]))?;
+    let [full_room, typical_room] = medians(ROOM_ROUNDS, || Ok([together(ROOM_VOICES)?, together(TYPICAL_TALKERS)?]))?;
     Ok(vec![
         figure("speech_percent", speaking, "of one core, in chunks of 10 ms"),
         figure("quiet_room_percent", quiet, "the same with only hiss"),
         figure("muted_percent", silent, "the same with zeros"),
-        figure("fifty_speaking_percent", all, "of one core, for 50 voices that all speak"),
-        figure("five_of_fifty_percent", five, "the same if 5 speak and 45 have only hiss"),
-        ("sample_rate", speech.rate.into(), ""),
-        ("channels", speech.channels.into(), ""),
+        figure("fifty_speaking_percent", full_room, "of one core, for 50 voices that all speak"),
+        figure("five_of_fifty_percent", typical_room, "the same if 5 speak and 45 have only hiss"),
+        exact_figure("sample_rate", speech.rate, ""),
+        exact_figure("channels", speech.channels, ""),
     ])
 }

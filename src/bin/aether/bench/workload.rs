@@ -1,60 +1,56 @@
-//! The mesh and the pose that are timed.
+//! The mesh and the pose that the skinning benchmarks time, built from any models.
 
 use aether_avatar::{
-    AvatarId, AvatarRatingBucket, LoadOptions, MeshArrays, Model, MorphArrays, RigBone, SkinVertex, Transform,
+    AvatarId, AvatarRatingBucket, Joint, LoadOptions, MeshArrays, Model, MorphArrays, RigBone, SkinVertex, Transform,
     VertexDelta, World, WorldConfig,
 };
 use anyhow::{Context, Result, ensure};
 use glam::{Quat, Vec3};
 
+/// The number of vertices in a workload's mesh.
 pub const VERTICES: usize = 50_000;
 
 /// How many of the first model's morphs are kept.
 pub const MORPHS: usize = 8;
 
-/// The models' vertices, end to end and repeated, each model with joints of its own.
+/// The identity, as a joint's inverse bind matrix.
+pub const IDENTITY_ROWS: [f32; 12] = [1.0, 0.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 0.0, 1.0, 0.0];
+
+/// A mesh of [`VERTICES`] vertices: those of some models, end to end and repeated. The models share no joints.
 pub struct Workload {
+    /// A bone for each joint, with no parent.
     bones: Vec<RigBone>,
     vertices: Vec<SkinVertex>,
-    /// Of the first model: the morphs that move the most vertices.
+    /// The first model's morphs that move the most vertices, each as a name and its deltas.
     morphs: Vec<(String, Vec<VertexDelta>)>,
 }
 
 impl Workload {
     pub fn new(models: &[Model]) -> Result<Self> {
-        let (mut joints, mut vertices) = (0, Vec::new());
+        let mut joint_count = 0;
+        let mut vertices = Vec::new();
         for model in models {
-            u16::try_from(joints + model.joints().len()).context("the models have too many joints between them")?;
-            let shifted = |vertex: &SkinVertex| SkinVertex {
-                bone_indices: vertex.bone_indices.map(|joint| joint + joints as u16),
+            u16::try_from(joint_count + model.joints().len())
+                .context("the models have too many joints between them")?;
+            let renumbered = |vertex: &SkinVertex| SkinVertex {
+                bone_indices: vertex.bone_indices.map(|joint| joint + joint_count as u16),
                 ..*vertex
             };
-            vertices.extend(model.vertices().iter().map(shifted));
-            joints += model.joints().len();
+            vertices.extend(model.vertices().iter().map(renumbered));
+            joint_count += model.joints().len();
         }
         ensure!(!vertices.is_empty(), "the models have no vertices");
-        let mut morphs: Vec<_> =
-            models[0].morphs().iter().map(|morph| morph.deltas.start as usize..morph.deltas.end as usize).collect();
-        morphs.sort_by_key(|deltas| std::cmp::Reverse(deltas.len()));
-        let morphs = morphs.into_iter().take(MORPHS).enumerate().map(|(index, deltas)| {
-            (
-                format!("m{index}"),
-                models[0].morph_deltas()[deltas]
-                    .iter()
-                    .copied()
-                    .filter(|delta| (delta.vertex as usize) < VERTICES)
-                    .collect(),
-            )
-        });
+        let bone = |joint| RigBone { name: String::new(), parent: None, rest: arbitrary_transform(joint) };
         Ok(Self {
-            bones: (0..joints).map(|joint| RigBone { name: String::new(), parent: None, rest: posed(joint) }).collect(),
+            bones: (0..joint_count).map(bone).collect(),
             vertices: vertices.into_iter().cycle().take(VERTICES).collect(),
-            morphs: morphs.collect(),
+            morphs: largest_morphs(&models[0]),
         })
     }
 
-    /// The same with four joints at random for each vertex, the worst case for blocks.
-    pub fn scattered(&self) -> Self {
+    /// Returns a copy with no morphs and four random joints for each vertex. That is the worst case for the library's
+    /// kernel, which relies on neighbouring vertices sharing joints.
+    pub fn with_random_joints(&self) -> Self {
         let mut random = fastrand::Rng::with_seed(1);
         let scatter = |vertex: &SkinVertex| SkinVertex {
             bone_indices: [(); 4].map(|()| random.usize(..self.bones.len()) as u16),
@@ -64,8 +60,8 @@ impl Workload {
         Self { bones: self.bones.clone(), vertices: self.vertices.iter().map(scatter).collect(), morphs: Vec::new() }
     }
 
-    /// The same with [`MORPHS`] morphs that each move the first `count` vertices.
-    pub fn morphing(&self, count: usize) -> Self {
+    /// Returns a copy with [`MORPHS`] morphs that each move the first `count` vertices.
+    pub fn with_morphs_over(&self, count: usize) -> Self {
         let deltas: Vec<_> = (0..count as u32)
             .map(|vertex| VertexDelta { vertex, position: [0.01; 3], normal: [0.01; 3], ..VertexDelta::default() })
             .collect();
@@ -76,11 +72,11 @@ impl Workload {
         }
     }
 
-    /// A copy of its own in memory. Its rest pose is away from its bind pose, so that no matrix is trivial.
+    /// Builds a new model, which shares no memory with any other. Its rest pose differs from its bind pose, so that no
+    /// matrix of the palette is trivial.
     pub fn model(&self) -> Result<Model> {
-        let inverse_bind = [1.0, 0.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 0.0, 1.0, 0.0];
         let joints: Vec<_> =
-            (0..self.bones.len() as u32).map(|bone| aether_avatar::Joint { bone, inverse_bind }).collect();
+            (0..self.bones.len() as u32).map(|bone| Joint { bone, inverse_bind: IDENTITY_ROWS }).collect();
         let morphs: Vec<_> = self.morphs.iter().map(|(name, deltas)| MorphArrays::new(name, deltas)).collect();
         let mut mesh = MeshArrays::new(&self.vertices, &[]);
         mesh.morphs = &morphs;
@@ -88,7 +84,21 @@ impl Workload {
     }
 }
 
-fn posed(joint: usize) -> Transform {
+/// The [`MORPHS`] morphs of `model` that have the most deltas, less the deltas of vertices past [`VERTICES`].
+fn largest_morphs(model: &Model) -> Vec<(String, Vec<VertexDelta>)> {
+    let mut ranges: Vec<_> =
+        model.morphs().iter().map(|morph| morph.deltas.start as usize..morph.deltas.end as usize).collect();
+    ranges.sort_by_key(|range| std::cmp::Reverse(range.len()));
+    let mut morphs = Vec::new();
+    for (index, range) in ranges.into_iter().take(MORPHS).enumerate() {
+        let deltas = model.morph_deltas()[range].iter().copied().filter(|delta| (delta.vertex as usize) < VERTICES);
+        morphs.push((format!("m{index}"), deltas.collect()));
+    }
+    morphs
+}
+
+/// A small translation and rotation that differ from joint to joint, and are the same in every run.
+fn arbitrary_transform(joint: usize) -> Transform {
     let wobble = Vec3::from([1.0, 2.3, 3.7].map(|rate| (joint as f32 * rate + 1.0).sin()));
     Transform {
         translation: (wobble * 0.1).into(),
@@ -97,13 +107,14 @@ fn posed(joint: usize) -> Transform {
     }
 }
 
-/// An updated world with an avatar for each model.
-pub fn world<'a>(
+/// Makes a world with an avatar for each model, whatever its rating, and updates it once.
+pub fn world_with<'a>(
     configure: impl FnOnce(&mut WorldConfig),
     models: impl IntoIterator<Item = &'a Model>,
 ) -> Result<(World, Vec<AvatarId>)> {
     let mut config = WorldConfig::default();
-    (config.minimum_rating, config.skinning.max_bones) = (AvatarRatingBucket::OverBudget, u32::MAX);
+    config.minimum_rating = AvatarRatingBucket::OverBudget;
+    config.skinning.max_bones = u32::MAX;
     configure(&mut config);
     let mut world = World::new(config)?;
     let avatars = models.into_iter().map(|model| world.add_avatar(model)).collect::<Result<_, _>>()?;

@@ -1,4 +1,4 @@
-//! The flags that override what a load would guess. They hold for every file that a command reads.
+//! The flags that override what a load would guess. They apply to every file that a command reads.
 
 use std::collections::BTreeSet;
 use std::sync::{Mutex, OnceLock};
@@ -6,35 +6,37 @@ use std::sync::{Mutex, OnceLock};
 use aether_avatar::{BvhOptions, BvhRest, HumanBone, Model, RootPositions, UpAxis};
 use anyhow::{Context, Result, bail};
 
-static OVERRIDES: OnceLock<Overrides> = OnceLock::new();
-/// The nodes that `--bone` names and that some file has had.
+use crate::{parse, terminal};
+
+static OVERRIDES: OnceLock<LoadOverrides> = OnceLock::new();
+/// The node names from `--bone` that have been found in any file so far.
 static FOUND_NODES: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
 
 #[derive(clap::Args, Default)]
 #[command(next_help_heading = "Overriding what a load guesses")]
-pub struct Overrides {
+pub struct LoadOverrides {
     /// The node that plays a human bone, in any file that has a node of this name, such as leftHand=wrist.L
-    #[arg(long, global = true, value_name = "BONE=NODE", value_parser = bone)]
+    #[arg(long, global = true, value_name = "BONE=NODE", value_parser = parse_bone)]
     bone: Vec<(HumanBone, String)>,
     /// A BVH's up axis
-    #[arg(long, global = true, value_name = "x|y|z|-x|-y|-z", value_parser = axis, allow_hyphen_values = true)]
+    #[arg(long, global = true, value_name = "x|y|z|-x|-y|-z", value_parser = parse_axis, allow_hyphen_values = true)]
     bvh_up: Option<UpAxis>,
     /// A BVH's length unit: mm, cm, m, in, or a number of metres
-    #[arg(long, global = true, value_name = "UNIT", value_parser = metres)]
+    #[arg(long, global = true, value_name = "UNIT", value_parser = parse::length_unit)]
     bvh_unit: Option<f32>,
     /// What a BVH's root positions do to its offset
-    #[arg(long, global = true, value_name = "replace|add", value_parser = root_positions)]
+    #[arg(long, global = true, value_name = "replace|add", value_parser = parse_root_positions)]
     bvh_root: Option<RootPositions>,
     /// The pose in which a BVH's body stands: its offsets, or a frame's number, from 0
-    #[arg(long, global = true, value_name = "offsets|FRAME", value_parser = rest)]
+    #[arg(long, global = true, value_name = "offsets|FRAME", value_parser = parse_rest)]
     bvh_rest: Option<BvhRest>,
     /// Leave a BVH's body where it is, although it is never on the floor
     #[arg(long, global = true)]
     bvh_keep_height: bool,
 }
 
-impl Overrides {
-    /// Makes them hold from now on.
+impl LoadOverrides {
+    /// Makes these the overrides that [`Self::get`] returns. It must be called before any file is loaded.
     pub fn install(self) {
         OVERRIDES.get_or_init(|| self);
     }
@@ -53,40 +55,38 @@ impl Overrides {
         options
     }
 
-    /// Those of the bones that a model has nodes for.
+    /// The `--bone` pairs whose nodes `model` has, each as a human bone and its node's index.
     pub fn human_bones(&self, model: &Model) -> Vec<(HumanBone, Option<u32>)> {
-        let node = |name: &str| model.bones().iter().position(|bone| bone.name == name);
-        let found = self.bone.iter().filter(|(_, name)| node(name).is_some());
-        FOUND_NODES.lock().unwrap().extend(found.clone().map(|(_, name)| name.clone()));
-        found.map(|(human, name)| (*human, node(name).map(|node| node as u32))).collect()
+        let mut human_bones = Vec::new();
+        for (human, name) in &self.bone {
+            if let Some(node) = model.bones().iter().position(|bone| bone.name == *name) {
+                FOUND_NODES.lock().unwrap().insert(name.clone());
+                human_bones.push((*human, Some(node as u32)));
+            }
+        }
+        human_bones
     }
 
-    /// For when every file has been read.
-    pub fn warn_of_unused(&self) {
+    /// Warns of each `--bone` whose node was in no file. Call it after every file has been read.
+    pub fn warn_of_unused_bones(&self) {
         for (_, name) in self.bone.iter().filter(|(_, name)| !FOUND_NODES.lock().unwrap().contains(name)) {
-            crate::terminal::note(format_args!("warning: --bone did nothing: no file has a node named {name:?}"));
+            terminal::note(format_args!("warning: --bone did nothing: no file has a node named {name:?}"));
         }
     }
 }
 
-fn bone(text: &str) -> Result<(HumanBone, String)> {
+fn parse_bone(text: &str) -> Result<(HumanBone, String)> {
     let (human, node) = text.split_once('=').context("give a human bone and a node, such as leftHand=wrist.L")?;
     let human = HumanBone::from_name(human).context("human bones have VRM 1.0's names, such as leftUpperArm")?;
     Ok((human, node.to_owned()))
 }
 
-fn axis(text: &str) -> Result<UpAxis> {
+fn parse_axis(text: &str) -> Result<UpAxis> {
     let axes = [UpAxis::X, UpAxis::Y, UpAxis::Z, UpAxis::NegativeX, UpAxis::NegativeY, UpAxis::NegativeZ];
     axes.into_iter().find(|axis| axis.to_string().eq_ignore_ascii_case(text)).context("give x, y, z, -x, -y or -z")
 }
 
-pub fn metres(unit: &str) -> Result<f32> {
-    let named = [("mm", 0.001), ("cm", 0.01), ("m", 1.0), ("in", 0.0254)].into_iter().find(|entry| entry.0 == unit);
-    let metres = named.map(|entry| entry.1).or_else(|| unit.parse().ok());
-    metres.filter(|metres| (1e-4..=10.0).contains(metres)).context("give mm, cm, m, in, or from 0.0001 to 10 metres")
-}
-
-fn root_positions(text: &str) -> Result<RootPositions> {
+fn parse_root_positions(text: &str) -> Result<RootPositions> {
     match text {
         "replace" => Ok(RootPositions::ReplaceOffset),
         "add" => Ok(RootPositions::AddToOffset),
@@ -94,7 +94,7 @@ fn root_positions(text: &str) -> Result<RootPositions> {
     }
 }
 
-fn rest(text: &str) -> Result<BvhRest> {
+fn parse_rest(text: &str) -> Result<BvhRest> {
     if text == "offsets" {
         Ok(BvhRest::Offsets)
     } else {
