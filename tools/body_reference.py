@@ -12,7 +12,7 @@ from pathlib import Path
 import torch
 from torch import Tensor
 
-from motion import ANKLE, ARM, ELBOW, HEAD, HIPS, NAMES, WRIST, Batch, turn
+from motion import ANKLE, ARM, ELBOW, HEAD, HIPS, NAMES, WRIST, Batch, rotation_matrix
 from train_body import TICK_RATE, TRACKERS, Network, observe
 from training import DEVICE, load
 
@@ -29,13 +29,14 @@ REST = {
 
 
 def rest_pose() -> tuple[Tensor, dict[str, list[float]]]:
-    joints, named = torch.zeros(len(NAMES), 3), {}
+    """Returns the T-pose's positions twice: by the training script's joint indices, and by VRM's bone names."""
+    joints, by_name = torch.zeros(len(NAMES), 3), {}
     for name, (index, (x, y, z)) in REST.items():
         copies = {name: x} if name.islower() else {f"left{name}": x, f"right{name}": -x}
         for offset, (full_name, sideways) in enumerate(copies.items()):
-            named[full_name] = [sideways, y, z]
-            joints[index + offset] = torch.tensor(named[full_name])
-    return joints, named
+            by_name[full_name] = [sideways, y, z]
+            joints[index + offset] = torch.tensor(by_name[full_name])
+    return joints, by_name
 
 
 def rounded(values: Tensor) -> list[list[float]]:
@@ -51,12 +52,12 @@ def main() -> None:
     network = Network(dropout=0).to(DEVICE)
     load(options.weights, network.layers())
 
-    # Every joint wanders and turns on its own while the whole drifts forward.
-    rest, named = rest_pose()
+    # Every joint moves and rotates along independent sine waves, while the whole body drifts forward.
+    rest, by_name = rest_pose()
     seconds = torch.arange(TICKS)[:, None, None] / TICK_RATE
     waves = (4 * torch.rand(2, 1, len(NAMES), 3) * seconds + 7 * torch.rand(2, 1, len(NAMES), 3)).sin()
     positions, rotations = rest + 0.1 * waves[0] + seconds * torch.tensor([0.2, 0.0, 0.7]), 0.5 * waves[1]
-    parts = (rest[None, None], positions[None], turn(rotations)[None], torch.ones(1, TICKS))
+    parts = (rest[None, None], positions[None], rotation_matrix(rotations)[None], torch.ones(1, TICKS))
     batch = Batch(*(part.to(DEVICE) for part in parts))
 
     runs = []
@@ -67,7 +68,7 @@ def main() -> None:
         runs.append({"points": points, "facing": facing.tolist(), "outputs": rounded(network(inputs)[0])})
     trackers = rounded(torch.cat([positions, rotations], -1)[:, TRACKERS])
     options.out.write_text(
-        json.dumps({"rest": named, "trackers": trackers, "runs": runs}, separators=(",", ":")) + "\n"
+        json.dumps({"rest": by_name, "trackers": trackers, "runs": runs}, separators=(",", ":")) + "\n"
     )
 
 

@@ -18,6 +18,7 @@ ANDROID_PAGE_BYTES = 16384
 
 
 def export_faults(exported: set[str]) -> Iterator[str]:
+    """Yields a message for each difference between the exported names and the functions of the header."""
     declared = set(exported_names())
     yield from (f"it lacks {name}" for name in sorted(declared - exported))
     yield from (f"it exports {name}" for name in sorted(exported - declared))
@@ -48,12 +49,14 @@ def apple_faults(library: lief.MachO.Binary) -> Iterator[str]:
 
 
 def faults(path: Path, target: str) -> Iterator[str]:
+    """Yields a message for each fault of the shared library at `path`, which was built for `target`."""
     library = lief.parse(path)
     if isinstance(library, lief.ELF.Binary):
         yield from elf_faults(library, "android" in target)
     elif isinstance(library, lief.MachO.Binary):
         yield from apple_faults(library)
     elif isinstance(library, lief.PE.Binary):
+        # A DLL whose name starts with lib, such as MinGW's libstdc++, is not part of Windows.
         yield from (f"it needs {name!s}" for name in library.libraries if str(name).startswith("lib"))
         yield from export_faults({str(function.name) for function in library.exported_functions})
     else:

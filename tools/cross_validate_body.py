@@ -14,11 +14,12 @@ import sys
 from pathlib import Path
 
 TOOLS = Path(__file__).parent
-#: Performers who are left out together. Male1 is in no training data.
+#: The performers whom each fold leaves out of training. Male1 is in no training data.
 FOLDS = {"a": ["14"], "b": ["29", "09", "17"], "c": ["127", "05", "10"], "d": ["02", "16", "06", "55", "Male1"]}
 
 
-def tool_with(tool: Path, weights: Path) -> Path:
+def tool_with_weights(tool: Path, weights: Path) -> Path:
+    """Writes a copy of the tool's executable with `weights` in place of the built-in ones, and returns its path."""
     program, built_in = tool.read_bytes(), (TOOLS.parent / "src/ik/body.weights").read_bytes()
     if built_in not in program or weights.stat().st_size != len(built_in):
         sys.exit(f"{tool} or {weights} is out of date")
@@ -34,25 +35,29 @@ def main() -> None:
         parser.add_argument(name, type=Path)
     options = parser.parse_args()
     sys.path.append(str(options.checks))
-    score, bvh = importlib.import_module("score_ik"), importlib.import_module("bvh")
+    scoring, bvh = importlib.import_module("score_ik"), importlib.import_module("bvh")
     options.folds.mkdir(exist_ok=True)
 
-    rows: dict[int, dict[str, dict[str, float]]] = {3: {}, 6: {}}
+    # By the number of tracked points, then by clip, then by measure.
+    scores_by_points: dict[int, dict[str, dict[str, float]]] = {3: {}, 6: {}}
     for fold, performers in FOLDS.items():
         weights = options.folds / f"{fold}.weights"
         if not weights.exists():
             training: list[str | Path] = [sys.executable, TOOLS / "train_body.py", options.archive, weights]
             subprocess.run([*training, "--hold-out", *performers], check=True)
-        tool = tool_with(options.tool, weights)
+        tool = tool_with_weights(options.tool, weights)
         for path in options.clips.glob("*.bvh"):
             if path.stem.split("_")[1] in performers:
                 clip = bvh.load(path, 0.01)
-                truth = score.positions(clip)
-                for points, found in rows.items():
-                    solved = score.solve(tool, clip, score.tracking_lines(clip, points))
-                    found[path.stem] = score.measure(solved, truth[1:], truth[0])
-    for points, found in rows.items():
-        print(f"{points} points:", " ".join(f"{name}={value:.2f}" for name, value in score.summarise(found).items()))
+                truth = scoring.positions(clip)
+                for points, clip_scores in scores_by_points.items():
+                    solved = scoring.solve(tool, clip, scoring.tracking_lines(clip, points))
+                    clip_scores[path.stem] = scoring.measure(solved, truth[1:], truth[0])
+    for points, clip_scores in scores_by_points.items():
+        print(
+            f"{points} points:",
+            " ".join(f"{name}={value:.2f}" for name, value in scoring.summarise(clip_scores).items()),
+        )
 
 
 if __name__ == "__main__":

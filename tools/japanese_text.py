@@ -20,7 +20,8 @@ ADVERBS = """
 今日は 明日 昨日 毎朝 今夜 来週 去年 いつも よく 時々 もう まだ すぐに ゆっくり ちょっと やっぱり たぶん きっと 全然
 とても 本当に 一緒に 初めて そして でも だから それで ところで もしかして えっと
 """.split()
-#: Each verb before -masu, and before -te or -ta with its consonant.
+#: Each verb's stem before -masu, a colon, and its stem before -te or -ta. A final t or d says whether that ending is
+#: voiced.
 VERBS = """
 見:見t 食べ:食べt 飲み:飲んd 読み:読んd 書き:書いt 聞き:聞いt 話し:話しt 買い:買っt 作り:作っt 使い:使っt 行き:行っt
 来:来t 帰り:帰っt 待ち:待っt 持ち:持っt 思い:思っt 言い:言っt 考え:考えt 教え:教えt 覚え:覚えt 忘れ:忘れt 始め:始めt
@@ -35,23 +36,25 @@ TA_ENDINGS = ["", "んです", "ことがある", "らしい", "と思います"
 COPULAS = "です ですね ですか でした だ だった でしょう じゃない ではありません である かもしれない".split()
 
 
-def predicate(dice: random.Random) -> str:
-    stem, sound_change = dice.choice(VERBS).split(":")
-    te, ta = ("て", "た") if sound_change.endswith("t") else ("で", "だ")
-    return dice.choice(
+def predicate(rng: random.Random) -> str:
+    """Returns a verb in its polite, -te or -ta form, or a noun with a copula."""
+    stem, te_stem = rng.choice(VERBS).split(":")
+    te, ta = ("て", "た") if te_stem.endswith("t") else ("で", "だ")
+    return rng.choice(
         [
-            stem + dice.choice(POLITE_ENDINGS),
-            sound_change[:-1] + te + dice.choice(TE_ENDINGS),
-            sound_change[:-1] + ta + dice.choice(TA_ENDINGS),
-            dice.choice(NOUNS) + dice.choice(COPULAS),
+            stem + rng.choice(POLITE_ENDINGS),
+            te_stem[:-1] + te + rng.choice(TE_ENDINGS),
+            te_stem[:-1] + ta + rng.choice(TA_ENDINGS),
+            rng.choice(NOUNS) + rng.choice(COPULAS),
         ]
     )
 
 
-def sentence(dice: random.Random) -> str:
-    words = [dice.choice(ADVERBS) + dice.choice(["", "、"])] if dice.random() < 0.5 else []
-    for _ in range(dice.randint(1, 4)):
-        if dice.random() < 0.3:
-            words.append(dice.choice(ADJECTIVES))
-        words += [dice.choice(NOUNS), dice.choice(PARTICLES)]
-    return "".join([*words, predicate(dice), "。"])
+def sentence(rng: random.Random) -> str:
+    """Returns an optional adverb, one to four noun phrases, and a predicate."""
+    words = [rng.choice(ADVERBS) + rng.choice(["", "、"])] if rng.random() < 0.5 else []
+    for _ in range(rng.randint(1, 4)):
+        if rng.random() < 0.3:
+            words.append(rng.choice(ADJECTIVES))
+        words += [rng.choice(NOUNS), rng.choice(PARTICLES)]
+    return "".join([*words, predicate(rng), "。"])

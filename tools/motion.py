@@ -11,31 +11,44 @@ from torch import Tensor
 
 from training import DEVICE, constant, draw, uniform
 
+# The joints' names in the BVH files. The trunk comes first, and then each limb joint as a left and right pair.
 TRUNK = ["Hips", "LowerBack", "Spine", "Spine1", "Neck", "Neck1", "Head"]
 LIMBS = ["Shoulder", "Arm", "ForeArm", "Hand", "UpLeg", "Leg", "Foot", "ToeBase"]
 NAMES = TRUNK + [side + name for name in LIMBS for side in ("Left", "Right")]
 HIPS, CHEST, NECK, HEAD = 0, 3, 4, 6
+#: Each slice selects a left and right pair. SHOULDER is the clavicle, and ARM is the root of the upper arm.
 SHOULDER, ARM, ELBOW, WRIST, THIGH, KNEE, ANKLE, TOE = (slice(7 + 2 * pair, 9 + 2 * pair) for pair in range(8))
 ARMS = slice(SHOULDER.start, WRIST.stop)
+#: Each joint's parent. The hips are their own.
 PARENTS = [0, 0, 1, 2, 3, 4, 5, 3, 3, 7, 8, 9, 10, 11, 12, 0, 0, 15, 16, 17, 18, 19, 20]
+#: Each joint's counterpart on the other side.
 MIRRORED = list(range(7)) + [7 + (index ^ 1) for index in range(16)]
+#: The takes' frames per second.
 CAPTURE_RATE = 60
-REVERSED = 0.2
+#: The chance that an excerpt is played backward.
+REVERSED_CHANCE = 0.2
+#: The natural logarithms of the slowest and the fastest speed at which an excerpt is played.
+SLOWEST, FASTEST = -0.25, 0.2
+#: A take's chance is its length to the first power, over its performer's total length to the second.
+TAKE_LENGTH_POWER, PERFORMER_LENGTH_POWER = 0.8, 0.4
+#: One sequence in this many gets another take's arms, and as many others get glances.
+VARIATION_PERIOD = 8
 
 
-def turn(vector: Tensor) -> Tensor:
-    """The matrices of rotation vectors."""
+def rotation_matrix(vector: Tensor) -> Tensor:
+    """Converts rotation vectors to matrices, by Rodrigues' formula."""
     x, y, z = vector.unbind(-1)
     zero = torch.zeros_like(x)
     cross = torch.stack([zero, -z, y, z, zero, -x, -y, x, zero], -1).unflatten(-1, (3, 3))
     angle = (vector.square().sum(-1) + 1e-8).sqrt()[..., None, None]
-    square = vector[..., :, None] * vector[..., None, :]
+    outer = vector[..., :, None] * vector[..., None, :]
     identity = torch.eye(3, device=vector.device)
-    return angle.cos() * identity + angle.sin() / angle * cross + 2 * ((angle / 2).sin() / angle) ** 2 * square
+    return angle.cos() * identity + angle.sin() / angle * cross + 2 * ((angle / 2).sin() / angle) ** 2 * outer
 
 
-def about(axis: int, angle: Tensor) -> Tensor:
-    return turn(angle[..., None] * torch.eye(3, device=angle.device)[axis])
+def axis_rotation(axis: int, angle: Tensor) -> Tensor:
+    """Returns the matrices that rotate by `angle` radians about an axis: 0 for X, 1 for Y or 2 for Z."""
+    return rotation_matrix(angle[..., None] * torch.eye(3, device=angle.device)[axis])
 
 
 def rotate(matrix: Tensor, vector: Tensor) -> Tensor:
@@ -43,38 +56,45 @@ def rotate(matrix: Tensor, vector: Tensor) -> Tensor:
 
 
 def compose(first: Tensor, second: Tensor) -> Tensor:
-    """`first @ second`, which is slow for many tiny matrices."""
+    """Returns `first @ second`. This form is faster than `@` for many tiny matrices."""
     return (first[..., :, :, None] * second[..., None, :, :]).sum(-2)
 
 
-def parse(text: str) -> tuple[Tensor, Tensor, Tensor]:
-    """Offsets, root positions and model-space rotations of a BVH with ZYX channels, whose first frame is at rest."""
+def parse_bvh(text: str) -> tuple[Tensor, Tensor, Tensor]:
+    """Returns a BVH's offsets, root positions and model-space rotations. Lengths are in resting hip heights.
+
+    The BVH must have ZYX channels. Its first frame must be the rest pose, and is left out of the motion.
+    """
     header, motion = text.split("MOTION")
     joints = re.findall(r"(?:ROOT|JOINT) (\S+)\s*{\s*OFFSET (.*)", header)
     order = [[name for name, _ in joints].index(name) for name in NAMES]
     offsets = torch.tensor([[float(word) for word in offset.split()] for _, offset in joints])[order]
     values = torch.from_numpy(np.array(motion.split()[5:], np.float32)).reshape(-1, 1 + len(NAMES), 3)
     z, y, x = values[1:, 1:][:, order].deg2rad().unbind(-1)
-    turns = about(2, z) @ about(1, y) @ about(0, x)
+    rotations = axis_rotation(2, z) @ axis_rotation(1, y) @ axis_rotation(0, x)
     for joint, parent in list(enumerate(PARENTS))[1:]:
-        turns[:, joint] = turns[:, parent] @ turns[:, joint]
+        rotations[:, joint] = rotations[:, parent] @ rotations[:, joint]
     offsets[HIPS] = values[0, 0]
-    unit = values[0, 0, 1]
-    return offsets / unit, values[1:, 0] / unit, turns
+    hip_height = values[0, 0, 1]
+    return offsets / hip_height, values[1:, 0] / hip_height, rotations
 
 
 @dataclass
 class Batch:
-    """Lengths are in resting hip heights. Axes are sequence, tick and joint."""
+    """Sequences of poses in model space. Lengths are in resting hip heights.
 
+    The tensors' first dimensions are sequence, tick and joint.
+    """
+
+    #: The joints' positions in the T-pose. Its dimension of ticks has one element.
     rest: Tensor
     positions: Tensor
-    turns: Tensor
-    #: 0 past the end of a take.
+    rotations: Tensor
+    #: 1 for each tick, or 0 past the end of its take.
     valid: Tensor
 
 
-class Library:
+class MotionLibrary:
     """Every take and its mirror image, end to end."""
 
     def __init__(self, archive: Path, held_out: list[str]) -> None:
@@ -83,56 +103,62 @@ class Library:
             for member in files:
                 performer, file = Path(member.name).name.split("_")[0], files.extractfile(member)
                 if file and member.name.endswith(".bvh") and performer not in held_out:
-                    offsets, roots, turns = parse(file.read().decode())
-                    mirror = offsets[MIRRORED] * flip, roots * flip, turns[:, MIRRORED] * flip * flip[:, None]
-                    takes += [(performer, offsets, roots, turns), (performer, *mirror)]
+                    offsets, roots, rotations = parse_bvh(file.read().decode())
+                    mirror = offsets[MIRRORED] * flip, roots * flip, rotations[:, MIRRORED] * flip * flip[:, None]
+                    takes += [(performer, offsets, roots, rotations), (performer, *mirror)]
         lengths = torch.tensor([len(take[2]) for take in takes])
-        totals = torch.tensor([sum(len(other[2]) for other in takes if other[0] == take[0]) for take in takes])
+        performer_lengths = torch.tensor(
+            [sum(len(other[2]) for other in takes if other[0] == take[0]) for take in takes]
+        )
         # Two performers made most of the recordings, and must not drown out the rest.
-        self.chances = (lengths**0.8 / totals**0.4).to(DEVICE)
+        self.chances = (lengths**TAKE_LENGTH_POWER / performer_lengths**PERFORMER_LENGTH_POWER).to(DEVICE)
         self.lengths, self.starts = lengths.to(DEVICE), (lengths.cumsum(0) - lengths).to(DEVICE)
         self.offsets = torch.stack([take[1] for take in takes]).to(DEVICE)
         self.roots = torch.cat([take[2] for take in takes]).to(DEVICE)
-        self.turns = torch.cat([take[3] for take in takes]).to(DEVICE)
-        # Row j marks the bones from the root down to joint j.
-        self.chains = torch.eye(len(NAMES), device=DEVICE)
+        self.rotations = torch.cat([take[3] for take in takes]).to(DEVICE)
+        # Row j marks the bones from the root down to joint j, so a product with it sums their vectors.
+        self.ancestry = torch.eye(len(NAMES), device=DEVICE)
         for joint, parent in list(enumerate(PARENTS))[1:]:
-            self.chains[joint] += self.chains[parent]
+            self.ancestry[joint] += self.ancestry[parent]
 
-    def stretches(self, count: int, ticks: int, rate: float) -> tuple[Tensor, Tensor, Tensor, Tensor]:
-        """Takes, roots, rotations and validity of random stretches, played at random speeds."""
+    def excerpts(self, count: int, ticks: int, rate: float) -> tuple[Tensor, Tensor, Tensor, Tensor]:
+        """Picks `count` random excerpts, at random speeds, of `ticks` ticks at `rate` per second.
+
+        Returns their takes, root positions, rotations, and which ticks are valid.
+        """
         take = draw(self.chances, count)
         last = (self.lengths[take] - 1.001)[:, None]
-        step = uniform(-0.25, 0.2, count, 1).exp() * CAPTURE_RATE / rate
+        step = uniform(SLOWEST, FASTEST, count, 1).exp() * CAPTURE_RATE / rate
         first = uniform(0, 1, count, 1) * (last - 0.6 * ticks * step).clamp(min=0.25 * last)
         time = first + step * torch.arange(ticks, device=step.device)
         valid, time = (time < last).float(), time.minimum(last)
         # Played backward, a take stands in for the backward steps that few performers took.
-        time = torch.where(uniform(0, 1, count, 1) < REVERSED, last - time, time)
-        frame, along = self.starts[take][:, None] + time.long(), time.frac()[..., None]
-        turns = self.turns[frame].lerp(self.turns[frame + 1], along[..., None, None])
-        return take, self.roots[frame].lerp(self.roots[frame + 1], along), turns, valid
+        time = torch.where(uniform(0, 1, count, 1) < REVERSED_CHANCE, last - time, time)
+        frame, t = self.starts[take][:, None] + time.long(), time.frac()[..., None]
+        rotations = self.rotations[frame].lerp(self.rotations[frame + 1], t[..., None, None])
+        return take, self.roots[frame].lerp(self.roots[frame + 1], t), rotations, valid
 
     def sample(self, count: int, ticks: int, rate: float) -> Batch:
-        take, roots, turns, valid = self.stretches(count, ticks, rate)
-        other, _, other_turns, _ = self.stretches(count, ticks, rate)
+        """Returns a batch of random excerpts, varied to stand in for other people."""
+        take, roots, rotations, valid = self.excerpts(count, ticks, rate)
+        other, _, other_rotations, _ = self.excerpts(count, ticks, rate)
 
-        # Some get another take's arms, since players hold things while they walk.
-        few = count // 8
-        carried = compose(turns[:few, :, CHEST], other_turns[:few, :, CHEST].mT)[:, :, None]
-        turns[:few, :, ARMS] = compose(carried, other_turns[:few, :, ARMS])
-        # Some glance about, as people in headsets do.
+        # The first few sequences get another take's arms, since players hold things while they walk.
+        subset = count // VARIATION_PERIOD
+        into_this_chest = compose(rotations[:subset, :, CHEST], other_rotations[:subset, :, CHEST].mT)[:, :, None]
+        rotations[:subset, :, ARMS] = compose(into_this_chest, other_rotations[:subset, :, ARMS])
+        # The last few glance about, as people in headsets do.
         seconds = torch.arange(ticks, device=roots.device) / rate
-        waves = (uniform(0.5, 3, few, 2, 1) * seconds + uniform(0, 7, few, 2, 1)).sin()
-        glance = (3 * waves).tanh().mean(1) * uniform(0.3, 1, few, 1)
-        turns[-few:, :, HEAD] = compose(about(1, glance), turns[-few:, :, HEAD])
+        waves = (uniform(0.5, 3, subset, 2, 1) * seconds + uniform(0, 7, subset, 2, 1)).sin()
+        glance = (3 * waves).tanh().mean(1) * uniform(0.3, 1, subset, 1)
+        rotations[-subset:, :, HEAD] = compose(axis_rotation(1, glance), rotations[-subset:, :, HEAD])
 
-        # All get another build above the hips.
+        # Every sequence gets another take's proportions above the hips, randomly scaled.
         offsets = self.offsets[take]
         offsets[:, 1 : ARMS.stop] = self.offsets[other, 1 : ARMS.stop] * uniform(0.88, 1.15, count, 1, 1)
         offsets[:, ELBOW.start : ARMS.stop] *= uniform(0.9, 1.1, count, 1, 1)
-        bones = rotate(turns[:, :, constant(*PARENTS)], offsets[:, None])
+        bones = rotate(rotations[:, :, constant(*PARENTS)], offsets[:, None])
         bones[:, :, HIPS] = roots
         bones[:, :, HIPS, 1] += uniform(-0.01, 0.01, count, 1)
-        positions = torch.einsum("jb,stbx->stjx", self.chains, bones)
-        return Batch((self.chains @ offsets)[:, None], positions, turns, valid)
+        positions = torch.einsum("jb,stbx->stjx", self.ancestry, bones)
+        return Batch((self.ancestry @ offsets)[:, None], positions, rotations, valid)

@@ -13,14 +13,17 @@ ROOT = Path(__file__).resolve().parent.parent
 
 @dataclass
 class Platform:
-    #: Its folders in the Unity package and the Unreal plugin.
+    #: The library's folders in the Unity package and in the Unreal plugin.
     unity: str
     unreal: str
+    #: The shared library's file name.
     shared: str
     link_flags: list[str]
+    #: The static library's file name.
     static: str = "libaether_avatar.a"
     #: Shared libraries that Rust or a dependency asks for, each with the static ones that are linked in its place.
     substitutes: dict[str, list[str]] = field(default_factory=dict)
+    #: Environment variables for the build.
     environment: dict[str, str] = field(default_factory=dict)
 
 
@@ -52,6 +55,7 @@ PLATFORMS = {
 
 
 def run(*command: str | Path) -> subprocess.CompletedProcess[str]:
+    """Runs a command in the repository's root and captures its output. Exits with its errors if it fails."""
     try:
         return subprocess.run(command, cwd=ROOT, check=True, capture_output=True, encoding="utf-8")
     except (OSError, subprocess.CalledProcessError) as cause:
@@ -59,23 +63,25 @@ def run(*command: str | Path) -> subprocess.CompletedProcess[str]:
 
 
 def host() -> str:
+    """Returns this machine's Rust target."""
     return run("rustc", "--print", "host-tuple").stdout.strip()
 
 
 def exported_names() -> list[str]:
+    """Returns the names of the functions that the C header declares."""
     header = (ROOT / "include/aether_avatar.h").read_text(encoding="utf-8")
     return re.findall(r"^\w+ (aether_\w+)\(", header, re.MULTILINE)
 
 
 def write_substitutes(platform: Platform, folder: Path) -> None:
-    """Each is a linker script with the shared library's name, which the linker finds before the real one."""
+    """Writes a linker script under each substituted library's name, which the linker finds before the real library."""
     folder.mkdir(parents=True, exist_ok=True)
     for name, archives in platform.substitutes.items():
         (folder / f"lib{name}.so").write_text(f"GROUP({' '.join(archives)})\n")
 
 
 def build(target: str) -> tuple[Path, list[str]]:
-    """Gives the folder of the results, and the system libraries that the static one needs."""
+    """Builds for `target`. Returns the products' folder, and the system libraries that the static library needs."""
     platform = PLATFORMS[target]
     metadata = json.loads(run("cargo", "metadata", "--format-version", "1", "--no-deps").stdout)
     folder = Path(metadata["target_directory"], target)
@@ -85,11 +91,15 @@ def build(target: str) -> tuple[Path, list[str]]:
     os.environ.update(platform.environment)
     products = ["--lib", "--bins"] if target == host() else ["--lib"]
     options = ["--release", "--locked", "--color", "never", "--target", target]
-    notes = run("cargo", "build", *options, *products, "--config", f"target.{target}.rustflags={json.dumps(flags)}")
-    needed = re.findall(r"-framework \S+|\S+", re.findall(r"native-static-libs: (.*)", notes.stderr)[-1])
+    cargo_output = run(
+        "cargo", "build", *options, *products, "--config", f"target.{target}.rustflags={json.dumps(flags)}"
+    )
+    needed = re.findall(r"-framework \S+|\S+", re.findall(r"native-static-libs: (.*)", cargo_output.stderr)[-1])
     # On Linux, hide_symbols puts the C++ runtime inside. On Android, the engine's own is used.
     cxx_runtime = platform.substitutes["stdc++"] if "android" in target else []
-    libraries = [name for listed in needed for name in (cxx_runtime if listed == "-lstdc++" else [listed])]
+    libraries: list[str] = []
+    for name in needed:
+        libraries += cxx_runtime if name == "-lstdc++" else [name]
     return folder / "release", list(dict.fromkeys(libraries))
 
 
@@ -98,20 +108,20 @@ def hide_symbols(archive: Path, target: str, scratch: Path) -> None:
     if "windows" in target:
         return
     names = exported_names()
-    whole = scratch / "aether_avatar.o"
+    merged = scratch / "aether_avatar.o"
     if "apple" in target:
-        kept = [f"-Wl,-u,_{name},-exported_symbol,_{name}" for name in names]
+        export_flags = [f"-Wl,-u,_{name},-exported_symbol,_{name}" for name in names]
         sdk, triple = ("iphoneos", "arm64-apple-ios13") if "ios" in target else ("macosx", "arm64-apple-macos11")
-        run("xcrun", "--sdk", sdk, "clang", "-target", triple, "-r", "-nostdlib", *kept, archive, "-o", whole)
+        run("xcrun", "--sdk", sdk, "clang", "-target", triple, "-r", "-nostdlib", *export_flags, archive, "-o", merged)
     else:
         inputs: list[str | Path] = [*(f"--undefined={name}" for name in names), archive]
         if "android" not in target:
             inputs.append(run(os.environ.get("CXX", "c++"), "-print-file-name=libstdc++.a").stdout.strip())
-        run(os.environ.get("LD", "ld"), "-r", "--force-group-allocation", "--gc-sections", *inputs, "-o", whole)
+        run(os.environ.get("LD", "ld"), "-r", "--force-group-allocation", "--gc-sections", *inputs, "-o", merged)
         objcopy = os.environ.get("OBJCOPY", "objcopy")
         # GCC makes the statics of C++ templates and inline functions "unique", which only a weak symbol can stop being.
-        run(objcopy, "--wildcard", "--weaken-symbol=_Z*", whole)
-        unused = ["--strip-debug", "--remove-section=.llvmbc", "--remove-section=.llvmcmd"]
-        run(objcopy, *unused, *(f"--keep-global-symbol={name}" for name in names), whole)
+        run(objcopy, "--wildcard", "--weaken-symbol=_Z*", merged)
+        strip_flags = ["--strip-debug", "--remove-section=.llvmbc", "--remove-section=.llvmcmd"]
+        run(objcopy, *strip_flags, *(f"--keep-global-symbol={name}" for name in names), merged)
     archive.unlink()
-    run(os.environ.get("AR", "ar"), "rcs", archive, whole)
+    run(os.environ.get("AR", "ar"), "rcs", archive, merged)

@@ -11,9 +11,9 @@ from native_library import PLATFORMS, ROOT, run
 
 NOTICE_NAME = re.compile(r"(licen[cs]e|copying|copyright|notice|unlicense)([-._].*)?", re.IGNORECASE)
 #: Folders of a crate that are not linked.
-UNLINKED = {"tests", "testdata", "examples", "benches", "Test", "Utils"}
+UNLINKED_FOLDERS = {"tests", "testdata", "examples", "benches", "Test", "Utils"}
 #: Crates whose C++ has its notice only as the last comment of a header.
-IN_HEADERS = {"meshopt": "vendor/src/meshoptimizer.h"}
+NOTICE_HEADERS = {"meshopt": "vendor/src/meshoptimizer.h"}
 OPENING = """aether-avatar links the software below. A text that several packages share stands once, after their names.
 
 The Rust standard library is copyright the Rust Project Contributors, under the MIT licence or Apache 2.0.
@@ -24,6 +24,7 @@ RULE = "\n" + "=" * 80 + "\n"
 
 
 def linked_crates() -> list[dict[str, Any]]:
+    """Returns Cargo's metadata for each third-party crate that is linked on any platform."""
     targets = [f"--target={target}" for target in PLATFORMS]
     tree = run("cargo", "tree", "--locked", *targets, "--edges=normal,no-proc-macro", "--prefix=none", "--color=never")
     linked = set(re.findall(r"^(\S+) v(\S+)", tree.stdout, re.MULTILINE))
@@ -32,17 +33,18 @@ def linked_crates() -> list[dict[str, Any]]:
 
 
 def header_texts(crate: dict[str, Any]) -> list[str]:
-    if crate["name"] not in IN_HEADERS:
+    """Returns the notice in a crate's header, if `NOTICE_HEADERS` names one."""
+    if crate["name"] not in NOTICE_HEADERS:
         return []
-    header = Path(crate["manifest_path"]).parent / IN_HEADERS[crate["name"]]
+    header = Path(crate["manifest_path"]).parent / NOTICE_HEADERS[crate["name"]]
     return [header.read_text(encoding="utf-8").rpartition("/**")[2].strip().removesuffix("*/").rstrip()]
 
 
 def file_texts(crate: dict[str, Any]) -> list[str]:
-    """Its own notices, and those of the C and C++ that it carries."""
+    """Returns the texts of a crate's licence files, including those of the C and C++ that it bundles."""
     folder = Path(crate["manifest_path"]).parent
     named = (path for path in sorted(folder.rglob("*")) if NOTICE_NAME.fullmatch(path.name) and path.suffix != ".rs")
-    files = [path for path in named if path.is_file() and UNLINKED.isdisjoint(path.relative_to(folder).parts)]
+    files = [path for path in named if path.is_file() and UNLINKED_FOLDERS.isdisjoint(path.relative_to(folder).parts)]
     if files:
         return [path.read_text(encoding="utf-8").strip() for path in files]
     # Some crates are published with only the licence's name.
@@ -56,9 +58,10 @@ def file_texts(crate: dict[str, Any]) -> list[str]:
 
 
 def collect() -> str:
-    users = defaultdict(list)
+    """Returns the text of THIRD-PARTY-NOTICES.txt."""
+    crates_by_text = defaultdict(list)
     for crate in linked_crates():
         for text in dict.fromkeys(file_texts(crate) + header_texts(crate)):
-            users[text].append(f"{crate['name']} {crate['version']} ({crate['license']})")
-    sections = ["\n".join(names) + f"\n\n{text}\n" for text, names in users.items()]
+            crates_by_text[text].append(f"{crate['name']} {crate['version']} ({crate['license']})")
+    sections = ["\n".join(names) + f"\n\n{text}\n" for text, names in crates_by_text.items()]
     return RULE.join([OPENING, (ROOT / "docs/credits.md").read_text(encoding="utf-8"), *sections])

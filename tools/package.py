@@ -20,7 +20,8 @@ from native_library import PLATFORMS, ROOT, build, hide_symbols, host, run
 VERSION = tomllib.loads((ROOT / "Cargo.toml").read_text())["package"]["version"]
 
 
-def copy(folder: Path, *sources: Path) -> None:
+def copy_into(folder: Path, *sources: Path) -> None:
+    """Copies files and folders into `folder`, leaving out build products."""
     folder.mkdir(parents=True, exist_ok=True)
     for source in sources:
         if source.is_dir():
@@ -30,60 +31,70 @@ def copy(folder: Path, *sources: Path) -> None:
             shutil.copy(source, folder)
 
 
-def assemble(top: Path, target: str) -> None:
+def assemble(release: Path, target: str) -> None:
+    """Builds for `target`, and fills `release`, the folder that is archived. Its parent is used for scratch files."""
     platform = PLATFORMS[target]
     built, libraries = build(target)
-    third_party = top.parent / "THIRD-PARTY-NOTICES.txt"
+    third_party = release.parent / "THIRD-PARTY-NOTICES.txt"
     third_party.write_text(notices.collect(), encoding="utf-8", newline="\n")
     licences = [*sorted(ROOT.glob("LICENSE-*")), third_party]
-    lib = top / "lib"
-    copy(top, *licences, *(ROOT / name for name in ("README.md", "docs", "examples", "shaders", "include")))
-    copy(top / "include", *(ROOT / "bindings/cpp").iterdir())
-    copy(top, ROOT / "bindings/csharp")
-    copy(lib, *built.glob(f"{platform.shared}*.lib"), built / platform.shared, built / platform.static)
-    hide_symbols(lib / platform.static, target, top.parent)
+    lib = release / "lib"
+    copy_into(release, *licences, *(ROOT / name for name in ("README.md", "docs", "examples", "shaders", "include")))
+    copy_into(release / "include", *(ROOT / "bindings/cpp").iterdir())
+    copy_into(release, ROOT / "bindings/csharp")
+    copy_into(lib, *built.glob(f"{platform.shared}*.lib"), built / platform.shared, built / platform.static)
+    hide_symbols(lib / platform.static, target, release.parent)
     if target == host():
-        copy(top / "bin", built / ("aether.exe" if "windows" in target else "aether"))
+        copy_into(release / "bin", built / ("aether.exe" if "windows" in target else "aether"))
 
-    listed = [name for name in libraries if not name.startswith("/")]
-    values = {"VERSION": VERSION, "SHARED": platform.shared, "STATIC": platform.static}
-    values |= {"LIBRARIES": " ".join(listed), "LIBRARY_LIST": ";".join(listed)}
+    write_build_files(lib, target, libraries)
+    assemble_unity(release, target, licences)
+    assemble_unreal(release, target, licences)
+
+
+def write_build_files(lib: Path, target: str, libraries: list[str]) -> None:
+    """Fills in the templates of the pkg-config and CMake files. `libraries` are those that the static one needs."""
+    platform = PLATFORMS[target]
+    # An entry that starts with a slash is an option of MSVC's linker, and not a library.
+    link_libraries = [name for name in libraries if not name.startswith("/")]
+    template_values = {"VERSION": VERSION, "SHARED": platform.shared, "STATIC": platform.static}
+    template_values |= {"LIBRARIES": " ".join(link_libraries), "LIBRARY_LIST": ";".join(link_libraries)}
     for template in (ROOT / "tools/release").iterdir():
         folder = lib / ("pkgconfig" if ".pc" in template.suffixes else "cmake/aether_avatar")
         folder.mkdir(parents=True, exist_ok=True)
-        (folder / template.stem).write_text(re.sub(r"@([A-Z_]+)@", lambda key: values[key[1]], template.read_text()))
-    assemble_unity(top, target, licences)
-    assemble_unreal(top, target, licences)
+        (folder / template.stem).write_text(
+            re.sub(r"@([A-Z_]+)@", lambda key: template_values[key[1]], template.read_text())
+        )
 
 
-def assemble_unity(top: Path, target: str, licences: list[Path]) -> None:
+def assemble_unity(release: Path, target: str, licences: list[Path]) -> None:
     platform = PLATFORMS[target]
-    unity = top / "unity/org.aether.avatar"
-    copy(unity, *(ROOT / "bindings/unity").iterdir(), *licences)
-    copy(unity / "Runtime/Core", *(ROOT / "bindings/csharp/Aether").glob("*.cs"))
-    copy(unity / "Runtime/Resources/Aether", ROOT / "shaders/skin.hlsl", ROOT / "shaders/shade.hlsl")
+    unity = release / "unity/org.aether.avatar"
+    copy_into(unity, *(ROOT / "bindings/unity").iterdir(), *licences)
+    copy_into(unity / "Runtime/Core", *(ROOT / "bindings/csharp/Aether").glob("*.cs"))
+    copy_into(unity / "Runtime/Resources/Aether", ROOT / "shaders/skin.hlsl", ROOT / "shaders/shade.hlsl")
     resources = unity / "Samples~/Mirror/Resources"
     resources.mkdir()
-    tool: list[str | Path] = [top / "bin/aether"] if target == host() else ["cargo", "run", "--locked", "--"]
-    run(*tool, "sample", "--out", top.parent / "pip.vrm")
-    # Unity takes a file of this ending into a build as it is.
-    (top.parent / "pip.vrm").rename(resources / "Pip.bytes")
-    copy(
+    tool: list[str | Path] = [release / "bin/aether"] if target == host() else ["cargo", "run", "--locked", "--"]
+    run(*tool, "sample", "--out", release.parent / "pip.vrm")
+    # Unity puts a .bytes file into a build unchanged.
+    (release.parent / "pip.vrm").rename(resources / "Pip.bytes")
+    copy_into(
         unity / "Runtime/Plugins" / platform.unity,
-        top / "lib" / (platform.static if "ios" in target else platform.shared),
+        release / "lib" / (platform.static if "ios" in target else platform.shared),
     )
     unity_meta.write(unity)
 
 
-def assemble_unreal(top: Path, target: str, licences: list[Path]) -> None:
+def assemble_unreal(release: Path, target: str, licences: list[Path]) -> None:
     platform = PLATFORMS[target]
-    unreal = top / "unreal/AetherAvatar"
-    copy(unreal, *(ROOT / "bindings/unreal").iterdir(), *licences)
-    copy(unreal / "Source/ThirdParty/AetherLibrary", top / "include")
-    # Unreal includes only files of this ending.
+    unreal = release / "unreal/AetherAvatar"
+    copy_into(unreal, *(ROOT / "bindings/unreal").iterdir(), *licences)
+    copy_into(unreal / "Source/ThirdParty/AetherLibrary", release / "include")
+    # Unreal's shaders can include the file only as .ush.
     shutil.copy(ROOT / "shaders/shade.hlsl", unreal / "Shaders/Private/Shade.ush")
     linked = platform.static if platform.unreal in ("Android", "IOS") else f"{platform.shared}*"
-    copy(unreal / "Source/ThirdParty/AetherLibrary" / platform.unreal, *(top / "lib").glob(linked))
+    copy_into(unreal / "Source/ThirdParty/AetherLibrary" / platform.unreal, *(release / "lib").glob(linked))
 
 
 def main() -> None:
@@ -104,9 +115,11 @@ def main() -> None:
 
     arguments.out.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=arguments.out.resolve()) as scratch:
-        top = Path(scratch, f"aether-avatar-{VERSION}-{target}")
-        assemble(top, target)
-        archive = Path(shutil.make_archive(str(top), "zip" if "windows" in target else "gztar", scratch, top.name))
+        release = Path(scratch, f"aether-avatar-{VERSION}-{target}")
+        assemble(release, target)
+        archive = Path(
+            shutil.make_archive(str(release), "zip" if "windows" in target else "gztar", scratch, release.name)
+        )
         print(archive.replace(arguments.out / archive.name))
 
 

@@ -17,11 +17,13 @@ from typing import NamedTuple
 import numpy as np
 import soundfile
 
+#: Samples per second.
 RATE = 16_000
-FRAMES_A_SECOND = 100
-HOP = RATE // FRAMES_A_SECOND
+FRAMES_PER_SECOND = 100
+#: The samples from one frame to the next.
+HOP = RATE // FRAMES_PER_SECOND
 
-#: ARPAbet, and a tapped r (DX), a uvular r (RH), Japanese ts, and two rounded front vowels.
+#: The phones are ARPAbet's, with a tapped r (DX), a uvular r (RH), Japanese ts, and two rounded front vowels.
 PHONES_OF_VISEME = {
     "sil": "SIL",
     "PP": "P B M",
@@ -44,12 +46,13 @@ VISEME_OF_PHONE = {phone: viseme for viseme, phones in PHONES_OF_VISEME.items() 
 PHONES = list(VISEME_OF_PHONE)
 VOWELS = {phone for viseme in VISEMES[-5:] for phone in PHONES_OF_VISEME[viseme].split()} - {"W", "Y"}
 
-#: One in so many speakers or sounds of a set is held out. Small sets give up a larger share.
+#: One in this many speakers or sounds of a set is held out. The small sets hold out a larger fraction.
 HELD_OUT_PERIOD = 8
 SMALL_SET_PERIODS = {"ja_singing": 2, "ja_common_voice": 3, "noise_ambient": 5, "noise_keyboard": 5, "noise_room": 4}
 #: Kanji alive's names do not tell its two speakers apart, and LibriSpeech has other readers to hold out.
 NEVER_HELD_OUT = {"ja_kanji_alive", "en_librispeech_train"}
-#: Common Voice names no speakers, but one sitting's clips have numbers that are close. So many count as one speaker.
+#: Common Voice names no speakers, but one sitting's clips have close numbers. So each run of this many numbers counts
+#: as one speaker.
 SITTING_CLIPS = 10_000
 
 
@@ -68,6 +71,7 @@ class Clip:
 
     @property
     def set(self) -> str:
+        """The name of the data set that the clip is from."""
         prefix = self.path.stem.split("-")[0]
         return "en_librispeech_train" if prefix.isdigit() else prefix
 
@@ -77,7 +81,7 @@ class Clip:
 
     @property
     def source(self) -> str:
-        """Its speaker, as nearly as its name tells, or the sound itself."""
+        """What is held out as a whole: the speaker, as nearly as the clip's name tells, or else the clip itself."""
         name = self.path.stem.removeprefix(f"{self.set}-")
         if "librispeech" in self.set:
             return name.split("-")[0]
@@ -98,25 +102,27 @@ class Clip:
         """Each frame's index in `PHONES`."""
         labels = np.zeros(frames, np.int64)
         for start, end, name in self.phones():
-            labels[round(start * FRAMES_A_SECOND) : round(end * FRAMES_A_SECOND)] = PHONES.index(name)
+            labels[round(start * FRAMES_PER_SECOND) : round(end * FRAMES_PER_SECOND)] = PHONES.index(name)
         return labels
 
 
-def held_out_sources(name: str, clips: list[Clip]) -> list[str]:
-    sources = sorted({clip.source for clip in clips if clip.set == name})
-    if name.endswith("synthetic"):
+def held_out_sources(set_name: str, clips: list[Clip]) -> list[str]:
+    """Returns the sources of a set that are held out. A synthetic set marks those in their names."""
+    sources = sorted({clip.source for clip in clips if clip.set == set_name})
+    if set_name.endswith("synthetic"):
         return [source for source in sources if source.startswith("held_out")]
-    return [] if name in NEVER_HELD_OUT else sources[1 :: SMALL_SET_PERIODS.get(name, HELD_OUT_PERIOD)]
+    return [] if set_name in NEVER_HELD_OUT else sources[1 :: SMALL_SET_PERIODS.get(set_name, HELD_OUT_PERIOD)]
 
 
 def find_clips(folders: list[Path]) -> list[Clip]:
+    """Returns every clip in the folders, with `is_held_out` set."""
     clips = [Clip(path) for folder in folders for path in sorted(folder.glob("*.ogg"))]
     held_out = {name: held_out_sources(name, clips) for name in {clip.set for clip in clips}}
     return [replace(clip, is_held_out=clip.source in held_out[clip.set]) for clip in clips]
 
 
 def write_opus(file: object, audio: np.ndarray, kilobits: float) -> None:
-    """libsndfile's compression level runs from 256 kbit/s down to 6."""
+    """Writes Ogg Opus at `kilobits` per second. libsndfile's compression level runs from 256 kbit/s down to 6."""
     soundfile.write(file, audio, RATE, "OPUS", format="OGG", compression_level=(256 - kilobits) / 250)
 
 

@@ -1,3 +1,5 @@
+"""Tests of checking shared libraries: python -m unittest test_check_library"""
+
 import subprocess
 import tempfile
 import unittest
@@ -11,6 +13,7 @@ LINUX, ANDROID = "x86_64-unknown-linux-gnu", "aarch64-linux-android"
 
 
 def faults_of(target: str, source: str = "", flags: Sequence[str] = (), names: Sequence[str] = ()) -> set[str]:
+    """Compiles and checks a library of `source` and empty functions called `names`, which default to the header's."""
     with tempfile.TemporaryDirectory() as folder:
         library = Path(folder, "library.so")
         text = "".join(f"void {name}(void) {{}}\n" for name in names or exported_names()) + source

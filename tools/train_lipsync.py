@@ -13,44 +13,50 @@ from torch import Tensor, nn
 from torch.nn.functional import cross_entropy, one_hot, pad
 
 from lipsync_network import BANDS, LAG, Network
-from lipsync_streams import FRAMES, Batch, Streams, Tape
+from lipsync_streams import FRAMES, Batch, Corpus, Streams
 from speech import HOP, PHONES, VISEME_OF_PHONE, VISEMES, find_clips
 from training import DEVICE, save, train, uniform
 
 #: The chance that a stream that restarts keeps the network's state, so that it learns to run for hours.
 KEPT_STATE_CHANCE = 0.3
-#: Phones are learnt only as a help to the visemes.
+#: The weight of the loss on phones, which are only an auxiliary task.
 PHONE_WEIGHT = 0.5
-#: Up to this share of the spectrum is hidden from each batch of a stream, so that no one band is leant on.
-MOST_HIDDEN = 0.15
+#: Up to this fraction of the bands is masked in each batch of a stream, so that the network relies on no one band.
+MAX_MASKED = 0.15
 LEARNING_RATE, WEIGHT_DECAY = 5e-3, 0.05
 TEACHER_WIDTH, TEACHER_DROPOUT = 384, 0.2
-#: The level at which the teacher hears the clips when it labels them, and the spans that it hears at once.
-TEACHING_LEVEL, TEACHING_BATCH = 0.03, 1024
+#: The RMS level at which the teacher hears the clips when it labels them.
+TEACHING_LEVEL = 0.03
+#: The number of spans of audio that the teacher labels at once.
+TEACHING_BATCH = 1024
 
 
-def hide_bands(features: Tensor) -> Tensor:
-    middles, widths = uniform(0, 1, len(features), 1, 1), uniform(-MOST_HIDDEN, MOST_HIDDEN, len(features), 1, 1)
-    is_shown = (torch.linspace(0, 1, BANDS, device=DEVICE) - middles).abs() > widths / 2
-    return features * pad(is_shown, (0, 1), value=True)
+def mask_bands(features: Tensor) -> Tensor:
+    """Zeroes a random run of bands in each stream. A negative width, drawn half of the time, masks nothing."""
+    middles, widths = uniform(0, 1, len(features), 1, 1), uniform(-MAX_MASKED, MAX_MASKED, len(features), 1, 1)
+    is_kept = (torch.linspace(0, 1, BANDS, device=DEVICE) - middles).abs() > widths / 2
+    return features * pad(is_kept, (0, 1), value=True)
 
 
 class Learner(nn.Module):
-    """A network, with what it needs only in training. `targets` has the phones' likelihoods in each frame."""
+    """A network with what it needs only in training: a layer that predicts phones, and its state between batches.
+
+    `targets` has the phones' likelihoods for each frame of the corpus.
+    """
 
     def __init__(self, network: Network, targets: Tensor, streams: int) -> None:
         super().__init__()
         self.network = network
         self.phones = nn.Linear(network.visemes.in_features, len(PHONES))
         self.targets = targets
-        self.states = network.start(streams)
+        self.states = network.initial_states(streams)
         visemes = [VISEMES.index(VISEME_OF_PHONE[phone]) for phone in PHONES]
         self.viseme_of_phone = one_hot(torch.tensor(visemes, device=DEVICE)).float()
         self.to(DEVICE)
 
     def loss(self, batch: Batch) -> Tensor:
         keeps_state = ~batch.restarts | (uniform(0, 1, len(batch.restarts)) < KEPT_STATE_CHANCE)
-        hidden, states = self.network(hide_bands(batch.features), self.states * keeps_state[:, None])
+        hidden, states = self.network(mask_bands(batch.features), self.states * keeps_state[:, None])
         if self.network.directions == 1:
             self.states.copy_(states.detach())
         hidden, phones = hidden.flatten(0, 1), self.targets[batch.labelled_frames.flatten()]
@@ -58,6 +64,7 @@ class Learner(nn.Module):
         return viseme_loss + PHONE_WEIGHT * cross_entropy(self.phones(hidden), phones)
 
     def hidden_matrices(self) -> list[Tensor]:
+        """Returns the weight matrices that Muon trains, which are all but the output layers."""
         named = self.network.named_parameters()
         return [weights for name, weights in named if weights.ndim == 2 and not name.startswith("visemes")]
 
@@ -66,14 +73,18 @@ class Learner(nn.Module):
 
 
 @torch.no_grad()
-def relabel(teacher: Learner, tape: Tape) -> Tensor:
-    """The teacher's targets, with its own answers in their place. Spans overlap by half, and each gives its middle."""
+def relabel(teacher: Learner, corpus: Corpus) -> Tensor:
+    """Returns the teacher's likelihoods of the phones for each frame of the corpus.
+
+    The audio is cut into spans that overlap by half, and only the middle of each is used, where the teacher has
+    context on both sides. The frames at the corpus's ends keep their labels.
+    """
     teacher.eval()
     middle = slice(FRAMES // 4 + LAG, 3 * FRAMES // 4 + LAG)
-    spans = tape.audio.unfold(0, FRAMES * HOP, FRAMES // 2 * HOP).split(TEACHING_BATCH)
-    scores = [teacher.phones(teacher.network.hear(TEACHING_LEVEL * audio)[:, middle]) for audio in spans]
-    answers = torch.cat(scores).flatten(0, 1).softmax(-1)
-    return teacher.targets.slice_scatter(answers, 0, FRAMES // 4, FRAMES // 4 + len(answers))
+    spans = corpus.audio.unfold(0, FRAMES * HOP, FRAMES // 2 * HOP).split(TEACHING_BATCH)
+    logits = [teacher.phones(teacher.network.encode_audio(TEACHING_LEVEL * audio)[:, middle]) for audio in spans]
+    likelihoods = torch.cat(logits).flatten(0, 1).softmax(-1)
+    return teacher.targets.slice_scatter(likelihoods, 0, FRAMES // 4, FRAMES // 4 + len(likelihoods))
 
 
 def main() -> None:
@@ -89,11 +100,11 @@ def main() -> None:
     torch.manual_seed(1)
     torch.set_float32_matmul_precision("high")
     streams = Streams([clip for clip in find_clips(options.folders) if not clip.is_held_out], options.streams)
-    labels = one_hot(streams.speech.tape.phones, len(PHONES)).float()
+    labels = one_hot(streams.speech.corpus.phones, len(PHONES)).float()
 
     teacher = Learner(Network(TEACHER_DROPOUT, TEACHER_WIDTH, directions=2), labels, options.streams)
     teacher.learn(streams, options.teacher_steps)
-    targets = labels.lerp(relabel(teacher, streams.speech.tape), options.teacher_weight)
+    targets = labels.lerp(relabel(teacher, streams.speech.corpus), options.teacher_weight)
     student = Learner(Network(options.dropout), targets, options.streams)
     student.learn(streams, options.steps)
     save(options.out, student.network.layers())
