@@ -72,9 +72,9 @@ macro_rules! ensure {
 pub(crate) use {ensure, error};
 
 /// Displays a count with commas between its thousands.
-pub(crate) struct Grouped(pub u64);
+pub(crate) struct WithCommas(pub u64);
 
-impl Display for Grouped {
+impl Display for WithCommas {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self.0 {
             small @ ..1000 => write!(out, "{small}"),

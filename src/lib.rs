@@ -89,7 +89,7 @@ pub use shading::{
 };
 pub use skeleton::{Bone, HumanBone, HumanoidPose, Joint, RigBone, Side, Skeleton, SkeletonPose};
 #[cfg(feature = "gpu")]
-pub use skinning::gpu::own::GpuDevice;
+pub use skinning::gpu::wgpu_backend::GpuDevice;
 pub use skinning::{
     BoneMatrixPalette, GpuAddress, GpuBinding, GpuDispatch, GpuFailure, GpuFormat, GpuLayout, GpuSelfTest,
     GpuSkinningConfig, SkinningDispatch, SkinningMethod, SkinningShader, VertexAttribute, VertexLayout, VulkanDevice,

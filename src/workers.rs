@@ -140,7 +140,7 @@ impl Workers {
     }
 
     /// Whether the calling thread does all the work.
-    pub fn is_alone(&self) -> bool {
+    pub fn is_single_threaded(&self) -> bool {
         self.0.is_none()
     }
 

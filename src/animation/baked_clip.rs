@@ -11,7 +11,7 @@ use glam::{Quat, Vec2, Vec3};
 use super::channels::Channels;
 use super::resample::{BakedFrame, FRAMES_PER_SECOND, Resampler};
 use super::{Clip, Target};
-use crate::math::{ahead, saturate, wrapped, yaw};
+use crate::math::{heading_vector, saturate, wrap_angle, yaw};
 use crate::skeleton::{HumanBone, HumanPose, Humanoid, Rig};
 
 /// Refinement may add this many frames for each uniform one, and `EXTRA_FRAMES_PER_CLIP` more for short clips' sake.
@@ -121,8 +121,8 @@ impl BakedClip {
     /// Fits a circular arc at constant speed to the hips' start and end, and subtracts it so that the clip stays in
     /// place.
     fn extract_root_motion(&mut self) {
-        let heading = |frame: &BakedFrame| yaw(ahead(frame.rotations[HumanBone::Hips]));
-        let total_yaw: f32 = self.frames.windows(2).map(|pair| wrapped(heading(&pair[1]) - heading(&pair[0]))).sum();
+        let heading = |frame: &BakedFrame| yaw(heading_vector(frame.rotations[HumanBone::Hips]));
+        let total_yaw: f32 = self.frames.windows(2).map(|pair| wrap_angle(heading(&pair[1]) - heading(&pair[0]))).sum();
         let start = self.frames[0].hips_offset.with_y(0.0);
         let end = self.frames[self.frames.len() - 1].hips_offset.with_y(0.0);
         // The arc unrolled, in the root's axes. An arc's chord points halfway between its first and last directions.
@@ -219,7 +219,7 @@ fn left_foot_lead(humanoid: &Humanoid, frame: &BakedFrame) -> f32 {
     let rotations = HumanPose { rotations: frame.rotations, ..HumanPose::default() }.model_rotations();
     let [left, right] = [HumanBone::LeftFoot, HumanBone::RightFoot]
         .map(|foot| humanoid.position(Vec3::ZERO, Vec3::ZERO, &rotations, foot));
-    (rotations[HumanBone::Hips].inverse() * (left - right)).z / humanoid.build.leg
+    (rotations[HumanBone::Hips].inverse() * (left - right)).z / humanoid.proportions.leg_length
 }
 
 /// Finds the strides as the strongest harmonic of `leads`, which holds [`left_foot_lead`] for each frame of one loop.

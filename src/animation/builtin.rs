@@ -11,12 +11,12 @@ use glam::{Quat, Vec3, vec3};
 use super::baked_clip::{BakedClip, RootVelocity, Strides};
 use super::resample::BakedFrame;
 use super::{AnimationGraph, GraphDefinition, LayerDefinition, StateDefinition};
-use crate::math::{arc, smoothstep};
+use crate::math::{shortest_arc, smoothstep};
 use crate::skeleton::HumanBone::*;
 use crate::skeleton::{HumanPose, HumanRotations, Humanoid, Side};
 
 /// The leg length, in metres, of the person whose speeds graphs are written in.
-pub(crate) const STANDARD_LEG: f32 = 0.95;
+pub(crate) const STANDARD_LEG_LENGTH: f32 = 0.95;
 /// The length of one stride of the built-in walk, in metres.
 pub(crate) const WALK_STRIDE: f32 = WALK.velocity[1] * WALK.duration;
 /// The length of a straight leg, from the hip joint to the ankle.
@@ -65,7 +65,7 @@ pub(crate) fn builtin_pose(name: &str, normalized_time: f32, humanoid: &Humanoid
     if let Some(clip) = find_clip(name) {
         let (frame, _, _) = clip.frames_around(normalized_time);
         pose.rotations = frame.rotations;
-        pose.hips += frame.hips_offset * humanoid.build.leg;
+        pose.hips += frame.hips_offset * humanoid.proportions.leg_length;
     }
     pose
 }
@@ -86,7 +86,7 @@ impl AnimationGraph {
 impl Gait {
     fn bake(self) -> BakedClip {
         let [left, forward] = self.velocity;
-        let velocity = vec3(left, 0.0, forward) / STANDARD_LEG;
+        let velocity = vec3(left, 0.0, forward) / STANDARD_LEG_LENGTH;
         let cycle = GaitCycle::new(velocity, self.duration);
         let frames = (0..=INTERVALS_PER_CLIP).map(|index| cycle.frame(index as f32 / INTERVALS_PER_CLIP as f32));
         let mut clip = BakedClip {
@@ -233,7 +233,7 @@ impl GaitCycle {
 
         // The thigh and the shin are taken to be equally long, so each leaves the line to the ankle by the same angle.
         let half_bend = (to_ankle.length() / HIP_TO_ANKLE).min(MAX_EXTENSION).acos();
-        let aim = arc(Vec3::NEG_Y, to_ankle);
+        let aim = shortest_arc(Vec3::NEG_Y, to_ankle);
         let shin_in_model = aim * Quat::from_rotation_x(half_bend);
         let foot_pitch = HEEL_PITCH * heel_rise + RUN_PITCH_PER_LIFT * running * lift;
         let [thigh, shin, foot, toes] = side.leg();

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::track::TrackSample;
 use super::{Interpolation, Target, Track};
 use crate::error::{Result, ensure};
-use crate::math::{Basis, bounded};
+use crate::math::{Basis, are_bounded};
 
 /// An animation of one model's bones and morphs. A humanoid's clip can be retargeted to any other humanoid.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -109,7 +109,7 @@ impl Clip {
         let name = &self.name;
         let number_count = self.tracks.iter().map(Track::len).fold(0, usize::saturating_add);
         ensure!(number_count == self.numbers.len(), InvalidData, "the keys of clip {name:?} do not fit its tracks");
-        ensure!(bounded(&self.numbers), InvalidData, "clip {name:?} has a NaN or huge key");
+        ensure!(are_bounded(&self.numbers), InvalidData, "clip {name:?} has a NaN or huge key");
 
         // No load limit counts tracks. Allowing one for each target bounds them by the limits on bones and morphs.
         let targets: HashSet<&Target> = self.tracks.iter().map(|track| &track.target).collect();
@@ -143,7 +143,7 @@ impl Clip {
 
     /// Converts the translation and rotation keys to other axes. `basis` may only flip axes, since scales are left
     /// alone.
-    pub(crate) fn turn(&mut self, basis: &Basis) {
+    pub(crate) fn convert_axes(&mut self, basis: &Basis) {
         let mut rest = &mut self.numbers[..];
         for track in &self.tracks {
             let Some(numbers) = rest.split_off_mut(..track.len()) else { return };

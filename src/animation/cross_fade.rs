@@ -5,7 +5,7 @@
 
 use glam::Quat;
 
-use crate::math::{short_axis, smoothstep};
+use crate::math::{rotation_vector, smoothstep};
 use crate::skeleton::{HumanBone, HumanPose};
 
 /// The time constant of the old motion's exponential slowing, in seconds.
@@ -94,7 +94,7 @@ impl ActiveFade {
         pose.hips += (last.pose.hips - previous.pose.hips) * steps;
         for &bone in HumanBone::ALL {
             let step = last.pose.rotations[bone] * previous.pose.rotations[bone].inverse();
-            pose.rotations[bone] = Quat::from_scaled_axis(short_axis(step) * steps) * pose.rotations[bone];
+            pose.rotations[bone] = Quat::from_scaled_axis(rotation_vector(step) * steps) * pose.rotations[bone];
         }
         pose
     }

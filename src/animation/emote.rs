@@ -5,7 +5,7 @@ use glam::{Quat, Vec3};
 use super::clip::Clip;
 use super::clip_player::{ClipInstant, ClipPlayer};
 use super::seam::{LoopSeam, start_of_motion};
-use crate::math::{Fade, ahead, yaw};
+use crate::math::{EasedWeight, heading_vector, yaw};
 use crate::skeleton::{AvatarPose, HumanBone, HumanPose, PerBone, Rig, Side};
 
 /// How far the hips may drift horizontally from the pose below, in leg lengths. It keeps a sway, but not a walk across
@@ -81,7 +81,7 @@ impl Default for Emote {
 #[derive(Debug)]
 pub(crate) struct EmotePlayer {
     pub settings: Emote,
-    pub fade: Fade,
+    pub fade: EasedWeight,
     /// The seconds since the emote began, over all repeats.
     elapsed: f64,
     /// The time in the clip at which its motion starts, after any leading rest pose, in seconds.
@@ -114,7 +114,7 @@ impl InPlaceCorrection {
         Self {
             start: first.hips.with_y(0.0),
             end: last.hips.with_y(0.0),
-            inverse_heading: Quat::from_rotation_y(-yaw(ahead(first.rotations[HumanBone::Hips]))),
+            inverse_heading: Quat::from_rotation_y(-yaw(heading_vector(first.rotations[HumanBone::Hips]))),
             max_drift: MAX_DRIFT * leg_length,
         }
     }
@@ -134,14 +134,14 @@ impl EmotePlayer {
         let start_time = start_of_motion(clip, &mut pose_at).unwrap_or(0.0);
         let in_place = match (pose_at(start_time), pose_at(clip.duration), &target_rig.humanoid) {
             (Some(first), Some(last), Some(humanoid)) => {
-                Some(InPlaceCorrection::new(&first, &last, humanoid.build.leg))
+                Some(InPlaceCorrection::new(&first, &last, humanoid.proportions.leg_length))
             }
             _ => None,
         };
         let duration = clip.duration - start_time;
         let mut emote = Self {
             settings,
-            fade: Fade::rising(settings.fade_in),
+            fade: EasedWeight::rising(settings.fade_in),
             elapsed: 0.0,
             start_time,
             duration,
@@ -205,7 +205,7 @@ impl EmotePlayer {
         }
 
         let base = pose.make_human(humanoid, &target_rig.hierarchy);
-        let heading = Quat::from_rotation_y(yaw(ahead(base.rotations[HumanBone::Hips])));
+        let heading = Quat::from_rotation_y(yaw(heading_vector(base.rotations[HumanBone::Hips])));
         emote.rotations[HumanBone::Hips] = heading * emote.rotations[HumanBone::Hips];
         if self.moves_bone[HumanBone::Hips] {
             let emote_hips = base.hips.with_y(0.0) + heading * emote.hips;

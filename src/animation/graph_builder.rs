@@ -15,7 +15,7 @@ use super::{
     builtin,
 };
 use crate::error::{Result, ensure, error};
-use crate::math::bounded;
+use crate::math::are_bounded;
 use crate::skeleton::{HumanBone, PerBone, Rig};
 
 // These limits bound the time and memory that an untrusted definition can take.
@@ -210,7 +210,7 @@ impl GraphBuilder<'_> {
         let mut children = Vec::<BlendChild>::new();
         for (name, coordinates) in single_clip.chain(blended_clips) {
             ensure!(
-                coordinates.len() == state.blend.len() && bounded(coordinates),
+                coordinates.len() == state.blend.len() && are_bounded(coordinates),
                 InvalidData,
                 "clip {name:?} needs one finite number for each parameter"
             );

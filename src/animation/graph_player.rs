@@ -12,7 +12,7 @@ use super::channels::sample_bone;
 use super::graph::Layer;
 use super::machine::PlayingClip;
 use super::{AnimationGraph, AnimationInput, AnimationStateMachine};
-use crate::math::{Transform, wrapped};
+use crate::math::{Transform, wrap_angle};
 use crate::skeleton::{AvatarPose, HumanBone, HumanPose, Rig};
 
 /// Hips that drop by more than this many leg lengths are crouching, sitting or lying. No walk goes so low.
@@ -85,7 +85,7 @@ impl GraphPlayer {
             let RootVelocity { linear, yaw_rate } = self.machine.root_velocity();
             let midpoint_heading = Quat::from_rotation_y(self.root_yaw + 0.5 * yaw_rate * dt);
             self.root_translation += midpoint_heading * linear * dt * leg_length;
-            self.root_yaw = wrapped(self.root_yaw + yaw_rate * dt);
+            self.root_yaw = wrap_angle(self.root_yaw + yaw_rate * dt);
         }
     }
 
@@ -98,7 +98,7 @@ impl GraphPlayer {
     ///
     /// `None` if the graph never lowers the hips far, or if no layer dominates them.
     #[inline]
-    pub fn low_hips(&self) -> Option<(f32, Quat)> {
+    pub fn dominant_hips(&self) -> Option<(f32, Quat)> {
         if !self.lowers_hips {
             return None;
         }

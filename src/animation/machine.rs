@@ -8,7 +8,7 @@ use glam::Vec2;
 use super::blend_tree::{BlendWeights, StateClock};
 use super::graph::{Layer, State, Transition};
 use super::{AnimationGraph, BlendCurve, ParameterKind};
-use crate::math::{Spring, saturate};
+use crate::math::{DampedSpring, saturate};
 
 /// A longer update counts as this many seconds.
 const MAX_UPDATE_SECONDS: f32 = 60.0;
@@ -63,7 +63,7 @@ struct Playhead {
     weight_at_transition_start: f32,
     clock: StateClock,
     /// The smoothed point in the state's blend space.
-    blend_point: Spring<Vec2>,
+    blend_point: DampedSpring<Vec2>,
 }
 
 /// A clip that has weight. An update lists these once, for everything that reads the machine afterward.
@@ -154,7 +154,7 @@ impl AnimationStateMachine {
         for (layer, player) in self.graph.0.layers.iter().zip(&mut self.layers) {
             if !self.has_updated {
                 // The first state starts at the first input, with no smoothing from the origin.
-                player.playheads[0].blend_point = Spring::at(input.blend_point(&layer.states[0]));
+                player.playheads[0].blend_point = DampedSpring::at(input.blend_point(&layer.states[0]));
             }
             player.weight = layer.weight_parameter.map_or(1.0, |parameter| saturate(input.get(parameter)));
             if let Some(transition) = player.find_transition(layer, input) {
@@ -239,7 +239,7 @@ impl LayerPlayer {
             self.playheads.swap(to, spare);
         }
         if self.playheads[to].weight == 0.0 {
-            let blend_point = Spring::at(input.blend_point(&layer.states[to]));
+            let blend_point = DampedSpring::at(input.blend_point(&layer.states[to]));
             self.playheads[to] = Playhead { blend_point, ..Playhead::default() };
         }
         for playhead in &mut self.playheads {
@@ -298,7 +298,7 @@ impl Playhead {
     fn advance(&mut self, state: &State, dt: f32, input: &AnimationInput, weights: &mut BlendWeights) {
         let goal = input.blend_point(state);
         if state.smoothing < MIN_SMOOTHING_SECONDS {
-            self.blend_point = Spring::at(goal);
+            self.blend_point = DampedSpring::at(goal);
         } else if self.blend_point.value != goal || self.blend_point.velocity != Vec2::ZERO {
             self.blend_point.follow(goal, SMOOTHING_RATE / state.smoothing, dt);
         }

@@ -52,7 +52,7 @@ impl AnimationStateMachine {
         if has_stale_rotations {
             pose.rotations = HumanRotations::IDENTITY;
         }
-        pose.hips = humanoid.positions[HumanBone::Hips] + hips_offset * humanoid.build.leg;
+        pose.hips = humanoid.positions[HumanBone::Hips] + hips_offset * humanoid.proportions.leg_length;
     }
 
     /// The mixed root motion of the playing states that have it switched on.

@@ -21,7 +21,7 @@ mod resample;
 mod seam;
 mod track;
 
-pub(crate) use builtin::{STANDARD_LEG, WALK_STRIDE, builtin_pose};
+pub(crate) use builtin::{STANDARD_LEG_LENGTH, WALK_STRIDE, builtin_pose};
 pub use clip::Clip;
 pub(crate) use clip_player::{ClipInstant, ClipPlayer};
 pub(crate) use cross_fade::CrossFade;

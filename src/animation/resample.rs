@@ -68,7 +68,7 @@ impl<'a> Resampler<'a> {
     fn sample(&mut self, time: f32, normalized_time: f32) -> BakedFrame {
         sample_bones(self.clip, &self.channels.bones, time, &mut self.locals);
         let pose = self.humanoid.extract(&self.rig.hierarchy, &self.locals);
-        let offset = (pose.hips - self.humanoid.positions[HumanBone::Hips]) / self.humanoid.build.leg;
+        let offset = (pose.hips - self.humanoid.positions[HumanBone::Hips]) / self.humanoid.proportions.leg_length;
         let hips_offset = if offset.is_finite() { offset.clamp_length_max(MAX_HIPS_OFFSET) } else { Vec3::ZERO };
         BakedFrame { rotations: pose.rotations, hips_offset, normalized_time }
     }

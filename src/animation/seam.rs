@@ -6,7 +6,7 @@
 use glam::{Quat, Vec3};
 
 use super::clip::Clip;
-use crate::math::{short_axis, smoothstep};
+use crate::math::{rotation_vector, smoothstep};
 use crate::skeleton::{HumanBone, HumanPose, PerBone};
 
 /// The seconds over which the difference decays.
@@ -67,9 +67,9 @@ impl LoopSeam {
             let delta = |to: &HumanPose, from: &HumanPose| to.rotations[bone] * from.rotations[bone].inverse();
             let difference = delta(&last, &first);
             // The correction rotates the start of the repeat, and its velocity with it.
-            let first_step = difference * short_axis(delta(&second, &first));
-            let last_step = short_axis(delta(&last, &next_to_last));
-            Discontinuity { value: short_axis(difference), velocity: (last_step - first_step) / VELOCITY_SECONDS }
+            let first_step = difference * rotation_vector(delta(&second, &first));
+            let last_step = rotation_vector(delta(&last, &next_to_last));
+            Discontinuity { value: rotation_vector(difference), velocity: (last_step - first_step) / VELOCITY_SECONDS }
         });
         let hips = Discontinuity {
             value: last.hips - first.hips,

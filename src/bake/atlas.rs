@@ -57,10 +57,13 @@ impl Model {
         if let Some(atlas) = self.atlas() {
             return Ok(atlas);
         }
-        let model =
-            if self.space() == Space::Gltf { self.at(Default::default()) } else { self.rebuilt(Space::Gltf, |_| {})? };
+        let model = if self.space() == Space::Gltf {
+            self.at_tier(Default::default())
+        } else {
+            self.modified_copy(Space::Gltf, |_| {})?
+        };
         let atlas = render_atlas(&model)?;
-        Ok(self.0.data.atlas.get_or_init(|| atlas))
+        Ok(self.prepared.data.atlas.get_or_init(|| atlas))
     }
 }
 
@@ -88,10 +91,10 @@ fn row_pose(row: usize, humanoid: &Humanoid) -> HumanPose {
 /// Skins the model in a row's pose, with its morphs at their default weights. A model that is no humanoid stays at
 /// rest.
 fn skin_row(model: &Model, row: usize) -> Vec<SkinnedVertex> {
-    let mut pose = SkeletonPose::at_rest(model.0.rig.clone());
-    if let Some(humanoid) = &model.0.rig.humanoid {
+    let mut pose = SkeletonPose::at_rest(model.prepared.rig.clone());
+    if let Some(humanoid) = &model.prepared.rig.humanoid {
         pose.set_human(&row_pose(row, humanoid));
-        apply_constraints(&model.0.data.constraints, &model.0.rig.hierarchy, &mut pose.locals);
+        apply_constraints(&model.prepared.data.constraints, &model.prepared.rig.hierarchy, &mut pose.locals);
         pose.refresh();
     }
     let default_weights: Vec<f32> = model.morphs().iter().map(|morph| morph.default_weight).collect();
@@ -100,7 +103,7 @@ fn skin_row(model: &Model, row: usize) -> Vec<SkinnedVertex> {
     let palette = BoneMatrixPalette::from_pose(&pose);
     let deformation = Deformation { palette: &palette, morphs: &morphs };
     let mut vertices = vec![SkinnedVertex::default(); model.vertices().len()];
-    model.0.skins[0].run(
+    model.prepared.skins[0].run(
         deformation,
         &VertexLayout::default(),
         0..vertices.len(),
@@ -120,7 +123,7 @@ fn frame_poses(model: &Model) -> (f32, f32) {
         top = top.max(position.y);
         radius = radius.max(position.xz().length());
     }
-    let reach = model.0.figure.reach;
+    let reach = model.prepared.measurements.bounding_radius;
     let middle = bottom.midpoint(top).clamp(-reach, reach);
     let side = (MARGIN * (top - bottom).max(2.0 * radius)).min(MAX_SIDE_IN_REACHES * reach);
     (middle, side)
@@ -164,8 +167,9 @@ fn render_atlas(model: &Model) -> Result<BillboardAtlas> {
             }
         }
     }
-    let color = if color_sum.w > 0.0 { (color_sum / color_sum.w).truncate().into() } else { model.0.figure.color };
-    Ok(BillboardAtlas { framing: Framing { middle, side, color }, pixels, has_seated_row: true })
+    let color =
+        if color_sum.w > 0.0 { (color_sum / color_sum.w).truncate().into() } else { model.prepared.measurements.color };
+    Ok(BillboardAtlas { framing: Framing { center_height: middle, side, color }, pixels, has_seated_row: true })
 }
 
 /// Converts a cell from premultiplied to straight alpha. Each transparent pixel gets the mean colour of its neighbours,

@@ -95,7 +95,7 @@ impl<'a> Picture<'a> {
         fading: Option<(&LodTransition, AvatarLodTier, f32)>,
     ) -> Result<(), Error> {
         let is_painters_model =
-            Arc::ptr_eq(&model.0, &self.painter.model.0) && vertices.len() == model.vertices().len();
+            Arc::ptr_eq(&model.prepared, &self.painter.model.prepared) && vertices.len() == model.vertices().len();
         ensure!(is_painters_model, InvalidArgument, "the vertices are not this model's");
         let root = root.affine();
         let to_world = |vertex: &SkinnedVertex| SkinnedVertex {

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::MaterialProperty;
 use crate::error::{Result, ensure};
-use crate::math::{bounded, saturate};
+use crate::math::{are_bounded, saturate};
 use crate::mesh::Morph;
 
 /// What an active expression does to the mouth, blink or gaze presets.
@@ -70,10 +70,12 @@ impl Expression {
         let name = &self.name;
         let has_material = |material: u32| (material as usize) < material_count;
         let are_morphs_valid =
-            self.morphs.iter().all(|bind| (bind.morph as usize) < morph_count && bounded(&[bind.weight]));
-        let are_colors_valid = self.colors.iter().all(|bind| has_material(bind.material) && bounded(&bind.value));
-        let are_uvs_valid =
-            self.uvs.iter().all(|bind| has_material(bind.material) && bounded(&bind.scale) && bounded(&bind.offset));
+            self.morphs.iter().all(|bind| (bind.morph as usize) < morph_count && are_bounded(&[bind.weight]));
+        let are_colors_valid = self.colors.iter().all(|bind| has_material(bind.material) && are_bounded(&bind.value));
+        let are_uvs_valid = self
+            .uvs
+            .iter()
+            .all(|bind| has_material(bind.material) && are_bounded(&bind.scale) && are_bounded(&bind.offset));
         ensure!(
             are_morphs_valid && are_colors_valid && are_uvs_valid,
             InvalidData,

@@ -10,7 +10,7 @@ use crate::skeleton::Side;
 
 /// Where the eyes are to look.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Look {
+pub(crate) struct EyeAngles {
     /// Radians to the left and down, for the left eye and the right.
     pub angles: [Vec2; 2],
     /// Whether the angles are measured from the T-pose. If not, they are only a saccade, which is added to whatever
@@ -18,7 +18,7 @@ pub(crate) struct Look {
     pub is_aimed: bool,
 }
 
-impl Look {
+impl EyeAngles {
     /// Adds a saccade to the gaze angles in `aim`. Returns `None` if there is neither an aim nor a saccade.
     pub fn new(aim: Option<[Vec2; 2]>, saccade: Vec2) -> Option<Self> {
         let angles = aim.unwrap_or_default().map(|angles| angles + saccade);
@@ -28,7 +28,7 @@ impl Look {
 
 /// The bones, expressions and shapes that a model looks and blinks with, found once at load.
 #[derive(Debug)]
-pub(crate) struct Eyes {
+pub(crate) struct EyeRig {
     look_at: LookAt,
     /// Whether the left eye and the right each have a bone.
     has_bones: [bool; 2],
@@ -45,7 +45,7 @@ pub(crate) struct Eyes {
 /// The left eye's ARKit gaze shapes. Adding 1 gives the right eye's.
 const LOOK_SHAPES: [usize; 4] = [shape::LOOK_OUT, shape::LOOK_IN, shape::LOOK_DOWN, shape::LOOK_UP];
 
-impl Eyes {
+impl EyeRig {
     pub fn new(look_at: LookAt, has_bones: [bool; 2], presets: &Presets, arkit: &ArkitMap) -> Self {
         let looks_by_shapes = |side: usize| !has_bones[side] && LOOK_SHAPES.iter().any(|shape| arkit.has(shape + side));
         Self {
@@ -91,13 +91,13 @@ impl Eyes {
     }
 
     /// An eye bone's rotation in the head's axes, if the model looks with that bone.
-    pub fn bone_rotation(&self, look: &Look, side: Side) -> Option<Quat> {
+    pub fn bone_rotation(&self, look: &EyeAngles, side: Side) -> Option<Quat> {
         let uses_bone = !self.look_at.by_expression && self.has_bones[side as usize];
         uses_bone.then(|| self.look_at.eye_rotation(side, look.angles[side as usize]))
     }
 
     /// Adds the gaze to the weights of the look expressions, or else writes it over ARKit's gaze shapes.
-    pub fn add_look(&self, look: &Look, expressions: &mut [f32], shapes: &mut [f32; 52]) {
+    pub fn add_look(&self, look: &EyeAngles, expressions: &mut [f32], shapes: &mut [f32; 52]) {
         if self.look_at.by_expression {
             let weights = self.look_at.expression_weights(look.angles[0].midpoint(look.angles[1]));
             return add_weights(expressions, self.look_expressions, weights);

@@ -4,7 +4,7 @@
 
 use glam::{Quat, Vec2, Vec3};
 
-use crate::math::{bounded, saturate};
+use crate::math::{are_bounded, saturate};
 use crate::skeleton::Side;
 
 /// Maps a gaze of 0 to `input` radians onto 0 to `output`, which is a bone's angle in radians or an expression's
@@ -77,9 +77,9 @@ pub(crate) fn gaze_angles(direction: Vec3) -> Vec2 {
 impl LookAt {
     /// Whether every number is finite and not huge.
     pub fn is_usable(&self) -> bool {
-        [self.inner, self.outer, self.down, self.up]
-            .iter()
-            .all(|range| bounded(&[range.input, range.output]) && range.curve.is_none_or(|curve| bounded(&curve)))
+        [self.inner, self.outer, self.down, self.up].iter().all(|range| {
+            are_bounded(&[range.input, range.output]) && range.curve.is_none_or(|curve| are_bounded(&curve))
+        })
     }
 
     /// An eye bone's rotation in the head's axes.

@@ -40,13 +40,13 @@ enum RandomStream {
 
 /// One avatar's idle motion at one instant.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Idle {
+pub(crate) struct IdleMotion {
     pub seed: u64,
     /// The avatar's clock, in seconds.
     pub time: f64,
 }
 
-impl Idle {
+impl IdleMotion {
     /// How far the lids are closed, from 0 to 1.
     pub fn blink(&self) -> f32 {
         let (_, elapsed) = self.current_event(BLINK_SPAN, RandomStream::BlinkTime);

@@ -3,7 +3,7 @@
 //! A seat or a target holds part of a humanoid in place, over its animation and trackers. A vehicle is a moving frame
 //! of reference that can carry avatars, seats and targets.
 
-use super::boundary::{AetherStatus, Outcome, boundary, choose};
+use super::boundary::{AetherStatus, Outcome, boundary, from_constant};
 use super::handle::{AETHER_NONE, AetherAvatar, AetherWorld, optional_index};
 use super::pointer::{Growable, read_optional, read_sized_optional, write_defaults};
 use super::space::AetherPose;
@@ -111,7 +111,7 @@ unsafe impl Growable for AetherTarget {
 
 /// Converts an `AETHER_ANCHOR_`. `vehicle` counts only for `AETHER_ANCHOR_VEHICLE`.
 pub(super) fn anchor(constant: u32, vehicle: u32) -> Outcome<Anchor> {
-    choose(&[Anchor::World, Anchor::Root, Anchor::Vehicle(vehicle)], constant, "AETHER_ANCHOR")
+    from_constant(&[Anchor::World, Anchor::Root, Anchor::Vehicle(vehicle)], constant, "AETHER_ANCHOR")
 }
 
 impl AetherSeat {
@@ -195,7 +195,7 @@ pub unsafe extern "C" fn aether_avatar_set_target(
     target: *const AetherTarget,
 ) -> AetherStatus {
     boundary(|| {
-        let kind = choose(TargetKind::ALL, kind, "AETHER_TARGET")?;
+        let kind = from_constant(TargetKind::ALL, kind, "AETHER_TARGET")?;
         // SAFETY: the caller promises that a non-null `target` is readable for as many bytes as its `struct_size` says.
         let target = unsafe { read_sized_optional(target) }?;
         let target = target.map(AetherTarget::to_target).transpose()?;

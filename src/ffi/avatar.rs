@@ -126,7 +126,7 @@ pub unsafe extern "C" fn aether_avatar_set_visemes(
     boundary(|| {
         // SAFETY: the caller promises that a non-null `visemes` is readable.
         let visemes = unsafe { read(visemes) }?;
-        avatar.set(|inputs| inputs.set_visemes(&VisemeWeights(visemes.weights)))
+        avatar.set_input(|inputs| inputs.set_visemes(&VisemeWeights(visemes.weights)))
     })
 }
 
@@ -176,8 +176,8 @@ pub extern "C" fn aether_avatar_set_mesh_shown(avatar: AetherAvatar, mesh: u32, 
 #[unsafe(no_mangle)]
 pub extern "C" fn aether_avatar_pin_tier(avatar: AetherAvatar, tier: u32) -> AetherStatus {
     boundary(|| {
-        let tier = optional_index(tier).map(super::lod::tier).transpose()?;
-        avatar.set(|inputs| inputs.pin_tier(tier))
+        let tier = optional_index(tier).map(super::lod::tier_from_constant).transpose()?;
+        avatar.set_input(|inputs| inputs.pin_tier(tier))
     })
 }
 

@@ -22,7 +22,7 @@ const PREFETCH_GROUP_SIZE: usize = 16;
 ///
 /// # Safety
 /// `statuses` is null or has room for `count` statuses.
-pub(super) unsafe fn each_item(
+pub(super) unsafe fn run_batch(
     items: impl Iterator<Item = Outcome>,
     statuses: *mut AetherStatus,
     count: usize,
@@ -78,5 +78,5 @@ pub(super) unsafe fn set_each<T>(
         entry.link.with_inputs(|inputs| set(inputs, value))?
     });
     // SAFETY: the caller promises that a non-null `statuses` has room for `count` statuses.
-    unsafe { each_item(items, statuses, count) }
+    unsafe { run_batch(items, statuses, count) }
 }

@@ -100,6 +100,6 @@ pub unsafe extern "C" fn aether_avatar_set_behavior(
         // SAFETY: the caller promises that a non-null `behavior` is readable for as many bytes as its `struct_size`
         // says.
         let behavior = unsafe { read_sized(behavior) }?.to_behavior();
-        avatar.set(|inputs| inputs.set_behavior(behavior))
+        avatar.set_input(|inputs| inputs.set_behavior(behavior))
     })
 }

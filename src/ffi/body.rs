@@ -2,12 +2,12 @@
 //!
 //! Full-body IK poses a humanoid from its trackers. These calls tune it and give it its other inputs.
 
-use super::boundary::{AetherStatus, Outcome, boundary, choose};
+use super::boundary::{AetherStatus, Outcome, boundary, from_constant};
 use super::handle::{AetherAvatar, AetherWorld};
 use super::ik::{AetherJointConstraint, constraint_set};
 use super::pointer::{Growable, Out, read, read_optional, read_sized, slice, write_defaults};
 use super::space::AetherPose;
-use super::table::poll_living;
+use super::table::poll_skipping_destroyed;
 use crate::error::ensure;
 use crate::{AvatarInputs, BodyConfig, Ground, Side, SpineLock, World};
 
@@ -141,7 +141,7 @@ impl AetherBodyConfig {
         let is_usable = self.has_grip_angle == 0 || (0.0..=MAX_GRIP_ANGLE).contains(&angle);
         ensure!(is_usable, InvalidArgument, "grip_angle is {angle}, but must be from 0 to pi / 2 radians");
         Ok(BodyConfig {
-            lock: choose(&[SpineLock::Head, SpineLock::Hips, SpineLock::Both], self.lock, "AETHER_SPINE_LOCK")?,
+            lock: from_constant(&[SpineLock::Head, SpineLock::Hips, SpineLock::Both], self.lock, "AETHER_SPINE_LOCK")?,
             learned: self.learned != 0,
             trunk_weight: self.trunk_weight,
             arm_weights: self.arm_weights,
@@ -170,7 +170,7 @@ impl AetherGround {
 
 /// Converts an `AETHER_SIDE_`.
 fn to_side(constant: u32) -> Outcome<Side> {
-    choose(&Side::BOTH, constant, "AETHER_SIDE")
+    from_constant(&Side::BOTH, constant, "AETHER_SIDE")
 }
 
 /// Fills `out`, of `size` bytes, with the defaults of `AetherBodyConfig`.
@@ -197,7 +197,7 @@ pub unsafe extern "C" fn aether_avatar_set_body_config(
     boundary(|| {
         // SAFETY: the caller promises that a non-null `config` is readable for as many bytes as its `struct_size` says.
         let config = unsafe { read_sized(config) }?.to_config()?;
-        avatar.set(|inputs| inputs.set_body_config(config))
+        avatar.set_input(|inputs| inputs.set_body_config(config))
     })
 }
 
@@ -281,7 +281,7 @@ pub unsafe extern "C" fn aether_avatar_set_finger_curls(
         let side = to_side(side)?;
         // SAFETY: the caller promises that a non-null `curls` points to five floats.
         let curls = unsafe { read(curls.cast::<[f32; 5]>()) }?;
-        avatar.set(|inputs| inputs.set_finger_curls(side, curls))
+        avatar.set_input(|inputs| inputs.set_finger_curls(side, curls))
     })
 }
 
@@ -297,7 +297,7 @@ pub unsafe extern "C" fn aether_avatar_set_finger_curls(
 pub extern "C" fn aether_avatar_set_finger_spread(avatar: AetherAvatar, side: u32, spread: f32) -> AetherStatus {
     boundary(|| {
         let side = to_side(side)?;
-        avatar.set(|inputs| inputs.set_finger_spread(side, spread))
+        avatar.set_input(|inputs| inputs.set_finger_spread(side, spread))
     })
 }
 
@@ -320,7 +320,7 @@ pub unsafe extern "C" fn aether_avatar_set_hand_joints(
         let side = to_side(side)?;
         // SAFETY: the caller promises that a non-null `positions` points to 26 positions of three floats.
         let positions = unsafe { read_optional(positions.cast::<[[f32; 3]; 26]>()) }?;
-        avatar.set(|inputs| inputs.set_hand_joints(side, positions.as_ref()))
+        avatar.set_input(|inputs| inputs.set_hand_joints(side, positions.as_ref()))
     })
 }
 
@@ -331,7 +331,7 @@ pub unsafe extern "C" fn aether_avatar_set_hand_joints(
 /// Threads: avatar input.
 #[unsafe(no_mangle)]
 pub extern "C" fn aether_avatar_clear_tracking(avatar: AetherAvatar) -> AetherStatus {
-    boundary(|| avatar.set(AvatarInputs::clear_tracking))
+    boundary(|| avatar.set_input(AvatarInputs::clear_tracking))
 }
 
 /// Takes the oldest waiting footstep, skipping those of destroyed avatars. The world keeps the latest 256.
@@ -350,7 +350,7 @@ pub unsafe extern "C" fn aether_world_poll_footstep(
         // SAFETY: the caller promises that a non-null `out` has room for `size` bytes.
         let out = unsafe { Out::sized(out, size) }?;
         world.write(|world| {
-            let footstep = match poll_living(world, World::poll_footstep, |footstep| footstep.avatar) {
+            let footstep = match poll_skipping_destroyed(world, World::poll_footstep, |footstep| footstep.avatar) {
                 Some((avatar, footstep)) => AetherFootstep {
                     struct_size: 0,
                     side: footstep.side as u32,

@@ -143,13 +143,13 @@ fn truncated(text: &str, capacity: usize) -> &str {
 }
 
 /// Converts `text` to a struct's `char` array: cut to fit, and padded with at least one NUL.
-pub(super) fn characters<const N: usize>(text: &str) -> [c_char; N] {
+pub(super) fn char_array<const N: usize>(text: &str) -> [c_char; N] {
     let bytes = truncated(text, N).as_bytes();
     std::array::from_fn(|index| bytes.get(index).map_or(0, |&byte| byte as c_char))
 }
 
 /// Converts a C constant to the Rust value at that index of `table`. `family` names the constants in the failure.
-pub(super) fn choose<T: Copy>(table: &[T], constant: u32, family: &str) -> Outcome<T> {
+pub(super) fn from_constant<T: Copy>(table: &[T], constant: u32, family: &str) -> Outcome<T> {
     let entry = table.get(constant as usize).copied();
     entry.ok_or_else(|| AetherStatus::InvalidArgument.because(format_args!("{constant} is not a known {family}")))
 }
@@ -160,7 +160,7 @@ pub(super) fn poisoned(kind: &str) -> Failure {
 }
 
 /// Returns a function for `map_err` that converts a failed `try_lock` on an object of this kind to a failure.
-pub(super) fn refusal<T>(kind: &str) -> impl FnOnce(TryLockError<T>) -> Failure {
+pub(super) fn lock_failure<T>(kind: &str) -> impl FnOnce(TryLockError<T>) -> Failure {
     move |cause| match cause {
         TryLockError::WouldBlock => AetherStatus::Busy.because(format_args!("another thread is using this {kind}")),
         TryLockError::Poisoned(_) => poisoned(kind),

@@ -5,7 +5,7 @@
 
 use libc::c_void;
 
-use super::boundary::{AetherStatus, Outcome, boundary, choose};
+use super::boundary::{AetherStatus, Outcome, boundary, from_constant};
 use super::handle::AetherAvatar;
 use super::pointer::{Growable, Out, read_optional, read_sized, slice, write_bytes};
 use super::space::AetherPose;
@@ -119,7 +119,7 @@ pub unsafe extern "C" fn aether_avatar_calibrate(
     boundary(|| {
         let modes =
             [CalibrationMode::Height, CalibrationMode::ArmSpan, CalibrationMode::Seated, CalibrationMode::Headset];
-        let mode = choose(&modes, mode, "AETHER_CALIBRATION")?;
+        let mode = from_constant(&modes, mode, "AETHER_CALIBRATION")?;
         avatar.write(|avatar| {
             // SAFETY: the caller promises that a non-null `frame` is readable for as many bytes as its `struct_size`
             // says.
@@ -140,7 +140,7 @@ pub unsafe extern "C" fn aether_avatar_calibrate(
 pub extern "C" fn aether_avatar_calibrate_by_height(avatar: AetherAvatar, eye_height: f32) -> AetherStatus {
     boundary(|| {
         avatar.write(|avatar| {
-            let metres = eye_height * avatar.model().space().inward().units;
+            let metres = eye_height * avatar.model().space().to_internal().units;
             avatar.set_calibration(Some(Calibration::from_eye_height(metres)?));
             Ok(())
         })
@@ -161,7 +161,7 @@ pub unsafe extern "C" fn aether_avatar_get_calibration(
 ) -> AetherStatus {
     boundary(|| {
         avatar.read(|avatar| {
-            let units_per_metre = avatar.model().space().outward().units;
+            let units_per_metre = avatar.model().space().to_host().units;
             let info = AetherCalibrationInfo::of(require_calibration(avatar)?, units_per_metre);
             // SAFETY: the caller promises that a non-null `out` has room for `size` bytes.
             unsafe { Out::sized(out, size) }?.write(info);

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, RwLock};
 
-use super::boundary::{Outcome, poisoned, refusal};
+use super::boundary::{Outcome, lock_failure, poisoned};
 use crate::{AvatarId, AvatarInputs, AvatarLink, World, WorldLink};
 
 /// A world behind a lock that is never waited for: a call that conflicts with another fails with `Busy`.
@@ -20,13 +20,13 @@ impl WorldCell {
 
     /// Runs `call` as one of the world's readers.
     pub fn read<T>(&self, call: impl FnOnce(&World) -> Outcome<T>) -> Outcome<T> {
-        let world = self.world.try_read().map_err(refusal("world"))?;
+        let world = self.world.try_read().map_err(lock_failure("world"))?;
         call(&world)
     }
 
     /// Runs `call` as the world's only writer.
     pub fn write<T>(&self, call: impl FnOnce(&mut World) -> Outcome<T>) -> Outcome<T> {
-        let mut world = self.world.try_write().map_err(refusal("world"))?;
+        let mut world = self.world.try_write().map_err(lock_failure("world"))?;
         call(&mut world)
     }
 

@@ -70,5 +70,5 @@ pub extern "C" fn aether_avatar_set_clip(
 /// Threads: avatar input.
 #[unsafe(no_mangle)]
 pub extern "C" fn aether_avatar_clear_animation(avatar: AetherAvatar) -> AetherStatus {
-    boundary(|| avatar.set(AvatarInputs::clear_animation))
+    boundary(|| avatar.set_input(AvatarInputs::clear_animation))
 }

@@ -4,7 +4,7 @@
 //! from `starts[i]` up to `starts[i + 1]`, so `starts[count]` is the total. An avatar that is not posed, or that fails,
 //! has no elements. If the buffer is too small, `starts` is written and `statuses` is not.
 
-use super::batch::each_item;
+use super::batch::run_batch;
 use super::boundary::{AetherStatus, Outcome, boundary};
 use super::handle::{AetherAvatar, AetherSnapshot};
 use super::pointer::{OutArray, slice, slice_mut};
@@ -57,7 +57,7 @@ impl<T: Copy> CrowdQuery<T> {
             Ok(())
         });
         // SAFETY: the caller promises that a non-null `statuses` has room for `count` statuses.
-        unsafe { each_item(items, self.statuses, self.count) }
+        unsafe { run_batch(items, self.statuses, self.count) }
     }
 }
 

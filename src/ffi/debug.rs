@@ -2,7 +2,7 @@
 
 use libc::c_char;
 
-use super::boundary::{AetherStatus, boundary, characters};
+use super::boundary::{AetherStatus, boundary, char_array};
 use super::handle::{AetherAvatar, AetherWorld};
 use super::pointer::{Growable, OutArray};
 use crate::{DebugLine, PassProfile};
@@ -61,7 +61,7 @@ impl AetherPassProfile {
             struct_size: 0,
             seconds: profile.seconds,
             avatars: profile.avatars,
-            name: characters(profile.pass.name()),
+            name: char_array(profile.pass.name()),
         }
     }
 }

@@ -6,7 +6,7 @@ use super::boundary::{AetherStatus, boundary};
 use super::handle::{AetherAvatar, AetherModel, AetherSnapshot};
 use super::pointer::{Growable, Out, OutArray, read, write_bytes};
 use crate::error::ensure;
-use crate::math::bounded;
+use crate::math::are_bounded;
 use crate::{AvatarState, BillboardAtlas};
 
 /// The width and the height of a billboard atlas, in pixels.
@@ -152,7 +152,7 @@ pub unsafe extern "C" fn aether_snapshot_get_billboards(
         let camera = unsafe { read::<[f32; 3]>(camera.cast()) }?;
         // SAFETY: the caller promises room for `capacity` elements at a non-null `out`, and for a non-null `count`.
         let out = unsafe { OutArray::sized(out, capacity, stride, count) }?;
-        ensure!(bounded(&camera), InvalidArgument, "the camera's position is NaN or huge");
+        ensure!(are_bounded(&camera), InvalidArgument, "the camera's position is NaN or huge");
         let snapshot = snapshot.get()?;
         let needed = snapshot.iter().filter(|state| state.shows_billboard()).count();
         out.fill_counted(needed, snapshot.iter().filter_map(|state| billboard_of(state, camera)))

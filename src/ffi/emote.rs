@@ -110,7 +110,7 @@ pub unsafe extern "C" fn aether_avatar_play_emote(
 /// Threads: avatar input.
 #[unsafe(no_mangle)]
 pub extern "C" fn aether_avatar_stop_emote(avatar: AetherAvatar) -> AetherStatus {
-    boundary(|| avatar.set(AvatarInputs::stop_emote))
+    boundary(|| avatar.set_input(AvatarInputs::stop_emote))
 }
 
 /// Says whether the avatar has an emote.

@@ -1,6 +1,6 @@
 //! The face: gaze, face tracking and visemes.
 
-use super::boundary::{AetherStatus, boundary, choose};
+use super::boundary::{AetherStatus, boundary, from_constant};
 use super::handle::{AetherAvatar, AetherSnapshot};
 use super::pointer::{Out, OutArray, read, read_optional, slice, slice_mut};
 use crate::blend::limit_active;
@@ -62,7 +62,7 @@ pub struct AetherVisemes {
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn aether_avatar_set_gaze(avatar: AetherAvatar, kind: u32, numbers: *const f32) -> AetherStatus {
     boundary(|| {
-        let kind = choose(&[AETHER_GAZE_AHEAD, AETHER_GAZE_TARGET, AETHER_GAZE_EYES], kind, "AETHER_GAZE")?;
+        let kind = from_constant(&[AETHER_GAZE_AHEAD, AETHER_GAZE_TARGET, AETHER_GAZE_EYES], kind, "AETHER_GAZE")?;
         let gaze = match kind {
             // SAFETY: the caller promises that for this kind, a non-null `numbers` points to three floats.
             AETHER_GAZE_TARGET => Gaze::Target(unsafe { read(numbers.cast::<[f32; 3]>()) }?),
@@ -87,7 +87,7 @@ pub unsafe extern "C" fn aether_avatar_set_face_tracking(avatar: AetherAvatar, w
     boundary(|| {
         // SAFETY: the caller promises that a non-null `weights` points to 52 floats.
         let weights = unsafe { read_optional(weights.cast::<[f32; 52]>()) }?;
-        avatar.set(|inputs| inputs.set_face_tracking(weights.as_ref()))
+        avatar.set_input(|inputs| inputs.set_face_tracking(weights.as_ref()))
     })
 }
 
@@ -107,7 +107,7 @@ pub unsafe extern "C" fn aether_avatar_set_face_tracking_from(
     count: usize,
 ) -> AetherStatus {
     boundary(|| {
-        let tracker = choose(FaceTracker::ALL, tracker, "AETHER_FACE_TRACKER")?;
+        let tracker = from_constant(FaceTracker::ALL, tracker, "AETHER_FACE_TRACKER")?;
         // SAFETY: the caller promises that a non-null `weights` points to `count` floats.
         let weights = unsafe { slice(weights, count) }?;
         avatar.with_inputs(|inputs| Ok(inputs.set_face_tracking_from(tracker, weights)?))

@@ -6,7 +6,7 @@
 
 use libc::c_void;
 
-use super::boundary::{AetherStatus, Outcome, boundary, choose};
+use super::boundary::{AetherStatus, Outcome, boundary, from_constant};
 use super::handle::AetherModel;
 use super::lod::mesh_tier;
 use super::pointer::{Growable, Out, output_buffer, write_bytes, write_text};
@@ -89,7 +89,7 @@ pub unsafe extern "C" fn aether_shader_get_code(
 ) -> AetherStatus {
     use SkinningShader::{GlslEs, Hlsl, Msl, SpirV, Wgsl};
     boundary(|| {
-        let shader = choose(&[SpirV, Hlsl, GlslEs, Msl, Wgsl], language, "AETHER_SHADER")?;
+        let shader = from_constant(&[SpirV, Hlsl, GlslEs, Msl, Wgsl], language, "AETHER_SHADER")?;
         // SAFETY: the caller promises room for `capacity` bytes at a non-null `out`, and for a non-null `size`.
         unsafe {
             match shader {
@@ -117,7 +117,7 @@ pub unsafe extern "C" fn aether_model_get_gpu_mesh(
     size: *mut usize,
 ) -> AetherStatus {
     model.read(|model| {
-        let mesh = model.gpu_mesh_of(mesh_tier(tier)?)?;
+        let mesh = model.gpu_mesh_for_tier(mesh_tier(tier)?)?;
         // SAFETY: the caller promises room for `capacity` bytes at a non-null `out`, and for a non-null `size`.
         if let Some(buffer) = unsafe { output_buffer(mesh.size(), out.cast(), capacity, size) }? {
             mesh.write(buffer);

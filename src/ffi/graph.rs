@@ -10,7 +10,7 @@ use super::boundary::{AetherStatus, Outcome, boundary};
 use super::handle::{AetherAvatar, AetherGraph, AetherModel, AetherWorld, index_or_none};
 use super::pointer::{Growable, Out, OutArray, slice, text};
 use super::space::AetherTransform;
-use super::table::{Object, poll_living, release};
+use super::table::{Object, poll_skipping_destroyed, release};
 use crate::error::error;
 use crate::{AnimationGraph, GraphDefinition, Model, Transform, World};
 
@@ -267,7 +267,7 @@ pub unsafe extern "C" fn aether_world_poll_animation_event(
         // SAFETY: the caller promises that a non-null `out` has room for `size` bytes.
         let out = unsafe { Out::sized(out, size) }?;
         world.write(|world| {
-            let event = match poll_living(world, World::poll_animation_event, |raised| raised.avatar) {
+            let event = match poll_skipping_destroyed(world, World::poll_animation_event, |raised| raised.avatar) {
                 Some((avatar, raised)) => AetherAnimationEvent { struct_size: 0, event: raised.event as u32, avatar },
                 None => AetherAnimationEvent::defaults(),
             };

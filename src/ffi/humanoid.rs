@@ -3,7 +3,7 @@
 //! Both are independent of a rig's bone axes: on every model, a rotation is identity in a T-pose that faces forward
 //! with the palms down.
 
-use super::boundary::{AetherStatus, Outcome, boundary, choose};
+use super::boundary::{AetherStatus, Outcome, boundary, from_constant};
 use super::handle::{AetherAvatar, AetherSnapshot};
 use super::pointer::{Growable, Out, read_sized, write_defaults};
 use super::snapshot::AETHER_RELATIVE_TO_PARENT;
@@ -45,7 +45,7 @@ unsafe impl Growable for AetherHumanoidPose {
 
 /// Whether an `AETHER_RELATIVE_TO_` is the root, and not the parent.
 fn is_relative_to_root(relative_to: u32) -> Outcome<bool> {
-    choose(&[true, false], relative_to, "AETHER_RELATIVE_TO")
+    from_constant(&[true, false], relative_to, "AETHER_RELATIVE_TO")
 }
 
 /// Fills `out`, of `size` bytes, with the defaults of `AetherHumanoidPose`.
@@ -129,7 +129,7 @@ pub unsafe extern "C" fn aether_snapshot_get_socket(
 ) -> AetherStatus {
     snapshot.read(avatar, |state| {
         let sockets = [Socket::LeftPalm, Socket::RightPalm, Socket::Head, Socket::NameTag];
-        let transform = state.socket(choose(&sockets, socket, "AETHER_SOCKET")?);
+        let transform = state.socket(from_constant(&sockets, socket, "AETHER_SOCKET")?);
         let transform =
             transform.ok_or_else(|| error!(InvalidArgument, "the avatar is not posed, or has no such hand"))?;
         // SAFETY: the caller promises that a non-null `out` is writable.

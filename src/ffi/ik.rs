@@ -10,7 +10,7 @@ use super::handle::optional_index;
 use super::pointer::{
     Growable, Out, OutArray, read, read_optional, read_or_default, read_sized, slice, slice_mut, text, write_defaults,
 };
-use super::space::{AETHER_SPACE_GLTF, AetherPose, space};
+use super::space::{AETHER_SPACE_GLTF, AetherPose, space_from_constant};
 use super::tracking::AetherTrackingFrame;
 use crate::error::ensure;
 use crate::math::Basis;
@@ -125,11 +125,11 @@ pub(super) fn constraint_set(limits: &[AetherJointConstraint]) -> ConstraintSet 
 }
 
 /// Converts the host's bones to the library's space.
-fn convert_bones(bones: &[AetherIkBone], inward: &Basis) -> Vec<Bone> {
+fn convert_bones(bones: &[AetherIkBone], to_internal: &Basis) -> Vec<Bone> {
     let convert = |bone: &AetherIkBone| Bone {
-        position: inward.point(bone.pose.position),
-        rotation: inward.rotation(bone.pose.rotation),
-        length: bone.length * inward.units,
+        position: to_internal.point(bone.pose.position),
+        rotation: to_internal.rotation(bone.pose.rotation),
+        length: bone.length * to_internal.units,
         parent: optional_index(bone.parent).map(|parent| parent as usize),
     };
     bones.iter().map(convert).collect()
@@ -151,10 +151,10 @@ fn require_solved(status: IkStatus) -> Outcome {
 }
 
 /// Writes the solved poses over those of the host's `bones`, in the host's space.
-fn write_poses(solved: &[Bone], outward: &Basis, bones: &mut [AetherIkBone]) {
+fn write_poses(solved: &[Bone], to_host: &Basis, bones: &mut [AetherIkBone]) {
     for (bone, solved) in bones.iter_mut().zip(solved) {
         bone.pose =
-            AetherPose { position: outward.point(solved.position), rotation: outward.rotation(solved.rotation) };
+            AetherPose { position: to_host.point(solved.position), rotation: to_host.rotation(solved.rotation) };
     }
 }
 
@@ -164,7 +164,7 @@ fn write_poses(solved: &[Bone], outward: &Basis, bones: &mut [AetherIkBone]) {
 /// Each pointer is null or valid: `tracking` for as many bytes as its `struct_size` says, and `names` and `bones` for
 /// `count` elements. Each name is null or ends with a NUL.
 unsafe fn read_skeleton_and_tracking(
-    inward: &Basis,
+    to_internal: &Basis,
     tracking: *const AetherTrackingFrame,
     names: *const *const c_char,
     bones: *const AetherIkBone,
@@ -179,9 +179,9 @@ unsafe fn read_skeleton_and_tracking(
     }
     // SAFETY: the caller promises that a non-null `tracking` is readable for as many bytes as its `struct_size` says.
     let tracking = unsafe { read_sized(tracking) }?.present_trackers()?;
-    let tracking = tracking.map(|target| target.converted(inward));
+    let tracking = tracking.map(|target| target.converted(to_internal));
     // SAFETY: the caller promises that a non-null `bones` points to `count` bones.
-    let bones = convert_bones(unsafe { slice(bones, count) }?, inward);
+    let bones = convert_bones(unsafe { slice(bones, count) }?, to_internal);
     Ok((Skeleton { bones, bone_names }, tracking))
 }
 
@@ -222,19 +222,19 @@ pub unsafe extern "C" fn aether_fabrik_solve(
         let config = unsafe { read_or_default(config) }?;
         // SAFETY: the caller promises that a non-null `out` has room for `size` bytes.
         let out = unsafe { Out::sized(out, size) }?;
-        let space = space(config.space)?;
-        let inward = space.inward();
-        let outward = space.outward();
+        let space = space_from_constant(config.space)?;
+        let to_internal = space.to_internal();
+        let to_host = space.to_host();
 
         // SAFETY: the caller promises that a non-null `target` points to three floats.
         let position = unsafe { read(target.cast::<[f32; 3]>()) }?;
         // SAFETY: the caller promises that a non-null `rotation` points to four floats.
         let rotation = unsafe { read_optional(rotation.cast::<[f32; 4]>()) }?;
-        let target = IkTarget { position, rotation }.converted(&inward);
+        let target = IkTarget { position, rotation }.converted(&to_internal);
 
         let rest = if config.rest.is_null() { chain.cast_const() } else { config.rest };
         // SAFETY: the caller promises that `config.rest` and `chain` are each null or point to `count` bones.
-        let rest = convert_bones(unsafe { slice(rest, count) }?, &inward);
+        let rest = convert_bones(unsafe { slice(rest, count) }?, &to_internal);
         // SAFETY: the caller promises that a non-null `config.constraints` points to `config.constraint_count`
         // constraints.
         let constraints = constraint_set(unsafe { slice(config.constraints, config.constraint_count) }?);
@@ -242,17 +242,17 @@ pub unsafe extern "C" fn aether_fabrik_solve(
         // the same array, but it has been copied and is no longer borrowed.
         let chain = unsafe { slice_mut(chain, count) }?;
 
-        let mut bones = convert_bones(chain, &inward);
+        let mut bones = convert_bones(chain, &to_internal);
         let solver =
             FabrikSolver::new(FabrikConfig { max_iterations: config.max_iterations, tolerance: config.tolerance });
         let result = solver.solve_constrained(&mut bones, &rest, &target, &constraints);
         require_solved(result.status)?;
-        write_poses(&bones, &outward, chain);
+        write_poses(&bones, &to_host, chain);
         out.write(AetherIkResult {
             struct_size: 0,
             reached: (result.status == IkStatus::Reached).into(),
             iterations: result.iterations,
-            distance: result.distance * outward.units,
+            distance: result.distance * to_host.units,
         });
         Ok(())
     })
@@ -281,24 +281,24 @@ pub unsafe extern "C" fn aether_skeleton_solve(
     size: usize,
 ) -> AetherStatus {
     boundary(|| {
-        let space = self::space(space)?;
+        let space = self::space_from_constant(space)?;
         // SAFETY: the caller promises that a non-null `out` has room for `size` bytes.
         let out = unsafe { Out::sized(out, size) }?;
         // SAFETY: the caller promises that `tracking` is readable, that `names` and `bones` hold `count` elements, and
         // that each name ends with a NUL. Any of them may be null instead.
         let (skeleton, tracking) =
-            unsafe { read_skeleton_and_tracking(&space.inward(), tracking, names, bones, count) }?;
+            unsafe { read_skeleton_and_tracking(&space.to_internal(), tracking, names, bones, count) }?;
         let result = crate::ik::solve_skeleton(&skeleton, &tracking);
         // SAFETY: the caller promises that a non-null `bones` points to `count` writable bones.
         let bones = unsafe { slice_mut(bones, count) }?;
         require_solved(result.status)?;
-        let outward = space.outward();
-        write_poses(&result.bones, &outward, bones);
+        let to_host = space.to_host();
+        write_poses(&result.bones, &to_host, bones);
         out.write(AetherIkResult {
             struct_size: 0,
             reached: (result.status == IkStatus::Reached).into(),
             iterations: 0,
-            distance: result.distance * outward.units,
+            distance: result.distance * to_host.units,
         });
         Ok(())
     })
@@ -329,17 +329,17 @@ pub unsafe extern "C" fn aether_skeleton_calibrate(
     size: usize,
 ) -> AetherStatus {
     boundary(|| {
-        let space = self::space(space)?;
+        let space = self::space_from_constant(space)?;
         // SAFETY: the caller promises that a non-null `out` has room for `size` bytes.
         let out = unsafe { Out::sized(out, size) }?;
         // SAFETY: the caller promises that `tracking` is readable, that `names` and `bones` hold `count` elements, and
         // that each name ends with a NUL. Any of them may be null instead.
         let (skeleton, tracking) =
-            unsafe { read_skeleton_and_tracking(&space.inward(), tracking, names, bones, count) }?;
+            unsafe { read_skeleton_and_tracking(&space.to_internal(), tracking, names, bones, count) }?;
         let measured = calibrate_from_tpose(&tracking, &skeleton);
         ensure!(measured.status == CalibrationStatus::Calibrated, InvalidArgument, "{}", measured.status);
 
-        let units_per_metre = space.outward().units;
+        let units_per_metre = space.to_host().units;
         // An output array may be null only if its count has somewhere to go.
         let mut unused_count = 0;
         // SAFETY: the caller promises that a non-null `lengths` has room for `count` floats. `unused_count` outlives

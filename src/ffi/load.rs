@@ -5,14 +5,14 @@
 
 use libc::{c_char, c_void};
 
-use super::boundary::{AetherStatus, Outcome, boundary, choose};
+use super::boundary::{AetherStatus, Outcome, boundary, from_constant};
 use super::handle::{AetherModel, optional_index};
 use super::mesh::AetherVertexDelta;
 use super::model::{AetherJoint, AetherRigBone, human_bone_from_constant};
 use super::pointer::{
     Growable, Out, read_or_default, read_sized, read_strided, slice, text, write_bytes, write_defaults, write_text,
 };
-use super::space::{AETHER_SPACE_GLTF, space};
+use super::space::{AETHER_SPACE_GLTF, space_from_constant};
 use crate::error::ensure;
 use crate::memory::ensure_available;
 use crate::{
@@ -446,7 +446,7 @@ unsafe fn with_load_options<T>(
         skip_simplifying: options.flags & AETHER_LOAD_SKIP_SIMPLIFYING != 0,
         is_trusted: options.flags & AETHER_LOAD_TRUSTED != 0,
         bvh: bvh_options(&options)?,
-        space: space(options.space)?,
+        space: space_from_constant(options.space)?,
         limits: load_limits(&options),
         files: &files,
         human_bones: &human_bones,
@@ -472,10 +472,10 @@ fn bvh_options(options: &AetherLoadOptions) -> Outcome<BvhOptions> {
     let roots = [None, Some(RootPositions::ReplaceOffset), Some(RootPositions::AddToOffset)];
     let rests = [None, Some(BvhRest::Offsets), Some(BvhRest::Frame(options.bvh_rest_frame))];
     Ok(BvhOptions {
-        up: choose(&axes, options.bvh_up, "AETHER_BVH_UP")?,
+        up: from_constant(&axes, options.bvh_up, "AETHER_BVH_UP")?,
         metres_per_unit: (options.bvh_unit != 0.0).then_some(options.bvh_unit),
-        root_positions: choose(&roots, options.bvh_root, "AETHER_BVH_ROOT")?,
-        rest: choose(&rests, options.bvh_rest, "AETHER_BVH_REST")?,
+        root_positions: from_constant(&roots, options.bvh_root, "AETHER_BVH_ROOT")?,
+        rest: from_constant(&rests, options.bvh_rest, "AETHER_BVH_REST")?,
         keeps_height: options.flags & AETHER_LOAD_BVH_KEEP_HEIGHT != 0,
     })
 }

@@ -3,7 +3,7 @@
 //! An avatar's tier is how much of it is posed and drawn. A world picks each tier from the distance to its nearest
 //! camera, and fades from one tier to the next.
 
-use super::boundary::{AetherStatus, Outcome, boundary, choose};
+use super::boundary::{AetherStatus, Outcome, boundary, from_constant};
 use super::pointer::{Growable, Out, read_or_default, write_defaults};
 use crate::{AvatarLodConfig, AvatarLodTier, DetailDistances, ShaderPermutation, SkinningMethod, select_lod_tier};
 
@@ -72,7 +72,7 @@ unsafe impl Growable for AetherLodConfig {
 
 impl AetherLodConfig {
     /// The finger, face and spring distances, with `None` for a negative one. NaN is kept, for the world to refuse.
-    pub(super) fn details(&self) -> DetailDistances {
+    pub(super) fn detail_distances(&self) -> DetailDistances {
         let unless_negative = |distance: f32| if distance < 0.0 { None } else { Some(distance) };
         DetailDistances {
             fingers: unless_negative(self.finger_distance),
@@ -95,13 +95,13 @@ pub(super) unsafe fn read_lod_config(config: *const AetherLodConfig) -> Outcome<
 }
 
 /// Converts an `AETHER_TIER_` constant.
-pub(super) fn tier(constant: u32) -> Outcome<AvatarLodTier> {
-    choose(&AvatarLodTier::ALL, constant, "AETHER_TIER")
+pub(super) fn tier_from_constant(constant: u32) -> Outcome<AvatarLodTier> {
+    from_constant(&AvatarLodTier::ALL, constant, "AETHER_TIER")
 }
 
 /// Converts an `AETHER_TIER_` constant that must be one of the two with a mesh.
 pub(super) fn mesh_tier(constant: u32) -> Outcome<AvatarLodTier> {
-    choose(&[AvatarLodTier::FullMesh, AvatarLodTier::Simplified], constant, "AETHER_TIER with a mesh")
+    from_constant(&[AvatarLodTier::FullMesh, AvatarLodTier::Simplified], constant, "AETHER_TIER with a mesh")
 }
 
 /// Packs a permutation into the bits that the `AETHER_PERMUTATION_` constants describe.
@@ -147,7 +147,7 @@ pub unsafe extern "C" fn aether_lod_select(
         let config = unsafe { read_lod_config(config) }?;
         // SAFETY: the caller promises that a non-null `tier` has room for a `u32`.
         let out = unsafe { Out::new(tier) }?;
-        let previous_tier = self::tier(previous_tier)?;
+        let previous_tier = self::tier_from_constant(previous_tier)?;
         out.write(select_lod_tier(distance, &previous_tier, &config) as u32);
         Ok(())
     })

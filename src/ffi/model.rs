@@ -2,7 +2,7 @@
 
 use libc::c_char;
 
-use super::boundary::{AetherStatus, Outcome, boundary, choose};
+use super::boundary::{AetherStatus, Outcome, boundary, from_constant};
 use super::handle::{AetherModel, index_or_none};
 use super::pointer::{Growable, Out, OutArray, text};
 use super::space::{AetherMatrix, AetherTransform};
@@ -76,7 +76,7 @@ pub const AETHER_NAME_CLIP: u32 = 5;
 
 /// Converts an `AETHER_HUMAN_BONE_` constant.
 pub(super) fn human_bone_from_constant(constant: u32) -> Outcome<HumanBone> {
-    choose(HumanBone::ALL, constant, "AETHER_HUMAN_BONE")
+    from_constant(HumanBone::ALL, constant, "AETHER_HUMAN_BONE")
 }
 
 /// A model's space, its rating, and the lengths of its lists.
@@ -295,7 +295,7 @@ pub unsafe extern "C" fn aether_model_find(
     // SAFETY: the caller promises room for `capacity` elements at a non-null `out`, and for a non-null `count`.
     let out = unsafe { OutArray::new(out, capacity, stride, count) };
     model.read(|model| {
-        let kind = choose(&[Bone, Mesh, Morph, Expression, Material, Clip], kind, "AETHER_NAME")?;
+        let kind = from_constant(&[Bone, Mesh, Morph, Expression, Material, Clip], kind, "AETHER_NAME")?;
         // SAFETY: the caller promises that `name` is null or ends with a NUL.
         let name = unsafe { text(name) }?;
         out.fill(model.find(kind, name).into_iter().map(|index| index as u32))

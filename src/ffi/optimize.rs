@@ -2,10 +2,10 @@
 
 use libc::{c_char, c_void};
 
-use super::boundary::{AetherStatus, Outcome, characters};
+use super::boundary::{AetherStatus, Outcome, char_array};
 use super::handle::AetherModel;
 use super::pointer::{Growable, Out, read_or_default, slice, text, write_defaults};
-use super::rating::{AETHER_RATING_S, AetherBudget, rating, read_budget};
+use super::rating::{AETHER_RATING_S, AetherBudget, rating_from_constant, read_budget};
 use crate::error::ensure;
 use crate::{OptimizeOptions, TextureFormat};
 
@@ -124,7 +124,7 @@ pub unsafe extern "C" fn aether_model_optimize(
         let known_flags = AETHER_OPTIMIZE_BC7 | AETHER_OPTIMIZE_ASTC | AETHER_OPTIMIZE_FIT_SPRINGS;
         ensure!(flags & !known_flags == 0, InvalidArgument, "the optimiser's flags have an unknown bit");
         let options = OptimizeOptions {
-            goal: rating(host_options.goal)?,
+            goal: rating_from_constant(host_options.goal)?,
             budget,
             toggles: &toggles,
             texture_formats: &texture_formats(flags),
@@ -142,7 +142,7 @@ pub unsafe extern "C" fn aether_model_optimize(
             struct_size: 0,
             is_lossless: optimized.losses.is_empty().into(),
             forbids_modification: model.meta().forbids_modification().into(),
-            text: characters(&optimized.to_string()),
+            text: char_array(&optimized.to_string()),
         });
         out.write(AetherModel::new(optimized.model));
         Ok(())

@@ -7,7 +7,7 @@
 use libc::c_void;
 
 use super::batch::set_each;
-use super::boundary::{AetherStatus, Outcome, boundary, choose};
+use super::boundary::{AetherStatus, Outcome, boundary, from_constant};
 use super::handle::{AetherAvatar, AetherWorld};
 use super::pointer::{Out, slice, write_bytes};
 use crate::error::{ensure, error};
@@ -50,7 +50,7 @@ fn packet_options(quality: u32, parts: u32) -> Outcome<PacketOptions> {
     ensure!(parts & !known_parts == 0, InvalidArgument, "parts is {parts:#x}, which has an unknown bit");
     let qualities = [PacketQuality::Lowest, PacketQuality::Low, PacketQuality::Medium, PacketQuality::Top];
     Ok(PacketOptions {
-        quality: choose(&qualities, quality, "AETHER_PACKET_QUALITY")?,
+        quality: from_constant(&qualities, quality, "AETHER_PACKET_QUALITY")?,
         gaze: parts & AETHER_PACKET_PART_GAZE != 0,
         expressions: parts & AETHER_PACKET_PART_EXPRESSIONS != 0,
         face_tracking: parts & AETHER_PACKET_PART_FACE_TRACKING != 0,

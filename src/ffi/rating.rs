@@ -6,7 +6,7 @@
 use bytemuck::{Pod, Zeroable};
 use libc::c_char;
 
-use super::boundary::{AetherStatus, Outcome, boundary, choose};
+use super::boundary::{AetherStatus, Outcome, boundary, from_constant};
 use super::handle::AetherModel;
 use super::pointer::{Growable, Out, read_or_default, read_sized, write_defaults, write_text};
 use crate::{AvatarMeshStats, AvatarRatingBucket, Metric, PerformanceBudgetTable, validate_avatar};
@@ -19,8 +19,8 @@ pub const AETHER_RATING_A: u32 = 3;
 pub const AETHER_RATING_S: u32 = 4;
 
 /// Converts an `AETHER_RATING_` constant.
-pub(super) fn rating(constant: u32) -> Outcome<AvatarRatingBucket> {
-    choose(&AvatarRatingBucket::ALL, constant, "AETHER_RATING")
+pub(super) fn rating_from_constant(constant: u32) -> Outcome<AvatarRatingBucket> {
+    from_constant(&AvatarRatingBucket::ALL, constant, "AETHER_RATING")
 }
 
 /// What an avatar costs. `aether_model_get_stats` gives a model's costs, and a host may fill in its own.
@@ -243,7 +243,7 @@ pub unsafe extern "C" fn aether_stats_get_advice(
         let budget = unsafe { read_budget(budget) }?;
         // SAFETY: the caller promises that a non-null `stats` is as long as its `struct_size`.
         let stats = unsafe { read_stats(stats) }?;
-        let advice = budget.advice(&stats, rating(goal)?);
+        let advice = budget.advice(&stats, rating_from_constant(goal)?);
         let lines: Vec<String> = advice.iter().map(ToString::to_string).collect();
         // SAFETY: the caller promises room for `capacity` bytes at a non-null `out`, and for a non-null `size`.
         unsafe { write_text(&lines.join("\n"), out, capacity, size) }

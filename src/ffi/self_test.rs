@@ -5,7 +5,7 @@
 
 use libc::c_void;
 
-use super::boundary::{AetherStatus, boundary, choose};
+use super::boundary::{AetherStatus, boundary, from_constant};
 use super::gpu::gpu_format;
 use super::pointer::{Out, slice, write_bytes};
 use super::skinner::AetherGpuDispatch;
@@ -52,7 +52,7 @@ pub unsafe extern "C" fn aether_self_test_get_input(
 ) -> AetherStatus {
     boundary(|| {
         let inputs_by_binding: [fn(&GpuSelfTest) -> Vec<u8>; 2] = [GpuSelfTest::meshes, GpuSelfTest::data];
-        let make_input = choose(&inputs_by_binding, binding, "input binding")?;
+        let make_input = from_constant(&inputs_by_binding, binding, "input binding")?;
         let test = GpuSelfTest::new(gpu_format(format)?);
         let contents = make_input(&test);
         // SAFETY: the caller promises room for `capacity` bytes at a non-null `out`, and for a non-null `size`.

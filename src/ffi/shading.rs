@@ -6,7 +6,7 @@
 
 use libc::{c_char, c_void};
 
-use super::boundary::{AetherStatus, boundary, characters, choose};
+use super::boundary::{AetherStatus, boundary, char_array, from_constant};
 use super::handle::{AetherAvatar, AetherModel, AetherSnapshot, index_or_none};
 use super::pointer::{Growable, Out, OutArray, output_buffer, report_needed, write_bytes, write_text};
 use crate::error::error;
@@ -151,7 +151,7 @@ pub unsafe extern "C" fn aether_shading_get_source(
     boundary(|| {
         // In the order of the constants, with `None` for SPIR-V.
         let languages = [None, Some(Hlsl), Some(GlslEs), Some(Msl), Some(Wgsl)];
-        let Some(language) = choose(&languages, language, "AETHER_SHADER")? else {
+        let Some(language) = from_constant(&languages, language, "AETHER_SHADER")? else {
             return Err(error!(Unsupported, "the shading is text to include, so it has no SPIR-V").into());
         };
         // SAFETY: the caller promises room for `capacity` bytes at a non-null `out`, and for a non-null `size`.
@@ -219,7 +219,7 @@ pub unsafe extern "C" fn aether_model_get_compressed_texture(
     size: usize,
 ) -> AetherStatus {
     model.read(|model| {
-        let format = choose(&TextureFormat::ALL, format, "AETHER_TEXTURE_FORMAT")?;
+        let format = from_constant(&TextureFormat::ALL, format, "AETHER_TEXTURE_FORMAT")?;
         let ([width, height], mip_count, bytes) = match model.compressed_texture(upload as usize, format, max_side)? {
             Some(texture) => (texture.size, texture.mip_count, texture.blocks),
             None => ([0; 2], 0, &[][..]),
@@ -267,7 +267,7 @@ pub unsafe extern "C" fn aether_model_decode_texture(
         out.write(AetherTextureReport {
             struct_size: 0,
             is_neutral: decoded.warning.is_some().into(),
-            message: characters(decoded.warning.as_deref().unwrap_or_default()),
+            message: char_array(decoded.warning.as_deref().unwrap_or_default()),
         });
         Ok(())
     })

@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 use libc::{c_char, c_void};
 
-use super::boundary::{AetherStatus, Outcome, boundary, characters};
+use super::boundary::{AetherStatus, Outcome, boundary, char_array};
 use super::gpu::gpu_format;
 use super::handle::{AetherAvatar, AetherModel, AetherSkinner, AetherSnapshot};
 use super::lod::mesh_tier;
@@ -444,7 +444,7 @@ pub unsafe extern "C" fn aether_skinner_get_failures(
                 struct_size: 0,
                 target: failure.target as u32,
                 status: AetherStatus::from_error(&failure.error) as i32,
-                message: characters(&failure.error.to_string()),
+                message: char_array(&failure.error.to_string()),
             }))
         })
     })

@@ -2,7 +2,7 @@
 
 use std::sync::{Mutex, TryLockError};
 
-use super::boundary::{AetherStatus, Outcome, refusal};
+use super::boundary::{AetherStatus, Outcome, lock_failure};
 use crate::{Error, GpuTarget, Skinner, SkinnerLink};
 
 /// The part of a skinner that only one thread may use at a time.
@@ -32,7 +32,7 @@ impl SkinnerCell {
 
     /// Runs `call` under the lock. Fails with `Busy` if another thread holds it.
     pub fn with_state(&self, call: impl FnOnce(&mut SkinnerState) -> Outcome) -> Outcome {
-        let mut guard = self.state.try_lock().map_err(refusal("skinner"))?;
+        let mut guard = self.state.try_lock().map_err(lock_failure("skinner"))?;
         match guard.as_mut() {
             Some(state) => call(state),
             None => Err(AetherStatus::InvalidHandle.because("the skinner has just been destroyed")),

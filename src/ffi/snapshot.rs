@@ -4,8 +4,8 @@
 //! next. Billboards, dots and unseen avatars are not posed: their arrays of bones, matrices, weights and meshes are
 //! empty.
 
-use super::batch::each_item;
-use super::boundary::{AetherStatus, Outcome, boundary, choose};
+use super::batch::run_batch;
+use super::boundary::{AetherStatus, Outcome, boundary, from_constant};
 use super::handle::{AetherAvatar, AetherSnapshot, AetherWorld};
 use super::lod::permutation_bits;
 use super::pointer::{Growable, Out, OutArray, slice};
@@ -90,7 +90,7 @@ pub(super) type BoneWriter = fn(&AvatarState, &OutArray<Transform>, usize);
 /// Returns the writer for an `AETHER_RELATIVE_TO_`.
 pub(super) fn bone_writer(relative_to: u32) -> Outcome<BoneWriter> {
     let writers: [BoneWriter; 2] = [write_bones_relative_to_root, write_bones_relative_to_parent];
-    choose(&writers, relative_to, "AETHER_RELATIVE_TO")
+    from_constant(&writers, relative_to, "AETHER_RELATIVE_TO")
 }
 
 fn write_bones_relative_to_root(state: &AvatarState, out: &OutArray<Transform>, start: usize) {
@@ -167,7 +167,7 @@ pub unsafe extern "C" fn aether_snapshot_get_states(
             Ok(())
         });
         // SAFETY: the caller promises that a non-null `statuses` has room for `count` statuses.
-        unsafe { each_item(items, statuses, count) }
+        unsafe { run_batch(items, statuses, count) }
     })
 }
 

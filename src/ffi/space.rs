@@ -5,7 +5,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::boundary::{Outcome, choose};
+use super::boundary::{Outcome, from_constant};
 use crate::{IkTarget, Space};
 
 /// The coordinate conventions that a host can work in. glTF's is right-handed, Y up, forward +Z, metres,
@@ -19,8 +19,8 @@ pub const AETHER_SPACE_UNREAL: u32 = 2;
 pub const AETHER_SPACE_OPENXR: u32 = 3;
 
 /// Converts an `AETHER_SPACE_` constant.
-pub(super) fn space(constant: u32) -> Outcome<Space> {
-    choose(&[Space::Gltf, Space::Unity, Space::Unreal, Space::OpenXr], constant, "AETHER_SPACE")
+pub(super) fn space_from_constant(constant: u32) -> Outcome<Space> {
+    from_constant(&[Space::Gltf, Space::Unity, Space::Unreal, Space::OpenXr], constant, "AETHER_SPACE")
 }
 
 /// A position and a rotation.
@@ -37,7 +37,7 @@ impl AetherPose {
     pub(super) const IDENTITY: Self = Self { position: [0.0; 3], rotation: [0.0, 0.0, 0.0, 1.0] };
 
     /// This pose as an IK target that has a rotation.
-    pub(super) fn target(self) -> IkTarget {
+    pub(super) fn to_ik_target(self) -> IkTarget {
         IkTarget { position: self.position, rotation: Some(self.rotation) }
     }
 }

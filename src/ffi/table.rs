@@ -169,7 +169,7 @@ impl AetherWorld {
 /// None of these methods catches a panic, so an export calls them inside [`boundary`].
 impl AetherAvatar {
     /// The handle of one of a world's avatars, or a null handle if that avatar has been destroyed.
-    pub(super) fn of(world: &World, avatar: AvatarId) -> Self {
+    pub(super) fn from_id(world: &World, avatar: AvatarId) -> Self {
         Self { id: world.avatar(avatar).map_or(0, Avatar::handle) }
     }
 
@@ -196,7 +196,7 @@ impl AetherAvatar {
     }
 
     /// [`Self::with_inputs`] for a setter that cannot fail.
-    pub(super) fn set(self, call: impl FnOnce(&mut AvatarInputs)) -> Outcome {
+    pub(super) fn set_input(self, call: impl FnOnce(&mut AvatarInputs)) -> Outcome {
         self.with_inputs(|inputs| {
             call(inputs);
             Ok(())
@@ -238,14 +238,14 @@ impl AetherSnapshot {
 
 /// Takes the next item from one of a world's queues, with its avatar's handle. Items whose avatar has been destroyed
 /// are discarded.
-pub(super) fn poll_living<T>(
+pub(super) fn poll_skipping_destroyed<T>(
     world: &mut World,
     poll: fn(&mut World) -> Option<T>,
     avatar_of: fn(&T) -> AvatarId,
 ) -> Option<(AetherAvatar, T)> {
     loop {
         let item = poll(world)?;
-        let handle = AetherAvatar::of(world, avatar_of(&item));
+        let handle = AetherAvatar::from_id(world, avatar_of(&item));
         if handle.id != 0 {
             return Some((handle, item));
         }

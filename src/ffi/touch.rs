@@ -3,7 +3,7 @@
 //! These calls find what is hit on an avatar, and push and pull its spring bones. None of it is replicated.
 
 use super::actions::{AETHER_ANCHOR_WORLD, anchor};
-use super::boundary::{AetherStatus, Outcome, boundary, choose};
+use super::boundary::{AetherStatus, Outcome, boundary, from_constant};
 use super::handle::{AETHER_NONE, AetherAvatar, AetherSnapshot, AetherWorld, index_or_none};
 use super::pointer::{Growable, Out, OutArray, read_sized, read_sized_optional, slice, write_defaults};
 use crate::{HostCollider, Ray, Snapshot, SpringGrab, Volume, VolumeKind};
@@ -174,7 +174,7 @@ impl AetherGrab {
 
 /// Converts an `AETHER_VOLUME_`.
 fn volume_kind(constant: u32) -> Outcome<VolumeKind> {
-    choose(&[VolumeKind::Hit, VolumeKind::Spring, VolumeKind::Collider], constant, "AETHER_VOLUME")
+    from_constant(&[VolumeKind::Hit, VolumeKind::Spring, VolumeKind::Collider], constant, "AETHER_VOLUME")
 }
 
 /// Gives the avatar's volumes of one kind. An avatar that is not posed has no spring volumes and no colliders.

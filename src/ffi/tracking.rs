@@ -107,7 +107,7 @@ impl AetherTrackingFrame {
         for (&role, pose) in TrackerRole::ALL.iter().zip(poses) {
             let role_bit = 1 << role as u32;
             if self.tracked & role_bit != 0 {
-                frame = frame.with(role, pose.target());
+                frame = frame.with(role, pose.to_ik_target());
             }
         }
         Ok(frame)

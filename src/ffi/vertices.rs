@@ -5,7 +5,7 @@
 
 use libc::c_void;
 
-use super::batch::each_item;
+use super::batch::run_batch;
 use super::boundary::{AetherStatus, Outcome, boundary};
 use super::handle::{AetherAvatar, AetherSnapshot, AetherWorld, index_or_none};
 use super::lod::mesh_tier;
@@ -110,7 +110,7 @@ unsafe fn read_layout(layout: *const AetherVertexLayout) -> Outcome<VertexLayout
 /// The size of the buffer that holds one tier of an avatar's vertices.
 fn vertex_bytes(state: &AvatarState, tier: AvatarLodTier, layout: &VertexLayout) -> usize {
     let model = state.model();
-    let geometry = model.geometry_at(model.level(tier));
+    let geometry = model.geometry_at(model.mesh_level(tier));
     layout.size(geometry.vertices.len())
 }
 
@@ -198,7 +198,7 @@ pub unsafe extern "C" fn aether_world_skin(
             // The workers keep no results, which would need an allocation. Checking again gives the statuses in order.
             let outcomes = targets.iter().map(|target| check_target(target).map(drop));
             // SAFETY: the caller promises room for `count` statuses at a non-null `statuses`.
-            unsafe { each_item(outcomes, statuses, count) }
+            unsafe { run_batch(outcomes, statuses, count) }
         })
     })
 }

@@ -5,11 +5,11 @@
 
 use std::sync::{Mutex, PoisonError, RwLock};
 
-use super::boundary::{AetherStatus, Failure, Outcome, boundary, refusal};
+use super::boundary::{AetherStatus, Failure, Outcome, boundary, lock_failure};
 use super::handle::AetherAvatar;
 use super::pointer::{Growable, Out, slice};
 use crate::error::ensure;
-use crate::lipsync::Listener;
+use crate::lipsync::FeedPlayer;
 use crate::{Voice, VoiceControl};
 
 /// The number of slots in `SLOTS`. A power of two, so that a handle's generation does not change its slot.
@@ -84,7 +84,7 @@ impl AetherVoice {
 
     /// Calls `call` with the analyser. It never waits: if another thread has the analyser, the status is `Busy`.
     fn with_voice(self, call: impl FnOnce(&mut Voice)) -> Outcome {
-        let mut entry = SLOTS[self.slot_index()].voice.try_lock().map_err(refusal("voice"))?;
+        let mut entry = SLOTS[self.slot_index()].voice.try_lock().map_err(lock_failure("voice"))?;
         match &mut *entry {
             Some(voice) if voice.id == self.id => {
                 call(&mut voice.value);
@@ -175,7 +175,7 @@ pub extern "C" fn aether_voice_destroy(voice: AetherVoice) -> AetherStatus {
 pub extern "C" fn aether_avatar_set_voice(avatar: AetherAvatar, voice: AetherVoice) -> AetherStatus {
     boundary(|| {
         let feed = if voice.id == 0 { None } else { Some(voice.with_control(|control| control.feed.clone())?) };
-        avatar.set(|inputs| inputs.listen(feed.map(Listener::new)))
+        avatar.set_input(|inputs| inputs.listen(feed.map(FeedPlayer::new)))
     })
 }
 

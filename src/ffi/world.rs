@@ -8,13 +8,13 @@ use std::sync::Arc;
 
 use libc::c_char;
 
-use super::boundary::{AetherStatus, Outcome, boundary, characters, choose};
+use super::boundary::{AetherStatus, Outcome, boundary, char_array, from_constant};
 use super::cell::WorldCell;
 use super::handle::{AetherAvatar, AetherModel, AetherWorld};
 use super::lod::{AetherLodConfig, read_lod_config};
 use super::pointer::{Growable, Out, read, read_or_default, slice, write_defaults};
-use super::rating::{AetherBudget, rating, read_budget};
-use super::space::space;
+use super::rating::{AetherBudget, rating_from_constant, read_budget};
+use super::space::space_from_constant;
 use super::table::{Object, release};
 use crate::{Backend, CrowdBudget, GpuFormat, GpuSkinningConfig, SkinningMethod, Warning, World, WorldConfig};
 
@@ -151,10 +151,10 @@ impl AetherWorldConfig {
     /// `lod` and `budget` are each null, or readable for as many bytes as their `struct_size` says.
     unsafe fn to_config(self) -> Outcome<WorldConfig> {
         let methods = [SkinningMethod::Linear, SkinningMethod::DualQuaternion];
-        let method = choose(&methods, self.skinning_method, "AETHER_SKINNING")?;
+        let method = from_constant(&methods, self.skinning_method, "AETHER_SKINNING")?;
         Ok(WorldConfig {
-            space: space(self.space)?,
-            backend: choose(&[Backend::Cpu, Backend::Gpu], self.backend, "AETHER_BACKEND")?,
+            space: space_from_constant(self.space)?,
+            backend: from_constant(&[Backend::Cpu, Backend::Gpu], self.backend, "AETHER_BACKEND")?,
             skinning: GpuSkinningConfig {
                 workgroup_size: self.workgroup_size,
                 max_bones: self.max_joints,
@@ -170,10 +170,10 @@ impl AetherWorldConfig {
             // SAFETY: the caller promises that a non-null `lod` is readable.
             lod: unsafe { read_lod_config(self.lod) }?,
             // SAFETY: the caller promises that a non-null `lod` is readable.
-            details: unsafe { read_or_default(self.lod) }?.details(),
+            details: unsafe { read_or_default(self.lod) }?.detail_distances(),
             // SAFETY: the caller promises that a non-null `budget` is readable.
             budget: unsafe { read_budget(self.budget) }?,
-            minimum_rating: rating(self.minimum_rating)?,
+            minimum_rating: rating_from_constant(self.minimum_rating)?,
             viseme_smoothing: self.viseme_smoothing,
             max_active_morphs: self.max_active_morphs,
             max_eye_height: self.max_eye_height,
@@ -191,9 +191,9 @@ impl AetherWarning {
             Some(Warning::InputIgnored(avatar, _)) => (AETHER_WARNING_INPUT_IGNORED, Some(*avatar)),
             Some(Warning::SkinnedOnCpu(avatar, _)) => (AETHER_WARNING_SKINNED_ON_CPU, Some(*avatar)),
         };
-        let avatar = avatar.map_or(AetherAvatar { id: 0 }, |avatar| AetherAvatar::of(world, avatar));
+        let avatar = avatar.map_or(AetherAvatar { id: 0 }, |avatar| AetherAvatar::from_id(world, avatar));
         let message = warning.map(|warning| warning.to_string()).unwrap_or_default();
-        Self { struct_size: 0, kind, avatar, message: characters(&message) }
+        Self { struct_size: 0, kind, avatar, message: char_array(&message) }
     }
 }
 
@@ -257,7 +257,7 @@ pub unsafe extern "C" fn aether_world_get_info(
             Ok(AetherWorldInfo {
                 struct_size: 0,
                 backend: world.backend() as u32,
-                adapter: characters(world.adapter().unwrap_or("")),
+                adapter: char_array(world.adapter().unwrap_or("")),
             })
         })?;
         // SAFETY: the caller promises that a non-null `out` has room for `size` bytes.

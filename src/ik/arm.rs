@@ -22,7 +22,7 @@ use super::limb::{ARM, LimbState, TwoBoneLimb};
 use super::obstacles::Obstacles;
 use super::reach::UserArm;
 use super::tracking::TrackerRole;
-use crate::math::{Ramp, TINY, angle_about, arc, soft_positive, swing_twist, wrapped};
+use crate::math::{MIN_LENGTH, Ramp, angle_about, shortest_arc, soft_positive, swing_twist, wrap_angle};
 use crate::skeleton::Side;
 
 /// Where an untracked left wrist hangs, from the shoulder, in the chest's axes and in arm lengths. It is out to the
@@ -92,7 +92,7 @@ pub(super) fn solve_arm(body: &mut SolverBody<'_>, side: Side, obstacles: &Obsta
     // An untracked hand points along the arm.
     let hand_rotation = match tracker.rotation {
         Some(rotation) if tracker.weight == 1.0 => rotation,
-        _ => tracker.blend_rotation(arc(Vec3::X * side.sign(), reach)),
+        _ => tracker.blend_rotation(shortest_arc(Vec3::X * side.sign(), reach)),
     };
     let user_reach = user_arm.as_ref().map_or(reach, |user_arm| user_arm.reach);
     let mut arm = ArmPose { side, lengths: limb.lengths, reach, user_reach, swivel, chest, hand: hand_rotation };
@@ -158,7 +158,7 @@ fn posture_swivel(body: &SolverBody<'_>, side: Side, chest: Quat, reach: Vec3, u
     let user_axis = user_arm.reach.normalize_or(Vec3::NEG_Y);
     let user_pole = Quat::from_axis_angle(user_axis, swivel) * ARM.natural_pole(side, chest, user_axis);
     // The user's pole may lie along the avatar's arm and give no direction. Adding a transported copy covers that case.
-    let pole = user_pole + arc(user_axis, axis) * user_pole;
+    let pole = user_pole + shortest_arc(user_axis, axis) * user_pole;
     angle_about(axis, ARM.natural_pole(side, chest, axis), pole)
 }
 
@@ -189,7 +189,7 @@ fn shrug(body: &mut SolverBody<'_>, side: Side, target: Vec3, distance: f32) {
 /// damped least squares.
 pub(super) fn shrug_rotation(bone: Vec3, direction: Vec3, distance: f32) -> Quat {
     let lever = bone.cross(direction.normalize_or_zero());
-    let damping = SHRUG_DAMPING * bone.length_squared() + TINY * TINY;
+    let damping = SHRUG_DAMPING * bone.length_squared() + MIN_LENGTH * MIN_LENGTH;
     let rotation = lever * distance / (lever.length_squared() + damping);
     Quat::from_scaled_axis(rotation.clamp_length_max(MAX_SHRUG))
 }
@@ -207,7 +207,7 @@ fn distribute_twist(body: &mut SolverBody<'_>, side: Side) {
 /// forearm, and `middle` is the twist at the middle of the wrist's range.
 pub(super) fn forearm_twist(wrist: Quat, axis: Vec3, middle: f32) -> f32 {
     let (swing, twist) = swing_twist(wrist, axis);
-    let from_middle = wrapped(twist - middle);
+    let from_middle = wrap_angle(twist - middle);
     let weight = FOREARM_TWIST_FRACTION * TWIST_IN_RANGE.at(from_middle.abs()) * WRIST_IS_STRAIGHT.at(swing.w.abs());
     (middle + from_middle) * weight
 }

@@ -14,7 +14,7 @@ use super::context::SolveContext;
 use super::elbow::ArmPose;
 use super::obstacles::Obstacles;
 use super::two_bone;
-use crate::math::approach;
+use crate::math::smoothing_weight;
 
 /// The centres of the forearm's spheres, from 0 at the elbow to 1 at the wrist.
 const FOREARM_SPHERES: [f32; 4] = [0.0, 0.35, 0.7, 1.0];
@@ -80,7 +80,7 @@ impl Clearance {
         arm: &ArmPose,
     ) -> ArmCorrection {
         if context.is_first_frame || context.dt > 0.0 {
-            let decay = 1.0 - approach(context.dt, DECAY_SECONDS);
+            let decay = 1.0 - smoothing_weight(context.dt, DECAY_SECONDS);
             let mut correction =
                 ArmCorrection { swivel: self.solved.swivel * decay, hand: arm.chest * self.solved.hand * decay };
             let iterations = if context.is_first_frame { FIRST_FRAME_ITERATIONS } else { ITERATIONS };
@@ -101,7 +101,7 @@ impl Clearance {
             self.applied = self.solved;
             return;
         }
-        let t = approach(context.dt, SMOOTHING_SECONDS);
+        let t = smoothing_weight(context.dt, SMOOTHING_SECONDS);
         let max_swivel = MAX_SWIVEL_SPEED * context.dt;
         let max_distance = MAX_HAND_SPEED * context.humanoid.eye_height() * context.dt;
         self.applied.swivel += ((self.solved.swivel - self.applied.swivel) * t).clamp(-max_swivel, max_swivel);

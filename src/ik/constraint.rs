@@ -7,7 +7,7 @@ use std::f32::consts::PI;
 
 use glam::{Quat, Vec3};
 
-use crate::math::{frame, swing_twist};
+use crate::math::{rotation_from_y_z, swing_twist};
 
 /// How far a joint may turn from its rest pose, in radians.
 ///
@@ -67,7 +67,7 @@ impl JointFrame {
             Vec3 { y, .. } if y < -ALONG_AXIS_COSINE && !is_chain_root => Vec3::NEG_Z,
             _ => Vec3::Z,
         };
-        Self { axes: frame(along, flexes_toward), mirror: if is_right { -1.0 } else { 1.0 } }
+        Self { axes: rotation_from_y_z(along, flexes_toward), mirror: if is_right { -1.0 } else { 1.0 } }
     }
 
     /// The unit axis about which the joint flexes, at rest.

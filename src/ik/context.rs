@@ -8,10 +8,10 @@ use super::constraint::JointConstraint;
 use super::fade::FadedTrackers;
 use super::ground::Ground;
 use super::overhang::Overhang;
-use super::seat::Seated;
+use super::seat::SeatedPose;
 use super::shape::volumes::BodyShape;
 use super::tracking::TrackerRole;
-use crate::skeleton::{Build, HumanBone, Humanoid, Side};
+use crate::skeleton::{BodyProportions, HumanBone, Humanoid, Side};
 
 /// The longest frame in seconds that the solver goes on from. After a longer one its filters are stale, so it restarts.
 pub(super) const MAX_FRAME_SECONDS: f32 = 0.5;
@@ -29,7 +29,7 @@ pub(crate) struct BodyInput<'a> {
     /// The ground under the left and the right foot.
     pub ground: [Ground; 2],
     /// `None` unless the avatar is on a seat.
-    pub seated: Option<&'a Seated>,
+    pub seated: Option<&'a SeatedPose>,
     /// Whether the pose that the solver is given is an animation, and not just the T-pose.
     pub is_animated: bool,
     /// The seconds since the last frame.
@@ -46,7 +46,7 @@ impl BodyInput<'_> {
 /// A frame's inputs as the solver's steps read them. The fields that [`BodyInput`] also has mean the same here.
 pub(super) struct SolveContext<'a> {
     pub humanoid: &'a Humanoid,
-    pub build: &'a Build,
+    pub proportions: &'a BodyProportions,
     pub shape: &'a BodyShape,
     pub arms: Option<&'a [ArmFit; 2]>,
     pub trackers: &'a FadedTrackers,
@@ -64,7 +64,18 @@ impl<'a> SolveContext<'a> {
     pub fn new(input: &BodyInput<'a>, trackers: &'a FadedTrackers, floor: f32, is_first_frame: bool) -> Self {
         let BodyInput { humanoid, shape, arms, config, constraints, .. } = *input;
         let dt = input.time_step(is_first_frame);
-        Self { humanoid, build: &humanoid.build, shape, arms, trackers, config, constraints, floor, is_first_frame, dt }
+        Self {
+            humanoid,
+            proportions: &humanoid.proportions,
+            shape,
+            arms,
+            trackers,
+            config,
+            constraints,
+            floor,
+            is_first_frame,
+            dt,
+        }
     }
 
     /// The head's rotation. A head tracker that has none takes that of the hips, or else identity.

@@ -12,7 +12,7 @@ use glam::{Quat, Vec3, vec3};
 use super::context::SolveContext;
 use super::limb::ARM;
 use super::two_bone;
-use crate::math::{Ramp, angle_about, approach, arc, perpendicular, soft_positive, wrapped};
+use crate::math::{Ramp, angle_about, perpendicular, shortest_arc, smoothing_weight, soft_positive, wrap_angle};
 use crate::skeleton::Side;
 
 // ---- A hand on the hip. Directions are of a left arm, in the chest's axes.
@@ -84,7 +84,7 @@ impl ElbowGuide {
         let pole = arm.pole(arm.reach.normalize_or(Vec3::NEG_Y), 0.0);
         let akimbo = akimbo_swivel(arm, pole);
         let goal = weight * (akimbo + roll_swivel(arm, pole, akimbo));
-        let t = if context.is_first_frame { 1.0 } else { approach(context.dt, GUIDE_SECONDS) };
+        let t = if context.is_first_frame { 1.0 } else { smoothing_weight(context.dt, GUIDE_SECONDS) };
         self.swivel += (goal - self.swivel) * t;
         self.swivel
     }
@@ -113,9 +113,9 @@ fn roll_swivel(arm: &ArmPose, pole: Vec3, swivel: f32) -> f32 {
     let forearm = (bend.end - bend.middle).normalize_or_zero();
     let fingers = arm.hand * Vec3::X * sign;
     // Take out the wrist's bend, and measure the thumb's angle about the forearm.
-    let thumb = arc(fingers, forearm) * (arm.hand * Vec3::Z);
+    let thumb = shortest_arc(fingers, forearm) * (arm.hand * Vec3::Z);
     let pronation = thumb.dot(bend.hinge * sign).atan2(thumb.dot(bend.hinge.cross(forearm)));
-    let from_middle = wrapped(pronation - swivel * sign - MIDDLE_PRONATION);
+    let from_middle = wrap_angle(pronation - swivel * sign - MIDDLE_PRONATION);
     let excess = soft_positive(MIDDLE_PRONATION + from_middle - MAX_FOREARM_PRONATION, PRONATION_ONSET);
     sign * EXCESS_TO_SWIVEL * excess * WITHIN_RANGE.at(from_middle.abs()) * WRIST_IS_STRAIGHT.at(fingers.dot(forearm))
 }

@@ -14,7 +14,7 @@ use smallvec::SmallVec;
 use super::constraint::{ConstraintSet, JointConstraint, JointFrame};
 use super::tracking::IkTarget;
 use super::two_bone;
-use crate::math::{TINY, arc, perpendicular};
+use crate::math::{MIN_LENGTH, perpendicular, shortest_arc};
 use crate::skeleton::Bone;
 
 /// One value for each joint of a chain, on the stack for any chain that a body has.
@@ -205,7 +205,7 @@ impl<'a> FabrikChain<'a> {
         let mut parent_rotation = Quat::IDENTITY;
         for (joint, &span) in self.spans.iter().enumerate() {
             let to_target = parent_rotation.inverse() * (points[joint + 1] - self.points[joint]);
-            let swing = arc(self.rotations[joint] * span, to_target);
+            let swing = shortest_arc(self.rotations[joint] * span, to_target);
             self.rotations[joint] = self.clamped(joint, swing * self.rotations[joint]);
             parent_rotation *= self.rotations[joint];
             self.points[joint + 1] = self.points[joint] + parent_rotation * span;
@@ -226,7 +226,8 @@ impl<'a> FabrikChain<'a> {
     /// One step of cyclic coordinate descent: rotates `joint` so that the chain's end lies toward the target.
     fn aim(&mut self, joint: usize, target: Vec3) {
         let into_parent = self.parent_rotation(joint).inverse();
-        let swing = arc(into_parent * (self.end() - self.points[joint]), into_parent * (target - self.points[joint]));
+        let swing =
+            shortest_arc(into_parent * (self.end() - self.points[joint]), into_parent * (target - self.points[joint]));
         self.rotations[joint] = self.clamped(joint, swing * self.rotations[joint]);
         self.update_points();
     }
@@ -241,7 +242,7 @@ impl<'a> FabrikChain<'a> {
             < STRAIGHT_SINE * lengths[0] * lengths[1];
         let pole =
             if is_straight { self.rotations[0] * self.spans[0].cross(self.frames[1].hinge()) } else { present_pole };
-        let bend = two_bone::bend(lengths, target - root, arc(self.end() - root, target - root) * pole);
+        let bend = two_bone::bend(lengths, target - root, shortest_arc(self.end() - root, target - root) * pole);
         if self.limits[1].is_none() {
             return self.aim_at_points(&[root, root + bend.middle, root + bend.end]);
         }
@@ -265,7 +266,7 @@ impl<'a> FabrikChain<'a> {
     /// Curls a straight chain whose target is nearer than its end, since passes along one line never leave it.
     fn unstraighten(&mut self, target: Vec3) {
         let length: f32 = self.spans.iter().map(|span| span.length()).sum();
-        let extension = target.distance(self.points[0]) / length.max(TINY);
+        let extension = target.distance(self.points[0]) / length.max(MIN_LENGTH);
         if extension < 1.0 && self.end().distance(self.points[0]) > (1.0 - NEGLIGIBLE_FRACTION) * length {
             // An arc that turns through `a` has a chord of about 1 - a² / 24 of its length.
             let curl = (24.0 * (1.0 - extension)).sqrt() / self.spans.len() as f32;

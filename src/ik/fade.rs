@@ -7,7 +7,7 @@
 use glam::{FloatExt, Quat, Vec3};
 
 use super::tracking::{IkTarget, TrackerRole, TrackingFrame};
-use crate::math::{Spring, Transform, smoothstep};
+use crate::math::{DampedSpring, Transform, smoothstep};
 
 /// The spring rate of a tracker's weight, which fades it in or out in about half a second.
 const FADE_SPRING_RATE: f32 = 7.0;
@@ -78,7 +78,7 @@ impl ExtrapolatedPose {
 #[derive(Clone, Copy, Debug, Default)]
 struct TrackerFade {
     /// The weight before easing, from 0 to 1.
-    presence: Spring<f32>,
+    presence: DampedSpring<f32>,
     /// The result of the last update.
     last_output: FadedTracker,
     velocity: Vec3,
@@ -155,7 +155,7 @@ impl TrackerFade {
             self.presence.follow(goal, FADE_SPRING_RATE, dt);
         }
         if !(0.0..1.0).contains(&self.presence.value) {
-            self.presence = Spring::at(self.presence.value.clamp(0.0, 1.0));
+            self.presence = DampedSpring::at(self.presence.value.clamp(0.0, 1.0));
         }
         smoothstep(0.0, 1.0, self.presence.value)
     }
@@ -172,7 +172,7 @@ impl FadedTrackers {
     /// Starts with the trackers of `frame` at full weight.
     pub fn new(frame: &TrackingFrame) -> Self {
         let fades = std::array::from_fn(|role| TrackerFade {
-            presence: Spring::at(f32::from(frame.get(TrackerRole::ALL[role]).is_some())),
+            presence: DampedSpring::at(f32::from(frame.get(TrackerRole::ALL[role]).is_some())),
             ..TrackerFade::default()
         });
         let mut trackers = Self { fades, outputs: Default::default() };

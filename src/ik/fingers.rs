@@ -11,7 +11,7 @@
 use glam::{Quat, Vec3, vec3};
 
 use super::tracking::IkTarget;
-use crate::math::{arc, frame, saturate};
+use crate::math::{rotation_from_y_z, saturate, shortest_arc};
 use crate::skeleton::{HumanPose, Humanoid, Side};
 
 /// The thumb's index among the fingers.
@@ -49,7 +49,7 @@ type PerFingerBone<T> = [[T; 3]; 5];
 
 /// What the host has given for one hand's fingers.
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Fingers {
+pub(crate) enum FingerInput {
     /// Each finger's curl from the thumb on: 0 for straight and 1 for a fist.
     Curls([f32; 5]),
     /// The wrist's pose in the play space, or `None` once the hand is lost, and each finger bone's direction in the
@@ -57,7 +57,7 @@ pub(crate) enum Fingers {
     Tracked(Option<IkTarget>, PerFingerBone<Vec3>),
 }
 
-impl Fingers {
+impl FingerInput {
     /// Reads the positions of OpenXR's hand joints. Their rotations are not used, since engines disagree about the
     /// joints' axes.
     pub fn tracked(side: Side, joints: &[Vec3; 26]) -> Self {
@@ -71,7 +71,7 @@ impl Fingers {
 
 /// The rotation from a T-pose's hand to one whose fingers and thumb's side lie in these directions.
 pub(super) fn hand_rotation(side: Side, fingers: Vec3, thumb_side: Vec3) -> Quat {
-    frame(fingers, thumb_side) * frame(Vec3::X * side.sign(), Vec3::Z).inverse()
+    rotation_from_y_z(fingers, thumb_side) * rotation_from_y_z(Vec3::X * side.sign(), Vec3::Z).inverse()
 }
 
 /// One finger joint's key rotations, relative to its parent bone.
@@ -133,13 +133,13 @@ impl FingerRig {
 
     /// Writes this hand's finger rotations into `pose`. `spread` is from 0 to 1. It and `is_fitted` apply only to
     /// curls.
-    pub fn pose(&self, fingers: &Fingers, spread: f32, is_fitted: bool, humanoid: &Humanoid, pose: &mut HumanPose) {
+    pub fn pose(&self, fingers: &FingerInput, spread: f32, is_fitted: bool, humanoid: &Humanoid, pose: &mut HumanPose) {
         let joints = if is_fitted { &self.fitted } else { &self.plain };
         for (finger, joints) in joints.iter().enumerate() {
             let bones = self.side.finger(finger);
             let rotations = match fingers {
-                Fingers::Curls(curls) => joints.each_ref().map(|joint| joint.at(saturate(curls[finger]), spread)),
-                Fingers::Tracked(_, directions) => {
+                FingerInput::Curls(curls) => joints.each_ref().map(|joint| joint.at(saturate(curls[finger]), spread)),
+                FingerInput::Tracked(_, directions) => {
                     aim_bones(&self.rest[finger], bones.map(|bone| humanoid.present[bone]), directions[finger])
                 }
             };
@@ -191,7 +191,7 @@ fn hand_shapes(finger: usize) -> [[Vec3; 3]; 3] {
 fn aim_bones(rest: &[Vec3; 3], present: [bool; 3], directions: [Vec3; 3]) -> [Quat; 3] {
     let mut parent_rotation = Quat::IDENTITY;
     [0, 1, 2].map(|bone| {
-        let rotation = arc(rest[bone], parent_rotation.inverse() * directions[bone]);
+        let rotation = shortest_arc(rest[bone], parent_rotation.inverse() * directions[bone]);
         if present[bone] {
             parent_rotation *= rotation;
         }

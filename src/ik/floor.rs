@@ -14,7 +14,7 @@ use super::body::{SolverBody, TRUNK};
 use super::ground::SmoothedGround;
 use super::limb::TwoBoneLimb;
 use super::two_bone::LimbBend;
-use crate::math::{Ramp, TINY, approach, saturate};
+use crate::math::{MIN_LENGTH, Ramp, saturate, smoothing_weight};
 use crate::skeleton::HumanBone::{Head, Hips};
 use crate::skeleton::Side;
 
@@ -54,7 +54,7 @@ impl TrunkLift {
     /// lies on the floor, it lifts the whole body.
     pub fn keep_above_floor(&mut self, body: &mut SolverBody<'_>) {
         let context = body.context;
-        if !context.build.has_legs {
+        if !context.proportions.has_legs {
             return;
         }
         let head = body.position(Head);
@@ -68,9 +68,9 @@ impl TrunkLift {
             return;
         }
         let goal = if depth > 0.0 { clearing_swing(body, head, depth) } else { Vec3::ZERO };
-        let t = if context.is_first_frame { 1.0 } else { approach(context.dt, SWING_SECONDS) };
+        let t = if context.is_first_frame { 1.0 } else { smoothing_weight(context.dt, SWING_SECONDS) };
         self.swing = self.swing.lerp(goal, t);
-        if self.swing.length() < TINY {
+        if self.swing.length() < MIN_LENGTH {
             self.swing = Vec3::ZERO;
         }
         let swing = Quat::from_scaled_axis(self.swing);
@@ -99,7 +99,7 @@ fn trunk_depth(body: &SolverBody<'_>, head: Vec3, swing: Quat) -> f32 {
 
 /// The swing, as a rotation vector, that raises the trunk by `depth`.
 fn clearing_swing(body: &SolverBody<'_>, head: Vec3, mut depth: f32) -> Vec3 {
-    let torso = body.context.build.torso;
+    let torso = body.context.proportions.torso_length;
     let head_to_hips = body.hips - head;
     let backward = body.rotations[Hips] * Vec3::NEG_Z * (-head_to_hips.y).max(0.0);
     let away = (head_to_hips + BACKWARD_BIAS * backward).with_y(0.0);
@@ -140,7 +140,7 @@ pub(super) fn raise_foot(body: &mut SolverBody<'_>, side: Side, ground: &Smoothe
         }
         depth = depth.max(toes_depth(body.rotations[toes]));
     }
-    ankle + Vec3::Y * depth.max(0.0) / up.y.max(TINY)
+    ankle + Vec3::Y * depth.max(0.0) / up.y.max(MIN_LENGTH)
 }
 
 /// Returns the rotation of toes that point into the ground, bent up about their hinge as far as they can to lie along

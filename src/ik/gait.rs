@@ -16,7 +16,7 @@ use std::f32::consts::PI;
 use glam::{Affine3A, FloatExt, Quat, Vec3};
 
 use super::posture::FootTarget;
-use crate::math::{Ramp, Spring, approach, smoothstep, soft_positive, wrapped, yaw};
+use crate::math::{DampedSpring, Ramp, smoothing_weight, smoothstep, soft_positive, wrap_angle, yaw};
 use crate::skeleton::Side;
 
 // ---- When to step.
@@ -162,7 +162,7 @@ struct GaitFoot {
     /// The foot's yaw there, in radians.
     footprint_yaw: f32,
     /// The offset from the footprint to the foot, which dies away after a landing.
-    settling: Spring<Vec3>,
+    settling: DampedSpring<Vec3>,
     /// The spring rate with which it does.
     settling_rate: f32,
     /// The yaw from the footprint to the target during a swing. It is unwrapped, so that it can pass π.
@@ -276,7 +276,7 @@ impl Gait {
         self.feet[side as usize] = GaitFoot {
             footprint,
             footprint_yaw: yaw,
-            settling: Spring::at(position - footprint),
+            settling: DampedSpring::at(position - footprint),
             settling_rate: PLANTED_SETTLING_RATE,
             stance_seconds: MIN_STANCE_SECONDS,
             current: FootPlacement { position, yaw, ..FootPlacement::default() },
@@ -293,7 +293,7 @@ impl Gait {
         for foot in &mut self.feet {
             foot.footprint = shifted(foot.footprint);
             foot.current.position = shifted(foot.current.position);
-            foot.footprint_yaw = wrapped(foot.footprint_yaw + yaw_change);
+            foot.footprint_yaw = wrap_angle(foot.footprint_yaw + yaw_change);
         }
     }
 
@@ -345,7 +345,8 @@ impl Gait {
     fn update_drift(&mut self, input: &GaitInput) -> f32 {
         let head = input.head.with_y(0.0);
         let initial_mean = || head - Quat::from_rotation_y(input.targets[0].yaw) * Vec3::Z * input.leg * INITIAL_DRIFT;
-        let mean = self.mean_head.unwrap_or_else(initial_mean).lerp(head, approach(input.dt, HEAD_MEAN_SECONDS));
+        let mean =
+            self.mean_head.unwrap_or_else(initial_mean).lerp(head, smoothing_weight(input.dt, HEAD_MEAN_SECONDS));
         self.mean_head = Some(mean);
         if input.is_steady { mean.distance(head) / input.leg } else { f32::INFINITY }
     }
@@ -355,7 +356,7 @@ impl Gait {
         let mut target = input.targets[side as usize];
         let other = 1 - side as usize;
         target.position += lead;
-        let facing = target.yaw + 0.5 * wrapped(input.targets[other].yaw - target.yaw);
+        let facing = target.yaw + 0.5 * wrap_angle(input.targets[other].yaw - target.yaw);
         let (sin, cos) = facing.sin_cos();
         let forward = Vec3::new(sin, 0.0, cos);
         let outward = Vec3::new(cos, 0.0, -sin) * side.sign();
@@ -372,7 +373,7 @@ impl GaitFoot {
     /// The distance in leg lengths from the footprint to the target, plus a term for the difference in yaw.
     fn strain(&self, target: &FootTarget, leg: f32) -> f32 {
         let distance = (target.position - self.footprint).with_y(0.0).length() / leg;
-        distance + YAW_STRAIN * wrapped(target.yaw - self.footprint_yaw).abs()
+        distance + YAW_STRAIN * wrap_angle(target.yaw - self.footprint_yaw).abs()
     }
 
     /// Moves the foot by one frame, and returns whether it has just landed. With `must_land`, a swing ends on time
@@ -381,7 +382,7 @@ impl GaitFoot {
         let last_position = self.current.position;
         self.stance_seconds += dt;
         let offset = (target.position - self.footprint).with_y(0.0);
-        self.mean_offset = self.mean_offset.lerp(offset, approach(dt, LEAN_SECONDS));
+        self.mean_offset = self.mean_offset.lerp(offset, smoothing_weight(dt, LEAN_SECONDS));
         self.current = FootPlacement {
             position: self.footprint + self.settling.follow(Vec3::ZERO, self.settling_rate, dt),
             yaw: self.footprint_yaw,
@@ -393,7 +394,7 @@ impl GaitFoot {
         swing.time += dt;
         let progress = smoothstep(0.0, swing.duration, swing.time);
         let arch = (PI * (swing.time / swing.duration).min(1.0)).sin().powi(2);
-        self.swing_yaw += wrapped(target.yaw - self.footprint_yaw - self.swing_yaw);
+        self.swing_yaw += wrap_angle(target.yaw - self.footprint_yaw - self.swing_yaw);
         self.current.yaw += self.swing_yaw * progress;
         self.current.position = self.current.position.lerp(target.position, progress);
         self.current.position.y += (swing.height - self.current.position.y).max(0.0) * arch;
@@ -414,8 +415,8 @@ impl GaitFoot {
         let footprint = (position + velocity / settling_rate).with_y(0.0);
         *self = Self {
             footprint,
-            footprint_yaw: wrapped(self.current.yaw),
-            settling: Spring { value: position - footprint, velocity },
+            footprint_yaw: wrap_angle(self.current.yaw),
+            settling: DampedSpring { value: position - footprint, velocity },
             settling_rate,
             current: self.current,
             ..Self::default()

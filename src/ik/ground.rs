@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use crate::math::{Spring, approach};
+use crate::math::{DampedSpring, smoothing_weight};
 
 /// The spring rate with which a foot follows the ground's height. A stair takes about a tenth of a second, well within
 /// a step.
@@ -49,11 +49,11 @@ impl SmoothedGround {
         // Heights are relative to the root. A change that the root's rise explains is no change in the world,
         // so it is not smoothed. Ground that keeps its relative height goes with the root, as in a fall.
         let explained_drop = (self.last_target - target).clamp(root_rise.min(0.0), root_rise.max(0.0));
-        let mut spring = Spring { value: self.height - explained_drop, velocity: self.velocity };
+        let mut spring = DampedSpring { value: self.height - explained_drop, velocity: self.velocity };
         self.last_target = target;
         self.height = if is_first_frame { target } else { spring.follow(target, GROUND_SPRING_RATE, dt) };
         self.velocity = spring.velocity;
-        let t = if is_first_frame { 1.0 } else { approach(dt, SLOPE_SECONDS) };
+        let t = if is_first_frame { 1.0 } else { smoothing_weight(dt, SLOPE_SECONDS) };
         self.normal = self.normal.lerp(ground.normal.into(), t);
     }
 }

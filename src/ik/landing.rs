@@ -28,18 +28,18 @@ pub(super) fn detect_landing(
     on_floor: FloorWeights,
     is_airborne: &mut bool,
 ) -> Option<Vec3> {
-    let SolveContext { humanoid, build, trackers, config, .. } = body.context;
+    let SolveContext { humanoid, proportions, trackers, config, .. } = body.context;
     let [_, _, foot, _] = side.leg();
-    let ball = build.balls[side as usize];
+    let ball = proportions.balls[side as usize];
     let tracker = trackers[TrackerRole::foot(side)];
 
     // The sole's height is that of the heel or the ball, whichever is lower.
     let toe_drop = ((body.rotations[foot] * ball).y - ball.y).min(0.0);
-    let rest_ankle_height = humanoid.positions[foot].y - build.sole;
+    let rest_ankle_height = humanoid.positions[foot].y - proportions.sole_height;
     let sole_height = tracker.position.y + toe_drop - rest_ankle_height - ground_height;
     let was_airborne = *is_airborne;
     let threshold = if was_airborne { LANDING_HEIGHT } else { TAKE_OFF_HEIGHT };
-    *is_airborne = tracker.is_live && sole_height > build.leg * threshold;
+    *is_airborne = tracker.is_live && sole_height > proportions.leg_length * threshold;
 
     let has_landed = match tracker.is_live {
         true => was_airborne && !*is_airborne,

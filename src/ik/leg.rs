@@ -21,7 +21,7 @@ use super::mix::AnimatedFoot;
 use super::rule::FloorWeights;
 use super::tracking::TrackerRole;
 use crate::math::dense::tanh;
-use crate::math::{Ramp, TINY, arc};
+use crate::math::{MIN_LENGTH, Ramp, shortest_arc};
 use crate::skeleton::HumanBone::Hips;
 use crate::skeleton::Side;
 
@@ -163,7 +163,7 @@ fn foot_pose(body: &SolverBody<'_>, side: Side, goal: &LegGoal<'_>, hip: Vec3, l
         // The ankle hangs from the tracked knee, but no lower than it is when standing.
         let shin = context.humanoid.offset(foot);
         let shin_end = knee.position + knee.rotation.map_or(Vec3::NEG_Y * shin.length(), |rotation| rotation * shin);
-        let min_height = goal.ground.height + context.humanoid.positions[foot].y - context.build.sole;
+        let min_height = goal.ground.height + context.humanoid.positions[foot].y - context.proportions.sole_height;
         pose.ankle = pose.ankle.lerp(shin_end.with_y(shin_end.y.max(min_height)), knee.weight);
     }
     let tracker = context.trackers[TrackerRole::foot(side)];
@@ -209,12 +209,12 @@ fn knee_pole(body: &SolverBody<'_>, side: Side, goal: &LegGoal<'_>, reach: Vec3,
 /// The pose of a foot where the gait has it. A raised heel pivots about the ball, which stays fixed, and raised toes
 /// pivot about the ankle.
 fn standing_foot(body: &SolverBody<'_>, side: Side, goal: &LegGoal<'_>, hip: Vec3, length: f32) -> FootPose {
-    let build = body.context.build;
+    let proportions = body.context.proportions;
     let placement = goal.placement;
-    let ball = build.balls[side as usize];
-    let flat = arc(Vec3::Y, goal.ground.normal) * Quat::from_rotation_y(placement.yaw);
+    let ball = proportions.balls[side as usize];
+    let flat = shortest_arc(Vec3::Y, goal.ground.normal) * Quat::from_rotation_y(placement.yaw);
     let [_, _, foot, _] = side.leg();
-    let ankle_height = body.context.humanoid.positions[foot].y - build.sole;
+    let ankle_height = body.context.humanoid.positions[foot].y - proportions.sole_height;
     let flat_ankle = placement.position + Vec3::Y * (goal.ground.height + ankle_height);
     let ankle_at = |pitch: f32| flat_ankle + flat * (ball - Quat::from_rotation_x(pitch.max(0.0)) * ball);
 
@@ -225,7 +225,7 @@ fn standing_foot(body: &SolverBody<'_>, side: Side, goal: &LegGoal<'_>, hip: Vec
     let pitch = if rise > 0.0 { (placement.pitch.min(0.0) + rise).max(placement.pitch) } else { placement.pitch };
 
     // The toes stay flat on the ground as far as they can bend, and go with the foot in the air.
-    let airborne_pitch = pitch * IS_AIRBORNE.at(placement.position.y / build.leg);
+    let airborne_pitch = pitch * IS_AIRBORNE.at(placement.position.y / proportions.leg_length);
     let toes_pitch = pitch.min(airborne_pitch.max(pitch - MAX_HEEL_RISE));
     FootPose {
         ankle: hip + (ankle_at(pitch) - hip).clamp_length_max(reach),
@@ -241,7 +241,7 @@ fn heel_rise(hip: Vec3, ball: Vec3, reach: f32) -> f32 {
     let nearest_pitch = hip.z.atan2(hip.y) - (-ball.z).atan2(-ball.y);
     let radii = hip.y.hypot(hip.z) * ball.y.hypot(ball.z);
     let dot = 0.5 * (hip.length_squared() + ball.length_squared() - reach * reach) + hip.x * ball.x;
-    let cosine = (dot / radii.max(TINY * TINY)).clamp(-1.0, MAX_HEEL_COSINE);
+    let cosine = (dot / radii.max(MIN_LENGTH * MIN_LENGTH)).clamp(-1.0, MAX_HEEL_COSINE);
     (nearest_pitch - cosine.acos()).min(MAX_HEEL_RISE)
 }
 
@@ -250,7 +250,7 @@ fn heel_rise(hip: Vec3, ball: Vec3, reach: f32) -> f32 {
 fn foot_along_floor(body: &SolverBody<'_>, side: Side, lying: f32, hip: Vec3, length: f32) -> (Vec3, Quat) {
     let hips = body.rotations[Hips];
     let direction = (hips * vec3(RESTING_SPREAD * side.sign(), -lying, 1.0 - lying)).with_y(0.0);
-    let height = body.context.floor + RESTING_ANKLE_HEIGHT * body.context.build.leg;
+    let height = body.context.floor + RESTING_ANKLE_HEIGHT * body.context.proportions.leg_length;
     let reach = length * SEATED_REACH.lerp(LYING_REACH, lying);
     let distance = (reach.powi(2) - (hip.y - height).powi(2)).max(0.0).sqrt();
     let ankle = hip.with_y(height) + direction / direction.length().max(FULL_REACH_DIRECTION) * distance;

@@ -12,7 +12,9 @@ use glam::{Quat, Vec3, vec3};
 use super::body::SolverBody;
 use super::tracking::TrackerRole;
 use super::two_bone::{self, LimbBend};
-use crate::math::{TINY, angle_about, approach, arc, frame, perpendicular, smoothstep, wrapped};
+use crate::math::{
+    MIN_LENGTH, angle_about, perpendicular, rotation_from_y_z, shortest_arc, smoothing_weight, smoothstep, wrap_angle,
+};
 use crate::skeleton::{HumanBone, Side};
 
 /// The constants that tell an arm from a leg.
@@ -97,7 +99,7 @@ impl LimbKind {
     /// The unit pole of a relaxed limb along the unit vector `axis`. `trunk` is the rotation of the bone that it hangs
     /// from.
     pub fn natural_pole(&self, side: Side, trunk: Quat, axis: Vec3) -> Vec3 {
-        let transport = arc(trunk * (self.reference_direction * side.mirror()), axis);
+        let transport = shortest_arc(trunk * (self.reference_direction * side.mirror()), axis);
         perpendicular(axis, transport * (trunk * (self.pole * side.mirror())))
     }
 }
@@ -149,7 +151,7 @@ impl TwoBoneLimb {
 
     /// The length of the straight limb, which is never zero.
     pub fn length(&self) -> f32 {
-        (self.lengths[0] + self.lengths[1]).max(TINY)
+        (self.lengths[0] + self.lengths[1]).max(MIN_LENGTH)
     }
 
     /// Solves the limb for `reach`, the vector from its root to its end's target. The middle joint points toward
@@ -169,8 +171,8 @@ impl TwoBoneLimb {
         let [upper, lower, end] = self.bones;
         for (bone, next, solved_direction) in [(upper, lower, bend.middle), (lower, end, bend.end - bend.middle)] {
             let rest = body.context.humanoid.offset(next);
-            let rest_frame = frame(rest, rest.cross(self.kind.flexes_toward));
-            body.rotations[bone] = frame(solved_direction, bend.hinge) * rest_frame.inverse();
+            let rest_frame = rotation_from_y_z(rest, rest.cross(self.kind.flexes_toward));
+            body.rotations[bone] = rotation_from_y_z(solved_direction, bend.hinge) * rest_frame.inverse();
         }
     }
 
@@ -193,7 +195,7 @@ impl TwoBoneLimb {
         let straightness =
             smoothstep(UNFILTERED_BEND + UNCERTAIN_BEND * uncertainty, FULLY_FILTERED_BEND, last_bend.min(target_bend));
         let seconds = (self.kind.filter_seconds + UNCERTAIN_FILTER_SECONDS * uncertainty) * straightness;
-        let smoothed = last_bend + (target_bend - last_bend) * approach(dt, seconds);
+        let smoothed = last_bend + (target_bend - last_bend) * smoothing_weight(dt, seconds);
 
         let tolerance = self.kind.tolerance + UNCERTAIN_TOLERANCE * uncertainty;
         let min_bend = complement((reach + tolerance).min(1.0));
@@ -214,13 +216,13 @@ impl TwoBoneLimb {
         // The tracker's position says little while the limb is straight, so its hinge axis counts too.
         let rest = body.context.humanoid.offset(end);
         let hinge = tracker.rotation.map_or(Vec3::ZERO, |rotation| rotation * self.kind.rest_hinge(rest));
-        let offset = (tracker.position - body.position(upper)) / rest.length().max(TINY);
+        let offset = (tracker.position - body.position(upper)) / rest.length().max(MIN_LENGTH);
         let toward = offset + HINGE_WEIGHT * axis.cross(hinge) + NATURAL_POLE_WEIGHT * pole;
 
         // The angle is unwrapped against the last frame's and then limited, so that the pole cannot flip.
         let last = state.tracked_swivel;
         let angle = angle_about(axis, pole, toward);
-        let angle = (last + wrapped(angle - last)).clamp(-MAX_TRACKED_SWIVEL, MAX_TRACKED_SWIVEL);
+        let angle = (last + wrap_angle(angle - last)).clamp(-MAX_TRACKED_SWIVEL, MAX_TRACKED_SWIVEL);
         let max_change = if body.context.is_first_frame { f32::INFINITY } else { MAX_SWIVEL_SPEED * body.context.dt };
         state.tracked_swivel += (angle - last).clamp(-max_change, max_change);
         Quat::from_axis_angle(axis, state.tracked_swivel * tracker.weight) * pole

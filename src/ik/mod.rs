@@ -10,8 +10,8 @@
 //!
 //! | unit | measure, in the T-pose |
 //! |---|---|
-//! | leg length | The height of the hips above the soles, `Build::leg` |
-//! | torso length | The distance from the hips to the head joint, `Build::torso` |
+//! | leg length | The height of the hips above the soles, `BodyProportions::leg_length` |
+//! | torso length | The distance from the hips to the head joint, `BodyProportions::torso_length` |
 //! | arm length | The distance from the shoulder to the wrist, `Humanoid::arm_length` |
 //! | eye height | The height of the viewpoint above the soles, `Humanoid::eye_height` |
 //!
@@ -68,20 +68,20 @@ mod two_bone;
 
 pub use adjust::goals::TargetKind;
 pub(crate) use adjust::goals::{Goal, Goals};
-pub(crate) use adjust::steps::{Adjuster, AimState};
-pub(crate) use calibration::fit::Fit;
+pub(crate) use adjust::steps::{AimState, PoseAdjuster};
+pub(crate) use calibration::fit::CalibrationFit;
 pub use calibration::proportions::{CalibrationData, CalibrationStatus, calibrate_from_tpose};
 pub use calibration::saved::{Calibration, CalibrationMode};
 pub use config::{BodyConfig, SpineLock};
 pub use constraint::{ConstraintSet, JointConstraint};
 pub(crate) use context::BodyInput;
 pub use fabrik::{FabrikConfig, FabrikResult, FabrikSolver, IkStatus};
-pub(crate) use fingers::{FingerRig, Fingers};
+pub(crate) use fingers::{FingerInput, FingerRig};
 pub use ground::Ground;
 pub(crate) use learned::prepare_body_model;
-pub(crate) use seat::{ModelSeat, SeatEntry, Seated};
+pub(crate) use seat::{ModelSeat, SeatEntry, SeatedPose};
 pub(crate) use shape::volumes::BodyShape;
-pub(crate) use shape::{surface::Surface, view::guess_view};
+pub(crate) use shape::{surface::TPoseMesh, view::guess_view};
 pub(crate) use skeleton::solve_skeleton;
 pub use skeleton::{IkResult, solve_six_point, solve_three_point};
 pub(crate) use solver::{BodySolver, Landings, Observation};

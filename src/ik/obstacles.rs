@@ -8,7 +8,7 @@ use glam::{Mat3A, Vec3, Vec3A};
 use super::body::SolverBody;
 use super::shape::rings::{Contact, RingStack};
 use super::tracking::TrackerRole;
-use crate::math::{TINY, smoothstep};
+use crate::math::{MIN_LENGTH, smoothstep};
 use crate::skeleton::HumanBone::{self, Head, Hips};
 use crate::skeleton::Side;
 
@@ -55,7 +55,8 @@ struct ThighCapsule {
 impl ThighCapsule {
     /// The contact of a sphere with the thigh, if they overlap.
     fn contact(&self, point: Vec3, radius: f32) -> Option<Contact> {
-        let t = ((point - self.start).dot(self.span) / self.span.length_squared().max(TINY * TINY)).clamp(0.0, 1.0);
+        let t = ((point - self.start).dot(self.span) / self.span.length_squared().max(MIN_LENGTH * MIN_LENGTH))
+            .clamp(0.0, 1.0);
         let away = point - self.start - self.span * t;
         let reach = self.radius + radius;
         let touches = away.length_squared() < reach * reach;
@@ -94,7 +95,7 @@ impl<'a> Obstacles<'a> {
             head_frame: BoneFrame::of(body, Head),
             thighs: Side::BOTH.map(|side| thigh(body, side)),
         });
-        Self { volumes, floor: (context.config.avoid_floor && context.build.has_legs).then_some(context.floor) }
+        Self { volumes, floor: (context.config.avoid_floor && context.proportions.has_legs).then_some(context.floor) }
     }
 
     pub fn is_empty(&self) -> bool {

@@ -8,7 +8,7 @@
 use glam::{Quat, Vec3};
 
 use super::tracking::IkTarget;
-use crate::math::ahead;
+use crate::math::heading_vector;
 
 /// The part of the offset from the head joint to the viewpoint that is beyond a human head's, in the T-pose's axes. It
 /// is zero for most avatars.
@@ -35,5 +35,5 @@ impl Overhang {
 
 /// The horizontal direction that a head faces. It shortens from 1 to 0 as the head turns upside down.
 pub(super) fn head_heading(head: &IkTarget) -> Vec3 {
-    head.quat().map_or(Vec3::ZERO, |rotation| ahead(rotation).clamp_length_max(1.0))
+    head.quat().map_or(Vec3::ZERO, |rotation| heading_vector(rotation).clamp_length_max(1.0))
 }

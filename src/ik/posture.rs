@@ -5,7 +5,7 @@
 
 use glam::{FloatExt, Quat, Vec3};
 
-use crate::math::wrapped;
+use crate::math::wrap_angle;
 
 /// The learned model's greatest blend weight in the hips' rotation.
 const MAX_HIPS_WEIGHT: f32 = 0.85;
@@ -77,7 +77,7 @@ impl FootTarget {
     fn lerp(&self, other: &Self, t: f32) -> Self {
         Self {
             position: self.position.lerp(other.position, t),
-            yaw: self.yaw + wrapped(other.yaw - self.yaw) * t,
+            yaw: self.yaw + wrap_angle(other.yaw - self.yaw) * t,
             pitch: self.pitch.lerp(other.pitch, t),
             contact: self.contact.lerp(other.contact, t),
         }

@@ -11,7 +11,7 @@ use glam::{FloatExt, Quat, Vec3};
 
 use super::body::SolverBody;
 use super::tracking::TrackerRole;
-use crate::math::{Ramp, TINY, soft_positive};
+use crate::math::{MIN_LENGTH, Ramp, soft_positive};
 use crate::skeleton::Side;
 
 /// The fraction by which an arm may get shorter than its calibrated length. With more it looks like rubber.
@@ -74,7 +74,7 @@ impl UserArm {
             reach: (tracker.position - shoulder - chest * fit.shoulder_offset) / fit.user_length,
             shoulder,
             shoulder_offset: chest * fit.shoulder_offset.with_x(0.0),
-            rig_length: context.humanoid.arm_length(side).max(TINY),
+            rig_length: context.humanoid.arm_length(side).max(MIN_LENGTH),
             calibrated_factor,
             min_factor: calibrated_factor * (1.0 - MAX_SHORTENING.lerp(MAX_LOW_SHORTENING, low_shoulder_weight)),
             low_shoulder_weight,
@@ -90,7 +90,7 @@ impl UserArm {
             return self;
         }
         let bone = body.rotations[clavicle] * body.context.humanoid.offset(upper_arm);
-        let rotation = bone.cross(self.shoulder_offset) / bone.length_squared().max(TINY * TINY);
+        let rotation = bone.cross(self.shoulder_offset) / bone.length_squared().max(MIN_LENGTH * MIN_LENGTH);
         let rotation = rotation.clamp_length_max(MAX_CLAVICLE_ROTATION) * self.low_shoulder_weight * self.weight;
         body.rotate(&[clavicle], Quat::from_scaled_axis(rotation));
         Self { shoulder: body.position(upper_arm), ..self }

@@ -23,7 +23,7 @@ use super::context::SolveContext;
 use super::limb::ARM;
 use super::posture::{FootTarget, Posture};
 use super::tracking::TrackerRole;
-use crate::math::{Ramp, Spring, ahead, approach, arc, saturate, wrapped, yaw};
+use crate::math::{DampedSpring, Ramp, heading_vector, saturate, shortest_arc, smoothing_weight, wrap_angle, yaw};
 use crate::skeleton::HumanBone::*;
 use crate::skeleton::Side;
 
@@ -166,9 +166,9 @@ pub(super) struct PostureRule {
     /// How far the head is below its standing height, in leg lengths, clamped to 0..=1.
     pub crouch: f32,
     /// The horizontal direction from the hips toward the head. It is shorter than 1 while it changes.
-    lean_direction: Spring<Vec3>,
-    lying: Spring<f32>,
-    sitting: Spring<f32>,
+    lean_direction: DampedSpring<Vec3>,
+    lying: DampedSpring<f32>,
+    sitting: DampedSpring<f32>,
 }
 
 impl PostureRule {
@@ -182,11 +182,14 @@ impl PostureRule {
     pub fn update(&mut self, context: &SolveContext<'_>, velocity: Vec3) -> Posture {
         let rest = &context.humanoid.positions;
         let trackers = context.trackers;
-        let speed = velocity.length() / context.build.leg;
+        let speed = velocity.length() / context.proportions.leg_length;
         self.update_facing(context, speed);
         let heading = Quat::from_rotation_y(self.facing);
-        let tilt =
-            if context.build.has_legs { self.update_tilt(context, heading * Vec3::Z, speed) } else { Quat::IDENTITY };
+        let tilt = if context.proportions.has_legs {
+            self.update_tilt(context, heading * Vec3::Z, speed)
+        } else {
+            Quat::IDENTITY
+        };
         let hips = trackers[TrackerRole::Hips].blend_rotation(tilt * heading);
 
         let to_head = hips.inverse() * context.head_rotation();
@@ -212,10 +215,10 @@ impl PostureRule {
     /// Turns the body's heading toward the one that the trackers suggest.
     fn update_facing(&mut self, context: &SolveContext<'_>, speed: f32) {
         let trackers = context.trackers;
-        let mut target_direction = ahead(context.head_rotation());
+        let mut target_direction = heading_vector(context.head_rotation());
         for (role, weight) in HEADING_WEIGHTS {
             if let Some(rotation) = trackers[role].rotation {
-                target_direction = target_direction.lerp(ahead(rotation), weight * trackers[role].weight);
+                target_direction = target_direction.lerp(heading_vector(rotation), weight * trackers[role].weight);
             }
         }
         if context.is_first_frame {
@@ -231,30 +234,32 @@ impl PostureRule {
         // more slowly.
         let dt = context.dt * saturate(target_direction.length());
 
-        let yaw_error = wrapped(yaw(target_direction) - self.facing);
+        let yaw_error = wrap_angle(yaw(target_direction) - self.facing);
         let excess = yaw_error - yaw_error.clamp(-max_glance, max_glance);
-        let yaw_change = excess * approach(dt, EXCESS_YAW_SECONDS) + (yaw_error - excess) * approach(dt, rate.recip());
-        self.facing = wrapped(self.facing + yaw_change);
+        let yaw_change = excess * smoothing_weight(dt, EXCESS_YAW_SECONDS)
+            + (yaw_error - excess) * smoothing_weight(dt, rate.recip());
+        self.facing = wrap_angle(self.facing + yaw_change);
     }
 
     /// Updates the crouch and the weights of sitting and lying. Returns the trunk's rotation away from upright.
     fn update_tilt(&mut self, context: &SolveContext<'_>, forward: Vec3, speed: f32) -> Quat {
-        let build = context.build;
+        let proportions = context.proportions;
         let rotation = context.head_rotation();
         let height = context.trackers[TrackerRole::Head].position.y - context.floor;
         let head = HeadMeasures {
-            room: (height - FLOOR_HIPS_HEIGHT * build.leg) / build.torso,
+            room: (height - FLOOR_HIPS_HEIGHT * proportions.leg_length) / proportions.torso_length,
             gaze: (rotation * Vec3::Z).y,
             crown: (rotation * Vec3::Y).with_y(0.0),
         };
-        self.crouch = saturate((context.humanoid.positions[Head].y - build.sole - height) / build.leg);
+        self.crouch =
+            saturate((context.humanoid.positions[Head].y - proportions.sole_height - height) / proportions.leg_length);
 
         let goal = self.floor_goal(context, head, speed);
         let direction = self.lean_direction_goal(head, forward, goal);
         if context.is_first_frame {
-            self.lying = Spring::at(goal.lying);
-            self.sitting = Spring::at(goal.sitting);
-            self.lean_direction = Spring::at(direction);
+            self.lying = DampedSpring::at(goal.lying);
+            self.sitting = DampedSpring::at(goal.sitting);
+            self.lean_direction = DampedSpring::at(direction);
         }
         self.lying.follow(goal.lying, FLOOR_POSE_SPRING_RATE, context.dt);
         self.sitting.follow(goal.sitting, FLOOR_POSE_SPRING_RATE, context.dt);
@@ -270,7 +275,7 @@ impl PostureRule {
         HeadMeasures { room, gaze, .. }: HeadMeasures,
         speed: f32,
     ) -> FloorWeights {
-        let build = context.build;
+        let proportions = context.proportions;
         let hips = context.trackers[TrackerRole::Hips];
         // Once seated, looking down is no reason to crawl.
         let upright = SEATED_GAZE.at(gaze).max(STAYS_SEATED.at(self.sitting.value));
@@ -279,8 +284,9 @@ impl PostureRule {
         let crawling = CRAWLING_GAZE.at(gaze) * CRAWLING_ROOM.at(room) * (1.0 - sitting);
         let mut lying = LYING_ROOM.at(room).max(crawling) * low;
         if hips.weight > 0.0 {
-            let hips_height = (hips.position.y - context.floor) / build.leg;
-            let trunk_rise = (context.trackers[TrackerRole::Head].position - hips.position).y / build.torso;
+            let hips_height = (hips.position.y - context.floor) / proportions.leg_length;
+            let trunk_rise =
+                (context.trackers[TrackerRole::Head].position - hips.position).y / proportions.torso_length;
             sitting = sitting.lerp(SEATED_HIPS.at(hips_height), hips.weight);
             lying = lying.lerp(LYING_TRUNK.at(trunk_rise) * LYING_HIPS.at(hips_height), hips.weight);
         }
@@ -326,13 +332,13 @@ fn follow_hand(context: &SolveContext<'_>, side: Side, posture: &mut Posture) {
     let [_, upper_arm, _, wrist] = side.arm();
     let into_chest = (posture.hips * Quat::from_scaled_axis(posture.spine[2])).inverse();
     let from_head = into_chest * (hand.position - context.trackers[TrackerRole::Head].position);
-    let arm_length = rest[wrist].distance(rest[upper_arm]).max(MIN_ARM_LENGTH * context.build.torso);
+    let arm_length = rest[wrist].distance(rest[upper_arm]).max(MIN_ARM_LENGTH * context.proportions.torso_length);
     // From the shoulder to the hand, in the chest's axes and in arm lengths.
     let reach = (from_head - (rest[upper_arm] - rest[Head])) / arm_length;
 
     let toward = vec3(side.sign() * reach.x.abs().max(MIN_SIDEWAYS_REACH), reach.y.max(0.0), reach.z);
     let weight = SHOULDER_FOLLOWS * SHOULDER_REACH.at(reach.length()) * hand.weight;
-    posture.shoulders[side as usize] = arc(Vec3::X * side.sign(), toward).to_scaled_axis() * weight;
+    posture.shoulders[side as usize] = shortest_arc(Vec3::X * side.sign(), toward).to_scaled_axis() * weight;
 
     let axis = reach.normalize_or(Vec3::NEG_Y);
     let behind_hand = hand.rotation.map_or(Vec3::ZERO, |rotation| into_chest * rotation * Vec3::NEG_X * side.sign());

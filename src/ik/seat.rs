@@ -8,7 +8,7 @@ use glam::{Quat, Vec3, vec3};
 use super::ground::Ground;
 use super::shape::volumes::BodyShape;
 use super::tracking::IkTarget;
-use crate::math::{Transform, ahead, wrapped, yaw};
+use crate::math::{Transform, heading_vector, wrap_angle, yaw};
 use crate::skeleton::HumanBone::{Head, Hips, LeftUpperLeg};
 use crate::skeleton::{Humanoid, Side};
 
@@ -43,7 +43,7 @@ pub(crate) struct SeatEntry {
 impl SeatEntry {
     /// The entry of a user whose head is tracked.
     pub fn of_user(head: &IkTarget) -> Self {
-        Self { head: head.point(), heading: yaw(ahead(head.quat().unwrap_or_default())), yaw_to_seat: 0.0 }
+        Self { head: head.point(), heading: yaw(heading_vector(head.quat().unwrap_or_default())), yaw_to_seat: 0.0 }
     }
 
     /// The entry of an animated body, which stands on its root and faces forward.
@@ -54,7 +54,7 @@ impl SeatEntry {
 
 /// A seated body in one frame, in model space.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Seated {
+pub(crate) struct SeatedPose {
     /// The seat's blend weight, from 0 to 1.
     pub weight: f32,
     /// The transform that moves the play space onto the seat.
@@ -66,7 +66,7 @@ pub(crate) struct Seated {
     pub(super) feet: [Transform; 2],
 }
 
-impl Seated {
+impl SeatedPose {
     /// Poses a body on `seat`, and updates the unwrapped yaw in `entry`.
     pub fn new(
         seat: &ModelSeat,
@@ -84,9 +84,9 @@ impl Seated {
             hips.y += rest[Hips].y - rest[LeftUpperLeg].y + thigh_radius;
         }
         let head = hips + rotation * (rest[Head] - rest[Hips]);
-        let heading = yaw(ahead(rotation));
+        let heading = yaw(heading_vector(rotation));
         if seat.turns_view {
-            entry.yaw_to_seat += wrapped(heading - entry.heading - entry.yaw_to_seat);
+            entry.yaw_to_seat += wrap_angle(heading - entry.heading - entry.yaw_to_seat);
         }
         let view = entry.head.lerp(head, weight);
         let view_rotation = Quat::from_rotation_y(entry.yaw_to_seat * weight);
@@ -106,7 +106,7 @@ impl Seated {
     }
 
     /// Returns a tracked joint's pose, moved with the play space.
-    pub fn carry(&self, joint: IkTarget) -> IkTarget {
+    pub fn move_with_view(&self, joint: IkTarget) -> IkTarget {
         let rotation = joint.quat().map(|rotation| (self.view_offset.quat() * rotation).into());
         IkTarget { position: self.view_offset.transform_point(joint.point()).into(), rotation }
     }
@@ -118,7 +118,7 @@ fn seated_ankle(humanoid: &Humanoid, side: Side, hips: &Transform, forward: Quat
     let [upper_leg, lower_leg, foot, _] = side.leg();
     let [thigh, shin] = [lower_leg, foot].map(|bone| humanoid.offset(bone).length());
     let knee = hips.transform_point(rest[upper_leg] - rest[Hips]) + forward * (THIGH_DIRECTION * side.mirror()) * thigh;
-    let min_ankle_height = ground.height_at(knee) + rest[foot].y - humanoid.build.sole;
+    let min_ankle_height = ground.height_at(knee) + rest[foot].y - humanoid.proportions.sole_height;
     let drop = (knee.y - min_ankle_height).min(shin).max(0.0);
     let slide = FOOT_SLIDE * (shin * shin - drop * drop).max(0.0).sqrt();
     Transform::rigid(knee + forward * vec3(0.0, -drop, slide), forward)

@@ -4,7 +4,7 @@ use super::config::BodyConfig;
 use super::context::BodyInput;
 use super::fabrik::{FabrikConfig, IkStatus};
 use super::ground::Ground;
-use super::shape::surface::Surface;
+use super::shape::surface::TPoseMesh;
 use super::shape::volumes::BodyShape;
 use super::solver::{BodySolver, Observation};
 use super::tracking::{IkTarget, TrackerRole, TrackingFrame};
@@ -75,7 +75,7 @@ pub(crate) fn solve_skeleton(skeleton: &Skeleton, tracking: &TrackingFrame) -> I
     let mut human = humanoid.t_pose();
     let input = BodyInput {
         humanoid,
-        shape: &BodyShape::new(humanoid, &Surface::default()),
+        shape: &BodyShape::new(humanoid, &TPoseMesh::default()),
         arms: None,
         overhang: Default::default(),
         // One frame gives the learned model no motion to go by, and a bare skeleton has no mesh to keep clear.
@@ -87,7 +87,7 @@ pub(crate) fn solve_skeleton(skeleton: &Skeleton, tracking: &TrackingFrame) -> I
         dt: 0.0,
     };
     let mut solver = None;
-    BodySolver::observe(&mut solver, &input, &Observation { tracking, walked: None });
+    BodySolver::observe(&mut solver, &input, &Observation { tracking, root_change: None });
     if let Some(solver) = &mut solver {
         solver.solve(&input, &mut human);
     }

@@ -29,11 +29,11 @@ use super::obstacles::Obstacles;
 use super::overhang::{Overhang, head_heading};
 use super::posture::Posture;
 use super::rule::PostureRule;
-use super::seat::Seated;
+use super::seat::SeatedPose;
 use super::torso::{lean_head_by, solve_torso};
 use super::tracking::{IkTarget, TrackerRole, TrackingFrame};
 use super::trust::{ModelTrust, TrustInput};
-use crate::math::{Ramp, Spring, ahead, approach, yaw};
+use crate::math::{DampedSpring, Ramp, heading_vector, smoothing_weight, yaw};
 use crate::skeleton::{HumanPose, Side};
 
 /// The distance in leg lengths that the head may move in a frame of no duration. Further is a recentring or a teleport,
@@ -61,7 +61,7 @@ pub(crate) struct Observation<'a> {
     /// The tracked joints' poses, all of which are finite.
     pub tracking: &'a TrackingFrame,
     /// Takes a point of the world from the last frame's play space to this one's, if the root has walked.
-    pub walked: Option<Affine3A>,
+    pub root_change: Option<Affine3A>,
 }
 
 /// For the left and the right foot, the model-space point where it has landed in this frame, if it has.
@@ -98,7 +98,7 @@ pub(crate) struct BodySolver {
     /// The ground under each foot.
     grounds: [SmoothedGround; 2],
     /// The floor's height under the whole body.
-    floor: Spring<f32>,
+    floor: DampedSpring<f32>,
     /// The smoothed distance from the base of the spine to the head, while the hips are tracked.
     spine_chord: Option<f32>,
     trunk_lift: TrunkLift,
@@ -122,7 +122,7 @@ impl BodySolver {
             trust: ModelTrust::default(),
             gait: Gait::default(),
             grounds: Default::default(),
-            floor: Spring::at(ground[0].height_at(head).midpoint(ground[1].height_at(head))),
+            floor: DampedSpring::at(ground[0].height_at(head).midpoint(ground[1].height_at(head))),
             spine_chord: None,
             trunk_lift: TrunkLift::default(),
             legs: Default::default(),
@@ -166,7 +166,7 @@ impl BodySolver {
         if let Some(seated) = input.seated {
             solver.sit(seated);
         }
-        solver.follow_movement(observation.walked, dt);
+        solver.follow_movement(observation.root_change, dt);
         if input.config.learned {
             let context = SolveContext::new(input, &solver.trackers, solver.floor.value, solver.is_first_frame);
             solver.learned.get_or_insert_with(|| LearnedPosture::new(&context)).observe(&context);
@@ -241,7 +241,7 @@ impl BodySolver {
     }
 
     /// Overrides the hips' and the feet's trackers with the seat's poses, and weakens the knees', by the seat's weight.
-    fn sit(&mut self, seated: &Seated) {
+    fn sit(&mut self, seated: &SeatedPose) {
         self.trackers.override_pose(TrackerRole::Hips, &seated.hips, seated.weight);
         for (side, foot) in Side::BOTH.into_iter().zip(&seated.feet) {
             self.trackers.override_pose(TrackerRole::foot(side), foot, seated.weight);
@@ -253,8 +253,8 @@ impl BodySolver {
     fn has_jumped(&self, head: IkTarget, input: &BodyInput<'_>, observation: &Observation<'_>) -> bool {
         let head = input.overhang.anchor(head, self.anchor_heading).point();
         let last_head = self.trackers[TrackerRole::Head];
-        let limit = input.humanoid.build.leg * (MAX_HEAD_JUMP + MAX_HEAD_SPEED * input.dt);
-        let root_distance = observation.walked.map_or(0.0, |walked| walked.transform_point3(head).distance(head));
+        let limit = input.humanoid.proportions.leg_length * (MAX_HEAD_JUMP + MAX_HEAD_SPEED * input.dt);
+        let root_distance = observation.root_change.map_or(0.0, |walked| walked.transform_point3(head).distance(head));
         let has_head_jumped = last_head.is_live && last_head.position.distance(head) > limit;
         input.dt > MAX_FRAME_SECONDS || root_distance > ROOT_JUMP_FACTOR * limit || has_head_jumped
     }
@@ -272,7 +272,7 @@ impl BodySolver {
             }
         }
         if dt > 0.0 {
-            let t = approach(dt, VELOCITY_SECONDS);
+            let t = smoothing_weight(dt, VELOCITY_SECONDS);
             let horizontal_velocity = |displacement: Vec3| displacement.with_y(0.0) / dt.max(MIN_FRAME_SECONDS);
             self.velocity = BodyVelocity {
                 user: self.velocity.user.lerp(horizontal_velocity(head - self.velocity.last_head), t),
@@ -287,7 +287,7 @@ impl BodySolver {
     fn estimate_posture(&mut self, input: &BodyInput<'_>) -> (Posture, f32) {
         let context = SolveContext::new(input, &self.trackers, self.floor.value, self.is_first_frame);
         let velocity = self.velocity.user + self.velocity.root;
-        let leg = context.build.leg;
+        let leg = context.proportions.leg_length;
         let mut posture = self.rule.update(&context, velocity);
         let Some(learned) = &self.learned else { return (posture, 0.0) };
 
@@ -311,7 +311,7 @@ impl BodySolver {
         for (side, target) in Side::BOTH.into_iter().zip(&posture.feet) {
             let tracker = self.trackers[TrackerRole::foot(side)];
             if tracker.is_live {
-                let heading = tracker.rotation.map_or(target.yaw, |rotation| yaw(ahead(rotation)));
+                let heading = tracker.rotation.map_or(target.yaw, |rotation| yaw(heading_vector(rotation)));
                 self.gait.plant(side, tracker.position.with_y(0.0), heading);
             } else if self.is_first_frame {
                 self.gait.plant(side, target.position, target.yaw);
@@ -324,7 +324,7 @@ impl BodySolver {
             rule_weight: 1.0 - feet_trust,
             crouch: self.rule.crouch,
             is_steady: input.config.steady_feet,
-            leg: input.humanoid.build.leg,
+            leg: input.humanoid.proportions.leg_length,
             dt,
         });
         for ((smoothed, ground), placement) in self.grounds.iter_mut().zip(&input.ground).zip(&placements) {

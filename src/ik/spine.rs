@@ -69,7 +69,7 @@ impl SpineChain {
             links.push(SpineLink { bone, span: humanoid.offset(above), compliance });
             above = bone;
         }
-        Self { links, torso: humanoid.build.torso }
+        Self { links, torso: humanoid.proportions.torso_length }
     }
 
     /// The spine's lowest bone.

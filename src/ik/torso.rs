@@ -10,7 +10,7 @@ use super::body::{SolverBody, TRUNK};
 use super::config::SpineLock;
 use super::spine::{MIN_SPINE_FRACTION, SpineChain};
 use super::tracking::TrackerRole;
-use crate::math::{approach, arc, soft_positive};
+use crate::math::{shortest_arc, smoothing_weight, soft_positive};
 use crate::skeleton::HumanBone::{self, *};
 
 /// The bones between the hips and the head, from the bottom up.
@@ -77,15 +77,15 @@ pub(super) fn lean_head_by(body: &mut SolverBody<'_>, offset: Vec3) {
     let context = body.context;
     let anchor = body.position(Head);
     let head = anchor + offset;
-    let lean = arc(anchor - body.hips, head - body.hips);
+    let lean = shortest_arc(anchor - body.hips, head - body.hips);
     body.rotate(&TRUNK, lean);
     body.stretch.spine = lean * body.stretch.spine;
 
     // The remainder lies along the trunk, and moves the hips, but not so high that the feet would leave the floor.
     let remainder = head - body.position(Head);
-    let standing =
-        context.floor + context.humanoid.positions[Hips].y - context.build.sole + MAX_TIPTOE_RISE * context.build.leg;
-    let excess = |height: f32| soft_positive(height - standing, TIPTOE_ONSET * context.build.leg);
+    let standing = context.floor + context.humanoid.positions[Hips].y - context.proportions.sole_height
+        + MAX_TIPTOE_RISE * context.proportions.leg_length;
+    let excess = |height: f32| soft_positive(height - standing, TIPTOE_ONSET * context.proportions.leg_length);
     let too_high = (excess(body.hips.y + remainder.y) - excess(body.hips.y)).max(0.0);
     body.hips += remainder - Vec3::Y * too_high;
 }
@@ -128,23 +128,23 @@ fn follow_chest(body: &mut SolverBody<'_>, head: Vec3) {
     if body.has(&[Neck]) {
         let neck = body.rotations[Neck] * humanoid.offset(Head);
         let to_head = head - tracker.position - body.rotations[chest] * humanoid.offset(Neck);
-        body.rotate(&[Neck], arc(neck, neck.lerp(to_head + NECK_STEADYING * neck, tracker.weight)));
+        body.rotate(&[Neck], shortest_arc(neck, neck.lerp(to_head + NECK_STEADYING * neck, tracker.weight)));
     }
 }
 
 /// Swings the trunk about the head, by `weight` of the rotation that would keep the hips joint out of the floor.
 /// `body.hips` must still be at the origin.
 fn swing_hips_off_floor(body: &mut SolverBody<'_>, head: Vec3, weight: f32) {
-    let build = body.context.build;
+    let proportions = body.context.proportions;
     let head_to_hips = -body.position(Head);
-    let max_drop = (head.y - body.context.floor - HIPS_CLEARANCE * build.leg).max(0.0);
-    if !build.has_legs || -head_to_hips.y <= max_drop {
+    let max_drop = (head.y - body.context.floor - HIPS_CLEARANCE * proportions.leg_length).max(0.0);
+    if !proportions.has_legs || -head_to_hips.y <= max_drop {
         return;
     }
     let horizontal = head_to_hips.with_y(0.0);
-    let direction = horizontal / horizontal.length().max(FULL_SWING_OFFSET * build.torso);
+    let direction = horizontal / horizontal.length().max(FULL_SWING_OFFSET * proportions.torso_length);
     let distance = (head_to_hips.length_squared() - max_drop * max_drop).max(0.0).sqrt();
-    let swing = arc(head_to_hips, (direction * distance).with_y(-max_drop));
+    let swing = shortest_arc(head_to_hips, (direction * distance).with_y(-max_drop));
     body.rotate(&TRUNK, Quat::IDENTITY.slerp(swing, weight));
 }
 
@@ -155,8 +155,8 @@ fn bend_spine(body: &mut SolverBody<'_>, target: Vec3, last_chord: &mut Option<f
 
     // A nearly straight spine would turn noise in this distance into much larger bends.
     let distance = to_head.length();
-    let tolerance = CHORD_TOLERANCE * body.context.build.torso;
-    let smoothed = last_chord.unwrap_or(distance).lerp(distance, approach(body.context.dt, CHORD_SECONDS));
+    let tolerance = CHORD_TOLERANCE * body.context.proportions.torso_length;
+    let smoothed = last_chord.unwrap_or(distance).lerp(distance, smoothing_weight(body.context.dt, CHORD_SECONDS));
     let smoothed = smoothed.clamp(distance - tolerance, distance + tolerance);
     *last_chord = Some(smoothed);
     let min_fraction =

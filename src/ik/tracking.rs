@@ -2,7 +2,7 @@
 
 use glam::{Quat, Vec3};
 
-use crate::math::{Basis, bounded, unit_quat};
+use crate::math::{Basis, are_bounded, unit_quat};
 use crate::skeleton::{HumanBone, Side};
 
 /// Where a joint should be.
@@ -18,7 +18,7 @@ pub struct IkTarget {
 impl IkTarget {
     /// Whether the numbers are finite and the rotation is not zero.
     pub(crate) fn is_usable(&self) -> bool {
-        bounded(&self.position) && self.rotation.is_none_or(|rotation| unit_quat(rotation).is_some())
+        are_bounded(&self.position) && self.rotation.is_none_or(|rotation| unit_quat(rotation).is_some())
     }
 
     pub(crate) fn point(&self) -> Vec3 {

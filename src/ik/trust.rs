@@ -4,7 +4,7 @@
 //! of one minus the doubts. Lengths are in leg lengths, and speeds in leg lengths per second.
 
 use super::posture::{LearnedWeights, Posture};
-use crate::math::{Ramp, Spring, approach};
+use crate::math::{DampedSpring, Ramp, smoothing_weight};
 
 /// By how far the model wants both feet ahead of where they are: whether it has posed the body on a chair that is not
 /// there.
@@ -58,7 +58,7 @@ pub(super) struct ModelTrust {
     /// The running mean of the left foot's contact probability minus the right's.
     mean_imbalance: f32,
     /// The doubt from a lost head tracker. A frozen head with moving hands misleads the model.
-    head_lost: Spring<f32>,
+    head_lost: DampedSpring<f32>,
 }
 
 impl ModelTrust {
@@ -66,13 +66,13 @@ impl ModelTrust {
     pub fn update(&mut self, estimate: &Posture, input: &TrustInput, dt: f32) -> LearnedWeights {
         let false_seat =
             SEAT_FEET_AHEAD.at(input.feet_behind) * SEAT_CROUCH.at(input.crouch) * SEAT_SPEED.at(input.speed);
-        self.false_seat += (false_seat - self.false_seat) * approach(dt, SEAT_SECONDS);
+        self.false_seat += (false_seat - self.false_seat) * smoothing_weight(dt, SEAT_SECONDS);
 
         let imbalance = estimate.feet[0].contact - estimate.feet[1].contact;
-        self.mean_imbalance += (imbalance - self.mean_imbalance) * approach(dt, RHYTHM_SECONDS);
+        self.mean_imbalance += (imbalance - self.mean_imbalance) * smoothing_weight(dt, RHYTHM_SECONDS);
         let alternation = (imbalance - self.mean_imbalance).abs().min(1.0);
         let rhythm = alternation.max(RESTING.at(input.speed)).max(RUNNING.at(input.speed));
-        self.no_rhythm += (1.0 - rhythm - self.no_rhythm) * approach(dt, RHYTHM_SECONDS);
+        self.no_rhythm += (1.0 - rhythm - self.no_rhythm) * smoothing_weight(dt, RHYTHM_SECONDS);
 
         let head_lost = self.head_lost.follow(input.is_head_lost.into(), HEAD_LOSS_SPRING_RATE, dt);
         // The training data has almost nobody on the floor, and nobody who glides along without stepping.

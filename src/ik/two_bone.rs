@@ -5,7 +5,7 @@
 
 use glam::Vec3;
 
-use crate::math::{TINY, perpendicular};
+use crate::math::{MIN_LENGTH, perpendicular};
 
 /// The weight of the old hinge axis when a bend is re-aimed, against the sine of the new flex. It keeps the axis
 /// defined as the limb straightens.
@@ -27,7 +27,7 @@ pub(super) fn bend([upper, lower]: [f32; 2], target: Vec3, pole: Vec3) -> LimbBe
     let axis = target.normalize_or(Vec3::NEG_Y);
     let outward = perpendicular(axis, pole);
     let reach = target.length().max((upper - lower).abs()).min(upper + lower);
-    let along = if reach > TINY { 0.5 * (reach + (upper - lower) * (upper + lower) / reach) } else { 0.0 };
+    let along = if reach > MIN_LENGTH { 0.5 * (reach + (upper - lower) * (upper + lower) / reach) } else { 0.0 };
     let across = ((upper - along) * (upper + along)).max(0.0).sqrt();
     LimbBend { middle: axis * along + outward * across, end: axis * reach, hinge: outward.cross(axis) }
 }

@@ -100,7 +100,7 @@ pub(super) trait LenientJson {
     fn any_index(&self) -> Option<u32> {
         self.index_below(usize::MAX)
     }
-    /// A number, or `default` if the value is no number or is too large for [`crate::math::bounded`].
+    /// A number, or `default` if the value is no number or is too large for [`crate::math::are_bounded`].
     fn float_or(&self, default: f32) -> f32;
     /// An array of numbers, each of which falls back to its element of `default`.
     fn floats_or<const N: usize>(&self, default: [f32; N]) -> [f32; N];
@@ -130,7 +130,7 @@ impl LenientJson for Value {
     }
 
     fn float_or(&self, default: f32) -> f32 {
-        self.as_f64().map(|value| value as f32).filter(|&value| crate::math::bounded(&[value])).unwrap_or(default)
+        self.as_f64().map(|value| value as f32).filter(|&value| crate::math::are_bounded(&[value])).unwrap_or(default)
     }
 
     fn floats_or<const N: usize>(&self, default: [f32; N]) -> [f32; N] {

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 
 use super::feed::{FRAME_SECONDS, Feed};
 use crate::error::{Error, ensure};
-use crate::math::approach;
+use crate::math::smoothing_weight;
 
 /// The largest gain, which is 40 dB.
 const MAX_GAIN: f32 = 100.0;
@@ -51,11 +51,11 @@ pub(super) struct ActivityDetector {
 impl ActivityDetector {
     /// Takes a frame's level and its likelihood of being speech.
     pub fn add_frame(&mut self, level: f32, speech: f32) {
-        let decayed = self.level * (1.0 - approach(FRAME_SECONDS, LEVEL_RELEASE_TIME));
+        let decayed = self.level * (1.0 - smoothing_weight(FRAME_SECONDS, LEVEL_RELEASE_TIME));
         self.level = level.max(if decayed < MIN_LEVEL { 0.0 } else { decayed });
         // The floor keeps a long silence clear of subnormal numbers, which are slow.
         self.smoothed_speech +=
-            (speech.max(f32::EPSILON) - self.smoothed_speech) * approach(FRAME_SECONDS, SPEECH_SMOOTHING_TIME);
+            (speech.max(f32::EPSILON) - self.smoothed_speech) * smoothing_weight(FRAME_SECONDS, SPEECH_SMOOTHING_TIME);
         self.hangover =
             if self.smoothed_speech > SPEECH_THRESHOLD { HANGOVER_FRAMES } else { self.hangover.saturating_sub(1) };
     }

@@ -3,7 +3,7 @@
 use super::Viseme::{self, *};
 
 /// Each viseme as a mix of ARKit shapes. A name that ends in `*` stands for its left and its right. A mix that has
-/// `jawOpen` lists it first, where `Mouth::jaw` looks for it.
+/// `jawOpen` lists it first, where `Mouth::jaw_angle` looks for it.
 #[rustfmt::skip]
 pub(super) const ARKIT_MIXES: [(Viseme, &[(&str, f32)]); 14] = [
     (Pp, &[("mouthPress*", 0.45), ("mouthRollLower", 0.35), ("mouthRollUpper", 0.3)]),

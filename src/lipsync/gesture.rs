@@ -5,7 +5,7 @@
 use glam::{EulerRot, Quat, Vec2};
 
 use super::feed::FRAME_SECONDS;
-use crate::math::{approach, smoothstep};
+use crate::math::{smoothing_weight, smoothstep};
 
 /// The seconds of speech over which loudness is averaged.
 const AVERAGING_TIME: f32 = 2.0;
@@ -65,7 +65,11 @@ impl StressMeter {
 
 /// A one-pole low-pass filter: returns `value` after it has followed `target` for `dt` seconds.
 fn low_pass(value: f32, target: f32, time_constant: f32, dt: f32) -> f32 {
-    if target == 0.0 && value < SETTLED_BELOW { 0.0 } else { value + (target - value) * approach(dt, time_constant) }
+    if target == 0.0 && value < SETTLED_BELOW {
+        0.0
+    } else {
+        value + (target - value) * smoothing_weight(dt, time_constant)
+    }
 }
 
 /// Runs two low-pass filters in series, so that the output, `stages[1]`, starts and stops with no jerk.

@@ -30,7 +30,7 @@ const MIN_SQUARES_SUM: f32 = 1e-6;
 
 /// A reader of a feed, which plays it in real time.
 #[derive(Debug)]
-pub(crate) struct Listener {
+pub(crate) struct FeedPlayer {
     feed: Arc<Feed>,
     /// The index in the feed of the next frame to play.
     next_frame: u64,
@@ -47,7 +47,7 @@ pub(crate) struct Listener {
     prosody: Prosody,
 }
 
-impl Listener {
+impl FeedPlayer {
     /// Starts at the end of the feed, so that earlier audio is not played.
     pub fn new(feed: Arc<Feed>) -> Self {
         let written = feed.frames_written();

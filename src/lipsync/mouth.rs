@@ -134,7 +134,7 @@ impl Mouth {
     }
 
     /// The radians by which to open the jaw bone.
-    pub fn jaw(&self, visemes: &VisemeWeights) -> f32 {
+    pub fn jaw_angle(&self, visemes: &VisemeWeights) -> f32 {
         if !self.uses_jaw {
             return 0.0;
         }

@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 
 use super::VisemeWeights;
 use super::spectrum::BANDS;
-use crate::math::dense::{Dense, Gru, rectify};
+use crate::math::dense::{Dense, Gru, relu};
 
 /// Added to each band's power, so that its logarithm is finite in silence.
 const POWER_FLOOR: f32 = 1e-12;
@@ -64,7 +64,7 @@ impl Recogniser {
         let input: [f32; CONTEXT * (BANDS + 1)] = bytemuck::cast(self.frames);
         let mut hidden = [[0.0; CELLS]];
         network.input.apply(&[input], &mut hidden);
-        rectify(&mut hidden);
+        relu(&mut hidden);
 
         let mut residuals = [[0.0; CELLS]];
         network.residual.apply(&hidden, &mut residuals);

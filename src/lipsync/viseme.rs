@@ -1,6 +1,6 @@
 //! The 15 Oculus visemes, and exponential smoothing of their weights.
 
-use crate::math::{approach, saturate};
+use crate::math::{saturate, smoothing_weight};
 
 /// A mouth shape of speech, in the Oculus order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -114,7 +114,7 @@ impl VisemeEvaluator {
     pub fn evaluate(&self, frame: &LipSyncFrame) -> VisemeWeights {
         let is_closing = frame.target[Viseme::Pp] > frame.previous[Viseme::Pp].max(CLOSURE_THRESHOLD);
         let speedup = if is_closing { CLOSURE_SPEEDUP } else { 1.0 };
-        let t = approach(frame.elapsed, self.interpolation_time / TIME_CONSTANTS / speedup);
+        let t = smoothing_weight(frame.elapsed, self.interpolation_time / TIME_CONSTANTS / speedup);
         VisemeWeights(std::array::from_fn(|index| {
             let previous = saturate(frame.previous.0[index]);
             let target = saturate(frame.target.0[index]);

@@ -24,7 +24,7 @@ pub struct BillboardAtlas {
 #[repr(C)]
 pub(crate) struct Framing {
     /// The height of a cell's centre above the floor, in the model's metres.
-    pub middle: f32,
+    pub center_height: f32,
     /// The length of a cell's side, in the model's metres.
     pub side: f32,
     /// The mean of the pictures, in linear RGB.

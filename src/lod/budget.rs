@@ -21,13 +21,13 @@ impl Default for CrowdBudget {
 
 /// One avatar's request for a mesh.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Claim {
+pub(crate) struct MeshRequest {
     /// The avatar's index in the world.
     pub avatar: usize,
-    /// The tier that the avatar asks for, which [`CrowdBudget::share_out`] replaces with the tier that it gets.
+    /// The tier that the avatar asks for, which [`CrowdBudget::allocate`] replaces with the tier that it gets.
     pub tier: AvatarLodTier,
     /// The tier that the avatar has now.
-    pub has: AvatarLodTier,
+    pub current_tier: AvatarLodTier,
     /// Whether the host has pinned the tier, which is then granted whatever the budget.
     pub is_pinned: bool,
     /// The distance to the nearest camera, adjusted for the avatar's size.
@@ -44,10 +44,10 @@ const FULL_MESH_FRACTION: f32 = 0.6;
 
 impl CrowdBudget {
     /// Sorts the claims by priority, and lowers the tiers of those that do not fit in the budget.
-    pub(crate) fn share_out(&self, claims: &mut [Claim]) {
+    pub(crate) fn allocate(&self, claims: &mut [MeshRequest]) {
         use AvatarLodTier::{Billboard, Dot, FullMesh, Simplified};
         claims.sort_unstable_by_key(|claim| {
-            let distance = claim.distance * HYSTERESIS_FACTORS[claim.has as usize];
+            let distance = claim.distance * HYSTERESIS_FACTORS[claim.current_tier as usize];
             // Floats that are not negative sort as their bits do.
             (!claim.is_pinned, distance.to_bits(), claim.avatar)
         });

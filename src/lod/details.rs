@@ -21,7 +21,7 @@ pub struct DetailDistances {
 /// For each of the [`DetailDistances`], whether an avatar is near enough for that part to move. `None` leaves it to the
 /// tier.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Details {
+pub(crate) struct ActiveDetails {
     pub fingers: Option<bool>,
     pub face: Option<bool>,
     pub springs: Option<bool>,
@@ -36,12 +36,12 @@ impl DetailDistances {
 
     /// Which parts move at `distance` metres. A part that was moving in `last` stops only `hysteresis` metres past its
     /// limit.
-    pub(crate) fn at(&self, distance: f32, last: Details, hysteresis: f32) -> Details {
+    pub(crate) fn at(&self, distance: f32, last: ActiveDetails, hysteresis: f32) -> ActiveDetails {
         let is_near = |limit: Option<f32>, was_near: Option<bool>| {
             let margin = if was_near == Some(true) { hysteresis } else { 0.0 };
             limit.map(|limit| distance < limit + margin)
         };
-        Details {
+        ActiveDetails {
             fingers: is_near(self.fingers, last.fingers),
             face: is_near(self.face, last.face),
             springs: is_near(self.springs, last.springs),

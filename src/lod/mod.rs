@@ -14,15 +14,15 @@ mod walk;
 
 pub use atlas::BillboardAtlas;
 pub(crate) use atlas::{Framing, facing_cell};
-pub(crate) use budget::Claim;
 pub use budget::CrowdBudget;
+pub(crate) use budget::MeshRequest;
 #[cfg(feature = "optimize")]
 pub(crate) use collapse::{Collapse, first_at_each_position};
+pub(crate) use details::ActiveDetails;
 pub use details::DetailDistances;
-pub(crate) use details::Details;
 #[cfg(feature = "meshopt")]
 pub(crate) use simplify::simplify;
-pub(crate) use stance::{Attitude, Stance};
+pub(crate) use stance::{BodyPosture, Stance};
 pub use tier::{AvatarLodConfig, AvatarLodTier, select_lod_tier};
 pub use transition::LodTransition;
 pub(crate) use walk::BillboardWalk;

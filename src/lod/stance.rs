@@ -10,7 +10,7 @@ const LYING_COSINE: f32 = 0.5;
 const LYING_HEAD_HEIGHT: f32 = 0.35;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Attitude {
+pub(crate) enum BodyPosture {
     Standing,
     /// Sitting, crouching or kneeling.
     Sitting,
@@ -52,7 +52,7 @@ impl Stance {
             return Self::new(position, head_height / leg_length - 1.0, rotation);
         }
         // An upright body has its hips lowered by as much as its head is, down to the floor at most.
-        let heading = Quat::from_rotation_y(crate::math::yaw(crate::math::ahead(rotation)));
+        let heading = Quat::from_rotation_y(crate::math::yaw(crate::math::heading_vector(rotation)));
         Self::new(position, ((head_height - 1.0) / leg_length).max(-1.0), heading)
     }
 
@@ -60,13 +60,13 @@ impl Stance {
         Quat::from_array(self.rotation)
     }
 
-    pub fn attitude(&self) -> Attitude {
+    pub fn posture(&self) -> BodyPosture {
         if !self.is_seated && self.rise > -SITTING_DROP {
-            Attitude::Standing
+            BodyPosture::Standing
         } else if (self.rotation() * Vec3::Y).y < LYING_COSINE {
-            Attitude::Lying
+            BodyPosture::Lying
         } else {
-            Attitude::Sitting
+            BodyPosture::Sitting
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::{TINY, Transform};
+use super::{MIN_LENGTH, Transform};
 
 /// All the points within `radius` of the segment from `start` to `end`. If the two coincide, it is a sphere.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -24,7 +24,7 @@ impl Capsule {
     }
 
     /// This capsule, moved by a rigid transform.
-    pub fn placed(&self, transform: &Transform) -> Self {
+    pub fn transformed(&self, transform: &Transform) -> Self {
         Self {
             start: transform.transform_point(self.start),
             end: transform.transform_point(self.end),
@@ -45,13 +45,14 @@ impl Capsule {
     /// The signed distance from the capsule's surface to `point`, which is negative inside.
     pub fn distance(&self, point: Vec3) -> f32 {
         let segment = self.end - self.start;
-        let t = ((point - self.start).dot(segment) / segment.length_squared().max(TINY * TINY)).clamp(0.0, 1.0);
+        let t =
+            ((point - self.start).dot(segment) / segment.length_squared().max(MIN_LENGTH * MIN_LENGTH)).clamp(0.0, 1.0);
         point.distance(self.start + segment * t) - self.radius
     }
 
     /// The distance along the unit vector `direction` at which a ray enters the capsule. Returns 0 if the ray starts
     /// inside, and `None` if it misses.
-    pub fn cast(&self, origin: Vec3, direction: Vec3) -> Option<f32> {
+    pub fn raycast(&self, origin: Vec3, direction: Vec3) -> Option<f32> {
         if self.distance(origin) <= 0.0 {
             return Some(0.0);
         }
@@ -86,13 +87,13 @@ mod tests {
     #[test]
     fn ray_enters_by_the_side_or_an_end_and_misses_behind_and_beside() {
         let capsule = Capsule { start: Vec3::ZERO, end: Vec3::Y * 2.0, radius: 0.5 };
-        assert_eq!(capsule.cast(vec3(3.0, 1.0, 0.0), Vec3::NEG_X), Some(2.5));
-        assert_eq!(capsule.cast(Vec3::Y * 5.0, Vec3::NEG_Y), Some(2.5));
-        assert_eq!(capsule.cast(vec3(0.2, 1.0, 0.0), Vec3::X), Some(0.0));
-        let over_the_top = capsule.cast(vec3(3.0, 2.4, 0.0), Vec3::NEG_X).unwrap();
+        assert_eq!(capsule.raycast(vec3(3.0, 1.0, 0.0), Vec3::NEG_X), Some(2.5));
+        assert_eq!(capsule.raycast(Vec3::Y * 5.0, Vec3::NEG_Y), Some(2.5));
+        assert_eq!(capsule.raycast(vec3(0.2, 1.0, 0.0), Vec3::X), Some(0.0));
+        let over_the_top = capsule.raycast(vec3(3.0, 2.4, 0.0), Vec3::NEG_X).unwrap();
         assert!((over_the_top - 2.7).abs() < 1e-5);
-        assert_eq!(capsule.cast(vec3(3.0, 1.0, 0.0), Vec3::X), None);
-        assert_eq!(capsule.cast(vec3(3.0, 2.6, 0.0), Vec3::NEG_X), None);
-        assert_eq!(capsule.cast(vec3(0.6, 5.0, 0.0), Vec3::NEG_Y), None);
+        assert_eq!(capsule.raycast(vec3(3.0, 1.0, 0.0), Vec3::X), None);
+        assert_eq!(capsule.raycast(vec3(3.0, 2.6, 0.0), Vec3::NEG_X), None);
+        assert_eq!(capsule.raycast(vec3(0.6, 5.0, 0.0), Vec3::NEG_Y), None);
     }
 }

@@ -174,7 +174,7 @@ pub(crate) fn tanh(value: f32) -> f32 {
 }
 
 /// Applies the ReLU activation in place.
-pub(crate) fn rectify<const N: usize>(batch: &mut [[f32; N]]) {
+pub(crate) fn relu<const N: usize>(batch: &mut [[f32; N]]) {
     for value in batch.as_flattened_mut() {
         *value = value.max(0.0);
     }

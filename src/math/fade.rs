@@ -5,7 +5,7 @@
 
 /// A weight from 0 to 1, and its motion. The default is at rest at 0.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Fade {
+pub(crate) struct EasedWeight {
     weight: f32,
     /// In weight per second.
     velocity: f32,
@@ -18,7 +18,7 @@ pub(crate) struct Fade {
     previous_acceleration: f32,
 }
 
-impl Fade {
+impl EasedWeight {
     /// A fade that is shorter than this jumps straight to its goal.
     const MIN_SECONDS: f32 = 1e-3;
 
@@ -84,7 +84,7 @@ impl Fade {
     }
 
     /// Whether the weight has faded out: it is 0 and is not about to rise.
-    pub fn is_over(&self) -> bool {
+    pub fn has_faded_out(&self) -> bool {
         self.weight == 0.0 && self.goal == 0.0
     }
 }
@@ -96,7 +96,7 @@ mod tests {
     #[test]
     fn fade_takes_its_seconds_at_any_rate() {
         for rate in [20.0, 60.0, 144.0, 1_000.0] {
-            let (mut fade, mut seconds) = (Fade::rising(0.5), 0.0);
+            let (mut fade, mut seconds) = (EasedWeight::rising(0.5), 0.0);
             while fade.weight() < 1.0 {
                 fade.advance(1.0 / rate);
                 seconds += 1.0 / rate;
@@ -108,7 +108,7 @@ mod tests {
 
     #[test]
     fn fade_that_turns_back_keeps_its_speed() {
-        let (mut fade, mut weights) = (Fade::rising(0.4), Vec::new());
+        let (mut fade, mut weights) = (EasedWeight::rising(0.4), Vec::new());
         for frame in 0..120 {
             if frame == 12 {
                 fade.fall(1.0);
@@ -120,6 +120,6 @@ mod tests {
         assert!(
             weights.windows(3).all(|three| (three[0] - 2.0 * three[1] + three[2]).abs() < 1.5 * max_second_difference)
         );
-        assert!(fade.is_over());
+        assert!(fade.has_faded_out());
     }
 }

@@ -64,7 +64,7 @@ impl LaneSet {
 
     /// The lanes in which `mask` is true.
     #[inline(always)]
-    pub fn of<S: Simd>(mask: mask32x8<S>) -> Self {
+    pub fn from_mask<S: Simd>(mask: mask32x8<S>) -> Self {
         Self(mask.to_bitmask() as u8)
     }
 
@@ -405,7 +405,7 @@ impl<S: Simd> Matrixx8<S> {
 
     /// `self * m`, where `m` is the linear map whose columns are given. The translation is unchanged.
     #[inline(always)]
-    pub fn after_axes(&self, [x, y, z]: [Vec3x8<S>; 3]) -> Self {
+    pub fn mul_linear(&self, [x, y, z]: [Vec3x8<S>; 3]) -> Self {
         Self { axes: [self.transform_vector(x), self.transform_vector(y), self.transform_vector(z)], ..*self }
     }
 
@@ -427,7 +427,7 @@ impl<S: Simd> Mul for Matrixx8<S> {
 
     #[inline(always)]
     fn mul(self, other: Self) -> Self {
-        Self { translation: self.transform_point(other.translation), ..self.after_axes(other.axes) }
+        Self { translation: self.transform_point(other.translation), ..self.mul_linear(other.axes) }
     }
 }
 

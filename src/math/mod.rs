@@ -12,24 +12,25 @@ mod spring;
 mod transform;
 
 pub(crate) use capsule::Capsule;
-pub(crate) use fade::Fade;
+pub(crate) use fade::EasedWeight;
 pub(crate) use matrix::{Matrix, affine_from_rows, affine_rows};
 pub(crate) use rotation::{
-    ahead, angle_about, arc, frame, perpendicular, short_axis, swing_twist, unit_quat, wrapped, yaw,
+    angle_about, heading_vector, perpendicular, rotation_from_y_z, rotation_vector, shortest_arc, swing_twist,
+    unit_quat, wrap_angle, yaw,
 };
 pub(crate) use space::Basis;
 pub use space::Space;
-pub(crate) use spring::Spring;
+pub(crate) use spring::DampedSpring;
 pub use transform::Transform;
 
 /// The largest coordinate accepted from a file or a host. Products of three such numbers stay finite in `f32`.
 pub(crate) const MAX_MAGNITUDE: f32 = 1e9;
 
 /// Lengths below this, in metres, have no usable direction.
-pub(crate) const TINY: f32 = 1e-6;
+pub(crate) const MIN_LENGTH: f32 = 1e-6;
 
 /// Whether every value is within ±[`MAX_MAGNITUDE`]. NaN is not.
-pub(crate) fn bounded(values: &[f32]) -> bool {
+pub(crate) fn are_bounded(values: &[f32]) -> bool {
     // Non-negative floats order as their bits do, with NaN above all, so the headroom is negative exactly when a value
     // is out of range. ORing the headrooms collects their sign bits with no early exit, so the loop vectorises.
     let limit = MAX_MAGNITUDE.to_bits() as i32;
@@ -67,7 +68,7 @@ pub(crate) fn soft_positive(value: f32, width: f32) -> f32 {
 
 /// The fraction of the remaining distance that exponential smoothing covers in `dt` seconds. Smoothing with it gives
 /// the same curve at any frame rate. A `time_constant` of 0 seconds gives 1.
-pub(crate) fn approach(dt: f32, time_constant: f32) -> f32 {
+pub(crate) fn smoothing_weight(dt: f32, time_constant: f32) -> f32 {
     if time_constant > 0.0 { saturate(1.0 - (-dt / time_constant).exp()) } else { 1.0 }
 }
 

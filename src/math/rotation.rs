@@ -9,7 +9,7 @@ pub(crate) fn unit_quat(xyzw: [f32; 4]) -> Option<Quat> {
 
 /// The shortest-arc rotation from one direction to another. The vectors may have any length; if either is zero or not
 /// finite, the result is the identity.
-pub(crate) fn arc(from: Vec3, to: Vec3) -> Quat {
+pub(crate) fn shortest_arc(from: Vec3, to: Vec3) -> Quat {
     /// Below this squared length of their sum, two unit vectors are opposite, and any perpendicular axis will do.
     const OPPOSITE_LENGTH_SQUARED: f32 = 1e-10;
     let (Some(from), Some(to)) = (from.try_normalize(), to.try_normalize()) else { return Quat::IDENTITY };
@@ -45,7 +45,7 @@ pub(crate) fn angle_about(axis: Vec3, from: Vec3, to: Vec3) -> f32 {
 }
 
 /// The rotation that takes +Y to `y_direction`, and +Z as near to `z_hint` as that allows.
-pub(crate) fn frame(y_direction: Vec3, z_hint: Vec3) -> Quat {
+pub(crate) fn rotation_from_y_z(y_direction: Vec3, z_hint: Vec3) -> Quat {
     let y = y_direction.normalize_or(Vec3::Y);
     let z = perpendicular(y, z_hint);
     Quat::from_mat3(&Mat3::from_cols(y.cross(z), y, z)).normalize()
@@ -62,7 +62,7 @@ pub(crate) fn swing_twist(rotation: Quat, axis: Vec3) -> (Quat, f32) {
 ///
 /// The vector is not normalised. Its length falls from 2 when the rotation is upright to 0 when it is upside down,
 /// where there is no heading.
-pub(crate) fn ahead(rotation: Quat) -> Vec3 {
+pub(crate) fn heading_vector(rotation: Quat) -> Vec3 {
     let [_, y, _, w] = rotation.to_array();
     Vec3::new(4.0 * y * w, 0.0, 2.0 * (w * w - y * y))
 }
@@ -73,12 +73,12 @@ pub(crate) fn yaw(direction: Vec3) -> f32 {
 }
 
 /// Wraps an angle into -π..=π.
-pub(crate) fn wrapped(angle: f32) -> f32 {
+pub(crate) fn wrap_angle(angle: f32) -> f32 {
     angle - std::f32::consts::TAU * (angle / std::f32::consts::TAU).round()
 }
 
 /// The rotation vector (axis times angle) of a quaternion, with an angle of at most π.
-pub(crate) fn short_axis(rotation: Quat) -> Vec3 {
+pub(crate) fn rotation_vector(rotation: Quat) -> Vec3 {
     (if rotation.w < 0.0 { -rotation } else { rotation }).to_scaled_axis()
 }
 
@@ -96,8 +96,8 @@ mod tests {
     #[test]
     fn arc_handles_tiny_opposite_and_zero_directions() {
         let near = Vec3::new(1.0, 1e-4, 0.0);
-        assert!((arc(Vec3::X, near) * Vec3::X).abs_diff_eq(near, 1e-6));
-        assert!((arc(Vec3::X, -Vec3::X) * Vec3::X).abs_diff_eq(-Vec3::X, 1e-6));
-        assert_eq!(arc(Vec3::ZERO, Vec3::X), Quat::IDENTITY);
+        assert!((shortest_arc(Vec3::X, near) * Vec3::X).abs_diff_eq(near, 1e-6));
+        assert!((shortest_arc(Vec3::X, -Vec3::X) * Vec3::X).abs_diff_eq(-Vec3::X, 1e-6));
+        assert_eq!(shortest_arc(Vec3::ZERO, Vec3::X), Quat::IDENTITY);
     }
 }

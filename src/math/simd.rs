@@ -101,7 +101,7 @@ pub(crate) fn prefetch_to_l2<T>(address: *const T) {
 
 /// Prefetches every cache line of `value` itself, but nothing that it points to.
 #[inline(always)]
-pub(crate) fn prefetch_all<T: ?Sized>(value: &T) {
+pub(crate) fn prefetch_value<T: ?Sized>(value: &T) {
     prefetch_bytes(std::ptr::from_ref(value).addr(), size_of_val(value));
 }
 

@@ -22,7 +22,7 @@ pub enum Space {
 impl Space {
     /// The conversion from the library's space to this one.
     #[inline]
-    pub(crate) fn outward(self) -> Basis {
+    pub(crate) fn to_host(self) -> Basis {
         use Vec3A as V;
         let identity =
             Basis { axes: Mat3A::IDENTITY, units: 1.0, handedness: 1.0, reverses_winding: false, flips_v: false };
@@ -42,14 +42,14 @@ impl Space {
         }
     }
 
-    /// [`Self::outward`], or `None` if that is the identity, so that a caller can skip it.
+    /// [`Self::to_host`], or `None` if that is the identity, so that a caller can skip it.
     pub(crate) fn conversion(self) -> Option<Basis> {
-        (self != Self::Gltf).then(|| self.outward())
+        (self != Self::Gltf).then(|| self.to_host())
     }
 
     /// The conversion from this space to the library's.
-    pub(crate) fn inward(self) -> Basis {
-        self.outward().inverse()
+    pub(crate) fn to_internal(self) -> Basis {
+        self.to_host().inverse()
     }
 }
 
@@ -76,7 +76,7 @@ impl Basis {
     }
 
     pub fn is_identity(&self) -> bool {
-        *self == Space::Gltf.outward()
+        *self == Space::Gltf.to_host()
     }
 
     /// The matrix that converts a point.
@@ -85,7 +85,7 @@ impl Basis {
     }
 
     /// For each target axis, the index of the source axis that maps to it, and the signed factor on its coordinate.
-    pub fn sources(&self) -> [(usize, f32); 3] {
+    pub fn axis_sources(&self) -> [(usize, f32); 3] {
         [0, 1, 2].map(|axis| {
             let row = self.axes.row(axis);
             (row.abs().max_position(), row.element_sum() * self.units)

@@ -6,12 +6,12 @@ use std::ops::{Add, Mul, Sub};
 
 /// A smoothed value, and its velocity in units per second.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Spring<T> {
+pub(crate) struct DampedSpring<T> {
     pub value: T,
     pub velocity: T,
 }
 
-impl<T: Copy + Default + Add<Output = T> + Sub<Output = T> + Mul<f32, Output = T>> Spring<T> {
+impl<T: Copy + Default + Add<Output = T> + Sub<Output = T> + Mul<f32, Output = T>> DampedSpring<T> {
     /// A spring at rest at `value`.
     pub fn at(value: T) -> Self {
         Self { value, velocity: T::default() }

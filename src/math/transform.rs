@@ -6,7 +6,7 @@ use bytemuck::{Pod, Zeroable};
 use glam::{Affine3A, Mat3A, Quat, Vec3, Vec3A};
 use serde::{Deserialize, Serialize};
 
-use super::{bounded, frame, unit_quat};
+use super::{are_bounded, rotation_from_y_z, unit_quat};
 
 /// A transform from a local space to its parent's. It applies scale, then rotation, then translation.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable, Serialize, Deserialize)]
@@ -68,7 +68,7 @@ impl Transform {
     }
 
     /// Adds `offset` to the translation.
-    pub(crate) fn shift(&mut self, offset: Vec3) {
+    pub(crate) fn translate(&mut self, offset: Vec3) {
         self.translation = (self.position() + offset).into();
     }
 
@@ -108,19 +108,19 @@ impl Transform {
         let nonzero_or = |axis: Vec3A, fallback: Vec3A| Vec3::from(if axis == Vec3A::ZERO { fallback } else { axis });
         Self {
             translation: matrix.translation.into(),
-            rotation: frame(nonzero_or(y, z.cross(x)), nonzero_or(z, x.cross(y))).into(),
+            rotation: rotation_from_y_z(nonzero_or(y, z.cross(x)), nonzero_or(z, x.cross(y))).into(),
             scale: [x.length() * x_sign, y.length(), z.length()],
         }
     }
 
-    /// This transform with its rotation normalised, or `None` if the rotation is zero or any number fails [`bounded`].
-    pub(crate) fn checked(&self) -> Option<Self> {
+    /// This transform with its rotation normalised, or `None` if the rotation is zero or any number fails [`are_bounded`].
+    pub(crate) fn sanitized(&self) -> Option<Self> {
         /// A rotation this close to its normalised form is kept as it is, so that saving and loading changes no bit.
         const UNIT_TOLERANCE: f32 = 1e-6;
         let normalized = unit_quat(self.rotation)?;
         let is_unit = normalized.abs_diff_eq(self.quat(), UNIT_TOLERANCE);
         let rotation = if is_unit { self.rotation } else { normalized.into() };
         let floats: &[f32; 10] = bytemuck::cast_ref(self);
-        bounded(floats).then_some(Self { rotation, ..*self })
+        are_bounded(floats).then_some(Self { rotation, ..*self })
     }
 }

@@ -81,7 +81,7 @@ impl<'a> Corners<'a> {
     }
 
     /// Gives each triangle in `part` of the geometry's indices a flat normal.
-    pub fn flatten(&mut self, part: Range<usize>) {
+    pub fn set_flat_normals(&mut self, part: Range<usize>) {
         for first in part.step_by(3).map(|index| index - self.indices.start) {
             let [a, b, c] = [0, 1, 2].map(|corner| Vec3::from(self.position(first + corner)));
             let Some(normal) = (b - a).cross(c - a).try_normalize() else { continue };

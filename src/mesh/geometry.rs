@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Audience, AudienceRun, SkinVertex, VertexDelta, span};
 use crate::error::{Result, ensure, error};
-use crate::math::{Basis, MAX_MAGNITUDE, bounded};
+use crate::math::{Basis, MAX_MAGNITUDE, are_bounded};
 
 /// A part of the model that can be switched on and off: one glTF node's mesh.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -123,7 +123,7 @@ impl Geometry {
             self.uvs.len() == count && is_empty_or_full(self.second_uvs.len()) && is_empty_or_full(self.colors.len());
         ensure!(are_complete, InvalidData, "the UVs or colours do not number the {count} vertices");
         let attributes = [self.uvs.as_flattened(), self.second_uvs.as_flattened(), self.colors.as_flattened()];
-        ensure!(attributes.into_iter().all(bounded), InvalidData, "a UV or a vertex colour is NaN or huge");
+        ensure!(attributes.into_iter().all(are_bounded), InvalidData, "a UV or a vertex colour is NaN or huge");
         ensure_tiling("vertices", count, self.meshes.iter().map(|mesh| &mesh.vertices))?;
         ensure_tiling("submeshes", self.submeshes.len(), self.meshes.iter().map(|mesh| &mesh.submeshes))?;
         ensure_tiling("morphs", self.morphs.len(), self.meshes.iter().map(|mesh| &mesh.morphs))?;
@@ -198,7 +198,7 @@ impl Geometry {
             ensure!(are_inside, InvalidData, "morph {name:?} names a vertex out of order or outside its mesh");
             // The cast reads each delta's vertex index as a float too. Within the load limits that float is tiny, and
             // passes.
-            ensure!(bounded(bytemuck::cast_slice(deltas)), InvalidData, "morph {name:?} has a NaN or huge delta");
+            ensure!(are_bounded(bytemuck::cast_slice(deltas)), InvalidData, "morph {name:?} has a NaN or huge delta");
         }
         Ok(())
     }

@@ -6,7 +6,7 @@ use glam::{Affine2, Vec2};
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Result, ensure};
-use crate::math::bounded;
+use crate::math::are_bounded;
 
 /// The lighting model that a material asks for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -247,7 +247,7 @@ impl Default for Material {
 
 impl Material {
     /// The textures that an expression's UV transform moves: all but the matcap.
-    pub(crate) fn moving_textures(&self) -> impl Iterator<Item = (TextureSlot, &TextureBinding)> {
+    pub(crate) fn uv_transformed_textures(&self) -> impl Iterator<Item = (TextureSlot, &TextureBinding)> {
         self.textures.iter().map(|(&slot, binding)| (slot, binding)).filter(|&(slot, _)| slot != TextureSlot::Matcap)
     }
 
@@ -277,14 +277,15 @@ impl Material {
             &[toon.shading_shift, toon.shading_toony, toon.gi_equalization, toon.rim_lighting_mix, toon.rim_lift],
             &[toon.rim_fresnel_power, toon.outline_width, toon.outline_lighting_mix, toon.uv_rotation_speed],
         ];
-        ensure!(numbers.into_iter().all(bounded), InvalidData, "material {name:?} has a NaN or huge parameter");
+        ensure!(numbers.into_iter().all(are_bounded), InvalidData, "material {name:?} has a NaN or huge parameter");
         for TextureBinding { texture, uv_set, offset, rotation, scale, strength } in self.textures.values() {
             ensure!(
                 (*texture as usize) < texture_count,
                 InvalidData,
                 "material {name:?} uses texture {texture} of {texture_count}"
             );
-            let is_usable = *uv_set < 2 && bounded(offset) && bounded(scale) && bounded(&[*rotation, *strength]);
+            let is_usable =
+                *uv_set < 2 && are_bounded(offset) && are_bounded(scale) && are_bounded(&[*rotation, *strength]);
             ensure!(is_usable, InvalidData, "material {name:?} has an unusable UV set or texture transform");
         }
         Ok(())

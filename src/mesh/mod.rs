@@ -14,7 +14,7 @@ pub(crate) use first_person::{Audience, AudienceRun};
 pub(crate) use geometry::{Geometry, shown_runs};
 pub use geometry::{Mesh, Morph, Submesh};
 pub use material::{AlphaMode, Material, Mtoon, OutlineMode, Shading, TextureBinding, TextureSlot};
-pub(crate) use surface::{mend_normals, mend_tangents};
+pub(crate) use surface::{repair_normals, repair_tangents};
 pub(crate) use texels::{Averaging, MipChain, mip_sizes, to_linear};
 #[cfg(feature = "optimize")]
 pub(crate) use texels::{read_rows, to_texel};

@@ -19,7 +19,7 @@ fn try_normalize(vector: Vec3) -> Option<Vec3> {
 }
 
 /// Normalises each normal. A normal that is zero or NaN becomes the area-weighted normal of the vertex's triangles.
-pub(crate) fn mend_normals(vertices: &mut [SkinVertex], triangles: &[[u32; 3]]) {
+pub(crate) fn repair_normals(vertices: &mut [SkinVertex], triangles: &[[u32; 3]]) {
     // These are computed when the first vertex needs them.
     let mut normal_sums = Vec::new();
     for index in 0..vertices.len() {
@@ -46,7 +46,7 @@ fn area_weighted_normals(vertices: &[SkinVertex], triangles: &[[u32; 3]]) -> Vec
 }
 
 /// Normalises each tangent. A tangent that is zero or NaN follows the direction in which U grows, as glTF's do.
-pub(crate) fn mend_tangents(vertices: &mut [SkinVertex], uvs: &[[f32; 2]], triangles: &[[u32; 3]]) {
+pub(crate) fn repair_tangents(vertices: &mut [SkinVertex], uvs: &[[f32; 2]], triangles: &[[u32; 3]]) {
     let mut gradients = Vec::new();
     for index in 0..vertices.len() {
         let SkinVertex { normal, tangent, .. } = vertices[index];

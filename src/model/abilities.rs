@@ -21,8 +21,8 @@ pub struct Abilities {
 impl Abilities {
     /// Inspects a model by the same rules that a frame uses to animate it.
     pub fn of(model: &Model) -> Self {
-        let face = &model.0.face;
-        let rig = &model.0.rig;
+        let face = &model.prepared.face;
+        let rig = &model.prepared.rig;
         let has_vowels = face.presets.vowels.iter().any(Option::is_some);
         let has_jaw = rig.humanoid.is_some() && rig.map.has(HumanBone::Jaw);
         let talks = if face.mouth.has_morphs() {
@@ -42,7 +42,7 @@ impl Abilities {
             talks,
             blinks: face.eyes.means_of_blinking(),
             looks: face.eyes.means_of_looking(),
-            height: model.0.figure.height,
+            height: model.prepared.measurements.height,
             viewpoint,
         }
     }

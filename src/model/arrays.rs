@@ -2,9 +2,10 @@
 
 use super::{Caches, LoadBudget, LoadLimits, LoadOptions, Model, ModelData, short_name};
 use crate::error::{Error, Result, ensure};
-use crate::math::bounded;
+use crate::math::are_bounded;
 use crate::mesh::{
-    Geometry, Mesh, Morph, SkinVertex, Submesh, VertexDelta, mend_normals, mend_tangents, span, strongest_influences,
+    Geometry, Mesh, Morph, SkinVertex, Submesh, VertexDelta, repair_normals, repair_tangents, span,
+    strongest_influences,
 };
 use crate::skeleton::{Joint, RigBone};
 
@@ -79,14 +80,14 @@ impl Model {
         for mesh in meshes {
             append_mesh(&mut data.geometry, mesh)?;
         }
-        data.convert(&options.space.inward());
+        data.convert(&options.space.to_internal());
         if joints.is_empty() {
             data.joints = limits.hierarchy(data.bones.clone())?.joints_at_rest();
         }
         // This comes after the conversion, so that generated normals follow glTF's winding.
         let Geometry { vertices, uvs, indices, .. } = &mut data.geometry;
-        mend_normals(vertices, indices.as_chunks().0);
-        mend_tangents(vertices, uvs, indices.as_chunks().0);
+        repair_normals(vertices, indices.as_chunks().0);
+        repair_tangents(vertices, uvs, indices.as_chunks().0);
         data.make_expressions_from_morphs();
         Self::new(data, Caches::default(), options, &budget)
     }
@@ -102,7 +103,7 @@ fn append_mesh(geometry: &mut Geometry, mesh: &MeshArrays<'_>) -> Result<()> {
     let submesh = geometry.submeshes.len() as u32;
 
     for vertex in mesh.vertices {
-        ensure!(bounded(&vertex.bone_weights), InvalidData, "mesh {name:?} has a NaN or huge skin weight");
+        ensure!(are_bounded(&vertex.bone_weights), InvalidData, "mesh {name:?} has a NaN or huge skin weight");
         let mut influences: [_; 4] = std::array::from_fn(|slot| (vertex.bone_indices[slot], vertex.bone_weights[slot]));
         let (bone_indices, bone_weights) = strongest_influences(&mut influences);
         geometry.vertices.push(SkinVertex { bone_indices, bone_weights, ..*vertex });

@@ -1,7 +1,7 @@
 //! The body's shape and finger rigs, which the IK solvers need beside a model's bones. They are measured once, at load.
 
 use super::{Model, ModelData};
-use crate::ik::{Adjuster, BodyShape, FingerRig, Surface, guess_view};
+use crate::ik::{BodyShape, FingerRig, PoseAdjuster, TPoseMesh, guess_view};
 use crate::mesh::{VertexDelta, span};
 use crate::skeleton::{Rig, Side};
 
@@ -23,7 +23,7 @@ impl BodyRig {
     /// `data` must be in the library's space, and `spring_bones` are the bones that springs move.
     pub(super) fn fit(data: &ModelData, rig: &mut Rig, spring_bones: &[u32]) -> Option<Box<Self>> {
         let humanoid = rig.humanoid.as_ref()?;
-        let surface = Surface::new(&data.geometry, rig, humanoid, spring_bones);
+        let surface = TPoseMesh::new(&data.geometry, rig, humanoid, spring_bones);
         let shape = BodyShape::new(humanoid, &surface);
         let hands = Side::BOTH.map(|side| FingerRig::new(humanoid, side));
         if humanoid.is_view_guessed
@@ -37,9 +37,9 @@ impl BodyRig {
 
 impl Model {
     /// The IK solver that moves a finished pose onto targets. `None` if the model is not a humanoid.
-    pub(crate) fn adjuster(&self) -> Option<Adjuster<'_>> {
-        let body = self.0.body.as_deref()?;
-        Some(Adjuster { humanoid: self.0.rig.humanoid.as_ref()?, shape: &body.shape, hands: &body.hands })
+    pub(crate) fn adjuster(&self) -> Option<PoseAdjuster<'_>> {
+        let body = self.prepared.body.as_deref()?;
+        Some(PoseAdjuster { humanoid: self.prepared.rig.humanoid.as_ref()?, shape: &body.shape, hands: &body.hands })
     }
 }
 

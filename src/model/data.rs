@@ -92,12 +92,12 @@ impl ModelData {
         self.validate_meshes()?;
         self.validate_motion(hierarchy.len())?;
         self.validate_images(limits)?;
-        self.compressed_images.retain(|compressed| compressed.agrees_with(&self.images));
+        self.compressed_images.retain(|compressed| compressed.is_valid_for(&self.images));
         ensure!(self.look_at.is_usable(), InvalidData, "a range of the gaze is NaN or huge");
-        self.viewpoint = self.viewpoint.filter(|offset| crate::math::bounded(offset));
+        self.viewpoint = self.viewpoint.filter(|offset| crate::math::are_bounded(offset));
 
         let mut map = self.humanoid.unwrap_or_else(|| self.guess_humanoid(&hierarchy, options));
-        map.correct(options.human_bones);
+        map.apply_overrides(options.human_bones);
         self.check_t_pose(&hierarchy, &map);
         self.humanoid = Some(map);
         let rig = Rig::new(hierarchy, &self.joints, map, self.rest_pose, self.viewpoint)?;

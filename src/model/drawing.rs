@@ -18,13 +18,13 @@ pub(crate) struct Drawing {
 
 impl Model {
     pub(crate) fn drawing(&self) -> &Drawing {
-        self.0.drawing.get_or_init(|| {
+        self.prepared.drawing.get_or_init(|| {
             let default = Material::default();
-            let basis = self.space().outward();
+            let basis = self.space().to_host();
             let materials = self.materials().iter().chain([&default]);
             Drawing {
                 constants: materials.map(|material| MaterialConstants::new(material, &basis)).collect(),
-                uploads: self.0.data.uploads(),
+                uploads: self.prepared.data.uploads(),
             }
         })
     }
@@ -83,7 +83,7 @@ impl Model {
                         &self.materials()[material as usize],
                         [r, g],
                         [b, a],
-                        &self.space().outward(),
+                        &self.space().to_host(),
                     );
                 }
             }
@@ -131,9 +131,9 @@ impl Model {
         let uploads = &self.drawing().uploads;
         // This call only checks the arguments.
         uploads.describe(upload, self.images(), max_side)?;
-        let reading = uploads.reading(upload);
-        let mut images = self.0.data.compressed_images.iter();
-        let stored = images.find(|image| Some(image.reading) == reading && image.format == format);
-        Ok(stored.and_then(|image| image.within(max_side)))
+        let reading = uploads.image_usage(upload);
+        let mut images = self.prepared.data.compressed_images.iter();
+        let stored = images.find(|image| Some(image.usage) == reading && image.format == format);
+        Ok(stored.and_then(|image| image.mips_within(max_side)))
     }
 }

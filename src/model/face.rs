@@ -5,7 +5,9 @@
 use std::collections::HashMap;
 
 use super::ModelData;
-use crate::blend::{ArkitMap, BlendShapeWeights, Expression, Eyes, Look, Presets, Tints, add_weights, shape};
+use crate::blend::{
+    ArkitMap, BlendShapeWeights, Expression, EyeAngles, EyeRig, MaterialBinds, Presets, add_weights, shape,
+};
 use crate::lipsync::{Mouth, Viseme, VisemeWeights};
 use crate::math::Space;
 use crate::skeleton::{HumanBone, Rig, Side};
@@ -15,11 +17,11 @@ use crate::skeleton::{HumanBone, Rig, Side};
 pub(crate) struct FaceRig {
     pub presets: Presets,
     pub arkit: ArkitMap,
-    pub eyes: Eyes,
+    pub eyes: EyeRig,
     pub mouth: Mouth,
-    pub tints: Tints,
+    pub tints: MaterialBinds,
     /// The hash of each expression's name, by which packets identify it.
-    pub hashes: Vec<u16>,
+    pub name_hashes: Vec<u16>,
 }
 
 /// The procedural inputs to a face, which are added to the weights that the host and the animation set.
@@ -30,15 +32,15 @@ pub(crate) struct FaceSignals {
     pub blink: f32,
     /// How far speech has raised the brows, from 0 to 1.
     pub brows: f32,
-    pub look: Option<Look>,
+    pub look: Option<EyeAngles>,
 }
 
 /// The results of [`FaceRig::mix`] that apply to bones and not to morphs.
 pub(crate) struct FaceBones {
     /// The radians by which to open the jaw.
-    pub jaw: f32,
+    pub jaw_angle: f32,
     /// The fraction of the eye bones' rotation that the expressions' overrides allow, from 0 to 1.
-    pub gaze_freedom: f32,
+    pub gaze_weight: f32,
 }
 
 impl ModelData {
@@ -53,7 +55,7 @@ impl ModelData {
             self.warnings.add("its mouth will not move: name its morphs aa, ih, ou, ee and oh, or as visemes or ARKit's shapes are named");
         }
         let mut first_name_by_hash = HashMap::new();
-        for (expression, hash) in self.expressions.iter().zip(face.hashes) {
+        for (expression, hash) in self.expressions.iter().zip(face.name_hashes) {
             let name = &expression.name;
             let first = *first_name_by_hash.entry(hash).or_insert(name);
             if first != name {
@@ -94,7 +96,7 @@ impl FaceRig {
         add_weights(expressions, self.presets.vowels, self.mouth.vowel_expressions(&visemes));
         let [mouth_freedom, _, gaze_freedom] = self.presets.apply(definitions, expressions, morphs);
         self.mouth.add_morphs(&visemes, mouth_freedom, morphs);
-        FaceBones { jaw: self.mouth.jaw(&visemes) * mouth_freedom, gaze_freedom }
+        FaceBones { jaw_angle: self.mouth.jaw_angle(&visemes) * mouth_freedom, gaze_weight: gaze_freedom }
     }
 
     /// Combines the visemes of speech with the mouth's tracked ARKit `shapes`.
@@ -124,14 +126,14 @@ impl FaceRig {
         let mouth = Mouth::new(morphs, presets.vowels.iter().any(Option::is_some), |shape| arkit.morphs_of(shape));
         let hashes = expressions.iter().map(|expression| crate::replication::name_hash(&expression.name)).collect();
         let has_eye_bones = Side::BOTH.map(|side| data.humanoid.is_some_and(|map| map.has(side.eye())));
-        let eyes = Eyes::new(data.look_at, has_eye_bones, &presets, &arkit);
+        let eyes = EyeRig::new(data.look_at, has_eye_bones, &presets, &arkit);
         Self {
-            hashes,
+            name_hashes: hashes,
             presets,
             arkit,
             eyes,
             mouth,
-            tints: Tints::new(expressions, &data.materials, space.outward().flips_v),
+            tints: MaterialBinds::new(expressions, &data.materials, space.to_host().flips_v),
         }
     }
 }

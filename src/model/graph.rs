@@ -24,7 +24,7 @@ impl AnimationGraph {
         }
         Self::build(definition, &|name| {
             let &(_, model, index) = clips.iter().find(|&&(clip_name, ..)| clip_name == name)?;
-            Some((&model.clips()[index], &model.0.rig))
+            Some((&model.clips()[index], &model.prepared.rig))
         })
     }
 }

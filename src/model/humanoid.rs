@@ -2,7 +2,9 @@
 
 use super::{LoadOptions, ModelData, Warnings};
 use crate::math::affine_from_rows;
-use crate::skeleton::{BodyPose, Guess, Hierarchy, HumanBone, HumanoidMap, RestPose, Rig, calmer_bind_pose};
+use crate::skeleton::{
+    BodyPose, Hierarchy, HumanBone, HumanoidGuess, HumanoidMap, RestPose, Rig, bind_pose_if_more_neutral,
+};
 
 /// The advice that ends a warning about the humanoid map.
 const HOW_TO_CORRECT: &str =
@@ -46,7 +48,7 @@ impl ModelData {
     /// The vertices' joint indices must have been validated. The joints' bone indices need not have been.
     pub(super) fn guess_humanoid(&mut self, hierarchy: &Hierarchy, options: &LoadOptions<'_>) -> HumanoidMap {
         let carries_skin = self.bones_carrying_skin(hierarchy.len());
-        let Guess { map, mut doubts } = Guess::new(hierarchy, &carries_skin);
+        let HumanoidGuess { map, mut doubts } = HumanoidGuess::new(hierarchy, &carries_skin);
         if options.names_hips() {
             return map;
         }
@@ -61,7 +63,7 @@ impl ModelData {
         let binds: Vec<_> = valid_joints.map(|joint| (joint.bone, affine_from_rows(&joint.inverse_bind))).collect();
         // A rig that was saved in mid-pose is judged in its bind pose.
         let mut matrices = hierarchy.rest.clone();
-        if let Some(locals) = calmer_bind_pose(hierarchy, &map, &binds) {
+        if let Some(locals) = bind_pose_if_more_neutral(hierarchy, &map, &binds) {
             hierarchy.to_model(&locals, &mut matrices);
         }
         let pose = BodyPose::new(&map, &matrices);

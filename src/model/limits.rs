@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use crate::error::{Grouped, Result, ensure};
+use crate::error::{Result, WithCommas, ensure};
 use crate::memory::{LARGE_BYTES, ensure_available};
 
 /// Inclusive maxima that protect the host's memory and time. The defaults are well above real avatars.
@@ -66,8 +66,8 @@ impl LoadLimits {
             count <= limit,
             LimitExceeded,
             "{} {what} is past the load limit of {}",
-            Grouped(count),
-            Grouped(limit)
+            WithCommas(count),
+            WithCommas(limit)
         );
         Ok(())
     }
@@ -128,12 +128,12 @@ impl LoadBudget {
     /// Charges for `bytes`. Fails if that exceeds the limit, or if the system has too little memory. The message starts
     /// with `what`.
     pub fn spend_bytes(&self, bytes: u64, what: impl std::fmt::Display) -> Result<()> {
-        let limit = Grouped(self.limits.decoded_bytes);
+        let limit = WithCommas(self.limits.decoded_bytes);
         ensure!(
             bytes <= self.remaining(),
             LimitExceeded,
             "{what} needs {} bytes, which passes the load limit of {limit} decoded bytes",
-            Grouped(bytes)
+            WithCommas(bytes)
         );
         let spent = self.spent.get() + bytes;
         if spent > self.next_memory_check.get() {

@@ -8,12 +8,12 @@ mod bvh_options;
 mod data;
 mod drawing;
 mod face;
-mod figure;
 mod find;
 mod gpu;
 mod graph;
 mod humanoid;
 mod limits;
+mod measurements;
 mod meta;
 mod neck;
 mod options;
@@ -31,11 +31,11 @@ pub use bvh_options::{BvhOptions, BvhRest, RootPositions, UpAxis};
 pub(crate) use data::ModelData;
 use face::FaceRig;
 pub(crate) use face::FaceSignals;
-use figure::Figure;
-pub(crate) use figure::USUAL_HEIGHT;
 pub use find::NameKind;
 pub(crate) use limits::LoadBudget;
 pub use limits::LoadLimits;
+use measurements::Measurements;
+pub(crate) use measurements::REFERENCE_EYE_HEIGHT;
 pub use meta::{CommercialUse, LicenseTerms, Meta, Modification, Wearers};
 pub use options::LoadOptions;
 #[cfg(feature = "optimize")]
@@ -52,7 +52,7 @@ use crate::rating::{AvatarMeshStats, AvatarRatingBucket, Metric, PerformanceBudg
 use crate::secondary::SpringPlan;
 use crate::skeleton::{HumanBone, Joint, PoseLayout, Rig, RigBone};
 use crate::skinning::cpu::SkinBlocks;
-use crate::skinning::{BoxGroup, MorphPatches, Skin};
+use crate::skinning::{JointBoxGroup, MorphPatches, Skin};
 
 /// The memory charged for each vertex while the body's shape and the model's size are measured.
 const MEASURING_BYTES: usize = 80;
@@ -62,14 +62,14 @@ const MEASURING_BYTES: usize = 80;
 /// Cloning is cheap, because clones share their data. That data never changes, except that the billboard's atlas may be
 /// baked once.
 #[derive(Clone)]
-pub struct Model(
-    pub(crate) Arc<Prepared>,
+pub struct Model {
+    pub(crate) prepared: Arc<PreparedModel>,
     /// The mesh level that the accessors return: 0 for the full mesh, and 1 for the simplified one.
-    usize,
-);
+    shown_level: usize,
+}
 
 /// A model's validated data, with what each stage precomputes from it.
-pub(crate) struct Prepared {
+pub(crate) struct PreparedModel {
     pub space: Space,
     /// The parts that a host can read are in `space`. The rest is in the library's space.
     pub data: ModelData,
@@ -84,13 +84,13 @@ pub(crate) struct Prepared {
     pub springs: SpringPlan,
     pub layout: PoseLayout,
     /// Bounding boxes around the vertices of every mesh level, from which a pose's bounds are computed.
-    pub boxes: Vec<BoxGroup>,
+    pub boxes: Vec<JointBoxGroup>,
     /// The skinning data for each mesh level: the full mesh, and then the simplified mesh if there is one.
     pub skins: Vec<Skin>,
     /// The indices that close the neck, by mesh level and then by submesh. They are computed on first use.
     neck_caps: [OnceLock<Vec<Vec<u32>>>; 2],
     drawing: OnceLock<drawing::Drawing>,
-    pub figure: Figure,
+    pub measurements: Measurements,
     pub stats: AvatarMeshStats,
     /// Whether worlds admit the model whatever its rating.
     pub is_trusted: bool,
@@ -132,19 +132,19 @@ impl Model {
         data.prepare_simplified(&rig, options, budget);
 
         // From here on, the data is in the host's space.
-        let to_host = options.space.outward();
+        let to_host = options.space.to_host();
         data.convert(&to_host);
         let skins = prepare_skins(&data, caches, budget)?;
         let layout = PoseLayout::new(&rig, &springs.moved_bones(), !data.constraints.is_empty(), &to_host);
-        let prepared = Prepared {
+        let prepared = PreparedModel {
             space: options.space,
-            figure: Figure::new(&data, &rig, &skins, options.space)?,
+            measurements: Measurements::new(&data, &rig, &skins, options.space)?,
             body,
             neck_caps: Default::default(),
             drawing: OnceLock::new(),
             springs,
             layout,
-            boxes: BoxGroup::around(skins.iter().map(|skin| &skin.boxes), data.joints.len()),
+            boxes: JointBoxGroup::enclosing(skins.iter().map(|skin| &skin.boxes), data.joints.len()),
             rig: Arc::new(rig),
             expression_by_name: index_expressions(&data.expressions, str::to_owned),
             expression_by_lowercase_name: index_expressions(&data.expressions, str::to_ascii_lowercase),
@@ -154,49 +154,49 @@ impl Model {
             is_trusted: options.is_trusted,
             data,
         };
-        Ok(Self(Arc::new(prepared), 0))
+        Ok(Self { prepared: Arc::new(prepared), shown_level: 0 })
     }
 
     /// Returns a copy in `space`, after applying `change` to its data and validating that again. `change` sees the data
     /// in this model's space. No simplified mesh is generated.
-    pub(crate) fn rebuilt(&self, space: Space, change: impl FnOnce(&mut ModelData)) -> Result<Self> {
+    pub(crate) fn modified_copy(&self, space: Space, change: impl FnOnce(&mut ModelData)) -> Result<Self> {
         ensure_available(self.stats().get(Metric::SizeMib) << 20, "a copy of the model")?;
-        let mut data = self.0.data.clone();
+        let mut data = self.prepared.data.clone();
         change(&mut data);
-        data.convert(&self.space().inward());
-        Self::derived(data, LoadOptions { space, skip_simplifying: true, ..LoadOptions::default() })
+        data.convert(&self.space().to_internal());
+        Self::from_derived_data(data, LoadOptions { space, skip_simplifying: true, ..LoadOptions::default() })
     }
 
     /// Builds a model from data that was derived from a loaded model's, so the load limits do not apply. `data` is in
     /// the library's space.
-    pub(crate) fn derived(data: ModelData, options: LoadOptions<'_>) -> Result<Self> {
+    pub(crate) fn from_derived_data(data: ModelData, options: LoadOptions<'_>) -> Result<Self> {
         let options = LoadOptions { limits: LoadLimits::NONE, ..options };
         Self::new(data, Caches::default(), &options, &LoadBudget::new(options.limits))
     }
 
     /// The geometry of the mesh level that this handle shows.
     fn geometry(&self) -> &Geometry {
-        self.geometry_at(self.1)
+        self.geometry_at(self.shown_level)
     }
 
     /// The space that the model was loaded in.
     pub fn space(&self) -> Space {
-        self.0.space
+        self.prepared.space
     }
 
     /// The model's name, authors and licence.
     pub fn meta(&self) -> &Meta {
-        &self.0.data.meta
+        &self.prepared.data.meta
     }
 
     /// Messages about what the load repaired, left out or found missing in the file.
     pub fn warnings(&self) -> &[String] {
-        self.0.data.warnings.list()
+        self.prepared.data.warnings.list()
     }
 
     /// The counts by which the model is rated, such as its triangles and bones.
     pub fn stats(&self) -> &AvatarMeshStats {
-        &self.0.stats
+        &self.prepared.stats
     }
 
     /// The model's rating under the default budgets. A world rates it again under the world's budgets.
@@ -206,23 +206,23 @@ impl Model {
 
     /// Every bone, in the order of the file's nodes or of the host's array.
     pub fn bones(&self) -> &[RigBone] {
-        &self.0.data.bones
+        &self.prepared.data.bones
     }
 
     /// The index in [`Self::bones`] of a human bone. `None` if the model lacks that bone.
     pub fn human_bone(&self, bone: HumanBone) -> Option<usize> {
-        self.0.rig.map.get(bone).map(|index| index as usize)
+        self.prepared.rig.map.get(bone).map(|index| index as usize)
     }
 
     /// The bones at rest, for the solvers that need no world. Like those solvers, the skeleton is in glTF's space. Its
     /// human bones have VRM's names.
     pub fn skeleton(&self) -> crate::skeleton::Skeleton {
-        crate::skeleton::Skeleton::of(&self.0.rig)
+        crate::skeleton::Skeleton::of(&self.prepared.rig)
     }
 
     /// The entries of the skinning palette.
     pub fn joints(&self) -> &[Joint] {
-        &self.0.data.joints
+        &self.prepared.data.joints
     }
 
     /// The meshes. Each owns a range of the vertices, of the submeshes and of the morphs.
@@ -272,34 +272,34 @@ impl Model {
 
     /// The materials, in the file's order.
     pub fn materials(&self) -> &[Material] {
-        &self.0.data.materials
+        &self.prepared.data.materials
     }
 
     /// The textures, in the file's order.
     pub fn textures(&self) -> &[Texture] {
-        &self.0.data.textures
+        &self.prepared.data.textures
     }
 
     /// The encoded images, in the file's order.
     pub fn images(&self) -> &[Image] {
-        &self.0.data.images
+        &self.prepared.data.images
     }
 
     /// The clips, in the file's order.
     pub fn clips(&self) -> &[Clip] {
-        &self.0.data.clips
+        &self.prepared.data.clips
     }
 
     /// The expressions. An avatar's expression weights are set by index into this list.
     pub fn expressions(&self) -> &[Expression] {
-        &self.0.data.expressions
+        &self.prepared.data.expressions
     }
 
     /// The index of the expression with this name, or failing that, with this name in another letter case.
     /// `None` if there is neither.
     pub fn find_expression(&self, name: &str) -> Option<usize> {
-        let exact = self.0.expression_by_name.get(name);
-        exact.or_else(|| self.0.expression_by_lowercase_name.get(&name.to_ascii_lowercase())).copied()
+        let exact = self.prepared.expression_by_name.get(name);
+        exact.or_else(|| self.prepared.expression_by_lowercase_name.get(&name.to_ascii_lowercase())).copied()
     }
 }
 

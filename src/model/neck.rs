@@ -24,10 +24,10 @@ struct BoundaryEdge {
 /// For each submesh, the indices of the triangles that close the openings at the top of the trunk.
 fn compute_caps(model: &Model) -> Vec<Vec<u32>> {
     let geometry = model.geometry();
-    let rig = &model.0.rig;
+    let rig = &model.prepared.rig;
     let mut caps = vec![Vec::new(); geometry.submeshes.len()];
     let Some(humanoid) = &rig.humanoid else { return caps };
-    let inward = model.space().inward();
+    let inward = model.space().to_internal();
     // A vertex's position in the T-pose, in the library's space, as its first joint alone would move it.
     let t_pose_position = |vertex: u32| {
         let SkinVertex { position, bone_indices, .. } = geometry.vertices[vertex as usize];
@@ -123,7 +123,7 @@ fn is_neck(
         let (bone, _) = rig.joints[usize::from(geometry.vertices[edge.ends[0] as usize].bone_indices[0])];
         let is_shoulder = |human| matches!(human, HumanBone::LeftShoulder | HumanBone::RightShoulder);
         // `HumanBone` lists the bones from the hips to the head first.
-        rig.carrier(bone).is_some_and(|human| human <= HumanBone::Head || is_shoulder(human))
+        rig.nearest_human_bone(bone).is_some_and(|human| human <= HumanBone::Head || is_shoulder(human))
     };
     let points = rim.iter().map(|edge| t_pose_position(edge.ends[0]));
     let [low, high] = points.fold([Vec3::MAX, Vec3::MIN], |[low, high], point| [low.min(point), high.max(point)]);
@@ -141,7 +141,7 @@ impl Model {
     /// The values are vertex indices, like those of [`Self::indices`]. The slice is empty for most submeshes, and for a
     /// `submesh` that is out of range. The first call computes the caps, so make it on a loading thread.
     pub fn first_person_cap(&self, submesh: usize) -> &[u32] {
-        let caps = self.0.neck_caps[self.1].get_or_init(|| compute_caps(self));
+        let caps = self.prepared.neck_caps[self.shown_level].get_or_init(|| compute_caps(self));
         caps.get(submesh).map_or(&[], Vec::as_slice)
     }
 }

@@ -86,24 +86,24 @@ impl Model {
     /// The view has the same bones, joints, meshes, submeshes and morphs. If there is no simplified mesh, it has the
     /// full one.
     pub fn simplified(&self) -> Self {
-        self.at(AvatarLodTier::Simplified)
+        self.at_tier(AvatarLodTier::Simplified)
     }
 
     /// The mesh level that a tier draws, which is also the index of its skin.
-    pub(crate) fn level(&self, tier: AvatarLodTier) -> usize {
-        (tier as usize).min(self.0.skins.len() - 1)
+    pub(crate) fn mesh_level(&self, tier: AvatarLodTier) -> usize {
+        (tier as usize).min(self.prepared.skins.len() - 1)
     }
 
     /// A view of this model whose accessors return the mesh that `tier` draws.
-    pub(crate) fn at(&self, tier: AvatarLodTier) -> Self {
-        Self(self.0.clone(), self.level(tier))
+    pub(crate) fn at_tier(&self, tier: AvatarLodTier) -> Self {
+        Self { prepared: self.prepared.clone(), shown_level: self.mesh_level(tier) }
     }
 
     /// The geometry of a mesh level.
     pub(crate) fn geometry_at(&self, level: usize) -> &Geometry {
-        match &self.0.data.simplified {
+        match &self.prepared.data.simplified {
             Some(simplified) if level > 0 => simplified,
-            _ => &self.0.data.geometry,
+            _ => &self.prepared.data.geometry,
         }
     }
 
@@ -116,7 +116,7 @@ impl Model {
     /// Fails if `other` is in another space, does not match this model, or is larger.
     pub fn with_simplified(&self, other: &Self) -> Result<Self, Error> {
         ensure!(self.space() == other.space(), SpaceMismatch, "the two models were loaded in different spaces");
-        let full = &self.0.data.geometry;
+        let full = &self.prepared.data.geometry;
         let mut simplified = other.geometry().clone();
         let submesh_counts =
             |geometry: &Geometry| -> Vec<usize> { geometry.meshes.iter().map(|mesh| mesh.submeshes.len()).collect() };
@@ -140,7 +140,7 @@ impl Model {
             mesh.audience = full_mesh.audience;
         }
         match_morphs(&mut simplified, full);
-        self.rebuilt(self.space(), |data| data.simplified = Some(simplified))
+        self.modified_copy(self.space(), |data| data.simplified = Some(simplified))
     }
 
     /// For each joint of `other`, the index of this model's joint with the same bone name and inverse bind matrix, if
@@ -165,7 +165,7 @@ impl Model {
 
     /// The billboard's pictures. `None` until [`Self::bake_atlas`] has made them, unless the file stored them.
     pub fn atlas(&self) -> Option<&BillboardAtlas> {
-        self.0.data.atlas.get()
+        self.prepared.data.atlas.get()
     }
 }
 

@@ -89,7 +89,9 @@ impl ModelData {
         let drawn = self.drawn_images();
         let mut drawn_texels = 0_u64;
         let mut all_texels = 0_u64;
-        for ((index, image), upload_count) in (0..).zip(&self.images).zip(self.uploads().counts(self.images.len())) {
+        for ((index, image), upload_count) in
+            (0..).zip(&self.images).zip(self.uploads().counts_by_image(self.images.len()))
+        {
             if drawn.contains(&index) {
                 drawn_texels = drawn_texels.saturating_add(texel_count(image));
             }

@@ -14,7 +14,7 @@ use super::limits::Limits;
 use super::nodes::{needed_by_rig, with_ancestors};
 use super::optimizer::Optimizer;
 use crate::error::Result;
-use crate::math::{affine_from_rows, affine_rows, bounded};
+use crate::math::{affine_from_rows, affine_rows, are_bounded};
 use crate::mesh::strongest_influences;
 use crate::model::ModelData;
 use crate::skeleton::{Hierarchy, HumanBone, Joint};
@@ -252,7 +252,7 @@ fn thin_springs(data: &mut ModelData, merger: &BoneMerger<'_>) {
             match merger.roles[bone] {
                 BoneRole::Spring(tail) if tail != rest.transform_point3a(joint.tail.into()) => {
                     let local_tail: [f32; 3] = rest.inverse().transform_point3a(tail).into();
-                    if bounded(&local_tail) {
+                    if are_bounded(&local_tail) {
                         joint.tail = local_tail;
                     }
                     true
@@ -283,7 +283,7 @@ fn rebind(draft: &mut ModelDraft<'_>, merger: &BoneMerger<'_>) -> Result<()> {
                     rest[target as usize].inverse() * rest[bone as usize]
                 };
                 let matrix = to_target * affine_from_rows(&inverse_bind);
-                if bounded(&affine_rows(&matrix)) {
+                if are_bounded(&affine_rows(&matrix)) {
                     joints.find_or_add(target, matrix)
                 } else {
                     joints.find_or_add(bone, affine_from_rows(&inverse_bind))

@@ -9,7 +9,7 @@ use ctt_astcenc::{Context, Flags, Preset, Profile, Swizzle};
 use super::optimizer::Optimizer;
 use crate::error::{Result, error};
 use crate::model::ModelData;
-use crate::shading::{BLOCK_BYTES, BLOCK_SIDE, CompressedImage, Reading, TextureFormat};
+use crate::shading::{BLOCK_BYTES, BLOCK_SIDE, CompressedImage, ImageUsage, TextureFormat};
 
 /// About how many texels one job encodes. That takes a few hundredths of a second, so progress is reported often.
 const STRIP_TEXELS: usize = 1 << 17;
@@ -29,7 +29,7 @@ pub(super) fn compress(
     let uploads = data.uploads();
     let mut seen_readings = HashSet::new();
     let plan_upload = |upload: usize| {
-        let reading = uploads.reading(upload)?;
+        let reading = uploads.image_usage(upload)?;
         if !seen_readings.insert(reading) {
             return None;
         }
@@ -57,7 +57,7 @@ pub(super) fn compress(
         let encoded = optimizer.parallel_map(&strips, progress_fraction, encode_all)?;
         for (index, &format) in formats.iter().enumerate() {
             let blocks = encoded.iter().flat_map(|strip| &strip[index]).copied().collect();
-            compressed.push(CompressedImage { reading, format, size, blocks });
+            compressed.push(CompressedImage { usage: reading, format, size, blocks });
         }
     }
     Ok(compressed)
@@ -79,7 +79,7 @@ impl<'a> Strip<'a> {
 
     /// Returns the strip's size and texels, padded to whole blocks by repeating its edges. Alpha that nothing reads is
     /// made opaque, which encodes best.
-    fn padded(&self, reading: Reading) -> ([u32; 2], Vec<[u8; 4]>) {
+    fn padded(&self, reading: ImageUsage) -> ([u32; 2], Vec<[u8; 4]>) {
         let height = self.texels.len() / self.width;
         let size = [self.width, height].map(|side| side.next_multiple_of(BLOCK_SIDE as usize));
         let mut texels = Vec::with_capacity(size[0] * size[1]);
@@ -95,7 +95,7 @@ impl<'a> Strip<'a> {
         (size.map(|side| side as u32), texels)
     }
 
-    fn encode(&self, format: TextureFormat, reading: Reading) -> Result<Vec<u8>> {
+    fn encode(&self, format: TextureFormat, reading: ImageUsage) -> Result<Vec<u8>> {
         let (size, mut texels) = self.padded(reading);
         let mut blocks = vec![0; texels.len() / BLOCK_SIDE.pow(2) as usize * BLOCK_BYTES];
         match format {

@@ -13,7 +13,7 @@ use super::indexing::retain_marked;
 use super::joints::JointListBuilder;
 use super::optimizer::{Optimizer, quote_names};
 use crate::error::{Result, ensure};
-use crate::math::{affine_from_rows, affine_rows, bounded};
+use crate::math::{affine_from_rows, affine_rows, are_bounded};
 use crate::mesh::{Audience, Geometry, Material, Mesh, SkinVertex, VertexDelta, span};
 use crate::model::{LoadLimits, Model, ModelData};
 use crate::shading::render_queue;
@@ -84,8 +84,8 @@ impl<'a> ModelDraft<'a> {
             let exists = names().any(|name| name == *toggle);
             ensure!(exists, InvalidArgument, "the toggle {toggle:?} is none of the meshes: {}", quote_names(names()));
         }
-        let mut data = model.0.data.clone();
-        data.convert(&model.space().inward());
+        let mut data = model.prepared.data.clone();
+        data.convert(&model.space().to_internal());
         // Drop what was derived from the geometry and the images that are about to change.
         data.simplified = None;
         data.atlas.take();
@@ -101,8 +101,8 @@ impl<'a> ModelDraft<'a> {
             output_meshes: assign_output_meshes(&geometry, &is_toggle),
             is_toggle,
             data,
-            rig: &model.0.rig,
-            height: model.0.figure.height,
+            rig: &model.prepared.rig,
+            height: model.prepared.measurements.height,
             submeshes: Vec::new(),
             vertices: Vec::new(),
             triangles: Vec::new(),
@@ -168,7 +168,7 @@ impl<'a> ModelDraft<'a> {
         for mesh in meshes.iter().filter(|mesh| !mesh.vertices.is_empty()) {
             let first_joint = geometry.vertices[mesh.vertices.start as usize].bone_indices[0];
             let to_rest = palette[usize::from(first_joint)];
-            let is_usable = to_rest.matrix3.determinant() > 0.0 && bounded(&affine_rows(&to_rest.inverse()));
+            let is_usable = to_rest.matrix3.determinant() > 0.0 && are_bounded(&affine_rows(&to_rest.inverse()));
             let mut from_rest = Affine3A::IDENTITY;
             if is_usable && !joints.are_nearly_equal(to_rest, Affine3A::IDENTITY) {
                 geometry.transform_mesh(mesh, &to_rest);

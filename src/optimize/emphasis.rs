@@ -10,7 +10,7 @@ pub(super) const FACE_EMPHASIS: f32 = 2.0;
 
 /// If a joint is on the head or on a hand, returns that human bone and its emphasis.
 pub(super) fn joint_emphasis(draft: &ModelDraft<'_>, joint: usize) -> Option<(HumanBone, f32)> {
-    let nearest_human = draft.rig.carrier(draft.data.joints[joint].bone)?;
+    let nearest_human = draft.rig.nearest_human_bone(draft.data.joints[joint].bone)?;
     [nearest_human].into_iter().chain(nearest_human.ancestors()).find_map(|human| match human {
         HumanBone::Head => Some((human, HEAD_EMPHASIS)),
         HumanBone::LeftHand | HumanBone::RightHand => Some((human, HAND_EMPHASIS)),

@@ -1,6 +1,6 @@
 //! What all steps of one run share: the worker threads, the progress callback and the report.
 
-use crate::error::{Grouped, Result, ensure};
+use crate::error::{Result, WithCommas, ensure};
 use crate::workers::Workers;
 
 /// A line of the report lists at most this many names.
@@ -89,7 +89,7 @@ impl<'a> Optimizer<'a> {
 }
 
 fn describe_reduction(what: &str, before: usize, after: usize) -> String {
-    format!("{what}, from {} to {}", Grouped(before as u64), Grouped(after as u64))
+    format!("{what}, from {} to {}", WithCommas(before as u64), WithCommas(after as u64))
 }
 
 /// Lists the first few names in quotes, and counts the rest. The names come from a file, so they may be many and long.

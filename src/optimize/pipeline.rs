@@ -10,7 +10,7 @@ use super::visibility::Visibility;
 use super::{
     OptimizeOptions, Optimized, assemble, bones, compress, materials, morphs, nodes, simplify, springs, textures,
 };
-use crate::error::{Grouped, Result, ensure, error};
+use crate::error::{Result, WithCommas, ensure, error};
 use crate::memory::ensure_available;
 use crate::model::{LoadOptions, Model};
 use crate::rating::{AvatarMeshStats, Metric};
@@ -61,19 +61,19 @@ pub(super) fn run(
 
     let mut data = assemble::assemble(draft, &mut optimizer);
     morphs::fit(&mut data, limits.morph_deltas, &mut optimizer);
-    nodes::drop_unused(&mut data, &model.0.rig.hierarchy, limits.nodes, &mut optimizer);
+    nodes::drop_unused(&mut data, &model.prepared.rig.hierarchy, limits.nodes, &mut optimizer);
 
     optimizer.begin_stage(SHRINKING_END)?;
     let formats = compress::distinct_formats(options.texture_formats);
     textures::fit(&mut data, &material_importances, &limits, formats.len(), &mut optimizer)?;
     // Compressing is slow, so check the goal before it as well as after.
-    let mut optimized = Model::derived(data, LoadOptions::in_space(model.space()))?;
+    let mut optimized = Model::from_derived_data(data, LoadOptions::in_space(model.space()))?;
     ensure_goal_met(optimized.stats(), options)?;
 
     optimizer.begin_stage(COMPRESSING_END)?;
     if !formats.is_empty() && !optimized.textures().is_empty() {
-        let compressed = compress::compress(&optimized.0.data, &formats, &mut optimizer)?;
-        optimized = optimized.rebuilt(model.space(), |data| data.compressed_images = compressed)?;
+        let compressed = compress::compress(&optimized.prepared.data, &formats, &mut optimizer)?;
+        optimized = optimized.modified_copy(model.space(), |data| data.compressed_images = compressed)?;
         ensure_goal_met(optimized.stats(), options)?;
     }
     optimizer.begin_stage(1.0)?;
@@ -110,9 +110,9 @@ fn ensure_goal_met(stats: &AvatarMeshStats, options: &OptimizeOptions<'_>) -> Re
         Blocked,
         "the avatar cannot reach {}: it is left with {} {}, and the most is {}",
         options.goal,
-        Grouped(stats.get(cut.metric)),
+        WithCommas(stats.get(cut.metric)),
         cut.metric.unit(),
-        Grouped(options.budget.limit(cut.metric, options.goal))
+        WithCommas(options.budget.limit(cut.metric, options.goal))
     ))
 }
 

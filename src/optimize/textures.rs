@@ -8,7 +8,7 @@ use super::optimizer::Optimizer;
 use crate::error::{Result, error};
 use crate::mesh::{Averaging, Image, MipChain, TextureSlot, mip_sizes};
 use crate::model::ModelData;
-use crate::shading::{Uploads, block_bytes};
+use crate::shading::{Uploads, compressed_byte_count};
 
 /// Losses are measured on mips up to this size. A larger mip is assumed to lose as much as the largest measured one.
 const MAX_MEASURED_SIDE: u32 = 2048;
@@ -96,7 +96,7 @@ pub(super) fn fit(
     let total_texels = |candidates: &[ShrinkableImage]| candidates.iter().map(ShrinkableImage::texels).sum::<u64>();
     let fixed_bytes = data.size_without_images();
     let total_bytes = |images: &[Image], candidates: &[ShrinkableImage]| {
-        let blocks = |candidate: &ShrinkableImage| candidate.upload_count * block_bytes(candidate.size());
+        let blocks = |candidate: &ShrinkableImage| candidate.upload_count * compressed_byte_count(candidate.size());
         let compressed = format_count as u64 * candidates.iter().map(blocks).sum::<u64>();
         fixed_bytes + compressed + images.iter().map(|image| image.bytes.len() as u64).sum::<u64>()
     };
@@ -156,7 +156,7 @@ fn shrink(candidate: &ShrinkableImage, uploads: &Uploads, images: &[Image]) -> R
     // An image with several uploads is averaged plainly. Weighting by alpha for one upload would change the colours
     // that another reads under transparent texels.
     if candidate.upload_count > 1
-        && let Some(reading) = uploads.reading(candidate.upload)
+        && let Some(reading) = uploads.image_usage(candidate.upload)
     {
         let averaging = Averaging { is_srgb: reading.is_srgb, weights_by_alpha: false };
         if let Ok(chain) = MipChain::decode(&images[candidate.image], size, averaging, None) {
@@ -198,9 +198,9 @@ fn shrinkable_images(data: &ModelData, uploads: &Uploads, material_importances: 
             }
         }
     }
-    let mut upload_counts = uploads.counts(data.images.len());
+    let mut upload_counts = uploads.counts_by_image(data.images.len());
     let candidate = |upload: usize| {
-        let image = uploads.reading(upload)?.image as usize;
+        let image = uploads.image_usage(upload)?.image as usize;
         let sizes = mip_sizes(data.images[image].decodable_size().ok()?).collect();
         // Taking the count leaves 0 for the image's later uploads, so each image is listed once.
         let upload_count = std::mem::take(&mut upload_counts[image]);

@@ -2,7 +2,7 @@
 
 use super::budget::rated_metrics;
 use super::{AvatarMeshStats, AvatarRatingBucket, Metric, PerformanceBudgetTable, validate_avatar};
-use crate::error::{Error, Grouped, Result, error};
+use crate::error::{Error, Result, WithCommas, error};
 
 /// One reduction that an avatar needs for a better rating. It displays as "remove 2,752 triangles to reach A".
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,7 +19,7 @@ pub struct RatingAdvice {
 impl std::fmt::Display for RatingAdvice {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let unit = if self.excess == 1 { singular_unit(self.metric) } else { self.metric.unit() };
-        write!(out, "remove {} {unit} to reach {}", Grouped(self.excess), self.goal)
+        write!(out, "remove {} {unit} to reach {}", WithCommas(self.excess), self.goal)
     }
 }
 

@@ -7,7 +7,7 @@ use super::curve::{Curve, Knot, RotationCurve, SegmentTime};
 use super::face::FaceData;
 use super::packet::{DecodedBody, EncodedPacket};
 use super::pins::PinCurve;
-use super::trailers::Trailers;
+use super::trailers::StretchTrailers;
 
 /// The layout is fixed, with what every frame reads first.
 #[derive(Debug)]
@@ -16,7 +16,7 @@ pub(super) struct BodyCurve {
     /// Whether `pins` has any weight. While it has none, it is not updated.
     pub has_pins: bool,
     /// Those of the packets at the segment's start and end.
-    pub trailers: [Trailers; 2],
+    pub trailers: [StretchTrailers; 2],
     /// Those of the packets at the segment's start and end.
     pub faces: [FaceData; 2],
     pub rotations: RotationCurve,

@@ -26,6 +26,6 @@ pub(crate) use face::{FaceData, MAX_EXPRESSIONS, name_hash};
 pub use options::{PacketOptions, PacketQuality};
 pub(crate) use packet::{EncodedPacket, Packet};
 pub(crate) use pins::{PIN_COUNT, Pin, Pins};
-pub(crate) use placement::{Placement, hips_units};
+pub(crate) use placement::{PacketPlacement, hips_units};
 pub(crate) use receiver::Receiver;
-pub(crate) use trailers::Trailers;
+pub(crate) use trailers::StretchTrailers;

@@ -8,8 +8,8 @@ use super::cues::Cues;
 use super::face::{FaceData, FaceFlags};
 use super::pins::Pins;
 use super::rotation_codec::{self, MAX_COARSENESS, Quantization};
-use super::trailers::{CUES_TAG, TrailerBytes, Trailers, iter_trailers};
-use super::{PacketOptions, PacketQuality, Placement};
+use super::trailers::{CUES_TAG, StretchTrailers, TrailerBytes, iter_trailers};
+use super::{PacketOptions, PacketPlacement, PacketQuality};
 use crate::error::{Result, ensure, error};
 use crate::skeleton::{HumanBone, HumanRotations};
 
@@ -29,9 +29,9 @@ const STRAIGHT_FINGER_W: f32 = 0.9999;
 pub(crate) struct Packet {
     /// Seconds on the sender's clock.
     pub time: f64,
-    pub placement: Placement,
+    pub placement: PacketPlacement,
     pub rotations: HumanRotations,
-    pub trailers: Trailers,
+    pub stretch: StretchTrailers,
     pub face: FaceData,
     pub pins: Pins,
     pub cues: Cues,
@@ -43,7 +43,7 @@ pub(crate) struct Packet {
 pub(crate) struct EncodedPacket {
     /// Seconds on the sender's clock. It is wrapped, as it was sent, until a receiver queues the packet.
     pub(super) time: f64,
-    pub(super) placement: Placement,
+    pub(super) placement: PacketPlacement,
     quantization: Quantization,
     face_flags: FaceFlags,
     /// Whether the packet ends with cues. It can be true by chance until [`Self::verify_cues`] has been called.
@@ -60,7 +60,7 @@ pub(crate) struct EncodedPacket {
 #[derive(Debug, Default)]
 pub(super) struct DecodedBody {
     pub rotations: HumanRotations,
-    pub trailers: Trailers,
+    pub trailers: StretchTrailers,
     pub face: FaceData,
     pub pins: Option<Pins>,
 }
@@ -105,7 +105,7 @@ impl Packet {
     fn encode_trailers(&self, quality: PacketQuality) -> (TrailerBytes, usize) {
         let mut trailers = TrailerBytes::new();
         let includes_positions = quality != PacketQuality::Lowest;
-        self.trailers.write(includes_positions, &mut trailers);
+        self.stretch.write(includes_positions, &mut trailers);
         let stretch_bytes = trailers.len();
         self.pins.write(&mut trailers);
         self.cues.write_vehicle_trailer(&mut trailers);
@@ -176,7 +176,7 @@ impl EncodedPacket {
             std::array::from_fn(|_| input.read_bits(1) == 1);
         let time = f64::from(input.read_bits(TIMESTAMP_BITS)) / TICKS_PER_SECOND;
         let quantization = Quantization { coarseness, has_toes, has_fingers };
-        let placement = Placement::read(&mut input, quantization);
+        let placement = PacketPlacement::read(&mut input, quantization);
         Ok(Self {
             time,
             placement,
@@ -213,7 +213,7 @@ impl EncodedPacket {
     /// Overwrites all of `body`.
     pub(super) fn decode(&self, body: &mut DecodedBody) {
         let trailers = self.decode_bones_and_face(&mut body.rotations, &mut body.face);
-        body.trailers = Trailers::read(trailers);
+        body.trailers = StretchTrailers::read(trailers);
         body.pins = Pins::read(trailers);
     }
 

@@ -30,7 +30,7 @@ const ROOT_ROTATION_CODE: RotationCode = RotationCode { step: 6e-5, orders: [0, 
 
 /// Where an avatar is, in the library's space. A distant avatar needs nothing else of a packet.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Placement {
+pub(crate) struct PacketPlacement {
     /// The root's position, in metres.
     pub position: Vec3,
     /// The root's rotation.
@@ -48,10 +48,10 @@ pub(crate) struct Placement {
 /// X and Z are in eye heights, so that a stand-in model is at the same position. Y is in leg lengths, so that its feet
 /// reach the floor.
 pub(crate) fn hips_units(humanoid: &Humanoid) -> Vec3 {
-    Vec3::new(humanoid.nominal_height, humanoid.build.leg, humanoid.nominal_height)
+    Vec3::new(humanoid.nominal_height, humanoid.proportions.leg_length, humanoid.nominal_height)
 }
 
-impl Placement {
+impl PacketPlacement {
     pub(super) fn write(&self, out: &mut BitWriter<'_>, coarseness: u32) {
         let octaves = (self.eye_height / BASE_EYE_HEIGHT).log2();
         let height_code = (octaves * EYE_HEIGHT_CODES_PER_OCTAVE + BASE_EYE_HEIGHT_CODE).round();

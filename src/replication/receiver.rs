@@ -7,7 +7,7 @@
 
 use glam::{FloatExt, Vec2};
 
-use super::Placement;
+use super::PacketPlacement;
 use super::body_curve::BodyCurve;
 use super::clock::PlaybackClock;
 use super::cues::{Ride, StepCounts};
@@ -17,7 +17,7 @@ use super::pins::Pins;
 use super::ride_curve::RideCurve;
 use super::root_curve::RootCurve;
 use crate::math::Transform;
-use crate::math::simd::{prefetch_all, prefetch_bytes};
+use crate::math::simd::{prefetch_bytes, prefetch_value};
 use crate::skeleton::{HumanRotations, Humanoid, Stretch};
 
 /// A full queue drops its oldest packet. Memory is reserved for the few that a steady link keeps waiting.
@@ -231,7 +231,7 @@ impl Receiver {
 
     /// Sets whether the bones, the face and the pins will be read. When they are wanted again, their segment is
     /// rebuilt.
-    pub fn keep_body(&mut self, is_wanted: bool) {
+    pub fn set_body_wanted(&mut self, is_wanted: bool) {
         if is_wanted && !self.is_body_current {
             let interval = self.latest.seconds_since(&self.previous);
             let is_between_packets = !self.is_coasting && interval > 0.0;
@@ -306,7 +306,7 @@ impl Receiver {
     }
 
     /// The root in the world, with the hips and the size.
-    pub fn placement(&self) -> Placement {
+    pub fn placement(&self) -> PacketPlacement {
         self.root.sample(self.segment_time())
     }
 
@@ -351,9 +351,9 @@ impl Receiver {
 
     /// Prefetches the heap memory that [`Self::receive`] touches.
     pub fn prefetch_queue(&self) {
-        prefetch_all(&self.latest.time);
+        prefetch_value(&self.latest.time);
         for packet in &self.queue {
-            prefetch_all(&packet.time);
+            prefetch_value(&packet.time);
         }
         // The next packet will most likely be written just past the end.
         prefetch_bytes(self.queue.as_ptr_range().end.addr(), size_of::<EncodedPacket>());
@@ -361,9 +361,9 @@ impl Receiver {
 
     /// Prefetches the parts of the body that a frame reads.
     pub fn prefetch_body(&self) {
-        prefetch_all(&self.body.has_pins);
-        prefetch_all(&self.body.trailers);
-        prefetch_all(&self.body.faces);
+        prefetch_value(&self.body.has_pins);
+        prefetch_value(&self.body.trailers);
+        prefetch_value(&self.body.faces);
         self.body.rotations.prefetch();
     }
 
@@ -386,7 +386,7 @@ impl Receiver {
     }
 
     /// The weights of ARKit's blend shapes. `None` if the packet at the segment's end has none.
-    pub fn face(&self) -> Option<[f32; 52]> {
+    pub fn arkit_weights(&self) -> Option<[f32; 52]> {
         let to = self.body.faces[1].shapes.as_ref()?;
         let from = self.body.faces[0].shapes.as_ref().unwrap_or(to);
         let t = self.segment_time().t;

@@ -3,7 +3,7 @@
 
 use super::packet::EncodedPacket;
 use super::root_curve::RootCurve;
-use super::{Placement, Ride};
+use super::{PacketPlacement, Ride};
 
 #[derive(Debug)]
 pub(super) struct RideCurve {
@@ -13,9 +13,9 @@ pub(super) struct RideCurve {
 }
 
 /// A packet's vehicle, and its placement relative to that.
-fn placement_in_vehicle(packet: &EncodedPacket) -> Option<(u32, Placement)> {
+fn placement_in_vehicle(packet: &EncodedPacket) -> Option<(u32, PacketPlacement)> {
     let Ride { vehicle, root } = packet.cues().ride?;
-    Some((vehicle, Placement { position: root.position(), rotation: root.quat(), ..packet.placement }))
+    Some((vehicle, PacketPlacement { position: root.position(), rotation: root.quat(), ..packet.placement }))
 }
 
 impl RideCurve {

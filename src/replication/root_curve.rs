@@ -2,7 +2,7 @@
 
 use glam::{Quat, Vec3, Vec4};
 
-use super::Placement;
+use super::PacketPlacement;
 use super::curve::{Chord, Curve, Knot, SegmentTime};
 
 /// See [`to_channels`].
@@ -36,12 +36,12 @@ pub(super) struct RootCurve {
 }
 
 /// The root's rotation, the hips' rotation, the root's position with the eye height in w, and the hips' offset.
-fn to_channels(placement: &Placement) -> [Vec4; CHANNELS] {
-    let Placement { position, rotation, eye_height, hips, hips_rotation } = *placement;
+fn to_channels(placement: &PacketPlacement) -> [Vec4; CHANNELS] {
+    let PacketPlacement { position, rotation, eye_height, hips, hips_rotation } = *placement;
     [rotation.into(), hips_rotation.into(), position.extend(eye_height), hips.extend(0.0)]
 }
 
-fn to_knot((placement, interval): (&Placement, f32)) -> Knot<CHANNELS> {
+fn to_knot((placement, interval): (&PacketPlacement, f32)) -> Knot<CHANNELS> {
     Knot { values: to_channels(placement), interval }
 }
 
@@ -55,7 +55,7 @@ fn is_jump(chord: &Chord<CHANNELS>, neighbour: &[Vec4; CHANNELS]) -> bool {
 }
 
 impl RootCurve {
-    pub fn resting_at(placement: &Placement) -> Self {
+    pub fn resting_at(placement: &PacketPlacement) -> Self {
         Self {
             curve: Curve::resting_at(to_channels(placement)),
             last_velocities: [Vec4::ZERO; CHANNELS],
@@ -66,7 +66,12 @@ impl RootCurve {
     /// Begins a segment to the `next` placement, which plays for `duration` seconds.
     ///
     /// Each placement comes with the seconds since the one before it.
-    pub fn begin_segment(&mut self, next: (&Placement, f32), following: Option<(&Placement, f32)>, duration: f32) {
+    pub fn begin_segment(
+        &mut self,
+        next: (&PacketPlacement, f32),
+        following: Option<(&PacketPlacement, f32)>,
+        duration: f32,
+    ) {
         let mut knot = to_knot(next);
         let (mut incoming, outgoing) = self.curve.chords_around(&mut knot, following.map(to_knot));
         let jumps = is_jump(&incoming, &self.last_velocities)
@@ -88,12 +93,12 @@ impl RootCurve {
     }
 
     #[inline]
-    pub fn sample(&self, time: SegmentTime) -> Placement {
+    pub fn sample(&self, time: SegmentTime) -> PacketPlacement {
         let [rotation, hips_rotation, position, hips] = std::array::from_fn(|channel| self.curve.value(channel, time));
         let normalize = |quaternion: Vec4| Quat::from_vec4(quaternion.normalize_or(Vec4::W));
         // The size is interpolated linearly, since a cubic would overshoot.
         let eye_height = glam::FloatExt::lerp(self.curve.start[ROOT_POSITION].w, self.eye_height, time.t);
-        Placement {
+        PacketPlacement {
             position: position.truncate(),
             rotation: normalize(rotation),
             eye_height: eye_height.max(MIN_EYE_HEIGHT),

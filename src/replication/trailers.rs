@@ -6,7 +6,7 @@
 use glam::Vec3;
 use smallvec::SmallVec;
 
-use crate::math::TINY;
+use crate::math::MIN_LENGTH;
 use crate::skeleton::{Humanoid, Side, Stretch};
 
 /// Ends the trailers. The zeros that pad a received packet read as this tag.
@@ -34,14 +34,14 @@ const MAX_ARM_STRETCH: f32 = 0.4;
 
 /// A pose's [`Stretch`] as it is sent. Lengths are in eye heights, so that they suit a model of other proportions.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Trailers {
+pub(crate) struct StretchTrailers {
     /// Each arm's length from shoulder to wrist, or 0 for an arm that is not stretched.
     arm_lengths: [f32; 2],
     spine: Vec3,
     free_hands: [Option<Vec3>; 2],
 }
 
-impl Trailers {
+impl StretchTrailers {
     /// Converts the stretch of the sender's humanoid.
     pub fn of(stretch: &Stretch, humanoid: &Humanoid) -> Self {
         let unit = humanoid.nominal_height;
@@ -61,7 +61,7 @@ impl Trailers {
         let unit = humanoid.nominal_height;
         let arm_stretch = |side: Side| match self.arm_lengths[side as usize] {
             0.0 => 0.0,
-            length => length * unit / humanoid.arm_length(side).max(TINY) - 1.0,
+            length => length * unit / humanoid.arm_length(side).max(MIN_LENGTH) - 1.0,
         };
         Stretch {
             arms: Side::BOTH.map(|side| arm_stretch(side).clamp(-MAX_ARM_STRETCH, MAX_ARM_STRETCH)),

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use glam::Vec3;
 
 use crate::error::{Result, ensure};
-use crate::math::{Transform, arc, bounded};
+use crate::math::{Transform, are_bounded, shortest_arc};
 use crate::skeleton::Hierarchy;
 
 /// The kinds of `VRMC_node_constraint`. Axes are in the constrained bone's frame.
@@ -50,7 +50,7 @@ impl NodeConstraint {
     pub fn validate(&self, bone_count: usize) -> Result<()> {
         let Self { bone, source, kind, weight } = *self;
         let is_axis_usable = match kind {
-            ConstraintKind::Roll { axis } | ConstraintKind::Aim { axis } => bounded(&axis),
+            ConstraintKind::Roll { axis } | ConstraintKind::Aim { axis } => are_bounded(&axis),
             ConstraintKind::Rotation => true,
         };
         let is_usable = (bone.max(source) as usize) < bone_count && is_axis_usable && (0.0..=1.0).contains(&weight);
@@ -112,12 +112,12 @@ pub(crate) fn apply_constraints(constraints: &[NodeConstraint], hierarchy: &Hier
             ConstraintKind::Roll { axis } => {
                 // The source's rotation away from rest, in the bone's frame. Undoing its swing leaves the twist.
                 let delta = rest.inverse() * source_rotation * source_rest.inverse() * rest;
-                rest * arc(delta * Vec3::from(axis), axis.into()) * delta
+                rest * shortest_arc(delta * Vec3::from(axis), axis.into()) * delta
             }
             ConstraintKind::Aim { axis } => {
                 let parent = hierarchy.model_rotation(locals, hierarchy.parent(bone));
                 let [from, to] = [bone, source].map(|bone| hierarchy.model_matrix(locals, Some(bone)).translation);
-                arc(rest * Vec3::from(axis), parent.inverse() * Vec3::from(to - from)) * rest
+                shortest_arc(rest * Vec3::from(axis), parent.inverse() * Vec3::from(to - from)) * rest
             }
         };
         locals[bone as usize].rotation = rest.slerp(target, weight).normalize().into();

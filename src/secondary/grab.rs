@@ -7,7 +7,7 @@ use glam::{Quat, Vec3};
 use smallvec::SmallVec;
 
 use super::plan::SpringPlan;
-use crate::math::{TINY, perpendicular};
+use crate::math::{MIN_LENGTH, perpendicular};
 use crate::skeleton::Hierarchy;
 
 /// The most grabs that one avatar can have at once.
@@ -77,7 +77,7 @@ impl Pull {
     pub(super) fn apply(&self, head: Vec3, tail: Vec3) -> Vec3 {
         let (to_target, distance) = (self.target - head).normalize_and_length();
         let (direction, length) = (tail - head).normalize_and_length();
-        if distance < TINY || length < TINY {
+        if distance < MIN_LENGTH || length < MIN_LENGTH {
             return tail;
         }
         // The law of cosines gives the angle at the head that puts the tail at a distance of `reach` from the target.

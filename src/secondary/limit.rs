@@ -2,7 +2,7 @@
 
 use glam::{Quat, Vec3};
 
-use crate::math::{bounded, unit_quat};
+use crate::math::{are_bounded, unit_quat};
 
 /// The directions that a limit allows, in the limit's frame, where +Y is the middle of them. Angles are radians.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -28,7 +28,7 @@ impl SwingLimit {
             LimitShape::Cone { angle } | LimitShape::Hinge { angle } => [angle; 2],
             LimitShape::Spherical { pitch, yaw } => [pitch, yaw],
         };
-        bounded(&angles) && angles.iter().all(|&angle| angle >= 0.0) && unit_quat(self.rotation).is_some()
+        are_bounded(&angles) && angles.iter().all(|&angle| angle >= 0.0) && unit_quat(self.rotation).is_some()
     }
 
     /// The rotation from the limit's frame to the bone's. `axis` is the tail's unit direction at rest, in the bone's

@@ -11,8 +11,8 @@ use super::grab::Pull;
 use super::plan::{ORIGIN_SLOT, SpringPlan};
 use super::step::{SpringStep, StepKind, TailState, transform_tails};
 use super::swings::Swings;
-use crate::math::simd::prefetch_all;
-use crate::math::{Matrix, TINY, Transform};
+use crate::math::simd::prefetch_value;
+use crate::math::{MIN_LENGTH, Matrix, Transform};
 use crate::skeleton::Frames;
 
 const STEP_SECONDS: f32 = 1.0 / 60.0;
@@ -58,9 +58,9 @@ pub(crate) struct SpringEnvironment<'a> {
     pub wind: Vec3,
     /// Obstacles that can move while the avatar's inputs stay the same, relative to the root: other avatars' hands and
     /// the host's colliders. The springs do not settle while one is near.
-    pub visitors: &'a [Obstacle],
+    pub external_obstacles: &'a [Obstacle],
     /// Obstacles that move only with the avatar's inputs, relative to the root: its hands and the floor.
-    pub fixtures: &'a [Obstacle],
+    pub attached_obstacles: &'a [Obstacle],
     pub pulls: &'a [Pull],
     /// The seconds since the last update.
     pub dt: f32,
@@ -143,14 +143,14 @@ impl SpringState {
     }
 
     /// Replaces an update while the springs are settled, advancing only the phase of the steps.
-    pub fn rest(&mut self, dt: f32) {
+    pub fn advance_asleep(&mut self, dt: f32) {
         self.phase = (self.phase + dt / STEP_SECONDS + STEP_MARGIN).fract() - STEP_MARGIN;
     }
 
     /// Wakes the springs if any of these obstacles may touch them.
-    pub fn stir_if_near(&mut self, visitors: impl Iterator<Item = Obstacle>) {
+    pub fn wake_if_near(&mut self, visitors: impl Iterator<Item = Obstacle>) {
         if self.is_near(visitors) {
-            self.stir();
+            self.wake();
         }
     }
 
@@ -160,26 +160,26 @@ impl SpringState {
 
     /// Prefetches the memory that an update reads.
     pub fn prefetch(&self) {
-        prefetch_all(&self.tails[..self.tails.len().min(PREFETCHED_ITEMS)]);
+        prefetch_value(&self.tails[..self.tails.len().min(PREFETCHED_ITEMS)]);
         for matrices in [&self.last_anchors, &self.anchors, &self.slots] {
-            prefetch_all(&matrices[..matrices.len().min(PREFETCHED_ITEMS)]);
+            prefetch_value(&matrices[..matrices.len().min(PREFETCHED_ITEMS)]);
         }
     }
 
     /// Follows a move of the world's origin, which must not count as motion.
     pub fn shift_origin(&mut self, offset: Vec3) {
-        self.root.shift(offset);
+        self.root.translate(offset);
     }
 
     /// Follows the avatar's vehicle from one pose to another. The springs do not feel that motion, as if in a cabin.
-    pub fn carry(&mut self, [from, to]: &[Transform; 2]) {
+    pub fn move_with_vehicle(&mut self, [from, to]: &[Transform; 2]) {
         if from != to {
             self.root = to.compose(&self.root.relative_to(from));
         }
     }
 
     /// Copies the swings of the last update into `swings`, or empties it if the springs are stopped.
-    pub fn show(&self, swings: &mut Swings) {
+    pub fn copy_swings_to(&self, swings: &mut Swings) {
         swings.copy_from(if self.run_state == RunState::Stopped { &[] } else { &self.tails });
     }
 
@@ -216,7 +216,7 @@ impl SpringState {
         self.phase += steps;
         while self.phase > 1.0 - STEP_MARGIN {
             self.phase = (self.phase - 1.0).max(0.0);
-            let frames_ago = (self.phase / steps.max(TINY)).min(1.0);
+            let frames_ago = (self.phase / steps.max(MIN_LENGTH)).min(1.0);
             self.step(StepKind::Committed, 1.0 - frames_ago, plan, pose, environment);
         }
         if self.phase > STEP_MARGIN && steps > 0.0 {
@@ -229,7 +229,7 @@ impl SpringState {
     }
 
     /// Wakes the springs: they must be still for [`SETTLED_STEPS`] again before they count as settled.
-    pub fn stir(&mut self) {
+    pub fn wake(&mut self) {
         self.still_steps = 0;
     }
 
@@ -240,7 +240,7 @@ impl SpringState {
         let rotation = if is_rotated { Quat::from_mat3a(&change.matrix3).to_scaled_axis().into() } else { Vec3A::ZERO };
         let has_jumped = translation.distance(self.root_velocity * dt) > ROOT_TRANSLATION_JUMP.for_frame(dt)
             || rotation.distance(self.root_angular_velocity * dt) > ROOT_ROTATION_JUMP.for_frame(dt);
-        if dt > TINY {
+        if dt > MIN_LENGTH {
             self.root_velocity = translation / dt;
             self.root_angular_velocity = rotation / dt;
         }
@@ -287,7 +287,7 @@ impl SpringState {
             kind,
             locals: pose.locals,
             colliders: &self.colliders,
-            obstacles: [environment.visitors, environment.fixtures],
+            obstacles: [environment.external_obstacles, environment.attached_obstacles],
             pulls: environment.pulls,
             world_to_root: Affine3A::from_quat(world_to_root),
             wind: world_to_root * environment.wind,
@@ -298,7 +298,7 @@ impl SpringState {
         if kind == StepKind::Committed {
             self.bounds = summary.bounds;
             let is_still = summary.travel_squared <= (STILL_TRAVEL * self.scale).powi(2)
-                && !self.is_near(environment.visitors.iter().copied());
+                && !self.is_near(environment.external_obstacles.iter().copied());
             self.still_steps = if is_still { self.still_steps.saturating_add(1) } else { 0 };
         }
     }

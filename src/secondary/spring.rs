@@ -2,7 +2,7 @@
 
 use super::SwingLimit;
 use crate::error::{Result, ensure};
-use crate::math::{Basis, bounded};
+use crate::math::{Basis, are_bounded};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum ColliderShape {
@@ -80,7 +80,7 @@ impl Springs {
     }
 
     /// Converts every vector to other axes that have the same unit of length.
-    pub fn turn(&mut self, basis: &Basis) {
+    pub fn convert_axes(&mut self, basis: &Basis) {
         for Collider { offset, shape, .. } in &mut self.colliders {
             let (ColliderShape::Capsule { tail: vector, .. } | ColliderShape::Plane { normal: vector }) = shape;
             *offset = basis.direction(*offset);
@@ -96,11 +96,11 @@ impl Springs {
         let bone_exists = |bone: u32| (bone as usize) < bone_count;
         for (index, Collider { bone, offset, shape }) in self.colliders.iter().enumerate() {
             let is_shape_usable = match *shape {
-                ColliderShape::Capsule { tail, radius, .. } => bounded(&tail) && bounded(&[radius]),
-                ColliderShape::Plane { normal } => bounded(&normal),
+                ColliderShape::Capsule { tail, radius, .. } => are_bounded(&tail) && are_bounded(&[radius]),
+                ColliderShape::Plane { normal } => are_bounded(&normal),
             };
             ensure!(
-                bone_exists(*bone) && bounded(offset) && is_shape_usable,
+                bone_exists(*bone) && are_bounded(offset) && is_shape_usable,
                 InvalidData,
                 "collider {index} has an absent node or a NaN or huge shape"
             );
@@ -111,9 +111,9 @@ impl Springs {
             let is_usable = |joint: &SpringJoint| {
                 bone_exists(joint.bone)
                     && joint.limit.is_none_or(|limit| limit.is_usable())
-                    && bounded(&joint.tail)
-                    && bounded(&joint.gravity)
-                    && bounded(&[joint.radius, joint.stiffness, joint.drag])
+                    && are_bounded(&joint.tail)
+                    && are_bounded(&joint.gravity)
+                    && are_bounded(&[joint.radius, joint.stiffness, joint.drag])
             };
             let are_links_valid =
                 center.is_none_or(bone_exists) && groups.iter().all(|&group| (group as usize) < self.groups.len());

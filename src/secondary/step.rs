@@ -12,7 +12,7 @@ use super::grab::Pull;
 use super::plan::{Row, SpringPlan};
 use crate::math::lanes::{LANES, LaneSet, Lanes, Matrixx8, Quatx8, Vec3x8, each_lane};
 use crate::math::simd::Level;
-use crate::math::{Matrix, Transform, arc};
+use crate::math::{Matrix, Transform, shortest_arc};
 
 /// If the cosine between a tail and its resting direction is within this of -1, the SIMD formula for the arc between
 /// them is imprecise.
@@ -111,7 +111,7 @@ impl SpringStep<'_> {
                 } else {
                     self.integrate(simd, (row, index), &matrix, center.as_ref(), tails, &mut summary)
                 };
-                matrix = matrix.after_axes(swing.to_axes(f32x8::splat(simd, 1.0)));
+                matrix = matrix.mul_linear(swing.to_axes(f32x8::splat(simd, 1.0)));
                 if let Some(first_slot) = row.first_slot {
                     slots[first_slot as usize..][..LANES].copy_from_slice(&matrix.scatter(simd));
                 }
@@ -177,7 +177,7 @@ impl SpringStep<'_> {
         // A bone or a centre that is scaled to zero gives a tail that is not finite. Such a tail restarts from rest.
         let is_valid = (next.x + next.y + next.z).abs().simd_lt(f32::INFINITY) & joints;
         let direction = matrix.inverse().transform_vector(tail.position - head);
-        let swing = shortest_arc(simd, Vec3x8::load(simd, &row.axis), direction, is_valid);
+        let swing = shortest_arcs(simd, Vec3x8::load(simd, &row.axis), direction, is_valid);
         if let StepKind::Lookahead(weight) = self.kind {
             tails.shown = Quatx8::load(simd, &tails.swing).nlerp(swing, f32x8::splat(simd, weight)).store();
             return swing;
@@ -286,11 +286,11 @@ fn resume<S: Simd>(
 
 /// The shortest arcs from unit vectors to directions of any length. Lanes that are not in `lanes` get the identity.
 #[inline(always)]
-fn shortest_arc<S: Simd>(simd: S, from: Vec3x8<S>, to: Vec3x8<S>, lanes: mask32x8<S>) -> Quatx8<S> {
+fn shortest_arcs<S: Simd>(simd: S, from: Vec3x8<S>, to: Vec3x8<S>, lanes: mask32x8<S>) -> Quatx8<S> {
     let length = to.length();
     let unnormalized = Quatx8 { xyz: from.cross(to), w: length + from.dot(to) };
     let swing = Quatx8::select(lanes, unnormalized.normalize(), Quatx8::identity(simd));
-    let opposite_lanes = LaneSet::of(lanes & !unnormalized.w.simd_gt(length * OPPOSITE_TOLERANCE));
+    let opposite_lanes = LaneSet::from_mask(lanes & !unnormalized.w.simd_gt(length * OPPOSITE_TOLERANCE));
     if opposite_lanes.is_empty() {
         swing
     } else {
@@ -303,7 +303,7 @@ fn shortest_arc<S: Simd>(simd: S, from: Vec3x8<S>, to: Vec3x8<S>, lanes: mask32x
 #[inline(never)]
 fn scalar_arcs(mut swings: Lanes<4>, from: Lanes<3>, to: Lanes<3>, lanes: LaneSet) -> Lanes<4> {
     for lane in lanes.lanes() {
-        swings.set(lane, arc(from.get(lane).into(), to.get(lane).into()).into());
+        swings.set(lane, shortest_arc(from.get(lane).into(), to.get(lane).into()).into());
     }
     swings
 }

@@ -53,7 +53,7 @@ impl Swings {
                 let row = &plan.rows[index];
                 matrix = matrix * row_locals(simd, row, locals);
                 if let Some(swing) = self.0.get(index) {
-                    matrix = matrix.after_axes(Quatx8::load(simd, swing).to_axes(f32x8::splat(simd, 1.0)));
+                    matrix = matrix.mul_linear(Quatx8::load(simd, swing).to_axes(f32x8::splat(simd, 1.0)));
                 }
                 // From the last lane down, so that a bone's own lane overwrites the padding that repeats it.
                 let matrices = matrix.scatter(simd);

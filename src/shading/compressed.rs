@@ -36,7 +36,7 @@ pub struct CompressedTexture<'a> {
 /// How materials read an image. Uploads with equal readings have equal texels, so this is the key of a compressed
 /// image.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Reading {
+pub(crate) struct ImageUsage {
     /// An index into the model's images.
     pub image: u32,
     pub is_srgb: bool,
@@ -49,7 +49,7 @@ pub(crate) struct Reading {
 /// An image's mips in one compressed format, as a model stores them.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct CompressedImage {
-    pub reading: Reading,
+    pub usage: ImageUsage,
     pub format: TextureFormat,
     /// `size` and `blocks` are as in [`CompressedTexture`].
     pub size: [u32; 2],
@@ -61,7 +61,7 @@ fn mip_bytes([width, height]: [u32; 2]) -> u64 {
 }
 
 /// The bytes of all the compressed mips of a texture of this size.
-pub(crate) fn block_bytes(size: [u32; 2]) -> u64 {
+pub(crate) fn compressed_byte_count(size: [u32; 2]) -> u64 {
     mip_sizes(size).map(mip_bytes).fold(0, u64::saturating_add)
 }
 
@@ -72,21 +72,21 @@ fn is_whole_blocks(size: [u32; 2]) -> bool {
 impl CompressedImage {
     /// Whether the blocks are complete, and the size is no larger than the source image's. The rating counts the
     /// image's size, so a larger compressed copy would escape it.
-    pub fn agrees_with(&self, images: &[Image]) -> bool {
-        let image = images.get(self.reading.image as usize);
+    pub fn is_valid_for(&self, images: &[Image]) -> bool {
+        let image = images.get(self.usage.image as usize);
         let image_size = image.and_then(|image| image.decodable_size().ok()).unwrap_or_default();
         let fits = is_whole_blocks(self.size) && self.size[0] <= image_size[0] && self.size[1] <= image_size[1];
-        fits && self.blocks.len() as u64 == block_bytes(self.size)
+        fits && self.blocks.len() as u64 == compressed_byte_count(self.size)
     }
 
     /// Returns the mips from the first whose sides are at most `max_side`, or `None` if that mip is not a whole number
     /// of blocks.
-    pub fn within(&self, max_side: u32) -> Option<CompressedTexture<'_>> {
+    pub fn mips_within(&self, max_side: u32) -> Option<CompressedTexture<'_>> {
         let size = mip_sizes(self.size).find(|size| size[0].max(size[1]) <= max_side)?;
         if !is_whole_blocks(size) {
             return None;
         }
-        let blocks = &self.blocks[self.blocks.len() - block_bytes(size) as usize..];
+        let blocks = &self.blocks[self.blocks.len() - compressed_byte_count(size) as usize..];
         Some(CompressedTexture { size, mip_count: mip_sizes(size).count() as u32, blocks })
     }
 }

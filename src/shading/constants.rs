@@ -88,12 +88,12 @@ impl MaterialConstants {
     /// The first texture's scale and offset stand for the material's rest value. Given that value nothing changes, so
     /// textures whose transforms differ at rest keep them.
     pub fn set_uv_transform(&mut self, material: &Material, scale: [f32; 2], offset: [f32; 2], basis: &Basis) {
-        let first = material.moving_textures().next();
+        let first = material.uv_transformed_textures().next();
         let is_at_rest = first.is_some_and(|(_, binding)| binding.scale == scale && binding.offset == offset);
         if is_at_rest {
             return;
         }
-        for (slot, &binding) in material.moving_textures() {
+        for (slot, &binding) in material.uv_transformed_textures() {
             let matrix = TextureBinding { scale, offset, ..binding }.uv_matrix();
             self.uv_rows[slot as usize] = uv_transform_rows(matrix, binding.uv_set, basis);
         }

@@ -8,7 +8,7 @@ mod upload;
 
 #[cfg(feature = "optimize")]
 pub(crate) use compressed::{BLOCK_BYTES, BLOCK_SIDE};
-pub(crate) use compressed::{CompressedImage, Reading, block_bytes};
+pub(crate) use compressed::{CompressedImage, ImageUsage, compressed_byte_count};
 pub use compressed::{CompressedTexture, TextureFormat};
 pub use constants::MATERIAL_CONSTANTS_SIZE;
 pub(crate) use constants::MaterialConstants;

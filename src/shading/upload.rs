@@ -5,7 +5,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use super::Reading;
+use super::ImageUsage;
 use crate::error::{Result, ensure, error};
 use crate::memory::ensure_available;
 use crate::mesh::{AlphaMode, Averaging, Image, Material, MipChain, Texture, TextureSlot, mip_sizes};
@@ -184,7 +184,7 @@ impl Uploads {
     }
 
     /// How many uploads each of the model's images has.
-    pub fn counts(&self, image_count: usize) -> Vec<u64> {
+    pub fn counts_by_image(&self, image_count: usize) -> Vec<u64> {
         let mut counts = vec![0; image_count];
         for image in self.list.iter().filter_map(|upload| upload.texture.image) {
             counts[image as usize] += 1;
@@ -193,10 +193,10 @@ impl Uploads {
     }
 
     /// How an upload reads its image. Returns `None` if there is no such upload, or it has no image.
-    pub fn reading(&self, index: usize) -> Option<Reading> {
+    pub fn image_usage(&self, index: usize) -> Option<ImageUsage> {
         let UploadKey { texture, role, cutoff } = self.list.get(index)?;
         let Averaging { is_srgb, weights_by_alpha } = role.averaging();
-        Some(Reading { image: texture.image?, is_srgb, has_coverage: weights_by_alpha, cutoff: *cutoff })
+        Some(ImageUsage { image: texture.image?, is_srgb, has_coverage: weights_by_alpha, cutoff: *cutoff })
     }
 
     fn get(&self, index: usize) -> Result<&UploadKey> {

@@ -10,7 +10,7 @@ use super::frames::{FrameMap, Frames};
 use super::human_tree::{HumanFrames, HumanTree, MAX_FRAMES, ROOT_FRAME, TreeLane, pose_trees};
 use super::{Hierarchy, HumanBone, HumanPose, Humanoid, Rig, Stretch};
 use crate::math::lanes::LANES;
-use crate::math::{Basis, Matrix, Transform, bounded};
+use crate::math::{Basis, Matrix, Transform, are_bounded};
 
 /// A model's prepared data for each of the two ways to compute a pose's matrices.
 #[derive(Debug)]
@@ -23,10 +23,10 @@ pub(crate) struct PoseLayout {
 
 impl PoseLayout {
     /// `spring_bones` are the bones that springs move, parents first. `needs_locals` says that every pose needs each
-    /// bone's local transform, as constraints do. `outward` converts to the host's space.
-    pub fn new(rig: &Rig, spring_bones: &[u32], needs_locals: bool, outward: &Basis) -> Self {
-        let tree = if needs_locals { None } else { HumanTree::new(rig, spring_bones, outward) };
-        Self { tree, every_bone: FrameMap::of_every_bone(rig, outward) }
+    /// bone's local transform, as constraints do. `to_host` converts to the host's space.
+    pub fn new(rig: &Rig, spring_bones: &[u32], needs_locals: bool, to_host: &Basis) -> Self {
+        let tree = if needs_locals { None } else { HumanTree::new(rig, spring_bones, to_host) };
+        Self { tree, every_bone: FrameMap::of_every_bone(rig, to_host) }
     }
 }
 
@@ -137,7 +137,7 @@ impl AvatarPose {
         }
         rig.hierarchy.to_model(&self.locals, &mut self.frames);
         // A clip's scales can multiply out of range. The rest pose is shown then.
-        if !bounded(bytemuck::cast_slice(&self.frames)) {
+        if !are_bounded(bytemuck::cast_slice(&self.frames)) {
             self.reset_locals(rig);
             rig.hierarchy.to_model(&self.locals, &mut self.frames);
         }
@@ -216,7 +216,7 @@ impl AvatarPose {
             (position * self.scale, rotation)
         } else {
             let head = Transform::from_affine(&rig.hierarchy.model_matrix(&self.locals, rig.map.get(HumanBone::Head)));
-            (head.translation.into(), humanoid.turn_of(HumanBone::Head, head.quat()))
+            (head.translation.into(), humanoid.rotation_from_t_pose(HumanBone::Head, head.quat()))
         };
         Some((head + rotation * offset.unwrap_or(humanoid.view) * self.scale, rotation))
     }
@@ -243,7 +243,7 @@ impl AvatarPose {
         self.form = PoseForm::Locals;
         let parent = hierarchy.parent(bone).map_or(Matrix::IDENTITY, |parent| self.frames[parent as usize]);
         let in_parent = parent.affine().inverse() * transform.affine();
-        if let Some(local) = Transform::from_affine(&in_parent).checked() {
+        if let Some(local) = Transform::from_affine(&in_parent).sanitized() {
             self.locals[bone as usize] = local;
             hierarchy.subtree_to_model(bone, &self.locals, &mut self.frames);
         }

@@ -3,7 +3,7 @@
 use glam::{Affine3A, Vec3A};
 
 use super::{BodyPose, Hierarchy, HumanBone, HumanoidMap};
-use crate::math::{Transform, affine_rows, bounded};
+use crate::math::{Transform, affine_rows, are_bounded};
 
 /// The bind pose is used only if its [`BodyPose::standing_error`] is lower than the saved pose's by this much.
 const MIN_IMPROVEMENT: f32 = 0.35;
@@ -16,7 +16,7 @@ const MIN_UPRIGHT_COSINE: f32 = 0.9;
 ///
 /// `None` unless that is clearly nearer to a neutral stance than the saved pose is. Each of `joints` is a bone with its
 /// inverse bind matrix.
-pub(crate) fn calmer_bind_pose(
+pub(crate) fn bind_pose_if_more_neutral(
     hierarchy: &Hierarchy,
     map: &HumanoidMap,
     joints: &[(u32, Affine3A)],
@@ -48,7 +48,7 @@ pub(crate) fn calmer_bind_pose(
     {
         let parent = hierarchy.model_matrix(&locals, hierarchy.parent(hips));
         let translation = parent.inverse().transform_point3a(position).to_array();
-        if bounded(&translation) {
+        if are_bounded(&translation) {
             locals[hips as usize].translation = translation;
         }
     }
@@ -57,7 +57,7 @@ pub(crate) fn calmer_bind_pose(
 
 /// For each bone, its bind matrix, if it is a human bone and has one that is finite and not mirrored.
 fn human_bind_matrices(hierarchy: &Hierarchy, map: &HumanoidMap, joints: &[(u32, Affine3A)]) -> Vec<Option<Affine3A>> {
-    let is_usable = |matrix: &Affine3A| bounded(&affine_rows(matrix)) && matrix.matrix3.determinant() > 0.0;
+    let is_usable = |matrix: &Affine3A| are_bounded(&affine_rows(matrix)) && matrix.matrix3.determinant() > 0.0;
     let mut matrices = vec![None; hierarchy.len()];
     for (_, bone) in map.entries() {
         let joint = joints.iter().find(|&&(joint_bone, _)| joint_bone == bone);

@@ -6,7 +6,7 @@ use glam::{Affine3A, Quat, Vec3};
 
 use super::HumanBone::{self, *};
 use super::{HumanoidMap, Side};
-use crate::math::{TINY, frame};
+use crate::math::{MIN_LENGTH, rotation_from_y_z};
 
 /// A trunk that leans from the line of its legs by more radians than this is not upright.
 const MAX_LEAN: f32 = 0.85;
@@ -38,7 +38,7 @@ impl<'a> BodyPose<'a> {
 
     /// The vector from one joint to another.
     pub fn between(&self, from: HumanBone, to: HumanBone) -> Option<Vec3> {
-        Some(self.position(to)? - self.position(from)?).filter(|span| span.length() > TINY)
+        Some(self.position(to)? - self.position(from)?).filter(|span| span.length() > MIN_LENGTH)
     }
 
     fn midpoint(&self, left: HumanBone, right: HumanBone) -> Option<Vec3> {
@@ -49,13 +49,13 @@ impl<'a> BodyPose<'a> {
     pub fn trunk(&self) -> Option<Vec3> {
         let ends = self.midpoint(LeftUpperArm, RightUpperArm).zip(self.midpoint(LeftUpperLeg, RightUpperLeg));
         let span = ends.map(|(top, bottom)| top - bottom);
-        span.filter(|span| span.length() > TINY).or(self.between(Hips, Head))
+        span.filter(|span| span.length() > MIN_LENGTH).or(self.between(Hips, Head))
     }
 
     /// The vector from between the thighs to between the feet, or else the knees.
     fn legs(&self) -> Option<Vec3> {
         let end = self.midpoint(LeftFoot, RightFoot).or(self.midpoint(LeftLowerLeg, RightLowerLeg))?;
-        Some(end - self.midpoint(LeftUpperLeg, RightUpperLeg)?).filter(|span| span.length() > TINY)
+        Some(end - self.midpoint(LeftUpperLeg, RightUpperLeg)?).filter(|span| span.length() > MIN_LENGTH)
     }
 
     /// The unit vector from the feet to the top of the trunk, or along the trunk of a body with no legs.
@@ -71,7 +71,7 @@ impl<'a> BodyPose<'a> {
     /// The rotation that takes a body which stands along +Y and faces +Z to this one.
     pub fn orientation(&self) -> Option<Quat> {
         let up = self.up()?;
-        Some(frame(up, self.left()?.cross(up)))
+        Some(rotation_from_y_z(up, self.left()?.cross(up)))
     }
 
     /// The length of the left thigh plus the shin. With no foot, the shin is taken to be as long as the thigh.

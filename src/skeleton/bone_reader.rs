@@ -112,7 +112,7 @@ impl<'a> BoneReader<'a> {
             let rotation = if is_present { rotated } else { parent_frame.rotation };
             inherited[bone] = if human.is_finger() { rotation } else { rotated };
             let mut offset = Vec3A::from_vec4(offset_and_presence.into());
-            if let Some(side) = human.lengthens_arm() {
+            if let Some(side) = human.stretched_arm_side() {
                 offset *= 1.0 + pose.stretch.arms[side as usize];
             }
             frames[bone].position = parent_frame.transform_point(offset);

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
-use super::{Guess, Hierarchy, RestPose, Rig, RigBone, SkeletonPose};
+use super::{Hierarchy, HumanoidGuess, RestPose, Rig, RigBone, SkeletonPose};
 use crate::error::{Error, Result, error};
-use crate::math::{Transform, bounded, unit_quat};
+use crate::math::{Transform, are_bounded, unit_quat};
 
 /// A joint and the bone that starts at it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -24,7 +24,7 @@ pub struct Bone {
 impl Bone {
     /// The bone in model space, or `None` if its position or rotation is unusable.
     pub(crate) fn transform(&self) -> Option<Transform> {
-        bounded(&self.position).then_some(Transform::rigid(self.position.into(), unit_quat(self.rotation)?))
+        are_bounded(&self.position).then_some(Transform::rigid(self.position.into(), unit_quat(self.rotation)?))
     }
 }
 
@@ -62,7 +62,7 @@ impl Skeleton {
         });
         let hierarchy = Hierarchy::new(bones.collect::<Result<_>>()?)?;
         let joints = hierarchy.joints_at_rest();
-        let map = Guess::new(&hierarchy, &[]).map;
+        let map = HumanoidGuess::new(&hierarchy, &[]).map;
         let rig = Rig::new(hierarchy, &joints, map, RestPose::Unknown, None)?;
         Ok(SkeletonPose::at_rest(Arc::new(rig)))
     }

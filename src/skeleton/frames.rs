@@ -35,9 +35,9 @@ pub(crate) struct FrameMap {
 }
 
 impl FrameMap {
-    /// `outward` converts to the host's space.
-    pub(super) fn new(rig: &Rig, bones: Vec<Attachment>, outward: &Basis) -> Self {
-        let from_host = outward.inverse().matrix();
+    /// `to_host` converts to the host's space.
+    pub(super) fn new(rig: &Rig, bones: Vec<Attachment>, to_host: &Basis) -> Self {
+        let from_host = to_host.inverse().matrix();
         let group = |joints: &[(u32, Affine3A)]| {
             let mut group = JointGroup { frames: [0; LANES], offsets: Lanes::splat([0.0; 12]) };
             for (lane, &(bone, inverse_bind)) in padded(joints).into_iter().enumerate() {
@@ -51,9 +51,9 @@ impl FrameMap {
     }
 
     /// A map in which every bone is the frame with the same index.
-    pub(super) fn of_every_bone(rig: &Rig, outward: &Basis) -> Self {
+    pub(super) fn of_every_bone(rig: &Rig, to_host: &Basis) -> Self {
         let bones = (0..rig.hierarchy.len() as u32).map(|frame| Attachment { frame, offset: Matrix::IDENTITY });
-        Self::new(rig, bones.collect(), outward)
+        Self::new(rig, bones.collect(), to_host)
     }
 }
 

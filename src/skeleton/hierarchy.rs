@@ -9,7 +9,7 @@ use glam::{Affine3A, Quat};
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Result, error};
-use crate::math::{Transform, affine_rows, bounded};
+use crate::math::{Transform, affine_rows, are_bounded};
 
 /// A bone of a model. Every glTF node is one, and keeps its index.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -58,7 +58,7 @@ impl Hierarchy {
         hierarchy.sort_depth_first()?;
         let mut rest = vec![Affine3A::IDENTITY; hierarchy.len()];
         hierarchy.to_model(&hierarchy.rest_transforms, &mut rest);
-        if let Some(index) = rest.iter().position(|matrix| !bounded(&affine_rows(matrix))) {
+        if let Some(index) = rest.iter().position(|matrix| !are_bounded(&affine_rows(matrix))) {
             let name = &hierarchy.bones[index].name;
             return Err(error!(InvalidData, "the transforms above node {index} ({name:?}) multiply to a huge value"));
         }
@@ -192,7 +192,7 @@ fn check_bones(bones: &mut [RigBone]) -> Result<()> {
     let count = bones.len();
     for (index, bone) in bones.iter_mut().enumerate().rev() {
         let name = &bone.name;
-        bone.rest = bone.rest.checked().ok_or_else(|| {
+        bone.rest = bone.rest.sanitized().ok_or_else(|| {
             error!(InvalidData, "node {index} ({name:?}) has a NaN, infinite or huge transform, or a zero rotation")
         })?;
         if let Some(parent) = bone.parent

@@ -119,7 +119,7 @@ impl HumanBone {
     }
 
     /// For an elbow or a wrist, the side of its arm. Those joints' offsets grow when the arm is stretched.
-    pub(crate) fn lengthens_arm(self) -> Option<Side> {
+    pub(crate) fn stretched_arm_side(self) -> Option<Side> {
         match self {
             Self::LeftLowerArm | Self::LeftHand => Some(Side::Left),
             Self::RightLowerArm | Self::RightHand => Some(Side::Right),

@@ -24,7 +24,7 @@ impl HumanPose {
     }
 
     /// A cheaper [`Self::blend`] for a goal that is near. It uses nlerp, and leaves the fingers as they are.
-    pub fn approach(&mut self, goal: &Self, t: f32) {
+    pub fn nlerp_body_toward(&mut self, goal: &Self, t: f32) {
         for (rotation, goal) in self.rotations.0[..HumanBone::FINGERS.start].iter_mut().zip(&goal.rotations.0) {
             *rotation = rotation.lerp(*goal, t);
         }

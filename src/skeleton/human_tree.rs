@@ -66,7 +66,7 @@ impl HumanTree {
     ///
     /// `None` if the tree cannot stand for the rig. That is so with hands that have no arms, with uneven scale above a
     /// human or a spring bone, and with a human bone that hangs from a spring bone or not from its human parent.
-    pub fn new(rig: &Rig, spring_bones: &[u32], outward: &Basis) -> Option<Self> {
+    pub fn new(rig: &Rig, spring_bones: &[u32], to_host: &Basis) -> Option<Self> {
         let humanoid = rig.humanoid.as_ref()?;
         let hierarchy = &rig.hierarchy;
         let is_root_or_above_human = |&bone: &u32| rig.carries_human_bone(bone) || hierarchy.parent(bone).is_none();
@@ -96,7 +96,7 @@ impl HumanTree {
             offsets: PerBone::from_fn(offset),
             spring_frames: spring_frames.collect::<Option<_>>()?,
             attachments: attachments.iter().map(decomposed).collect(),
-            frame_map: FrameMap::new(rig, attachments, outward),
+            frame_map: FrameMap::new(rig, attachments, to_host),
         };
         tree.agrees_with_hierarchy(rig, humanoid).then_some(tree)
     }
@@ -202,7 +202,7 @@ fn pose_in_lanes<S: Simd>(simd: S, lanes: &[TreeLane<'_>; LANES], out: &mut [Hum
         let local = Quatx8::from_components(gather(simd, each_lane(|lane| poses[lane].rotations[bone].as_ref())));
         let [x, y, z, presence]: [f32x8<S>; 4] = gather(simd, each_lane(|lane| &offsets[lane][bone]));
         let mut offset = Vec3x8 { x, y, z };
-        if let Some(side) = bone.lengthens_arm() {
+        if let Some(side) = bone.stretched_arm_side() {
             offset = offset * f32x8::load_array(simd, each_lane(|lane| 1.0 + poses[lane].stretch.arms[side as usize]));
         }
         let rotated = parent.inherited * local;

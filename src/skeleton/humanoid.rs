@@ -8,8 +8,8 @@
 
 use glam::{Affine3A, Quat, Vec3};
 
-use super::{Build, Hierarchy, HumanBone, HumanPose, HumanRotations, HumanoidMap, PerBone, Side, Stretch};
-use crate::math::{TINY, Transform, bounded};
+use super::{BodyProportions, Hierarchy, HumanBone, HumanPose, HumanRotations, HumanoidMap, PerBone, Side, Stretch};
+use crate::math::{MIN_LENGTH, Transform, are_bounded};
 
 // These lengths are in torsos, where a torso is the distance from the hips to the head.
 /// From the head joint to the shoulder joint of a virtual left arm.
@@ -54,7 +54,7 @@ impl Binding {
             let human_parent = matrices[map.get(human.parent()?)? as usize].translation;
             let parent_axes = matrices[hierarchy.parent(bone)? as usize].matrix3;
             let offset = Vec3::from(parent_axes.inverse() * (matrices[bone as usize].translation - human_parent));
-            bounded(&offset.to_array()).then_some(offset)
+            are_bounded(&offset.to_array()).then_some(offset)
         };
         // A finger would bend too far if one joint took on the rotation of another.
         let missing_ancestors = human.ancestors().take_while(|&ancestor| !map.has(ancestor) && !ancestor.is_finger());
@@ -78,7 +78,7 @@ impl Binding {
     /// Writes the bone's rotation, and its translation if it is part of a stretched arm.
     fn apply(&self, pose: &HumanPose, local: &mut Transform) {
         local.rotation = self.local_rotation(pose).into();
-        let stretch = self.human.lengthens_arm().map_or(0.0, |side| pose.stretch.arms[side as usize]);
+        let stretch = self.human.stretched_arm_side().map_or(0.0, |side| pose.stretch.arms[side as usize]);
         if stretch != 0.0 {
             // This starts from rest, since a host's base pose may still have the last frame's stretch.
             local.translation = (self.rest_translation + self.stretch_offset * stretch).into();
@@ -113,7 +113,7 @@ pub(crate) struct Humanoid {
     pub nominal_height: f32,
     /// Each of the rig's bones in the T-pose, in model space.
     pub t_pose_matrices: Vec<Affine3A>,
-    pub build: Build,
+    pub proportions: BodyProportions,
     /// For each side, the rig's bone of a free hand.
     free_hands: [Option<u32>; 2],
 }
@@ -174,10 +174,10 @@ impl Humanoid {
             is_view_guessed: view.is_none(),
             nominal_height: 0.0,
             t_pose_matrices,
-            build: Build::default(),
+            proportions: BodyProportions::default(),
             free_hands,
         };
-        humanoid.build = Build::of(&humanoid);
+        humanoid.proportions = BodyProportions::of(&humanoid);
         humanoid.nominal_height = humanoid.eye_height();
         Some(humanoid)
     }
@@ -239,7 +239,7 @@ impl Humanoid {
     }
 
     /// Converts the model-space rotation of a mapped bone of the rig to its rotation away from the T-pose.
-    pub fn turn_of(&self, bone: HumanBone, rotation: Quat) -> Quat {
+    pub fn rotation_from_t_pose(&self, bone: HumanBone, rotation: Quat) -> Quat {
         rotation * self.binding(bone).map_or(Quat::IDENTITY, |binding| binding.t_pose_rotation.inverse())
     }
 
@@ -252,7 +252,7 @@ impl Humanoid {
         while bone != HumanBone::Hips {
             if spine_stretch != Vec3::ZERO && bone <= HumanBone::Head {
                 let spine_height = self.positions[HumanBone::Head].y - self.positions[HumanBone::Hips].y;
-                position += spine_stretch * self.offset(bone).y / spine_height.max(TINY);
+                position += spine_stretch * self.offset(bone).y / spine_height.max(MIN_LENGTH);
             }
             position += rotations[self.parents[bone]] * self.offset(bone);
             bone = self.parents[bone];
@@ -341,7 +341,7 @@ impl Humanoid {
         if self.has_hips_height() && source.has_hips_height() {
             return position * (target_rest.y / source_rest.y);
         }
-        let torso_ratio = torso_length(&self.positions) / torso_length(&source.positions).max(TINY);
+        let torso_ratio = torso_length(&self.positions) / torso_length(&source.positions).max(MIN_LENGTH);
         target_rest + (position - source_rest) * torso_ratio
     }
 
@@ -366,7 +366,7 @@ fn find_free_hand(map: &HumanoidMap, side: Side) -> Option<u32> {
 fn set_model_position(hierarchy: &Hierarchy, locals: &mut [Transform], bone: u32, position: Vec3) {
     let parent = hierarchy.model_matrix(locals, hierarchy.parent(bone));
     let translation = parent.inverse().transform_point3(position).to_array();
-    if bounded(&translation) {
+    if are_bounded(&translation) {
         locals[bone as usize].translation = translation;
     }
 }

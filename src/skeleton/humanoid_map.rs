@@ -18,7 +18,7 @@ impl HumanoidMap {
     }
 
     /// Applies a host's overrides, in order. Each first unmaps any other human bone from the bone that it names.
-    pub fn correct(&mut self, overrides: &[(HumanBone, Option<u32>)]) {
+    pub fn apply_overrides(&mut self, overrides: &[(HumanBone, Option<u32>)]) {
         for &(human, bone) in overrides {
             for other in self.0.0.iter_mut().filter(|other| **other == bone) {
                 *other = None;

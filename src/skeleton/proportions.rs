@@ -4,10 +4,10 @@ use glam::{Vec3, vec3};
 
 use super::HumanBone::*;
 use super::{Humanoid, Side};
-use crate::math::TINY;
+use crate::math::MIN_LENGTH;
 
 /// The shortest torso, so that lengths can be divided by it.
-const MIN_TORSO: f32 = 1000.0 * TINY;
+const MIN_TORSO: f32 = 1000.0 * MIN_LENGTH;
 /// A rig has legs if a foot is lower than the hips by more than this fraction of the torso.
 const MIN_LEG_DROP: f32 = 0.05;
 /// The hips' height, in torsos, that is assumed for a body with no legs.
@@ -22,19 +22,19 @@ const ASSUMED_BALL_DROP: f32 = 0.7;
 
 /// A humanoid's proportions in its T-pose, in metres, in model space.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Build {
+pub(crate) struct BodyProportions {
     pub has_legs: bool,
     /// The leg length: the hips' height above the soles.
-    pub leg: f32,
+    pub leg_length: f32,
     /// The distance from the hips to the head.
-    pub torso: f32,
+    pub torso_length: f32,
     /// The height of the soles, which is 0 unless the rig floats, is sunk into the floor or has no legs.
-    pub sole: f32,
+    pub sole_height: f32,
     /// From each ankle to the ball of its foot, where the foot bends.
     pub balls: [Vec3; 2],
 }
 
-impl Build {
+impl BodyProportions {
     pub fn of(humanoid: &Humanoid) -> Self {
         let positions = &humanoid.positions;
         let hips_height = positions[Hips].y;
@@ -61,7 +61,7 @@ impl Build {
                 vec3(0.0, ASSUMED_BALL_DROP * (sole - positions[foot].y), ASSUMED_FOOT_LENGTH * leg)
             }
         });
-        Self { has_legs, leg, torso, sole, balls }
+        Self { has_legs, leg_length: leg, torso_length: torso, sole_height: sole, balls }
     }
 }
 
@@ -73,7 +73,7 @@ impl Humanoid {
 
     /// The height above the soles of a viewpoint at this offset from the head. It is at least the leg length.
     pub fn height_of_view(&self, view: Vec3) -> f32 {
-        (self.positions[Head].y + view.y - self.build.sole).max(self.build.leg)
+        (self.positions[Head].y + view.y - self.proportions.sole_height).max(self.proportions.leg_length)
     }
 
     /// The length of the upper arm plus that of the forearm.

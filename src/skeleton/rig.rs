@@ -3,9 +3,9 @@
 use glam::Affine3A;
 use serde::{Deserialize, Serialize};
 
-use super::{Hierarchy, HumanBone, Humanoid, HumanoidMap, calmer_bind_pose, straighten};
+use super::{Hierarchy, HumanBone, Humanoid, HumanoidMap, bind_pose_if_more_neutral, straighten};
 use crate::error::{Result, ensure};
-use crate::math::{affine_from_rows, affine_rows, bounded};
+use crate::math::{affine_from_rows, affine_rows, are_bounded};
 
 /// An entry of the skinning palette. A bone that is bound with two different matrices has two joints.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -32,7 +32,7 @@ impl Hierarchy {
     /// A joint that leaves model-space vertices where they are at rest. `None` if the bone is scaled to nothing.
     pub fn joint_at_rest(&self, bone: u32) -> Option<Joint> {
         let inverse_bind = affine_rows(&self.rest[bone as usize].inverse());
-        bounded(&inverse_bind).then_some(Joint { bone, inverse_bind })
+        are_bounded(&inverse_bind).then_some(Joint { bone, inverse_bind })
     }
 }
 
@@ -55,7 +55,7 @@ pub(crate) struct Rig {
     pub map: HumanoidMap,
     /// For each joint, whether its bone is the head or a descendant of the head.
     pub head_joints: Vec<bool>,
-    /// For each bone, what [`Self::carrier`] returns.
+    /// For each bone, what [`Self::nearest_human_bone`] returns.
     nearest_human_bones: Vec<Option<HumanBone>>,
     /// `None` unless the map has hips and a head.
     pub humanoid: Option<Humanoid>,
@@ -77,7 +77,7 @@ impl Rig {
         let count = hierarchy.len();
         for (index, Joint { bone, inverse_bind }) in joints.iter().enumerate() {
             ensure!((*bone as usize) < count, InvalidData, "joint {index} is node {bone} of {count} nodes");
-            ensure!(bounded(inverse_bind), InvalidData, "joint {index} has a NaN or huge inverse bind matrix");
+            ensure!(are_bounded(inverse_bind), InvalidData, "joint {index} has a NaN or huge inverse bind matrix");
         }
         for (human, bone) in map.entries() {
             ensure!((bone as usize) < count, InvalidData, "{} is node {bone} of {count} nodes", human.name());
@@ -88,7 +88,7 @@ impl Rig {
         let joints: Vec<_> = joints.iter().map(|joint| (joint.bone, affine_from_rows(&joint.inverse_bind))).collect();
         let bind_pose = match rest_pose {
             RestPose::TPose => None,
-            RestPose::Unknown => calmer_bind_pose(&hierarchy, &map, &joints),
+            RestPose::Unknown => bind_pose_if_more_neutral(&hierarchy, &map, &joints),
         };
         let is_posed_from_bind = bind_pose.is_some();
         let t_pose = match rest_pose {
@@ -106,13 +106,13 @@ impl Rig {
     }
 
     /// The human bone that `bone` is mapped to, or else that of its nearest mapped ancestor.
-    pub fn carrier(&self, bone: u32) -> Option<HumanBone> {
+    pub fn nearest_human_bone(&self, bone: u32) -> Option<HumanBone> {
         self.nearest_human_bones[bone as usize]
     }
 
-    /// [`Self::carrier`], or the hips for a bone that hangs from no human bone.
+    /// [`Self::nearest_human_bone`], or the hips for a bone that hangs from no human bone.
     pub fn nearest_human_or_hips(&self, bone: u32) -> HumanBone {
-        self.carrier(bone).unwrap_or(HumanBone::Hips)
+        self.nearest_human_bone(bone).unwrap_or(HumanBone::Hips)
     }
 
     /// Whether `bone` is the hips or an ancestor of theirs. It is false in a rig that is no humanoid.

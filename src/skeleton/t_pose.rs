@@ -6,7 +6,7 @@ use glam::{Quat, Vec3};
 
 use super::body_pose::RIGHT_LEFT_PAIRS;
 use super::{Hierarchy, HumanBone, HumanoidMap, Side};
-use crate::math::{TINY, Transform, arc, frame};
+use crate::math::{MIN_LENGTH, Transform, rotation_from_y_z, shortest_arc};
 
 /// A body within this many radians of an axis is taken to stand along it, so that a slight lean is kept.
 const SNAP_ANGLE: f32 = 0.6;
@@ -35,7 +35,7 @@ impl Straightener<'_> {
     /// The model-space vector from one joint to another. `None` if either is not mapped, or if they coincide.
     fn between(&self, from: HumanBone, to: HumanBone) -> Option<Vec3> {
         let position = |bone| Some(self.hierarchy.model_matrix(&self.locals, Some(self.map.get(bone)?)).translation);
-        Some(Vec3::from(position(to)? - position(from)?)).filter(|span| span.length() > TINY)
+        Some(Vec3::from(position(to)? - position(from)?)).filter(|span| span.length() > MIN_LENGTH)
     }
 
     /// Applies a model-space rotation to a bone, if the rig has it.
@@ -52,7 +52,7 @@ impl Straightener<'_> {
         use HumanBone::*;
         let left = RIGHT_LEFT_PAIRS.into_iter().find_map(|(right, left)| self.between(right, left));
         if let (Some(up), Some(left)) = (self.between(Hips, Head).map(snap_to_axis), left.map(snap_to_axis)) {
-            self.rotate(Hips, frame(up, left.cross(up)).inverse());
+            self.rotate(Hips, rotation_from_y_z(up, left.cross(up)).inverse());
         }
     }
 
@@ -62,20 +62,21 @@ impl Straightener<'_> {
         let outward = Vec3::X * side.sign();
         for (bone, next) in [(upper, lower), (lower, hand)] {
             if let Some(along) = self.between(bone, next) {
-                self.rotate(bone, arc(along, outward));
+                self.rotate(bone, shortest_arc(along, outward));
             }
         }
         let [index, middle, ring, little] = [1, 2, 3, 4].map(|finger| side.finger(finger)[0]);
         if let Some(along) = self.between(hand, middle) {
             // With the palm down, the index finger is in front.
             let front = self.between(little, index).or_else(|| self.between(ring, index));
-            let palm_down = front.map(|front| frame(outward, Vec3::Z) * frame(along, front).inverse());
-            self.rotate(hand, palm_down.unwrap_or_else(|| arc(along, outward)));
+            let palm_down =
+                front.map(|front| rotation_from_y_z(outward, Vec3::Z) * rotation_from_y_z(along, front).inverse());
+            self.rotate(hand, palm_down.unwrap_or_else(|| shortest_arc(along, outward)));
         }
         for [first, second, third] in (1..5).map(|finger| side.finger(finger)) {
             for (bone, next) in [(first, second), (second, third)] {
                 if let Some(along) = self.between(bone, next) {
-                    self.rotate(bone, arc(along, outward));
+                    self.rotate(bone, shortest_arc(along, outward));
                 }
             }
         }
@@ -86,7 +87,7 @@ impl Straightener<'_> {
         let mut total_rotation = Quat::IDENTITY;
         for (bone, next) in [(upper, lower), (lower, foot)] {
             if let Some(along) = self.between(bone, next).filter(|along| along.angle_between(-Vec3::Y) > STANCE_ANGLE) {
-                let rotation = arc(along, -Vec3::Y);
+                let rotation = shortest_arc(along, -Vec3::Y);
                 self.rotate(bone, rotation);
                 total_rotation = rotation * total_rotation;
             }

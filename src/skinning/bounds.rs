@@ -79,7 +79,7 @@ fn transformed_bounds(boxes: impl Iterator<Item = JointBox>, matrix: impl Fn(usi
 
 /// The boxes of eight consecutive joints, one in each SIMD lane, for the palette pass.
 #[derive(Clone, Debug)]
-pub(crate) struct BoxGroup {
+pub(crate) struct JointBoxGroup {
     pub(super) centers: Lanes<3>,
     pub(super) half_extents: Lanes<3>,
     /// Added to the half extents after transforming. It is 0, or minus infinity for a joint that influences no vertex,
@@ -87,9 +87,9 @@ pub(crate) struct BoxGroup {
     pub(super) padding: Lanes<1>,
 }
 
-impl BoxGroup {
+impl JointBoxGroup {
     /// A group for each eight joints of the palette. Each joint's box encloses its boxes in all the `meshes`.
-    pub fn around<'a>(meshes: impl Iterator<Item = &'a JointBoxes>, joint_count: usize) -> Vec<Self> {
+    pub fn enclosing<'a>(meshes: impl Iterator<Item = &'a JointBoxes>, joint_count: usize) -> Vec<Self> {
         let mut corners = vec![EMPTY_CORNERS; joint_count];
         for &JointBox { joint, center, half_extents } in meshes.flat_map(|boxes| &boxes.0) {
             let [low, high] = corners[joint];

@@ -45,7 +45,7 @@ impl GpuSkinningConfig {
     }
 
     /// Fails if a palette of `joints` joints exceeds `max_bones`.
-    pub(crate) fn admit_joints(&self, joints: usize) -> Result<()> {
+    pub(crate) fn ensure_joints_fit(&self, joints: usize) -> Result<()> {
         let max_bones = self.max_bones;
         ensure!(
             joints <= max_bones as usize,
@@ -84,7 +84,7 @@ pub struct SkinningDispatch {
 impl SkinningDispatch {
     /// Describes the skinning of `vertex_count` vertices with `palette`. A failure is reported in [`Self::status`].
     pub fn new(config: &GpuSkinningConfig, vertex_count: u32, palette: &BoneMatrixPalette) -> Self {
-        let status = config.validate().and_then(|()| config.admit_joints(palette.matrices().len()));
+        let status = config.validate().and_then(|()| config.ensure_joints_fit(palette.matrices().len()));
         let batches: Vec<_> = if status.is_ok() { config.batches(0..vertex_count).collect() } else { Vec::new() };
         // Only converting the matrices shows whether dual quaternions can hold them.
         let mut converted = BoneMatrixPalette::default();

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::error::{Grouped, Result, ensure};
+use crate::error::{Result, WithCommas, ensure};
 
 /// Where one attribute of every vertex goes in a buffer. Neither number needs any alignment.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -144,8 +144,8 @@ impl VertexLayout {
             needed <= given,
             BufferTooSmall,
             "the vertices need {} bytes, but the buffer has {}",
-            Grouped(needed),
-            Grouped(given)
+            WithCommas(needed),
+            WithCommas(given)
         );
         Ok(())
     }

@@ -14,7 +14,7 @@ mod skin;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use bounds::BoxGroup;
+pub(crate) use bounds::JointBoxGroup;
 pub use dispatch::{GpuSkinningConfig, SkinningDispatch};
 pub use gpu::{
     GpuAddress, GpuBinding, GpuDispatch, GpuFailure, GpuFormat, GpuLayout, GpuSelfTest, SkinningShader, VulkanDevice,

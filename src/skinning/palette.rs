@@ -7,10 +7,10 @@ use fearless_simd::{dispatch, f32x8, prelude::*};
 use glam::{Affine3A, Vec3A};
 
 use super::PaletteEntry;
-use super::bounds::BoxGroup;
+use super::bounds::JointBoxGroup;
 use crate::math::lanes::{LANES, Lanes, Matrixx8, Quatx8, each_lane, padded, write_lanes};
 use crate::math::simd::{Level, StreamingStores, gather, scatter};
-use crate::math::{Basis, MAX_MAGNITUDE, Matrix, affine_from_rows, affine_rows, bounded};
+use crate::math::{Basis, MAX_MAGNITUDE, Matrix, affine_from_rows, affine_rows, are_bounded};
 use crate::skeleton::{Frames, SkeletonPose};
 
 /// How the transforms of a vertex's joints are blended.
@@ -78,7 +78,7 @@ impl BoneMatrixPalette {
         Self { joints: 0, matrices: Vec::with_capacity(joints.next_multiple_of(LANES)), dual_quaternions }
     }
 
-    /// Recomputes the palette from a pose's frames, in the space that `outward` converts to. Returns the minimum and
+    /// Recomputes the palette from a pose's frames, in the space that `to_host` converts to. Returns the minimum and
     /// maximum corners of a box around the skinned vertices.
     ///
     /// With `streaming`, the matrices bypass the cache and cannot be read until the stores are completed, so they are
@@ -86,8 +86,8 @@ impl BoneMatrixPalette {
     pub(crate) fn update(
         &mut self,
         frames: &Frames<'_>,
-        boxes: &[BoxGroup],
-        outward: Option<&Basis>,
+        boxes: &[JointBoxGroup],
+        to_host: Option<&Basis>,
         method: SkinningMethod,
         streaming: Option<&StreamingStores>,
         mut readable_copy: Option<&mut Vec<PaletteEntry>>,
@@ -99,7 +99,7 @@ impl BoneMatrixPalette {
         if let Some(copy) = &mut readable_copy {
             copy.resize(if streaming.is_some() { self.matrices.len() } else { 0 }, [0.0; 12]);
         }
-        let axis_sources = outward.map(Basis::sources);
+        let axis_sources = to_host.map(Basis::axis_sources);
         let matrices = bytemuck::cast_slice_mut(&mut self.matrices);
         let bounds = dispatch!(Level::new(), simd => match (streaming, &mut readable_copy) {
             (Some(stores), Some(copy)) => {
@@ -128,14 +128,18 @@ impl BoneMatrixPalette {
     /// Zeroes the matrices that are out of range, and returns the bounds with that done. It completes any streaming
     /// stores first.
     #[cold]
-    fn zero_out_of_range_matrices(&mut self, boxes: &[BoxGroup], streaming: Option<&StreamingStores>) -> [Vec3A; 2] {
+    fn zero_out_of_range_matrices(
+        &mut self,
+        boxes: &[JointBoxGroup],
+        streaming: Option<&StreamingStores>,
+    ) -> [Vec3A; 2] {
         if let Some(stores) = streaming {
             stores.complete();
         }
         for matrix in &mut self.matrices {
             *matrix = zero_if_out_of_range(*matrix);
         }
-        BoxGroup::bounds(boxes, |joint| affine_from_rows(&self.matrices[joint]))
+        JointBoxGroup::bounds(boxes, |joint| affine_from_rows(&self.matrices[joint]))
     }
 
     /// Replaces the palette with the given matrices, one for each joint.
@@ -161,10 +165,10 @@ impl BoneMatrixPalette {
     }
 }
 
-/// Replaces a matrix that fails [`bounded`] with zero. Nested scales can multiply out of range, and would put
+/// Replaces a matrix that fails [`are_bounded`] with zero. Nested scales can multiply out of range, and would put
 /// infinities in the vertices.
 fn zero_if_out_of_range(rows: [f32; 12]) -> [f32; 12] {
-    if bounded(&rows) { rows } else { [0.0; 12] }
+    if are_bounded(&rows) { rows } else { [0.0; 12] }
 }
 
 /// Writes each joint's matrix, which is its frame times its offset. Returns the corners of the box around the
@@ -172,13 +176,13 @@ fn zero_if_out_of_range(rows: [f32; 12]) -> [f32; 12] {
 ///
 /// The product is computed a row at a time, since a row needs no other row and fits in the registers.
 ///
-/// - `axis_sources`: [`Basis::sources`] of the conversion to the host's space, if there is one.
+/// - `axis_sources`: [`Basis::axis_sources`] of the conversion to the host's space, if there is one.
 /// - `store`: writes one row. It takes the row's index among all the palette's rows, its destination and its value.
 #[inline(always)]
 fn write_matrices<S: Simd>(
     simd: S,
     frames: &Frames<'_>,
-    boxes: &[BoxGroup],
+    boxes: &[JointBoxGroup],
     axis_sources: Option<[(usize, f32); 3]>,
     out: &mut [[Matrix; LANES]],
     mut store: impl FnMut(usize, &mut [f32; 4], [f32; 4]),

@@ -323,16 +323,16 @@ fn stretched_or_mirrored_joint_falls_back_to_linear() {
 mod on_the_gpu {
     use super::*;
     use crate::mesh::Mesh;
-    use crate::skinning::gpu::own::{OwnSkinner, ReadBack};
-    use crate::skinning::gpu::{GpuMesh, Job, Stamp};
+    use crate::skinning::gpu::wgpu_backend::{ReadBack, WgpuSkinner};
+    use crate::skinning::gpu::{GpuJob, GpuMesh, VertexStamp};
 
-    fn open(config: GpuSkinningConfig) -> Option<OwnSkinner> {
-        let opened = OwnSkinner::new(config, GpuFormat::default()).inspect_err(|cause| crate::skip::skip(cause));
+    fn open(config: GpuSkinningConfig) -> Option<WgpuSkinner> {
+        let opened = WgpuSkinner::new(config, GpuFormat::default()).inspect_err(|cause| crate::skip::skip(cause));
         opened.inspect(|skinner| println!("adapter: {}", skinner.memory.gpu.name)).ok()
     }
 
     /// Skins all the cases in one submit, and reads their vertices back.
-    fn skin(gpu: &mut OwnSkinner, cases: &[(&Case, SkinningMethod)]) -> crate::error::Result<Vec<Vec<SkinnedVertex>>> {
+    fn skin(gpu: &mut WgpuSkinner, cases: &[(&Case, SkinningMethod)]) -> crate::error::Result<Vec<Vec<SkinnedVertex>>> {
         let prepare = |(case, method): &(&Case, SkinningMethod)| {
             let whole = Mesh {
                 name: String::new(),
@@ -349,13 +349,13 @@ mod on_the_gpu {
         let mut jobs = Vec::new();
         let mut outputs = Vec::new();
         for (skin, geometry, (palette, morphs, _)) in &prepared {
-            let mesh = GpuMesh { geometry, skin, joints: palette.matrices().len() };
+            let mesh = GpuMesh { geometry, skin, joint_count: palette.matrices().len() };
             let (mesh_address, output) = gpu.memory.add_output(&mesh, &mut Default::default())?;
-            jobs.push(Job {
+            jobs.push(GpuJob {
                 mesh,
                 deformation: Deformation { palette, morphs },
                 shown: Some(&[true]),
-                stamp: Stamp::default(),
+                stamp: VertexStamp::default(),
                 mesh_address,
                 output: output.address(),
                 is_forced: true,

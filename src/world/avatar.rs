@@ -15,7 +15,9 @@ use super::results::packet::{PacketResults, write_packet};
 use crate::animation::{AnimationGraph, AnimationStateMachine, Emote, GraphPlayer};
 use crate::blend::FaceTracker;
 use crate::error::{Error, ensure, error};
-use crate::ik::{BodyConfig, Calibration, CalibrationMode, ConstraintSet, Fit, Ground, TargetKind, TrackingFrame};
+use crate::ik::{
+    BodyConfig, Calibration, CalibrationFit, CalibrationMode, ConstraintSet, Ground, TargetKind, TrackingFrame,
+};
 use crate::lipsync::{VisemeWeights, Voice};
 use crate::lod::AvatarLodTier;
 use crate::math::Transform;
@@ -180,7 +182,7 @@ impl Avatar {
         let plays_graph = self.plays_graph();
         let player = self.instance.state.graph.as_mut().filter(|_| plays_graph);
         let motion = player.map_or(Transform::IDENTITY, |player| player.take_root_motion());
-        self.model().space().outward().transform(&motion)
+        self.model().space().to_host().transform(&motion)
     }
 
     /// See [`AvatarInputs::receive_packet`].
@@ -236,7 +238,7 @@ impl Avatar {
         let index = self.checked_bone_index(index)? as usize;
         let mut reader = BoneReader::empty();
         self.instance.last_solved().open_bones(self.model(), &mut reader);
-        Ok(self.model().space().outward().transform(&reader.bone(index)))
+        Ok(self.model().space().to_host().transform(&reader.bone(index)))
     }
 
     fn checked_bone_index(&self, index: usize) -> Result<u32, Error> {
@@ -257,7 +259,7 @@ impl Avatar {
         let transform = convert_transform(relative_to_root, self.model().space())?;
         let is_head = self.model().human_bone(HumanBone::Head) == Some(index);
         if let FrameProgress::Solved(Some(result)) = &mut self.instance.state.progress {
-            result.pose.override_bone(&self.instance.identity.model.0.rig, bone, &transform);
+            result.pose.override_bone(&self.instance.identity.model.prepared.rig, bone, &transform);
             self.instance.state.schedule.mark_overridden(is_head);
         }
         Ok(())
@@ -273,7 +275,7 @@ impl Avatar {
         let is_limitable = |human: HumanBone| human.is_trunk_or_limb() && human != HumanBone::Hips;
         let mut constraints = Vec::new();
         for &(bone, limits) in &set.constraints {
-            let mut human_bones = self.model().0.rig.map.entries();
+            let mut human_bones = self.model().prepared.rig.map.entries();
             let (human, _) = human_bones
                 .find(|&(human, index)| index as usize == bone && is_limitable(human))
                 .ok_or_else(|| error!(InvalidArgument, "bone {bone} is no joint of the humanoid's trunk or limbs"))?;
@@ -293,9 +295,9 @@ impl Avatar {
     /// # Errors
     /// The head or a hand is missing, or the user is not in a T-pose. The old calibration stays.
     pub fn calibrate(&mut self, frame: &TrackingFrame, mode: CalibrationMode) -> Result<(), Error> {
-        let inward = self.model().space().inward();
+        let to_internal = self.model().space().to_internal();
         let straighten_t_pose = self.instance.inputs.lock().tracking.config.straighten_t_pose;
-        let devices = frame.map(|target| target.converted(&inward));
+        let devices = frame.map(|target| target.converted(&to_internal));
         let calibration = Calibration::new(&devices, mode, straighten_t_pose)?;
         self.set_calibration(Some(calibration));
         Ok(())
@@ -315,13 +317,13 @@ impl Avatar {
     /// Fits the calibration to the current model and viewpoint, and restarts the solver, whose state belongs to the old
     /// fit.
     fn refit_calibration(&mut self) {
-        let model = &self.model().0;
+        let model = &self.model().prepared;
         let mut inputs = self.instance.inputs.lock();
         let view_offset = inputs.tracking.view_offset;
         inputs.tracking.fit = self.calibration.as_ref().and_then(|calibration| {
             let humanoid = model.rig.humanoid.as_ref()?;
             let body = model.body.as_ref()?;
-            Some(Fit::new(calibration, humanoid, &body.shape, view_offset.unwrap_or(humanoid.view)))
+            Some(CalibrationFit::new(calibration, humanoid, &body.shape, view_offset.unwrap_or(humanoid.view)))
         });
         inputs.tracking.restart();
         inputs.revision += 1;
@@ -334,11 +336,11 @@ impl Avatar {
     /// The model is not a humanoid, or the point is NaN, further from the head than the head is high, or below half
     /// that height.
     pub fn set_viewpoint(&mut self, position: Option<[f32; 3]>) -> Result<(), Error> {
-        let humanoid = self.model().0.rig.humanoid.as_ref();
+        let humanoid = self.model().prepared.rig.humanoid.as_ref();
         let humanoid = humanoid.ok_or_else(|| error!(InvalidArgument, "the avatar is no humanoid"))?;
-        let inward = self.model().space().inward();
+        let to_internal = self.model().space().to_internal();
         let head = humanoid.positions[HumanBone::Head];
-        let view_offset = position.map(|position| Vec3::from(inward.point(position)) - head);
+        let view_offset = position.map(|position| Vec3::from(to_internal.point(position)) - head);
         let head_height = humanoid.height_of_view(Vec3::ZERO);
         let is_near = view_offset.is_none_or(|offset| offset.length() < head_height && offset.y > -0.5 * head_height);
         ensure!(is_near, InvalidArgument, "the viewpoint is NaN or far from the head; give it in the model's own size");
@@ -351,8 +353,8 @@ impl Avatar {
 
     /// Returns the avatar's viewpoint and the transform of its play space, or `None` if the model is not a humanoid.
     pub fn viewpoint(&self) -> Option<Viewpoint> {
-        let rig = &self.model().0.rig;
-        let outward = self.model().space().outward();
+        let rig = &self.model().prepared.rig;
+        let to_host = self.model().space().to_host();
         let inputs = self.instance.inputs.lock();
         let solved = self.instance.last_solved();
         let humanoid = rig.humanoid.as_ref()?;
@@ -361,13 +363,13 @@ impl Avatar {
         let (solved_position, _) = solved.pose.view(rig, inputs.tracking.view_offset)?;
         Some(Viewpoint {
             // The scale may have changed since the pose was solved.
-            position: outward.point((solved_position * scale / solved.pose.scale).into()),
-            eye_height: inputs.tracking.model_eye_height(humanoid) * scale * outward.units,
+            position: to_host.point((solved_position * scale / solved.pose.scale).into()),
+            eye_height: inputs.tracking.model_eye_height(humanoid) * scale * to_host.units,
             play_scale: scale / inputs.tracking.user_scale(),
-            play_lift: inputs.tracking.lift() * outward.units,
+            play_lift: inputs.tracking.lift() * to_host.units,
             is_guessed: humanoid.is_view_guessed && inputs.tracking.view_offset.is_none(),
-            model_position: outward.point((humanoid.positions[HumanBone::Head] + view_offset).into()),
-            seat_offset: outward.transform(&solved.restraints.unwrap_or_default().seat_offset),
+            model_position: to_host.point((humanoid.positions[HumanBone::Head] + view_offset).into()),
+            seat_offset: to_host.transform(&solved.restraints.unwrap_or_default().seat_offset),
         })
     }
 }

@@ -89,7 +89,7 @@ impl WorldConfig {
 
     /// The scale at which the model reaches `max_eye_height`, or `None` if there is no limit.
     pub(super) fn max_scale(&self, model: &Model) -> Option<f32> {
-        (self.max_eye_height < f32::MAX).then(|| self.max_eye_height / model.0.figure.height)
+        (self.max_eye_height < f32::MAX).then(|| self.max_eye_height / model.prepared.measurements.height)
     }
 
     /// Checks a model's space, rating and joint count against these settings.
@@ -101,9 +101,9 @@ impl WorldConfig {
             SpaceMismatch,
             "the model was loaded in {loaded:?} space, but the world is in {space:?} space"
         );
-        if !model.0.is_trusted {
+        if !model.prepared.is_trusted {
             self.budget.admit(model.stats(), self.minimum_rating)?;
         }
-        self.skinning.admit_joints(model.joints().len())
+        self.skinning.ensure_joints_fit(model.joints().len())
     }
 }

@@ -21,7 +21,7 @@ use super::results::snapshot::Snapshot;
 use super::surroundings::Surroundings;
 use super::warner::Warner;
 use crate::error::Error;
-use crate::lod::{AvatarLodTier, Claim};
+use crate::lod::{AvatarLodTier, MeshRequest};
 use crate::model::Model;
 use crate::secondary::Hands;
 use crate::workers::Workers;
@@ -45,7 +45,7 @@ pub struct World {
     pub(super) publisher: Publisher,
     pub(super) events: Events,
     /// Scratch space for each frame's claims on the crowd's budget.
-    pub(super) claims: Vec<Claim>,
+    pub(super) claims: Vec<MeshRequest>,
     /// The hands of every full-detail avatar, gathered in each frame in which some springs can be touched.
     pub(super) hands: Hands,
 }
@@ -112,7 +112,7 @@ impl World {
         self.added_count += 1;
         let key = self.avatars.insert_with_key(|key| {
             let id = AvatarId { world: self.id, key };
-            let model = model.at(AvatarLodTier::FullMesh);
+            let model = model.at_tier(AvatarLodTier::FullMesh);
             let warner = Warner::new(id, &self.events.ignored_inputs);
             let identity = Identity { id, handle: 0, serial: self.added_count, model, model_swaps: 0, warner };
             Avatar::new(Instance::new(identity, &self.config, self.surroundings.origin))
@@ -148,7 +148,7 @@ impl World {
     pub fn set_model(&mut self, avatar: AvatarId, model: &Model) -> Result<(), Error> {
         self.admit(model)?;
         let avatar = self.avatars.get_mut(avatar.key_in(self.id)?).ok_or_else(removed_error)?;
-        let old_model = avatar.change_model(model.at(AvatarLodTier::FullMesh), &self.config);
+        let old_model = avatar.change_model(model.at_tier(AvatarLodTier::FullMesh), &self.config);
         self.publisher.record_roster_change(Some(old_model));
         // Between solve and finish, the solved pose belongs to the old model.
         if matches!(avatar.instance.state.progress, FrameProgress::Solved(_)) {

@@ -11,7 +11,7 @@ use super::results::state::AvatarState;
 use super::results::volumes::{Volume, VolumeKind, VolumeShape};
 use crate::error::Error;
 use crate::ik::TrackerRole;
-use crate::math::{Basis, Capsule, Transform, arc};
+use crate::math::{Basis, Capsule, Transform, shortest_arc};
 
 /// The length of an arm of the cross that marks a tracker or a target, in eye heights.
 const MARK_SIZE: f32 = 0.03;
@@ -73,7 +73,7 @@ impl World {
         let inputs = self.avatar(avatar)?.instance.inputs.lock();
         let state = self.publisher.current.avatar(avatar)?;
         let mut builder =
-            LineBuilder { outward: state.model().space().outward(), kind: DebugKind::Bone, lines: Vec::new() };
+            LineBuilder { to_host: state.model().space().to_host(), kind: DebugKind::Bone, lines: Vec::new() };
         builder.skeleton(state);
         builder.inputs(&inputs);
         for (kind, volume_kind) in [
@@ -96,7 +96,7 @@ impl World {
 /// Collects lines in the host's space. Its methods take world positions in the library's space, except for `skeleton`
 /// and `volume`, which take results in the host's.
 struct LineBuilder {
-    outward: Basis,
+    to_host: Basis,
     /// The kind of the lines that are added next.
     kind: DebugKind,
     lines: Vec<DebugLine>,
@@ -104,15 +104,15 @@ struct LineBuilder {
 
 impl LineBuilder {
     fn line(&mut self, start: Vec3, end: Vec3) {
-        let [start, end] = [start, end].map(|point| self.outward.point(point.into()));
+        let [start, end] = [start, end].map(|point| self.to_host.point(point.into()));
         self.lines.push(DebugLine { kind: self.kind, start, end });
     }
 
     fn skeleton(&mut self, state: &AvatarState) {
-        let inward = self.outward.inverse();
-        let root = inward.transform(&state.root());
+        let to_internal = self.to_host.inverse();
+        let root = to_internal.transform(&state.root());
         let joints: Vec<Vec3> =
-            state.bones().map(|bone| root.transform_point(inward.point(bone.translation).into())).collect();
+            state.bones().map(|bone| root.transform_point(to_internal.point(bone.translation).into())).collect();
         for (bone, &joint) in state.model().bones().iter().zip(&joints) {
             if let Some(parent) = bone.parent {
                 self.line(joints[parent as usize], joint);
@@ -122,7 +122,7 @@ impl LineBuilder {
 
     fn inputs(&mut self, inputs: &AvatarInputs) {
         let scale = inputs.scale();
-        let size = MARK_SIZE * inputs.model.0.figure.height * scale;
+        let size = MARK_SIZE * inputs.model.prepared.measurements.height * scale;
         self.kind = DebugKind::Tracker;
         let joints = inputs.tracked_joints();
         for joint in TrackerRole::ALL.iter().filter_map(|&role| joints.get(role)) {
@@ -146,14 +146,14 @@ impl LineBuilder {
     }
 
     fn volume(&mut self, volume: &Volume) {
-        let inward = self.outward.inverse();
-        let [start, end] = [volume.start, volume.end].map(|point| Vec3::from(inward.point(point)));
+        let to_internal = self.to_host.inverse();
+        let [start, end] = [volume.start, volume.end].map(|point| Vec3::from(to_internal.point(point)));
         if volume.shape == VolumeShape::Plane {
             let normal = (end - start).normalize_or(Vec3::Y);
             self.line(start, start + normal * PLANE_RADIUS);
-            self.circle(start, arc(Vec3::Y, normal), PLANE_RADIUS, 1.0);
+            self.circle(start, shortest_arc(Vec3::Y, normal), PLANE_RADIUS, 1.0);
         } else {
-            self.capsule(&Capsule { start, end, radius: volume.radius * inward.units });
+            self.capsule(&Capsule { start, end, radius: volume.radius * to_internal.units });
         }
     }
 
@@ -161,7 +161,7 @@ impl LineBuilder {
         if radius == 0.0 {
             return self.line(start, end);
         }
-        let axis_rotation = arc(Vec3::Y, (end - start).normalize_or(Vec3::Y));
+        let axis_rotation = shortest_arc(Vec3::Y, (end - start).normalize_or(Vec3::Y));
         for side in [Vec3::X, Vec3::Z, Vec3::NEG_X, Vec3::NEG_Z].map(|side| axis_rotation * side * radius) {
             self.line(start + side, end + side);
         }

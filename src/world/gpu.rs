@@ -16,8 +16,8 @@ use crate::lod::AvatarLodTier;
 use crate::mesh::span;
 use crate::model::Model;
 use crate::skinning::VertexLayout;
-use crate::skinning::gpu::own::{DeviceMemory, GpuDevice, OutputMemory, OwnSkinner, ReadBack};
-use crate::skinning::gpu::{GpuAddress, Job, PaletteStaging};
+use crate::skinning::gpu::wgpu_backend::{DeviceMemory, GpuDevice, OutputMemory, ReadBack, WgpuSkinner};
+use crate::skinning::gpu::{GpuAddress, GpuJob, PaletteStaging};
 use crate::workers::Workers;
 
 /// The tiers that have a mesh.
@@ -60,7 +60,7 @@ struct SkinTarget {
 }
 
 pub(super) struct GpuCrowd {
-    skinner: OwnSkinner,
+    skinner: WgpuSkinner,
     avatars: SecondaryMap<DefaultKey, AvatarOutputs>,
     /// This frame's targets. The vector is kept to reuse its memory.
     targets: Vec<SkinTarget>,
@@ -87,7 +87,7 @@ pub(super) fn not_skinned_error() -> Error {
 impl GpuCrowd {
     pub fn new(config: &WorldConfig) -> Result<Self> {
         Ok(Self {
-            skinner: OwnSkinner::new(config.skinning, config.gpu_format)?,
+            skinner: WgpuSkinner::new(config.skinning, config.gpu_format)?,
             avatars: SecondaryMap::new(),
             targets: Vec::new(),
         })
@@ -140,7 +140,7 @@ impl GpuCrowd {
             let staged_palette = snapshot.staged_palette(state, level).filter(|_| has_staged_palettes);
             let is_forced = repeat_count.is_some();
             let job = snapshot.gpu_job(state, level, mesh, output, is_forced)?;
-            Some(Job { staged_palette, ..job })
+            Some(GpuJob { staged_palette, ..job })
         };
         let failures = self.skinner.submit(targets.len(), &job, repeat_count.unwrap_or(1), workers)?.to_vec();
         for failure in failures {
@@ -165,7 +165,8 @@ impl GpuCrowd {
                 *avatar_outputs = AvatarOutputs { model_swaps: state.identity.model_swaps, ..AvatarOutputs::default() };
             }
             for (level, output) in avatar_outputs.outputs.iter_mut().enumerate() {
-                let is_showing = |tier: AvatarLodTier| state.weight(tier) > 0.0 && state.model().level(tier) == level;
+                let is_showing =
+                    |tier: AvatarLodTier| state.weight(tier) > 0.0 && state.model().mesh_level(tier) == level;
                 if !state.is_posed() || !MESH_TIERS.into_iter().any(is_showing) {
                     *output = None;
                 } else if let Some(output) = output {
@@ -191,7 +192,7 @@ impl GpuCrowd {
                 }
                 Err(cause) => {
                     // A lost device is no fault of this avatar's.
-                    self.device().check()?;
+                    self.device().ensure_not_lost()?;
                     self.fall_back_to_cpu(state, level, cause, events);
                 }
             }

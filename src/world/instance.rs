@@ -14,7 +14,7 @@ use super::results::pose::{PoseResult, ResultBuffers, WritableResult};
 use super::schedule::{Schedule, Workload};
 use crate::animation::GraphPlayer;
 use crate::ik::{Landings, TrackerRole};
-use crate::math::simd::{prefetch_all, prefetch_bytes};
+use crate::math::simd::{prefetch_bytes, prefetch_value};
 use crate::model::Model;
 use crate::secondary::{SpringState, TouchPoints};
 use crate::skeleton::Side;
@@ -102,7 +102,7 @@ impl Instance {
             schedule: Schedule::default(),
             touch_points: None,
             face: FaceState::default(),
-            springs: SpringState::new(&model.0.springs),
+            springs: SpringState::new(&model.prepared.springs),
             contacts: SpringContacts::default(),
         };
         let inputs = SharedInputs::new(&identity, origin);
@@ -117,7 +117,7 @@ impl Instance {
         inputs.tracking.max_scale = config.max_scale(&model);
         drop(inputs);
         self.state.results = ResultBuffers::new(&model, config);
-        self.state.springs = SpringState::new(&model.0.springs);
+        self.state.springs = SpringState::new(&model.prepared.springs);
         self.state.touch_points = None;
         self.state.contacts = SpringContacts::default();
         if let Some(graph) = &mut self.state.graph {
@@ -153,7 +153,7 @@ impl Instance {
             let placement = &mut self.state.schedule.placement;
             placement.steps.count(side);
             let in_world = placement.root.transform_point(landing);
-            let position = self.identity.model.space().outward().point(in_world.into());
+            let position = self.identity.model.space().to_host().point(in_world.into());
             events.push_footstep(Footstep { avatar, side, position });
         }
         if pending.lost_trackers != 0 {
@@ -169,7 +169,7 @@ impl Instance {
     /// it stands.
     #[cold]
     fn ground_under_foot(&self, side: Side) -> Vec3 {
-        let rig = &self.identity.model.0.rig;
+        let rig = &self.identity.model.prepared.rig;
         let schedule = &self.state.schedule;
         let foot = side.leg()[2];
         let Some(humanoid) = rig.humanoid.as_ref().filter(|_| schedule.workload != Workload::Unposed) else {
@@ -177,7 +177,7 @@ impl Instance {
         };
         let pose = self.last_solved().pose.extract(humanoid, &rig.hierarchy);
         let ankle = humanoid.position(pose.hips, Vec3::ZERO, &pose.model_rotations(), foot);
-        let ankle_height = humanoid.positions[foot].y - humanoid.build.sole;
+        let ankle_height = humanoid.positions[foot].y - humanoid.proportions.sole_height;
         (ankle - Vec3::Y * ankle_height) * schedule.placement.scale
     }
 
@@ -218,8 +218,8 @@ pub(super) fn prefetch_ahead_to_publish(upcoming: &mut [impl AsMut<Instance>]) {
     if let Some(Instance { state, .. }) = upcoming.get_mut(POINTEE_PREFETCH_DISTANCE).map(AsMut::as_mut) {
         match &state.progress {
             FrameProgress::AwaitingHands(result) => {
-                prefetch_all(&**result);
-                prefetch_all(&state.springs);
+                prefetch_value(&**result);
+                prefetch_value(&state.springs);
             }
             _ if state.schedule.workload != Workload::Unposed => {
                 prefetch_bytes(triomphe::Arc::heap_ptr(state.results.latest()).addr(), 1)
@@ -231,5 +231,5 @@ pub(super) fn prefetch_ahead_to_publish(upcoming: &mut [impl AsMut<Instance>]) {
 
 /// Matches a graph's tracks to a model's bones, morphs and expressions.
 pub(super) fn bind_graph(graph: &mut GraphPlayer, model: &Model) {
-    graph.bind(&model.0.rig, model.morphs().len(), |name| model.find_expression(name));
+    graph.bind(&model.prepared.rig, model.morphs().len(), |name| model.find_expression(name));
 }

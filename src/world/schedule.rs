@@ -11,9 +11,9 @@ use super::inputs::AvatarInputs;
 use super::inputs::face::Gaze;
 use super::inputs::source::AnimationSource;
 use crate::animation::WALK_STRIDE;
-use crate::lod::{AvatarLodTier, BillboardWalk, Claim, Details, LodTransition, Stance, select_lod_tier};
+use crate::lod::{ActiveDetails, AvatarLodTier, BillboardWalk, LodTransition, MeshRequest, Stance, select_lod_tier};
 use crate::math::Transform;
-use crate::model::USUAL_HEIGHT;
+use crate::model::REFERENCE_EYE_HEIGHT;
 use crate::rating::Metric;
 use crate::replication::StepCounts;
 
@@ -125,7 +125,7 @@ pub(super) enum SpringMode {
 struct PoseDependencies {
     revision: u64,
     workload: Workload,
-    details: Details,
+    details: ActiveDetails,
     /// `None` unless springs or a gaze target depend on the root and the wind.
     root_and_wind: Option<(Transform, Vec3)>,
 }
@@ -136,7 +136,7 @@ struct PoseDependencies {
 pub(super) struct Schedule {
     pub placement: WorldPlacement,
     pub workload: Workload,
-    details: Details,
+    details: ActiveDetails,
     /// The tier that distance alone calls for. `None` before the avatar's first update.
     tier_by_distance: Option<AvatarLodTier>,
     /// The most detailed tier that the crowd's budget allows.
@@ -166,12 +166,12 @@ impl Schedule {
         self.tier_by_distance.is_some()
     }
 
-    /// The distance from the eyes to the nearest camera, scaled for apparent size: an avatar of `USUAL_HEIGHT` at the
+    /// The distance from the eyes to the nearest camera, scaled for apparent size: an avatar of `REFERENCE_EYE_HEIGHT` at the
     /// returned distance looks as large as this one of `height`. Returns 0 with no cameras.
     fn lod_distance(placement: &WorldPlacement, height: f32, cameras: &[Vec3]) -> f32 {
         let eyes = placement.above(0.0) + Vec3::Y * height;
         let nearest = cameras.iter().map(|camera| camera.distance_squared(eyes)).reduce(f32::min);
-        nearest.map_or(0.0, |squared| squared.sqrt() * USUAL_HEIGHT / height)
+        nearest.map_or(0.0, |squared| squared.sqrt() * REFERENCE_EYE_HEIGHT / height)
     }
 
     fn tier_at(&self, distance: f32, config: &WorldConfig) -> AvatarLodTier {
@@ -185,13 +185,13 @@ impl Schedule {
         inputs: &AvatarInputs,
         cameras: &[Vec3],
         config: &WorldConfig,
-    ) -> Option<Claim> {
+    ) -> Option<MeshRequest> {
         if !inputs.is_seen {
             return None;
         }
         let mut placement = self.placement;
         placement.copy_root_and_scale(inputs);
-        let height = inputs.model.0.figure.drawn_height * placement.scale;
+        let height = inputs.model.prepared.measurements.drawn_height * placement.scale;
         let mut distance = Self::lod_distance(&placement, height, cameras);
         let tier = inputs.pinned_tier.unwrap_or(self.tier_at(distance, config));
         if tier > AvatarLodTier::Simplified {
@@ -201,10 +201,10 @@ impl Schedule {
         if height > MAX_CLAIMING_HEIGHT {
             distance = Self::lod_distance(&placement, MAX_CLAIMING_HEIGHT, cameras);
         }
-        Some(Claim {
+        Some(MeshRequest {
             avatar,
             tier,
-            has: if self.has_tier() { placement.lod.tier } else { AvatarLodTier::Dot },
+            current_tier: if self.has_tier() { placement.lod.tier } else { AvatarLodTier::Dot },
             is_pinned: inputs.pinned_tier.is_some(),
             distance,
             vertices: [0, 1].map(|level| inputs.model.geometry_at(level).vertices.len() as u32),
@@ -226,7 +226,7 @@ impl Schedule {
         self.placement.stance = stance;
         self.placement.copy_root_and_scale(inputs);
 
-        let drawn_height = inputs.model.0.figure.drawn_height * self.placement.scale;
+        let drawn_height = inputs.model.prepared.measurements.drawn_height * self.placement.scale;
         let distance = Self::lod_distance(&self.placement, drawn_height, cameras);
         let by_distance = self.tier_at(distance, config);
         let wanted_tier = inputs.pinned_tier.unwrap_or(by_distance.max(self.allowed_tier));
@@ -254,13 +254,19 @@ impl Schedule {
         if self.workload != Workload::Unposed {
             let goes_by_distance = inputs.pinned_tier.is_none() && wanted_tier == by_distance;
             let details = config.details.at(distance, self.details, config.lod.hysteresis);
-            self.details = if goes_by_distance { details } else { Details::default() };
+            self.details = if goes_by_distance { details } else { ActiveDetails::default() };
         }
 
         let commanded_speed =
             if let AnimationSource::Graph(graph) = &inputs.source { graph.commanded_speed() } else { 0.0 };
-        let height = inputs.model.0.figure.height * self.placement.scale;
-        self.walk.advance(position, height, commanded_speed / USUAL_HEIGHT, WALK_STRIDE / USUAL_HEIGHT, dt);
+        let height = inputs.model.prepared.measurements.height * self.placement.scale;
+        self.walk.advance(
+            position,
+            height,
+            commanded_speed / REFERENCE_EYE_HEIGHT,
+            WALK_STRIDE / REFERENCE_EYE_HEIGHT,
+            dt,
+        );
         self.placement.walking_row = self.walk.atlas_row();
     }
 
@@ -302,7 +308,7 @@ impl Schedule {
             config.budget.rate(Metric::SpringJoints, joints) >= config.minimum_rating
         };
         self.springs = match self.workload {
-            _ if inputs.model.0.springs.is_empty() || !inputs.behavior.springs || !is_within_budget() => {
+            _ if inputs.model.prepared.springs.is_empty() || !inputs.behavior.springs || !is_within_budget() => {
                 SpringMode::Off
             }
             _ if !self.moves(self.details.springs) => SpringMode::Held,
@@ -312,7 +318,7 @@ impl Schedule {
         self.has_contacts = inputs.behavior.floor || inputs.behavior.own_hands || inputs.has_active_actions();
     }
 
-    /// Whether the fingers, the eyes or the springs move. `is_near` is their field of `Details`: whether the avatar is
+    /// Whether the fingers, the eyes or the springs move. `is_near` is their field of `ActiveDetails`: whether the avatar is
     /// within their distance, or `None` to go by the workload.
     fn moves(&self, is_near: Option<bool>) -> bool {
         is_near.unwrap_or(self.workload == Workload::Full)

@@ -8,7 +8,7 @@ use super::id::{AvatarId, removed_error};
 use super::inputs::convert_transform;
 use super::surroundings::HostCollider;
 use crate::error::{Error, ensure};
-use crate::math::{Capsule, Transform, bounded};
+use crate::math::{Capsule, Transform, are_bounded};
 
 /// Setting the surroundings.
 impl World {
@@ -18,11 +18,11 @@ impl World {
     /// # Errors
     /// A position is not finite.
     pub fn set_cameras(&mut self, positions: &[[f32; 3]]) -> Result<(), Error> {
-        ensure!(bounded(positions.as_flattened()), InvalidArgument, "a camera's position is NaN or huge");
-        let inward = self.config.space.inward();
+        ensure!(are_bounded(positions.as_flattened()), InvalidArgument, "a camera's position is NaN or huge");
+        let to_internal = self.config.space.to_internal();
         let cameras = &mut self.surroundings.cameras;
         cameras.clear();
-        cameras.extend(positions.iter().map(|&position| Vec3::from(inward.point(position))));
+        cameras.extend(positions.iter().map(|&position| Vec3::from(to_internal.point(position))));
         Ok(())
     }
 
@@ -32,8 +32,8 @@ impl World {
     /// # Errors
     /// A number is not finite.
     pub fn set_wind(&mut self, wind: [f32; 3]) -> Result<(), Error> {
-        ensure!(bounded(&wind), InvalidArgument, "the wind is NaN or huge");
-        self.surroundings.wind = self.config.space.inward().point(wind).into();
+        ensure!(are_bounded(&wind), InvalidArgument, "the wind is NaN or huge");
+        self.surroundings.wind = self.config.space.to_internal().point(wind).into();
         Ok(())
     }
 
@@ -57,7 +57,7 @@ impl World {
     pub fn ride(&mut self, avatar: AvatarId, vehicle: Option<u32>) -> Result<(), Error> {
         let instance = &mut self.avatars.get_mut(avatar.key_in(self.id)?).ok_or_else(removed_error)?.instance;
         if let Some(vehicle_move) = instance.inputs.lock().board(vehicle, &self.surroundings.vehicles)? {
-            instance.state.springs.carry(&vehicle_move);
+            instance.state.springs.move_with_vehicle(&vehicle_move);
         }
         Ok(())
     }
@@ -75,19 +75,22 @@ impl World {
             HostCollider::MAX
         );
         let is_usable = |collider: &HostCollider| {
-            bounded(&collider.start) && bounded(&collider.end) && bounded(&[collider.radius]) && collider.radius >= 0.0
+            are_bounded(&collider.start)
+                && are_bounded(&collider.end)
+                && are_bounded(&[collider.radius])
+                && collider.radius >= 0.0
         };
         ensure!(
             colliders.iter().all(is_usable),
             InvalidArgument,
             "a collider is NaN or huge, or its radius is negative"
         );
-        let inward = self.config.space.inward();
+        let to_internal = self.config.space.to_internal();
         self.surroundings.colliders.clear();
         self.surroundings.colliders.extend(colliders.iter().map(|collider| Capsule {
-            start: inward.point(collider.start).into(),
-            end: inward.point(collider.end).into(),
-            radius: collider.radius * inward.units,
+            start: to_internal.point(collider.start).into(),
+            end: to_internal.point(collider.end).into(),
+            radius: collider.radius * to_internal.units,
         }));
         Ok(())
     }
@@ -98,8 +101,8 @@ impl World {
     /// # Errors
     /// The offset is not finite.
     pub fn shift_origin(&mut self, offset: [f32; 3]) -> Result<(), Error> {
-        ensure!(bounded(&offset), InvalidArgument, "the offset is NaN or huge");
-        let offset = Vec3::from(self.config.space.inward().point(offset));
+        ensure!(are_bounded(&offset), InvalidArgument, "the offset is NaN or huge");
+        let offset = Vec3::from(self.config.space.to_internal().point(offset));
         self.surroundings.shift_origin(offset);
         for Avatar { instance, .. } in self.avatars.values_mut() {
             instance.inputs.lock().shift_origin(offset);

@@ -4,12 +4,12 @@ use std::sync::{Arc, PoisonError, RwLock};
 
 use super::id::AvatarId;
 use super::results::snapshot::Snapshot;
-use crate::error::{Error, Grouped, Result, ensure, error};
+use crate::error::{Error, Result, WithCommas, ensure, error};
 use crate::lod::AvatarLodTier;
 use crate::model::Model;
 use crate::skinning::GpuSkinningConfig;
 use crate::skinning::gpu::vulkan::{VulkanMeshes, VulkanSkinner};
-use crate::skinning::gpu::{GpuAddress, GpuDispatch, GpuFailure, GpuFormat, Job, Planner, VulkanDevice, shaders};
+use crate::skinning::gpu::{GpuAddress, GpuDispatch, GpuFailure, GpuFormat, GpuJob, Planner, VulkanDevice, shaders};
 use crate::workers::Workers;
 
 /// The settings that a [`Skinner`] is created with.
@@ -182,20 +182,20 @@ impl Skinner {
     fn check_target(&mut self, snapshot: &Snapshot, mut target: GpuTarget) -> Result<GpuTarget> {
         let state = snapshot.avatar(target.avatar)?;
         state.prefetch();
-        let mesh = state.model().gpu_mesh_of(target.tier)?;
+        let mesh = state.model().gpu_mesh_for_tier(target.tier)?;
         let needed = self.planner.format.output_size(mesh.vertex_count()) as u64;
         ensure!(
             needed <= target.output_size,
             InvalidArgument,
             "the vertices need {} bytes, but output_size is {}",
-            Grouped(needed),
-            Grouped(target.output_size)
+            WithCommas(needed),
+            WithCommas(target.output_size)
         );
         if let Some(vulkan) = self.vulkan.as_ref().filter(|_| state.is_posed() && state.is_seen()) {
             ensure!(target.output.buffer != 0, InvalidArgument, "the output's buffer is null");
             target.mesh = vulkan.meshes.find_or_stage(&mesh)?;
         }
-        self.max_joints = self.max_joints.max(mesh.joints);
+        self.max_joints = self.max_joints.max(mesh.joint_count);
         Ok(target)
     }
 
@@ -224,11 +224,11 @@ impl Drop for Skinner {
 }
 
 /// Returns a function that gives the job for the target at an index, or `None` if that has nothing to skin.
-fn jobs<'a>(snapshot: &'a Snapshot, targets: &[Option<GpuTarget>]) -> impl Fn(usize) -> Option<Job<'a>> + Sync {
+fn jobs<'a>(snapshot: &'a Snapshot, targets: &[Option<GpuTarget>]) -> impl Fn(usize) -> Option<GpuJob<'a>> + Sync {
     move |index| {
         let target = targets[index].as_ref()?;
         let state = snapshot.avatar(target.avatar).ok()?;
-        snapshot.gpu_job(state, state.model().level(target.tier), target.mesh, target.output, target.force)
+        snapshot.gpu_job(state, state.model().mesh_level(target.tier), target.mesh, target.output, target.force)
     }
 }
 

@@ -123,7 +123,7 @@ impl World {
                 self.claims.push(claim);
             }
         }
-        self.config.crowd.share_out(&mut self.claims);
+        self.config.crowd.allocate(&mut self.claims);
         for claim in &self.claims {
             avatars[claim.avatar].instance.state.schedule.allowed_tier = claim.tier;
         }
@@ -133,7 +133,7 @@ impl World {
     fn job_size(&self) -> usize {
         let count = self.avatars.len();
         // A single thread gets a single job, so that no batch is cut short at the end of a job.
-        if self.workers.is_alone() {
+        if self.workers.is_single_threaded() {
             count.max(1)
         } else {
             (count / TARGET_JOB_COUNT).next_multiple_of(LANES).clamp(LANES, MAX_JOB_SIZE)

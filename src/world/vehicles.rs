@@ -36,7 +36,7 @@ impl Vehicles {
 
     pub fn shift_origin(&mut self, offset: Vec3) {
         for pose in self.0.values_mut() {
-            pose.shift(offset);
+            pose.translate(offset);
         }
     }
 

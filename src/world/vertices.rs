@@ -91,7 +91,7 @@ impl World {
 #[cfg(feature = "gpu")]
 impl World {
     /// The device of the GPU back end, while that is in use. All worlds share it.
-    pub fn gpu_device(&self) -> Option<&crate::skinning::gpu::own::GpuDevice> {
+    pub fn gpu_device(&self) -> Option<&crate::skinning::gpu::wgpu_backend::GpuDevice> {
         self.gpu.as_ref().map(GpuCrowd::device)
     }
 
@@ -105,7 +105,7 @@ impl World {
     pub fn gpu_vertices(&self, avatar: AvatarId, tier: AvatarLodTier) -> Result<wgpu::BufferSlice<'_>, Error> {
         let state = self.publisher.current.avatar(avatar)?;
         let gpu = self.gpu.as_ref().filter(|_| tier <= AvatarLodTier::Simplified).ok_or_else(not_skinned_error)?;
-        gpu.vertices(state, state.model().level(tier))
+        gpu.vertices(state, state.model().mesh_level(tier))
     }
 }
 

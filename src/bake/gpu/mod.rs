@@ -18,7 +18,7 @@ use crate::error::{Result, ensure, error};
 use crate::mesh::{MipChain, Texture, TextureSlot};
 use crate::raster::{Canvas, Sampler, to_bytes};
 use crate::shading::{Draw, MaterialConstants};
-use crate::skinning::gpu::own::GpuDevice;
+use crate::skinning::gpu::wgpu_backend::GpuDevice;
 
 /// A painter's renderer, which is created for its first picture and kept for the rest.
 pub(super) type SharedRenderer = Mutex<Option<Renderer>>;

@@ -6,7 +6,7 @@ use super::pipelines::Vertex;
 use crate::bake::scene::{Card, CardFace, PosedMesh};
 use crate::mesh::{SkinnedVertex, Wrap};
 use crate::raster::Sampler;
-use crate::skinning::gpu::own::GpuDevice;
+use crate::skinning::gpu::wgpu_backend::GpuDevice;
 
 /// Creates a buffer that holds `items`.
 pub(super) fn buffer<T: bytemuck::Pod>(gpu: &GpuDevice, items: &[T], usage: wgpu::BufferUsages) -> wgpu::Buffer {

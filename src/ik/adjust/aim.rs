@@ -12,7 +12,7 @@ use super::goals::Goal;
 use super::limbs::reach_arm;
 use super::posed::PosedBody;
 use crate::ik::fingers::hand_rotation;
-use crate::math::{Ramp, Spring, arc, yaw};
+use crate::math::{DampedSpring, Ramp, shortest_arc, yaw};
 use crate::skeleton::HumanBone::*;
 use crate::skeleton::Side;
 
@@ -55,7 +55,7 @@ const CAN_POINT: Ramp = Ramp(-0.75, -0.3);
 const THUMB_SIDE: Vec3 = vec3(-0.75, 0.65, 0.0);
 
 /// A smoothed model-space direction toward a goal. `None` while there is no goal.
-pub(super) type SmoothedDirection = Option<Spring<Vec3>>;
+pub(super) type SmoothedDirection = Option<DampedSpring<Vec3>>;
 
 /// Advances the smoothed direction from `origin` toward the goal. Returns it as a unit vector with the weight to give
 /// it, or `None` if there is no goal.
@@ -65,7 +65,7 @@ fn follow_goal(state: &mut SmoothedDirection, origin: Vec3, goal: Option<Goal>, 
         return None;
     };
     let to_goal = (goal.position - origin).normalize_or_zero();
-    let direction = state.get_or_insert(Spring::at(to_goal)).follow(to_goal, FOLLOW_SPRING_RATE, dt);
+    let direction = state.get_or_insert(DampedSpring::at(to_goal)).follow(to_goal, FOLLOW_SPRING_RATE, dt);
     Some((direction.normalize_or(Vec3::Z), goal.position_weight * HAS_DIRECTION.at(direction.length())))
 }
 
@@ -109,7 +109,7 @@ pub(super) fn point(
     let Some((direction, weight)) = follow_goal(state, shoulder, goal, dt) else { return 0.0 };
     let fade = weight * CAN_POINT.at(direction.dot(chest * (EASY_DIRECTION * side.mirror())));
 
-    let thumb_side = arc(chest * Vec3::Z, direction) * (chest * (THUMB_SIDE * side.mirror()));
+    let thumb_side = shortest_arc(chest * Vec3::Z, direction) * (chest * (THUMB_SIDE * side.mirror()));
     let rotation = hand_rotation(side, direction, thumb_side);
     let reach = POINTING_REACH * body.humanoid.arm_length(side) * (1.0 + body.stretch.arms[side as usize]);
     let position = shoulder + direction * reach + rotation * body.shape.arms[side as usize].palm;

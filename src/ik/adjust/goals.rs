@@ -57,7 +57,7 @@ impl TargetKind {
     pub(crate) const COUNT: usize = Self::ALL.len();
 
     /// Returns the kind for `side`. `self` must be a left kind.
-    pub(crate) fn on(self, side: Side) -> Self {
+    pub(crate) fn for_side(self, side: Side) -> Self {
         Self::ALL[self as usize + side as usize]
     }
 }

@@ -10,7 +10,7 @@ use super::posed::PosedBody;
 use crate::ik::arm::{MIDDLE_TWIST, SHRUG_ONSET, SHRUG_START_REACH, forearm_twist, shrug_rotation};
 use crate::ik::limb::{ARM, LEG, LimbKind, soften_reach};
 use crate::ik::two_bone;
-use crate::math::{Ramp, TINY, angle_about, frame, perpendicular, soft_positive, swing_twist};
+use crate::math::{MIN_LENGTH, Ramp, angle_about, perpendicular, rotation_from_y_z, soft_positive, swing_twist};
 use crate::skeleton::{HumanBone, Side};
 
 /// By the middle joint's distance from the limb's axis, in limb lengths: whether the limb is too straight for that
@@ -45,7 +45,7 @@ impl PosedLimb {
         let [upper, lower, end_bone] = self.bones;
         let [root, middle, end] = self.bones.map(|bone| body.position(bone));
         let lengths = [middle.distance(root), end.distance(middle)];
-        let length = (lengths[0] + lengths[1]).max(TINY);
+        let length = (lengths[0] + lengths[1]).max(MIN_LENGTH);
 
         let old_axis = (end - root).normalize_or(Vec3::NEG_Y);
         let middle_offset = (middle - root).reject_from_normalized(old_axis) / length;
@@ -69,7 +69,9 @@ impl PosedLimb {
         let old_reach = end.distance(root) / length;
         let reach = soften_reach(reach, self.kind.softness).max(reach.max(MIN_REACH).min(old_reach));
         let bend = two_bone::bend(lengths, axis * reach * length, pole);
-        let rotation = |old: Vec3, new: Vec3| frame(new, bend.hinge) * frame(old, old_pole.cross(old_axis)).inverse();
+        let rotation = |old: Vec3, new: Vec3| {
+            rotation_from_y_z(new, bend.hinge) * rotation_from_y_z(old, old_pole.cross(old_axis)).inverse()
+        };
         body.rotate(&[upper], rotation(middle - root, bend.middle));
         body.rotate(&[lower, end_bone], rotation(end - middle, bend.end - bend.middle));
     }
@@ -141,7 +143,7 @@ fn shrug_toward_target(body: &mut PosedBody<'_>, side: Side, wrist: Vec3) {
     let shoulder = body.position(upper);
     let length = body.humanoid.arm_length(side) * (1.0 + body.stretch.arms[index]);
     let excess =
-        |wrist: Vec3| soft_positive(wrist.distance(shoulder) / length.max(TINY) - SHRUG_START_REACH, SHRUG_ONSET);
+        |wrist: Vec3| soft_positive(wrist.distance(shoulder) / length.max(MIN_LENGTH) - SHRUG_START_REACH, SHRUG_ONSET);
     let distance = (excess(wrist) - excess(body.position(hand))).max(0.0) * length;
     let bone = body.rotations[clavicle] * body.humanoid.offset(upper);
     body.rotate(&[clavicle], shrug_rotation(bone, wrist - shoulder, distance));

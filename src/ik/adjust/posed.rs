@@ -40,7 +40,7 @@ impl<'a> PosedBody<'a> {
     /// A joint's model-space position, with the arms' stretch. A hand that has no arm is at the end of its virtual arm,
     /// and [`Self::palm`] gives where it really is.
     pub fn position(&self, bone: HumanBone) -> Vec3 {
-        let Some(side) = bone.lengthens_arm() else {
+        let Some(side) = bone.stretched_arm_side() else {
             return self.humanoid.position(self.hips, self.stretch.spine, &self.rotations, bone);
         };
         let parent = self.humanoid.parents[bone];

@@ -6,8 +6,8 @@ use super::aim::{SmoothedDirection, look, point};
 use super::goals::{Goal, Goals, TargetKind};
 use super::limbs::{reach_arm, reach_leg};
 use super::posed::PosedBody;
-use crate::ik::fingers::{FingerRig, Fingers};
-use crate::ik::seat::Seated;
+use crate::ik::fingers::{FingerInput, FingerRig};
+use crate::ik::seat::SeatedPose;
 use crate::ik::shape::volumes::BodyShape;
 use crate::ik::spine::{MIN_SPINE_FRACTION, SpineChain};
 use crate::skeleton::HumanBone::{Head, Hips};
@@ -25,15 +25,15 @@ pub(crate) struct AimState {
 
 /// The parts of a model that adjusting its poses needs.
 #[derive(Clone, Copy)]
-pub(crate) struct Adjuster<'a> {
+pub(crate) struct PoseAdjuster<'a> {
     pub humanoid: &'a Humanoid,
     pub shape: &'a BodyShape,
     pub hands: &'a [FingerRig; 2],
 }
 
-impl Adjuster<'_> {
+impl PoseAdjuster<'_> {
     /// Moves `pose` toward all of `goals`. `dt` is the seconds by which looking and pointing advance.
-    pub fn reach(&self, goals: &Goals, state: &mut AimState, dt: f32, pose: &mut HumanPose) {
+    pub fn apply_goals(&self, goals: &Goals, state: &mut AimState, dt: f32, pose: &mut HumanPose) {
         let mut body = PosedBody::new(self.humanoid, self.shape, pose);
         let before = body;
         move_trunk(&mut body, goals);
@@ -42,7 +42,7 @@ impl Adjuster<'_> {
         let have_hips_moved = goals.get(TargetKind::Hips).or(goals.get(TargetKind::Head)).is_some();
         let has_chest_moved = have_hips_moved || goals.get(TargetKind::Look).is_some();
         for side in Side::BOTH {
-            let goal = |left: TargetKind| goals.get(left.on(side));
+            let goal = |left: TargetKind| goals.get(left.for_side(side));
             if have_hips_moved {
                 // Put the foot back where it was before the hips moved.
                 let [_, _, foot, _] = side.leg();
@@ -60,16 +60,16 @@ impl Adjuster<'_> {
     }
 
     /// Seats a body that no tracked head drives.
-    pub fn sit(&self, seated: &Seated, pose: &mut HumanPose) {
+    pub fn sit(&self, seated: &SeatedPose, pose: &mut HumanPose) {
         let mut body = PosedBody::new(self.humanoid, self.shape, pose);
         body.move_rigidly(seated.view_offset.transform_point(body.hips).with_y(body.hips.y), seated.view_offset.quat());
         body.write(pose);
         let mut goals = Goals::default();
         goals.set(TargetKind::Hips, Goal::at(&seated.hips, seated.weight));
         for (side, foot) in Side::BOTH.into_iter().zip(&seated.feet) {
-            goals.set(TargetKind::LeftFoot.on(side), Goal::at(foot, seated.weight));
+            goals.set(TargetKind::LeftFoot.for_side(side), Goal::at(foot, seated.weight));
         }
-        self.reach(&goals, &mut AimState::default(), 0.0, pose);
+        self.apply_goals(&goals, &mut AimState::default(), 0.0, pose);
     }
 
     /// For each kind, the goal that `pose` already meets. It is `None` unless the kind is a hand, a foot or the hips.
@@ -84,7 +84,7 @@ impl Adjuster<'_> {
             return;
         }
         let mut pointing = *pose;
-        self.hands[side as usize].pose(&Fingers::Curls(POINTING_CURLS), 0.0, true, self.humanoid, &mut pointing);
+        self.hands[side as usize].pose(&FingerInput::Curls(POINTING_CURLS), 0.0, true, self.humanoid, &mut pointing);
         for bone in (0..POINTING_CURLS.len()).flat_map(|finger| side.finger(finger)) {
             pose.rotations[bone] = pose.rotations[bone].slerp(pointing.rotations[bone], weight);
         }

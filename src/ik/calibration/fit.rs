@@ -14,7 +14,7 @@ use crate::ik::config::BodyConfig;
 use crate::ik::overhang::Overhang;
 use crate::ik::shape::volumes::BodyShape;
 use crate::ik::tracking::{IkTarget, TrackerRole, TrackingFrame};
-use crate::math::{TINY, ahead, saturate};
+use crate::math::{MIN_LENGTH, heading_vector, saturate};
 use crate::skeleton::HumanBone::{Head, LeftHand, RightHand};
 use crate::skeleton::{Humanoid, Side};
 
@@ -75,13 +75,13 @@ impl ArmFit {
         let user_shoulder = wrist.with_x(center + (wrist.x - center) * HUMAN_SHOULDER);
         let wrist_offset = Vec3::X * side.sign() * PALM_LENGTH * span - shape.arms[side as usize].palm;
         let factor = |wrist: Vec3| {
-            let needed = wrist.distance(shoulder) / humanoid.arm_length(side).max(TINY);
+            let needed = wrist.distance(shoulder) / humanoid.arm_length(side).max(MIN_LENGTH);
             needed.clamp(1.0 - MAX_ARM_CHANGE, 1.0 + MAX_ARM_CHANGE)
         };
         Self {
             wrist_offset,
             shoulder_offset: user_shoulder - shoulder,
-            user_length: wrist.distance(user_shoulder).max(TINY),
+            user_length: wrist.distance(user_shoulder).max(MIN_LENGTH),
             length_factors: [factor(wrist), factor(wrist + wrist_offset)],
         }
     }
@@ -94,7 +94,7 @@ impl ArmFit {
 
 /// A calibration as it applies to one avatar.
 #[derive(Clone, Debug)]
-pub(crate) struct Fit {
+pub(crate) struct CalibrationFit {
     /// The user's metres in one model unit.
     pub scale: f32,
     /// What is added to every device's height, in the user's metres.
@@ -106,7 +106,7 @@ pub(crate) struct Fit {
     mounts: Vec<DeviceMount>,
 }
 
-impl Fit {
+impl CalibrationFit {
     /// Fits a calibration to an avatar. `view` is the offset from the avatar's head joint to its viewpoint.
     pub fn new(calibration: &Calibration, humanoid: &Humanoid, shape: &BodyShape, view: Vec3) -> Self {
         let rest = &humanoid.positions;
@@ -161,7 +161,7 @@ impl Fit {
     }
 
     /// Whether a device in this slot was calibrated.
-    pub fn follows(&self, slot: TrackerRole) -> bool {
+    pub fn has_device(&self, slot: TrackerRole) -> bool {
         self.mounts.iter().any(|mount| mount.slot == slot)
     }
 
@@ -208,7 +208,9 @@ impl DeviceMount {
     fn joint(&self, device: &IkTarget) -> IkTarget {
         let rotation = device.quat().zip(self.rotation).map(|(device, mount)| device * mount);
         let offset = match rotation {
-            Some(rotation) => rotation * self.offset + ahead(rotation).clamp_length_max(1.0) * self.upright_offset.z,
+            Some(rotation) => {
+                rotation * self.offset + heading_vector(rotation).clamp_length_max(1.0) * self.upright_offset.z
+            }
             None => Vec3::Y * self.offset.y,
         };
         let position = device.point() + offset + Vec3::Y * self.upright_offset.y;

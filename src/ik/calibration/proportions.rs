@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use crate::ik::tracking::{TrackerRole, TrackingFrame};
-use crate::math::TINY;
+use crate::math::MIN_LENGTH;
 use crate::skeleton::{HumanBone, Humanoid, Side, Skeleton};
 
 /// Whether a calibration can be used.
@@ -80,7 +80,7 @@ fn skeleton_proportions(humanoid: Option<&Humanoid>) -> Option<Proportions> {
     }
     let height = humanoid.positions[HumanBone::Head].y;
     let arm_span = humanoid.positions[left].distance(humanoid.positions[right]);
-    (height > TINY && arm_span > TINY).then_some(Proportions { height, arm_span })
+    (height > MIN_LENGTH && arm_span > MIN_LENGTH).then_some(Proportions { height, arm_span })
 }
 
 /// Returns the positions of the head, the left hand and the right hand, or why they make no T-pose. The frame's numbers

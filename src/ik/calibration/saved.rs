@@ -9,7 +9,7 @@ use super::roles;
 use super::t_pose::Straightening;
 use crate::error::{Error, Result, ensure, error};
 use crate::ik::tracking::{TrackerRole, TrackingFrame};
-use crate::math::{bounded, unit_quat, yaw};
+use crate::math::{are_bounded, unit_quat, yaw};
 use crate::skeleton::Side;
 
 /// The version of the JSON form.
@@ -273,7 +273,7 @@ impl Calibration {
         );
         for (index, device) in self.devices.iter().enumerate() {
             let is_usable =
-                bounded(&device.position) && device.rotation.is_none_or(|rotation| unit_quat(rotation).is_some());
+                are_bounded(&device.position) && device.rotation.is_none_or(|rotation| unit_quat(rotation).is_some());
             let is_new =
                 self.devices[..index].iter().all(|other| other.slot != device.slot && other.role != device.role);
             ensure!(

@@ -11,7 +11,7 @@ use std::ops::RangeInclusive;
 use glam::{Quat, Vec3, vec3};
 
 use super::grip::{HANDLE_DEPTH, back_of_hand};
-use crate::math::{Ramp, frame};
+use crate::math::{Ramp, rotation_from_y_z};
 use crate::skeleton::Side;
 
 /// How far an adult's shoulder joint is out to the side, in eye heights.
@@ -75,7 +75,7 @@ impl Straightening {
 fn hand_rotation(side: Side, grip: Quat, arm: Vec3) -> Option<Quat> {
     let back = back_of_hand(side, grip);
     // The palm's normal is known exactly. The fingers lie square to it, as near along the arm as that allows.
-    let hand = frame(back, arm) * frame(Vec3::Y, Vec3::X * side.sign()).inverse();
+    let hand = rotation_from_y_z(back, arm) * rotation_from_y_z(Vec3::Y, Vec3::X * side.sign()).inverse();
     let forward = hand.inverse() * grip * Vec3::Z;
     let grip_angle = forward.z.atan2(forward.x * side.sign());
     let roll = FRAC_PI_2 + (-back.y).atan2(-back.z);

@@ -19,8 +19,8 @@ use smallvec::SmallVec;
 use super::context::SolveContext;
 use super::posture::{FootTarget, Posture};
 use super::tracking::TrackerRole;
-use crate::math::dense::{Dense, Gru, MAX_BATCH, rectify, tanh};
-use crate::math::{ahead, approach, yaw};
+use crate::math::dense::{Dense, Gru, MAX_BATCH, relu, tanh};
+use crate::math::{heading_vector, smoothing_weight, yaw};
 use crate::skeleton::{HumanBone, Side};
 
 /// Ticks per second, as in training.
@@ -175,14 +175,14 @@ pub(super) fn run_queued_ticks<'a>(bodies: impl IntoIterator<Item = &'a mut Lear
 
     let features = &mut [[0.0; CELLS]; MAX_BATCH][..count];
     network.first.apply(&inputs, features);
-    rectify(features);
+    relu(features);
     network.memory.step::<CELLS, { 3 * CELLS }, MAX_BATCH>(features, &mut memories);
 
     let join = |(&memory, &features)| bytemuck::cast::<[[f32; CELLS]; 2], [f32; 2 * CELLS]>([memory, features]);
     let joined: SmallVec<[_; MAX_BATCH]> = memories.iter().zip(&*features).map(join).collect();
     let hidden = &mut [[0.0; HIDDEN]; MAX_BATCH][..count];
     network.second.apply(&joined, hidden);
-    rectify(hidden);
+    relu(hidden);
     let mut outputs = [[0.0; OUTPUTS]; MAX_BATCH];
     network.last.apply(hidden, &mut outputs);
 
@@ -195,7 +195,7 @@ pub(super) fn run_queued_ticks<'a>(bodies: impl IntoIterator<Item = &'a mut Lear
 impl LearnedPosture {
     /// Starts from this frame's trackers, and runs a first tick at once so that there is a posture.
     pub fn new(context: &SolveContext<'_>) -> Self {
-        let head_direction = ahead(context.head_rotation());
+        let head_direction = heading_vector(context.head_rotation());
         let now = sample_trackers(context, head_direction);
         let mut learned = Self {
             memory: [0.0; CELLS],
@@ -219,10 +219,11 @@ impl LearnedPosture {
         if context.dt <= 0.0 {
             return;
         }
-        let head_direction = ahead(context.head_rotation());
+        let head_direction = heading_vector(context.head_rotation());
         let mean = self.head_direction.midpoint(head_direction);
         self.head_direction = head_direction;
-        let now = sample_trackers(context, self.last_frame.ahead.lerp(mean, approach(context.dt, HEADING_SECONDS)));
+        let now =
+            sample_trackers(context, self.last_frame.ahead.lerp(mean, smoothing_weight(context.dt, HEADING_SECONDS)));
         let ticks = context.dt * TICK_RATE;
         self.phase += ticks;
         while self.phase >= 1.0 {
@@ -258,7 +259,7 @@ impl LearnedPosture {
     /// Builds the network's inputs for a tick.
     fn inputs(&self, context: &SolveContext<'_>, now: &TrackerSample) -> [f32; INPUTS] {
         let rest = &context.humanoid.positions;
-        let leg = context.build.leg;
+        let leg = context.proportions.leg_length;
         let facing = yaw(now.ahead);
         let into_heading = Quat::from_rotation_y(-facing);
         let velocity_of = |index: usize| {
@@ -279,7 +280,7 @@ impl LearnedPosture {
             };
             // The head gives its height against the T-pose's, and its velocity. The others are relative to the head.
             let (offset, velocity) = if role == TrackerRole::Head {
-                (Vec3::Y * (head.y + context.build.sole - origin.y), head_velocity)
+                (Vec3::Y * (head.y + context.proportions.sole_height - origin.y), head_velocity)
             } else {
                 let relative = velocity_of(index).map_or(Vec3::ZERO, |velocity| velocity - head_velocity);
                 (into_heading * (position - head) - (origin - rest[HumanBone::Head]), relative * RELATIVE_VELOCITY_GAIN)
@@ -317,7 +318,7 @@ impl LearnedPosture {
         let foot = |side: Side| {
             let start = FEET + FOOT_BOUNDS.len() * side as usize;
             let [x, z, lift, yaw, pitch, logit] = std::array::from_fn(|part| FOOT_BOUNDS[part] * outputs[start + part]);
-            let offset = vec3(x + STANCE_WIDENING * side.sign(), lift.max(0.0), z) * context.build.leg;
+            let offset = vec3(x + STANCE_WIDENING * side.sign(), lift.max(0.0), z) * context.proportions.leg_length;
             let contact = 0.5 + 0.5 * tanh(0.5 * logit);
             FootTarget { position: head.with_y(0.0) + heading * offset, yaw: facing + yaw, pitch, contact }
         };
@@ -339,7 +340,7 @@ impl LearnedPosture {
 /// A hand is measured from the user's shoulder and in their arm's length where those are known, as in training.
 fn reference_of(context: &SolveContext<'_>, role: TrackerRole) -> Option<(Vec3, f32)> {
     let humanoid = context.humanoid;
-    let leg = context.build.leg;
+    let leg = context.proportions.leg_length;
     let rest = |bone: HumanBone| humanoid.present[bone].then(|| humanoid.positions[bone]);
     let Some(side) = Side::BOTH.into_iter().find(|&side| role == TrackerRole::hand(side)) else {
         return Some((rest(role.bone())?, leg));

@@ -7,7 +7,7 @@ use serde::Deserialize;
 
 use super::*;
 use crate::ik::fade::FadedTrackers;
-use crate::ik::{BodyConfig, BodyInput, BodyShape, Ground, IkTarget, Surface, TrackingFrame};
+use crate::ik::{BodyConfig, BodyInput, BodyShape, Ground, IkTarget, TPoseMesh, TrackingFrame};
 use crate::math::Transform;
 use crate::skeleton::{Hierarchy, Humanoid, RigBone};
 
@@ -61,7 +61,7 @@ fn network_gives_what_the_training_script_does() {
     let humanoid = &humanoid(&reference.rest);
     let input = BodyInput {
         humanoid,
-        shape: &BodyShape::new(humanoid, &Surface::default()),
+        shape: &BodyShape::new(humanoid, &TPoseMesh::default()),
         arms: None,
         overhang: Default::default(),
         config: &BodyConfig::default(),

@@ -14,7 +14,7 @@ use std::sync::LazyLock;
 use fearless_simd::{dispatch, f32x16, prelude::*};
 use glam::{FloatExt, Vec2, Vec3, Vec3A, Vec3Swizzles};
 
-use crate::math::TINY;
+use crate::math::MIN_LENGTH;
 use crate::math::simd::Level;
 
 /// The number of rings. The first and the last have no radius, and close the ends.
@@ -73,7 +73,7 @@ impl RingStack {
     /// A stack whose radii are all zero, from the height of `base` up to `top`. `aspect` is the solid's width over its
     /// depth.
     pub fn empty(base: Vec3, top: f32, aspect: f32) -> Self {
-        let spacing = ((top - base.y) / (RINGS - 1) as f32).max(TINY);
+        let spacing = ((top - base.y) / (RINGS - 1) as f32).max(MIN_LENGTH);
         let z_scale = if aspect > 1.0 { aspect.min(MAX_Z_SCALE) } else { 1.0 };
         Self { base, spacing, z_scale, radii: [[0.0; SECTORS]; RINGS], widest: [0.0; RINGS - 1] }
     }
@@ -82,7 +82,7 @@ impl RingStack {
     pub fn of_ellipses(base: Vec3, top: f32, half_size: impl Fn(f32) -> Vec2) -> Self {
         let mut stack = Self::empty(base, top, 1.0);
         for ring in 1..RINGS - 1 {
-            let half_size = half_size(ring as f32 / (RINGS - 1) as f32).max(Vec2::splat(TINY));
+            let half_size = half_size(ring as f32 / (RINGS - 1) as f32).max(Vec2::splat(MIN_LENGTH));
             stack.radii[ring] = std::array::from_fn(|sector| (ray(sector) / half_size).length().recip());
         }
         stack.update_widest();
@@ -151,7 +151,7 @@ impl RingStack {
         // The normal is the gradient of `distance - surface_radius`.
         let outward = offset.with_y(0.0).normalize_or(Vec3::Z);
         let sideways = Vec3::new(-outward.z, 0.0, outward.x);
-        let arc_length = distance.max(surface_radius).max(TINY) * TAU / SECTORS as f32;
+        let arc_length = distance.max(surface_radius).max(MIN_LENGTH) * TAU / SECTORS as f32;
         let slope = (above - below) / self.spacing;
         let sideways_slope = (below_end - below_start).lerp(above_end - above_start, ring_t) / arc_length;
         let gradient = (outward - sideways * sideways_slope - Vec3::Y * slope) * scale;

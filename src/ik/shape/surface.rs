@@ -2,7 +2,7 @@
 
 use glam::{Affine3A, Vec3A};
 
-use crate::math::bounded;
+use crate::math::are_bounded;
 use crate::mesh::Geometry;
 use crate::skeleton::{HumanBone, Humanoid, Rig};
 
@@ -20,14 +20,14 @@ pub(super) struct VertexOwner {
 
 /// A mesh in the T-pose, in model space. The default has no vertices.
 #[derive(Default)]
-pub(crate) struct Surface<'a> {
+pub(crate) struct TPoseMesh<'a> {
     /// Each vertex's position, skinned by its heaviest joint alone.
     pub(super) points: Vec<Vec3A>,
     pub(super) owners: Vec<VertexOwner>,
     pub(super) triangles: &'a [[u32; 3]],
 }
 
-impl<'a> Surface<'a> {
+impl<'a> TPoseMesh<'a> {
     /// Poses a mesh in the T-pose. `geometry` is in the library's space, and `swinging` lists the bones that springs
     /// move.
     pub fn new(geometry: &'a Geometry, rig: &Rig, humanoid: &Humanoid, swinging: &[u32]) -> Self {
@@ -41,7 +41,7 @@ impl<'a> Surface<'a> {
         }
         let joint = |&(bone, inverse_bind): &(u32, Affine3A)| {
             let matrix = humanoid.t_pose_matrices[bone as usize] * inverse_bind;
-            let human = rig.carrier(bone).filter(|_| bounded(&matrix.to_cols_array()));
+            let human = rig.nearest_human_bone(bone).filter(|_| are_bounded(&matrix.to_cols_array()));
             let is_attached = human.is_some_and(|human| rig.map.get(human) != Some(bone));
             let human = human.map(|human| if human.is_face() { HumanBone::Head } else { human });
             (matrix, VertexOwner { bone: human, is_spring_driven: is_spring_driven[bone as usize], is_attached })

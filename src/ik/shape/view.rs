@@ -6,7 +6,7 @@
 use glam::{FloatExt, Vec3, Vec3A};
 
 use super::rings::RingStack;
-use super::surface::Surface;
+use super::surface::TPoseMesh;
 use super::volumes::BodyShape;
 use crate::math::Ramp;
 use crate::mesh::VertexDelta;
@@ -38,20 +38,21 @@ const MAX_DEPTH: f32 = 0.12;
 /// mesh. Returns `None` if the head has no mesh, or no face is found in it.
 pub(crate) fn guess_view<'a>(
     humanoid: &Humanoid,
-    surface: &Surface<'_>,
+    surface: &TPoseMesh<'_>,
     shape: &BodyShape,
     blink: impl Iterator<Item = &'a VertexDelta>,
 ) -> Option<Vec3> {
     let head = humanoid.positions[Head];
     let rings = shape.has_head_mesh.then_some(&shape.head)?;
-    let eyes = middle_of_lids(surface, blink).or_else(|| middle_of_face(rings, head, humanoid.build.sole))?;
+    let eyes =
+        middle_of_lids(surface, blink).or_else(|| middle_of_face(rings, head, humanoid.proportions.sole_height))?;
     let view = (eyes - head).with_x(0.0);
     Some(view.with_z(view.z.min(MAX_DEPTH * humanoid.height_of_view(view))))
 }
 
 /// The centroid of the head's vertices, each weighted by the square of how far the blink moves it. `None` if none
 /// moves.
-fn middle_of_lids<'a>(surface: &Surface<'_>, blink: impl Iterator<Item = &'a VertexDelta>) -> Option<Vec3> {
+fn middle_of_lids<'a>(surface: &TPoseMesh<'_>, blink: impl Iterator<Item = &'a VertexDelta>) -> Option<Vec3> {
     let mut sum = Vec3A::ZERO;
     let mut total = 0.0;
     for delta in blink.filter(|delta| surface.owners[delta.vertex as usize].bone == Some(Head)) {

@@ -9,8 +9,8 @@ use glam::{Vec2, Vec3, Vec3A};
 use super::capsules::fit_capsules;
 use super::hull::Hull;
 use super::rings::RingStack;
-use super::surface::{Surface, VertexOwner};
-use crate::math::{Capsule, TINY, smoothstep};
+use super::surface::{TPoseMesh, VertexOwner};
+use crate::math::{Capsule, MIN_LENGTH, smoothstep};
 use crate::skeleton::HumanBone::{self, *};
 use crate::skeleton::{Humanoid, PerBone, Side};
 
@@ -113,11 +113,11 @@ pub(crate) struct BodyShape {
 type BoneVertices = PerBone<Vec<Vec3A>>;
 
 impl BodyShape {
-    pub fn new(humanoid: &Humanoid, surface: &Surface<'_>) -> Self {
+    pub fn new(humanoid: &Humanoid, surface: &TPoseMesh<'_>) -> Self {
         let parts = group_by_bone(humanoid, surface);
         let [trunk, head] =
             fit_stacks(humanoid, surface).map(|stack| stack.filter(|stack| stack.coverage() > MIN_COVERAGE));
-        let fallback_crown = (FALLBACK_HEAD_RISE + FALLBACK_HEAD.y) * humanoid.build.torso;
+        let fallback_crown = (FALLBACK_HEAD_RISE + FALLBACK_HEAD.y) * humanoid.proportions.torso_length;
         Self {
             crown: Vec3::Y * parts[Head].iter().map(|point| point.y).reduce(f32::max).unwrap_or(fallback_crown),
             capsules: fit_capsules(humanoid, &parts),
@@ -133,7 +133,7 @@ impl BodyShape {
 }
 
 /// Sorts the rigid vertices by bone. The clavicles' go to the chest, and the fingers' are left out.
-fn group_by_bone(humanoid: &Humanoid, surface: &Surface<'_>) -> BoneVertices {
+fn group_by_bone(humanoid: &Humanoid, surface: &TPoseMesh<'_>) -> BoneVertices {
     let mut counts = PerBone::<usize>::default();
     for bone in surface.owners.iter().filter_map(|owner| owner.bone) {
         counts[bone] += 1;
@@ -152,7 +152,7 @@ fn group_by_bone(humanoid: &Humanoid, surface: &Surface<'_>) -> BoneVertices {
 }
 
 fn fit_hull(humanoid: &Humanoid, parts: &BoneVertices, bone: HumanBone) -> Hull {
-    Hull::around(&parts[bone], humanoid.positions[bone].y - humanoid.build.sole)
+    Hull::around(&parts[bone], humanoid.positions[bone].y - humanoid.proportions.sole_height)
 }
 
 /// Which stack a vertex is part of. A thigh closes the trunk's lowest rings. The first two values index arrays of both
@@ -176,11 +176,11 @@ fn region(bone: HumanBone) -> StackRegion {
 
 fn crotch_height(humanoid: &Humanoid) -> f32 {
     let hip = if humanoid.present[LeftUpperLeg] { LeftUpperLeg } else { Hips };
-    humanoid.positions[hip].y.min(humanoid.positions[Hips].y) - CROTCH_DROP * humanoid.build.torso
+    humanoid.positions[hip].y.min(humanoid.positions[Hips].y) - CROTCH_DROP * humanoid.proportions.torso_length
 }
 
 /// Fits the trunk's stack and the head's. Either is `None` if it has no vertices.
-fn fit_stacks(humanoid: &Humanoid, surface: &Surface<'_>) -> [Option<RingStack>; 2] {
+fn fit_stacks(humanoid: &Humanoid, surface: &TPoseMesh<'_>) -> [Option<RingStack>; 2] {
     let joints = [Hips, Head].map(|bone| Vec3A::from(humanoid.positions[bone]));
     let crotch = crotch_height(humanoid);
     let max_extent = MAX_EXTENT * humanoid.eye_height();
@@ -220,7 +220,7 @@ fn fit_stacks(humanoid: &Humanoid, surface: &Surface<'_>) -> [Option<RingStack>;
 /// Widens `stack` to hold the triangles of `region`. `regions` has each vertex's, and `crotch` is a height.
 fn enclose_region(
     stack: &mut RingStack,
-    surface: &Surface<'_>,
+    surface: &TPoseMesh<'_>,
     regions: &[StackRegion],
     region: StackRegion,
     crotch: f32,
@@ -244,7 +244,7 @@ fn enclose_region(
 /// An elliptical column from the crotch to the head, which narrows to a neck above the shoulders.
 fn fallback_trunk(humanoid: &Humanoid) -> RingStack {
     let rest = &humanoid.positions;
-    let torso = humanoid.build.torso;
+    let torso = humanoid.proportions.torso_length;
     let shoulder_width = rest[LeftUpperArm].distance(rest[RightUpperArm]);
     let half_width =
         FALLBACK_TRUNK_WIDTH * shoulder_width.clamp(MIN_SHOULDER_WIDTH * torso, MAX_SHOULDER_WIDTH * torso);
@@ -259,8 +259,8 @@ fn fallback_trunk(humanoid: &Humanoid) -> RingStack {
 
 /// An ellipsoid on the head joint.
 fn fallback_head(humanoid: &Humanoid) -> RingStack {
-    let half_size = FALLBACK_HEAD * humanoid.build.torso;
-    let center = humanoid.positions[Head] + Vec3::Y * FALLBACK_HEAD_RISE * humanoid.build.torso;
+    let half_size = FALLBACK_HEAD * humanoid.proportions.torso_length;
+    let center = humanoid.positions[Head] + Vec3::Y * FALLBACK_HEAD_RISE * humanoid.proportions.torso_length;
     RingStack::of_ellipses(center - Vec3::Y * half_size.y, center.y + half_size.y, |fraction| {
         Vec2::new(half_size.x, half_size.z) * (1.0 - (2.0 * fraction - 1.0).powi(2)).sqrt()
     })
@@ -277,7 +277,7 @@ fn joint_radius(humanoid: &Humanoid, parts: &BoneVertices, joint: HumanBone, lim
     let mut widest_squared = 0.0_f32;
     for (bone, span, fraction) in above.into_iter().chain(below) {
         let span = Vec3A::from(span);
-        let along = span / span.length_squared().max(TINY * TINY);
+        let along = span / span.length_squared().max(MIN_LENGTH * MIN_LENGTH);
         for &point in &parts[bone] {
             let t = point.dot(along);
             if (t - fraction).abs() < NEAR_JOINT {
@@ -289,7 +289,7 @@ fn joint_radius(humanoid: &Humanoid, parts: &BoneVertices, joint: HumanBone, lim
 }
 
 /// The mean of a hand's vertices, without those of what it holds. `None` if it has none.
-fn middle_of_hand(surface: &Surface<'_>, hand: HumanBone) -> Option<Vec3> {
+fn middle_of_hand(surface: &TPoseMesh<'_>, hand: HumanBone) -> Option<Vec3> {
     let vertices = surface.points.iter().zip(&surface.owners);
     let mut sum = Vec3A::ZERO;
     let mut count = 0.0_f32;
@@ -300,7 +300,7 @@ fn middle_of_hand(surface: &Surface<'_>, hand: HumanBone) -> Option<Vec3> {
     (count > 0.0).then(|| (sum / count).into())
 }
 
-fn fit_arm(humanoid: &Humanoid, surface: &Surface<'_>, parts: &BoneVertices, side: Side) -> ArmShape {
+fn fit_arm(humanoid: &Humanoid, surface: &TPoseMesh<'_>, parts: &BoneVertices, side: Side) -> ArmShape {
     let [_, _, lower_arm, hand] = side.arm();
     let middle_knuckle = side.finger(2)[0];
     let length = humanoid.arm_length(side);
@@ -323,7 +323,7 @@ fn fit_leg(humanoid: &Humanoid, parts: &BoneVertices, side: Side) -> LegShape {
     let length = humanoid.offset(lower_leg).length() + humanoid.offset(foot).length();
     // The limit keeps a joint's sphere well clear of the floor when the body stands.
     let radius = |joint: HumanBone, limits| {
-        let standing_height = humanoid.positions[joint].y - humanoid.build.sole;
+        let standing_height = humanoid.positions[joint].y - humanoid.proportions.sole_height;
         joint_radius(humanoid, parts, joint, limits, length).min(MAX_RADIUS_OVER_HEIGHT * standing_height)
     };
     LegShape {

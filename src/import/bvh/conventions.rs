@@ -7,7 +7,7 @@
 use glam::{Affine3A, Quat, Vec3};
 
 use super::motion::{BvhMotion, CENTIMETRE};
-use crate::math::arc;
+use crate::math::shortest_arc;
 use crate::model::{BvhOptions, RootPositions, UpAxis, Warnings};
 use crate::skeleton::{BodyPose, HumanoidMap};
 
@@ -51,7 +51,7 @@ pub(super) fn resolve(motion: &mut BvhMotion<'_>, map: &HumanoidMap, options: &B
     let up = options.up.unwrap_or_else(|| poses.likeliest_up_axis());
     motion.to_y_up = match up {
         UpAxis::NegativeY => Quat::from_rotation_x(std::f32::consts::PI),
-        _ => arc(up.direction(), Vec3::Y),
+        _ => shortest_arc(up.direction(), Vec3::Y),
     };
     if options.up.is_none() && up != UpAxis::Y {
         warnings.add(format_args!("by how its body stands, the BVH's up axis is {up}; {}", how_to_override("up")));

@@ -12,7 +12,7 @@ use self::motion::BvhMotion;
 use self::parse::Bvh;
 use crate::error::Result;
 use crate::model::{LoadBudget, LoadOptions, ModelData, Warnings};
-use crate::skeleton::{Guess, HumanBone, HumanoidMap};
+use crate::skeleton::{HumanBone, HumanoidGuess, HumanoidMap};
 
 /// Whether the text starts with `HIERARCHY`, or is cut short inside that word.
 pub(super) fn recognises(text: &str) -> bool {
@@ -37,8 +37,8 @@ pub(super) fn read(text: &str, options: &LoadOptions<'_>, budget: &LoadBudget) -
 
 /// Guesses the humanoid map and applies the host's corrections. The map is empty if the skeleton is not a person's.
 fn find_humanoid(motion: &BvhMotion<'_>, options: &LoadOptions<'_>, warnings: &mut Warnings) -> Result<HumanoidMap> {
-    let Guess { mut map, doubts } = Guess::new(&motion.first_frame_hierarchy()?, &[]);
-    map.correct(options.human_bones);
+    let HumanoidGuess { mut map, doubts } = HumanoidGuess::new(&motion.first_frame_hierarchy()?, &[]);
+    map.apply_overrides(options.human_bones);
     let is_in_range = map.entries().all(|(_, bone)| (bone as usize) < motion.bvh.joints.len());
     if !is_in_range || !map.has(HumanBone::Hips) || !map.has(HumanBone::Head) {
         warnings.add_no_humanoid();

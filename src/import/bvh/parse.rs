@@ -1,6 +1,6 @@
 //! Parses the text of a BVH file into joints and channel values. Keywords may be in any letter case.
 
-use crate::error::{Grouped, Result, ensure, error};
+use crate::error::{Result, WithCommas, ensure, error};
 use crate::model::{LoadBudget, LoadLimits, short_name};
 
 /// The memory charged for each channel value. At worst a joint has one channel, whose value becomes a time and a
@@ -99,7 +99,7 @@ impl<'a> Tokenizer<'a> {
 
     fn number(&mut self) -> Result<f32> {
         self.read("a number of a usable size", |word| {
-            word.parse().ok().filter(|&number| crate::math::bounded(&[number]))
+            word.parse().ok().filter(|&number| crate::math::are_bounded(&[number]))
         })
     }
 }
@@ -134,7 +134,7 @@ impl Bvh {
             value_count <= tokens.rest.len() / MIN_TEXT_BYTES_PER_VALUE,
             InvalidData,
             "the BVH is truncated: it is too short for its {} frames",
-            Grouped(frame_count as u64)
+            WithCommas(frame_count as u64)
         );
         budget.spend(value_count, BYTES_PER_VALUE, "the BVH's frames")?;
         let mut values = (0..value_count).map(|_| tokens.number()).collect::<Result<Vec<_>>>()?;

@@ -8,7 +8,7 @@ use gltf::json::validation::Checked::Valid;
 use gltf::json::{self as schema, Index};
 
 use super::{Document, item};
-use crate::error::{Grouped, Result, ensure, error};
+use crate::error::{Result, WithCommas, ensure, error};
 
 // The sets of component types that glTF allows for different uses.
 pub(super) const FLOAT: &[ComponentType] = &[F32];
@@ -174,7 +174,7 @@ impl Document<'_> {
             None => 0,
         };
         let overrun = offset.saturating_add(length).saturating_sub(bytes.len() as u64);
-        ensure!(overrun == 0, InvalidData, "{name} reads {} bytes past its buffer view", Grouped(overrun));
+        ensure!(overrun == 0, InvalidData, "{name} reads {} bytes past its buffer view", WithCommas(overrun));
         Ok(StridedElements { bytes: &bytes[offset as usize..], count: count as usize, stride, width, component })
     }
 

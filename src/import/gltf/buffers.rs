@@ -11,7 +11,7 @@ use serde_json::Value;
 
 use super::compression::CompressedView;
 use super::{container, item};
-use crate::error::{Grouped, Result, ensure, error};
+use crate::error::{Result, WithCommas, ensure, error};
 use crate::import::json::{LenientJson, typed_array};
 use crate::model::{LoadBudget, LoadLimits, short_name};
 
@@ -111,7 +111,7 @@ impl<'a> Buffers<'a> {
             overrun == 0,
             InvalidData,
             "buffer view {view} reads {} bytes past buffer {buffer}, which may be truncated",
-            Grouped(overrun)
+            WithCommas(overrun)
         );
         Ok(&bytes[offset as usize..][..length as usize])
     }

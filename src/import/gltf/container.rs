@@ -6,7 +6,7 @@ use std::borrow::Cow;
 use serde_json::Value;
 
 use super::extensions;
-use crate::error::{Grouped, Result, ensure, error};
+use crate::error::{Result, WithCommas, ensure, error};
 use crate::import::json;
 use crate::model::{LoadBudget, MAX_NAME_CHARS, short_name, shorten};
 
@@ -64,8 +64,8 @@ fn split_glb(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>)> {
         declared <= size,
         InvalidData,
         "the file is truncated: it has {} of {} bytes",
-        Grouped(size as u64),
-        Grouped(declared as u64)
+        WithCommas(size as u64),
+        WithCommas(declared as u64)
     );
     // The `gltf` crate subtracts the header's size from the length without checking for underflow.
     ensure!(

@@ -76,7 +76,7 @@ pub(super) fn generate(
     let mut corners = Corners::new(geometry, indices);
     for (missing, part) in parts {
         if missing.normals {
-            corners.flatten(part.clone());
+            corners.set_flat_normals(part.clone());
         }
         if let Some(uv_set) = missing.tangents
             && !corners.generate_tangents(part, uv_set, |steps| budget.take_steps(steps))

@@ -16,7 +16,7 @@ use super::skin::PaletteBuilder;
 use super::{Document, item, morph};
 use crate::error::Result;
 use crate::mesh::{
-    Geometry, Material, Mesh, Morph, SkinVertex, Submesh, VertexDelta, mend_normals, mend_tangents, span,
+    Geometry, Material, Mesh, Morph, SkinVertex, Submesh, VertexDelta, repair_normals, repair_tangents, span,
 };
 use crate::model::{LoadLimits, ModelData, Warnings, short_name};
 use crate::skeleton::{Hierarchy, Joint};
@@ -365,8 +365,8 @@ fn read_attributes(primitive: &TrianglePrimitive<'_>, triangles: &[[u32; 3]], ge
     append(&mut geometry.uvs, Some(primitive.uvs(0)?.unwrap_or_default()), &range, [0.0; 2]);
     append(&mut geometry.second_uvs, primitive.uvs(primitive.second_uv_set)?, &range, [0.0; 2]);
     append(&mut geometry.colors, primitive.colors()?, &range, [1.0; 4]);
-    mend_normals(&mut geometry.vertices[first..], triangles);
-    mend_tangents(&mut geometry.vertices[first..], &geometry.uvs[first..], triangles);
+    repair_normals(&mut geometry.vertices[first..], triangles);
+    repair_tangents(&mut geometry.vertices[first..], &geometry.uvs[first..], triangles);
     Ok(())
 }
 
@@ -374,7 +374,7 @@ fn read_attributes(primitive: &TrianglePrimitive<'_>, triangles: &[[u32; 3]], ge
 /// refuses such a position.
 fn zero_unusable_directions(delta: &mut VertexDelta) {
     for direction in [&mut delta.normal, &mut delta.tangent] {
-        if !crate::math::bounded(direction) {
+        if !crate::math::are_bounded(direction) {
             *direction = [0.0; 3];
         }
     }

@@ -7,7 +7,7 @@ use gltf::json::validation::Checked::Valid;
 use super::Document;
 use super::accessor::{Accessor, FLOAT, FLOAT_OR_QUANTIZED, FLOAT_OR_UNSIGNED, SMALL_UNSIGNED, UNSIGNED};
 use crate::error::{Result, ensure, error};
-use crate::math::bounded;
+use crate::math::are_bounded;
 use crate::mesh::{SkinVertex, strongest_influences};
 use crate::model::Warnings;
 
@@ -144,7 +144,7 @@ impl<'a> TrianglePrimitive<'a> {
         let first = out.len();
         let components = self.document.vector_components();
         let positions = self.positions.read::<f32, 3>()?;
-        ensure!(bounded(positions.as_flattened()), InvalidData, "{} holds a NaN or huge position", self.positions);
+        ensure!(are_bounded(positions.as_flattened()), InvalidData, "{} holds a NaN or huge position", self.positions);
         out.extend(positions.into_iter().map(|position| SkinVertex { position, ..SkinVertex::default() }));
         if let Some(normals) = self.attribute(Semantic::Normals, &[3], components)? {
             for (vertex, normal) in out[first..].iter_mut().zip(normals.read()?) {
@@ -182,7 +182,7 @@ impl<'a> TrianglePrimitive<'a> {
             let weights = weights
                 .ok_or_else(|| error!(InvalidData, "{} has JOINTS_{set} but no WEIGHTS_{set}", self.mesh_label))?;
             let values = weights.read::<f32, 4>()?;
-            ensure!(bounded(values.as_flattened()), InvalidData, "{weights} holds a NaN or huge weight");
+            ensure!(are_bounded(values.as_flattened()), InvalidData, "{weights} holds a NaN or huge weight");
             sets.push(InfluenceSet { joints: joints.read()?, weights: values });
         }
         Ok(sets)
@@ -240,7 +240,7 @@ impl<'a> TrianglePrimitive<'a> {
 /// Replaces each NaN or huge component with 0.
 fn zero_unusable<const N: usize>(mut values: Vec<[f32; N]>) -> Vec<[f32; N]> {
     for value in values.as_flattened_mut() {
-        if !bounded(&[*value]) {
+        if !are_bounded(&[*value]) {
             *value = 0.0;
         }
     }

@@ -6,7 +6,7 @@ use super::skin::PaletteBuilder;
 use super::{Document, extensions, item, material, mesh, texture};
 use crate::error::{Result, ensure, error};
 use crate::import::json::LenientJson;
-use crate::math::{Transform, bounded};
+use crate::math::{Transform, are_bounded};
 use crate::model::{ModelData, Warnings, short_name};
 use crate::skeleton::{Hierarchy, RigBone};
 
@@ -49,7 +49,11 @@ impl Document<'_> {
             let name = short_name(node.name.as_deref().unwrap_or(""));
             let rest = match &node.matrix {
                 Some(matrix) => {
-                    ensure!(bounded(matrix), InvalidData, "node {index} ({name:?}) has a NaN, infinite or huge matrix");
+                    ensure!(
+                        are_bounded(matrix),
+                        InvalidData,
+                        "node {index} ({name:?}) has a NaN, infinite or huge matrix"
+                    );
                     Transform::from_affine(&Affine3A::from_mat4(Mat4::from_cols_array(matrix)))
                 }
                 None => Transform {

@@ -7,7 +7,7 @@ use glam::{Affine3A, Mat4};
 use super::accessor::FLOAT;
 use super::{Document, item};
 use crate::error::{Result, ensure, error};
-use crate::math::{affine_rows, bounded};
+use crate::math::{affine_rows, are_bounded};
 use crate::skeleton::Joint;
 
 /// Collects the palette's distinct joints: first those of the skins, and then those that rigid meshes add.
@@ -52,7 +52,7 @@ impl PaletteBuilder {
                 matrices.len()
             );
             matrices = accessor.read()?;
-            ensure!(bounded(matrices.as_flattened()), InvalidData, "{accessor} holds a NaN or huge number");
+            ensure!(are_bounded(matrices.as_flattened()), InvalidData, "{accessor} holds a NaN or huge number");
         }
         let mut palette_indices = Vec::new();
         for (bone, matrix) in skin.joints.iter().zip(&matrices) {

@@ -2,7 +2,7 @@
 
 use bytemuck::Pod;
 
-use crate::error::{Grouped, Result, ensure, error};
+use crate::error::{Result, WithCommas, ensure, error};
 
 pub(super) const MAGIC: [u8; 8] = *b"\x89AAVATAR";
 const VERSION: u32 = 1;
@@ -73,8 +73,8 @@ impl<'a> ChunkReader<'a> {
             size == declared,
             InvalidData,
             "the file is {fault}: it has {} of {} bytes",
-            Grouped(size),
-            Grouped(declared)
+            WithCommas(size),
+            WithCommas(declared)
         );
         Ok(Self {
             file,
@@ -118,7 +118,7 @@ impl<'a> ChunkReader<'a> {
         let padded = usize::try_from(length).ok().and_then(|length| length.checked_next_multiple_of(ALIGNMENT));
         let bytes = padded.and_then(|padded| self.unread.split_off(..padded));
         let bytes =
-            bytes.ok_or_else(|| error!(InvalidData, "a chunk of {} bytes runs past the file", Grouped(length)))?;
+            bytes.ok_or_else(|| error!(InvalidData, "a chunk of {} bytes runs past the file", WithCommas(length)))?;
         Ok(Some((bytemuck::pod_read_unaligned(&header[..4]), &bytes[..length as usize])))
     }
 

@@ -14,7 +14,7 @@ use crate::error::{Result, ensure, error};
 use crate::lod::{BillboardAtlas, Framing};
 use crate::math::Space;
 use crate::model::{Caches, LoadBudget, LoadLimits, Model, ModelData, short_name};
-use crate::shading::block_bytes;
+use crate::shading::compressed_byte_count;
 
 const MANIFEST: Tag = *b"JSON";
 const VERTICES: Tag = *b"VERT";
@@ -45,12 +45,12 @@ impl Model {
     ///
     /// To replace a file safely, write these bytes to a temporary file beside it, and rename that.
     pub fn to_aavatar(&self) -> Vec<u8> {
-        let mut data = Cow::Borrowed(&self.0.data);
+        let mut data = Cow::Borrowed(&self.prepared.data);
         if self.space() != Space::Gltf {
-            data.to_mut().convert(&self.space().inward());
+            data.to_mut().convert(&self.space().to_internal());
         }
         let manifest = schema::write(&data);
-        let block_joints = self.0.skins[0].blocks.joint_lists();
+        let block_joints = self.prepared.skins[0].blocks.joint_lists();
         let atlas = data.atlas.get().map(atlas_chunk);
         let mut chunks = vec![(MANIFEST, &manifest[..])];
         for geometry in [&data.geometry].into_iter().chain(&data.simplified) {
@@ -137,7 +137,7 @@ fn read_contents<'a>(reader: &mut ArrayReader<'a, '_>) -> Result<(ModelData, Cac
         reader.chunks.take_caches([BLOCK_JOINTS, SEATED_ROW, COMPRESSED_IMAGES])?;
     budget.spend(blocks.len(), 1, "the compressed textures")?;
     for image in &mut data.compressed_images {
-        let length = usize::try_from(block_bytes(image.size)).unwrap_or(usize::MAX);
+        let length = usize::try_from(compressed_byte_count(image.size)).unwrap_or(usize::MAX);
         image.blocks = blocks.split_off(..length).unwrap_or_default().to_vec();
     }
     if let Some(atlas) = data.atlas.get_mut()

@@ -69,12 +69,12 @@ fn read_v0(vrm: &Value, document: &Document<'_>, scene: &mut Scene) -> Result<()
     view::read_v0(&vrm["firstPerson"], document, scene);
 
     // VRM 0.x faces -Z, as OpenXR does. `convert` does not touch the springs, the viewpoint or the clips.
-    let half_turn = Space::OpenXr.inward();
+    let half_turn = Space::OpenXr.to_internal();
     scene.data.convert(&half_turn);
-    scene.data.springs.turn(&half_turn);
+    scene.data.springs.convert_axes(&half_turn);
     scene.data.viewpoint = scene.data.viewpoint.map(|offset| half_turn.point(offset));
     for clip in &mut scene.data.clips {
-        clip.turn(&half_turn);
+        clip.convert_axes(&half_turn);
     }
     Ok(())
 }

@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use crate::error::Result;
 use crate::import::json::LenientJson;
-use crate::math::bounded;
+use crate::math::are_bounded;
 use crate::model::LoadBudget;
 use crate::secondary::{Collider, ColliderShape, LimitShape, Spring, SpringJoint, Springs, SwingLimit};
 use crate::skeleton::Hierarchy;
@@ -127,7 +127,7 @@ fn read_joints_v1(entries: &[Value], hierarchy: &Hierarchy, is_simulated: &mut [
         let (tail_bone, _) = pair[1];
         let model_to_bone = hierarchy.rest[bone as usize].inverse();
         let tail = model_to_bone.transform_point3a(hierarchy.rest[tail_bone as usize].translation).to_array();
-        if !bounded(&tail) || is_simulated[bone as usize] {
+        if !are_bounded(&tail) || is_simulated[bone as usize] {
             continue;
         }
         is_simulated[bone as usize] = true;

@@ -60,7 +60,7 @@ fn sample_curve(json: &Value) -> Option<[f32; CURVE_POINTS]> {
     let points: [f32; CURVE_POINTS] = std::array::from_fn(|point| value_at(time_of(point)));
     let is_identity =
         points.iter().enumerate().all(|(point, value)| (value - time_of(point)).abs() < IDENTITY_TOLERANCE);
-    (!is_identity && crate::math::bounded(&points)).then_some(points)
+    (!is_identity && crate::math::are_bounded(&points)).then_some(points)
 }
 
 /// The value at `time` of the cubic Hermite segment between two keys.

@@ -173,7 +173,7 @@ impl SampleShader {
         // Without a matcap binding, `matcap_uv` returns a point of the unit disc, which suits any material's matcap.
         let mut material = material.clone();
         material.textures.remove(&TextureSlot::Matcap);
-        Self { constants: MaterialConstants::new(&material, &Space::Gltf.outward()), draw }
+        Self { constants: MaterialConstants::new(&material, &Space::Gltf.to_host()), draw }
     }
 
     /// Returns sRGB with straight alpha. A pixel that is discarded or not finite is transparent black.

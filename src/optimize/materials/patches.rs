@@ -76,7 +76,7 @@ pub(super) struct AtlasLayout {
 
 /// The UV set in which a material's patches lie: that of its first texture other than the matcap.
 pub(super) fn uv_set(material: &Material) -> u32 {
-    material.moving_textures().next().map_or(0, |(_, binding)| binding.uv_set)
+    material.uv_transformed_textures().next().map_or(0, |(_, binding)| binding.uv_set)
 }
 
 /// The texels that a texture has for each unit of a mesh's UV.
@@ -137,7 +137,8 @@ fn uv_islands(
     let data = &draft.data;
     let material = &data.materials[material_index];
     let set = uv_set(material);
-    let bindings = || material.moving_textures().map(|(_, binding)| binding).filter(|binding| binding.uv_set == set);
+    let bindings =
+        || material.uv_transformed_textures().map(|(_, binding)| binding).filter(|binding| binding.uv_set == set);
     let full_density = bindings().map(|binding| texel_density(binding, data)).fold(Vec2::ZERO, Vec2::max);
     let repeats = bindings().all(|binding| {
         binding.uv_matrix().matrix2 == glam::Mat2::IDENTITY

@@ -21,14 +21,14 @@ const MIN_LIMB_RATIO: f32 = 0.75;
 
 /// A guessed humanoid map.
 #[derive(Default)]
-pub(crate) struct Guess {
+pub(crate) struct HumanoidGuess {
     /// Empty unless hips, a head and a pair of arms or legs were found.
     pub map: HumanoidMap,
     /// Reasons why the map may be wrong, each worded as the end of a sentence.
     pub doubts: Vec<String>,
 }
 
-impl Guess {
+impl HumanoidGuess {
     /// Guesses the map of a rig, which may be in any pose, and may be an animal.
     ///
     /// `carries_skin` says for each bone whether it moves a vertex, or is empty if that is not known.

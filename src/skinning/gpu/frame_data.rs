@@ -5,7 +5,7 @@
 //! bus.
 
 use super::plan::{AVATAR_VEC4S, BATCH_VEC4S, PlanEntry};
-use super::{Job, Planner, UploadMemory, VEC4_BYTES};
+use super::{GpuJob, Planner, UploadMemory, VEC4_BYTES};
 use crate::workers::Workers;
 
 // These match the shader's constants of the same names.
@@ -23,7 +23,7 @@ impl Planner {
     /// the plan was made with.
     pub fn write_data<'a>(
         &mut self,
-        job: &(impl Fn(usize) -> Option<Job<'a>> + Sync),
+        job: &(impl Fn(usize) -> Option<GpuJob<'a>> + Sync),
         mut out: UploadMemory<'_>,
         workers: &Workers,
     ) {
@@ -38,7 +38,7 @@ impl Planner {
     }
 
     /// Writes the records of the batches and the avatars, and sets each entry's `pose_offset`.
-    fn write_records<'a>(&mut self, job: &impl Fn(usize) -> Option<Job<'a>>, out: &mut UploadMemory<'_>) {
+    fn write_records<'a>(&mut self, job: &impl Fn(usize) -> Option<GpuJob<'a>>, out: &mut UploadMemory<'_>) {
         let planar_flag = if self.format.planar { PLANAR } else { 0 };
         let packed_flag = if self.format.packed { PACKED } else { 0 };
         let format = planar_flag | packed_flag;
@@ -77,7 +77,7 @@ impl Planner {
 }
 
 /// Writes each entry's palette, unless it is staged, and its morph weights, if any is active.
-fn write_poses<'a>(entries: &[PlanEntry], job: &impl Fn(usize) -> Option<Job<'a>>, out: &mut UploadMemory<'_>) {
+fn write_poses<'a>(entries: &[PlanEntry], job: &impl Fn(usize) -> Option<GpuJob<'a>>, out: &mut UploadMemory<'_>) {
     let entries = entries.iter().filter(|entry| entry.pose.total() > 0);
     let mut jobs = entries.filter_map(|entry| Some((entry, job(entry.job)?))).peekable();
     while let Some((entry, job)) = jobs.next() {

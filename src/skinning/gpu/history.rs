@@ -11,7 +11,7 @@ const RESET: u32 = 4;
 
 /// Identifies a version of an avatar's skinned vertices.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Stamp {
+pub(crate) struct VertexStamp {
     /// Identifies the avatar and the meshes that it shows. Vertices with different subjects are unrelated.
     pub subject: [u64; 4],
     /// Changes whenever the palette or the morph weights do.
@@ -24,7 +24,7 @@ pub(crate) struct Stamp {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct OutputContents {
     pub output: GpuAddress,
-    pub stamp: Stamp,
+    pub stamp: VertexStamp,
     /// Whether the previous positions equal the current ones.
     pub is_at_rest: bool,
 }
@@ -33,7 +33,12 @@ impl OutputContents {
     /// Decides how to bring an output from `before` to `stamp`. Returns its new contents, and the shader's flags for
     /// previous positions, or `None` if it needs no skinning. `has_previous` says whether the format has previous
     /// positions.
-    pub fn after(before: Option<&Self>, output: GpuAddress, stamp: Stamp, has_previous: bool) -> (Self, Option<u32>) {
+    pub fn after(
+        before: Option<&Self>,
+        output: GpuAddress,
+        stamp: VertexStamp,
+        has_previous: bool,
+    ) -> (Self, Option<u32>) {
         let (is_at_rest, flags) = match before.filter(|before| before.stamp.subject == stamp.subject) {
             // Unknown or unrelated contents have no motion to show.
             None => (true, Some(RESET)),

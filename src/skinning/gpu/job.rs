@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{GpuAddress, GpuMesh, Stamp, VERTEX_ALIGNMENT};
+use super::{GpuAddress, GpuMesh, VERTEX_ALIGNMENT, VertexStamp};
 use crate::mesh::shown_runs;
 use crate::skinning::{Deformation, GpuSkinningConfig};
 
@@ -12,12 +12,12 @@ const WEIGHTS_PER_VEC4: usize = 4;
 
 /// A request to skin one LOD tier of one avatar.
 #[derive(Clone, Copy)]
-pub(crate) struct Job<'a> {
+pub(crate) struct GpuJob<'a> {
     pub mesh: GpuMesh<'a>,
     pub deformation: Deformation<'a>,
     /// Whether each of the geometry's meshes is shown, or `None` if all are. Hidden meshes are not skinned.
     pub shown: Option<&'a [bool]>,
-    pub stamp: Stamp,
+    pub stamp: VertexStamp,
     /// Where the serialised mesh is on the device.
     pub mesh_address: GpuAddress,
     /// Where the skinned vertices go.
@@ -46,7 +46,7 @@ impl PoseSize {
     }
 }
 
-impl Job<'_> {
+impl GpuJob<'_> {
     pub(super) fn pose_size(&self) -> PoseSize {
         let morphs = self.deformation.morphs;
         let morph_count = if morphs.any_active { morphs.weights.len() } else { 0 };

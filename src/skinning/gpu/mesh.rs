@@ -15,7 +15,7 @@ pub(crate) struct GpuMesh<'a> {
     pub geometry: &'a Geometry,
     pub skin: &'a Skin,
     /// The number of joints in the model's palette.
-    pub joints: usize,
+    pub joint_count: usize,
 }
 
 const HEADER_VEC4S: usize = 2;
@@ -84,7 +84,7 @@ impl GpuMesh<'_> {
         write_at(0, cast_slice(&[self.fingerprint(), group_starts as u32, groups as u32, patches as u32]));
         write_at(1, cast_slice(&[morphs.rows_per_patch as u32, active_mask_vec4s as u32, 0, 0]));
 
-        let mut palette_index_of_joint = vec![0; self.joints];
+        let mut palette_index_of_joint = vec![0; self.joint_count];
         for (palette_index, &joint) in (0..=u16::MAX).zip(&self.skin.used_joints) {
             palette_index_of_joint[usize::from(joint)] = palette_index;
         }

@@ -1,11 +1,11 @@
 //! Skinning on a GPU, with the compute shader in `shaders/skin.wgsl`.
 //!
-//! The [`Planner`] turns a frame's [`Job`]s into a *plan*: a few dispatches, and the data that they read. Planning
+//! The [`Planner`] turns a frame's [`GpuJob`]s into a *plan*: a few dispatches, and the data that they read. Planning
 //! needs no device. A plan is then executed by one of:
 //!
 //! - the host, with its own graphics API;
 //! - `vulkan`, on the host's Vulkan device;
-//! - `own`, on a wgpu device that the library opens.
+//! - `wgpu_backend`, on a wgpu device that the library opens.
 
 mod dispatch;
 mod format;
@@ -13,8 +13,6 @@ mod frame_data;
 mod history;
 mod job;
 mod mesh;
-#[cfg(feature = "gpu")]
-pub(crate) mod own;
 mod plan;
 mod pool;
 mod self_test;
@@ -25,13 +23,15 @@ mod staging;
 mod store;
 mod upload_memory;
 pub(crate) mod vulkan;
+#[cfg(feature = "gpu")]
+pub(crate) mod wgpu_backend;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub use self::dispatch::{GpuAddress, GpuBinding, GpuDispatch, GpuFailure};
 pub use self::format::{GpuFormat, GpuLayout};
-pub(crate) use self::history::Stamp;
-pub(crate) use self::job::Job;
+pub(crate) use self::history::VertexStamp;
+pub(crate) use self::job::GpuJob;
 pub(crate) use self::mesh::GpuMesh;
 pub(crate) use self::plan::Planner;
 pub use self::self_test::GpuSelfTest;

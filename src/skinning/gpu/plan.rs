@@ -10,10 +10,10 @@
 use super::history::OutputContents;
 use super::job::PoseSize;
 use super::{
-    BINDING_ALIGNMENT, BINDING_LIMIT_RANGE, GpuAddress, GpuBinding, GpuDispatch, GpuFailure, GpuFormat, GpuMesh, Job,
-    Stamp, VEC4_BYTES,
+    BINDING_ALIGNMENT, BINDING_LIMIT_RANGE, GpuAddress, GpuBinding, GpuDispatch, GpuFailure, GpuFormat, GpuJob,
+    GpuMesh, VEC4_BYTES, VertexStamp,
 };
-use crate::error::{Grouped, Result, ensure, error};
+use crate::error::{Result, WithCommas, ensure, error};
 use crate::skinning::dispatch::MAX_WORKGROUPS;
 use crate::skinning::{GpuSkinningConfig, SkinningMethod};
 
@@ -59,7 +59,7 @@ pub(super) struct PlanEntry {
     pub group_size: usize,
     /// The byte offset of the pose in the plan's data. It is set when the records are written.
     pub pose_offset: usize,
-    stamp: Stamp,
+    stamp: VertexStamp,
     is_forced: bool,
     /// The address of the job's `Skin`, which is used only to compare identities.
     skin_address: usize,
@@ -93,8 +93,8 @@ fn ensure_size_bindable(name: &str, size: u64, max_bytes: u64) -> Result<()> {
         size <= max_bytes,
         LimitExceeded,
         "the {name} needs {} bytes, more than the device can bind, which is {}",
-        Grouped(size),
-        Grouped(max_bytes)
+        WithCommas(size),
+        WithCommas(max_bytes)
     );
     Ok(())
 }
@@ -153,7 +153,7 @@ impl Planner {
     ///
     /// # Errors
     /// Two outputs overlap.
-    pub fn plan<'a>(&mut self, count: usize, job: &impl Fn(usize) -> Option<Job<'a>>) -> Result<()> {
+    pub fn plan<'a>(&mut self, count: usize, job: &impl Fn(usize) -> Option<GpuJob<'a>>) -> Result<()> {
         self.entries.clear();
         self.dispatches.clear();
         self.failures.clear();
@@ -197,7 +197,7 @@ impl Planner {
 
     /// Returns `last` if it is for the same mesh, fully shown. Otherwise measures the job's mesh, and fails if the
     /// device cannot bind it.
-    fn mesh_sizes(&self, job: &Job<'_>, last: Option<MeshSizes>) -> Result<MeshSizes> {
+    fn mesh_sizes(&self, job: &GpuJob<'_>, last: Option<MeshSizes>) -> Result<MeshSizes> {
         let skin_address = std::ptr::from_ref(job.mesh.skin).addr();
         let shows_all_meshes = job.shown.is_none();
         if let Some(last) =
@@ -217,7 +217,7 @@ impl Planner {
 
     /// Adds an entry for a job, unless the job shows no vertex.
     #[inline]
-    fn add_entry(&mut self, index: usize, job: &Job<'_>, last_sizes: &mut Option<MeshSizes>) -> Result<()> {
+    fn add_entry(&mut self, index: usize, job: &GpuJob<'_>, last_sizes: &mut Option<MeshSizes>) -> Result<()> {
         let sizes = self.mesh_sizes(job, *last_sizes)?;
         *last_sizes = Some(sizes);
         let output = self.region("output", GpuBinding { start: job.output, size: sizes.output_bytes })?;
@@ -290,7 +290,12 @@ impl Planner {
 
     /// Forms a group from the entries at `first` and after, and adds it to a dispatch. Returns the number of entries in
     /// the group. `leader` is the job of the entry at `first`.
-    fn add_group<'a>(&mut self, first: usize, leader: &Job<'a>, job: &impl Fn(usize) -> Option<Job<'a>>) -> usize {
+    fn add_group<'a>(
+        &mut self,
+        first: usize,
+        leader: &GpuJob<'a>,
+        job: &impl Fn(usize) -> Option<GpuJob<'a>>,
+    ) -> usize {
         let leader_entry = self.entries[first];
         let mut batches = 0;
         let mut max_batch_vertices = 0;

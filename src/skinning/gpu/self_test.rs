@@ -6,7 +6,7 @@
 use glam::{Affine3A, Quat, Vec3};
 
 use super::shaders::WORKGROUP_SIZE;
-use super::{BINDING_LIMIT_RANGE, GpuAddress, GpuDispatch, GpuFormat, GpuMesh, Job, Planner, Stamp};
+use super::{BINDING_LIMIT_RANGE, GpuAddress, GpuDispatch, GpuFormat, GpuJob, GpuMesh, Planner, VertexStamp};
 use crate::error::{Error, ensure};
 use crate::mesh::{Geometry, Morph, SkinVertex, SkinnedVertex, VertexDelta, strongest_influences};
 use crate::skinning::layout::SNORM_ONE;
@@ -174,7 +174,7 @@ impl GpuSelfTest {
     }
 
     pub(super) fn mesh(&self) -> GpuMesh<'_> {
-        GpuMesh { geometry: &self.geometry, skin: &self.skin, joints: JOINTS.into() }
+        GpuMesh { geometry: &self.geometry, skin: &self.skin, joint_count: JOINTS.into() }
     }
 
     pub(super) fn avatar_count(&self) -> usize {
@@ -191,14 +191,18 @@ impl GpuSelfTest {
     }
 
     /// A function that returns each avatar's job, with the outputs end to end from `output` on.
-    pub(super) fn jobs<'a>(&'a self, mesh: GpuAddress, output: GpuAddress) -> impl Fn(usize) -> Option<Job<'a>> + Sync {
+    pub(super) fn jobs<'a>(
+        &'a self,
+        mesh: GpuAddress,
+        output: GpuAddress,
+    ) -> impl Fn(usize) -> Option<GpuJob<'a>> + Sync {
         let stride = self.format.output_size(VERTICES as u32);
         move |avatar| {
-            Some(Job {
+            Some(GpuJob {
                 mesh: self.mesh(),
                 deformation: self.deformation(avatar),
                 shown: None,
-                stamp: Stamp::default(),
+                stamp: VertexStamp::default(),
                 mesh_address: mesh,
                 output: GpuAddress { offset: output.offset + (avatar * stride) as u64, ..output },
                 is_forced: true,

@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use super::context::FrameContext;
 use crate::math::lanes::LANES;
-use crate::math::simd::prefetch_all;
+use crate::math::simd::prefetch_value;
 use crate::model::Model;
 use crate::world::identity::Identity;
 use crate::world::inputs::AvatarInputs;
@@ -51,7 +51,7 @@ pub(super) fn for_each_batch<'a>(
         prefetch_ahead(avatars);
         let mut inputs = inputs.lock();
         if let Some(out) = prepare(identity, &mut inputs, state) {
-            prefetch_all(&*out);
+            prefetch_value(&*out);
             inputs.prefetch_for_posing();
             batch.push(Lane { model: &identity.model, inputs, state, out });
         } else {

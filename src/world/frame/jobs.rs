@@ -187,7 +187,7 @@ fn begin_solve(config: &WorldConfig, model: &Model, state: &mut PassStates) -> O
 fn solve_batch(frame: &FrameContext<'_>, batch: &mut Batch<'_>) {
     pose_bodies(frame, batch);
     for Lane { model, state, mut out, .. } in batch.drain(..) {
-        out.pose.pose_locals(&model.0.rig);
+        out.pose.pose_locals(&model.prepared.rig);
         out.swings.clear();
         state.progress = FrameProgress::Solved(Some(out));
     }

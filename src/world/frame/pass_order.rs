@@ -67,7 +67,7 @@ pub(super) fn reschedule(
 #[inline]
 pub(super) fn follow_vehicles(frame: &FrameContext<'_>, inputs: &mut AvatarInputs, state: &mut PassStates, dt: f32) {
     if let Some(vehicle_move) = inputs.follow_vehicle(frame.vehicles, dt) {
-        state.springs.carry(&vehicle_move);
+        state.springs.move_with_vehicle(&vehicle_move);
     }
     inputs.advance_actions(frame.vehicles, dt);
 }
@@ -98,7 +98,7 @@ pub(super) fn pose_bodies(frame: &FrameContext<'_>, batch: &mut [Lane<'_>]) {
             body::solve(model, &state.schedule.body, inputs, &mut state.body, &mut out.pose);
         out.restraints = actions::adjust(model, &state.schedule, inputs, || state.body.has_solver(), &mut out.pose);
         body::smooth(&state.schedule.body, &state.results.committed().pose, &mut state.body, &mut out.pose);
-        out.pose.retarget(&model.0.rig, &model.0.layout, state.schedule.placement.scale);
+        out.pose.retarget(&model.prepared.rig, &model.prepared.layout, state.schedule.placement.scale);
     }
     frame.lap(Pass::Body, batch.len());
 }
@@ -120,7 +120,7 @@ pub(super) fn schedule_finish(
     state.schedule.plan_finish(inputs, frame.config);
     let has_face_moved = face::advance(frame.config, &state.schedule, identity.serial, inputs, &mut state.face);
     if !state.schedule.is_unchanged(inputs, frame.wind) {
-        state.springs.stir();
+        state.springs.wake();
     } else if !has_face_moved && state.springs.is_settled() {
         state.progress = FrameProgress::Asleep;
         state.results.keep_last(true);
@@ -144,21 +144,21 @@ pub(super) fn pose_faces(frame: &FrameContext<'_>, batch: &mut [Lane<'_>]) {
     }
     frame.lap(Pass::Face, batch.len());
     for Lane { model, out, .. } in batch {
-        out.pose.pose_locals(&model.0.rig);
+        out.pose.pose_locals(&model.prepared.rig);
     }
 }
 
 /// Runs forward kinematics for the poses that move only human bones, with an avatar in each SIMD lane.
 pub(super) fn hierarchy<Inputs>(batch: &[Lane<'_, Inputs>], buffer: &mut FrameBuffer) {
-    buffer.pose_trees(batch.iter().map(|Lane { model, out, .. }| (&model.0.layout, &out.pose)));
+    buffer.pose_trees(batch.iter().map(|Lane { model, out, .. }| (&model.prepared.layout, &out.pose)));
 }
 
 /// Records where each full-detail avatar's hands and head are, so that they can touch springs.
 pub(super) fn find_touch_points(batch: &mut [UnlockedLane<'_>], buffer: &mut FrameBuffer) {
     for (lane, Lane { model, state, out, .. }) in batch.iter_mut().enumerate() {
         if state.schedule.workload == Workload::Full {
-            let frames = buffer.frames(lane, &model.0.layout, &mut out.pose);
-            state.touch_points = TouchPoints::of(&model.0.rig, &frames);
+            let frames = buffer.frames(lane, &model.prepared.layout, &mut out.pose);
+            state.touch_points = TouchPoints::of(&model.prepared.rig, &frames);
         }
     }
 }
@@ -177,7 +177,7 @@ pub(super) fn springs_and_palettes(
 ) {
     let mut staging = frame.palette_staging.and_then(|staging| {
         let ready = batch.iter().filter(|lane| !awaits_hands(lane.state));
-        staging.claim(ready.map(|lane| &lane.model.0.skins[current_level(lane.model, lane.state)]))
+        staging.claim(ready.map(|lane| &lane.model.prepared.skins[current_level(lane.model, lane.state)]))
     });
     frame.lap(Pass::Palette, 0);
     // SAFETY: `begin` requires that streamed memory is left alone until `streaming` is dropped, at the end of this
@@ -188,7 +188,7 @@ pub(super) fn springs_and_palettes(
     // Go backward, since a lane's spring bones overwrite the later lanes' bone frames in `buffer`.
     for (lane, Lane { model, state, out, .. }) in batch.iter_mut().enumerate().rev() {
         let PoseResult { pose, swings, palette, bounds, staged_palette, .. } = &mut **out;
-        let mut frames = buffer.frames(lane, &model.0.layout, pose);
+        let mut frames = buffer.frames(lane, &model.prepared.layout, pose);
         if awaits_hands(state) {
             continue;
         }
@@ -207,14 +207,15 @@ pub(super) fn springs_and_palettes(
         let is_simulated = matches!(state.schedule.springs, SpringMode::Free | SpringMode::Touchable);
         frame.lap(Pass::Springs, is_simulated.into());
 
-        let outward = model.space().conversion();
+        let to_host = model.space().conversion();
         let method = frame.config.skinning.method;
         let readable_copy = staging.as_mut().map(|staging| &mut staging.readable_copy);
-        *bounds = palette.update(&frames, &model.0.boxes, outward.as_ref(), method, streaming.as_ref(), readable_copy);
+        *bounds =
+            palette.update(&frames, &model.prepared.boxes, to_host.as_ref(), method, streaming.as_ref(), readable_copy);
         *staged_palette = None;
         if let (Some(staging), Some(serial)) = (&mut staging, NonZeroU64::new(frame.serial)) {
             let level = current_level(model, state);
-            let first_vec4 = staging.write(&model.0.skins[level], palette);
+            let first_vec4 = staging.write(&model.prepared.skins[level], palette);
             *staged_palette = Some(StagedPalette { serial, level: level as u8, first_vec4 });
         }
         frame.lap(Pass::Palette, 1);
@@ -224,7 +225,7 @@ pub(super) fn springs_and_palettes(
 /// The index of the skin of the avatar's current tier. During a fade between tiers, the submit copies the palette for
 /// the other skin.
 fn current_level(model: &Model, state: &PassStates) -> usize {
-    model.level(state.schedule.placement.lod.tier)
+    model.mesh_level(state.schedule.placement.lod.tier)
 }
 
 /// What becomes of one avatar's springs in [`springs_and_palettes`].

@@ -6,7 +6,7 @@ use glam::Vec3;
 use super::attachment::{AnchorContext, AttachmentSlot};
 use crate::animation::{Clip, CrossFade, Emote, EmotePlayer};
 use crate::error::Result;
-use crate::ik::{AimState, BodyConfig, SeatEntry, Seated, TargetKind};
+use crate::ik::{AimState, BodyConfig, SeatEntry, SeatedPose, TargetKind};
 use crate::model::Model;
 use crate::secondary::MAX_GRABS;
 use crate::skeleton::Rig;
@@ -125,20 +125,21 @@ pub(in crate::world) struct EmoteInput {
 impl EmoteInput {
     pub fn new(model: &Model, index: usize, settings: Emote, avatar_model: &Model) -> Result<Self> {
         let clip = clip_player(model, index, avatar_model)?;
-        let player = EmotePlayer::new(settings, clip, (&model.clips()[index], &model.0.rig), &avatar_model.0.rig);
+        let player =
+            EmotePlayer::new(settings, clip, (&model.clips()[index], &model.prepared.rig), &avatar_model.prepared.rig);
         Ok(Self { model: model.clone(), index, player })
     }
 
     /// The player, and the clip and rig that its methods take.
     pub fn playback(&mut self) -> (&mut EmotePlayer, (&Clip, &Rig)) {
-        (&mut self.player, (&self.model.clips()[self.index], &self.model.0.rig))
+        (&mut self.player, (&self.model.clips()[self.index], &self.model.prepared.rig))
     }
 }
 
 /// The seat's effect on the body in one frame.
 #[derive(Clone, Copy, Debug)]
 pub(in crate::world) struct Sitting {
-    pub seated: Seated,
+    pub seated: SeatedPose,
     /// The solver's settings, with the trunk and the legs taken from any animation.
     pub config: BodyConfig,
 }
@@ -194,7 +195,7 @@ impl Actions {
     }
 
     pub fn playing_emotes(&mut self) -> impl Iterator<Item = &mut EmoteInput> {
-        self.emotes.iter_mut().filter(|emote| !emote.player.fade.is_over())
+        self.emotes.iter_mut().filter(|emote| !emote.player.fade.has_faded_out())
     }
 
     pub fn reset_cross_fades(&mut self) {

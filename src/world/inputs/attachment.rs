@@ -6,7 +6,7 @@
 
 use glam::Vec3;
 
-use crate::math::{Fade, Transform};
+use crate::math::{EasedWeight, Transform};
 use crate::world::vehicles::{Anchor, Vehicles};
 use crate::world::warner::{IgnoredInput, Warner};
 
@@ -34,7 +34,7 @@ pub(in crate::world) struct AttachmentRequest<T> {
 pub(in crate::world) struct Attachment<T> {
     request: AttachmentRequest<T>,
     is_released: bool,
-    fade: Fade,
+    fade: EasedWeight,
     /// The pose relative to the root, as of this frame. `None` until the anchor has been found.
     resolved_pose: Option<Transform>,
     /// The position of `resolved_pose` when time last passed.
@@ -44,7 +44,7 @@ pub(in crate::world) struct Attachment<T> {
     /// The root in the world, as of the last advance.
     last_root: Option<Transform>,
     /// If the attachment was set again while it faded out: its pose at that moment, and that pose's remaining weight.
-    resume_blend: Option<(Transform, Fade)>,
+    resume_blend: Option<(Transform, EasedWeight)>,
 }
 
 /// Holds an attachment from when it is set until it has faded out.
@@ -96,7 +96,7 @@ impl<T: Copy> AttachmentSlot<T> {
         if let Some(attachment) = &mut self.0 {
             attachment.advance(anchors, dt);
         }
-        self.0.take_if(|attachment| attachment.fade.is_over());
+        self.0.take_if(|attachment| attachment.fade.has_faded_out());
     }
 
     /// Returns `None` if the slot is empty, or its anchor has not been found yet.
@@ -112,10 +112,10 @@ impl<T: Copy> AttachmentSlot<T> {
     pub fn shift_origin(&mut self, offset: Vec3) {
         let Some(attachment) = &mut self.0 else { return };
         if attachment.request.anchor == Anchor::World {
-            attachment.request.pose.shift(offset);
+            attachment.request.pose.translate(offset);
         }
         if let Some(root) = &mut attachment.last_root {
-            root.shift(offset);
+            root.translate(offset);
         }
     }
 }
@@ -123,7 +123,7 @@ impl<T: Copy> AttachmentSlot<T> {
 impl<T> Attachment<T> {
     fn new(request: AttachmentRequest<T>) -> Self {
         Self {
-            fade: Fade::rising(request.fade_seconds),
+            fade: EasedWeight::rising(request.fade_seconds),
             request,
             is_released: false,
             resolved_pose: None,
@@ -138,7 +138,7 @@ impl<T> Attachment<T> {
     fn renew(&mut self, request: AttachmentRequest<T>) {
         if std::mem::take(&mut self.is_released) {
             self.resume_blend =
-                self.resolved_pose.map(|resolved_pose| (resolved_pose, Fade::falling(request.fade_seconds)));
+                self.resolved_pose.map(|resolved_pose| (resolved_pose, EasedWeight::falling(request.fade_seconds)));
             self.fade.rise(request.fade_seconds);
         }
         self.request = request;
@@ -180,7 +180,7 @@ impl<T> Attachment<T> {
     fn coast(&mut self, dt: f32) {
         let decay = (-dt / COASTING_SECONDS).exp();
         if let Some(resolved_pose) = &mut self.resolved_pose {
-            resolved_pose.shift(self.velocity * COASTING_SECONDS * (1.0 - decay));
+            resolved_pose.translate(self.velocity * COASTING_SECONDS * (1.0 - decay));
         }
         self.velocity *= decay;
     }
@@ -195,7 +195,7 @@ impl<T> Attachment<T> {
             fade.advance(dt);
             pose = pose.blended(from, fade.weight());
         }
-        self.resume_blend.take_if(|(_, fade)| fade.is_over());
+        self.resume_blend.take_if(|(_, fade)| fade.has_faded_out());
         self.resolved_pose = Some(pose);
         if dt > 0.0 {
             let last = self.last_position.replace(pose.position()).unwrap_or(pose.position());

@@ -164,10 +164,10 @@ pub(super) fn item_mut<'a, T>(items: &'a mut [T], index: usize, what: &str) -> R
 
 /// Validates a host's transform, and converts it from `space` to the library's space.
 pub(in crate::world) fn convert_transform(transform: &Transform, space: Space) -> Result<Transform> {
-    let checked = transform.checked();
+    let checked = transform.sanitized();
     let checked =
         checked.ok_or_else(|| error!(InvalidArgument, "the transform is NaN or huge, or its rotation is zero"))?;
-    Ok(space.inward().transform(&checked))
+    Ok(space.to_internal().transform(&checked))
 }
 
 /// The methods that the passes and the world use.
@@ -175,15 +175,15 @@ impl AvatarInputs {
     /// The factor by which the model is enlarged.
     pub(in crate::world) fn scale(&self) -> f32 {
         match &self.source {
-            AnimationSource::Packets(packets) => {
-                self.tracking.limit_scale(packets.placement.eye_height / self.model.0.figure.nominal_height)
-            }
-            _ => self.tracking.scale(self.model.0.rig.humanoid.as_ref()),
+            AnimationSource::Packets(packets) => self
+                .tracking
+                .limit_scale(packets.placement.eye_height / self.model.prepared.measurements.nominal_height),
+            _ => self.tracking.scale(self.model.prepared.rig.humanoid.as_ref()),
         }
     }
 
     pub(in crate::world) fn shift_origin(&mut self, offset: Vec3) {
-        self.root.shift(offset);
+        self.root.translate(offset);
         self.ride.shift_origin(offset);
         if let Some(actions) = &mut self.actions {
             actions.shift_origin(offset);
@@ -215,7 +215,7 @@ impl AvatarInputs {
     /// The joints to solve for, in the unscaled model's metres, and moved with the play space by any seat.
     pub(in crate::world) fn tracked_joints(&self) -> TrackingFrame {
         let joints = self.tracking.targets();
-        self.sitting().map_or(joints, |sitting| joints.map(|joint| sitting.seated.carry(joint)))
+        self.sitting().map_or(joints, |sitting| joints.map(|joint| sitting.seated.move_with_view(joint)))
     }
 
     /// Whether the avatar is a copy of a remote one, which packets drive.
@@ -224,7 +224,7 @@ impl AvatarInputs {
     }
 
     pub(super) fn require_humanoid(&self) -> Result<()> {
-        ensure!(self.model.0.rig.humanoid.is_some(), InvalidArgument, "the avatar is no humanoid");
+        ensure!(self.model.prepared.rig.humanoid.is_some(), InvalidArgument, "the avatar is no humanoid");
         Ok(())
     }
 

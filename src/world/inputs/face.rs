@@ -1,6 +1,6 @@
 //! What the host has set for an avatar's face and meshes.
 
-use crate::lipsync::{Listener, VisemeWeights};
+use crate::lipsync::{FeedPlayer, VisemeWeights};
 use crate::model::Model;
 use crate::replication::Appearance;
 
@@ -27,7 +27,7 @@ pub(in crate::world) struct FaceInput {
     pub mesh_revision: u64,
     pub gaze: Gaze,
     pub visemes: VisemeWeights,
-    pub voice: Option<Listener>,
+    pub voice: Option<FeedPlayer>,
     /// The weight of each ARKit shape, while the face is tracked.
     pub tracking: Option<[f32; 52]>,
     pub expressions: Vec<f32>,

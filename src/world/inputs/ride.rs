@@ -6,7 +6,7 @@
 
 use glam::Vec3;
 
-use crate::math::{Fade, Transform};
+use crate::math::{EasedWeight, Transform};
 use crate::replication::Ride;
 use crate::world::vehicles::Vehicles;
 use crate::world::warner::{IgnoredInput, Warner};
@@ -28,7 +28,7 @@ pub(in crate::world) struct RideState {
     /// A remote copy's lead when time last passed. `None` before its first frame.
     lead: Option<RootLead>,
     /// After a remote copy boards or leaves: its lead at that moment, extrapolated, and that lead's remaining weight.
-    transition: Option<(RootLead, Fade)>,
+    transition: Option<(RootLead, EasedWeight)>,
 }
 
 /// How far a copy's root is ahead of the one that its packets give in the world, and how fast that grows.
@@ -99,14 +99,14 @@ impl RideState {
         *root = found.map_or(in_world, |(ride, pose)| pose.compose(&ride.root));
 
         if has_changed {
-            self.transition = self.lead.map(|lead| (lead, Fade::falling(TRANSITION_SECONDS)));
+            self.transition = self.lead.map(|lead| (lead, EasedWeight::falling(TRANSITION_SECONDS)));
         }
         if let Some((lead, fade)) = &mut self.transition {
             fade.advance(dt);
-            lead.offset.shift(lead.velocity * dt);
+            lead.offset.translate(lead.velocity * dt);
             *root = root.blended(&apply_difference(&in_world, &lead.offset), fade.weight());
         }
-        self.transition.take_if(|(_, fade)| fade.is_over());
+        self.transition.take_if(|(_, fade)| fade.has_faded_out());
         if dt > 0.0 {
             let offset = difference(root, &in_world);
             let growth = self.lead.map_or(Vec3::ZERO, |last| offset.position() - last.offset.position());
@@ -119,7 +119,7 @@ impl RideState {
     }
 
     pub fn shift_origin(&mut self, offset: Vec3) {
-        self.vehicle_pose.shift(offset);
+        self.vehicle_pose.translate(offset);
     }
 }
 

@@ -102,7 +102,7 @@ impl AvatarInputs {
 
     /// Whether an emote is playing or fading out.
     pub fn is_emoting(&self) -> bool {
-        self.actions.iter().flat_map(|actions| &actions.emotes).any(|emote| !emote.player.fade.is_over())
+        self.actions.iter().flat_map(|actions| &actions.emotes).any(|emote| !emote.player.fade.has_faded_out())
     }
 
     /// Sets the seconds in which the avatar blends to another source of animation, and as trackers start or are
@@ -142,7 +142,11 @@ impl AvatarInputs {
             if bone >= count {
                 return Err(missing_item_error(bone, "bone", count));
             }
-            ensure!(self.model.0.springs.is_joint(bone as u32), InvalidArgument, "bone {bone} is no spring joint");
+            ensure!(
+                self.model.prepared.springs.is_joint(bone as u32),
+                InvalidArgument,
+                "bone {bone} is no spring joint"
+            );
             self.attachment_request(bone as u32, anchor, position, Transform::IDENTITY.rotation, GRAB_FADE_SECONDS)
         });
         let request = request.transpose()?;
@@ -174,7 +178,7 @@ impl AvatarInputs {
         }
         let actions = self.actions.as_deref_mut()?;
         self.revision += u64::from(are_needed || actions.is_active);
-        actions.emotes.retain(|emote| !emote.player.fade.is_over());
+        actions.emotes.retain(|emote| !emote.player.fade.has_faded_out());
         Some(actions)
     }
 }

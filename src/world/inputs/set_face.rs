@@ -5,8 +5,8 @@ use super::avatar_inputs::{AvatarInputs, item_mut, store_counting_change};
 use super::face::Gaze;
 use crate::blend::FaceTracker;
 use crate::error::{Error, ensure};
-use crate::lipsync::{Listener, VisemeWeights, Voice};
-use crate::math::{bounded, saturate};
+use crate::lipsync::{FeedPlayer, VisemeWeights, Voice};
+use crate::math::{are_bounded, saturate};
 use crate::mesh::Morph;
 #[cfg(doc)]
 use crate::model::Model;
@@ -115,12 +115,12 @@ impl AvatarInputs {
 
     /// Makes the mouth follow what a voice hears from now on, or with `None`, the visemes that were set.
     pub fn set_voice(&mut self, voice: Option<&Voice>) {
-        self.listen(voice.map(|voice| Listener::new(voice.feed.clone())));
+        self.listen(voice.map(|voice| FeedPlayer::new(voice.feed.clone())));
     }
 
     /// Sets the listener that the mouth follows. A listener on the same feed as the current one is ignored, so that
     /// setting a voice in every frame loses no state.
-    pub(crate) fn listen(&mut self, listener: Option<Listener>) {
+    pub(crate) fn listen(&mut self, listener: Option<FeedPlayer>) {
         let is_same_feed =
             listener.as_ref().zip(self.face.voice.as_ref()).is_some_and(|(new, old)| new.shares_feed(old));
         if !is_same_feed {
@@ -133,13 +133,13 @@ impl AvatarInputs {
     /// # Errors
     /// A number is not finite.
     pub fn set_gaze(&mut self, gaze: Gaze) -> Result<(), Error> {
-        let inward = self.model.space().inward();
+        let to_internal = self.model.space().to_internal();
         let (gaze, is_usable) = match gaze {
             Gaze::Ahead => (gaze, true),
-            Gaze::Target(point) => (Gaze::Target(inward.point(point)), bounded(&point)),
+            Gaze::Target(point) => (Gaze::Target(to_internal.point(point)), are_bounded(&point)),
             Gaze::Eyes(directions) => (
-                Gaze::Eyes(directions.map(|direction| inward.direction(direction))),
-                bounded(directions.as_flattened()),
+                Gaze::Eyes(directions.map(|direction| to_internal.direction(direction))),
+                are_bounded(directions.as_flattened()),
             ),
         };
         ensure!(is_usable, InvalidArgument, "the gaze is NaN or huge");

@@ -7,7 +7,7 @@ use super::ride::{RideState, VehicleMove};
 use super::source::AnimationSource;
 use crate::error::{Error, Result, ensure, error};
 use crate::lod::AvatarLodTier;
-use crate::math::{Transform, bounded};
+use crate::math::{Transform, are_bounded};
 use crate::world::vehicles::Vehicles;
 use crate::world::warner::IgnoredInput;
 
@@ -110,12 +110,12 @@ impl AvatarInputs {
     /// # Errors
     /// The height is not a positive number.
     pub fn set_eye_height(&mut self, height: Option<f32>) -> Result<(), Error> {
-        let is_usable = height.is_none_or(|height| height > 0.0 && bounded(&[height]));
+        let is_usable = height.is_none_or(|height| height > 0.0 && are_bounded(&[height]));
         ensure!(is_usable, InvalidArgument, "the eye height must be above 0");
         if height.is_some() && self.plays_packets() {
             self.warner.warn(IgnoredInput::EyeHeightOfCopy);
         }
-        let metres = height.map(|height| height * self.model.space().inward().units);
+        let metres = height.map(|height| height * self.model.space().to_internal().units);
         self.revision += store_counting_change(&mut self.tracking.eye_height, metres);
         Ok(())
     }

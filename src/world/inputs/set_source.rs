@@ -54,11 +54,11 @@ impl AvatarInputs {
         let given = locals.len();
         let count = self.model.bones().len();
         ensure!(given == count, InvalidArgument, "the pose has {given} bones, but the model has {count}");
-        let is_usable = locals.iter().all(|local| local.checked().is_some());
+        let is_usable = locals.iter().all(|local| local.sanitized().is_some());
         ensure!(is_usable, InvalidArgument, "a bone is NaN or huge, or its rotation is zero");
-        let conversion = self.model.space().conversion().map(|outward| outward.inverse());
-        let convert = |local: Transform| conversion.map_or(local, |inward| inward.transform(&local));
-        let converted = locals.iter().filter_map(Transform::checked).map(convert);
+        let conversion = self.model.space().conversion().map(|to_host| to_host.inverse());
+        let convert = |local: Transform| conversion.map_or(local, |to_internal| to_internal.transform(&local));
+        let converted = locals.iter().filter_map(Transform::sanitized).map(convert);
         match &mut self.source {
             AnimationSource::Host(stored) => {
                 for (stored, new) in stored.iter_mut().zip(converted) {
@@ -76,7 +76,7 @@ impl AvatarInputs {
     /// The model is not a humanoid, or a number is unusable.
     pub fn set_humanoid_pose(&mut self, pose: &HumanoidPose) -> Result<(), Error> {
         self.require_humanoid()?;
-        let pose = pose.converted(&self.model.space().inward())?;
+        let pose = pose.converted(&self.model.space().to_internal())?;
         match &mut self.source {
             AnimationSource::Humanoid(stored) => self.revision += store_counting_change(&mut **stored, pose),
             _ => self.set_source(AnimationSource::Humanoid(Box::new(pose))),

@@ -4,8 +4,8 @@ use glam::Vec3;
 
 use super::avatar_inputs::AvatarInputs;
 use crate::error::{Error, ensure};
-use crate::ik::{BodyConfig, Fingers, Ground, TrackerRole, TrackingFrame};
-use crate::math::{bounded, saturate};
+use crate::ik::{BodyConfig, FingerInput, Ground, TrackerRole, TrackingFrame};
+use crate::math::{are_bounded, saturate};
 use crate::skeleton::Side;
 use crate::world::warner::IgnoredInput;
 
@@ -22,16 +22,16 @@ impl AvatarInputs {
     /// A tracker that disappears fades out within a second, but the head stays where it was. A tracker whose numbers
     /// are unusable counts as absent, and raises one [`Warning`](crate::Warning).
     pub fn set_tracking(&mut self, frame: &TrackingFrame) {
-        let inward = self.model.space().inward();
-        self.tracking.set_devices(&frame.map(|target| target.converted(&inward)));
+        let to_internal = self.model.space().to_internal();
+        self.tracking.set_devices(&frame.map(|target| target.converted(&to_internal)));
         self.warn_of_ignored_trackers(frame);
     }
 
     fn warn_of_ignored_trackers(&self, frame: &TrackingFrame) {
         for &slot in TrackerRole::ALL.iter().filter(|&&slot| frame.get(slot).is_some()) {
-            if self.model.0.body.is_none() {
+            if self.model.prepared.body.is_none() {
                 self.warner.warn(IgnoredInput::TrackingOfNonHumanoid);
-            } else if self.tracking.fit.as_ref().is_some_and(|fit| !fit.follows(slot)) {
+            } else if self.tracking.fit.as_ref().is_some_and(|fit| !fit.has_device(slot)) {
                 self.warner.warn(IgnoredInput::UncalibratedTracker(slot));
             }
         }
@@ -47,12 +47,13 @@ impl AvatarInputs {
     /// # Errors
     /// A number is not finite, or a slope is steeper than 75 degrees.
     pub fn set_ground(&mut self, ground: [Ground; 2]) -> Result<(), Error> {
-        let inward = self.model.space().inward();
+        let to_internal = self.model.space().to_internal();
         let ground = ground.map(|Ground { point, normal }| Ground {
-            point: inward.point(point),
-            normal: Vec3::from(inward.direction(normal)).normalize_or_zero().into(),
+            point: to_internal.point(point),
+            normal: Vec3::from(to_internal.direction(normal)).normalize_or_zero().into(),
         });
-        let is_usable = ground.iter().all(|ground| bounded(&ground.point) && ground.normal[1] >= MIN_GROUND_NORMAL_Y);
+        let is_usable =
+            ground.iter().all(|ground| are_bounded(&ground.point) && ground.normal[1] >= MIN_GROUND_NORMAL_Y);
         ensure!(is_usable, InvalidArgument, "the ground is NaN or huge, or its normal does not point up");
         self.revision += u64::from(self.behavior.floor && self.tracking.ground != Some(ground));
         self.tracking.ground = Some(ground);
@@ -66,7 +67,7 @@ impl AvatarInputs {
 
     /// Curls a hand's fingers, from the thumb on: 0 is straight and 1 a fist. NaN counts as 0.
     pub fn set_finger_curls(&mut self, side: Side, curls: [f32; 5]) {
-        self.tracking.set_fingers(side, Fingers::Curls(curls));
+        self.tracking.set_fingers(side, FingerInput::Curls(curls));
     }
 
     /// Spreads the fingers that curls leave straight: 0 is together and 1 wide apart, as in a V. NaN counts as 0.
@@ -84,12 +85,12 @@ impl AvatarInputs {
     /// place of that hand's tracker until curls are set or the hand is lost, which `None` and NaN both mean. A lost
     /// hand's fingers keep their pose.
     pub fn set_hand_joints(&mut self, side: Side, positions: Option<&[[f32; 3]; 26]>) {
-        let inward = self.model.space().inward();
+        let to_internal = self.model.space().to_internal();
         let usable =
-            positions.filter(|joints| bounded(joints.as_flattened()) && joints[WRIST] != joints[MIDDLE_KNUCKLE]);
+            positions.filter(|joints| are_bounded(joints.as_flattened()) && joints[WRIST] != joints[MIDDLE_KNUCKLE]);
         let fingers = match (usable, self.tracking.fingers[side as usize]) {
-            (Some(joints), _) => Fingers::tracked(side, &joints.map(|joint| inward.point(joint).into())),
-            (None, Some(Fingers::Tracked(_, bones))) => Fingers::Tracked(None, bones),
+            (Some(joints), _) => FingerInput::tracked(side, &joints.map(|joint| to_internal.point(joint).into())),
+            (None, Some(FingerInput::Tracked(_, bones))) => FingerInput::Tracked(None, bones),
             (None, _) => return,
         };
         self.tracking.set_fingers(side, fingers);

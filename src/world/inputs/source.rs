@@ -9,7 +9,7 @@ use crate::animation::{AnimationGraph, AnimationInput, ClipInstant, ClipPlayer, 
 use crate::error::{Result, ensure, error};
 use crate::math::Transform;
 use crate::model::Model;
-use crate::replication::{EncodedPacket, Placement, Receiver};
+use crate::replication::{EncodedPacket, PacketPlacement, Receiver};
 use crate::skeleton::{HumanBone, HumanPose, Humanoid};
 
 #[derive(Debug, Default)]
@@ -59,10 +59,10 @@ pub(super) fn clip_player(model: &Model, index: usize, avatar_model: &Model) -> 
     let count = model.clips().len();
     let clip = model.clips().get(index);
     let clip = clip.ok_or_else(|| error!(InvalidArgument, "there is no clip {index}: the model has {count}"))?;
-    let is_native = Arc::ptr_eq(&model.0, &avatar_model.0);
-    let player = ClipPlayer::new(clip, &model.0.rig, is_native, |name| avatar_model.find_expression(name));
+    let is_native = Arc::ptr_eq(&model.prepared, &avatar_model.prepared);
+    let player = ClipPlayer::new(clip, &model.prepared.rig, is_native, |name| avatar_model.find_expression(name));
     for (model, role) in [(model, "the clip's skeleton"), (avatar_model, "the avatar")] {
-        let is_playable = is_native || model.0.rig.humanoid.is_some() || player.moves_expressions();
+        let is_playable = is_native || model.prepared.rig.humanoid.is_some() || player.moves_expressions();
         ensure!(is_playable, InvalidArgument, "the clip cannot be retargeted, because {role} is no humanoid");
     }
     Ok(player)
@@ -83,12 +83,13 @@ impl ClipSource {
     }
 
     pub fn is_clip(&self, model: &Model, index: usize) -> bool {
-        Arc::ptr_eq(&self.model.0, &model.0) && self.index == index
+        Arc::ptr_eq(&self.model.prepared, &model.prepared) && self.index == index
     }
 
     /// The player, and the clip, rig and time that its methods take.
     pub fn playback(&mut self) -> (&mut ClipPlayer, ClipInstant<'_>) {
-        let instant = ClipInstant { clip: &self.model.clips()[self.index], rig: &self.model.0.rig, time: self.time };
+        let instant =
+            ClipInstant { clip: &self.model.clips()[self.index], rig: &self.model.prepared.rig, time: self.time };
         (&mut self.player, instant)
     }
 }
@@ -120,7 +121,7 @@ impl GraphSource {
 #[derive(Debug)]
 pub(in crate::world) struct PacketSource {
     /// The packets' root and hips, as of the last time that the receiver was advanced.
-    pub placement: Placement,
+    pub placement: PacketPlacement,
     pub receiver: Receiver,
 }
 

@@ -2,7 +2,9 @@
 
 use glam::{Affine3A, Vec3};
 
-use crate::ik::{BodyConfig, Fingers, Fit, Ground, IkTarget, JointConstraint, TrackerRole, TrackingFrame};
+use crate::ik::{
+    BodyConfig, CalibrationFit, FingerInput, Ground, IkTarget, JointConstraint, TrackerRole, TrackingFrame,
+};
 use crate::skeleton::{HumanBone, Humanoid, Side};
 
 /// The range of scales over which a resized model stays precise.
@@ -24,7 +26,7 @@ pub(in crate::world) struct TrackingInput {
     /// The scale at which the model reaches its world's limit on eye height.
     pub max_scale: Option<f32>,
     /// The calibration, fitted to the model.
-    pub fit: Option<Fit>,
+    pub fit: Option<CalibrationFit>,
     /// The offset from the head's joint to the viewpoint that the host has set, in the unscaled model's metres.
     pub view_offset: Option<Vec3>,
     /// The trackers as the host gave them, without the unusable ones.
@@ -41,7 +43,7 @@ pub(in crate::world) struct TrackingInput {
     /// The root's walk since the last solve: it takes a fixed point of the world from that solve's play space to the
     /// current one.
     pub walked: Option<Affine3A>,
-    pub fingers: [Option<Fingers>; 2],
+    pub fingers: [Option<FingerInput>; 2],
     /// How far apart each hand's fingers are, from 0 to 1.
     pub spreads: [f32; 2],
     /// How many times the solver has been told to restart. The body pass acts when this changes.
@@ -77,9 +79,9 @@ impl TrackingInput {
         self.restarts = self.restarts.wrapping_add(1);
     }
 
-    pub fn set_fingers(&mut self, side: Side, fingers: Fingers) {
+    pub fn set_fingers(&mut self, side: Side, fingers: FingerInput) {
         self.is_in_use = true;
-        let has_wrist = |fingers| matches!(fingers, Some(Fingers::Tracked(Some(_), _)));
+        let has_wrist = |fingers| matches!(fingers, Some(FingerInput::Tracked(Some(_), _)));
         let old_fingers = self.fingers[side as usize].replace(fingers);
         let changes_device = has_wrist(old_fingers) != has_wrist(Some(fingers));
         if changes_device && self.devices.get(TrackerRole::hand(side)).is_some() {
@@ -95,7 +97,7 @@ impl TrackingInput {
     /// Whether a tracker or hand tracking gives this hand's pose.
     pub fn has_hand(&self, side: Side) -> bool {
         self.devices.get(TrackerRole::hand(side)).is_some()
-            || matches!(self.fingers[side as usize], Some(Fingers::Tracked(Some(_), _)))
+            || matches!(self.fingers[side as usize], Some(FingerInput::Tracked(Some(_), _)))
     }
 
     /// The ground under each foot, in the metres of the model before `scale` enlarges it.
@@ -134,7 +136,7 @@ impl TrackingInput {
     pub fn targets(&self) -> TrackingFrame {
         let mut joints = self.fit.as_ref().map_or(self.devices, |fit| fit.joints(&self.devices, &self.config));
         for side in Side::BOTH {
-            if let Some(Fingers::Tracked(Some(wrist), _)) = self.fingers[side as usize] {
+            if let Some(FingerInput::Tracked(Some(wrist), _)) = self.fingers[side as usize] {
                 joints.set(TrackerRole::hand(side), Some(wrist));
             }
         }

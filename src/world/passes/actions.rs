@@ -7,7 +7,7 @@
 //! These passes store state only when time has passed, so a late update changes none of it.
 
 use crate::animation::CrossFade;
-use crate::ik::{Adjuster, AimState, Goal, Goals, ModelSeat, SeatEntry, Seated, TargetKind, TrackerRole};
+use crate::ik::{AimState, Goal, Goals, ModelSeat, PoseAdjuster, SeatEntry, SeatedPose, TargetKind, TrackerRole};
 use crate::math::Transform;
 use crate::model::Model;
 use crate::replication::Pins;
@@ -41,8 +41,8 @@ fn compute_sitting(model: &Model, inputs: &mut AvatarInputs, dt: f32) -> Option<
     let tracking = &inputs.tracking;
     let actions = inputs.actions.as_deref_mut()?;
     let seat = actions.seat.get()?;
-    let humanoid = model.0.rig.humanoid.as_ref()?;
-    let body = model.0.body.as_ref()?;
+    let humanoid = model.prepared.rig.humanoid.as_ref()?;
+    let body = model.prepared.body.as_ref()?;
     // Measure where the user is on sitting down, and again whenever tracking starts, stops or restarts.
     let current_epoch = tracking.last_head.map(|_| tracking.restarts);
     let (epoch, mut entry) = match actions.seat_entry {
@@ -58,7 +58,7 @@ fn compute_sitting(model: &Model, inputs: &mut AvatarInputs, dt: f32) -> Option<
         turns_view: seat.settings.turns_view || epoch.is_none(),
         weight: seat.weight,
     };
-    let seated = Seated::new(&model_seat, humanoid, &body.shape, &tracking.model_ground(scale), &mut entry);
+    let seated = SeatedPose::new(&model_seat, humanoid, &body.shape, &tracking.model_ground(scale), &mut entry);
     if dt > 0.0 {
         actions.seat_entry = Some((epoch, entry));
     }
@@ -75,7 +75,7 @@ fn cross_fade(
     clock: (f64, f32),
     pose: &mut AvatarPose,
 ) {
-    let rig = &model.0.rig;
+    let rig = &model.prepared.rig;
     let Some(humanoid) = rig.humanoid.as_ref().filter(|_| seconds > 0.0) else { return };
     let unfaded = pose.read_human(humanoid, &rig.hierarchy);
     let mut faded = unfaded;
@@ -141,9 +141,9 @@ impl<'a> ActionPass<'a> {
 
     /// Converts the pose to human bones, and returns it with the solver for targets. `None` for a model that is not a
     /// humanoid.
-    fn adjuster_and_pose(self, pose: &mut AvatarPose) -> Option<(Adjuster<'a>, &mut HumanPose)> {
+    fn adjuster_and_pose(self, pose: &mut AvatarPose) -> Option<(PoseAdjuster<'a>, &mut HumanPose)> {
         let adjuster = self.model.adjuster()?;
-        Some((adjuster, pose.make_human(adjuster.humanoid, &self.model.0.rig.hierarchy)))
+        Some((adjuster, pose.make_human(adjuster.humanoid, &self.model.prepared.rig.hierarchy)))
     }
 
     /// Seats an untracked body. The solver has seated a tracked one already, so for that this only records the play
@@ -174,7 +174,7 @@ impl<'a> ActionPass<'a> {
                 restraints.raise_pin_weight(kind, pin.weight);
             }
         }
-        adjuster.reach(&goals, &mut AimState::default(), 0.0, human);
+        adjuster.apply_goals(&goals, &mut AimState::default(), 0.0, human);
     }
 
     /// Layers the emotes over the pose, oldest first. A seat keeps them off the legs.
@@ -182,7 +182,7 @@ impl<'a> ActionPass<'a> {
         let legs_weight = 1.0 - actions.sitting.map_or(0.0, |sitting| sitting.seated.weight);
         for emote in actions.playing_emotes() {
             let (player, clip) = emote.playback();
-            player.pose(clip, &self.model.0.rig, legs_weight, pose);
+            player.pose(clip, &self.model.prepared.rig, legs_weight, pose);
         }
     }
 
@@ -211,7 +211,7 @@ impl<'a> ActionPass<'a> {
         if !goals.is_empty()
             && let Some((adjuster, human)) = self.adjuster_and_pose(pose)
         {
-            adjuster.reach(&goals, &mut aim, self.dt, human);
+            adjuster.apply_goals(&goals, &mut aim, self.dt, human);
         }
         if self.dt > 0.0 {
             actions.aim = aim;

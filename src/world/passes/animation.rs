@@ -2,7 +2,7 @@
 
 use glam::{Quat, Vec3};
 
-use crate::animation::{GraphPlayer, STANDARD_LEG};
+use crate::animation::{GraphPlayer, STANDARD_LEG_LENGTH};
 use crate::model::Model;
 use crate::replication::hips_units;
 use crate::skeleton::{AvatarPose, HumanBone, HumanPose};
@@ -16,12 +16,13 @@ const MAX_WALK_SPEED: f32 = 60.0;
 /// Advances a graph, or packets, which then set the root. `facing` is the tracked body's heading in the play space, in
 /// radians.
 pub(in crate::world) fn advance(inputs: &mut AvatarInputs, graph: Option<&mut GraphPlayer>, facing: f32, dt: f32) {
-    let humanoid = inputs.model.0.rig.humanoid.as_ref();
+    let humanoid = inputs.model.prepared.rig.humanoid.as_ref();
     match (&mut inputs.source, graph) {
         (AnimationSource::Graph(source), Some(player)) => {
-            let leg = humanoid.map_or(STANDARD_LEG, |humanoid| humanoid.build.leg) * inputs.tracking.scale(humanoid);
+            let leg = humanoid.map_or(STANDARD_LEG_LENGTH, |humanoid| humanoid.proportions.leg_length)
+                * inputs.tracking.scale(humanoid);
             if dt > 0.0 {
-                follow_root(source, inputs.root.quat(), facing, STANDARD_LEG / leg / dt);
+                follow_root(source, inputs.root.quat(), facing, STANDARD_LEG_LENGTH / leg / dt);
             }
             player.advance(dt, &mut source.parameters, leg);
         }
@@ -55,7 +56,7 @@ fn follow_root(source: &mut GraphSource, root_rotation: Quat, facing: f32, metre
 /// cross-fades, which now have no pose to start from.
 pub(in crate::world) fn skip(inputs: &mut AvatarInputs) {
     if let AnimationSource::Packets(packets) = &mut inputs.source {
-        packets.receiver.keep_body(false);
+        packets.receiver.set_body_wanted(false);
     }
     if let Some(actions) = &mut inputs.actions {
         actions.reset_cross_fades();
@@ -70,10 +71,10 @@ pub(in crate::world) fn sample(
     graph: Option<&mut GraphPlayer>,
     pose: &mut AvatarPose,
 ) {
-    let rig = &model.0.rig;
+    let rig = &model.prepared.rig;
     let plan = &schedule.body;
     if let AnimationSource::Packets(packets) = source {
-        packets.receiver.keep_body(true);
+        packets.receiver.set_body_wanted(true);
     }
     match (source, graph, &rig.humanoid) {
         (AnimationSource::Clip(clip), ..) => {

@@ -64,7 +64,7 @@ impl<'a> SolveContext<'a> {
     /// `None` if this frame solves nothing.
     fn new(model: &'a Model, plan: &BodyPlan) -> Option<Self> {
         let dt = plan.dt.filter(|_| plan.is_tracked)?;
-        Some(Self { humanoid: model.0.rig.humanoid.as_ref()?, rig: model.0.body.as_deref()?, dt })
+        Some(Self { humanoid: model.prepared.rig.humanoid.as_ref()?, rig: model.prepared.body.as_deref()?, dt })
     }
 
     fn solver_input(self, inputs: &'a AvatarInputs) -> BodyInput<'a> {
@@ -91,7 +91,7 @@ pub(in crate::world) fn observe(model: &Model, plan: &BodyPlan, inputs: &mut Ava
     let scale = inputs.tracking.scale(Some(humanoid));
     let walked = inputs.tracking.walked.take_if(|_| dt > 0.0);
     let walked = walked.map(|change| Affine3A { translation: change.translation / scale, ..change });
-    let observation = Observation { tracking: &inputs.tracked_joints(), walked };
+    let observation = Observation { tracking: &inputs.tracked_joints(), root_change: walked };
     BodySolver::observe(&mut state.solver, &context.solver_input(inputs), &observation);
 }
 
@@ -109,7 +109,7 @@ pub(in crate::world) fn solve(
     pose: &mut AvatarPose,
 ) -> Landings {
     let Some(context @ SolveContext { humanoid, rig, .. }) = SolveContext::new(model, plan) else { return [None; 2] };
-    let human = pose.make_human(humanoid, &model.0.rig.hierarchy);
+    let human = pose.make_human(humanoid, &model.prepared.rig.hierarchy);
     let landings = state.solver.as_mut().map(|solver| solver.solve(&context.solver_input(inputs), human));
     let TrackingInput { fingers, spreads, config, .. } = &inputs.tracking;
     for ((hand, fingers), &spread) in rig.hands.iter().zip(fingers).zip(spreads) {
@@ -136,7 +136,7 @@ pub(in crate::world) fn smooth(plan: &BodyPlan, last: &AvatarPose, state: &mut B
         state.last_solved = *human;
     }
     *human = *last;
-    human.approach(&state.last_solved, t);
+    human.nlerp_body_toward(&state.last_solved, t);
     // The last frame's eyes and jaw include its gaze and speech, which must not be applied twice.
     human.rotations.0[HumanBone::FACE].copy_from_slice(&state.last_solved.rotations.0[HumanBone::FACE]);
 }

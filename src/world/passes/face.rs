@@ -3,7 +3,7 @@
 use glam::{Quat, Vec2, Vec3};
 
 use crate::animation::GraphPlayer;
-use crate::blend::{Idle, Look, gaze_angles, limit_active};
+use crate::blend::{EyeAngles, IdleMotion, gaze_angles, limit_active};
 use crate::ik::TargetKind;
 use crate::lipsync::{HeadGesture, LipSyncFrame, Prosody, VisemeEvaluator, VisemeWeights};
 use crate::model::{FaceSignals, Model};
@@ -28,7 +28,7 @@ pub(in crate::world) struct FaceState {
 fn tracked_shapes(inputs: &AvatarInputs) -> Option<[f32; 52]> {
     match &inputs.source {
         _ if inputs.face.tracking.is_some() => inputs.face.tracking,
-        AnimationSource::Packets(packets) => packets.receiver.face(),
+        AnimationSource::Packets(packets) => packets.receiver.arkit_weights(),
         _ => None,
     }
 }
@@ -55,7 +55,7 @@ pub(in crate::world) fn advance(
     }
     let behavior = &inputs.behavior;
     let seed = if behavior.seed == 0 { serial } else { behavior.seed };
-    let idle = Idle { seed, time: schedule.placement.time };
+    let idle = IdleMotion { seed, time: schedule.placement.time };
     state.signals.blink = if behavior.blinks && schedule.moves_face() { idle.blink() } else { 0.0 };
     state.saccade = if behavior.saccades && schedule.moves_eyes() { idle.saccade() } else { Vec2::ZERO };
     if prosody != Prosody::default() || state.signals.brows > 0.0 || !state.head.is_at_rest() {
@@ -65,7 +65,13 @@ pub(in crate::world) fn advance(
 }
 
 /// Advances the brows and the head's nod and sway, which follow the stress of speech.
-fn advance_gestures(schedule: &Schedule, inputs: &AvatarInputs, prosody: Prosody, idle: &Idle, state: &mut FaceState) {
+fn advance_gestures(
+    schedule: &Schedule,
+    inputs: &AvatarInputs,
+    prosody: Prosody,
+    idle: &IdleMotion,
+    state: &mut FaceState,
+) {
     let may_gesture = schedule.moves_eyes() && tracked_shapes(inputs).is_none();
     let prosody_if = |is_on: bool| if may_gesture && is_on { prosody } else { Prosody::default() };
     state.signals.brows = prosody_if(inputs.behavior.speech_brows).raise_brows(state.signals.brows, schedule.dt);
@@ -82,7 +88,7 @@ fn advance_gestures(schedule: &Schedule, inputs: &AvatarInputs, prosody: Prosody
 /// Adds the nod and sway of speech. This comes before [`gaze`], so that the eyes hold their target.
 pub(in crate::world) fn gesture(model: &Model, state: &FaceState, pose: &mut AvatarPose) {
     if !state.head.is_at_rest() {
-        pose.rotate_face_bone(&model.0.rig, HumanBone::Head, state.head.rotation(), false);
+        pose.rotate_face_bone(&model.prepared.rig, HumanBone::Head, state.head.rotation(), false);
     }
 }
 
@@ -96,8 +102,8 @@ pub(in crate::world) fn gaze(
     state: &mut FaceState,
     pose: &mut AvatarPose,
 ) -> Option<[Vec2; 2]> {
-    let rig = &model.0.rig;
-    let eyes = &model.0.face.eyes;
+    let rig = &model.prepared.rig;
+    let eyes = &model.prepared.face.eyes;
     let tracked = tracked_shapes(inputs);
     let for_both_eyes = |direction: Vec3| [gaze_angles(direction); 2];
     let tracked_aim = tracked.as_ref().and_then(|shapes| eyes.tracked_aim(shapes));
@@ -131,7 +137,7 @@ pub(in crate::world) fn gaze(
     }
     if schedule.moves_eyes() {
         let has_saccades = tracked.is_none() && !matches!(inputs.face.gaze, Gaze::Eyes(_));
-        state.signals.look = Look::new(aim, if has_saccades { state.saccade } else { Vec2::ZERO });
+        state.signals.look = EyeAngles::new(aim, if has_saccades { state.saccade } else { Vec2::ZERO });
     }
     aim
 }
@@ -153,7 +159,7 @@ pub(in crate::world) fn evaluate(
     let mut signals = state.signals;
     // Eyes that move by bones leave the weights alone, so their angles must not count as a change.
     if let Some(look) = &mut signals.look
-        && !model.0.face.eyes.looks_by_weights
+        && !model.prepared.face.eyes.looks_by_weights
     {
         look.angles = [Vec2::ZERO; 2];
     }
@@ -199,15 +205,15 @@ pub(in crate::world) fn rotate_eyes_and_jaw(
 ) {
     if let Some(look) = &state.signals.look {
         for side in Side::BOTH {
-            if let Some(rotation) = model.0.face.eyes.bone_rotation(look, side) {
+            if let Some(rotation) = model.prepared.face.eyes.bone_rotation(look, side) {
                 let allowed =
                     if face.gaze_freedom < 1.0 { Quat::IDENTITY.slerp(rotation, face.gaze_freedom) } else { rotation };
-                pose.rotate_face_bone(&model.0.rig, side.eye(), allowed, look.is_aimed);
+                pose.rotate_face_bone(&model.prepared.rig, side.eye(), allowed, look.is_aimed);
             }
         }
     }
     if face.jaw > 0.0 {
-        pose.rotate_face_bone(&model.0.rig, HumanBone::Jaw, Quat::from_rotation_x(face.jaw), false);
+        pose.rotate_face_bone(&model.prepared.rig, HumanBone::Jaw, Quat::from_rotation_x(face.jaw), false);
     }
 }
 
@@ -246,7 +252,7 @@ fn add_packet_expressions(model: &Model, receiver: &Receiver, input: &FaceInput,
         expressions.fill(0.0);
     }
     for (hash, weight) in receiver.expressions() {
-        if let Some(index) = model.0.face.hashes.iter().position(|&known| known == hash) {
+        if let Some(index) = model.prepared.face.name_hashes.iter().position(|&known| known == hash) {
             expressions[index] += weight;
         }
     }
@@ -257,17 +263,17 @@ fn add_packet_expressions(model: &Model, receiver: &Receiver, input: &FaceInput,
 
 /// Mixes speech, blinks, gaze and face tracking into the chosen weights, and derives the morphs and materials.
 fn mix_weights(model: &Model, config: &WorldConfig, signals: &FaceSignals, out: &mut FaceResult) {
-    let face = &model.0.face;
+    let face = &model.prepared.face;
     let morphs = &mut out.morphs.weights;
     out.visemes = signals.visemes;
     out.expressions.copy_from_slice(&out.chosen_expressions);
     let bones = face.mix(model.expressions(), signals, out.tracked_shapes.as_ref(), &mut out.expressions, morphs);
-    out.jaw = bones.jaw;
-    out.gaze_freedom = bones.gaze_freedom;
+    out.jaw = bones.jaw_angle;
+    out.gaze_freedom = bones.gaze_weight;
     limit_active(morphs, config.max_active_morphs as usize, &mut out.morph_order);
     out.morphs.finish();
     face.tints.evaluate(&out.expressions, &mut out.materials);
-    for (has_morphs, skin) in out.has_morphs.iter_mut().zip(&model.0.skins) {
+    for (has_morphs, skin) in out.has_morphs.iter_mut().zip(&model.prepared.skins) {
         *has_morphs = out.morphs.moves(&skin.patches);
     }
 }

@@ -44,7 +44,7 @@ pub(in crate::world) struct WorldForces<'a> {
 /// Applies the model's node constraints. A model that has any is always posed with local transforms.
 pub(in crate::world) fn constrain(model: &Model, behavior: &Behavior, pose: &mut AvatarPose) {
     if let Some(locals) = pose.locals_mut().filter(|_| behavior.constraints) {
-        apply_constraints(&model.0.data.constraints, &model.0.rig.hierarchy, locals);
+        apply_constraints(&model.prepared.data.constraints, &model.prepared.rig.hierarchy, locals);
     }
 }
 
@@ -69,9 +69,9 @@ pub(in crate::world) fn copy_contacts(schedule: &Schedule, inputs: &AvatarInputs
 /// The host's colliders that the avatar's springs may reach, relative to its root.
 fn near_colliders(model: &Model, schedule: &Schedule, colliders: &[Capsule]) -> impl Iterator<Item = Obstacle> + use<> {
     let placement = &schedule.placement;
-    let figure = &model.0.figure;
-    let center = placement.above(0.5 * figure.height);
-    nearest_colliders(colliders, &placement.root, center, figure.reach * placement.scale)
+    let measurements = &model.prepared.measurements;
+    let center = placement.above(0.5 * measurements.height);
+    nearest_colliders(colliders, &placement.root, center, measurements.bounding_radius * placement.scale)
 }
 
 /// Advances the springs as the schedule says.
@@ -83,13 +83,13 @@ pub(in crate::world) fn simulate(
     frames: &Frames<'_>,
     state: &mut SpringState,
 ) {
-    let plan = &model.0.springs;
+    let plan = &model.prepared.springs;
     let root = schedule.placement.root;
     let hands_only = SpringEnvironment {
         root,
         wind: forces.wind,
-        visitors: other_hands,
-        fixtures: &[],
+        external_obstacles: other_hands,
+        attached_obstacles: &[],
         pulls: &[],
         dt: schedule.dt,
     };
@@ -113,11 +113,15 @@ pub(in crate::world) fn simulate(
                     fixtures.push(floor);
                 }
                 for grab in &contacts.grabs {
-                    grab.add_pulls(plan, &model.0.rig.hierarchy, frames.scale, &mut pulls);
+                    grab.add_pulls(plan, &model.prepared.rig.hierarchy, frames.scale, &mut pulls);
                 }
             }
-            let environment =
-                SpringEnvironment { visitors: &visitors, fixtures: &fixtures, pulls: &pulls, ..hands_only };
+            let environment = SpringEnvironment {
+                external_obstacles: &visitors,
+                attached_obstacles: &fixtures,
+                pulls: &pulls,
+                ..hands_only
+            };
             state.update(plan, frames, &environment);
         }
     }
@@ -131,17 +135,17 @@ pub(in crate::world) fn rest(
     hands: &[Obstacle],
     state: &mut SpringState,
 ) {
-    state.rest(schedule.dt);
-    state.stir_if_near(hands.iter().copied());
+    state.advance_asleep(schedule.dt);
+    state.wake_if_near(hands.iter().copied());
     if !colliders.is_empty() && matches!(schedule.springs, SpringMode::Free | SpringMode::Touchable) {
-        state.stir_if_near(near_colliders(model, schedule, colliders));
+        state.wake_if_near(near_colliders(model, schedule, colliders));
     }
 }
 
 /// Writes the spring bones' rotations to `swings`, and applies them to the bones' frames.
 pub(in crate::world) fn swing(model: &Model, state: &SpringState, swings: &mut Swings, frames: &mut Frames<'_>) {
-    if !model.0.springs.is_empty() {
-        state.show(swings);
-        swings.apply(&model.0.springs, &model.0.rig.hierarchy, frames);
+    if !model.prepared.springs.is_empty() {
+        state.copy_swings_to(swings);
+        swings.apply(&model.prepared.springs, &model.prepared.rig.hierarchy, frames);
     }
 }

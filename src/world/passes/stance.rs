@@ -6,7 +6,7 @@ use glam::{Quat, Vec3};
 use crate::animation::GraphPlayer;
 use crate::ik::TargetKind;
 use crate::lod::Stance;
-use crate::math::{TINY, ahead, bounded, yaw};
+use crate::math::{MIN_LENGTH, are_bounded, heading_vector, yaw};
 use crate::skeleton::{HumanBone, Humanoid};
 use crate::world::inputs::AvatarInputs;
 use crate::world::inputs::source::{AnimationSource, scaled_hips};
@@ -27,12 +27,12 @@ pub(in crate::world) fn stance(inputs: &mut AvatarInputs, graph: Option<&GraphPl
 fn base_stance(inputs: &mut AvatarInputs, graph: Option<&GraphPlayer>) -> Stance {
     if let AnimationSource::Packets(packets) = &inputs.source {
         let placement = &packets.placement;
-        let eye_height = inputs.scale() * inputs.model.0.figure.nominal_height;
+        let eye_height = inputs.scale() * inputs.model.prepared.measurements.nominal_height;
         let mut stance = Stance::new(placement.hips * eye_height, placement.hips.y, placement.hips_rotation);
         stance.is_seated = packets.receiver.is_seated();
         return stance;
     }
-    let rig = &inputs.model.0.rig;
+    let rig = &inputs.model.prepared.rig;
     let tracking = &inputs.tracking;
     let scale = || tracking.scale(rig.humanoid.as_ref());
     if tracking.is_in_use
@@ -45,13 +45,14 @@ fn base_stance(inputs: &mut AvatarInputs, graph: Option<&GraphPlayer>) -> Stance
         } else {
             humanoid.positions[HumanBone::Head].y
         };
-        let [height, leg] = [position.y, humanoid.build.leg].map(|length| length / standing_height.max(TINY));
+        let [height, leg] =
+            [position.y, humanoid.proportions.leg_length].map(|length| length / standing_height.max(MIN_LENGTH));
         return Stance::under_head(position * scale(), head.quat().unwrap_or_default(), height, leg);
     }
     let hips = match (&mut inputs.source, graph) {
         (AnimationSource::Graph(_), Some(player)) => {
             return player
-                .low_hips()
+                .dominant_hips()
                 .map_or_else(Stance::default, |(rise, rotation)| Stance::new(Vec3::ZERO, rise, rotation));
         }
         (AnimationSource::Clip(clip), _) => {
@@ -68,7 +69,7 @@ fn base_stance(inputs: &mut AvatarInputs, graph: Option<&GraphPlayer>) -> Stance
         _ => return Stance::default(),
     };
     match (hips, &rig.humanoid) {
-        (Some((position, rotation)), Some(humanoid)) if bounded(&position.to_array()) => {
+        (Some((position, rotation)), Some(humanoid)) if are_bounded(&position.to_array()) => {
             stance_from_hips(position, rotation, humanoid, scale())
         }
         _ => Stance::default(),
@@ -77,14 +78,14 @@ fn base_stance(inputs: &mut AvatarInputs, graph: Option<&GraphPlayer>) -> Stance
 
 /// The stance of a body with these hips. `position` is in the metres of the model before `scale` enlarges it.
 fn stance_from_hips(position: Vec3, rotation: Quat, humanoid: &Humanoid, scale: f32) -> Stance {
-    let rise = (position.y - humanoid.positions[HumanBone::Hips].y) / humanoid.build.leg;
+    let rise = (position.y - humanoid.positions[HumanBone::Hips].y) / humanoid.proportions.leg_length;
     Stance::new(position * scale, rise, rotation)
 }
 
 /// The stance from a target, a seat or an emote, or `None` if none of those moves the hips.
 fn stance_from_actions(inputs: &mut AvatarInputs, base: Stance) -> Option<Stance> {
     let scale = inputs.scale();
-    let rig = &inputs.model.0.rig;
+    let rig = &inputs.model.prepared.rig;
     let humanoid = rig.humanoid.as_ref()?;
     let actions = inputs.actions.as_deref_mut()?;
     let hips = actions.targets[TargetKind::Hips as usize].get();
@@ -101,7 +102,7 @@ fn stance_from_actions(inputs: &mut AvatarInputs, base: Stance) -> Option<Stance
         let (player, clip) = emote.playback();
         player.hips(clip, rig)
     });
-    let (position, rotation) = emotes.last().filter(|(position, _)| bounded(&position.to_array()))?;
-    let heading = Quat::from_rotation_y(yaw(ahead(base.rotation())));
+    let (position, rotation) = emotes.last().filter(|(position, _)| are_bounded(&position.to_array()))?;
+    let heading = Quat::from_rotation_y(yaw(heading_vector(base.rotation())));
     Some(stance_from_hips((base.position / scale).with_y(position.y), heading * rotation, humanoid, scale))
 }

@@ -3,8 +3,8 @@
 use glam::{Vec2, Vec3, Vec3A};
 
 use super::state::AvatarState;
-use crate::lod::{Attitude, AvatarLodTier, BillboardAtlas, facing_cell};
-use crate::math::{ahead, bounded};
+use crate::lod::{AvatarLodTier, BillboardAtlas, BodyPosture, facing_cell};
+use crate::math::{are_bounded, heading_vector};
 use crate::skinning::SkinningMethod;
 use crate::world::id::AvatarId;
 
@@ -76,12 +76,12 @@ impl AvatarState {
 
     /// The shader permutation that draws a tier.
     pub fn permutation(&self, tier: AvatarLodTier) -> ShaderPermutation {
-        let level = self.model().level(tier);
+        let level = self.model().mesh_level(tier);
         let is_mesh = tier <= AvatarLodTier::Simplified;
         ShaderPermutation {
             tier,
             method: if is_mesh { self.palette().method() } else { SkinningMethod::Linear },
-            influences: if is_mesh { self.model().0.skins[level].influences } else { 0 },
+            influences: if is_mesh { self.model().prepared.skins[level].influences } else { 0 },
             has_morphs: is_mesh && self.result.as_ref().is_some_and(|result| result.face.has_morphs[level]),
             is_fading: self.placement.lod.tier != self.placement.lod.previous,
         }
@@ -93,12 +93,12 @@ impl AvatarState {
         let [low, high] = match &self.result {
             Some(result) if !result.palette.matrices().is_empty() => result.bounds,
             _ => {
-                let figure = &self.model().0.figure;
-                let outward = self.model().space().outward();
+                let measurements = &self.model().prepared.measurements;
+                let to_host = self.model().space().to_host();
                 let scale = self.placement.scale;
-                let center = self.placement.stance.position + Vec3::Y * 0.5 * figure.height * scale;
-                let center = Vec3A::from(outward.point(center.into()));
-                let radius = figure.reach * scale * outward.units;
+                let center = self.placement.stance.position + Vec3::Y * 0.5 * measurements.height * scale;
+                let center = Vec3A::from(to_host.point(center.into()));
+                let radius = measurements.bounding_radius * scale * to_host.units;
                 [center - radius, center + radius]
             }
         };
@@ -125,46 +125,46 @@ impl AvatarState {
         let weight = Some(self.weight(AvatarLodTier::Billboard)).filter(|&weight| weight > 0.0)?;
         let atlas = self.atlas()?;
         let space = self.model().space();
-        let outward = space.outward();
-        let camera = Vec3::from(space.inward().point(if bounded(&camera) { camera } else { [0.0; 3] }));
+        let to_host = space.to_host();
+        let camera = Vec3::from(space.to_internal().point(if are_bounded(&camera) { camera } else { [0.0; 3] }));
         let (center, axes, corner) = self.billboard_quad(atlas, camera);
         let [right, up] =
-            axes.map(|axis| outward.point((axis * 0.5 * atlas.framing.side * self.placement.scale).into()));
-        let uv = |at: Vec2| [at.x, if outward.flips_v { 1.0 - at.y } else { at.y }];
+            axes.map(|axis| to_host.point((axis * 0.5 * atlas.framing.side * self.placement.scale).into()));
+        let uv = |at: Vec2| [at.x, if to_host.flips_v { 1.0 - at.y } else { at.y }];
         let uvs = [corner, corner + 1.0 / BillboardAtlas::CELLS as f32].map(uv);
-        Some(Billboard { avatar: self.identity.id, center: outward.point(center.into()), right, up, uvs, weight })
+        Some(Billboard { avatar: self.identity.id, center: to_host.point(center.into()), right, up, uvs, weight })
     }
 
     /// Returns a billboard's centre in the world, its right and up axes in units of half a side, and the top left
     /// corner of its cell in the atlas.
     fn billboard_quad(&self, atlas: &BillboardAtlas, camera: Vec3) -> (Vec3, [Vec3; 2], Vec2) {
         let placement = &self.placement;
-        let figure = &self.model().0.figure;
-        let middle = atlas.framing.middle;
+        let measurements = &self.model().prepared.measurements;
+        let middle = atlas.framing.center_height;
         let body_rotation = placement.root.quat() * placement.stance.rotation();
-        let rise = placement.stance.rise * figure.leg;
+        let rise = placement.stance.rise * measurements.hips_above_soles;
         let upright = |center: Vec3, row: usize| {
-            let (axes, corner) = facing_cell(ahead(body_rotation).normalize_or(Vec3::Z), camera - center, row);
+            let (axes, corner) = facing_cell(heading_vector(body_rotation).normalize_or(Vec3::Z), camera - center, row);
             (center, axes, corner)
         };
-        match (placement.stance.attitude(), placement.walking_row) {
-            (Attitude::Lying, _) => {
+        match (placement.stance.posture(), placement.walking_row) {
+            (BodyPosture::Lying, _) => {
                 let spine = body_rotation * Vec3::Y;
-                let center = placement.above(figure.hips_height + rise)
-                    + spine * (middle - figure.hips_height) * placement.scale;
+                let center = placement.above(measurements.hips_height + rise)
+                    + spine * (middle - measurements.hips_height) * placement.scale;
                 let toward_camera = (camera - center).normalize_or(Vec3::Z);
                 let (axes, corner) =
                     facing_cell(Vec3::Z, body_rotation.inverse() * toward_camera, BillboardAtlas::STANDING_ROW);
                 let foreshortening = spine.cross(toward_camera).length().max(MIN_LYING_LENGTH);
                 (center, [body_rotation * axes[0], body_rotation * axes[1] * foreshortening], corner)
             }
-            (Attitude::Sitting, row) if row.is_none() || placement.stance.is_seated => {
+            (BodyPosture::Sitting, row) if row.is_none() || placement.stance.is_seated => {
                 let row = if atlas.has_seated_row { BillboardAtlas::SEATED_ROW } else { BillboardAtlas::STANDING_ROW };
                 upright(placement.above(middle + rise), row)
             }
             // Low hips that move without a seat are a crouched walk.
-            (Attitude::Sitting, row) => upright(placement.above(middle + rise), row.unwrap_or_default().into()),
-            (Attitude::Standing, row) => {
+            (BodyPosture::Sitting, row) => upright(placement.above(middle + rise), row.unwrap_or_default().into()),
+            (BodyPosture::Standing, row) => {
                 upright(placement.above(middle), row.map_or(BillboardAtlas::STANDING_ROW, usize::from))
             }
         }
@@ -173,15 +173,16 @@ impl AvatarState {
     pub(crate) fn dot(&self) -> Option<Dot> {
         let weight = Some(self.dot_weight()).filter(|&weight| weight > 0.0)?;
         let atlas = self.atlas();
-        let figure = &self.model().0.figure;
-        let outward = self.model().space().outward();
+        let measurements = &self.model().prepared.measurements;
+        let to_host = self.model().space().to_host();
         let stance = &self.placement.stance;
-        let rise = if stance.attitude() == Attitude::Standing { 0.0 } else { stance.rise * figure.leg };
+        let rise =
+            if stance.posture() == BodyPosture::Standing { 0.0 } else { stance.rise * measurements.hips_above_soles };
         Some(Dot {
             avatar: self.identity.id,
-            position: outward.point(self.placement.above(0.5 * figure.height + rise).into()),
-            radius: DOT_RADIUS * figure.height * self.placement.scale * outward.units,
-            color: atlas.map_or(figure.color, |atlas| atlas.framing.color),
+            position: to_host.point(self.placement.above(0.5 * measurements.height + rise).into()),
+            radius: DOT_RADIUS * measurements.height * self.placement.scale * to_host.units,
+            color: atlas.map_or(measurements.color, |atlas| atlas.framing.color),
             weight,
         })
     }

@@ -4,7 +4,7 @@ use slotmap::Key;
 
 use super::snapshot::Snapshot;
 use super::state::AvatarState;
-use crate::skinning::gpu::{GpuAddress, Job, Stamp};
+use crate::skinning::gpu::{GpuAddress, GpuJob, VertexStamp};
 
 impl Snapshot {
     /// Returns the job that skins one skin of an avatar, or `None` if the avatar is unseen or not posed. `state` must
@@ -17,14 +17,14 @@ impl Snapshot {
         mesh_address: GpuAddress,
         output: GpuAddress,
         is_forced: bool,
-    ) -> Option<Job<'a>> {
+    ) -> Option<GpuJob<'a>> {
         let result = state.result.as_deref().filter(|_| state.is_seen())?;
         let subject = [self.world, state.identity.id.key.data().as_ffi(), level as u64, result.mesh_revision];
-        Some(Job {
+        Some(GpuJob {
             deformation: state.deformation()?,
             mesh: state.model().gpu_mesh(level),
             shown: (!result.face.shows_all_meshes).then(|| state.shown_meshes()),
-            stamp: Stamp { subject, revision: result.pose_revision, frame: self.frame },
+            stamp: VertexStamp { subject, revision: result.pose_revision, frame: self.frame },
             mesh_address,
             output,
             is_forced,

@@ -8,7 +8,7 @@ use super::restraints::{PINNED_TARGETS, Restraints};
 use crate::error::{Result, ensure, error};
 use crate::model::Model;
 use crate::replication::{
-    self, Cues, FaceData, MAX_EXPRESSIONS, Packet, PacketOptions, Pin, Pins, Trailers, hips_units,
+    self, Cues, FaceData, MAX_EXPRESSIONS, Packet, PacketOptions, Pin, Pins, StretchTrailers, hips_units,
 };
 use crate::skeleton::{HumanBone, HumanPose};
 use crate::world::identity::Identity;
@@ -34,7 +34,7 @@ pub(in crate::world) fn write_packet(
     options: &PacketOptions,
     out: &mut [u8],
 ) -> Result<usize> {
-    let rig = &identity.model.0.rig;
+    let rig = &identity.model.prepared.rig;
     let humanoid = rig.humanoid.as_ref().ok_or_else(|| error!(InvalidArgument, "the avatar is no humanoid"))?;
     let PacketResults { body, face } = results.ok_or_else(|| {
         error!(InvalidArgument, "the last update did not pose the avatar; pin its tier if it may be far or unseen")
@@ -42,7 +42,7 @@ pub(in crate::world) fn write_packet(
     let pose = body.pose.extract(humanoid, &rig.hierarchy);
     let packet = Packet {
         time: placement.time,
-        placement: replication::Placement {
+        placement: replication::PacketPlacement {
             position: (Vec3::from(placement.root.translation).as_dvec3() - placement.origin).as_vec3(),
             rotation: placement.root.quat(),
             hips_rotation: pose.rotations[HumanBone::Hips],
@@ -50,7 +50,7 @@ pub(in crate::world) fn write_packet(
             hips: (pose.hips - humanoid.positions[HumanBone::Hips]) / hips_units(humanoid),
         },
         rotations: pose.rotations,
-        trailers: Trailers::of(&pose.stretch, humanoid),
+        stretch: StretchTrailers::of(&pose.stretch, humanoid),
         face: FaceData {
             gaze: face.aim.filter(|_| options.gaze),
             expressions: if options.expressions { packet_expressions(identity, &face.face) } else { SmallVec::new() },
@@ -79,7 +79,7 @@ fn packet_expressions(
     Identity { model, warner, .. }: &Identity,
     face: &FaceResult,
 ) -> SmallVec<[(u16, f32); MAX_EXPRESSIONS]> {
-    let hashes = &model.0.face.hashes;
+    let hashes = &model.prepared.face.name_hashes;
     let mut sent = SmallVec::new();
     for (index, &weight) in
         face.chosen_expressions.iter().enumerate().filter(|&(_, &weight)| weight > MIN_EXPRESSION_WEIGHT)

@@ -108,7 +108,7 @@ impl PoseResult {
         morphs.set(&vec![0.0; morph_count]);
         let expressions = vec![0.0; model.expressions().len()];
         let mut materials = Vec::new();
-        model.0.face.tints.evaluate(&expressions, &mut materials);
+        model.prepared.face.tints.evaluate(&expressions, &mut materials);
         let ranked_morph_count = if morph_count > config.max_active_morphs as usize { morph_count } else { 0 };
         let face = FaceResult {
             has_morphs: [false; 2],
@@ -135,15 +135,15 @@ impl PoseResult {
             pose_revision: 0,
             staged_palette: None,
             aim: None,
-            swings: Swings::with_room_for(&model.0.springs),
-            pose: AvatarPose::at_rest(&model.0.rig),
+            swings: Swings::with_room_for(&model.prepared.springs),
+            pose: AvatarPose::at_rest(&model.prepared.rig),
             restraints: None,
         })
     }
 
     /// Points an empty reader at this result's bones, relative to the root and in the library's space.
     pub fn open_bones<'a>(&'a self, model: &'a Model, reader: &mut BoneReader<'a>) {
-        self.pose.open_bones(&model.0.layout, |bone| self.swings.of(&model.0.springs, bone), reader);
+        self.pose.open_bones(&model.prepared.layout, |bone| self.swings.of(&model.prepared.springs, bone), reader);
     }
 
     /// Sets the mesh and pose revisions. Each is copied from `last` if what it covers is unchanged, and is otherwise

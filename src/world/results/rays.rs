@@ -6,7 +6,7 @@ use super::snapshot::Snapshot;
 use super::state::AvatarState;
 use super::volumes::{LocalVolume, VolumeKind, VolumeShape};
 use crate::error::{Error, ensure};
-use crate::math::{Capsule, bounded};
+use crate::math::{Capsule, are_bounded};
 use crate::world::id::AvatarId;
 
 /// How far the bounding sphere reaches past the mesh's bounds, in eye heights, since volumes may stand out of the mesh.
@@ -58,7 +58,7 @@ impl Snapshot {
     /// A number is NaN, huge or negative where it must not be, or the direction is zero.
     pub fn cast_ray(&self, ray: &Ray) -> Result<Option<RayHit>, Error> {
         let direction = Vec3::from(ray.direction).normalize_or_zero();
-        let is_usable = bounded(&ray.origin) && direction != Vec3::ZERO && bounded(&[ray.radius]);
+        let is_usable = are_bounded(&ray.origin) && direction != Vec3::ZERO && are_bounded(&[ray.radius]);
         ensure!(is_usable, InvalidArgument, "the ray is NaN or huge, or has no direction");
         ensure!(
             ray.max_distance >= 0.0 && ray.radius >= 0.0,
@@ -74,18 +74,18 @@ impl Snapshot {
 impl AvatarState {
     /// Returns the nearest hit on this avatar. `direction` is the ray's, normalised.
     fn cast(&self, ray: &Ray, direction: Vec3) -> Option<RayHit> {
-        let inward = self.model().space().inward();
+        let to_internal = self.model().space().to_internal();
         let root = &self.placement.root;
-        let origin = root.quat().inverse() * (Vec3::from(inward.point(ray.origin)) - root.position());
-        let local_direction = root.quat().inverse() * Vec3::from(inward.direction(direction.into()));
+        let origin = root.quat().inverse() * (Vec3::from(to_internal.point(ray.origin)) - root.position());
+        let local_direction = root.quat().inverse() * Vec3::from(to_internal.direction(direction.into()));
         let distance_to = |capsule: Capsule| {
-            let distance = Capsule { radius: capsule.radius + ray.radius * inward.units, ..capsule }
-                .cast(origin, local_direction)?;
-            Some(distance / inward.units).filter(|&distance| distance <= ray.max_distance)
+            let distance = Capsule { radius: capsule.radius + ray.radius * to_internal.units, ..capsule }
+                .raycast(origin, local_direction)?;
+            Some(distance / to_internal.units).filter(|&distance| distance <= ray.max_distance)
         };
-        let [low, high] = self.bounds().map(|corner| Vec3A::from(inward.point(corner)));
+        let [low, high] = self.bounds().map(|corner| Vec3A::from(to_internal.point(corner)));
         let center = low.midpoint(high).into();
-        let margin = BOUNDS_MARGIN * self.model().0.figure.height * self.placement.scale;
+        let margin = BOUNDS_MARGIN * self.model().prepared.measurements.height * self.placement.scale;
         // A ray that misses the bounding sphere misses every volume.
         distance_to(Capsule { start: center, end: center, radius: 0.5 * low.distance(high) + margin })?;
 

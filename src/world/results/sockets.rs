@@ -3,7 +3,7 @@
 use glam::{Quat, Vec3};
 
 use super::state::AvatarState;
-use crate::math::{Transform, ahead, yaw};
+use crate::math::{Transform, heading_vector, yaw};
 use crate::skeleton::{HumanBone, HumanoidPose, Side};
 
 /// The gap from the top of the head to a name tag, in eye heights.
@@ -43,24 +43,24 @@ impl AvatarState {
             Socket::RightPalm => self.palm(Side::Right)?,
             Socket::Head => self.crown().pose,
             Socket::NameTag => {
-                let gap = NAME_TAG_GAP * self.model().0.figure.height * self.placement.scale;
+                let gap = NAME_TAG_GAP * self.model().prepared.measurements.height * self.placement.scale;
                 Transform::rigid(self.crown().upright_position + Vec3::Y * gap, self.heading())
             }
         };
         let placed = Transform { scale: [self.placement.scale; 3], ..self.placement.root.compose(&local) };
-        Some(self.model().space().outward().transform(&placed))
+        Some(self.model().space().to_host().transform(&placed))
     }
 
     /// The avatar's pose in a form that fits any humanoid. `None` if the avatar is not posed, or is not a humanoid.
     pub fn humanoid_pose(&self, is_relative_to_root: bool) -> Option<HumanoidPose> {
-        let rig = &self.model().0.rig;
+        let rig = &self.model().prepared.rig;
         let pose = &self.result.as_ref()?.pose;
         let human = pose.extract(rig.humanoid.as_ref()?, &rig.hierarchy);
-        Some(HumanoidPose::of(&human, pose.scale, is_relative_to_root, &self.model().space().outward()))
+        Some(HumanoidPose::of(&human, pose.scale, is_relative_to_root, &self.model().space().to_host()))
     }
 
     fn heading(&self) -> Quat {
-        Quat::from_rotation_y(yaw(ahead(self.placement.stance.rotation())))
+        Quat::from_rotation_y(yaw(heading_vector(self.placement.stance.rotation())))
     }
 
     /// The pose, relative to the root, of a point at `offset` from a human bone's joint in the T-pose. `None` if the
@@ -72,12 +72,12 @@ impl AvatarState {
     }
 
     fn palm(&self, side: Side) -> Option<Transform> {
-        self.on_bone(side.arm()[3], self.model().0.body.as_ref()?.shape.arms[side as usize].palm)
+        self.on_bone(side.arm()[3], self.model().prepared.body.as_ref()?.shape.arms[side as usize].palm)
     }
 
     /// Finds the top of the head from its bone, or without one, from the whole body's capsule.
     fn crown(&self) -> Crown {
-        let posed = self.model().0.body.as_ref().and_then(|body| {
+        let posed = self.model().prepared.body.as_ref().and_then(|body| {
             let head = self.on_bone(HumanBone::Head, Vec3::ZERO)?;
             let upright_position = head.position() + Vec3::Y * body.shape.crown.y * self.placement.scale;
             Some(Crown { pose: self.on_bone(HumanBone::Head, body.shape.crown)?, upright_position })

@@ -145,9 +145,9 @@ impl AvatarState {
             for (index, bone) in run.iter_mut().enumerate() {
                 *bone = reader.bone(first + index);
             }
-            if let Some(outward) = model.space().conversion() {
+            if let Some(to_host) = model.space().conversion() {
                 for bone in run.iter_mut() {
-                    *bone = outward.transform(bone);
+                    *bone = to_host.transform(bone);
                 }
             }
             visit(first, run);
@@ -181,19 +181,19 @@ impl AvatarState {
 
     /// The root's pose in the world.
     pub fn root(&self) -> Transform {
-        self.model().space().outward().transform(&self.placement.root)
+        self.model().space().to_host().transform(&self.placement.root)
     }
 
     /// Each of the model's bones, relative to the root.
     pub fn bones(&self) -> impl ExactSizeIterator<Item = Transform> {
-        let outward = self.model().space().outward();
+        let to_host = self.model().space().to_host();
         let mut reader = self.bone_reader();
-        (0..self.bone_count()).map(move |index| outward.transform(&reader.bone(index)))
+        (0..self.bone_count()).map(move |index| to_host.transform(&reader.bone(index)))
     }
 
     /// Each of the model's bones, relative to its parent.
     pub fn local_bones(&self) -> impl ExactSizeIterator<Item = Transform> {
-        let model = &self.model().0;
+        let model = &self.model().prepared;
         let conversion = self.model().space().conversion();
         (0..self.bone_count() as u32).map(move |bone| {
             let Some(result) = &self.result else { return Transform::IDENTITY };
@@ -201,7 +201,7 @@ impl AvatarState {
             if let Some(swing) = result.swings.of(&model.springs, bone) {
                 local.rotation = (local.quat() * swing).into();
             }
-            conversion.map_or(local, |outward| outward.transform(&local))
+            conversion.map_or(local, |to_host| to_host.transform(&local))
         })
     }
 
@@ -218,10 +218,10 @@ impl AvatarState {
         /// normalised.
         const HEAD_SCALE: f32 = 1e-4;
         let model = self.model();
-        let head_bone = model.0.rig.map.get(HumanBone::Head).filter(|_| self.is_posed());
+        let head_bone = model.prepared.rig.map.get(HumanBone::Head).filter(|_| self.is_posed());
         let head_position = head_bone.map(|bone| self.bone_reader().bone(bone as usize).translation);
-        let head_position = model.space().outward().point(head_position.unwrap_or_default());
-        self.palette().matrices().iter().zip(&self.model().0.rig.head_joints).map(move |(rows, &on_head)| {
+        let head_position = model.space().to_host().point(head_position.unwrap_or_default());
+        self.palette().matrices().iter().zip(&self.model().prepared.rig.head_joints).map(move |(rows, &on_head)| {
             let shrunk = |index: usize| {
                 // The matrix is three rows of four, each of which ends with a translation.
                 rows[index] * HEAD_SCALE
@@ -284,7 +284,7 @@ impl AvatarState {
     pub(crate) fn check_skinning(&self, tier: AvatarLodTier, layout: &VertexLayout, bytes: usize) -> Result<usize> {
         ensure!(tier <= AvatarLodTier::Simplified, InvalidArgument, "the tier {tier:?} has no mesh");
         ensure!(self.is_posed(), InvalidArgument, "the avatar was not posed, since it is a billboard, a dot or unseen");
-        let level = self.model().level(tier);
+        let level = self.model().mesh_level(tier);
         layout.check(self.model().geometry_at(level).vertices.len(), bytes)?;
         Ok(level)
     }
@@ -298,7 +298,7 @@ impl AvatarState {
         let level = self.check_skinning(tier, layout, out.len())?;
         if let Some(deformation) = self.deformation() {
             for range in self.shown_vertex_ranges(level) {
-                self.model().0.skins[level].run(deformation, layout, span(&range), out);
+                self.model().prepared.skins[level].run(deformation, layout, span(&range), out);
             }
         }
         Ok(())
@@ -306,7 +306,7 @@ impl AvatarState {
 
     /// As [`Self::skin`], into a new vector, which is empty if there is nothing to skin.
     pub fn vertices(&self, tier: AvatarLodTier) -> Vec<SkinnedVertex> {
-        let vertex_count = self.model().geometry_at(self.model().level(tier)).vertices.len();
+        let vertex_count = self.model().geometry_at(self.model().mesh_level(tier)).vertices.len();
         let mut vertices = vec![SkinnedVertex::default(); vertex_count];
         match self.skin(tier, &VertexLayout::default(), bytemuck::cast_slice_mut(&mut vertices)) {
             Ok(()) => vertices,

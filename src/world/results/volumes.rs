@@ -3,8 +3,8 @@
 use glam::Vec3;
 
 use super::state::AvatarState;
-use crate::ik::Adjuster;
-use crate::lod::Attitude;
+use crate::ik::PoseAdjuster;
+use crate::lod::BodyPosture;
 use crate::math::{Capsule, Transform};
 use crate::secondary::ColliderShape;
 use crate::skeleton::{BoneReader, HumanBone};
@@ -76,14 +76,14 @@ impl LocalVolume {
 impl AvatarState {
     /// The avatar's volumes of one kind. An avatar that is not posed has no springs and no colliders.
     pub fn volumes(&self, kind: VolumeKind) -> Vec<Volume> {
-        let outward = self.model().space().outward();
+        let to_host = self.model().space().to_host();
         let mut volumes = Vec::new();
         self.for_each_local_volume(kind, |LocalVolume { shape, capsule, bone, chain }| {
-            let Capsule { start, end, radius } = capsule.placed(&self.placement.root);
+            let Capsule { start, end, radius } = capsule.transformed(&self.placement.root);
             // A plane's normal must have unit length in the host's unit.
-            let end = if shape == VolumeShape::Plane { start + (end - start) / outward.units } else { end };
-            let [start, end] = [start, end].map(|point| outward.point(point.into()));
-            volumes.push(Volume { shape, start, end, radius: radius * outward.units, bone, chain });
+            let end = if shape == VolumeShape::Plane { start + (end - start) / to_host.units } else { end };
+            let [start, end] = [start, end].map(|point| to_host.point(point.into()));
+            volumes.push(Volume { shape, start, end, radius: radius * to_host.units, bone, chain });
         });
         volumes
     }
@@ -91,7 +91,9 @@ impl AvatarState {
     pub(super) fn for_each_local_volume(&self, kind: VolumeKind, mut visit: impl FnMut(LocalVolume)) {
         let mut bones = self.bone_reader();
         match kind {
-            VolumeKind::Hit if self.is_posed() && self.model().0.body.is_some() => self.body_volumes(&mut bones, visit),
+            VolumeKind::Hit if self.is_posed() && self.model().prepared.body.is_some() => {
+                self.body_volumes(&mut bones, visit)
+            }
             VolumeKind::Hit => visit(LocalVolume::solid(self.whole_body(), None)),
             _ if !self.is_posed() => {}
             VolumeKind::Spring => self.spring_volumes(&mut bones, visit),
@@ -101,16 +103,16 @@ impl AvatarState {
 
     /// A human bone's joint relative to the root, with its rotation away from the T-pose. The avatar must be posed.
     pub(super) fn joint(&self, bones: &mut BoneReader<'_>, bone: HumanBone) -> Option<Transform> {
-        let rig = &self.model().0.rig;
+        let rig = &self.model().prepared.rig;
         let posed = bones.bone(rig.map.get(bone)? as usize);
-        Some(Transform::rigid(posed.position(), rig.humanoid.as_ref()?.turn_of(bone, posed.quat())))
+        Some(Transform::rigid(posed.position(), rig.humanoid.as_ref()?.rotation_from_t_pose(bone, posed.quat())))
     }
 
     fn body_volumes(&self, bones: &mut BoneReader<'_>, mut visit: impl FnMut(LocalVolume)) {
-        for &(bone, capsule) in self.model().0.body.iter().flat_map(|body| &body.shape.capsules) {
+        for &(bone, capsule) in self.model().prepared.body.iter().flat_map(|body| &body.shape.capsules) {
             if let Some(joint) = self.joint(bones, bone) {
                 visit(LocalVolume::solid(
-                    capsule.scaled(self.placement.scale).placed(&joint),
+                    capsule.scaled(self.placement.scale).transformed(&joint),
                     self.model().human_bone(bone),
                 ));
             }
@@ -120,30 +122,30 @@ impl AvatarState {
     /// One capsule from the feet to the top of the head, oriented by the stance, relative to the root.
     pub(super) fn whole_body(&self) -> Capsule {
         let stance = &self.placement.stance;
-        let figure = &self.model().0.figure;
+        let measurements = &self.model().prepared.measurements;
         let scale = self.placement.scale;
         let (radius, length) = match self.model().adjuster() {
-            Some(Adjuster { humanoid, shape, .. }) => (
+            Some(PoseAdjuster { humanoid, shape, .. }) => (
                 shape.capsules.iter().fold(0.0, |widest, (_, capsule)| capsule.radius.max(widest)),
                 humanoid.positions[HumanBone::Head].y + shape.crown.y,
             ),
-            None => (BODY_RADIUS * figure.height, BODY_LENGTH * figure.height),
+            None => (BODY_RADIUS * measurements.height, BODY_LENGTH * measurements.height),
         };
         // The heights of the centres of the two caps, when the body stands.
         let low = radius;
         let high = length - radius;
-        let hips = Vec3::Y * (figure.hips_height + stance.rise * figure.leg);
-        let along_spine = |height: f32| hips + stance.rotation() * Vec3::Y * (height - figure.hips_height);
-        let [start, end] = match stance.attitude() {
-            Attitude::Standing => [Vec3::Y * low, Vec3::Y * high],
-            Attitude::Sitting => [hips, hips + Vec3::Y * (high - figure.hips_height)],
-            Attitude::Lying => [along_spine(low), along_spine(high)],
+        let hips = Vec3::Y * (measurements.hips_height + stance.rise * measurements.hips_above_soles);
+        let along_spine = |height: f32| hips + stance.rotation() * Vec3::Y * (height - measurements.hips_height);
+        let [start, end] = match stance.posture() {
+            BodyPosture::Standing => [Vec3::Y * low, Vec3::Y * high],
+            BodyPosture::Sitting => [hips, hips + Vec3::Y * (high - measurements.hips_height)],
+            BodyPosture::Lying => [along_spine(low), along_spine(high)],
         };
         Capsule { start: stance.position + start * scale, end: stance.position + end * scale, radius: radius * scale }
     }
 
     fn spring_volumes(&self, bones: &mut BoneReader<'_>, mut visit: impl FnMut(LocalVolume)) {
-        let model = &self.model().0;
+        let model = &self.model().prepared;
         for spring in &model.data.springs.springs {
             for joint in spring.joints.iter().filter(|joint| model.springs.is_joint(joint.bone)) {
                 let bone = bones.bone(joint.bone as usize);
@@ -159,7 +161,7 @@ impl AvatarState {
     }
 
     fn collider_volumes(&self, bones: &mut BoneReader<'_>, mut visit: impl FnMut(LocalVolume)) {
-        for collider in &self.model().0.data.springs.colliders {
+        for collider in &self.model().prepared.data.springs.colliders {
             let bone = bones.bone(collider.bone as usize);
             let to_root = |point: [f32; 3]| bone.affine().transform_point3(point.into());
             let start = to_root(collider.offset);

@@ -123,7 +123,7 @@ object! {
 
 object! {
     CompressedImage stores shading::CompressedImage {
-        "reading" => reading: Reading,
+        "reading" => usage: Reading,
         "format" => format: TextureFormat,
         "size" => size: [u32; 2],
     }
@@ -131,7 +131,7 @@ object! {
 }
 
 object! {
-    Reading stores shading::Reading {
+    Reading stores shading::ImageUsage {
         "image" => image: u32,
         "is_srgb" => is_srgb: bool,
         "has_coverage" => has_coverage: bool,

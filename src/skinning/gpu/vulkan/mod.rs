@@ -21,7 +21,7 @@ use self::frame::FrameResources;
 use self::meshes::MeshUpload;
 pub(crate) use self::meshes::VulkanMeshes;
 use self::pipeline::Pipeline;
-use super::{FRAMES_IN_FLIGHT, GpuDispatch, GpuFormat, Job, Planner, TIMEOUT};
+use super::{FRAMES_IN_FLIGHT, GpuDispatch, GpuFormat, GpuJob, Planner, TIMEOUT};
 use crate::error::Result;
 use crate::skinning::GpuSkinningConfig;
 use crate::workers::Workers;
@@ -79,7 +79,7 @@ impl VulkanSkinner {
     pub unsafe fn submit<'a>(
         &mut self,
         planner: &mut Planner,
-        job: &(impl Fn(usize) -> Option<Job<'a>> + Sync),
+        job: &(impl Fn(usize) -> Option<GpuJob<'a>> + Sync),
     ) -> Result<()> {
         self.meshes.take_uploads(&mut self.uploads);
         let size = planner.data_size() as u64;

@@ -19,14 +19,14 @@ use self::pipeline::SkinningPipeline;
 pub(crate) use self::read_back::ReadBack;
 use super::pool::{MAX_KEPT_PAGE_BYTES, Pool};
 use super::{
-    FRAMES_IN_FLIGHT, GpuDispatch, GpuFailure, GpuFormat, GpuSelfTest, Job, MIN_FRAME_BYTES, PaletteStaging, Planner,
+    FRAMES_IN_FLIGHT, GpuDispatch, GpuFailure, GpuFormat, GpuJob, GpuSelfTest, MIN_FRAME_BYTES, PaletteStaging, Planner,
 };
 use crate::error::Result;
 use crate::skinning::GpuSkinningConfig;
 use crate::workers::Workers;
 
 /// Skins one world's avatars on the library's wgpu device.
-pub(crate) struct OwnSkinner {
+pub(crate) struct WgpuSkinner {
     pub memory: Arc<DeviceMemory>,
     planner: Planner,
     pipeline: SkinningPipeline,
@@ -49,7 +49,7 @@ fn create_data_buffer(gpu: &GpuDevice, size: u64) -> Result<wgpu::Buffer> {
     gpu.buffer("aether frame", capacity, BufferUsages::STORAGE | BufferUsages::COPY_DST)
 }
 
-impl OwnSkinner {
+impl WgpuSkinner {
     /// Opens the shared device if needed, and runs the self-test on it. The test also spares the first frame the cost
     /// of the driver's first dispatch. Fails if there is no device or the test fails.
     pub fn new(config: GpuSkinningConfig, format: GpuFormat) -> Result<Self> {
@@ -124,19 +124,19 @@ impl OwnSkinner {
     pub fn submit<'a>(
         &mut self,
         count: usize,
-        job: &(impl Fn(usize) -> Option<Job<'a>> + Sync),
+        job: &(impl Fn(usize) -> Option<GpuJob<'a>> + Sync),
         repetitions: u32,
         workers: &Workers,
     ) -> Result<&[GpuFailure]> {
         let gpu = self.memory.gpu.clone();
-        gpu.check()?;
+        gpu.ensure_not_lost()?;
         let mut staged_bytes = std::mem::take(&mut self.staged_bytes);
         self.planner.plan(count, job)?;
         // Every dispatch binds the staged palettes, so they must be within one binding of the start of the data. If
         // they are not, plan again with the palettes copied into the data.
         let is_out_of_reach = staged_bytes > 0 && self.planner.staged_offset() + staged_bytes > self.memory.max_bytes;
         let job =
-            &|index| job(index).map(|job| if is_out_of_reach { Job { staged_palette: None, ..job } } else { job });
+            &|index| job(index).map(|job| if is_out_of_reach { GpuJob { staged_palette: None, ..job } } else { job });
         if is_out_of_reach {
             staged_bytes = 0;
             self.planner.plan(count, job)?;
@@ -204,7 +204,7 @@ impl OwnSkinner {
     }
 }
 
-impl Drop for OwnSkinner {
+impl Drop for WgpuSkinner {
     /// Waits for the last submission. wgpu frees a buffer only once a poll has seen its work end, and nothing else may
     /// ever poll the device again.
     fn drop(&mut self) {

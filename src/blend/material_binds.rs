@@ -45,7 +45,7 @@ pub struct MaterialValue {
 
 /// Every material property that some expression of a model binds, with those binds.
 #[derive(Debug, Default)]
-pub(crate) struct Tints {
+pub(crate) struct MaterialBinds {
     at_rest: Vec<MaterialValue>,
     binds: Vec<PropertyBind>,
 }
@@ -71,7 +71,7 @@ pub(crate) fn property_at_rest(material: &Material, property: MaterialProperty) 
         MaterialProperty::MatcapColor => opaque(toon.matcap_color),
         MaterialProperty::RimColor => opaque(toon.rim_color),
         MaterialProperty::OutlineColor => opaque(toon.outline_color),
-        MaterialProperty::UvTransform => match material.moving_textures().next() {
+        MaterialProperty::UvTransform => match material.uv_transformed_textures().next() {
             Some((_, binding)) => scale_and_offset(binding),
             None => [1.0, 1.0, 0.0, 0.0],
         },
@@ -88,14 +88,14 @@ fn uv_target(bind: &UvBind, material: &Material, flips_v: bool) -> [f32; 4] {
     if flips_v {
         // Flipping the offset needs the rotation, which a bind does not change. The material's rotation is already
         // flipped, so negating it gives the file's.
-        let first_texture = material.moving_textures().next();
+        let first_texture = material.uv_transformed_textures().next();
         binding.rotation = first_texture.map_or(0.0, |(_, flipped)| -flipped.rotation);
         binding.flip_v();
     }
     scale_and_offset(&binding)
 }
 
-impl Tints {
+impl MaterialBinds {
     /// Collects the expressions' binds, which are in glTF's space. `materials` are in the host's, where V may be
     /// flipped.
     pub fn new(expressions: &[Expression], materials: &[Material], flips_v: bool) -> Self {

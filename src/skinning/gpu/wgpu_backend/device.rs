@@ -55,7 +55,7 @@ impl GpuDevice {
             return Ok(gpu);
         }
         let mut shared = lock(&DEVICE);
-        if let Some(gpu) = shared.as_ref().filter(|gpu| gpu.check().is_ok()) {
+        if let Some(gpu) = shared.as_ref().filter(|gpu| gpu.ensure_not_lost().is_ok()) {
             return Ok(gpu.clone());
         }
         let gpu = Arc::new(Self::open(instance()?)?);
@@ -97,7 +97,7 @@ impl GpuDevice {
     }
 
     /// Fails if the device is lost.
-    pub(crate) fn check(&self) -> Result<()> {
+    pub(crate) fn ensure_not_lost(&self) -> Result<()> {
         match self.loss_reason.get() {
             Some(cause) => Err(error!(Gpu, "{} was lost. {}", self.name, cause.trim())),
             None => Ok(()),
@@ -108,14 +108,14 @@ impl GpuDevice {
     /// not count.
     pub(crate) fn capturing_errors<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
         use wgpu::ErrorFilter::{Internal, OutOfMemory, Validation};
-        self.check()?;
+        self.ensure_not_lost()?;
         // Scopes must end in reverse order, as these variables would when unwinding.
         let internal = self.device.push_error_scope(Internal);
         let validation = self.device.push_error_scope(Validation);
         let memory = self.device.push_error_scope(OutOfMemory);
         let outcome = work();
         let causes = [memory, validation, internal].map(|scope| pollster::block_on(scope.pop()));
-        self.check()?;
+        self.ensure_not_lost()?;
         match causes.into_iter().flatten().next() {
             Some(cause) => Err(error!(Gpu, "{} failed: {}", self.name, cause.to_string().trim())),
             None => outcome,
@@ -145,7 +145,7 @@ impl GpuDevice {
     }
 
     pub(super) fn poll(&self, poll_type: wgpu::PollType) -> Result<()> {
-        self.check()?;
+        self.ensure_not_lost()?;
         // wgpu panics if the driver reports a loss during a poll. A host's callback may panic too, but it runs only
         // once, so a second panic in a row means that the device is lost.
         let poll = || catch_unwind(AssertUnwindSafe(|| self.device.poll(poll_type.clone())));
@@ -154,7 +154,7 @@ impl GpuDevice {
             Ok(Err(cause)) => return Err(error!(Gpu, "{} did not finish: {cause}", self.name)),
             Err(_) => drop(self.loss_reason.set("It could not be polled.".into())),
         }
-        self.check()
+        self.ensure_not_lost()
     }
 }
 
