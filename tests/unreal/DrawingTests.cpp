@@ -197,6 +197,32 @@ TEST(UnseenAvatarIsNotPosedUntilItComesIntoView) {
     check(RefreshCount == Before + 1);
 }
 
+TEST(BoundsFollowAnUnseenAvatarAcrossItsRoom) {
+    UWorld* World = CreateWorld();
+    UAetherAvatarComponent* Avatar = Wear(World, Load(World, "pip.vrm"));
+    IsInView = [](UPrimitiveComponent*) { return false; };
+    Run(0.5);
+    Avatar->SetTracker(EAetherTracker::Head, FTransform(FVector(300, 0, 110)));
+    Run(1);
+    check(!State(Avatar).posed);
+    CHECK_NEAR(Avatar->GetMesh()->Bounds.Origin.X, 300, 30);
+}
+
+TEST(HiddenAvatarHasNoMeshOrShadowAndIsNotPosed) {
+    UWorld* World = CreateWorld();
+    UAetherAvatarComponent* Avatar = Wear(World, Load(World, "pip.vrm"));
+    Avatar->bFirstPerson = true;
+    for (const bool bHidesActor : {true, false}) {
+        Run(0.1);
+        check(Capture(Avatar).Num() > 0);
+        bHidesActor ? Avatar->GetOwner()->SetActorHiddenInGame(true) : Avatar->SetVisibility(false);
+        Run(0.1);
+        for (const EView View : {EView::Owner, EView::Mirror, EView::Shadow}) check(Capture(Avatar, View).Num() == 0);
+        check(!State(Avatar).posed);
+        Avatar->GetOwner()->SetActorHiddenInGame(false);
+    }
+}
+
 TEST(ColourExpressionTintsOnlyItsOwnAvatar) {
     UWorld* World = CreateWorld();
     UAetherModelAsset* Asset = Load(World, "blushing.vrm");

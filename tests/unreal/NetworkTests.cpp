@@ -47,3 +47,25 @@ TEST(PawnThatIsPossessedStopsFollowingPackets) {
     CHECK_NEAR(Host->Avatar->GetComponentTransform().GetLocation(), FVector(300, 0, 0), 0.2);
     CHECK_NEAR(Palm(Host->Avatar), Palm(Guest->Avatar), 1);
 }
+
+TEST(PawnThatIsLeftAndPossessedAgainAnimatesAgain) {
+    AQuickStartPawn* Host = CreatePawn(CreateWorld(NM_ListenServer));
+    AQuickStartPawn* Guest = CreatePawn(CreateWorld(NM_Client), false);
+    Connect({Host, Guest});
+    Run(1);
+    const double HangingHeight = Palm(Host->Avatar).Z;
+    check(Capture(Guest->Avatar, EView::Owner).Num() == Capture(Guest->Avatar).Num());
+    for (int32 Swap = 0; Swap < 2; Swap++) {
+        std::swap(Host->bHasLocalPlayer, Guest->bHasLocalPlayer);
+        Run(1);
+    }
+    // In the rest pose the arms would be level.
+    CHECK_NEAR(Palm(Host->Avatar).Z, HangingHeight, 3);
+
+    // With no sender left, the server can move its copy.
+    Host->bHasLocalPlayer = false;
+    Run(3);
+    Host->Avatar->SetWorldLocationAndRotation({500, 0, 0}, FQuat::Identity);
+    Run(0.1);
+    CHECK_NEAR(Host->Avatar->GetComponentTransform().GetLocation(), FVector(500, 0, 0), 0.01);
+}

@@ -73,6 +73,10 @@ class NameTable {
             const bool is_word = (lower(letter) >= 'a' && lower(letter) <= 'z') || (letter >= '0' && letter <= '9');
             name += is_word || uint8_t(letter) >= 0x80 ? letter : '_';
         }
+        // Unreal reads the noncharacters U+FFFE and U+FFFF both as a question mark.
+        for (const char *noncharacter : {"\xef\xbf\xbe", "\xef\xbf\xbf"}) {
+            while (name.find(noncharacter) != std::string::npos) name.replace(name.find(noncharacter), 3, "_");
+        }
         // The suffix differs from name to name, so many equal names take one try each.
         while (!take(name)) name += "_" + std::to_string(taken_.size());
         return name;

@@ -21,7 +21,7 @@ fn ribbon() -> Glb {
     const JOINT_COUNT: usize = 200;
     let toon = json!({"specVersion": "1.0", "outlineWidthMode": "worldCoordinates", "outlineWidthFactor": 0.01});
     let mut file = painted(vrm1(), &png(4, 4, |_, _| [255; 4]), json!({"extensions": {"VRMC_materials_mtoon": toon}}));
-    let names = ["None", "Tail", "tail", "", "a.b:c/d", &"尾".repeat(2000)];
+    let names = ["None", "Tail", "tail", "", "a.b:c/d", "\u{fffe}", "\u{ffff}", &"尾".repeat(2000)];
     let (mut joints, mut binds) = (Vec::new(), Vec::new());
     for joint in 0..JOINT_COUNT {
         let step = joint as f32 / JOINT_COUNT as f32;

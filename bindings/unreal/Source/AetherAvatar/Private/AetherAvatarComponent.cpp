@@ -128,6 +128,19 @@ void UAetherAvatarComponent::TakeControl()
 	bKeepsMeshTier = false;
 }
 
+void UAetherAvatarComponent::ReleaseControl()
+{
+	Tracking.tracked = 0;
+	bWasTracked = false;
+	if (Avatar)
+	{
+		Aether::Succeeded(Avatar.clear_tracking());
+		Aether::Succeeded(Avatar.pin_tier(AETHER_NONE));
+	}
+	bIsControlled = false;
+	bKeepsMeshTier = false;
+}
+
 void UAetherAvatarComponent::UpdateLate()
 {
 	UAetherSubsystem* Subsystem = GetSubsystem();
@@ -172,14 +185,16 @@ void UAetherAvatarComponent::TickComponent(float DeltaTime, ELevelTick TickType,
 	{
 		return;
 	}
-	if (bIsRemote)
+	// Once packets stop, the game may move the component.
+	if (bIsRemote && FMemory::Memcmp(&State->root, &FollowedRoot, sizeof FollowedRoot) != 0)
 	{
+		FollowedRoot = State->root;
 		SetWorldLocationAndRotation(Aether::ToVector(State->root.position), Aether::ToQuat(State->root.rotation));
 	}
 	KeepMeshTier(*State);
 	if (View && State->model_swaps >= Swaps)
 	{
-		View->Show(Snapshot, Avatar, *State, bFirstPerson, GetSubsystem()->ToonAmbient);
+		View->Show(Snapshot, Avatar, *State, bFirstPerson && !bIsRemote, GetSubsystem()->ToonAmbient);
 	}
 }
 

@@ -194,7 +194,7 @@ bool UAetherAvatarComponent::ReceivePacket(const TArray<uint8>& Packet)
 	}
 	if (bIsControlled)
 	{
-		bIsControlled = !Aether::Succeeded(Avatar.pin_tier(AETHER_NONE));
+		ReleaseControl();
 	}
 	bIsRemote = true;
 	return true;

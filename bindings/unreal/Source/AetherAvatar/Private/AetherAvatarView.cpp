@@ -1,6 +1,7 @@
 #include "AetherAvatarView.h"
 #include "AetherModelAsset.h"
 #include "Engine/World.h"
+#include "GameFramework/Actor.h"
 
 void UAetherAvatarView::Create(USceneComponent* NewRoot, UAetherModelAsset* NewAsset)
 {
@@ -26,9 +27,16 @@ void UAetherAvatarView::Destroy()
 
 void UAetherAvatarView::Show(const aether::Snapshot& Snapshot, AetherAvatar Avatar, const AetherAvatarState& State, bool bFirstPerson, const FLinearColor& Ambient)
 {
-	// An unseen mesh stays on in its last pose, so that the renderer can tell when it comes into view.
-	if (!State.seen || !IsValid(Main))
+	if (!IsValid(Main) || IsHiddenByGame())
 	{
+		HideAll();
+		return;
+	}
+	Frame.Bounds = FBox(Aether::ToVector(State.bounds_min), Aether::ToVector(State.bounds_max));
+	if (!State.seen)
+	{
+		// The mesh stays on in its last pose, and its bounds follow the avatar, so that the renderer can tell when it comes into view.
+		Main->MoveBounds(Frame.Bounds);
 		return;
 	}
 	const bool bFades = State.previous_tier != State.tier;
@@ -36,12 +44,9 @@ void UAetherAvatarView::Show(const aether::Snapshot& Snapshot, AetherAvatar Avat
 	const bool bOldIsMesh = bFades && State.previous_tier <= AETHER_TIER_SIMPLIFIED;
 	if (!(bNewIsMesh || bOldIsMesh) || !Read(Snapshot, Avatar))
 	{
-		Hide(Main);
-		Hide(FadingOut);
-		Hide(Headless);
+		HideAll();
 		return;
 	}
-	Frame.Bounds = FBox(Aether::ToVector(State.bounds_min), Aether::ToVector(State.bounds_max));
 	Frame.Ambient = Ambient;
 	if (!Main->GetVisibleFlag())
 	{
@@ -80,6 +85,10 @@ void UAetherAvatarView::Show(const aether::Snapshot& Snapshot, AetherAvatar Avat
 bool UAetherAvatarView::IsSeen() const
 {
 	constexpr float RecentSeconds = 0.25f;
+	if (IsHiddenByGame())
+	{
+		return false;
+	}
 	if (!IsValid(Main) || !Main->GetVisibleFlag() || Root->GetWorld()->GetTimeSeconds() - AppearedAt < RecentSeconds)
 	{
 		return true;
@@ -111,6 +120,18 @@ bool UAetherAvatarView::Read(const aether::Snapshot& Snapshot, AetherAvatar Avat
 		Frame.Constants = Asset->Constants;
 	}
 	return Frame.Constants.empty() || Snapshot.material_constants(Avatar, Frame.Constants);
+}
+
+bool UAetherAvatarView::IsHiddenByGame() const
+{
+	return !Root->GetVisibleFlag() || Root->GetOwner()->IsHidden();
+}
+
+void UAetherAvatarView::HideAll()
+{
+	Hide(Main);
+	Hide(FadingOut);
+	Hide(Headless);
 }
 
 void UAetherAvatarView::Hide(UAetherMeshComponent* Mesh)

@@ -16,13 +16,15 @@ public:
 	void Destroy();
 
 	void Show(const aether::Snapshot& Snapshot, AetherAvatar Avatar, const AetherAvatarState& State, bool bFirstPerson, const FLinearColor& Ambient);
-	/** False while a mesh is shown that no view or shadow has drawn lately. */
+	/** False while the game hides the avatar, or a mesh is shown that no view or shadow has drawn lately. */
 	bool IsSeen() const;
 	UAetherMeshComponent* GetMain() const { return Main; }
 
 private:
 	UAetherMeshComponent* CreateMesh(aether::Audience Audience) const;
 	bool Read(const aether::Snapshot& Snapshot, AetherAvatar Avatar);
+	bool IsHiddenByGame() const;
+	void HideAll();
 	static void Hide(UAetherMeshComponent* Mesh);
 	static void SetHiddenFromOwner(UAetherMeshComponent& Mesh, bool bIsHidden);
 

@@ -52,7 +52,7 @@ void UAetherDistantCrowd::Gather(const aether::Snapshot& Snapshot, const TArray<
 	for (UAetherAvatarComponent* Avatar : Avatars)
 	{
 		const UAetherModelAsset* Asset = IsValid(Avatar) ? Avatar->GetAsset() : nullptr;
-		if (Asset && Asset->BillboardMaterial && !Avatar->GetOwner()->IsHidden())
+		if (Asset && Asset->BillboardMaterial && Avatar->GetVisibleFlag() && !Avatar->GetOwner()->IsHidden())
 		{
 			BillboardMaterials.Add(AetherAvatar(Avatar->GetAvatar()).id, Asset->BillboardMaterial.Get());
 		}

@@ -45,6 +45,16 @@ void UAetherMeshComponent::Show(const FAetherMeshFrame& Frame, uint32 Tier, floa
 	SetVisibility(true);
 }
 
+void UAetherMeshComponent::MoveBounds(const FBox& NewBounds)
+{
+	if (NewBounds.Min != PoseBounds.Min || NewBounds.Max != PoseBounds.Max)
+	{
+		PoseBounds = NewBounds;
+		UpdateBounds();
+		MarkRenderTransformDirty();
+	}
+}
+
 FBoxSphereBounds UAetherMeshComponent::CalcBounds(const FTransform& LocalToWorld) const
 {
 	return FBoxSphereBounds(PoseBounds).TransformBy(LocalToWorld);

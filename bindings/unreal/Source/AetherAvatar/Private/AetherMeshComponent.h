@@ -34,6 +34,8 @@ public:
 	void SetAsset(UAetherModelAsset* NewAsset, aether::Audience NewAudience);
 	/** Weight is under 1 during a fade. */
 	void Show(const FAetherMeshFrame& Frame, uint32 Tier, float Weight, bool bIsCoarser);
+	/** Changes the box that the engine culls by, and not the pose. */
+	void MoveBounds(const FBox& NewBounds);
 
 	virtual FBoxSphereBounds CalcBounds(const FTransform& LocalToWorld) const override;
 

@@ -62,7 +62,7 @@ void UAetherMotionInput::TickComponent(float DeltaTime, ELevelTick TickType, FAc
 	const APawn* Pawn = Cast<APawn>(GetOwner());
 	if (Pawn && !(Pawn->IsLocallyControlled() && Pawn->IsPlayerControlled()))
 	{
-		RestoreWorldToMeters();
+		LetGo();
 		return;
 	}
 	IXRTrackingSystem* System = Aether::GetTrackingSystem();
@@ -75,6 +75,7 @@ void UAetherMotionInput::TickComponent(float DeltaTime, ELevelTick TickType, FAc
 		return;
 	}
 	Avatar->TakeControl();
+	bIsDriving = true;
 	if (Prepared.id != AetherAvatar(Avatar->GetAvatar()).id)
 	{
 		Prepared = Avatar->GetAvatar();
@@ -274,5 +275,25 @@ void UAetherMotionInput::RestoreWorldToMeters()
 	{
 		GetWorld()->GetWorldSettings()->WorldToMeters = GameWorldToMeters;
 		LastWorldToMeters = GameWorldToMeters;
+	}
+}
+
+void UAetherMotionInput::LetGo()
+{
+	RestoreWorldToMeters();
+	if (!bIsDriving || !Avatar || !Avatar->GetAvatar())
+	{
+		return;
+	}
+	bIsDriving = false;
+	Avatar->ReleaseControl();
+	// Packets replace the graph, so a player who comes back must set it again.
+	Graph = aether::Graph();
+	ReadGaze(nullptr, FQuat::Identity);
+	ReadHands(nullptr);
+	if (bHasFace)
+	{
+		Aether::Succeeded(Avatar->GetAvatar().clear_face_tracking());
+		bHasFace = false;
 	}
 }

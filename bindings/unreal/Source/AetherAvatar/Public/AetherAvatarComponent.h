@@ -14,7 +14,7 @@ class USkinnedMeshComponent;
 
 DECLARE_DYNAMIC_MULTICAST_DELEGATE(FAetherWorn);
 
-/** One avatar. The component is its root: on the floor, at the origin of the play space, and unscaled. A call that fails logs why. */
+/** One avatar. The component is its root: on the floor, at the origin of the play space, and unscaled. A call that fails logs why, unless it was given null. */
 UCLASS(ClassGroup = Aether, meta = (BlueprintSpawnableComponent))
 class AETHERAVATAR_API UAetherAvatarComponent : public USceneComponent
 {
@@ -151,6 +151,8 @@ public:
 	bool NeedsPose() const;
 	/** Keeps it posed in full, however far or unseen, and stops following packets: this machine moves it. */
 	void TakeControl();
+	/** Undoes TakeControl, and forgets the trackers. */
+	void ReleaseControl();
 	/** Leaves Out empty unless this drives that mesh, and as it is while the avatar is unseen. */
 	void GetPose(const USkeletalMeshComponent* Mesh, aether::RigPose& Out) const;
 	const TArray<FName>& GetMorphNames() const { return MorphNames; }
@@ -193,6 +195,8 @@ private:
 	AetherTrackingFrame Tracking = {};
 	TArray<FName> MorphNames;
 	FTransform LastRoot;
+	/** Where packets last put the component. */
+	AetherPose FollowedRoot = {};
 	FAnchor SeatAnchor;
 	FAnchor TargetAnchors[AETHER_TARGET_RIGHT_POINT + 1];
 	/** A snapshot that has counted fewer changes of model is of another. */

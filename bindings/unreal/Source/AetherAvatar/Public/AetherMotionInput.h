@@ -62,6 +62,8 @@ private:
 	void ReadFace();
 	void PlaceCameraRig();
 	void RestoreWorldToMeters();
+	/** Stops driving the avatar, when the local player has left the pawn. */
+	void LetGo();
 
 	UPROPERTY(Transient)
 	TObjectPtr<UAetherAvatarComponent> Avatar;
@@ -81,6 +83,7 @@ private:
 	/** World to Meters as the game chose it, and as it was at the end of the last tick. */
 	float GameWorldToMeters = 100;
 	float LastWorldToMeters = 100;
+	bool bIsDriving = false;
 	bool bHasAskedForFloor = false;
 	bool bHasGaze = false;
 	bool bHasFace = false;

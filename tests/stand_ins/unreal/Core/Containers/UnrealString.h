@@ -10,7 +10,12 @@
 #define NSLOCTEXT(Space, Key, Text) FText()
 
 namespace StandIn {
-inline std::u16string Widen(const std::string& Text) { return {Text.begin(), Text.end()}; }
+// A character for each byte, except that U+FFFE and U+FFFF become a question mark, as in the engine.
+inline std::u16string Widen(std::string Text) {
+    for (const char* Noncharacter : {"\xef\xbf\xbe", "\xef\xbf\xbf"})
+        while (Text.find(Noncharacter) != std::string::npos) Text.replace(Text.find(Noncharacter), 3, "?");
+    return {Text.begin(), Text.end()};
+}
 inline std::string Narrow(const std::u16string& Text) { return {Text.begin(), Text.end()}; }
 }
 

@@ -18,6 +18,7 @@ class UActorComponent : public UObject {
     void RegisterComponent() { RegisterComponentWithWorld(GetWorld()); }
     void RegisterComponentWithWorld(UWorld* World);
     void DestroyComponent();
+    void MarkRenderTransformDirty() {}
     void SetComponentTickEnabled(bool bIsEnabled) { PrimaryComponentTick.bCanEverTick = bIsEnabled; }
     void AddTickPrerequisiteComponent(UActorComponent* Earlier) { Prerequisites.Add(Earlier); }
     virtual void BeginPlay() {}

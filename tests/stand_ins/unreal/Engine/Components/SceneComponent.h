@@ -4,6 +4,8 @@
 
 class USceneComponent : public UActorComponent {
   public:
+    FBoxSphereBounds Bounds;
+
     const FTransform& GetComponentTransform() const { return ToWorld = AttachParent ? Relative * AttachParent->GetComponentTransform() : Relative; }
     FTransform GetRelativeTransform() const { return Relative; }
     USceneComponent* GetAttachParent() const { return AttachParent; }
@@ -14,6 +16,7 @@ class USceneComponent : public UActorComponent {
     void SetWorldLocationAndRotation(FVector NewLocation, const FQuat& NewRotation) {
         Relative = FTransform(NewRotation, NewLocation).GetRelativeTransform(AttachParent ? AttachParent->GetComponentTransform() : FTransform());
     }
+    void UpdateBounds() { Bounds = CalcBounds(GetComponentTransform()); }
     virtual FBoxSphereBounds CalcBounds(const FTransform&) const { return {}; }
 
   private:
