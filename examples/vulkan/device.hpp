@@ -12,19 +12,25 @@
 #include "aether_avatar.h"
 
 inline void check(VkResult result) {
-    if (result < 0) std::fprintf(stderr, "Vulkan error %d\n", result), std::exit(1);
+    if (result >= 0) return;
+    std::fprintf(stderr, "Vulkan error %d\n", result);
+    std::exit(1);
 }
 
 inline void check(AetherStatus status) {
-    char message[AETHER_MESSAGE_CAPACITY];
     if (status == AETHER_STATUS_OK) return;
+    char message[AETHER_MESSAGE_CAPACITY];
     aether_error_message(message, sizeof message, nullptr);
-    std::fprintf(stderr, "error %d: %s\n", status, message), std::exit(1);
+    std::fprintf(stderr, "error %d: %s\n", status, message);
+    std::exit(1);
 }
 
 inline std::vector<char> read_file(const char *path) {
     std::ifstream file(path, std::ios::binary);
-    if (!file) std::fprintf(stderr, "cannot read %s\n", path), std::exit(1);
+    if (!file) {
+        std::fprintf(stderr, "cannot read %s\n", path);
+        std::exit(1);
+    }
     return {std::istreambuf_iterator<char>(file), {}};
 }
 

@@ -181,6 +181,21 @@ fn example_shows_a_head_in_the_mirror_and_none_around_the_camera() {
 }
 
 #[test]
+fn guide_draws_a_copy_that_has_walked_and_is_talking() {
+    let Some((program, folder)) = with_renderer("examples/vulkan/two_players.cpp") else { return };
+    let path = folder.path().join("two_players.ppm");
+    assert_clean(program.on(&program.pip()).arg(&path));
+    let picture = read_ppm(&path, 720, 720);
+    let covered = picture.pixels().filter(|&pixel| *pixel != picture[(0, 0)]).count();
+    assert!((20_000..200_000).contains(&covered), "{covered}");
+
+    // The user steps forward by half a metre, and says "aah".
+    let (out, _) = succeed(program.on(&program.pip()).arg(&path));
+    let numbers: Vec<f32> = out.split(' ').filter_map(|word| word.parse().ok()).collect();
+    assert!((numbers[0] - 0.5).abs() < 0.02 && numbers[1] > 0.5, "{out}");
+}
+
+#[test]
 fn example_draws_the_same_crowd_by_both_routes() {
     let Some((program, folder)) = with_renderer("examples/vulkan/crowd.cpp") else { return };
     let [host, library] = ["host", "library"].map(|route| {
