@@ -160,13 +160,6 @@ fn with_no_adapter_the_world_falls_back_and_says_so() {
 }
 
 #[test]
-fn committed_header_is_current() {
-    let mut generated = Vec::new();
-    crate::bindings::abi::parse().write(&mut generated);
-    assert_generated(HEADER, &generated);
-}
-
-#[test]
 fn header_is_valid_cpp() {
     let compiler = compiler(true);
     let flags =
@@ -179,7 +172,7 @@ fn constants_are_numbered_as_the_rust_enums() {
     let header = std::fs::read_to_string(HEADER).unwrap().replace('_', "").to_lowercase();
     let check = |prefix: &str, variant: &dyn std::fmt::Debug, number: u32| {
         let line = format!("#define aether{prefix}{variant:?} {number}").to_lowercase();
-        assert!(header.lines().any(|own| own == line), "the header lacks {line}");
+        assert!(header.lines().any(|defined| defined == line), "the header lacks {line}");
     };
     macro_rules! check {
         ($($prefix:literal $kind:ident [$($variant:ident)+])+) => {

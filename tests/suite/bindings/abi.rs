@@ -14,7 +14,7 @@ pub fn parse() -> Bindings {
 }
 
 pub fn structs(abi: &Bindings) -> impl Iterator<Item = &Struct> {
-    abi.items.iter().filter_map(|item| if let ItemContainer::Struct(own) = item { Some(own) } else { None })
+    abi.items.iter().filter_map(|item| if let ItemContainer::Struct(structure) = item { Some(structure) } else { None })
 }
 
 /// A line for each struct, in order of name: `AetherPose, 28, position: 0, rotation: 12`.
@@ -28,6 +28,8 @@ pub fn layouts(extension: &str) -> Vec<String> {
         source += "puts(\"\");\n";
     }
     let folder = TempDir::new().unwrap();
+    // The committed header may be stale, or being rewritten. A quoted include finds this one first.
+    std::fs::write(folder.path().join("aether_avatar.h"), super::header::generate()).unwrap();
     let path = folder.path().join("layouts").with_extension(extension);
     std::fs::write(&path, source + "}\n").unwrap();
     let program = Program::new(path.to_str().unwrap());

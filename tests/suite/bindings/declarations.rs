@@ -29,8 +29,10 @@ fn prefixes() -> impl Iterator<Item = &'static str> {
     ENUMS.split(' ').chain(FLAGS.split(' '))
 }
 
+/// A comment's first paragraph. The header has the rest.
 fn summary(documentation: &Documentation, indent: &str) -> String {
-    let text = documentation.doc_comment.concat().replace('&', "&amp;").replace('<', "&lt;");
+    let paragraph = documentation.doc_comment.iter().take_while(|line| !line.trim().is_empty());
+    let text = paragraph.map(String::as_str).collect::<String>().replace('&', "&amp;").replace('<', "&lt;");
     if text.is_empty() { text } else { format!("{indent}/// <summary>{}</summary>\n", text.trim()) }
 }
 

@@ -6,6 +6,7 @@ pub mod csharp;
 mod declarations;
 #[cfg(all(target_os = "linux", feature = "optimize"))]
 mod engine_files;
+mod header;
 #[cfg(all(target_os = "linux", feature = "optimize"))]
 mod unity;
 #[cfg(all(target_os = "linux", feature = "optimize"))]
