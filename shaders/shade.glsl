@@ -118,8 +118,8 @@ AetherTexels aether_no_texels() {
 vec2 aether_animate_uv(AetherMaterialConstants material, vec2 uv, vec4 mask, float seconds) {
     float time = (seconds * mask.z);
     float angle = (material.uv_rotation_speed * time);
-    vec2 arm = (uv - vec2(0.5));
-    vec2 rotated = vec2(((arm.x * cos(angle)) + (arm.y * sin(angle))), ((arm.y * cos(angle)) - (arm.x * sin(angle))));
+    vec2 from_center = (uv - vec2(0.5));
+    vec2 rotated = vec2(((from_center.x * cos(angle)) + (from_center.y * sin(angle))), ((from_center.y * cos(angle)) - (from_center.x * sin(angle))));
     return ((rotated + vec2(0.5)) + (material.uv_scroll * time));
 }
 
@@ -131,8 +131,8 @@ vec2 aether_texture_uv(AetherMaterialConstants material_1, uint slot_1, vec2 fir
 }
 
 vec2 aether_matcap_uv(AetherMaterialConstants material_2, vec3 normal, AetherView view) {
-    vec3 across = cross(view.up, view.to_eye);
-    vec3 right = (across / vec3(max(length(across), AETHER_EPSILON)));
+    vec3 unscaled_right = cross(view.up, view.to_eye);
+    vec3 right = (unscaled_right / vec3(max(length(unscaled_right), AETHER_EPSILON)));
     vec3 up = cross(view.to_eye, right);
     vec2 disc = vec2(dot(right, normal), dot(up, normal));
     vec2 _e17 = aether_texture_uv(material_2, AETHER_SLOT_MATCAP, disc, disc);
@@ -145,22 +145,22 @@ vec3 aether_outline_offset(AetherMaterialConstants material_3, uint permutation_
         return vec3(0.0);
     }
     bool _e10 = aether_has(permutation_3, AETHER_DRAW_SCREEN_OUTLINE);
-    float unit = (_e10 ? screen_height : 1.0);
-    return (((normal_1 * material_3.outline_width) * texel.y) * unit);
+    float width_unit = (_e10 ? screen_height : 1.0);
+    return (((normal_1 * material_3.outline_width) * texel.y) * width_unit);
 }
 
 vec3 aether_normal(AetherMaterialConstants material_4, uint permutation_4, vec3 normal_2, vec4 tangent, vec4 texel_1, bool is_front_face) {
-    vec3 bent = vec3(0.0);
+    vec3 shading_normal = vec3(0.0);
     bool local = false;
-    bent = normalize(normal_2);
+    shading_normal = normalize(normal_2);
     bool _e9 = aether_has_texture(permutation_4, AETHER_SLOT_NORMAL);
     if (_e9) {
-        vec3 along_u = normalize(tangent.xyz);
-        vec3 _e12 = bent;
-        vec3 along_v = (cross(_e12, along_u) * tangent.w);
-        vec3 mapped = ((texel_1.xyz * 2.0) - vec3(1.0));
-        vec3 _e29 = bent;
-        bent = normalize(((((along_u * mapped.x) + (along_v * mapped.y)) * material_4.normal_scale) + (_e29 * mapped.z)));
+        vec3 unit_tangent = normalize(tangent.xyz);
+        vec3 _e12 = shading_normal;
+        vec3 bitangent = (cross(_e12, unit_tangent) * tangent.w);
+        vec3 tangent_space_normal = ((texel_1.xyz * 2.0) - vec3(1.0));
+        vec3 _e29 = shading_normal;
+        shading_normal = normalize(((((unit_tangent * tangent_space_normal.x) + (bitangent * tangent_space_normal.y)) * material_4.normal_scale) + (_e29 * tangent_space_normal.z)));
     }
     if (!(is_front_face)) {
         bool _e37 = aether_is_outline(permutation_4);
@@ -168,9 +168,9 @@ vec3 aether_normal(AetherMaterialConstants material_4, uint permutation_4, vec3 
     } else {
         local = true;
     }
-    bool keeps_side = local;
-    vec3 _e40 = bent;
-    return (_e40 * (keeps_side ? 1.0 : -1.0));
+    bool keeps_direction = local;
+    vec3 _e40 = shading_normal;
+    return (_e40 * (keeps_direction ? 1.0 : -1.0));
 }
 
 AetherSurface aether_surface(AetherMaterialConstants material_5, uint permutation_5, AetherTexels texels, vec4 vertex_color, vec3 normal_3, AetherView view_1) {
@@ -224,26 +224,26 @@ vec3 aether_reflectance(AetherSurface surface_1) {
 vec3 aether_mtoon_direct(AetherSurface surface_2, AetherLight light) {
     float half_width = max((1.0 - surface_2.shading_toony), AETHER_EPSILON);
     float facing = (dot(surface_2.normal, light.to_light) + surface_2.shading_shift);
-    float lit_1 = (clamp((0.5 + ((0.5 * facing) / half_width)), 0.0, 1.0) * light.visibility);
-    return (mix(surface_2.shade_color, surface_2.base_color, lit_1) * light.color);
+    float lit_fraction = (clamp((0.5 + ((0.5 * facing) / half_width)), 0.0, 1.0) * light.visibility);
+    return (mix(surface_2.shade_color, surface_2.base_color, lit_fraction) * light.color);
 }
 
 vec3 aether_pbr_direct(AetherSurface surface_3, AetherView view_2, AetherLight light_1) {
-    vec3 sum = (light_1.to_light + view_2.to_eye);
-    vec3 halfway = (sum / vec3(max(length(sum), AETHER_EPSILON)));
+    vec3 unscaled_halfway = (light_1.to_light + view_2.to_eye);
+    vec3 halfway = (unscaled_halfway / vec3(max(length(unscaled_halfway), AETHER_EPSILON)));
     float n_dot_l = clamp(dot(surface_3.normal, light_1.to_light), 0.0, 1.0);
     float n_dot_v_1 = clamp(dot(surface_3.normal, view_2.to_eye), 0.0, 1.0);
     float n_dot_h = clamp(dot(surface_3.normal, halfway), 0.0, 1.0);
-    float grazing_1 = pow(clamp((1.0 - dot(view_2.to_eye, halfway)), AETHER_EPSILON, 1.0), 5.0);
+    float schlick_weight = pow(clamp((1.0 - dot(view_2.to_eye, halfway)), AETHER_EPSILON, 1.0), 5.0);
     vec3 _e31 = aether_reflectance(surface_3);
-    vec3 fresnel = mix(_e31, vec3(1.0), grazing_1);
+    vec3 fresnel = mix(_e31, vec3(1.0), schlick_weight);
     float alpha_squared = pow(surface_3.roughness, 4.0);
-    float spread = (((n_dot_h * n_dot_h) * (alpha_squared - 1.0)) + 1.0);
-    float distribution = (alpha_squared / (spread * spread));
+    float ggx_denominator = (((n_dot_h * n_dot_h) * (alpha_squared - 1.0)) + 1.0);
+    float distribution = (alpha_squared / (ggx_denominator * ggx_denominator));
     float masking = (n_dot_l * sqrt(mix((n_dot_v_1 * n_dot_v_1), 1.0, alpha_squared)));
     float shadowing = (n_dot_v_1 * sqrt(mix((n_dot_l * n_dot_l), 1.0, alpha_squared)));
     vec3 specular = (((fresnel * distribution) * 0.5) / vec3(max((masking + shadowing), AETHER_EPSILON)));
-    vec3 diffuse = ((surface_3.base_color * (1.0 - surface_3.metallic)) * (1.0 - mix(AETHER_DIELECTRIC_REFLECTANCE, 1.0, grazing_1)));
+    vec3 diffuse = ((surface_3.base_color * (1.0 - surface_3.metallic)) * (1.0 - mix(AETHER_DIELECTRIC_REFLECTANCE, 1.0, schlick_weight)));
     return ((((diffuse + specular) * n_dot_l) * light_1.color) * light_1.visibility);
 }
 
@@ -262,20 +262,20 @@ vec3 aether_direct(AetherSurface surface_4, AetherView view_3, AetherLight light
 }
 
 vec2 aether_environment_brdf(float roughness, float n_dot_v) {
-    vec4 fit = ((roughness * vec4(-1.0, -0.0275, -0.572, 0.022)) + vec4(1.0, 0.0425, 1.04, -0.04));
-    float grazing_2 = ((min((fit.x * fit.x), exp2((-9.28 * n_dot_v))) * fit.x) + fit.y);
-    return ((vec2(-1.04, 1.04) * grazing_2) + fit.zw);
+    vec4 coefficients = ((roughness * vec4(-1.0, -0.0275, -0.572, 0.022)) + vec4(1.0, 0.0425, 1.04, -0.04));
+    float grazing_1 = ((min((coefficients.x * coefficients.x), exp2((-9.28 * n_dot_v))) * coefficients.x) + coefficients.y);
+    return ((vec2(-1.04, 1.04) * grazing_1) + coefficients.zw);
 }
 
 vec3 aether_pbr_indirect(AetherSurface surface_5, AetherView view_4, AetherEnvironment environment) {
     vec2 _e8 = aether_environment_brdf(surface_5.roughness, clamp(dot(surface_5.normal, view_4.to_eye), 0.0, 1.0));
     vec3 _e9 = aether_reflectance(surface_5);
-    vec3 once = ((_e9 * _e8.x) + vec3(_e8.y));
-    float missed = ((1.0 - _e8.x) - _e8.y);
+    vec3 single_scatter = ((_e9 * _e8.x) + vec3(_e8.y));
+    float missing_energy = ((1.0 - _e8.x) - _e8.y);
     vec3 mean_fresnel = (_e9 + ((vec3(1.0) - _e9) / vec3(21.0)));
-    vec3 repeatedly = (((once * mean_fresnel) * missed) / (vec3(1.0) - (missed * mean_fresnel)));
-    vec3 diffuse_1 = ((surface_5.base_color * (1.0 - surface_5.metallic)) * ((vec3(1.0) - once) - repeatedly));
-    return (((once * environment.reflected) + ((repeatedly + diffuse_1) * environment.diffuse)) * surface_5.occlusion);
+    vec3 multi_scatter = (((single_scatter * mean_fresnel) * missing_energy) / (vec3(1.0) - (missing_energy * mean_fresnel)));
+    vec3 diffuse_1 = ((surface_5.base_color * (1.0 - surface_5.metallic)) * ((vec3(1.0) - single_scatter) - multi_scatter));
+    return (((single_scatter * environment.reflected) + ((multi_scatter + diffuse_1) * environment.diffuse)) * surface_5.occlusion);
 }
 
 vec3 aether_mtoon_ambient(AetherSurface surface_6, AetherEnvironment environment_1) {
@@ -320,10 +320,10 @@ vec4 aether_finish(AetherSurface surface_8, vec3 lit, vec3 incoming) {
 vec4 aether_shade(AetherSurface surface_9, AetherView view_6, AetherLight light_3, AetherEnvironment environment_3) {
     vec3 _e4 = aether_direct(surface_9, view_6, light_3);
     vec3 _e5 = aether_indirect(surface_9, view_6, environment_3);
-    vec3 lit_2 = (_e4 + _e5);
+    vec3 lit_1 = (_e4 + _e5);
     vec3 _e10 = aether_mtoon_ambient(surface_9, environment_3);
     vec3 incoming_1 = ((light_3.color * light_3.visibility) + _e10);
-    vec4 _e12 = aether_finish(surface_9, lit_2, incoming_1);
+    vec4 _e12 = aether_finish(surface_9, lit_1, incoming_1);
     return _e12;
 }
 

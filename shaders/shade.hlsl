@@ -142,8 +142,8 @@ float2 aether_animate_uv(AetherMaterialConstants material, float2 uv, float4 mas
 {
     float time = (seconds * mask.z);
     float angle = (material.uv_rotation_speed * time);
-    float2 arm = (uv - (0.5).xx);
-    float2 rotated = float2(((arm.x * cos(angle)) + (arm.y * sin(angle))), ((arm.y * cos(angle)) - (arm.x * sin(angle))));
+    float2 from_center = (uv - (0.5).xx);
+    float2 rotated = float2(((from_center.x * cos(angle)) + (from_center.y * sin(angle))), ((from_center.y * cos(angle)) - (from_center.x * sin(angle))));
     return ((rotated + (0.5).xx) + (material.uv_scroll * time));
 }
 
@@ -157,8 +157,8 @@ float2 aether_texture_uv(AetherMaterialConstants material_1, uint slot_1, float2
 
 float2 aether_matcap_uv(AetherMaterialConstants material_2, float3 normal, AetherView view)
 {
-    float3 across = cross(view.up, view.to_eye);
-    float3 right = (across / (max(length(across), AETHER_EPSILON)).xxx);
+    float3 unscaled_right = cross(view.up, view.to_eye);
+    float3 right = (unscaled_right / (max(length(unscaled_right), AETHER_EPSILON)).xxx);
     float3 up = cross(view.to_eye, right);
     float2 disc = float2(dot(right, normal), dot(up, normal));
     const float2 _e17 = aether_texture_uv(material_2, AETHER_SLOT_MATCAP, disc, disc);
@@ -172,24 +172,24 @@ float3 aether_outline_offset(AetherMaterialConstants material_3, uint permutatio
         return (0.0).xxx;
     }
     const bool _e10 = aether_has(permutation_3, AETHER_DRAW_SCREEN_OUTLINE);
-    float unit = (_e10 ? screen_height : 1.0);
-    return (((normal_1 * material_3.outline_width) * texel.y) * unit);
+    float width_unit = (_e10 ? screen_height : 1.0);
+    return (((normal_1 * material_3.outline_width) * texel.y) * width_unit);
 }
 
 float3 aether_normal(AetherMaterialConstants material_4, uint permutation_4, float3 normal_2, float4 tangent, float4 texel_1, bool is_front_face)
 {
-    float3 bent = (float3)0;
+    float3 shading_normal = (float3)0;
     bool local = (bool)0;
 
-    bent = normalize(normal_2);
+    shading_normal = normalize(normal_2);
     const bool _e9 = aether_has_texture(permutation_4, AETHER_SLOT_NORMAL);
     if (_e9) {
-        float3 along_u = normalize(tangent.xyz);
-        float3 _e12 = bent;
-        float3 along_v = (cross(_e12, along_u) * tangent.w);
-        float3 mapped = ((texel_1.xyz * 2.0) - (1.0).xxx);
-        float3 _e29 = bent;
-        bent = normalize(((((along_u * mapped.x) + (along_v * mapped.y)) * material_4.normal_scale) + (_e29 * mapped.z)));
+        float3 unit_tangent = normalize(tangent.xyz);
+        float3 _e12 = shading_normal;
+        float3 bitangent = (cross(_e12, unit_tangent) * tangent.w);
+        float3 tangent_space_normal = ((texel_1.xyz * 2.0) - (1.0).xxx);
+        float3 _e29 = shading_normal;
+        shading_normal = normalize(((((unit_tangent * tangent_space_normal.x) + (bitangent * tangent_space_normal.y)) * material_4.normal_scale) + (_e29 * tangent_space_normal.z)));
     }
     if (!(is_front_face)) {
         const bool _e37 = aether_is_outline(permutation_4);
@@ -197,9 +197,9 @@ float3 aether_normal(AetherMaterialConstants material_4, uint permutation_4, flo
     } else {
         local = true;
     }
-    bool keeps_side = local;
-    float3 _e40 = bent;
-    return (_e40 * (keeps_side ? 1.0 : -1.0));
+    bool keeps_direction = local;
+    float3 _e40 = shading_normal;
+    return (_e40 * (keeps_direction ? 1.0 : -1.0));
 }
 
 AetherSurface aether_surface(AetherMaterialConstants material_5, uint permutation_5, AetherTexels texels, float4 vertex_color, float3 normal_3, AetherView view_1)
@@ -258,27 +258,27 @@ float3 aether_mtoon_direct(AetherSurface surface_2, AetherLight light)
 {
     float half_width = max((1.0 - surface_2.shading_toony), AETHER_EPSILON);
     float facing = (dot(surface_2.normal, light.to_light) + surface_2.shading_shift);
-    float lit_1 = (saturate((0.5 + ((0.5 * facing) / half_width))) * light.visibility);
-    return (lerp(surface_2.shade_color, surface_2.base_color, lit_1) * light.color);
+    float lit_fraction = (saturate((0.5 + ((0.5 * facing) / half_width))) * light.visibility);
+    return (lerp(surface_2.shade_color, surface_2.base_color, lit_fraction) * light.color);
 }
 
 float3 aether_pbr_direct(AetherSurface surface_3, AetherView view_2, AetherLight light_1)
 {
-    float3 sum = (light_1.to_light + view_2.to_eye);
-    float3 halfway = (sum / (max(length(sum), AETHER_EPSILON)).xxx);
+    float3 unscaled_halfway = (light_1.to_light + view_2.to_eye);
+    float3 halfway = (unscaled_halfway / (max(length(unscaled_halfway), AETHER_EPSILON)).xxx);
     float n_dot_l = saturate(dot(surface_3.normal, light_1.to_light));
     float n_dot_v_1 = saturate(dot(surface_3.normal, view_2.to_eye));
     float n_dot_h = saturate(dot(surface_3.normal, halfway));
-    float grazing_1 = pow(clamp((1.0 - dot(view_2.to_eye, halfway)), AETHER_EPSILON, 1.0), 5.0);
+    float schlick_weight = pow(clamp((1.0 - dot(view_2.to_eye, halfway)), AETHER_EPSILON, 1.0), 5.0);
     const float3 _e31 = aether_reflectance(surface_3);
-    float3 fresnel = lerp(_e31, (1.0).xxx, grazing_1);
+    float3 fresnel = lerp(_e31, (1.0).xxx, schlick_weight);
     float alpha_squared = pow(surface_3.roughness, 4.0);
-    float spread = (((n_dot_h * n_dot_h) * (alpha_squared - 1.0)) + 1.0);
-    float distribution = (alpha_squared / (spread * spread));
+    float ggx_denominator = (((n_dot_h * n_dot_h) * (alpha_squared - 1.0)) + 1.0);
+    float distribution = (alpha_squared / (ggx_denominator * ggx_denominator));
     float masking = (n_dot_l * sqrt(lerp((n_dot_v_1 * n_dot_v_1), 1.0, alpha_squared)));
     float shadowing = (n_dot_v_1 * sqrt(lerp((n_dot_l * n_dot_l), 1.0, alpha_squared)));
     float3 specular = (((fresnel * distribution) * 0.5) / (max((masking + shadowing), AETHER_EPSILON)).xxx);
-    float3 diffuse = ((surface_3.base_color * (1.0 - surface_3.metallic)) * (1.0 - lerp(AETHER_DIELECTRIC_REFLECTANCE, 1.0, grazing_1)));
+    float3 diffuse = ((surface_3.base_color * (1.0 - surface_3.metallic)) * (1.0 - lerp(AETHER_DIELECTRIC_REFLECTANCE, 1.0, schlick_weight)));
     return ((((diffuse + specular) * n_dot_l) * light_1.color) * light_1.visibility);
 }
 
@@ -299,21 +299,21 @@ float3 aether_direct(AetherSurface surface_4, AetherView view_3, AetherLight lig
 
 float2 aether_environment_brdf(float roughness, float n_dot_v)
 {
-    float4 fit = ((roughness * float4(-1.0, -0.0275, -0.572, 0.022)) + float4(1.0, 0.0425, 1.04, -0.04));
-    float grazing_2 = ((min((fit.x * fit.x), exp2((-9.28 * n_dot_v))) * fit.x) + fit.y);
-    return ((float2(-1.04, 1.04) * grazing_2) + fit.zw);
+    float4 coefficients = ((roughness * float4(-1.0, -0.0275, -0.572, 0.022)) + float4(1.0, 0.0425, 1.04, -0.04));
+    float grazing_1 = ((min((coefficients.x * coefficients.x), exp2((-9.28 * n_dot_v))) * coefficients.x) + coefficients.y);
+    return ((float2(-1.04, 1.04) * grazing_1) + coefficients.zw);
 }
 
 float3 aether_pbr_indirect(AetherSurface surface_5, AetherView view_4, AetherEnvironment environment)
 {
     const float2 _e8 = aether_environment_brdf(surface_5.roughness, saturate(dot(surface_5.normal, view_4.to_eye)));
     const float3 _e9 = aether_reflectance(surface_5);
-    float3 once = ((_e9 * _e8.x) + (_e8.y).xxx);
-    float missed = ((1.0 - _e8.x) - _e8.y);
+    float3 single_scatter = ((_e9 * _e8.x) + (_e8.y).xxx);
+    float missing_energy = ((1.0 - _e8.x) - _e8.y);
     float3 mean_fresnel = (_e9 + (((1.0).xxx - _e9) / (21.0).xxx));
-    float3 repeatedly = (((once * mean_fresnel) * missed) / ((1.0).xxx - (missed * mean_fresnel)));
-    float3 diffuse_1 = ((surface_5.base_color * (1.0 - surface_5.metallic)) * (((1.0).xxx - once) - repeatedly));
-    return (((once * environment.reflected) + ((repeatedly + diffuse_1) * environment.diffuse)) * surface_5.occlusion);
+    float3 multi_scatter = (((single_scatter * mean_fresnel) * missing_energy) / ((1.0).xxx - (missing_energy * mean_fresnel)));
+    float3 diffuse_1 = ((surface_5.base_color * (1.0 - surface_5.metallic)) * (((1.0).xxx - single_scatter) - multi_scatter));
+    return (((single_scatter * environment.reflected) + ((multi_scatter + diffuse_1) * environment.diffuse)) * surface_5.occlusion);
 }
 
 float3 aether_mtoon_ambient(AetherSurface surface_6, AetherEnvironment environment_1)
@@ -363,10 +363,10 @@ float4 aether_shade(AetherSurface surface_9, AetherView view_6, AetherLight ligh
 {
     const float3 _e4 = aether_direct(surface_9, view_6, light_3);
     const float3 _e5 = aether_indirect(surface_9, view_6, environment_3);
-    float3 lit_2 = (_e4 + _e5);
+    float3 lit_1 = (_e4 + _e5);
     const float3 _e10 = aether_mtoon_ambient(surface_9, environment_3);
     float3 incoming_1 = ((light_3.color * light_3.visibility) + _e10);
-    const float4 _e12 = aether_finish(surface_9, lit_2, incoming_1);
+    const float4 _e12 = aether_finish(surface_9, lit_1, incoming_1);
     return _e12;
 }
 

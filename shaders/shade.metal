@@ -144,8 +144,8 @@ metal::float2 aether_animate_uv(
 ) {
     float time = seconds * mask.z;
     float angle = material.uv_rotation_speed * time;
-    metal::float2 arm = uv - metal::float2(0.5);
-    metal::float2 rotated = metal::float2((arm.x * metal::cos(angle)) + (arm.y * metal::sin(angle)), (arm.y * metal::cos(angle)) - (arm.x * metal::sin(angle)));
+    metal::float2 from_center = uv - metal::float2(0.5);
+    metal::float2 rotated = metal::float2((from_center.x * metal::cos(angle)) + (from_center.y * metal::sin(angle)), (from_center.y * metal::cos(angle)) - (from_center.x * metal::sin(angle)));
     return (rotated + metal::float2(0.5)) + (material.uv_scroll * time);
 }
 
@@ -166,8 +166,8 @@ metal::float2 aether_matcap_uv(
     metal::float3 normal,
     AetherView view
 ) {
-    metal::float3 across = metal::cross(view.up, view.to_eye);
-    metal::float3 right = across / metal::float3(metal::max(metal::length(across), AETHER_EPSILON));
+    metal::float3 unscaled_right = metal::cross(view.up, view.to_eye);
+    metal::float3 right = unscaled_right / metal::float3(metal::max(metal::length(unscaled_right), AETHER_EPSILON));
     metal::float3 up = metal::cross(view.to_eye, right);
     metal::float2 disc = metal::float2(metal::dot(right, normal), metal::dot(up, normal));
     metal::float2 _e17 = aether_texture_uv(material_2, AETHER_SLOT_MATCAP, disc, disc);
@@ -186,8 +186,8 @@ metal::float3 aether_outline_offset(
         return metal::float3(0.0);
     }
     bool _e10 = aether_has(permutation_3, AETHER_DRAW_SCREEN_OUTLINE);
-    float unit = _e10 ? screen_height : 1.0;
-    return ((normal_1 * material_3.outline_width) * texel.y) * unit;
+    float width_unit = _e10 ? screen_height : 1.0;
+    return ((normal_1 * material_3.outline_width) * texel.y) * width_unit;
 }
 
 metal::float3 aether_normal(
@@ -198,17 +198,17 @@ metal::float3 aether_normal(
     metal::float4 texel_1,
     bool is_front_face
 ) {
-    metal::float3 bent = {};
+    metal::float3 shading_normal = {};
     bool local = {};
-    bent = metal::normalize(normal_2);
+    shading_normal = metal::normalize(normal_2);
     bool _e9 = aether_has_texture(permutation_4, AETHER_SLOT_NORMAL);
     if (_e9) {
-        metal::float3 along_u = metal::normalize(tangent.xyz);
-        metal::float3 _e12 = bent;
-        metal::float3 along_v = metal::cross(_e12, along_u) * tangent.w;
-        metal::float3 mapped = (texel_1.xyz * 2.0) - metal::float3(1.0);
-        metal::float3 _e29 = bent;
-        bent = metal::normalize((((along_u * mapped.x) + (along_v * mapped.y)) * material_4.normal_scale) + (_e29 * mapped.z));
+        metal::float3 unit_tangent = metal::normalize(tangent.xyz);
+        metal::float3 _e12 = shading_normal;
+        metal::float3 bitangent = metal::cross(_e12, unit_tangent) * tangent.w;
+        metal::float3 tangent_space_normal = (texel_1.xyz * 2.0) - metal::float3(1.0);
+        metal::float3 _e29 = shading_normal;
+        shading_normal = metal::normalize((((unit_tangent * tangent_space_normal.x) + (bitangent * tangent_space_normal.y)) * material_4.normal_scale) + (_e29 * tangent_space_normal.z));
     }
     if (!(is_front_face)) {
         bool _e37 = aether_is_outline(permutation_4);
@@ -216,9 +216,9 @@ metal::float3 aether_normal(
     } else {
         local = true;
     }
-    bool keeps_side = local;
-    metal::float3 _e40 = bent;
-    return _e40 * (keeps_side ? 1.0 : -1.0);
+    bool keeps_direction = local;
+    metal::float3 _e40 = shading_normal;
+    return _e40 * (keeps_direction ? 1.0 : -1.0);
 }
 
 AetherSurface aether_surface(
@@ -284,8 +284,8 @@ metal::float3 aether_mtoon_direct(
 ) {
     float half_width = metal::max(1.0 - surface_2.shading_toony, AETHER_EPSILON);
     float facing = metal::dot(surface_2.normal, light.to_light) + surface_2.shading_shift;
-    float lit_1 = metal::saturate(0.5 + ((0.5 * facing) / half_width)) * light.visibility;
-    return metal::mix(surface_2.shade_color, surface_2.base_color, lit_1) * light.color;
+    float lit_fraction = metal::saturate(0.5 + ((0.5 * facing) / half_width)) * light.visibility;
+    return metal::mix(surface_2.shade_color, surface_2.base_color, lit_fraction) * light.color;
 }
 
 metal::float3 aether_pbr_direct(
@@ -293,21 +293,21 @@ metal::float3 aether_pbr_direct(
     AetherView view_2,
     AetherLight light_1
 ) {
-    metal::float3 sum = light_1.to_light + view_2.to_eye;
-    metal::float3 halfway = sum / metal::float3(metal::max(metal::length(sum), AETHER_EPSILON));
+    metal::float3 unscaled_halfway = light_1.to_light + view_2.to_eye;
+    metal::float3 halfway = unscaled_halfway / metal::float3(metal::max(metal::length(unscaled_halfway), AETHER_EPSILON));
     float n_dot_l = metal::saturate(metal::dot(surface_3.normal, light_1.to_light));
     float n_dot_v_1 = metal::saturate(metal::dot(surface_3.normal, view_2.to_eye));
     float n_dot_h = metal::saturate(metal::dot(surface_3.normal, halfway));
-    float grazing_1 = metal::pow(metal::clamp(1.0 - metal::dot(view_2.to_eye, halfway), AETHER_EPSILON, 1.0), 5.0);
+    float schlick_weight = metal::pow(metal::clamp(1.0 - metal::dot(view_2.to_eye, halfway), AETHER_EPSILON, 1.0), 5.0);
     metal::float3 _e31 = aether_reflectance(surface_3);
-    metal::float3 fresnel = metal::mix(_e31, metal::float3(1.0), grazing_1);
+    metal::float3 fresnel = metal::mix(_e31, metal::float3(1.0), schlick_weight);
     float alpha_squared = metal::pow(surface_3.roughness, 4.0);
-    float spread = ((n_dot_h * n_dot_h) * (alpha_squared - 1.0)) + 1.0;
-    float distribution = alpha_squared / (spread * spread);
+    float ggx_denominator = ((n_dot_h * n_dot_h) * (alpha_squared - 1.0)) + 1.0;
+    float distribution = alpha_squared / (ggx_denominator * ggx_denominator);
     float masking = n_dot_l * metal::sqrt(metal::mix(n_dot_v_1 * n_dot_v_1, 1.0, alpha_squared));
     float shadowing = n_dot_v_1 * metal::sqrt(metal::mix(n_dot_l * n_dot_l, 1.0, alpha_squared));
     metal::float3 specular = ((fresnel * distribution) * 0.5) / metal::float3(metal::max(masking + shadowing, AETHER_EPSILON));
-    metal::float3 diffuse = (surface_3.base_color * (1.0 - surface_3.metallic)) * (1.0 - metal::mix(AETHER_DIELECTRIC_REFLECTANCE, 1.0, grazing_1));
+    metal::float3 diffuse = (surface_3.base_color * (1.0 - surface_3.metallic)) * (1.0 - metal::mix(AETHER_DIELECTRIC_REFLECTANCE, 1.0, schlick_weight));
     return (((diffuse + specular) * n_dot_l) * light_1.color) * light_1.visibility;
 }
 
@@ -333,9 +333,9 @@ metal::float2 aether_environment_brdf(
     float roughness,
     float n_dot_v
 ) {
-    metal::float4 fit = (roughness * metal::float4(-1.0, -0.0275, -0.572, 0.022)) + metal::float4(1.0, 0.0425, 1.04, -0.04);
-    float grazing_2 = (metal::min(fit.x * fit.x, metal::exp2(-9.28 * n_dot_v)) * fit.x) + fit.y;
-    return (metal::float2(-1.04, 1.04) * grazing_2) + fit.zw;
+    metal::float4 coefficients = (roughness * metal::float4(-1.0, -0.0275, -0.572, 0.022)) + metal::float4(1.0, 0.0425, 1.04, -0.04);
+    float grazing_1 = (metal::min(coefficients.x * coefficients.x, metal::exp2(-9.28 * n_dot_v)) * coefficients.x) + coefficients.y;
+    return (metal::float2(-1.04, 1.04) * grazing_1) + coefficients.zw;
 }
 
 metal::float3 aether_pbr_indirect(
@@ -345,12 +345,12 @@ metal::float3 aether_pbr_indirect(
 ) {
     metal::float2 _e8 = aether_environment_brdf(surface_5.roughness, metal::saturate(metal::dot(surface_5.normal, view_4.to_eye)));
     metal::float3 _e9 = aether_reflectance(surface_5);
-    metal::float3 once = (_e9 * _e8.x) + metal::float3(_e8.y);
-    float missed = (1.0 - _e8.x) - _e8.y;
+    metal::float3 single_scatter = (_e9 * _e8.x) + metal::float3(_e8.y);
+    float missing_energy = (1.0 - _e8.x) - _e8.y;
     metal::float3 mean_fresnel = _e9 + ((metal::float3(1.0) - _e9) / metal::float3(21.0));
-    metal::float3 repeatedly = ((once * mean_fresnel) * missed) / (metal::float3(1.0) - (missed * mean_fresnel));
-    metal::float3 diffuse_1 = (surface_5.base_color * (1.0 - surface_5.metallic)) * ((metal::float3(1.0) - once) - repeatedly);
-    return ((once * environment.reflected) + ((repeatedly + diffuse_1) * environment.diffuse)) * surface_5.occlusion;
+    metal::float3 multi_scatter = ((single_scatter * mean_fresnel) * missing_energy) / (metal::float3(1.0) - (missing_energy * mean_fresnel));
+    metal::float3 diffuse_1 = (surface_5.base_color * (1.0 - surface_5.metallic)) * ((metal::float3(1.0) - single_scatter) - multi_scatter);
+    return ((single_scatter * environment.reflected) + ((multi_scatter + diffuse_1) * environment.diffuse)) * surface_5.occlusion;
 }
 
 metal::float3 aether_mtoon_ambient(
@@ -411,10 +411,10 @@ metal::float4 aether_shade(
 ) {
     metal::float3 _e4 = aether_direct(surface_9, view_6, light_3);
     metal::float3 _e5 = aether_indirect(surface_9, view_6, environment_3);
-    metal::float3 lit_2 = _e4 + _e5;
+    metal::float3 lit_1 = _e4 + _e5;
     metal::float3 _e10 = aether_mtoon_ambient(surface_9, environment_3);
     metal::float3 incoming_1 = (light_3.color * light_3.visibility) + _e10;
-    metal::float4 _e12 = aether_finish(surface_9, lit_2, incoming_1);
+    metal::float4 _e12 = aether_finish(surface_9, lit_1, incoming_1);
     return _e12;
 }
 

@@ -11,10 +11,10 @@ struct Vertex {
     vec3 normal;
     vec3 tangent;
 };
-struct Blend {
-    vec4 a;
-    vec4 b;
-    vec4 c;
+struct PaletteEntry {
+    vec4 row0_;
+    vec4 row1_;
+    vec4 row2_;
 };
 const uint WORKGROUP_SIZE = 128u;
 const uint BLOCK = 16u;
@@ -47,65 +47,65 @@ uint frame_word(uint word_1) {
     return _e8;
 }
 
-vec3 patch_delta(uint word_2) {
+vec3 read_delta(uint word_2) {
     uint _e1 = mesh_word(word_2);
     uint _e4 = mesh_word((word_2 + BLOCK));
     uint _e7 = mesh_word((word_2 + 32u));
     return uintBitsToFloat(uvec3(_e1, _e4, _e7));
 }
 
-Vertex morph(Vertex bound, uint mesh, uvec2 groups, uint lane, uint morphs) {
+Vertex apply_morphs(Vertex bind_pose, uint mesh_offset, uvec2 group_range, uint lane, uint morphs_offset) {
     Vertex vertex_1 = Vertex(vec3(0.0), vec3(0.0), vec3(0.0));
-    uint g = 0u;
-    uint bits = 0u;
-    vertex_1 = bound;
-    uvec4 header = _group_0_binding_0_cs[mesh];
-    uvec4 sizes = _group_0_binding_0_cs[(mesh + 1u)];
-    g = groups.x;
+    uint group_index = 0u;
+    uint active_bits = 0u;
+    vertex_1 = bind_pose;
+    uvec4 header = _group_0_binding_0_cs[mesh_offset];
+    uvec4 sizes = _group_0_binding_0_cs[(mesh_offset + 1u)];
+    group_index = group_range.x;
     bool loop_init = true;
     while(true) {
         if (!loop_init) {
-            uint _e100 = g;
-            g = (_e100 + 1u);
+            uint _e100 = group_index;
+            group_index = (_e100 + 1u);
         }
         loop_init = false;
-        uint _e16 = g;
-        if ((_e16 < groups.y)) {
+        uint _e16 = group_index;
+        if ((_e16 < group_range.y)) {
         } else {
             break;
         }
         {
-            uint _e22 = g;
-            uvec4 group_1 = _group_0_binding_0_cs[((mesh + header.z) + _e22)];
-            uint _e31 = frame_word(((4u * morphs) + group_1.x));
-            bits = (group_1.y & _e31);
+            uint _e22 = group_index;
+            uvec4 group_1 = _group_0_binding_0_cs[((mesh_offset + header.z) + _e22)];
+            uint _e31 = frame_word(((4u * morphs_offset) + group_1.x));
+            active_bits = (group_1.y & _e31);
             while(true) {
-                uint _e34 = bits;
+                uint _e34 = active_bits;
                 if ((_e34 != 0u)) {
                 } else {
                     break;
                 }
                 {
-                    uint _e37 = bits;
+                    uint _e37 = active_bits;
                     uint bit = uint(findLSB(_e37));
-                    uint _e39 = bits;
-                    uint _e40 = bits;
-                    bits = (_e39 & (_e40 - 1u));
-                    uint _e53 = frame_word((((4u * (morphs + sizes.y)) + (32u * group_1.x)) + bit));
+                    uint _e39 = active_bits;
+                    uint _e40 = active_bits;
+                    active_bits = (_e39 & (_e40 - 1u));
+                    uint _e53 = frame_word((((4u * (morphs_offset + sizes.y)) + (32u * group_1.x)) + bit));
                     float weight_1 = uintBitsToFloat(_e53);
-                    uint ordinal = (group_1.z + uint(bitCount((group_1.y & ((1u << bit) - 1u)))));
-                    uint word_4 = (((4u * (mesh + header.w)) + ((ordinal * sizes.x) * BLOCK)) + lane);
+                    uint patch_index = (group_1.z + uint(bitCount((group_1.y & ((1u << bit) - 1u)))));
+                    uint word_4 = (((4u * (mesh_offset + header.w)) + ((patch_index * sizes.x) * BLOCK)) + lane);
                     vec3 _e75 = vertex_1.position;
-                    vec3 _e76 = patch_delta(word_4);
+                    vec3 _e76 = read_delta(word_4);
                     vertex_1.position = (_e75 + (weight_1 * _e76));
                     if ((sizes.x > 3u)) {
                         vec3 _e83 = vertex_1.normal;
-                        vec3 _e86 = patch_delta((word_4 + 48u));
+                        vec3 _e86 = read_delta((word_4 + 48u));
                         vertex_1.normal = (_e83 + (weight_1 * _e86));
                     }
                     if ((sizes.x > 6u)) {
                         vec3 _e93 = vertex_1.tangent;
-                        vec3 _e96 = patch_delta((word_4 + 96u));
+                        vec3 _e96 = read_delta((word_4 + 96u));
                         vertex_1.tangent = (_e93 + (weight_1 * _e96));
                     }
                 }
@@ -116,44 +116,44 @@ Vertex morph(Vertex bound, uint mesh, uvec2 groups, uint lane, uint morphs) {
     return _e102;
 }
 
-Blend entry(uint at) {
-    uvec4 _e3 = _group_0_binding_1_cs[at];
-    uvec4 _e9 = _group_0_binding_1_cs[(at + 1u)];
-    uvec4 _e15 = _group_0_binding_1_cs[(at + 2u)];
-    return Blend(uintBitsToFloat(_e3), uintBitsToFloat(_e9), uintBitsToFloat(_e15));
+PaletteEntry read_entry(uint offset) {
+    uvec4 _e3 = _group_0_binding_1_cs[offset];
+    uvec4 _e9 = _group_0_binding_1_cs[(offset + 1u)];
+    uvec4 _e15 = _group_0_binding_1_cs[(offset + 2u)];
+    return PaletteEntry(uintBitsToFloat(_e3), uintBitsToFloat(_e9), uintBitsToFloat(_e15));
 }
 
-Blend add_joint(Blend sum, Blend joint, float weight, bool dual) {
+PaletteEntry add_joint(PaletteEntry sum, PaletteEntry joint, float weight, bool is_dual) {
     bool local_2 = false;
-    if (dual) {
-        local_2 = (dot(sum.a, joint.a) < 0.0);
+    if (is_dual) {
+        local_2 = (dot(sum.row0_, joint.row0_) < 0.0);
     } else {
         local_2 = false;
     }
     bool _e13 = local_2;
-    float agreeing = (_e13 ? -(weight) : weight);
-    return Blend((sum.a + (agreeing * joint.a)), (sum.b + (agreeing * joint.b)), (sum.c + (weight * joint.c)));
+    float signed_weight = (_e13 ? -(weight) : weight);
+    return PaletteEntry((sum.row0_ + (signed_weight * joint.row0_)), (sum.row1_ + (signed_weight * joint.row1_)), (sum.row2_ + (weight * joint.row2_)));
 }
 
-Blend blend(uvec4 entries, vec4 weights, bool dual_1) {
-    Blend sum_1 = Blend(vec4(0.0), vec4(0.0), vec4(0.0));
-    Blend _e4 = entry(entries.x);
-    sum_1 = Blend((weights.x * _e4.a), (weights.x * _e4.b), (weights.x * _e4.c));
-    Blend _e16 = sum_1;
-    Blend _e18 = entry(entries.y);
-    Blend _e20 = add_joint(_e16, _e18, weights.y, dual_1);
+PaletteEntry blend_joints(uvec4 entries, vec4 weights, bool is_dual_1) {
+    PaletteEntry sum_1 = PaletteEntry(vec4(0.0), vec4(0.0), vec4(0.0));
+    PaletteEntry _e4 = read_entry(entries.x);
+    sum_1 = PaletteEntry((weights.x * _e4.row0_), (weights.x * _e4.row1_), (weights.x * _e4.row2_));
+    PaletteEntry _e16 = sum_1;
+    PaletteEntry _e18 = read_entry(entries.y);
+    PaletteEntry _e20 = add_joint(_e16, _e18, weights.y, is_dual_1);
     sum_1 = _e20;
     if ((weights.z > 0.0)) {
-        Blend _e24 = sum_1;
-        Blend _e26 = entry(entries.z);
-        Blend _e28 = add_joint(_e24, _e26, weights.z, dual_1);
+        PaletteEntry _e24 = sum_1;
+        PaletteEntry _e26 = read_entry(entries.z);
+        PaletteEntry _e28 = add_joint(_e24, _e26, weights.z, is_dual_1);
         sum_1 = _e28;
-        Blend _e29 = sum_1;
-        Blend _e31 = entry(entries.w);
-        Blend _e33 = add_joint(_e29, _e31, weights.w, dual_1);
+        PaletteEntry _e29 = sum_1;
+        PaletteEntry _e31 = read_entry(entries.w);
+        PaletteEntry _e33 = add_joint(_e29, _e31, weights.w, is_dual_1);
         sum_1 = _e33;
     }
-    Blend _e34 = sum_1;
+    PaletteEntry _e34 = sum_1;
     return _e34;
 }
 
@@ -161,84 +161,84 @@ vec3 rotate(vec4 q, vec3 v) {
     return (v + (2.0 * cross(q.xyz, (cross(q.xyz, v) + (q.w * v)))));
 }
 
-vec3 by_rows(Blend m, vec3 v_1) {
-    return vec3(dot(m.a.xyz, v_1), dot(m.b.xyz, v_1), dot(m.c.xyz, v_1));
+vec3 transform_direction(PaletteEntry m, vec3 v_1) {
+    return vec3(dot(m.row0_.xyz, v_1), dot(m.row1_.xyz, v_1), dot(m.row2_.xyz, v_1));
 }
 
-vec3 unit(vec3 v_2) {
+vec3 safe_normalize(vec3 v_2) {
     return (v_2 * inversesqrt(clamp(dot(v_2, v_2), 1e-30, 1e30)));
 }
 
-Vertex linear_blend(Vertex vertex_2, Blend m_1) {
-    vec3 _e3 = by_rows(m_1, vertex_2.position);
-    vec3 position = (_e3 + vec3(m_1.a.w, m_1.b.w, m_1.c.w));
-    vec3 _e13 = by_rows(m_1, vertex_2.normal);
-    vec3 _e14 = unit(_e13);
-    vec3 _e16 = by_rows(m_1, vertex_2.tangent);
-    vec3 _e17 = unit(_e16);
+Vertex skin_linear(Vertex vertex_2, PaletteEntry m_1) {
+    vec3 _e3 = transform_direction(m_1, vertex_2.position);
+    vec3 position = (_e3 + vec3(m_1.row0_.w, m_1.row1_.w, m_1.row2_.w));
+    vec3 _e13 = transform_direction(m_1, vertex_2.normal);
+    vec3 _e14 = safe_normalize(_e13);
+    vec3 _e16 = transform_direction(m_1, vertex_2.tangent);
+    vec3 _e17 = safe_normalize(_e16);
     return Vertex(position, _e14, _e17);
 }
 
-Vertex dual_blend(Vertex vertex_3, Blend sum_2) {
-    float norm = inversesqrt(dot(sum_2.a, sum_2.a));
-    vec4 real = (sum_2.a * norm);
-    vec4 part = (sum_2.b * norm);
-    vec3 translation = (2.0 * (((real.w * part.xyz) - (part.w * real.xyz)) + cross(real.xyz, part.xyz)));
-    vec3 _e27 = rotate(real, (vertex_3.position * sum_2.c.x));
+Vertex skin_dual_quaternion(Vertex vertex_3, PaletteEntry sum_2) {
+    float inverse_norm = inversesqrt(dot(sum_2.row0_, sum_2.row0_));
+    vec4 real = (sum_2.row0_ * inverse_norm);
+    vec4 dual_part = (sum_2.row1_ * inverse_norm);
+    vec3 translation = (2.0 * (((real.w * dual_part.xyz) - (dual_part.w * real.xyz)) + cross(real.xyz, dual_part.xyz)));
+    vec3 _e27 = rotate(real, (vertex_3.position * sum_2.row2_.x));
     vec3 position_1 = (_e27 + translation);
     vec3 _e30 = rotate(real, vertex_3.normal);
-    vec3 _e31 = unit(_e30);
+    vec3 _e31 = safe_normalize(_e30);
     vec3 _e33 = rotate(real, vertex_3.tangent);
-    vec3 _e34 = unit(_e33);
+    vec3 _e34 = safe_normalize(_e33);
     return Vertex(position_1, _e31, _e34);
 }
 
-uint pack(vec3 v_3, uint sign_bits) {
+uint pack_snorm(vec3 v_3, uint sign_bits) {
     uvec3 bytes = (floatBitsToUint(((v_3 * 127.0) + vec3(12582912.0))) & uvec3(255u));
     return (((bytes.x | (bytes.y << 8u)) | (bytes.z << 16u)) | ((sign_bits >= 2147483648u) ? 2164260864u : 2130706432u));
 }
 
-void stage3_(uint at_1, vec3 v_4) {
+void stage_vec3_(uint offset_1, vec3 v_4) {
     uvec3 words = floatBitsToUint(v_4);
-    staged[at_1] = words.x;
-    staged[(at_1 + 1u)] = words.y;
-    staged[(at_1 + 2u)] = words.z;
+    staged[offset_1] = words.x;
+    staged[(offset_1 + 1u)] = words.y;
+    staged[(offset_1 + 2u)] = words.z;
     return;
 }
 
-void stage(uint thread_1, Vertex vertex_4, uint sign_bits_1, uint format) {
+void stage_vertex(uint thread_1, Vertex vertex_4, uint sign_bits_1, uint format) {
     if ((format == 0u)) {
-        stage3_((10u * thread_1), vertex_4.position);
-        stage3_(((10u * thread_1) + 3u), vertex_4.normal);
-        stage3_(((10u * thread_1) + 6u), vertex_4.tangent);
+        stage_vec3_((10u * thread_1), vertex_4.position);
+        stage_vec3_(((10u * thread_1) + 3u), vertex_4.normal);
+        stage_vec3_(((10u * thread_1) + 6u), vertex_4.tangent);
         staged[((10u * thread_1) + 9u)] = sign_bits_1;
         return;
     } else {
         if ((format == PLANAR)) {
-            stage3_((3u * thread_1), vertex_4.position);
-            stage3_((STAGED_NORMALS + (3u * thread_1)), vertex_4.normal);
-            stage3_((STAGED_TANGENTS + (4u * thread_1)), vertex_4.tangent);
+            stage_vec3_((3u * thread_1), vertex_4.position);
+            stage_vec3_((STAGED_NORMALS + (3u * thread_1)), vertex_4.normal);
+            stage_vec3_((STAGED_TANGENTS + (4u * thread_1)), vertex_4.tangent);
             staged[((STAGED_TANGENTS + (4u * thread_1)) + 3u)] = sign_bits_1;
             return;
         } else {
-            uvec3 places = ((format == PACKED) ? (uvec3((5u * thread_1)) + uvec3(0u, 3u, 4u)) : uvec3((3u * thread_1), (STAGED_NORMALS + thread_1), (STAGED_TANGENTS + thread_1)));
-            stage3_(places.x, vertex_4.position);
-            uint _e72 = pack(vertex_4.normal, sign_bits_1);
-            staged[places.y] = _e72;
-            uint _e77 = pack(vertex_4.tangent, sign_bits_1);
-            staged[places.z] = _e77;
+            uvec3 offsets = ((format == PACKED) ? (uvec3((5u * thread_1)) + uvec3(0u, 3u, 4u)) : uvec3((3u * thread_1), (STAGED_NORMALS + thread_1), (STAGED_TANGENTS + thread_1)));
+            stage_vec3_(offsets.x, vertex_4.position);
+            uint _e72 = pack_snorm(vertex_4.normal, sign_bits_1);
+            staged[offsets.y] = _e72;
+            uint _e77 = pack_snorm(vertex_4.tangent, sign_bits_1);
+            staged[offsets.z] = _e77;
             return;
         }
     }
 }
 
-void store(uint source, uint first, uint index, uint count) {
+void store_vec4_(uint source, uint first, uint index, uint count) {
     if ((index < count)) {
-        uint at_2 = (source + (4u * index));
-        uint _e13 = staged[at_2];
-        uint _e18 = staged[(at_2 + 1u)];
-        uint _e23 = staged[(at_2 + 2u)];
-        uint _e28 = staged[(at_2 + 3u)];
+        uint offset_2 = (source + (4u * index));
+        uint _e13 = staged[offset_2];
+        uint _e18 = staged[(offset_2 + 1u)];
+        uint _e23 = staged[(offset_2 + 2u)];
+        uint _e28 = staged[(offset_2 + 3u)];
         _group_0_binding_2_cs[(first + index)] = uvec4(_e13, _e18, _e23, _e28);
         return;
     } else {
@@ -246,18 +246,18 @@ void store(uint source, uint first, uint index, uint count) {
     }
 }
 
-void store_vertices(uint thread_2, uint place, uvec3 fours, uint format_1) {
+void store_vertices(uint thread_2, uint output_start, uvec3 quads, uint format_1) {
     uvec3 words_1 = (((format_1 & PACKED) != 0u) ? uvec3(1u, 1u, 5u) : uvec3(3u, 4u, 10u));
     if (((format_1 & PLANAR) == 0u)) {
-        uint first_1 = (place + (fours.x * words_1.z));
-        store(0u, first_1, thread_2, (fours.y * words_1.z));
-        store(0u, first_1, (thread_2 + WORKGROUP_SIZE), (fours.y * words_1.z));
-        store(0u, first_1, (thread_2 + 256u), (fours.y * words_1.z));
+        uint first_1 = (output_start + (quads.x * words_1.z));
+        store_vec4_(0u, first_1, thread_2, (quads.y * words_1.z));
+        store_vec4_(0u, first_1, (thread_2 + WORKGROUP_SIZE), (quads.y * words_1.z));
+        store_vec4_(0u, first_1, (thread_2 + 256u), (quads.y * words_1.z));
         return;
     } else {
-        store(0u, (place + (fours.x * 3u)), thread_2, (fours.y * 3u));
-        store(STAGED_NORMALS, ((place + (fours.z * 3u)) + (fours.x * words_1.x)), thread_2, (fours.y * words_1.x));
-        store(STAGED_TANGENTS, ((place + (fours.z * (3u + words_1.x))) + (fours.x * words_1.y)), thread_2, (fours.y * words_1.y));
+        store_vec4_(0u, (output_start + (quads.x * 3u)), thread_2, (quads.y * 3u));
+        store_vec4_(STAGED_NORMALS, ((output_start + (quads.z * 3u)) + (quads.x * words_1.x)), thread_2, (quads.y * words_1.x));
+        store_vec4_(STAGED_TANGENTS, ((output_start + (quads.z * (3u + words_1.x))) + (quads.x * words_1.y)), thread_2, (quads.y * words_1.y));
         return;
     }
 }
@@ -271,40 +271,40 @@ void main() {
     uvec3 group = gl_WorkGroupID;
     uint thread = gl_LocalInvocationIndex;
     bool local = false;
-    uvec4 coming = uvec4(0u);
+    uvec4 next_avatar = uvec4(0u);
     uint next = 0u;
     Vertex vertex = Vertex(vec3(0.0), vec3(0.0), vec3(0.0));
     bool local_1 = false;
     uvec4 batch = _group_0_binding_1_cs[(2u * group.y)];
-    uvec4 mesh_1 = _group_0_binding_1_cs[((2u * group.y) + 1u)];
-    uvec4 header_1 = _group_0_binding_0_cs[mesh_1.x];
-    uint first_2 = min((batch.x + (group.x * WORKGROUP_SIZE)), batch.y);
-    uvec3 fours_1 = (uvec3(first_2, min((batch.y - first_2), WORKGROUP_SIZE), mesh_1.y) >> uvec3(2u));
-    uint words_2 = (((mesh_1.w & PACKED) != 0u) ? 5u : 10u);
-    if ((header_1.x == mesh_1.z)) {
-        local = (fours_1.y > 0u);
+    uvec4 mesh = _group_0_binding_1_cs[((2u * group.y) + 1u)];
+    uvec4 header_1 = _group_0_binding_0_cs[mesh.x];
+    uint first_vertex = min((batch.x + (group.x * WORKGROUP_SIZE)), batch.y);
+    uvec3 quads_1 = (uvec3(first_vertex, min((batch.y - first_vertex), WORKGROUP_SIZE), mesh.y) >> uvec3(2u));
+    uint words_per_vertex = (((mesh.w & PACKED) != 0u) ? 5u : 10u);
+    if ((header_1.x == mesh.z)) {
+        local = (quads_1.y > 0u);
     } else {
         local = false;
     }
     bool _e55 = local;
-    uint avatars = (_e55 ? batch.w : 0u);
-    uint index_1 = ((avatars > 0u) ? min((first_2 + thread), (batch.y - 1u)) : 0u);
-    uint plane = ((avatars > 0u) ? mesh_1.y : 0u);
-    uvec4 _e77 = _group_0_binding_0_cs[((mesh_1.x + 2u) + index_1)];
-    vec4 a = uintBitsToFloat(_e77);
-    uvec4 _e86 = _group_0_binding_0_cs[(((mesh_1.x + 2u) + index_1) + plane)];
-    vec4 b = uintBitsToFloat(_e86);
-    uvec4 c = _group_0_binding_0_cs[(((mesh_1.x + 2u) + index_1) + (2u * plane))];
-    uvec4 _e107 = _group_0_binding_0_cs[(((mesh_1.x + 2u) + index_1) + (3u * plane))];
+    uint avatar_count = (_e55 ? batch.w : 0u);
+    uint vertex_index = ((avatar_count > 0u) ? min((first_vertex + thread), (batch.y - 1u)) : 0u);
+    uint plane_length = ((avatar_count > 0u) ? mesh.y : 0u);
+    uvec4 _e77 = _group_0_binding_0_cs[((mesh.x + 2u) + vertex_index)];
+    vec4 plane0_ = uintBitsToFloat(_e77);
+    uvec4 _e86 = _group_0_binding_0_cs[(((mesh.x + 2u) + vertex_index) + plane_length)];
+    vec4 plane1_ = uintBitsToFloat(_e86);
+    uvec4 plane2_ = _group_0_binding_0_cs[(((mesh.x + 2u) + vertex_index) + (2u * plane_length))];
+    uvec4 _e107 = _group_0_binding_0_cs[(((mesh.x + 2u) + vertex_index) + (3u * plane_length))];
     vec4 weights_1 = uintBitsToFloat(_e107);
-    Vertex bound_1 = Vertex(a.xyz, vec3(a.w, b.xy), vec3(b.zw, uintBitsToFloat(c.x)));
-    uvec4 joints = (3u * uvec4((c.z & 65535u), (c.z >> 16u), (c.w & 65535u), (c.w >> 16u)));
-    uint start = ((4u * (mesh_1.x + ((avatars > 0u) ? header_1.y : 0u))) + (index_1 / BLOCK));
-    uint _e145 = mesh_word(start);
-    uint _e148 = mesh_word((start + 1u));
-    uvec2 groups_1 = uvec2(_e145, _e148);
+    Vertex bind_pose_1 = Vertex(plane0_.xyz, vec3(plane0_.w, plane1_.xy), vec3(plane1_.zw, uintBitsToFloat(plane2_.x)));
+    uvec4 joints = (3u * uvec4((plane2_.z & 65535u), (plane2_.z >> 16u), (plane2_.w & 65535u), (plane2_.w >> 16u)));
+    uint start_word = ((4u * (mesh.x + ((avatar_count > 0u) ? header_1.y : 0u))) + (vertex_index / BLOCK));
+    uint _e145 = mesh_word(start_word);
+    uint _e148 = mesh_word((start_word + 1u));
+    uvec2 group_range_1 = uvec2(_e145, _e148);
     uvec4 _e153 = _group_0_binding_1_cs[batch.z];
-    coming = _e153;
+    next_avatar = _e153;
     bool loop_init_1 = true;
     while(true) {
         if (!loop_init_1) {
@@ -313,59 +313,59 @@ void main() {
         }
         loop_init_1 = false;
         uint _e157 = next;
-        if ((_e157 < avatars)) {
+        if ((_e157 < avatar_count)) {
         } else {
             break;
         }
         {
-            uvec4 avatar = coming;
+            uvec4 avatar = next_avatar;
             uint _e162 = next;
             uvec4 _e167 = _group_0_binding_1_cs[((batch.z + _e162) + 1u)];
-            coming = _e167;
-            vertex = bound_1;
+            next_avatar = _e167;
+            vertex = bind_pose_1;
             if ((avatar.y != NO_MORPHS)) {
-                local_1 = (groups_1.x < groups_1.y);
+                local_1 = (group_range_1.x < group_range_1.y);
             } else {
                 local_1 = false;
             }
             bool _e178 = local_1;
             if (_e178) {
-                Vertex _e183 = morph(bound_1, mesh_1.x, groups_1, (index_1 - BLOCK * (index_1 / BLOCK)), avatar.y);
+                Vertex _e183 = apply_morphs(bind_pose_1, mesh.x, group_range_1, (vertex_index - BLOCK * (vertex_index / BLOCK)), avatar.y);
                 vertex = _e183;
             }
             if (((avatar.w & DUAL) != 0u)) {
                 Vertex _e189 = vertex;
-                Blend _e194 = blend((uvec4(avatar.x) + joints), weights_1, true);
-                Vertex _e195 = dual_blend(_e189, _e194);
+                PaletteEntry _e194 = blend_joints((uvec4(avatar.x) + joints), weights_1, true);
+                Vertex _e195 = skin_dual_quaternion(_e189, _e194);
                 vertex = _e195;
             } else {
                 Vertex _e196 = vertex;
-                Blend _e201 = blend((uvec4(avatar.x) + joints), weights_1, false);
-                Vertex _e202 = linear_blend(_e196, _e201);
+                PaletteEntry _e201 = blend_joints((uvec4(avatar.x) + joints), weights_1, false);
+                Vertex _e202 = skin_linear(_e196, _e201);
                 vertex = _e202;
             }
             memoryBarrierShared();
             barrier();
             Vertex _e203 = vertex;
-            stage(thread, _e203, c.y, mesh_1.w);
+            stage_vertex(thread, _e203, plane2_.y, mesh.w);
             if (((avatar.w & RESET) != 0u)) {
                 vec3 _e216 = vertex.position;
-                stage3_((STAGED_PREVIOUS + (3u * thread)), _e216);
+                stage_vec3_((STAGED_PREVIOUS + (3u * thread)), _e216);
             }
             if (((avatar.w & SHIFT) != 0u)) {
-                uint word_5 = ((4u * avatar.z) + (index_1 * (((mesh_1.w & PLANAR) != 0u) ? 3u : words_2)));
+                uint word_5 = ((4u * avatar.z) + (vertex_index * (((mesh.w & PLANAR) != 0u) ? 3u : words_per_vertex)));
                 float _e238 = skinned_float(word_5);
                 float _e241 = skinned_float((word_5 + 1u));
                 float _e244 = skinned_float((word_5 + 2u));
-                stage3_((STAGED_PREVIOUS + (3u * thread)), vec3(_e238, _e241, _e244));
+                stage_vec3_((STAGED_PREVIOUS + (3u * thread)), vec3(_e238, _e241, _e244));
                 memoryBarrierBuffer();
                 barrier();
             }
             memoryBarrierShared();
             barrier();
-            store_vertices(thread, avatar.z, fours_1, mesh_1.w);
+            store_vertices(thread, avatar.z, quads_1, mesh.w);
             if (((avatar.w & 6u) != 0u)) {
-                store(STAGED_PREVIOUS, ((avatar.z + (fours_1.z * words_2)) + (fours_1.x * 3u)), thread, (fours_1.y * 3u));
+                store_vec4_(STAGED_PREVIOUS, ((avatar.z + (quads_1.z * words_per_vertex)) + (quads_1.x * 3u)), thread, (quads_1.y * 3u));
             }
         }
     }

@@ -8,10 +8,10 @@ struct Vertex {
     int _end_pad_0;
 };
 
-struct Blend {
-    float4 a;
-    float4 b;
-    float4 c;
+struct PaletteEntry {
+    float4 row0_;
+    float4 row1_;
+    float4 row2_;
 };
 
 static const uint WORKGROUP_SIZE = 128u;
@@ -51,7 +51,7 @@ uint frame_word(uint word_1)
     return _e8;
 }
 
-float3 patch_delta(uint word_2)
+float3 read_delta(uint word_2)
 {
     const uint _e1 = mesh_word(word_2);
     const uint _e4 = mesh_word((word_2 + BLOCK));
@@ -59,60 +59,60 @@ float3 patch_delta(uint word_2)
     return asfloat(uint3(_e1, _e4, _e7));
 }
 
-Vertex morph(Vertex bound, uint mesh, uint2 groups, uint lane, uint morphs)
+Vertex apply_morphs(Vertex bind_pose, uint mesh_offset, uint2 group_range, uint lane, uint morphs_offset)
 {
     Vertex vertex_1 = (Vertex)0;
-    uint g = (uint)0;
-    uint bits = (uint)0;
+    uint group_index = (uint)0;
+    uint active_bits = (uint)0;
 
-    vertex_1 = bound;
-    uint4 header = asuint(meshes.Load4(mesh*16));
-    uint4 sizes = asuint(meshes.Load4((mesh + 1u)*16));
-    g = groups.x;
+    vertex_1 = bind_pose;
+    uint4 header = asuint(meshes.Load4(mesh_offset*16));
+    uint4 sizes = asuint(meshes.Load4((mesh_offset + 1u)*16));
+    group_index = group_range.x;
     bool loop_init = true;
     while(true) {
         if (!loop_init) {
-            uint _e100 = g;
-            g = (_e100 + 1u);
+            uint _e100 = group_index;
+            group_index = (_e100 + 1u);
         }
         loop_init = false;
-        uint _e16 = g;
-        if ((_e16 < groups.y)) {
+        uint _e16 = group_index;
+        if ((_e16 < group_range.y)) {
         } else {
             break;
         }
         {
-            uint _e22 = g;
-            uint4 group_1 = asuint(meshes.Load4(((mesh + header.z) + _e22)*16));
-            const uint _e31 = frame_word(((4u * morphs) + group_1.x));
-            bits = (group_1.y & _e31);
+            uint _e22 = group_index;
+            uint4 group_1 = asuint(meshes.Load4(((mesh_offset + header.z) + _e22)*16));
+            const uint _e31 = frame_word(((4u * morphs_offset) + group_1.x));
+            active_bits = (group_1.y & _e31);
             while(true) {
-                uint _e34 = bits;
+                uint _e34 = active_bits;
                 if ((_e34 != 0u)) {
                 } else {
                     break;
                 }
                 {
-                    uint _e37 = bits;
+                    uint _e37 = active_bits;
                     uint bit = firstbitlow(_e37);
-                    uint _e39 = bits;
-                    uint _e40 = bits;
-                    bits = (_e39 & (_e40 - 1u));
-                    const uint _e53 = frame_word((((4u * (morphs + sizes.y)) + (32u * group_1.x)) + bit));
+                    uint _e39 = active_bits;
+                    uint _e40 = active_bits;
+                    active_bits = (_e39 & (_e40 - 1u));
+                    const uint _e53 = frame_word((((4u * (morphs_offset + sizes.y)) + (32u * group_1.x)) + bit));
                     float weight_1 = asfloat(_e53);
-                    uint ordinal = (group_1.z + countbits((group_1.y & ((1u << bit) - 1u))));
-                    uint word_4 = (((4u * (mesh + header.w)) + ((ordinal * sizes.x) * BLOCK)) + lane);
+                    uint patch_index = (group_1.z + countbits((group_1.y & ((1u << bit) - 1u))));
+                    uint word_4 = (((4u * (mesh_offset + header.w)) + ((patch_index * sizes.x) * BLOCK)) + lane);
                     float3 _e75 = vertex_1.position;
-                    const float3 _e76 = patch_delta(word_4);
+                    const float3 _e76 = read_delta(word_4);
                     vertex_1.position = (_e75 + (weight_1 * _e76));
                     if ((sizes.x > 3u)) {
                         float3 _e83 = vertex_1.normal;
-                        const float3 _e86 = patch_delta((word_4 + 48u));
+                        const float3 _e86 = read_delta((word_4 + 48u));
                         vertex_1.normal = (_e83 + (weight_1 * _e86));
                     }
                     if ((sizes.x > 6u)) {
                         float3 _e93 = vertex_1.tangent;
-                        const float3 _e96 = patch_delta((word_4 + 96u));
+                        const float3 _e96 = read_delta((word_4 + 96u));
                         vertex_1.tangent = (_e93 + (weight_1 * _e96));
                     }
                 }
@@ -124,61 +124,61 @@ Vertex morph(Vertex bound, uint mesh, uint2 groups, uint lane, uint morphs)
     return vertex_5;
 }
 
-Blend ConstructBlend(float4 arg0, float4 arg1, float4 arg2) {
-    Blend ret = (Blend)0;
-    ret.a = arg0;
-    ret.b = arg1;
-    ret.c = arg2;
+PaletteEntry ConstructPaletteEntry(float4 arg0, float4 arg1, float4 arg2) {
+    PaletteEntry ret = (PaletteEntry)0;
+    ret.row0_ = arg0;
+    ret.row1_ = arg1;
+    ret.row2_ = arg2;
     return ret;
 }
 
-Blend entry(uint at)
+PaletteEntry read_entry(uint offset)
 {
-    uint4 _e3 = asuint(frame.Load4(at*16));
-    uint4 _e9 = asuint(frame.Load4((at + 1u)*16));
-    uint4 _e15 = asuint(frame.Load4((at + 2u)*16));
-    const Blend blend_1 = ConstructBlend(asfloat(_e3), asfloat(_e9), asfloat(_e15));
-    return blend_1;
+    uint4 _e3 = asuint(frame.Load4(offset*16));
+    uint4 _e9 = asuint(frame.Load4((offset + 1u)*16));
+    uint4 _e15 = asuint(frame.Load4((offset + 2u)*16));
+    const PaletteEntry paletteentry = ConstructPaletteEntry(asfloat(_e3), asfloat(_e9), asfloat(_e15));
+    return paletteentry;
 }
 
-Blend add_joint(Blend sum, Blend joint, float weight, bool dual)
+PaletteEntry add_joint(PaletteEntry sum, PaletteEntry joint, float weight, bool is_dual)
 {
     bool local_2 = (bool)0;
 
-    if (dual) {
-        local_2 = (dot(sum.a, joint.a) < 0.0);
+    if (is_dual) {
+        local_2 = (dot(sum.row0_, joint.row0_) < 0.0);
     } else {
         local_2 = false;
     }
     bool _e13 = local_2;
-    float agreeing = (_e13 ? -(weight) : weight);
-    const Blend blend_2 = ConstructBlend((sum.a + (agreeing * joint.a)), (sum.b + (agreeing * joint.b)), (sum.c + (weight * joint.c)));
-    return blend_2;
+    float signed_weight = (_e13 ? -(weight) : weight);
+    const PaletteEntry paletteentry_1 = ConstructPaletteEntry((sum.row0_ + (signed_weight * joint.row0_)), (sum.row1_ + (signed_weight * joint.row1_)), (sum.row2_ + (weight * joint.row2_)));
+    return paletteentry_1;
 }
 
-Blend blend(uint4 entries, float4 weights, bool dual_1)
+PaletteEntry blend_joints(uint4 entries, float4 weights, bool is_dual_1)
 {
-    Blend sum_1 = (Blend)0;
+    PaletteEntry sum_1 = (PaletteEntry)0;
 
-    const Blend _e4 = entry(entries.x);
-    sum_1 = ConstructBlend((weights.x * _e4.a), (weights.x * _e4.b), (weights.x * _e4.c));
-    Blend _e16 = sum_1;
-    const Blend _e18 = entry(entries.y);
-    const Blend _e20 = add_joint(_e16, _e18, weights.y, dual_1);
+    const PaletteEntry _e4 = read_entry(entries.x);
+    sum_1 = ConstructPaletteEntry((weights.x * _e4.row0_), (weights.x * _e4.row1_), (weights.x * _e4.row2_));
+    PaletteEntry _e16 = sum_1;
+    const PaletteEntry _e18 = read_entry(entries.y);
+    const PaletteEntry _e20 = add_joint(_e16, _e18, weights.y, is_dual_1);
     sum_1 = _e20;
     if ((weights.z > 0.0)) {
-        Blend _e24 = sum_1;
-        const Blend _e26 = entry(entries.z);
-        const Blend _e28 = add_joint(_e24, _e26, weights.z, dual_1);
+        PaletteEntry _e24 = sum_1;
+        const PaletteEntry _e26 = read_entry(entries.z);
+        const PaletteEntry _e28 = add_joint(_e24, _e26, weights.z, is_dual_1);
         sum_1 = _e28;
-        Blend _e29 = sum_1;
-        const Blend _e31 = entry(entries.w);
-        const Blend _e33 = add_joint(_e29, _e31, weights.w, dual_1);
+        PaletteEntry _e29 = sum_1;
+        const PaletteEntry _e31 = read_entry(entries.w);
+        const PaletteEntry _e33 = add_joint(_e29, _e31, weights.w, is_dual_1);
         sum_1 = _e33;
     }
-    Blend _e34 = sum_1;
-    const Blend blend_3 = _e34;
-    return blend_3;
+    PaletteEntry _e34 = sum_1;
+    const PaletteEntry paletteentry_2 = _e34;
+    return paletteentry_2;
 }
 
 float3 rotate(float4 q, float3 v)
@@ -186,12 +186,12 @@ float3 rotate(float4 q, float3 v)
     return (v + (2.0 * cross(q.xyz, (cross(q.xyz, v) + (q.w * v)))));
 }
 
-float3 by_rows(Blend m, float3 v_1)
+float3 transform_direction(PaletteEntry m, float3 v_1)
 {
-    return float3(dot(m.a.xyz, v_1), dot(m.b.xyz, v_1), dot(m.c.xyz, v_1));
+    return float3(dot(m.row0_.xyz, v_1), dot(m.row1_.xyz, v_1), dot(m.row2_.xyz, v_1));
 }
 
-float3 unit(float3 v_2)
+float3 safe_normalize(float3 v_2)
 {
     return (v_2 * rsqrt(clamp(dot(v_2, v_2), 1e-30, 1e30)));
 }
@@ -204,84 +204,84 @@ Vertex ConstructVertex(float3 arg0, float3 arg1, float3 arg2) {
     return ret;
 }
 
-Vertex linear_blend(Vertex vertex_2, Blend m_1)
+Vertex skin_linear(Vertex vertex_2, PaletteEntry m_1)
 {
-    const float3 _e3 = by_rows(m_1, vertex_2.position);
-    float3 position = (_e3 + float3(m_1.a.w, m_1.b.w, m_1.c.w));
-    const float3 _e13 = by_rows(m_1, vertex_2.normal);
-    const float3 _e14 = unit(_e13);
-    const float3 _e16 = by_rows(m_1, vertex_2.tangent);
-    const float3 _e17 = unit(_e16);
+    const float3 _e3 = transform_direction(m_1, vertex_2.position);
+    float3 position = (_e3 + float3(m_1.row0_.w, m_1.row1_.w, m_1.row2_.w));
+    const float3 _e13 = transform_direction(m_1, vertex_2.normal);
+    const float3 _e14 = safe_normalize(_e13);
+    const float3 _e16 = transform_direction(m_1, vertex_2.tangent);
+    const float3 _e17 = safe_normalize(_e16);
     const Vertex vertex_6 = ConstructVertex(position, _e14, _e17);
     return vertex_6;
 }
 
-Vertex dual_blend(Vertex vertex_3, Blend sum_2)
+Vertex skin_dual_quaternion(Vertex vertex_3, PaletteEntry sum_2)
 {
-    float norm = rsqrt(dot(sum_2.a, sum_2.a));
-    float4 real = (sum_2.a * norm);
-    float4 part = (sum_2.b * norm);
-    float3 translation = (2.0 * (((real.w * part.xyz) - (part.w * real.xyz)) + cross(real.xyz, part.xyz)));
-    const float3 _e27 = rotate(real, (vertex_3.position * sum_2.c.x));
+    float inverse_norm = rsqrt(dot(sum_2.row0_, sum_2.row0_));
+    float4 real = (sum_2.row0_ * inverse_norm);
+    float4 dual_part = (sum_2.row1_ * inverse_norm);
+    float3 translation = (2.0 * (((real.w * dual_part.xyz) - (dual_part.w * real.xyz)) + cross(real.xyz, dual_part.xyz)));
+    const float3 _e27 = rotate(real, (vertex_3.position * sum_2.row2_.x));
     float3 position_1 = (_e27 + translation);
     const float3 _e30 = rotate(real, vertex_3.normal);
-    const float3 _e31 = unit(_e30);
+    const float3 _e31 = safe_normalize(_e30);
     const float3 _e33 = rotate(real, vertex_3.tangent);
-    const float3 _e34 = unit(_e33);
+    const float3 _e34 = safe_normalize(_e33);
     const Vertex vertex_7 = ConstructVertex(position_1, _e31, _e34);
     return vertex_7;
 }
 
-uint pack(float3 v_3, uint sign_bits)
+uint pack_snorm(float3 v_3, uint sign_bits)
 {
     uint3 bytes = (asuint(((v_3 * 127.0) + (12582912.0).xxx)) & (255u).xxx);
     return (((bytes.x | (bytes.y << 8u)) | (bytes.z << 16u)) | ((sign_bits >= 2147483648u) ? 2164260864u : 2130706432u));
 }
 
-void stage3_(uint at_1, float3 v_4)
+void stage_vec3_(uint offset_1, float3 v_4)
 {
     uint3 words = asuint(v_4);
-    staged[at_1] = words.x;
-    staged[(at_1 + 1u)] = words.y;
-    staged[(at_1 + 2u)] = words.z;
+    staged[offset_1] = words.x;
+    staged[(offset_1 + 1u)] = words.y;
+    staged[(offset_1 + 2u)] = words.z;
     return;
 }
 
-void stage(uint thread_1, Vertex vertex_4, uint sign_bits_1, uint format)
+void stage_vertex(uint thread_1, Vertex vertex_4, uint sign_bits_1, uint format)
 {
     if ((format == 0u)) {
-        stage3_((10u * thread_1), vertex_4.position);
-        stage3_(((10u * thread_1) + 3u), vertex_4.normal);
-        stage3_(((10u * thread_1) + 6u), vertex_4.tangent);
+        stage_vec3_((10u * thread_1), vertex_4.position);
+        stage_vec3_(((10u * thread_1) + 3u), vertex_4.normal);
+        stage_vec3_(((10u * thread_1) + 6u), vertex_4.tangent);
         staged[((10u * thread_1) + 9u)] = sign_bits_1;
         return;
     } else {
         if ((format == PLANAR)) {
-            stage3_((3u * thread_1), vertex_4.position);
-            stage3_((STAGED_NORMALS + (3u * thread_1)), vertex_4.normal);
-            stage3_((STAGED_TANGENTS + (4u * thread_1)), vertex_4.tangent);
+            stage_vec3_((3u * thread_1), vertex_4.position);
+            stage_vec3_((STAGED_NORMALS + (3u * thread_1)), vertex_4.normal);
+            stage_vec3_((STAGED_TANGENTS + (4u * thread_1)), vertex_4.tangent);
             staged[((STAGED_TANGENTS + (4u * thread_1)) + 3u)] = sign_bits_1;
             return;
         } else {
-            uint3 places = ((format == PACKED) ? (((5u * thread_1)).xxx + uint3(0u, 3u, 4u)) : uint3((3u * thread_1), (STAGED_NORMALS + thread_1), (STAGED_TANGENTS + thread_1)));
-            stage3_(places.x, vertex_4.position);
-            const uint _e72 = pack(vertex_4.normal, sign_bits_1);
-            staged[places.y] = _e72;
-            const uint _e77 = pack(vertex_4.tangent, sign_bits_1);
-            staged[places.z] = _e77;
+            uint3 offsets = ((format == PACKED) ? (((5u * thread_1)).xxx + uint3(0u, 3u, 4u)) : uint3((3u * thread_1), (STAGED_NORMALS + thread_1), (STAGED_TANGENTS + thread_1)));
+            stage_vec3_(offsets.x, vertex_4.position);
+            const uint _e72 = pack_snorm(vertex_4.normal, sign_bits_1);
+            staged[offsets.y] = _e72;
+            const uint _e77 = pack_snorm(vertex_4.tangent, sign_bits_1);
+            staged[offsets.z] = _e77;
             return;
         }
     }
 }
 
-void store(uint source, uint first, uint index, uint count)
+void store_vec4_(uint source, uint first, uint index, uint count)
 {
     if ((index < count)) {
-        uint at_2 = (source + (4u * index));
-        uint _e13 = staged[at_2];
-        uint _e18 = staged[(at_2 + 1u)];
-        uint _e23 = staged[(at_2 + 2u)];
-        uint _e28 = staged[(at_2 + 3u)];
+        uint offset_2 = (source + (4u * index));
+        uint _e13 = staged[offset_2];
+        uint _e18 = staged[(offset_2 + 1u)];
+        uint _e23 = staged[(offset_2 + 2u)];
+        uint _e28 = staged[(offset_2 + 3u)];
         skinned.Store4((first + index)*16, asuint(uint4(_e13, _e18, _e23, _e28)));
         return;
     } else {
@@ -289,19 +289,19 @@ void store(uint source, uint first, uint index, uint count)
     }
 }
 
-void store_vertices(uint thread_2, uint place, uint3 fours, uint format_1)
+void store_vertices(uint thread_2, uint output_start, uint3 quads, uint format_1)
 {
     uint3 words_1 = (((format_1 & PACKED) != 0u) ? uint3(1u, 1u, 5u) : uint3(3u, 4u, 10u));
     if (((format_1 & PLANAR) == 0u)) {
-        uint first_1 = (place + (fours.x * words_1.z));
-        store(0u, first_1, thread_2, (fours.y * words_1.z));
-        store(0u, first_1, (thread_2 + WORKGROUP_SIZE), (fours.y * words_1.z));
-        store(0u, first_1, (thread_2 + 256u), (fours.y * words_1.z));
+        uint first_1 = (output_start + (quads.x * words_1.z));
+        store_vec4_(0u, first_1, thread_2, (quads.y * words_1.z));
+        store_vec4_(0u, first_1, (thread_2 + WORKGROUP_SIZE), (quads.y * words_1.z));
+        store_vec4_(0u, first_1, (thread_2 + 256u), (quads.y * words_1.z));
         return;
     } else {
-        store(0u, (place + (fours.x * 3u)), thread_2, (fours.y * 3u));
-        store(STAGED_NORMALS, ((place + (fours.z * 3u)) + (fours.x * words_1.x)), thread_2, (fours.y * words_1.x));
-        store(STAGED_TANGENTS, ((place + (fours.z * (3u + words_1.x))) + (fours.x * words_1.y)), thread_2, (fours.y * words_1.y));
+        store_vec4_(0u, (output_start + (quads.x * 3u)), thread_2, (quads.y * 3u));
+        store_vec4_(STAGED_NORMALS, ((output_start + (quads.z * 3u)) + (quads.x * words_1.x)), thread_2, (quads.y * words_1.x));
+        store_vec4_(STAGED_TANGENTS, ((output_start + (quads.z * (3u + words_1.x))) + (quads.x * words_1.y)), thread_2, (quads.y * words_1.y));
         return;
     }
 }
@@ -316,41 +316,41 @@ float skinned_float(uint word_3)
 void skin(uint3 group : SV_GroupID, uint thread : SV_GroupIndex)
 {
     bool local = (bool)0;
-    uint4 coming = (uint4)0;
+    uint4 next_avatar = (uint4)0;
     uint next = 0u;
     Vertex vertex = (Vertex)0;
     bool local_1 = (bool)0;
 
     uint4 batch = asuint(frame.Load4((2u * group.y)*16));
-    uint4 mesh_1 = asuint(frame.Load4(((2u * group.y) + 1u)*16));
-    uint4 header_1 = asuint(meshes.Load4(mesh_1.x*16));
-    uint first_2 = min((batch.x + (group.x * WORKGROUP_SIZE)), batch.y);
-    uint3 fours_1 = (uint3(first_2, min((batch.y - first_2), WORKGROUP_SIZE), mesh_1.y) >> (2u).xxx);
-    uint words_2 = (((mesh_1.w & PACKED) != 0u) ? 5u : 10u);
-    if ((header_1.x == mesh_1.z)) {
-        local = (fours_1.y > 0u);
+    uint4 mesh = asuint(frame.Load4(((2u * group.y) + 1u)*16));
+    uint4 header_1 = asuint(meshes.Load4(mesh.x*16));
+    uint first_vertex = min((batch.x + (group.x * WORKGROUP_SIZE)), batch.y);
+    uint3 quads_1 = (uint3(first_vertex, min((batch.y - first_vertex), WORKGROUP_SIZE), mesh.y) >> (2u).xxx);
+    uint words_per_vertex = (((mesh.w & PACKED) != 0u) ? 5u : 10u);
+    if ((header_1.x == mesh.z)) {
+        local = (quads_1.y > 0u);
     } else {
         local = false;
     }
     bool _e55 = local;
-    uint avatars = (_e55 ? batch.w : 0u);
-    uint index_1 = ((avatars > 0u) ? min((first_2 + thread), (batch.y - 1u)) : 0u);
-    uint plane = ((avatars > 0u) ? mesh_1.y : 0u);
-    uint4 _e77 = asuint(meshes.Load4(((mesh_1.x + 2u) + index_1)*16));
-    float4 a = asfloat(_e77);
-    uint4 _e86 = asuint(meshes.Load4((((mesh_1.x + 2u) + index_1) + plane)*16));
-    float4 b = asfloat(_e86);
-    uint4 c = asuint(meshes.Load4((((mesh_1.x + 2u) + index_1) + (2u * plane))*16));
-    uint4 _e107 = asuint(meshes.Load4((((mesh_1.x + 2u) + index_1) + (3u * plane))*16));
+    uint avatar_count = (_e55 ? batch.w : 0u);
+    uint vertex_index = ((avatar_count > 0u) ? min((first_vertex + thread), (batch.y - 1u)) : 0u);
+    uint plane_length = ((avatar_count > 0u) ? mesh.y : 0u);
+    uint4 _e77 = asuint(meshes.Load4(((mesh.x + 2u) + vertex_index)*16));
+    float4 plane0_ = asfloat(_e77);
+    uint4 _e86 = asuint(meshes.Load4((((mesh.x + 2u) + vertex_index) + plane_length)*16));
+    float4 plane1_ = asfloat(_e86);
+    uint4 plane2_ = asuint(meshes.Load4((((mesh.x + 2u) + vertex_index) + (2u * plane_length))*16));
+    uint4 _e107 = asuint(meshes.Load4((((mesh.x + 2u) + vertex_index) + (3u * plane_length))*16));
     float4 weights_1 = asfloat(_e107);
-    Vertex bound_1 = ConstructVertex(a.xyz, float3(a.w, b.xy), float3(b.zw, asfloat(c.x)));
-    uint4 joints = (3u * uint4((c.z & 65535u), (c.z >> 16u), (c.w & 65535u), (c.w >> 16u)));
-    uint start = ((4u * (mesh_1.x + ((avatars > 0u) ? header_1.y : 0u))) + naga_div(index_1, BLOCK));
-    const uint _e145 = mesh_word(start);
-    const uint _e148 = mesh_word((start + 1u));
-    uint2 groups_1 = uint2(_e145, _e148);
+    Vertex bind_pose_1 = ConstructVertex(plane0_.xyz, float3(plane0_.w, plane1_.xy), float3(plane1_.zw, asfloat(plane2_.x)));
+    uint4 joints = (3u * uint4((plane2_.z & 65535u), (plane2_.z >> 16u), (plane2_.w & 65535u), (plane2_.w >> 16u)));
+    uint start_word = ((4u * (mesh.x + ((avatar_count > 0u) ? header_1.y : 0u))) + naga_div(vertex_index, BLOCK));
+    const uint _e145 = mesh_word(start_word);
+    const uint _e148 = mesh_word((start_word + 1u));
+    uint2 group_range_1 = uint2(_e145, _e148);
     uint4 _e153 = asuint(frame.Load4(batch.z*16));
-    coming = _e153;
+    next_avatar = _e153;
     bool loop_init_1 = true;
     while(true) {
         if (!loop_init_1) {
@@ -359,56 +359,56 @@ void skin(uint3 group : SV_GroupID, uint thread : SV_GroupIndex)
         }
         loop_init_1 = false;
         uint _e157 = next;
-        if ((_e157 < avatars)) {
+        if ((_e157 < avatar_count)) {
         } else {
             break;
         }
         {
-            uint4 avatar = coming;
+            uint4 avatar = next_avatar;
             uint _e162 = next;
             uint4 _e167 = asuint(frame.Load4(((batch.z + _e162) + 1u)*16));
-            coming = _e167;
-            vertex = bound_1;
+            next_avatar = _e167;
+            vertex = bind_pose_1;
             if ((avatar.y != NO_MORPHS)) {
-                local_1 = (groups_1.x < groups_1.y);
+                local_1 = (group_range_1.x < group_range_1.y);
             } else {
                 local_1 = false;
             }
             bool _e178 = local_1;
             if (_e178) {
-                const Vertex _e183 = morph(bound_1, mesh_1.x, groups_1, naga_mod(index_1, BLOCK), avatar.y);
+                const Vertex _e183 = apply_morphs(bind_pose_1, mesh.x, group_range_1, naga_mod(vertex_index, BLOCK), avatar.y);
                 vertex = _e183;
             }
             if (((avatar.w & DUAL) != 0u)) {
                 Vertex _e189 = vertex;
-                const Blend _e194 = blend(((avatar.x).xxxx + joints), weights_1, true);
-                const Vertex _e195 = dual_blend(_e189, _e194);
+                const PaletteEntry _e194 = blend_joints(((avatar.x).xxxx + joints), weights_1, true);
+                const Vertex _e195 = skin_dual_quaternion(_e189, _e194);
                 vertex = _e195;
             } else {
                 Vertex _e196 = vertex;
-                const Blend _e201 = blend(((avatar.x).xxxx + joints), weights_1, false);
-                const Vertex _e202 = linear_blend(_e196, _e201);
+                const PaletteEntry _e201 = blend_joints(((avatar.x).xxxx + joints), weights_1, false);
+                const Vertex _e202 = skin_linear(_e196, _e201);
                 vertex = _e202;
             }
             GroupMemoryBarrierWithGroupSync();
             Vertex _e203 = vertex;
-            stage(thread, _e203, c.y, mesh_1.w);
+            stage_vertex(thread, _e203, plane2_.y, mesh.w);
             if (((avatar.w & RESET) != 0u)) {
                 float3 _e216 = vertex.position;
-                stage3_((STAGED_PREVIOUS + (3u * thread)), _e216);
+                stage_vec3_((STAGED_PREVIOUS + (3u * thread)), _e216);
             }
             if (((avatar.w & SHIFT) != 0u)) {
-                uint word_5 = ((4u * avatar.z) + (index_1 * (((mesh_1.w & PLANAR) != 0u) ? 3u : words_2)));
+                uint word_5 = ((4u * avatar.z) + (vertex_index * (((mesh.w & PLANAR) != 0u) ? 3u : words_per_vertex)));
                 const float _e238 = skinned_float(word_5);
                 const float _e241 = skinned_float((word_5 + 1u));
                 const float _e244 = skinned_float((word_5 + 2u));
-                stage3_((STAGED_PREVIOUS + (3u * thread)), float3(_e238, _e241, _e244));
+                stage_vec3_((STAGED_PREVIOUS + (3u * thread)), float3(_e238, _e241, _e244));
                 DeviceMemoryBarrierWithGroupSync();
             }
             GroupMemoryBarrierWithGroupSync();
-            store_vertices(thread, avatar.z, fours_1, mesh_1.w);
+            store_vertices(thread, avatar.z, quads_1, mesh.w);
             if (((avatar.w & 6u) != 0u)) {
-                store(STAGED_PREVIOUS, ((avatar.z + (fours_1.z * words_2)) + (fours_1.x * 3u)), thread, (fours_1.y * 3u));
+                store_vec4_(STAGED_PREVIOUS, ((avatar.z + (quads_1.z * words_per_vertex)) + (quads_1.x * 3u)), thread, (quads_1.y * 3u));
             }
         }
     }

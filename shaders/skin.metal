@@ -20,10 +20,10 @@ struct Vertex {
     metal::float3 normal;
     metal::float3 tangent;
 };
-struct Blend {
-    metal::float4 a;
-    metal::float4 b;
-    metal::float4 c;
+struct PaletteEntry {
+    metal::float4 row0_;
+    metal::float4 row1_;
+    metal::float4 row2_;
 };
 constant uint WORKGROUP_SIZE = 128u;
 constant uint BLOCK = 16u;
@@ -63,7 +63,7 @@ uint frame_word(
     return _e8;
 }
 
-metal::float3 patch_delta(
+metal::float3 read_delta(
     uint word_2,
     device type_2 const& meshes,
     constant _mslBufferSizes& _buffer_sizes
@@ -74,67 +74,67 @@ metal::float3 patch_delta(
     return as_type<metal::float3>(metal::uint3(_e1, _e4, _e7));
 }
 
-Vertex morph(
-    Vertex bound,
-    uint mesh,
-    metal::uint2 groups,
+Vertex apply_morphs(
+    Vertex bind_pose,
+    uint mesh_offset,
+    metal::uint2 group_range,
     uint lane,
-    uint morphs,
+    uint morphs_offset,
     device type_2 const& meshes,
     device type_2 const& frame,
     constant _mslBufferSizes& _buffer_sizes
 ) {
     Vertex vertex_1 = {};
-    uint g = {};
-    uint bits = {};
-    vertex_1 = bound;
-    metal::uint4 header = meshes[mesh];
-    metal::uint4 sizes = meshes[mesh + 1u];
-    g = groups.x;
+    uint group_index = {};
+    uint active_bits = {};
+    vertex_1 = bind_pose;
+    metal::uint4 header = meshes[mesh_offset];
+    metal::uint4 sizes = meshes[mesh_offset + 1u];
+    group_index = group_range.x;
     bool loop_init = true;
     while(true) {
         if (!loop_init) {
-            uint _e100 = g;
-            g = _e100 + 1u;
+            uint _e100 = group_index;
+            group_index = _e100 + 1u;
         }
         loop_init = false;
-        uint _e16 = g;
-        if (_e16 < groups.y) {
+        uint _e16 = group_index;
+        if (_e16 < group_range.y) {
         } else {
             break;
         }
         {
-            uint _e22 = g;
-            metal::uint4 group_1 = meshes[(mesh + header.z) + _e22];
-            uint _e31 = frame_word((4u * morphs) + group_1.x, frame, _buffer_sizes);
-            bits = group_1.y & _e31;
+            uint _e22 = group_index;
+            metal::uint4 group_1 = meshes[(mesh_offset + header.z) + _e22];
+            uint _e31 = frame_word((4u * morphs_offset) + group_1.x, frame, _buffer_sizes);
+            active_bits = group_1.y & _e31;
             while(true) {
-                uint _e34 = bits;
+                uint _e34 = active_bits;
                 if (_e34 != 0u) {
                 } else {
                     break;
                 }
                 {
-                    uint _e37 = bits;
+                    uint _e37 = active_bits;
                     uint bit = (((metal::ctz(_e37) + 1) % 33) - 1);
-                    uint _e39 = bits;
-                    uint _e40 = bits;
-                    bits = _e39 & (_e40 - 1u);
-                    uint _e53 = frame_word(((4u * (morphs + sizes.y)) + (32u * group_1.x)) + bit, frame, _buffer_sizes);
+                    uint _e39 = active_bits;
+                    uint _e40 = active_bits;
+                    active_bits = _e39 & (_e40 - 1u);
+                    uint _e53 = frame_word(((4u * (morphs_offset + sizes.y)) + (32u * group_1.x)) + bit, frame, _buffer_sizes);
                     float weight_1 = as_type<float>(_e53);
-                    uint ordinal = group_1.z + metal::popcount(group_1.y & ((1u << bit) - 1u));
-                    uint word_4 = ((4u * (mesh + header.w)) + ((ordinal * sizes.x) * BLOCK)) + lane;
+                    uint patch_index = group_1.z + metal::popcount(group_1.y & ((1u << bit) - 1u));
+                    uint word_4 = ((4u * (mesh_offset + header.w)) + ((patch_index * sizes.x) * BLOCK)) + lane;
                     metal::float3 _e75 = vertex_1.position;
-                    metal::float3 _e76 = patch_delta(word_4, meshes, _buffer_sizes);
+                    metal::float3 _e76 = read_delta(word_4, meshes, _buffer_sizes);
                     vertex_1.position = _e75 + (weight_1 * _e76);
                     if (sizes.x > 3u) {
                         metal::float3 _e83 = vertex_1.normal;
-                        metal::float3 _e86 = patch_delta(word_4 + 48u, meshes, _buffer_sizes);
+                        metal::float3 _e86 = read_delta(word_4 + 48u, meshes, _buffer_sizes);
                         vertex_1.normal = _e83 + (weight_1 * _e86);
                     }
                     if (sizes.x > 6u) {
                         metal::float3 _e93 = vertex_1.tangent;
-                        metal::float3 _e96 = patch_delta(word_4 + 96u, meshes, _buffer_sizes);
+                        metal::float3 _e96 = read_delta(word_4 + 96u, meshes, _buffer_sizes);
                         vertex_1.tangent = _e93 + (weight_1 * _e96);
                     }
                 }
@@ -145,59 +145,59 @@ Vertex morph(
     return _e102;
 }
 
-Blend entry(
-    uint at,
+PaletteEntry read_entry(
+    uint offset,
     device type_2 const& frame,
     constant _mslBufferSizes& _buffer_sizes
 ) {
-    metal::uint4 _e3 = frame[at];
-    metal::uint4 _e9 = frame[at + 1u];
-    metal::uint4 _e15 = frame[at + 2u];
-    return Blend {as_type<metal::float4>(_e3), as_type<metal::float4>(_e9), as_type<metal::float4>(_e15)};
+    metal::uint4 _e3 = frame[offset];
+    metal::uint4 _e9 = frame[offset + 1u];
+    metal::uint4 _e15 = frame[offset + 2u];
+    return PaletteEntry {as_type<metal::float4>(_e3), as_type<metal::float4>(_e9), as_type<metal::float4>(_e15)};
 }
 
-Blend add_joint(
-    Blend sum,
-    Blend joint,
+PaletteEntry add_joint(
+    PaletteEntry sum,
+    PaletteEntry joint,
     float weight,
-    bool dual
+    bool is_dual
 ) {
     bool local_2 = {};
-    if (dual) {
-        local_2 = metal::dot(sum.a, joint.a) < 0.0;
+    if (is_dual) {
+        local_2 = metal::dot(sum.row0_, joint.row0_) < 0.0;
     } else {
         local_2 = false;
     }
     bool _e13 = local_2;
-    float agreeing = _e13 ? -(weight) : weight;
-    return Blend {sum.a + (agreeing * joint.a), sum.b + (agreeing * joint.b), sum.c + (weight * joint.c)};
+    float signed_weight = _e13 ? -(weight) : weight;
+    return PaletteEntry {sum.row0_ + (signed_weight * joint.row0_), sum.row1_ + (signed_weight * joint.row1_), sum.row2_ + (weight * joint.row2_)};
 }
 
-Blend blend(
+PaletteEntry blend_joints(
     metal::uint4 entries,
     metal::float4 weights,
-    bool dual_1,
+    bool is_dual_1,
     device type_2 const& frame,
     constant _mslBufferSizes& _buffer_sizes
 ) {
-    Blend sum_1 = {};
-    Blend _e4 = entry(entries.x, frame, _buffer_sizes);
-    sum_1 = Blend {weights.x * _e4.a, weights.x * _e4.b, weights.x * _e4.c};
-    Blend _e16 = sum_1;
-    Blend _e18 = entry(entries.y, frame, _buffer_sizes);
-    Blend _e20 = add_joint(_e16, _e18, weights.y, dual_1);
+    PaletteEntry sum_1 = {};
+    PaletteEntry _e4 = read_entry(entries.x, frame, _buffer_sizes);
+    sum_1 = PaletteEntry {weights.x * _e4.row0_, weights.x * _e4.row1_, weights.x * _e4.row2_};
+    PaletteEntry _e16 = sum_1;
+    PaletteEntry _e18 = read_entry(entries.y, frame, _buffer_sizes);
+    PaletteEntry _e20 = add_joint(_e16, _e18, weights.y, is_dual_1);
     sum_1 = _e20;
     if (weights.z > 0.0) {
-        Blend _e24 = sum_1;
-        Blend _e26 = entry(entries.z, frame, _buffer_sizes);
-        Blend _e28 = add_joint(_e24, _e26, weights.z, dual_1);
+        PaletteEntry _e24 = sum_1;
+        PaletteEntry _e26 = read_entry(entries.z, frame, _buffer_sizes);
+        PaletteEntry _e28 = add_joint(_e24, _e26, weights.z, is_dual_1);
         sum_1 = _e28;
-        Blend _e29 = sum_1;
-        Blend _e31 = entry(entries.w, frame, _buffer_sizes);
-        Blend _e33 = add_joint(_e29, _e31, weights.w, dual_1);
+        PaletteEntry _e29 = sum_1;
+        PaletteEntry _e31 = read_entry(entries.w, frame, _buffer_sizes);
+        PaletteEntry _e33 = add_joint(_e29, _e31, weights.w, is_dual_1);
         sum_1 = _e33;
     }
-    Blend _e34 = sum_1;
+    PaletteEntry _e34 = sum_1;
     return _e34;
 }
 
@@ -208,50 +208,50 @@ metal::float3 rotate(
     return v + (2.0 * metal::cross(q.xyz, metal::cross(q.xyz, v) + (q.w * v)));
 }
 
-metal::float3 by_rows(
-    Blend m,
+metal::float3 transform_direction(
+    PaletteEntry m,
     metal::float3 v_1
 ) {
-    return metal::float3(metal::dot(m.a.xyz, v_1), metal::dot(m.b.xyz, v_1), metal::dot(m.c.xyz, v_1));
+    return metal::float3(metal::dot(m.row0_.xyz, v_1), metal::dot(m.row1_.xyz, v_1), metal::dot(m.row2_.xyz, v_1));
 }
 
-metal::float3 unit(
+metal::float3 safe_normalize(
     metal::float3 v_2
 ) {
     return v_2 * metal::rsqrt(metal::clamp(metal::dot(v_2, v_2), 0.000000000000000000000000000001, 1000000000000000000000000000000.0));
 }
 
-Vertex linear_blend(
+Vertex skin_linear(
     Vertex vertex_2,
-    Blend m_1
+    PaletteEntry m_1
 ) {
-    metal::float3 _e3 = by_rows(m_1, vertex_2.position);
-    metal::float3 position = _e3 + metal::float3(m_1.a.w, m_1.b.w, m_1.c.w);
-    metal::float3 _e13 = by_rows(m_1, vertex_2.normal);
-    metal::float3 _e14 = unit(_e13);
-    metal::float3 _e16 = by_rows(m_1, vertex_2.tangent);
-    metal::float3 _e17 = unit(_e16);
+    metal::float3 _e3 = transform_direction(m_1, vertex_2.position);
+    metal::float3 position = _e3 + metal::float3(m_1.row0_.w, m_1.row1_.w, m_1.row2_.w);
+    metal::float3 _e13 = transform_direction(m_1, vertex_2.normal);
+    metal::float3 _e14 = safe_normalize(_e13);
+    metal::float3 _e16 = transform_direction(m_1, vertex_2.tangent);
+    metal::float3 _e17 = safe_normalize(_e16);
     return Vertex {position, _e14, _e17};
 }
 
-Vertex dual_blend(
+Vertex skin_dual_quaternion(
     Vertex vertex_3,
-    Blend sum_2
+    PaletteEntry sum_2
 ) {
-    float norm = metal::rsqrt(metal::dot(sum_2.a, sum_2.a));
-    metal::float4 real = sum_2.a * norm;
-    metal::float4 part = sum_2.b * norm;
-    metal::float3 translation = 2.0 * (((real.w * part.xyz) - (part.w * real.xyz)) + metal::cross(real.xyz, part.xyz));
-    metal::float3 _e27 = rotate(real, vertex_3.position * sum_2.c.x);
+    float inverse_norm = metal::rsqrt(metal::dot(sum_2.row0_, sum_2.row0_));
+    metal::float4 real = sum_2.row0_ * inverse_norm;
+    metal::float4 dual_part = sum_2.row1_ * inverse_norm;
+    metal::float3 translation = 2.0 * (((real.w * dual_part.xyz) - (dual_part.w * real.xyz)) + metal::cross(real.xyz, dual_part.xyz));
+    metal::float3 _e27 = rotate(real, vertex_3.position * sum_2.row2_.x);
     metal::float3 position_1 = _e27 + translation;
     metal::float3 _e30 = rotate(real, vertex_3.normal);
-    metal::float3 _e31 = unit(_e30);
+    metal::float3 _e31 = safe_normalize(_e30);
     metal::float3 _e33 = rotate(real, vertex_3.tangent);
-    metal::float3 _e34 = unit(_e33);
+    metal::float3 _e34 = safe_normalize(_e33);
     return Vertex {position_1, _e31, _e34};
 }
 
-uint pack(
+uint pack_snorm(
     metal::float3 v_3,
     uint sign_bits
 ) {
@@ -259,19 +259,19 @@ uint pack(
     return ((bytes.x | (bytes.y << 8u)) | (bytes.z << 16u)) | ((sign_bits >= 2147483648u) ? 2164260864u : 2130706432u);
 }
 
-void stage3_(
-    uint at_1,
+void stage_vec3_(
+    uint offset_1,
     metal::float3 v_4,
     threadgroup type_3& staged
 ) {
     metal::uint3 words = as_type<metal::uint3>(v_4);
-    staged.inner[at_1] = words.x;
-    staged.inner[at_1 + 1u] = words.y;
-    staged.inner[at_1 + 2u] = words.z;
+    staged.inner[offset_1] = words.x;
+    staged.inner[offset_1 + 1u] = words.y;
+    staged.inner[offset_1 + 2u] = words.z;
     return;
 }
 
-void stage(
+void stage_vertex(
     uint thread_1,
     Vertex vertex_4,
     uint sign_bits_1,
@@ -279,31 +279,31 @@ void stage(
     threadgroup type_3& staged
 ) {
     if (format == 0u) {
-        stage3_(10u * thread_1, vertex_4.position, staged);
-        stage3_((10u * thread_1) + 3u, vertex_4.normal, staged);
-        stage3_((10u * thread_1) + 6u, vertex_4.tangent, staged);
+        stage_vec3_(10u * thread_1, vertex_4.position, staged);
+        stage_vec3_((10u * thread_1) + 3u, vertex_4.normal, staged);
+        stage_vec3_((10u * thread_1) + 6u, vertex_4.tangent, staged);
         staged.inner[(10u * thread_1) + 9u] = sign_bits_1;
         return;
     } else {
         if (format == PLANAR) {
-            stage3_(3u * thread_1, vertex_4.position, staged);
-            stage3_(STAGED_NORMALS + (3u * thread_1), vertex_4.normal, staged);
-            stage3_(STAGED_TANGENTS + (4u * thread_1), vertex_4.tangent, staged);
+            stage_vec3_(3u * thread_1, vertex_4.position, staged);
+            stage_vec3_(STAGED_NORMALS + (3u * thread_1), vertex_4.normal, staged);
+            stage_vec3_(STAGED_TANGENTS + (4u * thread_1), vertex_4.tangent, staged);
             staged.inner[(STAGED_TANGENTS + (4u * thread_1)) + 3u] = sign_bits_1;
             return;
         } else {
-            metal::uint3 places = (format == PACKED) ? (metal::uint3(5u * thread_1) + metal::uint3(0u, 3u, 4u)) : metal::uint3(3u * thread_1, STAGED_NORMALS + thread_1, STAGED_TANGENTS + thread_1);
-            stage3_(places.x, vertex_4.position, staged);
-            uint _e72 = pack(vertex_4.normal, sign_bits_1);
-            staged.inner[places.y] = _e72;
-            uint _e77 = pack(vertex_4.tangent, sign_bits_1);
-            staged.inner[places.z] = _e77;
+            metal::uint3 offsets = (format == PACKED) ? (metal::uint3(5u * thread_1) + metal::uint3(0u, 3u, 4u)) : metal::uint3(3u * thread_1, STAGED_NORMALS + thread_1, STAGED_TANGENTS + thread_1);
+            stage_vec3_(offsets.x, vertex_4.position, staged);
+            uint _e72 = pack_snorm(vertex_4.normal, sign_bits_1);
+            staged.inner[offsets.y] = _e72;
+            uint _e77 = pack_snorm(vertex_4.tangent, sign_bits_1);
+            staged.inner[offsets.z] = _e77;
             return;
         }
     }
 }
 
-void store(
+void store_vec4_(
     uint source,
     uint first,
     uint index,
@@ -313,11 +313,11 @@ void store(
     constant _mslBufferSizes& _buffer_sizes
 ) {
     if (index < count) {
-        uint at_2 = source + (4u * index);
-        uint _e13 = staged.inner[at_2];
-        uint _e18 = staged.inner[at_2 + 1u];
-        uint _e23 = staged.inner[at_2 + 2u];
-        uint _e28 = staged.inner[at_2 + 3u];
+        uint offset_2 = source + (4u * index);
+        uint _e13 = staged.inner[offset_2];
+        uint _e18 = staged.inner[offset_2 + 1u];
+        uint _e23 = staged.inner[offset_2 + 2u];
+        uint _e28 = staged.inner[offset_2 + 3u];
         skinned[first + index] = metal::uint4(_e13, _e18, _e23, _e28);
         return;
     } else {
@@ -327,8 +327,8 @@ void store(
 
 void store_vertices(
     uint thread_2,
-    uint place,
-    metal::uint3 fours,
+    uint output_start,
+    metal::uint3 quads,
     uint format_1,
     device type_2& skinned,
     threadgroup type_3& staged,
@@ -336,15 +336,15 @@ void store_vertices(
 ) {
     metal::uint3 words_1 = ((format_1 & PACKED) != 0u) ? metal::uint3(1u, 1u, 5u) : metal::uint3(3u, 4u, 10u);
     if ((format_1 & PLANAR) == 0u) {
-        uint first_1 = place + (fours.x * words_1.z);
-        store(0u, first_1, thread_2, fours.y * words_1.z, skinned, staged, _buffer_sizes);
-        store(0u, first_1, thread_2 + WORKGROUP_SIZE, fours.y * words_1.z, skinned, staged, _buffer_sizes);
-        store(0u, first_1, thread_2 + 256u, fours.y * words_1.z, skinned, staged, _buffer_sizes);
+        uint first_1 = output_start + (quads.x * words_1.z);
+        store_vec4_(0u, first_1, thread_2, quads.y * words_1.z, skinned, staged, _buffer_sizes);
+        store_vec4_(0u, first_1, thread_2 + WORKGROUP_SIZE, quads.y * words_1.z, skinned, staged, _buffer_sizes);
+        store_vec4_(0u, first_1, thread_2 + 256u, quads.y * words_1.z, skinned, staged, _buffer_sizes);
         return;
     } else {
-        store(0u, place + (fours.x * 3u), thread_2, fours.y * 3u, skinned, staged, _buffer_sizes);
-        store(STAGED_NORMALS, (place + (fours.z * 3u)) + (fours.x * words_1.x), thread_2, fours.y * words_1.x, skinned, staged, _buffer_sizes);
-        store(STAGED_TANGENTS, (place + (fours.z * (3u + words_1.x))) + (fours.x * words_1.y), thread_2, fours.y * words_1.y, skinned, staged, _buffer_sizes);
+        store_vec4_(0u, output_start + (quads.x * 3u), thread_2, quads.y * 3u, skinned, staged, _buffer_sizes);
+        store_vec4_(STAGED_NORMALS, (output_start + (quads.z * 3u)) + (quads.x * words_1.x), thread_2, quads.y * words_1.x, skinned, staged, _buffer_sizes);
+        store_vec4_(STAGED_TANGENTS, (output_start + (quads.z * (3u + words_1.x))) + (quads.x * words_1.y), thread_2, quads.y * words_1.y, skinned, staged, _buffer_sizes);
         return;
     }
 }
@@ -370,40 +370,40 @@ kernel void skin(
 , constant _mslBufferSizes& _buffer_sizes [[buffer(3)]]
 ) {
     bool local = {};
-    metal::uint4 coming = {};
+    metal::uint4 next_avatar = {};
     uint next = 0u;
     Vertex vertex_ = {};
     bool local_1 = {};
     metal::uint4 batch = frame[2u * group.y];
-    metal::uint4 mesh_1 = frame[(2u * group.y) + 1u];
-    metal::uint4 header_1 = meshes[mesh_1.x];
-    uint first_2 = metal::min(batch.x + (group.x * WORKGROUP_SIZE), batch.y);
-    metal::uint3 fours_1 = metal::uint3(first_2, metal::min(batch.y - first_2, WORKGROUP_SIZE), mesh_1.y) >> metal::uint3(2u);
-    uint words_2 = ((mesh_1.w & PACKED) != 0u) ? 5u : 10u;
-    if (header_1.x == mesh_1.z) {
-        local = fours_1.y > 0u;
+    metal::uint4 mesh = frame[(2u * group.y) + 1u];
+    metal::uint4 header_1 = meshes[mesh.x];
+    uint first_vertex = metal::min(batch.x + (group.x * WORKGROUP_SIZE), batch.y);
+    metal::uint3 quads_1 = metal::uint3(first_vertex, metal::min(batch.y - first_vertex, WORKGROUP_SIZE), mesh.y) >> metal::uint3(2u);
+    uint words_per_vertex = ((mesh.w & PACKED) != 0u) ? 5u : 10u;
+    if (header_1.x == mesh.z) {
+        local = quads_1.y > 0u;
     } else {
         local = false;
     }
     bool _e55 = local;
-    uint avatars = _e55 ? batch.w : 0u;
-    uint index_1 = (avatars > 0u) ? metal::min(first_2 + thread_, batch.y - 1u) : 0u;
-    uint plane = (avatars > 0u) ? mesh_1.y : 0u;
-    metal::uint4 _e77 = meshes[(mesh_1.x + 2u) + index_1];
-    metal::float4 a = as_type<metal::float4>(_e77);
-    metal::uint4 _e86 = meshes[((mesh_1.x + 2u) + index_1) + plane];
-    metal::float4 b = as_type<metal::float4>(_e86);
-    metal::uint4 c = meshes[((mesh_1.x + 2u) + index_1) + (2u * plane)];
-    metal::uint4 _e107 = meshes[((mesh_1.x + 2u) + index_1) + (3u * plane)];
+    uint avatar_count = _e55 ? batch.w : 0u;
+    uint vertex_index = (avatar_count > 0u) ? metal::min(first_vertex + thread_, batch.y - 1u) : 0u;
+    uint plane_length = (avatar_count > 0u) ? mesh.y : 0u;
+    metal::uint4 _e77 = meshes[(mesh.x + 2u) + vertex_index];
+    metal::float4 plane0_ = as_type<metal::float4>(_e77);
+    metal::uint4 _e86 = meshes[((mesh.x + 2u) + vertex_index) + plane_length];
+    metal::float4 plane1_ = as_type<metal::float4>(_e86);
+    metal::uint4 plane2_ = meshes[((mesh.x + 2u) + vertex_index) + (2u * plane_length)];
+    metal::uint4 _e107 = meshes[((mesh.x + 2u) + vertex_index) + (3u * plane_length)];
     metal::float4 weights_1 = as_type<metal::float4>(_e107);
-    Vertex bound_1 = Vertex {a.xyz, metal::float3(a.w, b.xy), metal::float3(b.zw, as_type<float>(c.x))};
-    metal::uint4 joints = 3u * metal::uint4(c.z & 65535u, c.z >> 16u, c.w & 65535u, c.w >> 16u);
-    uint start = (4u * (mesh_1.x + ((avatars > 0u) ? header_1.y : 0u))) + naga_div(index_1, BLOCK);
-    uint _e145 = mesh_word(start, meshes, _buffer_sizes);
-    uint _e148 = mesh_word(start + 1u, meshes, _buffer_sizes);
-    metal::uint2 groups_1 = metal::uint2(_e145, _e148);
+    Vertex bind_pose_1 = Vertex {plane0_.xyz, metal::float3(plane0_.w, plane1_.xy), metal::float3(plane1_.zw, as_type<float>(plane2_.x))};
+    metal::uint4 joints = 3u * metal::uint4(plane2_.z & 65535u, plane2_.z >> 16u, plane2_.w & 65535u, plane2_.w >> 16u);
+    uint start_word = (4u * (mesh.x + ((avatar_count > 0u) ? header_1.y : 0u))) + naga_div(vertex_index, BLOCK);
+    uint _e145 = mesh_word(start_word, meshes, _buffer_sizes);
+    uint _e148 = mesh_word(start_word + 1u, meshes, _buffer_sizes);
+    metal::uint2 group_range_1 = metal::uint2(_e145, _e148);
     metal::uint4 _e153 = frame[batch.z];
-    coming = _e153;
+    next_avatar = _e153;
     bool loop_init_1 = true;
     while(true) {
         if (!loop_init_1) {
@@ -412,56 +412,56 @@ kernel void skin(
         }
         loop_init_1 = false;
         uint _e157 = next;
-        if (_e157 < avatars) {
+        if (_e157 < avatar_count) {
         } else {
             break;
         }
         {
-            metal::uint4 avatar = coming;
+            metal::uint4 avatar = next_avatar;
             uint _e162 = next;
             metal::uint4 _e167 = frame[(batch.z + _e162) + 1u];
-            coming = _e167;
-            vertex_ = bound_1;
+            next_avatar = _e167;
+            vertex_ = bind_pose_1;
             if (avatar.y != NO_MORPHS) {
-                local_1 = groups_1.x < groups_1.y;
+                local_1 = group_range_1.x < group_range_1.y;
             } else {
                 local_1 = false;
             }
             bool _e178 = local_1;
             if (_e178) {
-                Vertex _e183 = morph(bound_1, mesh_1.x, groups_1, naga_mod(index_1, BLOCK), avatar.y, meshes, frame, _buffer_sizes);
+                Vertex _e183 = apply_morphs(bind_pose_1, mesh.x, group_range_1, naga_mod(vertex_index, BLOCK), avatar.y, meshes, frame, _buffer_sizes);
                 vertex_ = _e183;
             }
             if ((avatar.w & DUAL) != 0u) {
                 Vertex _e189 = vertex_;
-                Blend _e194 = blend(metal::uint4(avatar.x) + joints, weights_1, true, frame, _buffer_sizes);
-                Vertex _e195 = dual_blend(_e189, _e194);
+                PaletteEntry _e194 = blend_joints(metal::uint4(avatar.x) + joints, weights_1, true, frame, _buffer_sizes);
+                Vertex _e195 = skin_dual_quaternion(_e189, _e194);
                 vertex_ = _e195;
             } else {
                 Vertex _e196 = vertex_;
-                Blend _e201 = blend(metal::uint4(avatar.x) + joints, weights_1, false, frame, _buffer_sizes);
-                Vertex _e202 = linear_blend(_e196, _e201);
+                PaletteEntry _e201 = blend_joints(metal::uint4(avatar.x) + joints, weights_1, false, frame, _buffer_sizes);
+                Vertex _e202 = skin_linear(_e196, _e201);
                 vertex_ = _e202;
             }
             metal::threadgroup_barrier(metal::mem_flags::mem_threadgroup);
             Vertex _e203 = vertex_;
-            stage(thread_, _e203, c.y, mesh_1.w, staged);
+            stage_vertex(thread_, _e203, plane2_.y, mesh.w, staged);
             if ((avatar.w & RESET) != 0u) {
                 metal::float3 _e216 = vertex_.position;
-                stage3_(STAGED_PREVIOUS + (3u * thread_), _e216, staged);
+                stage_vec3_(STAGED_PREVIOUS + (3u * thread_), _e216, staged);
             }
             if ((avatar.w & SHIFT) != 0u) {
-                uint word_5 = (4u * avatar.z) + (index_1 * (((mesh_1.w & PLANAR) != 0u) ? 3u : words_2));
+                uint word_5 = (4u * avatar.z) + (vertex_index * (((mesh.w & PLANAR) != 0u) ? 3u : words_per_vertex));
                 float _e238 = skinned_float(word_5, skinned, _buffer_sizes);
                 float _e241 = skinned_float(word_5 + 1u, skinned, _buffer_sizes);
                 float _e244 = skinned_float(word_5 + 2u, skinned, _buffer_sizes);
-                stage3_(STAGED_PREVIOUS + (3u * thread_), metal::float3(_e238, _e241, _e244), staged);
+                stage_vec3_(STAGED_PREVIOUS + (3u * thread_), metal::float3(_e238, _e241, _e244), staged);
                 metal::threadgroup_barrier(metal::mem_flags::mem_device);
             }
             metal::threadgroup_barrier(metal::mem_flags::mem_threadgroup);
-            store_vertices(thread_, avatar.z, fours_1, mesh_1.w, skinned, staged, _buffer_sizes);
+            store_vertices(thread_, avatar.z, quads_1, mesh.w, skinned, staged, _buffer_sizes);
             if ((avatar.w & 6u) != 0u) {
-                store(STAGED_PREVIOUS, (avatar.z + (fours_1.z * words_2)) + (fours_1.x * 3u), thread_, fours_1.y * 3u, skinned, staged, _buffer_sizes);
+                store_vec4_(STAGED_PREVIOUS, (avatar.z + (quads_1.z * words_per_vertex)) + (quads_1.x * 3u), thread_, quads_1.y * 3u, skinned, staged, _buffer_sizes);
             }
         }
     }
