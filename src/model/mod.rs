@@ -164,7 +164,11 @@ impl Model {
         let mut data = self.prepared.data.clone();
         change(&mut data);
         data.convert(&self.space().to_internal());
-        Self::from_derived_data(data, LoadOptions { space, skip_simplifying: true, ..LoadOptions::default() })
+        let is_trusted = self.prepared.is_trusted;
+        Self::from_derived_data(
+            data,
+            LoadOptions { space, skip_simplifying: true, is_trusted, ..LoadOptions::default() },
+        )
     }
 
     /// Builds a model from data that was derived from a loaded model's, so the load limits do not apply. `data` is in

@@ -58,6 +58,7 @@ fn trusted_model_is_admitted_whatever_its_rating_until_it_is_saved() {
     options.is_trusted = true;
     let trusted = Model::load(&PIP, &options).unwrap();
     world.add_avatar(&trusted).unwrap();
+    world.add_avatar(&trusted.with_simplified(&trusted.simplified()).unwrap()).unwrap();
     let saved = Model::load(&trusted.to_aavatar(), &LoadOptions::default()).unwrap();
     assert_refused(world.add_avatar(&saved), ErrorKind::Blocked, "triangles");
 }
