@@ -92,11 +92,15 @@ impl ModelData {
         for warning in &mut self.warnings.list {
             shorten(warning, MAX_WARNING_CHARS);
         }
+        for geometry in std::iter::once(&mut self.geometry).chain(&mut self.simplified) {
+            let mesh_names = geometry.meshes.iter_mut().map(|mesh| &mut mesh.name);
+            for name in mesh_names.chain(geometry.morphs.iter_mut().map(|morph| &mut morph.name)) {
+                shorten(name, MAX_NAME_CHARS);
+            }
+        }
         let names = [name, version]
             .into_iter()
             .chain(self.bones.iter_mut().map(|bone| &mut bone.name))
-            .chain(self.geometry.meshes.iter_mut().map(|mesh| &mut mesh.name))
-            .chain(self.geometry.morphs.iter_mut().map(|morph| &mut morph.name))
             .chain(self.materials.iter_mut().map(|material| &mut material.name))
             .chain(self.images.iter_mut().flat_map(|image| [&mut image.name, &mut image.mime_type]))
             .chain(self.expressions.iter_mut().map(|expression| &mut expression.name))

@@ -167,6 +167,17 @@ fn forged_file_is_validated_like_any_upload() {
 }
 
 #[test]
+#[cfg(feature = "meshopt")]
+fn names_of_the_simplified_mesh_are_cut_too() {
+    let model = forged(|manifest, _| {
+        for tier in ["geometry", "simplified"] {
+            manifest[tier]["meshes"][0]["name"] = "a".repeat(999).into();
+        }
+    });
+    assert_eq!(model.unwrap().simplified().meshes()[0].name.len(), 256);
+}
+
+#[test]
 fn forged_texts_are_cut_or_refused() {
     let model = forged(|manifest, _| {
         (manifest["bones"][0]["name"], manifest["warnings"]) = ("é".repeat(999).into(), vec![""; 999].into())
