@@ -133,8 +133,11 @@ namespace Aether
             int billboardCount = snapshot.GetBillboards(eyePosition, billboards);
             for (int index = 0; index < billboardCount; index++)
             {
-                if (assetOfAvatar.TryGetValue(billboards[index].Avatar, out AetherAvatarAsset asset))
-                    GetBatch(asset).Quads.Add(billboards[index]);
+                AetherBillboard billboard = billboards[index];
+                if (!assetOfAvatar.TryGetValue(billboard.Avatar, out AetherAvatarAsset asset)) continue;
+                // A negative weight tells the shader that this is the finer of a fade's two tiers.
+                if (billboard.Weight < 1 && IsPartlyDot(snapshot, billboard.Avatar)) billboard.Weight *= -1;
+                GetBatch(asset).Quads.Add(billboard);
             }
             int dotCount = snapshot.GetDots(dots);
             for (int index = 0; index < dotCount; index++)
@@ -146,6 +149,9 @@ namespace Aether
                 pair.Value.Draw(pair.Key.BillboardMaterial, gameObject.layer);
             dotBatch.Draw(dotMaterial, gameObject.layer);
         }
+
+        private static bool IsPartlyDot(AetherSnapshot snapshot, AetherAvatarId avatar) =>
+            snapshot.TryGetState(avatar, out AetherAvatarState state) && state.GetWeight(AetherTier.Dot) > 0;
 
         private QuadBatch GetBatch(AetherAvatarAsset asset) =>
             billboardBatches.TryGetValue(asset, out QuadBatch batch) ? batch : AddBatch(asset);

@@ -27,7 +27,9 @@ float4 begin_pixel(Varyings input)
     UNITY_SETUP_STEREO_EYE_INDEX_POST_VERTEX(input);
     float4 texel = _MainTex.Sample(sampler_MainTex, input.uvs.xy);
     bool is_outside = texel.a < 0.5 || _Round * dot(input.uvs.xy, input.uvs.xy) > 1;
-    if (is_outside || !aether_fade_keeps(input.pos.xy, input.color.a, true)) discard;
+    // Alpha is the quad's weight in a fade. It is negative for a billboard that shares the fade with a dot.
+    bool is_coarser = input.color.a >= 0;
+    if (is_outside || !aether_fade_keeps(input.pos.xy, abs(input.color.a), is_coarser)) discard;
     return float4(aether_decode(texel.rgb) * input.color.rgb, 1);
 }
 
