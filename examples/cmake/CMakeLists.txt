@@ -3,7 +3,7 @@
 cmake_minimum_required(VERSION 3.16)
 project(aether_examples C CXX)
 
-find_package(aether_avatar 0.1 REQUIRED)
+find_package(aether_avatar 0.2 REQUIRED)
 
 add_executable(first_avatar ../first_avatar.c)
 target_link_libraries(first_avatar PRIVATE aether::avatar $<$<NOT:$<BOOL:${WIN32}>>:m>)
