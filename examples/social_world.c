@@ -124,8 +124,8 @@ static void cast_ray(void) {
 // 9. Let the copy's own hands, the floor and a ball push its springs, and pull one of them.
 static void touch(void) {
     AetherBehavior behavior = DEFAULT(AetherBehavior, behavior);
-    behavior.own_hands = 1;
-    behavior.floor = 1;
+    behavior.springs_hit_own_hands = 1;
+    behavior.springs_hit_floor = 1;
     check(aether_avatar_set_behavior(copy, &behavior));
     const AetherCapsule ball = {.start = {1, 1, 0}, .end = {1, 1, 0}, .radius = 0.3f};
     check(aether_world_set_colliders(there, &ball, 1));

@@ -27,9 +27,9 @@ pub struct AetherBehavior {
     /// The random seed of blinks, saccades and sway. With 0, the world gives each avatar a different one. Default: 0.
     pub seed: u64,
     /// The avatar's own hands push its spring bones. Default: 0.
-    pub own_hands: u32,
+    pub springs_hit_own_hands: u32,
     /// Spring bones stay above the ground. Default: 0.
-    pub floor: u32,
+    pub springs_hit_floor: u32,
     /// The brows rise on words that the avatar's voice stresses, unless the face is tracked. Default: 1.
     pub speech_brows: u32,
     /// The head nods and sways with the avatar's voice, unless the face is tracked, or trackers, packets, a target or
@@ -50,8 +50,8 @@ unsafe impl Growable for AetherBehavior {
             springs: behavior.springs.into(),
             touchable: behavior.touchable.into(),
             seed: behavior.seed,
-            own_hands: behavior.own_hands.into(),
-            floor: behavior.floor.into(),
+            springs_hit_own_hands: behavior.springs_hit_own_hands.into(),
+            springs_hit_floor: behavior.springs_hit_floor.into(),
             speech_brows: behavior.speech_brows.into(),
             speech_head: behavior.speech_head.into(),
         }
@@ -67,8 +67,8 @@ impl AetherBehavior {
             springs: self.springs != 0,
             touchable: self.touchable != 0,
             seed: self.seed,
-            own_hands: self.own_hands != 0,
-            floor: self.floor != 0,
+            springs_hit_own_hands: self.springs_hit_own_hands != 0,
+            springs_hit_floor: self.springs_hit_floor != 0,
             speech_brows: self.speech_brows != 0,
             speech_head: self.speech_head != 0,
         }

@@ -55,7 +55,7 @@ pub struct AetherViewpoint {
     pub play_lift: f32,
     /// 1 if the viewpoint was guessed from the model's shape, because the file has neither a viewpoint nor eye bones,
     /// and the host has set none. Otherwise 0.
-    pub guessed: u32,
+    pub is_guessed: u32,
     /// The viewpoint in the model's T-pose, at the model's own size, as `aether_avatar_set_viewpoint` takes it.
     pub model_position: [f32; 3],
     /// Where a seat has moved the play space, relative to the root. It is identity while the avatar is not seated.
@@ -89,7 +89,7 @@ impl AetherViewpoint {
             eye_height: viewpoint.eye_height,
             play_scale: viewpoint.play_scale,
             play_lift: viewpoint.play_lift,
-            guessed: viewpoint.is_guessed.into(),
+            is_guessed: viewpoint.is_guessed.into(),
             model_position: viewpoint.model_position,
             seat_offset: AetherPose { position: seat_offset.translation, rotation: seat_offset.rotation },
         }

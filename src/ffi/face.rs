@@ -100,7 +100,7 @@ pub unsafe extern "C" fn aether_avatar_set_face_tracking(avatar: AetherAvatar, w
 /// Fails: `INVALID_ARGUMENT` if `count` is not the number of weights that the tracker has.
 /// Threads: avatar input.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn aether_avatar_set_face_tracking_from(
+pub unsafe extern "C" fn aether_avatar_set_face_tracker_weights(
     avatar: AetherAvatar,
     tracker: u32,
     weights: *const f32,
@@ -110,7 +110,7 @@ pub unsafe extern "C" fn aether_avatar_set_face_tracking_from(
         let tracker = from_constant(FaceTracker::ALL, tracker, "AETHER_FACE_TRACKER")?;
         // SAFETY: the caller promises that a non-null `weights` points to `count` floats.
         let weights = unsafe { slice(weights, count) }?;
-        avatar.with_inputs(|inputs| Ok(inputs.set_face_tracking_from(tracker, weights)?))
+        avatar.with_inputs(|inputs| Ok(inputs.set_face_tracker_weights(tracker, weights)?))
     })
 }
 

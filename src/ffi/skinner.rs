@@ -21,7 +21,7 @@ use super::pointer::{
 };
 use super::skinner_state::{SkinnerCell, SkinnerState};
 use super::table::{Object, release};
-use crate::error::{ErrorKind, Result};
+use crate::error::{ErrorKind, Result, ensure};
 use crate::{
     GpuAddress, GpuBinding, GpuDispatch, GpuTarget, Skinner, SkinnerConfig, SkinningPlan, Snapshot, VulkanDevice,
 };
@@ -278,6 +278,7 @@ pub unsafe extern "C" fn aether_skinner_create(
         let config = unsafe { read_or_default(config) }?;
         // SAFETY: the caller promises that a non-null `out` has room for a handle.
         let out = unsafe { Out::new(out) }?;
+        ensure!(config.reserved == 0, InvalidArgument, "the skinner's reserved field must be 0");
         let settings = SkinnerConfig {
             format: gpu_format(config.format)?,
             batch_vertices: config.batch_vertices,

@@ -54,7 +54,7 @@ pub struct AetherVolume {
     /// The index of the bone that the volume moves with, or `AETHER_NONE` if it stands for the whole body.
     pub bone: u32,
     /// For a spring joint, the index of the top bone of its strand. Otherwise `AETHER_NONE`.
-    pub chain: u32,
+    pub chain_root: u32,
 }
 
 /// A ray or a swept sphere in the world, such as a pointer, a shot or a fingertip.
@@ -64,7 +64,7 @@ pub struct AetherRay {
     /// The size of this struct in bytes. Default: the `size` given to `aether_ray_default`.
     pub struct_size: u32,
     /// The `AETHER_VOLUME_` to test against. The ray passes through planes and hollow capsules. Default: hit volumes.
-    pub kind: u32,
+    pub volume_kind: u32,
     /// An avatar that the ray passes through, such as the one who points. A handle that is not in the snapshot counts
     /// as null. Default: null.
     pub ignored: AetherAvatar,
@@ -123,7 +123,7 @@ unsafe impl Growable for AetherRay {
     fn defaults() -> Self {
         Self {
             struct_size: 0,
-            kind: AETHER_VOLUME_HIT,
+            volume_kind: AETHER_VOLUME_HIT,
             ignored: AetherAvatar { id: 0 },
             origin: [0.0; 3],
             direction: [0.0, 0.0, 1.0],
@@ -147,7 +147,7 @@ impl AetherVolume {
             shape: volume.shape as u32,
             capsule: AetherCapsule { start: volume.start, end: volume.end, radius: volume.radius },
             bone: index_or_none(volume.bone),
-            chain: index_or_none(volume.chain),
+            chain_root: index_or_none(volume.chain_root),
         }
     }
 }
@@ -160,7 +160,7 @@ impl AetherRay {
             direction: self.direction,
             max_distance: self.max_distance,
             radius: self.radius,
-            kind: volume_kind(self.kind)?,
+            volume_kind: volume_kind(self.volume_kind)?,
             ignored: snapshot.find_handle(self.ignored.id).map(|state| state.identity.id),
         })
     }

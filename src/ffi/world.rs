@@ -16,6 +16,7 @@ use super::pointer::{Growable, Out, read, read_or_default, slice, write_defaults
 use super::rating::{AetherBudget, rating_from_constant, read_budget};
 use super::space::space_from_constant;
 use super::table::{Object, release};
+use crate::error::ensure;
 use crate::{Backend, CrowdBudget, GpuFormat, GpuSkinningConfig, SkinningMethod, Warning, World, WorldConfig};
 
 /// Where vertices are skinned. On the CPU, they are skinned only on request, by the thread that asks for them.
@@ -222,6 +223,7 @@ pub unsafe extern "C" fn aether_world_create(config: *const AetherWorldConfig, o
         let config = unsafe { read_or_default(config) }?;
         // SAFETY: the caller promises that a non-null `out` is writable.
         let out = unsafe { Out::new(out) }?;
+        ensure!(config.reserved_2 == 0, InvalidArgument, "the world's reserved_2 field must be 0");
         // SAFETY: the caller promises that `config.lod` and `config.budget` are each null or readable.
         let config = unsafe { config.to_config() }?;
         let cell = WorldCell::new(World::new(config)?);

@@ -119,7 +119,7 @@ impl Avatar {
         fn set_morph(index: usize, weight: f32) -> Result<(), Error>;
         fn set_mesh_shown(index: usize, shown: bool) -> Result<(), Error>;
         fn set_face_tracking(weights: Option<&[f32; 52]>);
-        fn set_face_tracking_from(tracker: FaceTracker, weights: &[f32]) -> Result<(), Error>;
+        fn set_face_tracker_weights(tracker: FaceTracker, weights: &[f32]) -> Result<(), Error>;
         fn set_visemes(weights: &VisemeWeights);
         fn set_voice(voice: Option<&Voice>);
         fn set_gaze(gaze: Gaze) -> Result<(), Error>;

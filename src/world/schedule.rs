@@ -315,7 +315,8 @@ impl Schedule {
             Workload::Full if inputs.behavior.touchable => SpringMode::Touchable,
             _ => SpringMode::Free,
         };
-        self.has_contacts = inputs.behavior.floor || inputs.behavior.own_hands || inputs.has_active_actions();
+        self.has_contacts =
+            inputs.behavior.springs_hit_floor || inputs.behavior.springs_hit_own_hands || inputs.has_active_actions();
     }
 
     /// Whether the fingers, the eyes or the springs move. `is_near` is their field of `ActiveDetails`: whether the avatar is

@@ -92,7 +92,7 @@ static void wearing_can_be_adjusted(Scene scene) {
     OK(aether_avatar_set_tracking(scene.avatar, &headset));
     OK(aether_world_update(scene.world, 0.01f));
     OK(aether_avatar_get_viewpoint(scene.avatar, &view, sizeof view));
-    REQUIRE(!view.guessed);
+    REQUIRE(!view.is_guessed);
     NEAR(bone_now(scene, AETHER_HUMAN_BONE_HEAD).translation[2], 117 * 165.0 / 125, 0.1);
     REFUSED(aether_avatar_set_viewpoint(scene.avatar, (float[]){0, 0, 1250}), INVALID_ARGUMENT, "far from the head");
     OK(aether_avatar_set_viewpoint(scene.avatar, NULL));

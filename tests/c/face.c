@@ -58,9 +58,9 @@ static void eyes_follow_a_target_and_a_face_tracker(Scene scene) {
     OK(aether_avatar_set_face_tracking(scene.avatar, shapes));
     // Meta's EYES_CLOSED_L is the same wink.
     const float meta[70] = {[12] = 0.75f};
-    OK(aether_avatar_set_face_tracking_from(scene.avatar, AETHER_FACE_TRACKER_META, meta, 70));
-    REFUSED(aether_avatar_set_face_tracking_from(scene.avatar, AETHER_FACE_TRACKER_ANDROID_XR, meta, 70), INVALID_ARGUMENT, "68 weights");
-    REFUSED(aether_avatar_set_face_tracking_from(scene.avatar, 99, meta, 70), INVALID_ARGUMENT, "AETHER_FACE_TRACKER");
+    OK(aether_avatar_set_face_tracker_weights(scene.avatar, AETHER_FACE_TRACKER_META, meta, 70));
+    REFUSED(aether_avatar_set_face_tracker_weights(scene.avatar, AETHER_FACE_TRACKER_ANDROID_XR, meta, 70), INVALID_ARGUMENT, "68 weights");
+    REFUSED(aether_avatar_set_face_tracker_weights(scene.avatar, 99, meta, 70), INVALID_ARGUMENT, "AETHER_FACE_TRACKER");
     OK(aether_world_set_wind(scene.world, (float[]){0, 0, 1}));
     OK(aether_world_update(scene.world, 0.01f));
     REQUIRE(bone_now(scene, AETHER_HUMAN_BONE_LEFT_EYE).rotation[1] > 0.02f);

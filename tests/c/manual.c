@@ -74,7 +74,7 @@ int main(int argc, char **argv) {
     aether_avatar_set_behavior(avatar, &behavior);
 
     const float weights[70] = {0};
-    aether_avatar_set_face_tracking_from(avatar, AETHER_FACE_TRACKER_META, weights, 70);
+    aether_avatar_set_face_tracker_weights(avatar, AETHER_FACE_TRACKER_META, weights, 70);
     aether_avatar_set_face_tracking(avatar, NULL);
 
     aether_avatar_calibrate(avatar, &trackers, AETHER_CALIBRATION_HEADSET);

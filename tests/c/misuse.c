@@ -71,6 +71,14 @@ static void bad_arguments_are_refused(Scene scene, File file) {
     AetherWorldConfig config;
     AetherWorld world;
     OK(aether_world_config_default(&config, sizeof config));
+    config.reserved_2 = 1;
+    REFUSED(aether_world_create(&config, &world), INVALID_ARGUMENT, "reserved");
+    config.reserved_2 = 0;
+    AetherSkinnerConfig skinner_config;
+    AetherSkinner skinner;
+    OK(aether_skinner_config_default(&skinner_config, sizeof skinner_config));
+    skinner_config.reserved = 1;
+    REFUSED(aether_skinner_create(&skinner_config, &skinner), INVALID_ARGUMENT, "reserved");
     config.backend = 99;
     REFUSED(aether_world_create(&config, &world), INVALID_ARGUMENT, "99");
 

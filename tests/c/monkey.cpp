@@ -26,7 +26,7 @@ class Call {
     template <class... T> AetherStatus run(AetherStatus (*function)(T...)) {
         count = has("capacity") ? pick<size_t>({0, 1, 3, 300, 300, 30000}) : pick<size_t>({0, 1, 1, 2, 3, 19, sample.bone_count});
         if (name == "aether_world_skin") count %= 4;
-        if (name == "aether_avatar_set_face_tracking_from") count = pick<size_t>({0, 51, 52, 68, 70});
+        if (name == "aether_avatar_set_face_tracker_weights") count = pick<size_t>({0, 51, 52, 68, 70});
         if (has("starts")) count = pick<size_t>({0, 1, 3, 300});
         std::tuple<T...> arguments{next(T())...};
         const AetherStatus status = std::apply(function, arguments);

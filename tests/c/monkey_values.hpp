@@ -162,11 +162,11 @@ template <class T> T value(Memory &memory) {
             own.bone = uint32_t(below(sample.bone_count));
             own.position[1] = plain_float();
         } else if IS(AetherRay) {
-            own.kind = uint32_t(below(3));
+            own.volume_kind = uint32_t(below(3));
             own.origin[1] = plain_float();
             own.radius = float(below(2));
         } else if IS(AetherBehavior) {
-            own.own_hands = own.floor = uint32_t(below(2));
+            own.springs_hit_own_hands = own.springs_hit_floor = uint32_t(below(2));
         } else if IS(AetherGpuTarget) {
             own.avatar = value<AetherAvatar>(memory);
             own.output_size = 2 << 20;

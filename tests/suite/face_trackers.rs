@@ -98,8 +98,8 @@ fn avatar_follows_a_tracker_and_a_wrong_length_changes_nothing() {
     let mut solo = Solo::new(&with_morphs(figure(), &["jawOpen", "tongueOut"]).model());
     let mut given = weights(FaceTracker::AndroidXr, &["TONGUE_OUT"]);
     given[24] = f32::NAN;
-    solo.avatar().set_face_tracking_from(FaceTracker::AndroidXr, &given).unwrap();
-    let refused = solo.avatar().set_face_tracking_from(FaceTracker::Meta, &[1.0; 68]);
+    solo.avatar().set_face_tracker_weights(FaceTracker::AndroidXr, &given).unwrap();
+    let refused = solo.avatar().set_face_tracker_weights(FaceTracker::Meta, &[1.0; 68]);
     assert_refused(refused, ErrorKind::InvalidArgument, "70 weights, but there are 68");
     assert_eq!(solo.morphs(0.0), [("tongueOut".into(), 1.0)]);
 }

@@ -52,7 +52,7 @@ fn springs_and_colliders_are_listed_in_the_world() {
     play(&mut solo, 1.0);
     let (links, colliders) = (rope(&mut solo), solo.after(0.0, |state| state.volumes(VolumeKind::Collider)));
     assert_eq!((links.len(), links[0].radius, links[0].bone), (LINKS, RADIUS, Some(FACE + 1)));
-    assert_eq!(links[3].chain, links[0].bone);
+    assert_eq!(links[3].chain_root, links[0].bone);
     assert_near(links[1].end, TOP + vec3(5.0, -2.0 * LINK, 0.0), 1e-3);
     assert_eq!((colliders.len(), colliders[0].radius, colliders[0].bone), (1, 0.07, Some(HEAD)));
     assert_near(colliders[0].end, [5.0, 1.75, 0.0], 1e-5);
@@ -106,7 +106,7 @@ fn hosts_collider_wakes_a_sleeping_chain_and_pushes_it_until_it_is_taken_away() 
 fn floor_and_own_hands_push_springs_only_when_asked() {
     for is_on in [false, true] {
         let mut solo = with_rope();
-        behave(&mut solo, |behavior| behavior.floor = is_on);
+        behave(&mut solo, |behavior| behavior.springs_hit_floor = is_on);
         solo.avatar()
             .set_target(
                 TargetKind::Hips,
@@ -118,7 +118,7 @@ fn floor_and_own_hands_push_springs_only_when_asked() {
 
         let mut solo = with_rope();
         let hanging = end(&mut solo);
-        behave(&mut solo, |behavior| behavior.own_hands = is_on);
+        behave(&mut solo, |behavior| behavior.springs_hit_own_hands = is_on);
         solo.avatar()
             .set_target(TargetKind::LeftHand, Some(BodyTarget::at((TOP + vec3(0.03, -0.25, 0.03)).into())))
             .unwrap();
@@ -152,7 +152,7 @@ fn ray_meets_the_nearest_part_of_the_nearest_avatar() {
 
     let mut solo = with_rope();
     let mut ray = Ray::new((TOP + vec3(0.0, -0.25, 1.0)).into(), [0.0, 0.0, -1.0]);
-    ray.kind = VolumeKind::Spring;
+    ray.volume_kind = VolumeKind::Spring;
     assert_eq!(solo.world.snapshot().cast_ray(&ray).unwrap().unwrap().bone, rope(&mut solo)[2].bone);
 }
 

@@ -76,8 +76,8 @@ class Avatar : public Owner<AetherAvatar> {
     }
     Status set_morph(uint32_t morph, float weight) { return aether_avatar_set_morph(handle_, morph, weight); }
     Status set_face_tracking(const float (&weights)[52]) { return aether_avatar_set_face_tracking(handle_, weights); }
-    Status set_face_tracking_from(uint32_t tracker, Span<const float> weights) {
-        return aether_avatar_set_face_tracking_from(handle_, tracker, weights.data(), weights.size());
+    Status set_face_tracker_weights(uint32_t tracker, Span<const float> weights) {
+        return aether_avatar_set_face_tracker_weights(handle_, tracker, weights.data(), weights.size());
     }
     Status clear_face_tracking() { return aether_avatar_set_face_tracking(handle_, nullptr); }
     // These three are the modes of `aether_avatar_set_gaze`.
@@ -117,14 +117,15 @@ class Avatar : public Owner<AetherAvatar> {
         return aether_avatar_play_emote(handle_, source, clip, &emote);
     }
     Status stop_emote() { return aether_avatar_stop_emote(handle_); }
-    // The answer is the result's value, as in `*avatar.is_emoting()`. The result itself only says that the call
-    // succeeded.
-    auto is_emoting() const { return detail::get_value<uint32_t>(aether_avatar_is_emoting, handle_); }
+    // False too if the call fails. It is no `Result`, which would be true whenever the call succeeded.
+    bool is_emoting() const { return *detail::get_value<uint32_t>(aether_avatar_is_emoting, handle_) != 0; }
     Status grab_spring(uint32_t slot, const AetherGrab &grab) {
         return aether_avatar_grab_spring(handle_, slot, &grab);
     }
     Status release_spring(uint32_t slot) { return aether_avatar_grab_spring(handle_, slot, nullptr); }
-    auto debug_lines() const { return detail::get_array<AetherDebugLine>(aether_avatar_get_debug_lines, handle_); }
+    auto debug_lines(Span<AetherDebugLine> out) const {
+        return detail::fill_span(out, aether_avatar_get_debug_lines, handle_);
+    }
 
     auto appearance_revision() const {
         return detail::get_value<uint64_t>(aether_avatar_get_appearance_revision, handle_);

@@ -182,7 +182,7 @@ namespace Aether
         public void SetFaceTracking(AetherFaceTracker tracker, ReadOnlySpan<float> values)
         {
             fixed (float* first = values.Writable())
-                Check(aether_avatar_set_face_tracking_from(Id, (uint)tracker, first, (nuint)values.Length));
+                Check(aether_avatar_set_face_tracker_weights(Id, (uint)tracker, first, (nuint)values.Length));
         }
 
         public void LookAhead() => Check(aether_avatar_set_gaze(Id, (uint)AetherGaze.Ahead, null));

@@ -1,5 +1,4 @@
 using System;
-using System.Collections.Generic;
 using System.Runtime.InteropServices;
 
 namespace Aether
@@ -25,18 +24,11 @@ namespace Aether
         public AetherFloat2[] Uvs { get; }
         public AetherInfluences[] Influences { get; }
         public uint[] Indices { get; }
-        /// <summary>
-        /// First-person indices for the submeshes that have a neck cap: each one's visible triangles, and then its cap.
-        /// Put them after <see cref="Indices"/> in the same index buffer.
-        /// </summary>
-        public uint[] CappedIndices { get; }
         public AetherSubmesh[] Submeshes { get; }
         /// <summary>The bytes of <see cref="AetherModel.GetGpuMesh"/>, as 32-bit words.</summary>
         public uint[] GpuMesh { get; }
 
         private readonly int[] meshOfSubmesh;
-        // For each submesh, its first-person range in Indices followed by CappedIndices.
-        private readonly (int First, int Count)[] firstPersonRanges;
         private readonly AetherVertexDelta[][] deltasOfMorph;
 
         [StructLayout(LayoutKind.Sequential)]
@@ -68,7 +60,6 @@ namespace Aether
 
             Indices = source.GetIndices();
             Submeshes = source.GetSubmeshes();
-            CappedIndices = BuildCappedIndices(source, out firstPersonRanges);
             meshOfSubmesh = new int[Submeshes.Length];
             AetherMesh[] meshes = source.GetMeshes();
             for (int mesh = 0; mesh < meshes.Length; mesh++)
@@ -87,38 +78,6 @@ namespace Aether
         {
             if (shown.Writable()[meshOfSubmesh[submesh]] == 0) return 0;
             return (int)(firstPerson ? Submeshes[submesh].FirstPersonCount : Submeshes[submesh].ThirdPersonCount);
-        }
-
-        /// <summary>
-        /// Returns the indices to draw for a submesh, with the neck cap in first person. The range is in a buffer that
-        /// holds <see cref="Indices"/> and then <see cref="CappedIndices"/>.
-        /// </summary>
-        public (int First, int Count) GetDrawn(int submesh, ReadOnlySpan<byte> shown, bool firstPerson)
-        {
-            int count = CountDrawn(submesh, shown, firstPerson);
-            if (firstPerson && count > 0) return firstPersonRanges[submesh];
-            return ((int)Submeshes[submesh].FirstIndex, count);
-        }
-
-        private uint[] BuildCappedIndices(AetherModel source, out (int First, int Count)[] ranges)
-        {
-            var capped = new List<uint>();
-            ranges = new (int, int)[Submeshes.Length];
-            for (int submesh = 0; submesh < Submeshes.Length; submesh++)
-            {
-                int first = (int)Submeshes[submesh].FirstIndex;
-                int count = (int)Submeshes[submesh].FirstPersonCount;
-                uint[] cap = source.GetFirstPersonCap(submesh);
-                if (cap.Length == 0)
-                {
-                    ranges[submesh] = (first, count);
-                    continue;
-                }
-                ranges[submesh] = (Indices.Length + capped.Count, count + cap.Length);
-                capped.AddRange(new ArraySegment<uint>(Indices, first, count));
-                capped.AddRange(cap);
-            }
-            return capped.ToArray();
         }
 
         /// <summary>Whether a morph moves any vertex of this tier.</summary>

@@ -8,7 +8,7 @@ namespace Aether
     /// <summary>The `AETHER_SIDE_` constants.</summary>
     public enum AetherSide : uint
     {
-        /// <summary>The avatar's own left and right.</summary>
+        /// <summary>A side of the body, as the avatar itself sees it.</summary>
         Left = 0,
         Right = 1,
     }
@@ -16,29 +16,30 @@ namespace Aether
     /// <summary>The `AETHER_SPINE_LOCK_` constants.</summary>
     public enum AetherSpineLock : uint
     {
-        /// <summary>Which end stays on its tracker where the torso cannot span both. With both, the spine stretches.</summary>
+        /// <summary>Which end of the spine stays on its tracker when the torso cannot span both. It matters only while the hips are tracked.</summary>
         Head = 0,
         Hips = 1,
+        /// <summary>Both ends stay on their trackers, and the spine stretches.</summary>
         Both = 2,
     }
 
     /// <summary>The `AETHER_CALIBRATION_` constants.</summary>
     public enum AetherCalibration : uint
     {
-        /// <summary>The avatar's eyes are as high as the user's, so the floor is where it feels to be.</summary>
+        /// <summary>How an avatar is sized to its user. By height, its eyes are as high as the user's, so the floors match.</summary>
         Height = 0,
-        /// <summary>Its arms are as long as the user's. The view is raised or lowered to fit.</summary>
+        /// <summary>The avatar's arms are as long as the user's. The view is raised or lowered to fit.</summary>
         ArmSpan = 1,
-        /// <summary>By arm span, for a user who sits and an avatar that stands. Trackers below the chest are not followed.</summary>
+        /// <summary>By arm span, for a user who sits while the avatar stands. Trackers below the chest are not followed.</summary>
         Seated = 2,
-        /// <summary>By height with no T-pose: it is measured from the headset of a user who stands, and the rest is as in `aether_avatar_calibrate_by_height`.</summary>
+        /// <summary>By height, with no T-pose. The height is measured from the headset of a user who stands and looks ahead, and the rest is as in `aether_avatar_calibrate_by_height`.</summary>
         Headset = 3,
     }
 
     /// <summary>The `AETHER_VISEME_` constants.</summary>
     public enum AetherViseme : uint
     {
-        /// <summary>The 15 Oculus visemes, as indices into `AetherVisemes.weights`.</summary>
+        /// <summary>The 15 Oculus visemes, as indices into `AetherVisemes.weights`. The first is silence.</summary>
         Sil = 0,
         Pp = 1,
         Ff = 2,
@@ -59,7 +60,7 @@ namespace Aether
     /// <summary>The `AETHER_SHADER_` constants.</summary>
     public enum AetherShader : uint
     {
-        /// <summary>For Vulkan 1.1.</summary>
+        /// <summary>The languages of the library's shaders. The SPIR-V is for Vulkan 1.1.</summary>
         SpirV = 0,
         /// <summary>Shader model 5.0.</summary>
         Hlsl = 1,
@@ -73,43 +74,43 @@ namespace Aether
     /// <summary>The `AETHER_GAZE_` constants.</summary>
     public enum AetherGaze : uint
     {
-        /// <summary>Straight on, or where the clip or the face tracking says. No numbers are read.</summary>
+        /// <summary>How a gaze is given. Ahead looks straight on, or where a clip or face tracking says, and takes no numbers.</summary>
         Ahead = 0,
-        /// <summary>At a point of the world: three floats.</summary>
+        /// <summary>Looks at a point in the world: three floats.</summary>
         Target = 1,
-        /// <summary>Along the left eye's direction and the right's, in the head's axes: six floats. There are then no saccades.</summary>
+        /// <summary>Looks along a direction for the left eye and one for the right, in the head's axes: six floats. Saccades stop.</summary>
         Eyes = 2,
     }
 
     /// <summary>The `AETHER_FACE_TRACKER_` constants.</summary>
     public enum AetherFaceTracker : uint
     {
-        /// <summary>ARKit's 52 weights, in the alphabetical order of their names.</summary>
+        /// <summary>The layouts of face trackers' weights. ARKit has 52, in the alphabetical order of their names.</summary>
         Arkit = 0,
-        /// <summary>The 70 of `XR_FB_face_tracking2`.</summary>
+        /// <summary>The 70 weights of `XR_FB_face_tracking2`.</summary>
         Meta = 1,
-        /// <summary>The 68 of `XR_ANDROID_face_tracking`.</summary>
+        /// <summary>The 68 weights of `XR_ANDROID_face_tracking`.</summary>
         AndroidXr = 2,
         /// <summary>The 37 lip weights of `XR_HTC_facial_tracking`, and then its 14 eye weights.</summary>
         Htc = 3,
-        /// <summary>The 52 of `XR_BD_facial_simulation`.</summary>
+        /// <summary>The 52 weights of `XR_BD_facial_simulation`.</summary>
         Pico = 4,
-        /// <summary>The 52 of MediaPipe's face landmarker, which start with `_neutral`.</summary>
+        /// <summary>The 52 weights of MediaPipe's face landmarker, which start with `_neutral`.</summary>
         MediaPipe = 5,
     }
 
     /// <summary>The `AETHER_PROPERTY_` constants.</summary>
     public enum AetherProperty : uint
     {
-        /// <summary>Linear RGBA.</summary>
+        /// <summary>The properties of a material that expressions can change. The base colour's value is linear RGBA.</summary>
         BaseColor = 0,
-        /// <summary>Linear RGB and a 1, as are the four after it.</summary>
+        /// <summary>Linear RGB and a 1, as are the next four.</summary>
         Emissive = 1,
         ShadeColor = 2,
         MatcapColor = 3,
         RimColor = 4,
         OutlineColor = 5,
-        /// <summary>The scale along U and V and then the offset, of every texture but the matcap.</summary>
+        /// <summary>The scale along U and V, then the offset along U and V, of every texture but the matcap.</summary>
         UvTransform = 6,
     }
 
@@ -126,34 +127,40 @@ namespace Aether
     /// <summary>The `AETHER_SHADING_` constants.</summary>
     public enum AetherShading : uint
     {
-        /// <summary>The lighting models.</summary>
+        /// <summary>A material's lighting model. This one is glTF's metallic-roughness.</summary>
         Pbr = 0,
+        /// <summary>The base colour alone.</summary>
         Unlit = 1,
+        /// <summary>VRM's toon shading.</summary>
         Mtoon = 2,
     }
 
     /// <summary>The `AETHER_ALPHA_` constants.</summary>
     public enum AetherAlpha : uint
     {
-        /// <summary>What alpha means: nothing, a hole below the cutoff, or coverage.</summary>
+        /// <summary>What a material does with alpha. An opaque one ignores it.</summary>
         Opaque = 0,
+        /// <summary>Pixels whose alpha is below the cutoff are discarded.</summary>
         Mask = 1,
+        /// <summary>The surface is blended by its alpha.</summary>
         Blend = 2,
     }
 
     /// <summary>The `AETHER_OUTLINE_` constants.</summary>
     public enum AetherOutline : uint
     {
-        /// <summary>How an outline's width is measured: there is none, in the space's unit, or as a share of the screen's height.</summary>
+        /// <summary>Whether an MToon material has an outline, and the unit of the outline's width.</summary>
         None = 0,
+        /// <summary>The width is in world units.</summary>
         World = 1,
+        /// <summary>The width is a fraction of the screen's height.</summary>
         Screen = 2,
     }
 
     /// <summary>The `AETHER_WRAP_` constants.</summary>
     public enum AetherWrap : uint
     {
-        /// <summary>What lies beyond a texture's edge.</summary>
+        /// <summary>How a texture is sampled beyond its edges.</summary>
         Repeat = 0,
         Mirror = 1,
         Clamp = 2,
@@ -162,34 +169,34 @@ namespace Aether
     /// <summary>The `AETHER_SLOT_` constants.</summary>
     public enum AetherSlot : uint
     {
-        /// <summary>sRGB.</summary>
+        /// <summary>The slots in which a material can have a texture. This one multiplies the base colour, and is sRGB.</summary>
         BaseColor = 0,
         /// <summary>Roughness in green and metalness in blue.</summary>
         MetallicRoughness = 1,
-        /// <summary>Tangent space, green up.</summary>
+        /// <summary>Tangent-space normals, with green up.</summary>
         Normal = 2,
-        /// <summary>In red.</summary>
+        /// <summary>Ambient occlusion, in red.</summary>
         Occlusion = 3,
-        /// <summary>sRGB.</summary>
+        /// <summary>Multiplies the emission. sRGB.</summary>
         Emissive = 4,
-        /// <summary>MToon's shade colour. sRGB.</summary>
+        /// <summary>Multiplies MToon's shade colour. sRGB.</summary>
         Shade = 5,
-        /// <summary>In red.</summary>
+        /// <summary>Its red is added to MToon's shading shift.</summary>
         ShadingShift = 6,
-        /// <summary>sRGB.</summary>
+        /// <summary>MToon's matcap. sRGB.</summary>
         Matcap = 7,
-        /// <summary>sRGB.</summary>
+        /// <summary>Multiplies MToon's rim light. sRGB.</summary>
         Rim = 8,
-        /// <summary>In green.</summary>
+        /// <summary>Its green multiplies MToon's outline width.</summary>
         OutlineWidth = 9,
-        /// <summary>In blue.</summary>
+        /// <summary>Its blue multiplies MToon's UV animation.</summary>
         UvAnimationMask = 10,
     }
 
     /// <summary>The `AETHER_ATTRIBUTE_` constants.</summary>
     public enum AetherAttribute : uint
     {
-        /// <summary>Three floats, in the bind pose.</summary>
+        /// <summary>The vertex attributes that `aether_model_get_attribute` gives. A position is three floats, in the bind pose and in world units.</summary>
         Position = 0,
         /// <summary>Three floats.</summary>
         Normal = 1,
@@ -197,7 +204,7 @@ namespace Aether
         Tangent = 2,
         /// <summary>Four `uint16_t` indices into the joints.</summary>
         Joints = 3,
-        /// <summary>Four floats, largest first, that sum to 1.</summary>
+        /// <summary>The joints' weights: four floats, largest first, that sum to 1.</summary>
         Weights = 4,
         /// <summary>Two floats.</summary>
         Uv = 5,
@@ -210,7 +217,7 @@ namespace Aether
     /// <summary>The `AETHER_TEXT_` constants.</summary>
     public enum AetherText : uint
     {
-        /// <summary>Texts of the item with the given index.</summary>
+        /// <summary>The texts that `aether_model_get_text` gives. From here to `AETHER_TEXT_OTHER_LICENSE_URL`, each belongs to an item of a list, and takes that item's index.</summary>
         BoneName = 0,
         MeshName = 1,
         MorphName = 2,
@@ -219,11 +226,13 @@ namespace Aether
         ImageMimeType = 5,
         ExpressionName = 6,
         ClipName = 7,
+        /// <summary>Something that the load guessed, repaired or left out. Show it to whoever brought the file.</summary>
         Warning = 8,
         Author = 9,
+        /// <summary>A work that the model derives from.</summary>
         Reference = 10,
         OtherLicenseUrl = 11,
-        /// <summary>Texts of the model itself, for which the index is not read. One that is absent is empty.</summary>
+        /// <summary>From here on, each text belongs to the model itself, and the index is ignored. A text that the file lacks is empty.</summary>
         Name = 12,
         Version = 13,
         Copyright = 14,
@@ -235,8 +244,9 @@ namespace Aether
     /// <summary>The `AETHER_WEARERS_` constants.</summary>
     public enum AetherWearers : uint
     {
-        /// <summary>Who may wear an avatar.</summary>
+        /// <summary>Who may use a model as their avatar.</summary>
         OnlyAuthor = 0,
+        /// <summary>People who have a separate licence.</summary>
         Licensed = 1,
         Everyone = 2,
     }
@@ -244,17 +254,20 @@ namespace Aether
     /// <summary>The `AETHER_COMMERCIAL_USE_` constants.</summary>
     public enum AetherCommercialUse : uint
     {
-        /// <summary>Who may profit from it.</summary>
+        /// <summary>Who may profit from a model. This first value allows nobody to.</summary>
         PersonalNonProfit = 0,
+        /// <summary>Individuals.</summary>
         PersonalProfit = 1,
+        /// <summary>Individuals and companies.</summary>
         Corporation = 2,
     }
 
     /// <summary>The `AETHER_MODIFICATION_` constants.</summary>
     public enum AetherModification : uint
     {
-        /// <summary>Whether it may be changed.</summary>
+        /// <summary>Whether a model may be modified.</summary>
         Prohibited = 0,
+        /// <summary>For one's own use.</summary>
         Allowed = 1,
         AllowedWithRedistribution = 2,
     }
@@ -323,17 +336,20 @@ namespace Aether
     /// <summary>The `AETHER_PACKET_QUALITY_` constants.</summary>
     public enum AetherPacketQuality : uint
     {
-        /// <summary>Body and root in 48 bytes, and in 64 with toes. With fingers too, in 96 and in 128.</summary>
+        /// <summary>How many bytes a packet spends on the pose. Optional parts, vehicles, seats and targets add to that. The lowest quality has the root and the body in up to 48 bytes.</summary>
         Lowest = 0,
+        /// <summary>Adds the toes, in up to 64 bytes.</summary>
         Low = 1,
+        /// <summary>Adds the fingers, in up to 96 bytes.</summary>
         Medium = 2,
+        /// <summary>The same bones as medium, more exactly, in up to 128 bytes.</summary>
         Top = 3,
     }
 
     /// <summary>The `AETHER_RATING_` constants.</summary>
     public enum AetherRating : uint
     {
-        /// <summary>The ratings. Better ones are greater.</summary>
+        /// <summary>The ratings, from worst to best, so a better one compares greater.</summary>
         OverBudget = 0,
         C = 1,
         B = 2,
@@ -344,7 +360,7 @@ namespace Aether
     /// <summary>The `AETHER_RELATIVE_TO_` constants.</summary>
     public enum AetherRelativeTo : uint
     {
-        /// <summary>What bones are relative to.</summary>
+        /// <summary>What a bone's transform is relative to: the avatar's root, or the bone's parent.</summary>
         Root = 0,
         Parent = 1,
     }
@@ -352,7 +368,7 @@ namespace Aether
     /// <summary>The `AETHER_SPACE_` constants.</summary>
     public enum AetherSpace : uint
     {
-        /// <summary>Right-handed, Y up, forward +Z, metres, counter-clockwise front faces, UV origin top left.</summary>
+        /// <summary>The coordinate conventions that a host can work in. glTF's is right-handed, Y up, forward +Z, metres, counter-clockwise front faces, UV origin top left.</summary>
         Gltf = 0,
         /// <summary>Left-handed, Y up, forward +Z, metres, clockwise front faces, UV origin bottom left.</summary>
         Unity = 1,
@@ -365,66 +381,68 @@ namespace Aether
     /// <summary>The `AETHER_BACKEND_` constants.</summary>
     public enum AetherBackend : uint
     {
-        /// <summary>Vertices are skinned on the thread that asks for them, and only then.</summary>
+        /// <summary>Where vertices are skinned. On the CPU, they are skinned only on request, by the thread that asks for them.</summary>
         Cpu = 0,
-        /// <summary>The whole world is skinned on the library's own device at the end of each update.</summary>
+        /// <summary>Every update ends by skinning the whole world on the library's own GPU device.</summary>
         Gpu = 1,
     }
 
     /// <summary>The `AETHER_SKINNING_` constants.</summary>
     public enum AetherSkinning : uint
     {
-        /// <summary>Mixes matrices, as glTF specifies. Twisted limbs pinch.</summary>
+        /// <summary>How joints deform vertices. Linear blend skinning mixes matrices, as glTF specifies, and pinches twisted limbs.</summary>
         Linear = 0,
-        /// <summary>Twisted limbs keep their girth. A pose with non-uniform scale is skinned linearly.</summary>
+        /// <summary>Dual quaternion skinning keeps the volume of twisted limbs. A pose with non-uniform scale is skinned linearly.</summary>
         DualQuaternion = 1,
     }
 
     /// <summary>The `AETHER_WARNING_` constants.</summary>
     public enum AetherWarningKind : uint
     {
-        /// <summary>No warning was waiting.</summary>
+        /// <summary>The kinds of `AetherWarning`. This one means that no warning was waiting.</summary>
         None = 0,
         /// <summary>The GPU could not be opened, or has failed. The world skins on the CPU from now on.</summary>
         GpuUnavailable = 1,
-        /// <summary>A tracker became NaN or had a zero rotation. It counts as absent until it recovers.</summary>
+        /// <summary>A tracker's pose became NaN or huge, or its rotation zero. The tracker counts as absent until it recovers.</summary>
         TrackerLost = 2,
-        /// <summary>An input has no effect, and the message says which. Each kind is raised once for an avatar.</summary>
+        /// <summary>An input was accepted but has no effect, and the message says which. Each cause is raised once for an avatar.</summary>
         InputIgnored = 3,
-        /// <summary>The GPU could not take one of an avatar's meshes. That is skinned on the CPU until the avatar's model is set again.</summary>
+        /// <summary>The GPU could not take one of an avatar's meshes, which is skinned on the CPU until the avatar's model is set again.</summary>
         SkinnedOnCpu = 4,
     }
 
     /// <summary>The `AETHER_ANCHOR_` constants.</summary>
     public enum AetherAnchor : uint
     {
-        /// <summary>What a pose is relative to: the world, the avatar's root, or a vehicle, which the avatar need not ride.</summary>
+        /// <summary>What the pose of a seat, a target or a grab is relative to. Lengths are in world units, whatever the size of the avatar. The first anchor is the world itself.</summary>
         World = 0,
+        /// <summary>The avatar's root.</summary>
         Root = 1,
+        /// <summary>A vehicle of `aether_world_set_vehicle`, which the avatar need not ride.</summary>
         Vehicle = 2,
     }
 
     /// <summary>The `AETHER_TARGET_` constants.</summary>
     public enum AetherTargetKind : uint
     {
-        /// <summary>A palm's socket goes to the pose.</summary>
+        /// <summary>What a target moves. A hand's target takes the socket of the palm to its pose.</summary>
         LeftHand = 0,
         RightHand = 1,
-        /// <summary>An ankle goes to the pose.</summary>
+        /// <summary>A foot's target takes the ankle to its pose.</summary>
         LeftFoot = 2,
         RightFoot = 3,
-        /// <summary>The hips' joint goes to the pose. The feet stay where they are, as do a tracked head and tracked hands.</summary>
+        /// <summary>Takes the hips joint to the pose. The feet stay where they are, as do a tracked head and tracked hands.</summary>
         Hips = 4,
-        /// <summary>The head's joint goes to the pose. The spine bends toward it, and hips that have no target make up the rest.</summary>
+        /// <summary>Takes the head joint to the pose. The spine bends toward it, and hips that have no target move the rest of the way.</summary>
         Head = 5,
-        /// <summary>An elbow or a knee swings toward the position, while its hand or foot stays.</summary>
+        /// <summary>An elbow or a knee swings toward its target's position, while the hand or foot stays.</summary>
         LeftElbow = 6,
         RightElbow = 7,
         LeftKnee = 8,
         RightKnee = 9,
-        /// <summary>Eyes, head and chest turn toward the position.</summary>
+        /// <summary>Turns the eyes, head and chest toward the position.</summary>
         Look = 10,
-        /// <summary>An arm and its index finger point at the position.</summary>
+        /// <summary>Points an arm and its index finger at the position.</summary>
         LeftPoint = 11,
         RightPoint = 12,
     }
@@ -432,41 +450,41 @@ namespace Aether
     /// <summary>The `AETHER_SOCKET_` constants.</summary>
     public enum AetherSocket : uint
     {
-        /// <summary>The middle of a palm, which a hand's target moves.</summary>
+        /// <summary>Points on an avatar to attach things to. A palm's socket is in its middle, and is what a hand's target moves.</summary>
         LeftPalm = 0,
         RightPalm = 1,
         /// <summary>The top of the head, for a hat.</summary>
         Head = 2,
-        /// <summary>Straight above the head, upright, and facing as the body does.</summary>
+        /// <summary>A point straight above the head. It stays upright, and faces the way that the body does.</summary>
         NameTag = 3,
     }
 
     /// <summary>The `AETHER_VOLUME_` constants.</summary>
     public enum AetherVolumeKind : uint
     {
-        /// <summary>A capsule for each part of the body, fitted to its mesh. An avatar that is not posed, or is no humanoid, has one for all.</summary>
+        /// <summary>The kinds of volume that an avatar has. Hit volumes are a capsule for each part of the body, fitted to the mesh. An avatar that is not posed, or is no humanoid, has one capsule for its whole body.</summary>
         Hit = 0,
-        /// <summary>A capsule for each spring joint, from its bone to its tail, with its hit radius.</summary>
+        /// <summary>A capsule for each spring joint, from its bone to its tail, with the joint's hit radius.</summary>
         Spring = 1,
-        /// <summary>The model's own colliders for its springs.</summary>
+        /// <summary>The colliders that the model has for its springs.</summary>
         Collider = 2,
     }
 
     /// <summary>The `AETHER_SHAPE_` constants.</summary>
     public enum AetherVolumeShape : uint
     {
-        /// <summary>All within the radius of the line from start to end. It is a sphere where those meet.</summary>
+        /// <summary>The shapes of volumes. A capsule is every point within `radius` of the segment from `start` to `end`.</summary>
         Capsule = 0,
-        /// <summary>The same, for a collider that keeps springs inside it.</summary>
+        /// <summary>A capsule that keeps springs inside it.</summary>
         HollowCapsule = 1,
-        /// <summary>A plane through the start. The end is one unit from there, on the side where springs stay.</summary>
+        /// <summary>A plane through `start`. `end` is one unit along its normal, on the side where springs stay.</summary>
         Plane = 2,
     }
 
     /// <summary>The `AETHER_NAME_` constants.</summary>
     public enum AetherNameKind : uint
     {
-        /// <summary>The lists of a model whose entries have names.</summary>
+        /// <summary>The lists of a model that `aether_model_find` can search.</summary>
         Bone = 0,
         Mesh = 1,
         Morph = 2,
@@ -478,9 +496,9 @@ namespace Aether
     /// <summary>The `AETHER_DEBUG_` constants.</summary>
     public enum AetherDebugKind : uint
     {
-        /// <summary>From a bone to its parent.</summary>
+        /// <summary>What a debug line shows. A bone's line runs from the bone to its parent.</summary>
         Bone = 0,
-        /// <summary>A joint that a tracker asks for, after calibration and any seat's offset.</summary>
+        /// <summary>The joint pose that a tracker asks for, after calibration and any seat's offset.</summary>
         Tracker = 1,
         /// <summary>A target, a seat or a grab.</summary>
         Target = 2,
@@ -488,14 +506,14 @@ namespace Aether
         Volume = 3,
         /// <summary>A spring joint.</summary>
         Spring = 4,
-        /// <summary>One of the model's colliders, or of the host's.</summary>
+        /// <summary>A collider of the model or of the host.</summary>
         Collider = 5,
     }
 
     /// <summary>The `AETHER_TEXTURE_FORMAT_` constants.</summary>
     public enum AetherTextureFormat : uint
     {
-        /// <summary>BC7, for PCs.</summary>
+        /// <summary>The block-compressed formats in which an optimised model can hold its textures. BC7 is for PCs.</summary>
         Bc7 = 0,
         /// <summary>ASTC with blocks of 4 by 4, in its LDR profile, for standalone headsets and phones.</summary>
         Astc = 1,
@@ -504,7 +522,7 @@ namespace Aether
     /// <summary>The `AETHER_BVH_UP_` constants.</summary>
     public enum AetherBvhUp : uint
     {
-        /// <summary>A BVH's up axis.</summary>
+        /// <summary>The axis of a BVH file that points up. By default it is guessed from the body and its motion.</summary>
         Guess = 0,
         X = 1,
         Y = 2,
@@ -517,18 +535,22 @@ namespace Aether
     /// <summary>The `AETHER_BVH_ROOT_` constants.</summary>
     public enum AetherBvhRoot : uint
     {
-        /// <summary>What a BVH root's position channels do to its offset.</summary>
+        /// <summary>What the position channels of a BVH's root mean. By default, whichever puts the feet on the floor.</summary>
         Guess = 0,
+        /// <summary>The channels replace the root's `OFFSET`.</summary>
         Replace = 1,
+        /// <summary>The channels are added to the root's `OFFSET`.</summary>
         Add = 2,
     }
 
     /// <summary>The `AETHER_BVH_REST_` constants.</summary>
     public enum AetherBvhRest : uint
     {
-        /// <summary>The pose in which a BVH's body stands.</summary>
+        /// <summary>Which pose of a BVH file is the standing one, from which its rest pose is made. By default it is guessed.</summary>
         Guess = 0,
+        /// <summary>The joints' offsets, with no rotation.</summary>
         Offsets = 1,
+        /// <summary>The frame that `bvh_rest_frame` names.</summary>
         Frame = 2,
     }
 
@@ -536,11 +558,11 @@ namespace Aether
     [Flags]
     public enum AetherGpuFormat : uint
     {
-        /// <summary>All positions, then all normals, then all tangents, in place of whole vertices one after the other.</summary>
+        /// <summary>The flags of the vertex format that the GPU writes. With none, it writes an `AetherSkinnedVertex` for each vertex. With this one, it writes all positions, then all normals, then all tangents.</summary>
         Planar = 1,
-        /// <summary>Normals and tangents as four signed normalised bytes each, the bitangent's sign last in both.</summary>
+        /// <summary>Normals and tangents are each `R8G8B8A8_SNORM`, with the bitangent's sign last in both.</summary>
         Packed = 2,
-        /// <summary>The positions that were last written there follow all the rest, for motion vectors.</summary>
+        /// <summary>The positions that the output held before follow all the other attributes, for motion vectors.</summary>
         PreviousPositions = 4,
     }
 
@@ -548,11 +570,11 @@ namespace Aether
     [Flags]
     public enum AetherLoadFlags : ulong
     {
-        /// <summary>Makes no simplified mesh, which is most of a load's time. That tier then has the full mesh, unless the file has one.</summary>
+        /// <summary>The flags of a load. This one makes no simplified mesh, which saves most of a load's time. The simplified tier then uses the full mesh, unless the file has a simplified one.</summary>
         SkipSimplifying = 1,
-        /// <summary>Leaves a BVH's body where it is, although it is never on the floor, as for one that swims or stands on a stage.</summary>
+        /// <summary>Keeps a BVH's body at the height that the file gives, as for one that swims or stands on a stage. Otherwise a body that is hardly ever on the floor is moved there.</summary>
         BvhKeepHeight = 2,
-        /// <summary>For the host's own content, such as a game's skeleton: worlds admit it whatever its rating. A saved model does not keep this.</summary>
+        /// <summary>Makes worlds admit the model whatever its rating. It is for the host's own content, such as a game's skeleton. A saved model does not keep this flag.</summary>
         Trusted = 4,
     }
 
@@ -560,11 +582,15 @@ namespace Aether
     [Flags]
     public enum AetherPermutation : uint
     {
-        /// <summary>The parts of a shader permutation: the `AETHER_TIER_`, three switches, and above the shift, how many of a vertex's joints have weight, which is 1, 2 or 4, or with no mesh, 0.</summary>
+        /// <summary>The parts of the shader permutation of an avatar's tier. This mask gives the `AETHER_TIER_`.</summary>
         TierMask = 3,
+        /// <summary>Set if the avatar is skinned with dual quaternions, and clear if linearly.</summary>
         DualQuaternion = 4,
+        /// <summary>Set if any morph moves the mesh.</summary>
         Morphs = 8,
+        /// <summary>Set if the tier's weight is under 1.</summary>
         Fading = 16,
+        /// <summary>A permutation shifted right by this is how many of a vertex's joints have weight: 1, 2 or 4, or 0 with no mesh.</summary>
         InfluencesShift = 5,
     }
 
@@ -572,9 +598,11 @@ namespace Aether
     [Flags]
     public enum AetherPacketPart : uint
     {
-        /// <summary>The optional parts of a packet, as bits: about 4 bytes, 3 for each of up to 15 expressions that are on, and 39.</summary>
+        /// <summary>The optional parts of a packet, as bits. The gaze takes about 4 bytes.</summary>
         Gaze = 1,
+        /// <summary>Up to 15 active expressions, at 3 bytes each.</summary>
         Expressions = 2,
+        /// <summary>ARKit's 52 weights, in 39 bytes.</summary>
         FaceTracking = 4,
     }
 
@@ -582,7 +610,7 @@ namespace Aether
     [Flags]
     public enum AetherTracker : uint
     {
-        /// <summary>The bits of `AetherTrackingFrame.tracked`.</summary>
+        /// <summary>The trackers, as the bits of `AetherTrackingFrame.tracked`.</summary>
         Head = 1,
         LeftHand = 2,
         RightHand = 4,
@@ -600,9 +628,10 @@ namespace Aether
     [Flags]
     public enum AetherEmoteMask : uint
     {
-        /// <summary>The parts of an avatar that an emote moves, as bits. The legs include the hips, and the head the neck.</summary>
+        /// <summary>The parts of an avatar that an emote moves, as bits. The legs include the hips.</summary>
         Legs = 1,
         Trunk = 2,
+        /// <summary>The head and the neck.</summary>
         Head = 4,
         LeftArm = 8,
         RightArm = 16,
@@ -610,7 +639,7 @@ namespace Aether
         RightFingers = 64,
         /// <summary>Expressions, morphs, eyes and jaw.</summary>
         Face = 128,
-        /// <summary>All but the legs, which go on walking.</summary>
+        /// <summary>Everything but the legs, which go on walking.</summary>
         UpperBody = 254,
         All = 255,
     }
@@ -619,24 +648,25 @@ namespace Aether
     [Flags]
     public enum AetherDrawFlags : uint
     {
-        /// <summary>The base colour alone. With neither this nor `AETHER_DRAW_MTOON`, it is glTF's PBR.</summary>
+        /// <summary>The flags of a draw call's permutation. This one shades with the base colour alone. With neither this nor `AETHER_DRAW_MTOON`, the shading is glTF's PBR.</summary>
         Unlit = 1,
         Mtoon = 2,
-        /// <summary>Pixels below the alpha cutoff are discarded.</summary>
+        /// <summary>Discard pixels below the alpha cutoff.</summary>
         Mask = 4,
         /// <summary>Blend by source alpha and one minus source alpha.</summary>
         Blend = 8,
-        /// <summary>Write depth. Every draw tests it, and passes where it is equal.</summary>
+        /// <summary>Write depth. With or without this flag, test depth so that an equal depth passes.</summary>
         DepthWrite = 16,
-        /// <summary>Which faces to cull. With neither, both sides are drawn.</summary>
+        /// <summary>Cull back faces. With neither this nor `AETHER_DRAW_CULL_FRONT`, draw both sides.</summary>
         CullBack = 32,
         CullFront = 64,
-        /// <summary>It is an outline, whose width is a length or a fraction of the screen's height.</summary>
+        /// <summary>The draw is an outline whose width is in world units.</summary>
         WorldOutline = 128,
+        /// <summary>The draw is an outline whose width is a fraction of the screen's height.</summary>
         ScreenOutline = 256,
-        /// <summary>UVs scroll or rotate with time.</summary>
+        /// <summary>The UVs scroll or rotate with time.</summary>
         UvAnimation = 512,
-        /// <summary>Shifted left by an `AETHER_SLOT_`, it says that the slot has a texture.</summary>
+        /// <summary>Shifted left by an `AETHER_SLOT_`, this is the flag that says that the slot has a texture.</summary>
         FirstTexture = 65536,
     }
 
@@ -644,18 +674,18 @@ namespace Aether
     [Flags]
     public enum AetherOptimizeFlags : uint
     {
-        /// <summary>Stores textures as BC7, for PCs, beside their images.</summary>
+        /// <summary>The optimiser's flags. This one stores each texture as BC7 too, for PCs.</summary>
         Bc7 = 1,
-        /// <summary>Stores them as ASTC, for standalone headsets.</summary>
+        /// <summary>Stores each texture as ASTC too, for standalone headsets.</summary>
         Astc = 2,
-        /// <summary>Also thins spring chains to the goal's spring joints, so that they swing in a world whose minimum is the goal.</summary>
+        /// <summary>Thins spring chains to the goal's budget of spring joints. Otherwise a world whose minimum rating is the goal switches off the springs of a model that has too many.</summary>
         FitSprings = 4,
     }
 
     /// <summary>How a call ended. Later releases may add failures.</summary>
     public enum AetherStatus
     {
-        /// <summary>It did what was asked.</summary>
+        /// <summary>The call succeeded.</summary>
         Ok = 0,
         /// <summary>A pointer is null or misaligned, or a number, size or constant is out of range.</summary>
         InvalidArgument = 1,
@@ -663,23 +693,23 @@ namespace Aether
         InvalidHandle = 2,
         /// <summary>An output cannot hold the result. The needed count or size was written.</summary>
         BufferTooSmall = 3,
-        /// <summary>Another thread is using the world. Nothing was done.</summary>
+        /// <summary>Another thread is using the world, skinner or voice. Nothing was done.</summary>
         Busy = 4,
         /// <summary>A file, or the arrays given in its place, is damaged or contradicts itself.</summary>
         InvalidData = 5,
-        /// <summary>A file needs something that this library lacks.</summary>
+        /// <summary>A file or a call needs something that this library lacks.</summary>
         Unsupported = 6,
-        /// <summary>A load limit or a world's limit was passed, or memory ran out.</summary>
+        /// <summary>A load limit or a world's limit was exceeded, or memory ran out.</summary>
         LimitExceeded = 7,
-        /// <summary>A model was loaded in another space than the world's.</summary>
+        /// <summary>A model was loaded in a different space from the world or model that it is used with.</summary>
         SpaceMismatch = 8,
         /// <summary>A model is rated below the world's minimum, or the optimiser cannot bring it to its goal.</summary>
         Blocked = 9,
-        /// <summary>The GPU failed.</summary>
+        /// <summary>The GPU failed, or lacks something that is needed.</summary>
         Gpu = 10,
-        /// <summary>A fault in the library. A world that was being written to is poisoned.</summary>
+        /// <summary>A bug in the library stopped the call. The world, skinner or voice that it was changing is now poisoned.</summary>
         Panic = 11,
-        /// <summary>An earlier fault poisoned this world. Destroy it; other worlds and all models are unharmed.</summary>
+        /// <summary>An earlier `AETHER_STATUS_PANIC` poisoned this world, skinner or voice. Destroy it; nothing else is harmed.</summary>
         Poisoned = 12,
         /// <summary>The host cancelled the work.</summary>
         Cancelled = 13,
@@ -689,34 +719,35 @@ namespace Aether
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct AetherPose
     {
-        /// <summary>In the space's unit of length.</summary>
+        /// <summary>In world units.</summary>
         public AetherFloat3 Position;
-        /// <summary>Normalised on the way in. Identity is {0, 0, 0, 1}.</summary>
+        /// <summary>A quaternion, xyzw, which the library normalises when it reads one. The identity is {0, 0, 0, 1}.</summary>
         public AetherFloat4 Rotation;
     }
 
-    /// <summary>Where an avatar sits.</summary>
+    /// <summary>Where and how an avatar sits.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct AetherSeat
     {
+        /// <summary>The size of this struct in bytes. Default: the `size` given to `aether_seat_default`.</summary>
         public uint StructSize;
-        /// <summary>Of the hips' joint. With no rotation the body is upright, and faces as its root would.</summary>
+        /// <summary>The pose of the hips joint. With an identity rotation, the body is upright and faces the anchor's forward. Default: identity.</summary>
         public AetherPose Pose;
-        /// <summary>The `AETHER_ANCHOR_` that the pose is relative to: the world by default.</summary>
+        /// <summary>The `AETHER_ANCHOR_` that `pose` is relative to. Default: the world.</summary>
         public AetherAnchor Anchor;
-        /// <summary>Its number, if that is a vehicle.</summary>
+        /// <summary>The vehicle's number, if the anchor is a vehicle. Default: 0.</summary>
         public uint Vehicle;
-        /// <summary>1 if the position is on the surface that the thighs rest on, which suits avatars of any size. 0 by default.</summary>
+        /// <summary>1 if the position is on the surface that the thighs rest on, which suits avatars of any size, or 0 if it is the hips joint's. Default: 0.</summary>
         public uint IsSurface;
-        /// <summary>With 1, the default, the view turns so that the way that the user faces becomes the seat's.</summary>
+        /// <summary>1 to rotate the play space, so that the user faces the way that the seat does. Default: 1.</summary>
         public uint TurnsView;
-        /// <summary>The seconds in which it sits down, and stands up: 0.8.</summary>
+        /// <summary>The seconds that sitting down and standing up each take, from 0 to 60. Default: 0.8.</summary>
         public float Fade;
         /// <summary>The defaults. Start from these, and never from <c>new</c>.</summary>
         public static AetherSeat Default { get { AetherSeat own; AetherException.Check(AetherNative.aether_seat_default(&own, (nuint)sizeof(AetherSeat))); return own; } }
     }
 
-    /// <summary>An instance of a model in a world.</summary>
+    /// <summary>A handle to an avatar: an instance of a model in a world.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct AetherAvatarId
     {
@@ -728,24 +759,25 @@ namespace Aether
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct AetherTarget
     {
+        /// <summary>The size of this struct in bytes. Default: the `size` given to `aether_target_default`.</summary>
         public uint StructSize;
-        /// <summary>Its rotation is the turn away from a T-pose that faces forward with the palms down.</summary>
+        /// <summary>The pose to reach. Its rotation is relative to a T-pose that faces forward with the palms down, on any rig. Default: identity.</summary>
         public AetherPose Pose;
-        /// <summary>Clamped to 0 to 1: 1 by default.</summary>
+        /// <summary>How strongly the position applies, clamped to the range from 0 to 1. Default: 1.</summary>
         public float PositionWeight;
-        /// <summary>From 0 to 1. With 0, the default, a hand turns with its forearm, and feet, hips and head keep their rotation.</summary>
+        /// <summary>How strongly the rotation applies, clamped to the range from 0 to 1. At 0, a hand rotates with its forearm, and the feet, hips and head keep their rotations. Default: 0.</summary>
         public float RotationWeight;
-        /// <summary>The `AETHER_ANCHOR_` that the pose is relative to: the world by default.</summary>
+        /// <summary>The `AETHER_ANCHOR_` that `pose` is relative to. Default: the world.</summary>
         public AetherAnchor Anchor;
-        /// <summary>Its number, if that is a vehicle.</summary>
+        /// <summary>The vehicle's number, if the anchor is a vehicle. Default: 0.</summary>
         public uint Vehicle;
-        /// <summary>The seconds in which it takes hold, and lets go: 0.4.</summary>
+        /// <summary>The seconds that fading in and fading out each take, from 0 to 60. Default: 0.4.</summary>
         public float Fade;
         /// <summary>The defaults. Start from these, and never from <c>new</c>.</summary>
         public static AetherTarget Default { get { AetherTarget own; AetherException.Check(AetherNative.aether_target_default(&own, (nuint)sizeof(AetherTarget))); return own; } }
     }
 
-    /// <summary>Avatars that are updated together.</summary>
+    /// <summary>A handle to a world: a set of avatars that are updated together.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct AetherWorldId
     {
@@ -753,7 +785,7 @@ namespace Aether
         public ulong Id;
     }
 
-    /// <summary>A loaded avatar file. It never changes, and any threads and worlds may share it.</summary>
+    /// <summary>A handle to a loaded avatar file. A model never changes, and any threads and worlds may share it.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct AetherModelId
     {
@@ -761,211 +793,225 @@ namespace Aether
         public ulong Id;
     }
 
-    /// <summary>The trackers at one instant, in the play space: relative to the avatar's root, with the floor at height 0. Until the avatar is calibrated, each pose is a joint's own, and its rotation is identity in a T-pose that faces the space's forward, palms down. After that they are the devices' poses: the headset, the grips and the body trackers.</summary>
+    /// <summary>The trackers at one instant, in the play space: relative to the avatar's root, with the floor at height 0.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct AetherTrackingFrame
     {
+        /// <summary>The size of this struct in bytes. Default: the `size` given to `aether_tracking_frame_default`.</summary>
         public uint StructSize;
-        /// <summary>The `AETHER_TRACKER_` bits of the poses that are present. None by default. The body needs the head.</summary>
+        /// <summary>The `AETHER_TRACKER_` bits of the poses that are present. The body follows none unless it has the head. Default: 0.</summary>
         public AetherTracker Tracked;
-        /// <summary>The head joint, at the base of the skull.</summary>
+        /// <summary>The head joint, at the base of the skull. Default: identity.</summary>
         public AetherPose Head;
-        /// <summary>The wrists.</summary>
+        /// <summary>The left wrist. Default: identity.</summary>
         public AetherPose LeftHand;
+        /// <summary>The right wrist. Default: identity.</summary>
         public AetherPose RightHand;
+        /// <summary>The hips joint. Default: identity.</summary>
         public AetherPose Hips;
-        /// <summary>The ankles.</summary>
+        /// <summary>The left ankle. Default: identity.</summary>
         public AetherPose LeftFoot;
+        /// <summary>The right ankle. Default: identity.</summary>
         public AetherPose RightFoot;
-        /// <summary>The highest joint of the spine below the neck.</summary>
+        /// <summary>The highest joint of the spine below the neck. Default: identity.</summary>
         public AetherPose Chest;
-        /// <summary>They turn with the forearms.</summary>
+        /// <summary>The left elbow, which rotates with the forearm. Default: identity.</summary>
         public AetherPose LeftElbow;
+        /// <summary>The right elbow, which rotates with the forearm. Default: identity.</summary>
         public AetherPose RightElbow;
-        /// <summary>They turn with the shins.</summary>
+        /// <summary>The left knee, which rotates with the shin. Default: identity.</summary>
         public AetherPose LeftKnee;
+        /// <summary>The right knee, which rotates with the shin. Default: identity.</summary>
         public AetherPose RightKnee;
         /// <summary>The defaults. Start from these, and never from <c>new</c>.</summary>
         public static AetherTrackingFrame Default { get { AetherTrackingFrame own; AetherException.Check(AetherNative.aether_tracking_frame_default(&own, (nuint)sizeof(AetherTrackingFrame))); return own; } }
     }
 
-    /// <summary>A mouth's shape. All zeros is a closed mouth.</summary>
+    /// <summary>A mouth's shape, as a mix of visemes. All zeros is a closed mouth.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct AetherVisemes
     {
         private fixed float weights[15];
-        /// <summary>From 0 to 1, by `AETHER_VISEME_` index. Others are clamped, and NaN counts as 0.</summary>
+        /// <summary>A weight from 0 to 1 for each `AETHER_VISEME_`. Other values are clamped, and NaN counts as 0.</summary>
         public Span<float> Weights => MemoryMarshal.CreateSpan(ref weights[0], 15);
     }
 
-    /// <summary>Scale, then rotation, then translation.</summary>
+    /// <summary>A transform that applies its scale, then its rotation, then its translation.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct AetherTransform
     {
-        /// <summary>In the space's unit of length.</summary>
+        /// <summary>In world units.</summary>
         public AetherFloat3 Translation;
-        /// <summary>A unit quaternion.</summary>
+        /// <summary>A unit quaternion, xyzw.</summary>
         public AetherFloat4 Rotation;
-        /// <summary>Along each axis.</summary>
+        /// <summary>The factor along each axis.</summary>
         public AetherFloat3 Scale;
     }
 
-    /// <summary>What an avatar does by itself. Each switch but `own_hands` and `floor` is 1 by default.</summary>
+    /// <summary>The switches for what an avatar does by itself. Each is off at 0, and on at any other value.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct AetherBehavior
     {
+        /// <summary>The size of this struct in bytes. Default: the `size` given to `aether_behavior_default`.</summary>
         public uint StructSize;
-        /// <summary>It blinks every few seconds.</summary>
+        /// <summary>The avatar blinks every few seconds. Default: 1.</summary>
         public uint Blinks;
-        /// <summary>Its eyes dart a little around where it looks.</summary>
+        /// <summary>The eyes dart a little around the direction of the gaze. Default: 1.</summary>
         public uint Saccades;
-        /// <summary>Its node constraints apply.</summary>
+        /// <summary>The model's node constraints apply. Default: 1.</summary>
         public uint Constraints;
-        /// <summary>Its spring bones swing, unless there are more of them than the world's minimum rating allows.</summary>
+        /// <summary>Spring bones swing, unless the model has more of them than the world's minimum rating allows. Default: 1.</summary>
         public uint Springs;
-        /// <summary>Other avatars' hands push its spring bones.</summary>
+        /// <summary>Other avatars' hands push this avatar's spring bones. Default: 1.</summary>
         public uint Touchable;
-        /// <summary>For blinks, saccades and sway. With 0, the world gives each avatar its own.</summary>
+        /// <summary>The random seed of blinks, saccades and sway. With 0, the world gives each avatar a different one. Default: 0.</summary>
         public ulong Seed;
-        /// <summary>Its own hands push its spring bones.</summary>
-        public uint OwnHands;
-        /// <summary>Its spring bones stay above the ground.</summary>
-        public uint Floor;
-        /// <summary>Its brows rise on the words that its voice stresses, unless its face is tracked.</summary>
+        /// <summary>The avatar's own hands push its spring bones. Default: 0.</summary>
+        public uint SpringsHitOwnHands;
+        /// <summary>Spring bones stay above the ground. Default: 0.</summary>
+        public uint SpringsHitFloor;
+        /// <summary>The brows rise on words that the avatar's voice stresses, unless the face is tracked. Default: 1.</summary>
         public uint SpeechBrows;
-        /// <summary>Its head nods and sways with its voice, unless its face is tracked, or trackers, packets, a target or an override place the head.</summary>
+        /// <summary>The head nods and sways with the avatar's voice, unless the face is tracked, or trackers, packets, a target or an override place the head. Default: 1.</summary>
         public uint SpeechHead;
         /// <summary>The defaults. Start from these, and never from <c>new</c>.</summary>
         public static AetherBehavior Default { get { AetherBehavior own; AetherException.Check(AetherNative.aether_behavior_default(&own, (nuint)sizeof(AetherBehavior))); return own; } }
     }
 
-    /// <summary>How a body follows its trackers.</summary>
+    /// <summary>How a body follows its trackers. Each switch is off at 0, and on at any other value.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct AetherBodyConfig
     {
+        /// <summary>The size of this struct in bytes. Default: the `size` given to `aether_body_config_default`.</summary>
         public uint StructSize;
-        /// <summary>An `AETHER_SPINE_LOCK_`. The head by default.</summary>
+        /// <summary>The `AETHER_SPINE_LOCK_` that says which end of the spine stays on its tracker. Default: the head.</summary>
         public AetherSpineLock Lock;
-        /// <summary>1, the default, lets the learned model correct the posture. With 0, rules alone decide.</summary>
+        /// <summary>A neural network corrects the posture. With 0, rules alone decide it. Default: 1.</summary>
         public uint Learned;
-        /// <summary>How far the trunk and head follow their trackers and not the animation, from 0 to 1. These are all 1 by default.</summary>
+        /// <summary>How much the trunk and head follow their trackers, from 0, which follows the animation, to 1. Default: 1.</summary>
         public float TrunkWeight;
-        /// <summary>The same for the left and the right arm. An arm with no tracker follows the animation anyway.</summary>
+        /// <summary>How much the left and the right arm follow their trackers, from 0 to 1. An arm with no tracker follows the animation anyway. Default: 1 for both.</summary>
         public AetherFloat2 ArmWeights;
-        /// <summary>The same for each leg. At 0 the animation's feet are set down under the tracked body.</summary>
+        /// <summary>How much the left and the right leg follow the tracked body, from 0 to 1. At 0, the animation's feet are set down under the tracked body. Default: 1 for both.</summary>
         public AetherFloat2 LegWeights;
-        /// <summary>Arms stay out of the trunk, the head and tracked thighs. This and the switches below are 1 by default.</summary>
+        /// <summary>The arms stay out of the trunk, the head and tracked thighs. Default: 1.</summary>
         public uint AvoidBody;
-        /// <summary>The mesh stays above the floor.</summary>
+        /// <summary>The whole mesh stays above the floor. With 0, only the soles do. Default: 1.</summary>
         public uint AvoidFloor;
-        /// <summary>Once calibrated, the avatar's palm goes to the user's palm. With 0, wrist goes to wrist.</summary>
+        /// <summary>Once calibrated, the avatar's palm goes to the user's palm. With 0, wrist goes to wrist. Default: 1.</summary>
         public uint MatchPalms;
-        /// <summary>Once calibrated, the arms change their length so as to straighten when the user's do.</summary>
+        /// <summary>Once calibrated, the arms change their length so that they straighten when the user's do. Default: 1.</summary>
         public uint FitArms;
-        /// <summary>A hand's roll and position guide its elbow, and the elbow cannot flip.</summary>
+        /// <summary>A hand's roll and position guide its elbow, and the elbow cannot flip. Default: 1.</summary>
         public uint GuideElbows;
-        /// <summary>The forearm takes its part of the wrist's twist even with the thumb down.</summary>
+        /// <summary>The forearm takes part of the wrist's twist even with the thumb down. Default: 1.</summary>
         public uint RelaxWrists;
-        /// <summary>Once calibrated, the arm of a controller that has been put down falls to the side.</summary>
+        /// <summary>Once calibrated, an arm falls to the side when its controller has been put down. Default: 1.</summary>
         public uint DropIdleHands;
-        /// <summary>Finger curls go from a flat hand to a fist, whatever the hand's rest pose. With 0 they bend from that pose.</summary>
+        /// <summary>Finger curls go from a flat hand to a fist, whatever the hand's rest pose. With 0, the fingers bend from the rest pose. Default: 1.</summary>
         public uint FitFingers;
-        /// <summary>Once calibrated, the trunk leans to keep the eyes of a large head at the headset. With 0 they part as it nods.</summary>
+        /// <summary>Once calibrated, the trunk leans to keep the eyes of a large head at the headset. With 0, the eyes leave the headset as the head nods. Default: 1.</summary>
         public uint HoldView;
-        /// <summary>Untracked feet stay planted while the user stands and sways, and knees cannot flip.</summary>
+        /// <summary>Untracked feet stay planted while the user stands and sways, and the knees cannot flip. Default: 1.</summary>
         public uint SteadyFeet;
-        /// <summary>Calibrating takes out the roll of the palms and the droop of the arms. It is read only when calibrating.</summary>
+        /// <summary>Calibration corrects for rolled palms and drooping arms in the user's T-pose. Set it before calibrating. Default: 1.</summary>
         public uint StraightenTPose;
-        /// <summary>1 if `grip_angle` is given. With 0, the default, it is measured in the T-pose, or is 60 degrees where there was none.</summary>
+        /// <summary>1 to use `grip_angle`. With 0, the angle is measured in the T-pose, or is 60 degrees after a calibration with no T-pose. Default: 0.</summary>
         public uint HasGripAngle;
-        /// <summary>The radians from the fingers to the forward axis of an OpenXR grip pose, up to pi / 2, or 0 for `grip_surface`. With 0 the pose is also taken to lie on the palm, and not in a handle.</summary>
+        /// <summary>The angle from the fingers to the forward axis of an OpenXR grip pose, from 0 to pi / 2 radians. Give 0 for OpenXR's `grip_surface`: the pose is then also taken to lie on the palm, and not inside a handle. Default: 0.</summary>
         public float GripAngle;
         /// <summary>The defaults. Start from these, and never from <c>new</c>.</summary>
         public static AetherBodyConfig Default { get { AetherBodyConfig own; AetherException.Check(AetherNative.aether_body_config_default(&own, (nuint)sizeof(AetherBodyConfig))); return own; } }
     }
 
-    /// <summary>How far a joint may turn from its rest pose, whatever the space. X is the hinge, and a positive angle flexes; Y runs along the bone. Y and Z are mirrored on the avatar's right.</summary>
+    /// <summary>How far a joint may rotate from its rest pose. The axes are the joint's own, and are the same in every space: X is the hinge, about which a positive angle flexes, and Y runs along the bone. Y and Z are mirrored on the avatar's right, so the same limits serve both sides.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct AetherJointConstraint
     {
-        /// <summary>An index into the chain, or into an avatar's bones.</summary>
+        /// <summary>An index into the chain, or into the bones of an avatar's model.</summary>
         public uint Bone;
+        /// <summary>The least angles about X, Y and Z, in radians.</summary>
         public AetherFloat3 MinAngle;
+        /// <summary>The greatest angles about X, Y and Z, in radians. Each is at least its minimum.</summary>
         public AetherFloat3 MaxAngle;
-        /// <summary>The greatest twist either way. The tighter of this and the Y range holds.</summary>
+        /// <summary>The greatest twist in either direction, in radians, 0 or more. The tighter of this and the Y range holds.</summary>
         public float TwistLimit;
     }
 
-    /// <summary>The ground under a foot, relative to the avatar's root.</summary>
+    /// <summary>The plane of the ground under one foot, relative to the avatar's root.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct AetherGround
     {
-        /// <summary>Any point of it.</summary>
+        /// <summary>Any point of the plane, in world units.</summary>
         public AetherFloat3 Point;
-        /// <summary>Up from it, within 75 degrees of the vertical.</summary>
+        /// <summary>The plane's upward normal, of any length, within 75 degrees of the vertical.</summary>
         public AetherFloat3 Normal;
     }
 
-    /// <summary>A foot that has come down, tracked or not.</summary>
+    /// <summary>A foot's landing. Avatars that follow trackers raise footsteps, whether or not their feet are tracked, and so do avatars that play packets.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct AetherFootstep
     {
+        /// <summary>How many bytes of this struct the library wrote.</summary>
         public uint StructSize;
-        /// <summary>An `AETHER_SIDE_`.</summary>
+        /// <summary>The `AETHER_SIDE_` of the foot.</summary>
         public AetherSide Side;
-        /// <summary>Null if no footstep was waiting.</summary>
+        /// <summary>The avatar that stepped. Null if no footstep was waiting.</summary>
         public AetherAvatarId Avatar;
-        /// <summary>On the ground under the ankle, in the world.</summary>
+        /// <summary>The point on the ground under the ankle, in the world.</summary>
         public AetherFloat3 Position;
-        /// <summary>Zero.</summary>
+        /// <summary>Always 0.</summary>
         public uint Reserved;
     }
 
-    /// <summary>What a calibration found.</summary>
+    /// <summary>What a calibration measured.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct AetherCalibrationInfo
     {
+        /// <summary>How many bytes of this struct the library wrote.</summary>
         public uint StructSize;
-        /// <summary>The headset's height above the floor.</summary>
+        /// <summary>The headset's height above the floor, in world units.</summary>
         public float EyeHeight;
-        /// <summary>From wrist to wrist.</summary>
+        /// <summary>The distance from wrist to wrist, in world units.</summary>
         public float ArmSpan;
         private fixed uint roles[11];
-        /// <summary>For each pose of a frame, in order, the `AETHER_TRACKER_` bit of the joint that it is worn on, or 0.</summary>
+        /// <summary>For each pose of an `AetherTrackingFrame`, in order, the `AETHER_TRACKER_` bit of the joint that its device is strapped to, or 0 if the calibration has no device there.</summary>
         public Span<AetherTracker> Roles => MemoryMarshal.Cast<uint, AetherTracker>(MemoryMarshal.CreateSpan(ref roles[0], 11));
     }
 
-    /// <summary>What a host needs to place its camera rig. A tracked point, raised by `play_lift` and then multiplied by `play_scale`, is relative to the avatar's root.</summary>
+    /// <summary>What a host needs to place its camera rig. To make a tracked point relative to the avatar's root, raise it by `play_lift`, multiply it by `play_scale`, and then transform it by `seat_offset`. Lengths are in world units.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct AetherViewpoint
     {
+        /// <summary>How many bytes of this struct the library wrote.</summary>
         public uint StructSize;
-        /// <summary>Between the avatar's eyes as last solved, relative to the root.</summary>
+        /// <summary>The point between the avatar's eyes as last solved, relative to the root.</summary>
         public AetherFloat3 Position;
-        /// <summary>The height of that point when the avatar stands.</summary>
+        /// <summary>The height of the eyes when the avatar stands.</summary>
         public float EyeHeight;
-        /// <summary>1 unless the avatar has been resized.</summary>
+        /// <summary>The scale of the play space about the root. It is 1 unless the avatar has been resized.</summary>
         public float PlayScale;
-        /// <summary>0 unless the calibration is by arm span or seated.</summary>
+        /// <summary>How far the play space is raised. It is 0 unless the calibration is by arm span or seated.</summary>
         public float PlayLift;
-        /// <summary>1 if it was guessed from the model's shape, since the file has no viewpoint or eyes and the host has set none.</summary>
-        public uint Guessed;
-        /// <summary>The point in the model's T-pose and its own size, as `aether_avatar_set_viewpoint` takes it.</summary>
+        /// <summary>1 if the viewpoint was guessed from the model's shape, because the file has neither a viewpoint nor eye bones, and the host has set none. Otherwise 0.</summary>
+        public uint IsGuessed;
+        /// <summary>The viewpoint in the model's T-pose, at the model's own size, as `aether_avatar_set_viewpoint` takes it.</summary>
         public AetherFloat3 ModelPosition;
-        /// <summary>Where a seat has taken the play space, relative to the root. It applies last, and is identity off a seat.</summary>
+        /// <summary>Where a seat has moved the play space, relative to the root. It is identity while the avatar is not seated.</summary>
         public AetherPose SeatOffset;
     }
 
-    /// <summary>An animation that a model holds.</summary>
+    /// <summary>One of a model's animation clips.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct AetherClip
     {
+        /// <summary>The bytes of this struct that the library wrote.</summary>
         public uint StructSize;
-        /// <summary>The time of its last key.</summary>
+        /// <summary>The time of the clip's last key, in seconds.</summary>
         public float Duration;
     }
 
-    /// <summary>The results of one update of a world.</summary>
+    /// <summary>A handle to a snapshot: the results of one update of a world, which never change.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct AetherSnapshotId
     {
@@ -973,74 +1019,85 @@ namespace Aether
         public ulong Id;
     }
 
-    /// <summary>An affine matrix.</summary>
+    /// <summary>An affine matrix of 3 rows and 4 columns.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct AetherMatrix
     {
         private fixed float rows[12];
-        /// <summary>Three rows of four, each ending with its translation: x' = rows[0] x + rows[1] y + rows[2] z + rows[3].</summary>
+        /// <summary>Row after row, each ending with its translation: `x' = rows[0] x + rows[1] y + rows[2] z + rows[3]`.</summary>
         public Span<float> Rows => MemoryMarshal.CreateSpan(ref rows[0], 12);
     }
 
-    /// <summary>One pass of the last frame.</summary>
+    /// <summary>The cost of one pass of the last update.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct AetherPassProfile
     {
+        /// <summary>How many bytes of this struct the library wrote.</summary>
         public uint StructSize;
-        /// <summary>Summed over the threads that ran it.</summary>
+        /// <summary>The time that the pass took, summed over the threads that ran it.</summary>
         public float Seconds;
-        /// <summary>How many avatars went through it.</summary>
+        /// <summary>How many avatars went through the pass.</summary>
         public uint Avatars;
         private fixed byte name[20];
-        /// <summary>Such as "animation" or "springs". Later releases may have other passes.</summary>
+        /// <summary>The pass's name, such as "animation" or "springs". Later releases may have other passes.</summary>
         public string Name => Utf8.Decode(MemoryMarshal.CreateSpan(ref name[0], 20));
     }
 
-    /// <summary>A line in the world.</summary>
+    /// <summary>A line for the host to draw.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct AetherDebugLine
     {
+        /// <summary>How many bytes of this struct the library wrote.</summary>
         public uint StructSize;
-        /// <summary>The `AETHER_DEBUG_` that it shows.</summary>
+        /// <summary>The `AETHER_DEBUG_` that says what the line shows.</summary>
         public AetherDebugKind Kind;
+        /// <summary>One end, in the world.</summary>
         public AetherFloat3 Start;
+        /// <summary>The other end, in the world.</summary>
         public AetherFloat3 End;
-        /// <summary>Linear RGB, by its kind.</summary>
+        /// <summary>A colour for the line's kind, in linear RGB.</summary>
         public AetherFloat3 Color;
     }
 
-    /// <summary>A square in the world. Its corners are center, plus or minus right, plus or minus up.</summary>
+    /// <summary>A quad that shows a picture of an avatar from its model's atlas. It is in the world, in world units, and its corners are `center` plus or minus `right`, plus or minus `up`.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct AetherBillboard
     {
+        /// <summary>The bytes of this struct that the library wrote.</summary>
         public uint StructSize;
-        /// <summary>Under 1 during a fade.</summary>
+        /// <summary>The tier's weight: 1, or less during a fade.</summary>
         public float Weight;
-        /// <summary>Whose model's atlas it shows.</summary>
+        /// <summary>The avatar that the quad shows.</summary>
         public AetherAvatarId Avatar;
+        /// <summary>The middle of the quad.</summary>
         public AetherFloat3 Center;
-        /// <summary>From there to its right edge as the camera sees it, and to its top.</summary>
+        /// <summary>From the middle to the right edge, as the camera sees it.</summary>
         public AetherFloat3 Right;
+        /// <summary>From the middle to the top edge.</summary>
         public AetherFloat3 Up;
+        /// <summary>The atlas's UV at the quad's top left corner.</summary>
         public AetherFloat2 UvTopLeft;
+        /// <summary>The atlas's UV at the quad's bottom right corner.</summary>
         public AetherFloat2 UvBottomRight;
-        /// <summary>As `AetherAvatarState` has it.</summary>
+        /// <summary>How many times the avatar's model had been changed by this update, which tells a render thread whose atlas to use.</summary>
         public uint ModelSwaps;
     }
 
-    /// <summary>A spot of colour in the world.</summary>
+    /// <summary>A coloured disc that stands for a very distant avatar.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct AetherDot
     {
+        /// <summary>The bytes of this struct that the library wrote.</summary>
         public uint StructSize;
-        /// <summary>Under 1 during a fade.</summary>
+        /// <summary>The tier's weight: 1, or less during a fade.</summary>
         public float Weight;
+        /// <summary>The avatar that the disc stands for.</summary>
         public AetherAvatarId Avatar;
-        /// <summary>Halfway up the body.</summary>
+        /// <summary>The disc's centre in the world, halfway up the body, in world units.</summary>
         public AetherFloat3 Position;
-        /// <summary>Of a disc that covers about as much as the body.</summary>
+        /// <summary>The radius at which the disc covers about as much as the body, in world units.</summary>
         public float Radius;
-        /// <summary>Linear RGB and a 1: the mean of its model's atlas, or with none, of its materials' colours.</summary>
+        /// <summary>Linear RGB and a 1: the mean colour of the model's atlas, or without one, of its materials.</summary>
         public AetherFloat4 Color;
     }
 
@@ -1048,50 +1105,61 @@ namespace Aether
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct AetherEmote
     {
+        /// <summary>The size of this struct in bytes. Default: the `size` given to `aether_emote_default`.</summary>
         public uint StructSize;
-        /// <summary>With 1 it repeats until it is stopped. By default it plays once.</summary>
+        /// <summary>1 to repeat the clip until the emote is stopped, or 0 to play it once. Default: 0.</summary>
         public uint Loops;
-        /// <summary>The `AETHER_EMOTE_MASK_` bits of what it moves: by default, all. It leaves out each bone that its clip has no track for.</summary>
+        /// <summary>The `AETHER_EMOTE_MASK_` bits of the parts to move, at least one. Bones that the clip has no track for are left alone. Default: all.</summary>
         public AetherEmoteMask Mask;
-        /// <summary>The seconds in which it takes over: 0.4.</summary>
+        /// <summary>The seconds that fading in takes, from 0 to 60. Default: 0.4.</summary>
         public float FadeIn;
-        /// <summary>The seconds in which it lets go, as it ends or once it is stopped: 0.4.</summary>
+        /// <summary>The seconds that fading out takes, as the clip ends or once it is stopped, from 0 to 60. Default: 0.4.</summary>
         public float FadeOut;
         /// <summary>The defaults. Start from these, and never from <c>new</c>.</summary>
         public static AetherEmote Default { get { AetherEmote own; AetherException.Check(AetherNative.aether_emote_default(&own, (nuint)sizeof(AetherEmote))); return own; } }
     }
 
-    /// <summary>Where the GPU puts a mesh's first vertex, and how far on the next, in bytes from the start of its output.</summary>
+    /// <summary>Where the GPU writes a mesh's vertices. An offset is the bytes from the start of the output to the first vertex's attribute, and a stride the bytes from one vertex's to the next.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct AetherGpuLayout
     {
+        /// <summary>The bytes of this struct that the library wrote.</summary>
         public uint StructSize;
-        /// <summary>Of the whole, for the vertices rounded up to a multiple of four.</summary>
+        /// <summary>The bytes of the whole output, for the vertex count rounded up to a multiple of four.</summary>
         public uint Size;
+        /// <summary>The offset of the positions. Each is three floats, in world units and relative to the avatar's root.</summary>
         public uint PositionOffset;
+        /// <summary>The stride of the positions.</summary>
         public uint PositionStride;
+        /// <summary>The offset of the normals. Each is three floats, or four bytes if packed.</summary>
         public uint NormalOffset;
+        /// <summary>The stride of the normals.</summary>
         public uint NormalStride;
+        /// <summary>The offset of the tangents. Each is four floats, or four bytes if packed.</summary>
         public uint TangentOffset;
+        /// <summary>The stride of the tangents.</summary>
         public uint TangentStride;
-        /// <summary>Both 0 unless the format has previous positions.</summary>
+        /// <summary>The offset of the previous positions, or 0 if the format has none.</summary>
         public uint PreviousPositionOffset;
+        /// <summary>The stride of the previous positions, or 0 if the format has none.</summary>
         public uint PreviousPositionStride;
     }
 
-    /// <summary>A clip, under the name by which a graph's JSON knows it.</summary>
+    /// <summary>A clip, and the name by which a graph's JSON refers to it.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct AetherNamedClip
     {
+        /// <summary>The name in the JSON. Never null.</summary>
         public byte* Name;
+        /// <summary>The model that has the clip, in any space.</summary>
         public AetherModelId Model;
         /// <summary>An index into that model's clips.</summary>
         public uint Clip;
-        /// <summary>Padding.</summary>
+        /// <summary>Padding, which is not read.</summary>
         public uint Reserved;
     }
 
-    /// <summary>States, transitions and clips. It never changes, and any avatars may share it.</summary>
+    /// <summary>A handle to an animation graph of states, transitions and clips. A graph never changes, and avatars may share it.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct AetherGraphId
     {
@@ -1099,23 +1167,25 @@ namespace Aether
         public ulong Id;
     }
 
-    /// <summary>A state that is playing.</summary>
+    /// <summary>A state of a graph that is playing.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct AetherStateWeight
     {
-        /// <summary>Its place in its layer's JSON.</summary>
+        /// <summary>The state's index in its layer's `states` in the JSON.</summary>
         public uint State;
+        /// <summary>The state's weight in its layer, above 0 and up to 1.</summary>
         public float Weight;
     }
 
-    /// <summary>An event of a graph that an avatar has passed.</summary>
+    /// <summary>An event that an avatar's graph has raised.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct AetherAnimationEvent
     {
+        /// <summary>How many bytes of this struct the library wrote.</summary>
         public uint StructSize;
-        /// <summary>As `aether_graph_find_event` numbers them.</summary>
+        /// <summary>The event's index, as `aether_graph_find_event` gives it.</summary>
         public uint Event;
-        /// <summary>Null if no event was waiting.</summary>
+        /// <summary>The avatar that raised it. Null if no event was waiting.</summary>
         public AetherAvatarId Avatar;
     }
 
@@ -1123,60 +1193,64 @@ namespace Aether
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct AetherHumanoidPose
     {
+        /// <summary>The size of this struct in bytes. Default: the `size` given to `aether_humanoid_pose_default`.</summary>
         public uint StructSize;
-        /// <summary>The `AETHER_RELATIVE_TO_` of the rotations: the parent in a complete humanoid, as in VMC and by default, or the root, as body tracking gives them.</summary>
+        /// <summary>The `AETHER_RELATIVE_TO_` of the rotations. A parent is the one that the bone has in a complete humanoid, as in the VMC protocol. Body tracking gives rotations relative to the root. Default: the parent.</summary>
         public AetherRelativeTo RelativeTo;
-        /// <summary>The hips' joint, relative to the avatar's root. With all zeros it is missing, and the hips stay at rest.</summary>
+        /// <summary>The position of the hips joint, relative to the avatar's root, in world units. It is not scaled to the avatar's size. All zeros means missing, and leaves the hips at rest. Default: all zeros.</summary>
         public AetherFloat3 Hips;
         private fixed float rotations[220];
-        /// <summary>A quaternion for each of the 55 human bones, in their order. One that is all zeros, as by default, is missing, and its bone goes with its parent.</summary>
+        /// <summary>A quaternion for each of the 55 human bones, in the order of `AETHER_HUMAN_BONE_`. All zeros means missing, and makes the bone follow its parent. Default: all zeros.</summary>
         public Span<float> Rotations => MemoryMarshal.CreateSpan(ref rotations[0], 220);
         /// <summary>The defaults. Start from these, and never from <c>new</c>.</summary>
         public static AetherHumanoidPose Default { get { AetherHumanoidPose own; AetherException.Check(AetherNative.aether_humanoid_pose_default(&own, (nuint)sizeof(AetherHumanoidPose))); return own; } }
     }
 
-    /// <summary>A joint and the bone that starts at it.</summary>
+    /// <summary>A joint, and the bone that starts at it.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct AetherIkBone
     {
-        /// <summary>In model space.</summary>
+        /// <summary>The joint's pose in model space, and not relative to its parent.</summary>
         public AetherPose Pose;
-        /// <summary>To the tip of a bone that has no child.</summary>
+        /// <summary>For a bone with no child, the distance to its tip, in the space's unit.</summary>
         public float Length;
-        /// <summary>An index into the same array, or `AETHER_NONE`. A chain does not read it.</summary>
+        /// <summary>The parent's index in the same array, or `AETHER_NONE`. `aether_fabrik_solve` does not read it.</summary>
         public uint Parent;
     }
 
-    /// <summary>How to solve a chain.</summary>
+    /// <summary>The settings of `aether_fabrik_solve`.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct AetherFabrikConfig
     {
+        /// <summary>The size of this struct in bytes. Default: the `size` given to `aether_fabrik_config_default`.</summary>
         public uint StructSize;
-        /// <summary>An `AETHER_SPACE_`.</summary>
+        /// <summary>The `AETHER_SPACE_` of the bones and the target. Default: glTF's.</summary>
         public AetherSpace Space;
-        /// <summary>10 by default. At most 1,000 are run.</summary>
+        /// <summary>The most iterations, each of a forward and a backward pass. More than 1,000 counts as 1,000. Default: 10.</summary>
         public uint MaxIterations;
-        /// <summary>The metres from the target that count as reaching it, in every space: 0.001.</summary>
+        /// <summary>The distance from the target that counts as reaching it, 0 or more, in metres in every space. Default: 0.001.</summary>
         public float Tolerance;
-        /// <summary>The same bones at rest, from which limits are measured. Null if the chain is at rest now.</summary>
+        /// <summary>The chain's bones in their rest pose, from which limits are measured, or null if the chain is at rest now. Default: null.</summary>
         public AetherIkBone* Rest;
-        /// <summary>A limit wins over reach.</summary>
+        /// <summary>The limits on the chain's joints. A limit wins over reaching the target. Default: null.</summary>
         public AetherJointConstraint* Constraints;
+        /// <summary>How many limits there are. Default: 0.</summary>
         public nuint ConstraintCount;
         /// <summary>The defaults. Start from these, and never from <c>new</c>.</summary>
         public static AetherFabrikConfig Default { get { AetherFabrikConfig own; AetherException.Check(AetherNative.aether_fabrik_config_default(&own, (nuint)sizeof(AetherFabrikConfig))); return own; } }
     }
 
-    /// <summary>What a solve achieved.</summary>
+    /// <summary>How close a solve came to its targets.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct AetherIkResult
     {
+        /// <summary>How many bytes of this struct the library wrote.</summary>
         public uint StructSize;
-        /// <summary>1 if every target was reached within the tolerance, else 0.</summary>
+        /// <summary>1 if every target was reached within the tolerance, and otherwise 0.</summary>
         public uint Reached;
-        /// <summary>The passes that a chain took. 0 for a body.</summary>
+        /// <summary>The iterations that a chain took. It is 0 for a body, and for a chain that was solved in closed form.</summary>
         public uint Iterations;
-        /// <summary>The largest gap left between a joint and its target.</summary>
+        /// <summary>The largest distance left between a joint and its target, in the space's unit.</summary>
         public float Distance;
     }
 
@@ -1184,14 +1258,15 @@ namespace Aether
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct AetherProportions
     {
+        /// <summary>How many bytes of this struct the library wrote.</summary>
         public uint StructSize;
-        /// <summary>Of the head joint above the floor.</summary>
+        /// <summary>The height of the head joint above the floor, in the space's unit.</summary>
         public float Height;
-        /// <summary>From wrist to wrist.</summary>
+        /// <summary>The distance from wrist to wrist, in the space's unit.</summary>
         public float ArmSpan;
     }
 
-    /// <summary>Work that a world has to share out.</summary>
+    /// <summary>A handle to work that a world hands to the host's job dispatcher.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct AetherJobsId
     {
@@ -1199,17 +1274,19 @@ namespace Aether
         public ulong Id;
     }
 
-    /// <summary>A buffer or an image that a `.gltf` keeps outside itself.</summary>
+    /// <summary>A buffer or an image that a `.gltf` keeps in a separate file.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct AetherFile
     {
-        /// <summary>As `aether_file_list_external` gives it.</summary>
+        /// <summary>The file's name, as `aether_file_list_external` gives it.</summary>
         public byte* Name;
+        /// <summary>The file's contents.</summary>
         public void* Bytes;
+        /// <summary>The length of `bytes`.</summary>
         public nuint Size;
     }
 
-    /// <summary>A correction to the humanoid map.</summary>
+    /// <summary>A correction to the humanoid map, which says which of a model's bones plays which human bone.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct AetherHumanBoneOverride
     {
@@ -1219,71 +1296,104 @@ namespace Aether
         public uint Bone;
     }
 
-    /// <summary>How to load a model. Each `max_` is a load limit, which is checked before the memory that it guards is allocated.</summary>
+    /// <summary>How to load a model. Each `max_` field is an inclusive limit that protects the host from a stranger's file. It is checked before the memory that it guards is allocated.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct AetherLoadOptions
     {
+        /// <summary>The size of this struct in bytes, as its `_default` call sets it.</summary>
         public uint StructSize;
-        /// <summary>The `AETHER_SPACE_` of the worlds that will use it.</summary>
+        /// <summary>The `AETHER_SPACE_` of the worlds that will use the model. Default: glTF's.</summary>
         public AetherSpace Space;
-        /// <summary>256 MiB.</summary>
+        /// <summary>The bytes of the file and of its external files together. Default: 256 MiB.</summary>
         public ulong MaxFileBytes;
-        /// <summary>Of all that is parsed, decompressed or built: 640 MiB.</summary>
+        /// <summary>The bytes of all that the load parses, decompresses or builds. It also limits the memory for decoding any one image later. Default: 640 MiB.</summary>
         public ulong MaxDecodedBytes;
-        /// <summary>16,384.</summary>
+        /// <summary>Nodes, each of which becomes a bone. Default: 16,384.</summary>
         public ulong MaxNodes;
-        /// <summary>Of the node tree: 256.</summary>
+        /// <summary>Nodes on the longest path from a root. Default: 256.</summary>
         public ulong MaxDepth;
-        /// <summary>1,000,000.</summary>
+        /// <summary>Vertices, counting a mesh once for each node that draws it. Default: 1,000,000.</summary>
         public ulong MaxVertices;
-        /// <summary>2,000,000.</summary>
+        /// <summary>Triangles, counted as the vertices are. Default: 2,000,000.</summary>
         public ulong MaxTriangles;
-        /// <summary>6,000,000.</summary>
+        /// <summary>Vertices moved, summed over the morph targets. Default: 6,000,000.</summary>
         public ulong MaxMorphDeltas;
-        /// <summary>Texels along either side: 16,384.</summary>
+        /// <summary>Texels along either side of an image. Default: 16,384.</summary>
         public ulong MaxImageSize;
-        /// <summary>The library never opens a file itself.</summary>
+        /// <summary>The external files of a `.gltf`. Default: null.</summary>
         public AetherFile* Files;
+        /// <summary>The length of `files`. Default: 0.</summary>
         public nuint FileCount;
+        /// <summary>Corrections to the humanoid map that the file declares or the library guesses. Default: null.</summary>
         public AetherHumanBoneOverride* HumanBones;
+        /// <summary>The length of `human_bones`. Default: 0.</summary>
         public nuint HumanBoneCount;
-        /// <summary>`AETHER_LOAD_` bits. None by default.</summary>
+        /// <summary>`AETHER_LOAD_` flags. Default: none.</summary>
         public AetherLoadFlags Flags;
-        /// <summary>An `AETHER_BVH_UP_`. This and the next three are guessed by default.</summary>
+        /// <summary>An `AETHER_BVH_UP_`. Default: guess.</summary>
         public AetherBvhUp BvhUp;
-        /// <summary>Metres, or 0 to guess.</summary>
+        /// <summary>A BVH file's unit of length in metres, from 0.000001 to 1,000, or 0 to guess it. Default: 0.</summary>
         public float BvhUnit;
-        /// <summary>An `AETHER_BVH_ROOT_`.</summary>
+        /// <summary>An `AETHER_BVH_ROOT_`. Default: guess.</summary>
         public AetherBvhRoot BvhRoot;
-        /// <summary>An `AETHER_BVH_REST_`.</summary>
+        /// <summary>An `AETHER_BVH_REST_`. Default: guess.</summary>
         public AetherBvhRest BvhRest;
-        /// <summary>If that is a frame, which, from 0.</summary>
+        /// <summary>If `bvh_rest` asks for a frame, that frame's index from 0. Default: 0.</summary>
         public uint BvhRestFrame;
-        /// <summary>Must be 0.</summary>
+        /// <summary>Must be 0. Default: 0.</summary>
         public uint Reserved;
         /// <summary>The defaults. Start from these, and never from <c>new</c>.</summary>
         public static AetherLoadOptions Default { get { AetherLoadOptions own; AetherException.Check(AetherNative.aether_load_options_default(&own, (nuint)sizeof(AetherLoadOptions))); return own; } }
     }
 
-    /// <summary>A vertex in the bind pose. Weights are normalised, and a zero normal or tangent is generated.</summary>
+    /// <summary>A bone of a model, at rest. Every glTF node is a bone, and keeps its index.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct AetherRigBone
+    {
+        /// <summary>The parent's index, which may be lower or higher than this bone's. `AETHER_NONE` for a root.</summary>
+        public uint Parent;
+        /// <summary>The rest transform, relative to the parent.</summary>
+        public AetherTransform Rest;
+    }
+
+    /// <summary>An entry of the skinning palette. A bone that is bound with two different matrices has two joints.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct AetherJoint
+    {
+        /// <summary>The index of the bone that moves this joint.</summary>
+        public uint Bone;
+        /// <summary>Takes a vertex from the bind pose into the bone's frame.</summary>
+        public AetherMatrix InverseBind;
+    }
+
+    /// <summary>A vertex of a host's mesh, in the bind pose.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct AetherSkinVertex
     {
+        /// <summary>In world units.</summary>
         public AetherFloat3 Position;
+        /// <summary>The surface's normal, or zeros to have one generated.</summary>
         public AetherFloat3 Normal;
+        /// <summary>The tangent, and then the bitangent's sign. Zeros to have one generated.</summary>
         public AetherFloat4 Tangent;
         private fixed ushort joints[4];
+        /// <summary>Indices into the model's joints.</summary>
         public Span<ushort> Joints => MemoryMarshal.CreateSpan(ref joints[0], 4);
+        /// <summary>The weight of each of `joints`, in any order. The library scales them to sum to 1.</summary>
         public AetherFloat4 Weights;
     }
 
-    /// <summary>What a morph target adds to one vertex at weight 1.</summary>
+    /// <summary>What a morph target adds to one vertex at a weight of 1.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct AetherVertexDelta
     {
+        /// <summary>The vertex's index.</summary>
         public uint Vertex;
+        /// <summary>Added to its position, in world units.</summary>
         public AetherFloat3 Position;
+        /// <summary>Added to its normal.</summary>
         public AetherFloat3 Normal;
+        /// <summary>Added to its tangent's xyz.</summary>
         public AetherFloat3 Tangent;
     }
 
@@ -1291,147 +1401,163 @@ namespace Aether
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct AetherMorphArrays
     {
-        /// <summary>May be null.</summary>
+        /// <summary>May be null. Morphs of different meshes may share a name.</summary>
         public byte* Name;
-        /// <summary>In any order, counting from the mesh's first vertex.</summary>
+        /// <summary>The vertices that it moves, in any order, counting from the mesh's first vertex.</summary>
         public AetherVertexDelta* Deltas;
+        /// <summary>The length of `deltas`. With 0, the morph is only a weight, for a mesh that the host keeps.</summary>
         public nuint DeltaCount;
     }
 
-    /// <summary>One of a host's meshes.</summary>
+    /// <summary>One of a host's meshes. It becomes one submesh, with the default material.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct AetherMeshArrays
     {
+        /// <summary>The size of this struct in bytes, as its `_default` call sets it.</summary>
         public uint StructSize;
+        /// <summary>The length of `vertices`. Default: 0.</summary>
         public uint VertexCount;
+        /// <summary>The length of `indices`, a multiple of 3. Default: 0.</summary>
         public uint IndexCount;
+        /// <summary>The length of `morphs`. Default: 0.</summary>
         public uint MorphCount;
-        /// <summary>May be null.</summary>
+        /// <summary>The mesh's name, or null. Default: null.</summary>
         public byte* Name;
+        /// <summary>The vertices. Default: null.</summary>
         public AetherSkinVertex* Vertices;
-        /// <summary>Two floats for each vertex, or null.</summary>
+        /// <summary>Two floats for each vertex, or null. Default: null.</summary>
         public float* Uvs;
-        /// <summary>Three for each triangle, counting from this mesh's first vertex.</summary>
+        /// <summary>Three for each triangle, counting from this mesh's first vertex. Default: null.</summary>
         public uint* Indices;
+        /// <summary>The morph targets. Default: null.</summary>
         public AetherMorphArrays* Morphs;
         /// <summary>The defaults. Start from these, and never from <c>new</c>.</summary>
         public static AetherMeshArrays Default { get { AetherMeshArrays own; AetherException.Check(AetherNative.aether_mesh_arrays_default(&own, (nuint)sizeof(AetherMeshArrays))); return own; } }
     }
 
-    /// <summary>A bone of a model. Every glTF node is one, and keeps its index.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct AetherRigBone
-    {
-        /// <summary>It may come before or after this bone. `AETHER_NONE` for a root.</summary>
-        public uint Parent;
-        /// <summary>Relative to the parent.</summary>
-        public AetherTransform Rest;
-    }
-
-    /// <summary>An entry of the skinning palette. A bone bound in two ways has two.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct AetherJoint
-    {
-        /// <summary>The bone that moves it.</summary>
-        public uint Bone;
-        /// <summary>Takes a vertex into the bone's frame.</summary>
-        public AetherMatrix InverseBind;
-    }
-
-    /// <summary>A host's skeleton and meshes. With no meshes the model can be posed but not skinned.</summary>
+    /// <summary>A host's skeleton and meshes, for `aether_model_create`.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct AetherModelArrays
     {
+        /// <summary>The size of this struct in bytes, as its `_default` call sets it.</summary>
         public uint StructSize;
+        /// <summary>The length of `bones`. Default: 0.</summary>
         public uint BoneCount;
-        /// <summary>With none, there is a joint for each bone, bound in the rest pose.</summary>
+        /// <summary>The length of `joints`. With 0, there is a joint for each bone, bound in the rest pose. Default: 0.</summary>
         public uint JointCount;
+        /// <summary>The length of `meshes`. With 0, the model can be posed but not skinned. Default: 0.</summary>
         public uint MeshCount;
+        /// <summary>The skeleton at rest. Default: null.</summary>
         public AetherRigBone* Bones;
-        /// <summary>One for each bone, by which the humanoid is found, or null.</summary>
+        /// <summary>A name for each bone, from which the humanoid map is guessed. The array, or any name, may be null. Default: null.</summary>
         public byte** BoneNames;
+        /// <summary>The joints that the vertices are bound to. Default: null.</summary>
         public AetherJoint* Joints;
+        /// <summary>The meshes. Default: null.</summary>
         public AetherMeshArrays* Meshes;
+        /// <summary>The bytes from one of `meshes` to the next, usually `sizeof(AetherMeshArrays)`. Set it if there are meshes. Default: 0.</summary>
         public nuint MeshStride;
         /// <summary>The defaults. Start from these, and never from <c>new</c>.</summary>
         public static AetherModelArrays Default { get { AetherModelArrays own; AetherException.Check(AetherNative.aether_model_arrays_default(&own, (nuint)sizeof(AetherModelArrays))); return own; } }
     }
 
-    /// <summary>Where tiers change. Its distances are metres in every space, for an avatar whose eyes are 1.6 m high.</summary>
+    /// <summary>The distances at which detail changes. They are in metres in every space, and for an avatar whose eyes are 1.6 m high: a world scales them to each avatar's size.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct AetherLodConfig
     {
+        /// <summary>The size of this struct in bytes, as its `_default` call sets it.</summary>
         public uint StructSize;
-        /// <summary>Below these an avatar becomes a full mesh, simplified and a billboard: 5, 30 and 100.</summary>
+        /// <summary>The distances within which an avatar becomes a full mesh, a simplified mesh and a billboard. Beyond the last it is a dot. They must rise from 0. Default: 5, 30 and 100.</summary>
         public AetherFloat3 Thresholds;
-        /// <summary>How far past a threshold an avatar must go before it loses detail: 2.</summary>
+        /// <summary>How far past a threshold an avatar must go before it loses detail, 0 or more. Default: 2.</summary>
         public float Hysteresis;
-        /// <summary>Seconds that a fade between tiers takes: 0.3.</summary>
+        /// <summary>The seconds that a fade between tiers takes, 0 or more. Default: 0.3.</summary>
         public float TransitionDuration;
-        /// <summary>Where an avatar's fingers stop, and keep the shape that they have. With a negative one, the default, that is where the full mesh ends. So it is for an avatar whose tier is pinned, or has been lowered by the crowd's budget.</summary>
+        /// <summary>The distance beyond which fingers stop moving and keep their shape. If it is negative, they stop where the full mesh ends. An avatar whose tier is pinned, or lowered by the world's budget, treats this and the next two as negative. Default: -1.</summary>
         public float FingerDistance;
-        /// <summary>The same for gaze, blinks, speech and face tracking. With a negative one, only gaze stops.</summary>
+        /// <summary>The distance beyond which gaze, blinks, speech and face tracking stop. If it is negative, only gaze and the gestures of speech stop, where the full mesh ends. Default: -1.</summary>
         public float FaceDistance;
-        /// <summary>The same for spring bones.</summary>
+        /// <summary>The distance beyond which spring bones stop. If it is negative, they stop where the full mesh ends. Default: -1.</summary>
         public float SpringDistance;
         /// <summary>The defaults. Start from these, and never from <c>new</c>.</summary>
         public static AetherLodConfig Default { get { AetherLodConfig own; AetherException.Check(AetherNative.aether_lod_config_default(&own, (nuint)sizeof(AetherLodConfig))); return own; } }
     }
 
-    /// <summary>How a surface looks, with glTF's and VRM 1.0's meanings, to which VRM 0.x is migrated. Colours are linear.</summary>
+    /// <summary>A material's parameters, with glTF's and VRM 1.0's meanings, to which those of VRM 0.x are converted. Colours are linear. The `mtoon_` fields apply only to MToon shading.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct AetherMaterial
     {
+        /// <summary>The bytes of this struct that the library wrote.</summary>
         public uint StructSize;
         /// <summary>An `AETHER_SHADING_`.</summary>
         public AetherShading Shading;
+        /// <summary>RGBA.</summary>
         public AetherFloat4 BaseColor;
+        /// <summary>PBR's metalness, 0 to 1.</summary>
         public float Metallic;
+        /// <summary>PBR's roughness, 0 to 1.</summary>
         public float Roughness;
-        /// <summary>With the emissive strength multiplied in.</summary>
+        /// <summary>The emitted colour times the emissive strength, so it may exceed 1.</summary>
         public AetherFloat3 Emissive;
         /// <summary>An `AETHER_ALPHA_`.</summary>
         public AetherAlpha AlphaMode;
+        /// <summary>The alpha below which a masked material discards a pixel.</summary>
         public float AlphaCutoff;
         /// <summary>1 if back faces are drawn.</summary>
         public uint DoubleSided;
         /// <summary>1 if a blended surface writes depth.</summary>
         public uint MtoonTransparentWithZWrite;
-        /// <summary>Draw order among blended materials, -9 to 9.</summary>
+        /// <summary>The draw order among blended materials, from -9, which is first, to 9.</summary>
         public int MtoonRenderQueueOffset;
+        /// <summary>The colour of the side that faces away from the light.</summary>
         public AetherFloat3 MtoonShadeColor;
+        /// <summary>Moves the border between lit and shaded. More gives more lit.</summary>
         public float MtoonShadingShift;
+        /// <summary>The sharpness of that border, 0 to 1.</summary>
         public float MtoonShadingToony;
+        /// <summary>How far ambient light is made the same from all directions, 0 to 1.</summary>
         public float MtoonGiEqualization;
+        /// <summary>Multiplies the matcap texture.</summary>
         public AetherFloat3 MtoonMatcapColor;
+        /// <summary>The colour of the rim light.</summary>
         public AetherFloat3 MtoonRimColor;
+        /// <summary>How far the scene's light tints the rim, 0 to 1.</summary>
         public float MtoonRimLightingMix;
+        /// <summary>The rim's Fresnel exponent. More gives a narrower rim.</summary>
         public float MtoonRimFresnelPower;
+        /// <summary>Added to the rim's Fresnel term. More gives a wider rim.</summary>
         public float MtoonRimLift;
         /// <summary>An `AETHER_OUTLINE_`.</summary>
         public AetherOutline MtoonOutlineMode;
+        /// <summary>The outline's width, in the unit that `mtoon_outline_mode` names.</summary>
         public float MtoonOutlineWidth;
+        /// <summary>The colour of the outline.</summary>
         public AetherFloat3 MtoonOutlineColor;
+        /// <summary>How far the surface's shading tints the outline, 0 to 1.</summary>
         public float MtoonOutlineLightingMix;
-        /// <summary>U and V a second.</summary>
+        /// <summary>How far the UVs scroll in a second, along U and along V.</summary>
         public AetherFloat2 MtoonUvScroll;
-        /// <summary>Radians a second.</summary>
+        /// <summary>How fast the UVs rotate about the middle of the texture, in radians a second.</summary>
         public float MtoonUvRotationSpeed;
     }
 
-    /// <summary>A material's use of a texture. UVs are scaled, then rotated, then offset.</summary>
+    /// <summary>A material's use of a texture in one slot. UVs are scaled, then rotated, then offset.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct AetherTextureBinding
     {
+        /// <summary>The bytes of this struct that the library wrote.</summary>
         public uint StructSize;
         /// <summary>An `AETHER_SLOT_`.</summary>
         public AetherSlot Slot;
+        /// <summary>An index into the textures.</summary>
         public uint Texture;
         /// <summary>0 for the first UVs, 1 for the second.</summary>
         public uint UvSet;
+        /// <summary>Multiplies U and V.</summary>
         public AetherFloat2 Scale;
-        /// <summary>(u, v) becomes (u cos + v sin, v cos - u sin).</summary>
+        /// <summary>In radians: (u, v) becomes (u cos + v sin, v cos - u sin).</summary>
         public float Rotation;
+        /// <summary>Added to U and V.</summary>
         public AetherFloat2 Offset;
         /// <summary>The normal scale, occlusion strength or shading shift scale. 1 in other slots.</summary>
         public float Strength;
@@ -1441,79 +1567,98 @@ namespace Aether
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct AetherTexture
     {
+        /// <summary>The bytes of this struct that the library wrote.</summary>
         public uint StructSize;
-        /// <summary>`AETHER_NONE` if the file names none.</summary>
+        /// <summary>An index into the images, or `AETHER_NONE` if the file names none.</summary>
         public uint Image;
         private fixed uint wrap[2];
         /// <summary>An `AETHER_WRAP_` along U and along V.</summary>
         public Span<AetherWrap> Wrap => MemoryMarshal.Cast<uint, AetherWrap>(MemoryMarshal.CreateSpan(ref wrap[0], 2));
-        /// <summary>1 if magnified texels stay square.</summary>
+        /// <summary>1 if the texture is magnified with nearest-neighbour filtering, and 0 if with linear.</summary>
         public uint Nearest;
-        /// <summary>The image's, in texels. 0 if it is missing or its format unknown.</summary>
+        /// <summary>The image's width in texels. 0 if the image is missing or its format is unknown.</summary>
         public uint Width;
+        /// <summary>The image's height, likewise.</summary>
         public uint Height;
     }
 
-    /// <summary>The value that a part of a material has now.</summary>
+    /// <summary>The present value of a material's property that expressions can change.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct AetherMaterialValue
     {
+        /// <summary>An index into the materials.</summary>
         public uint Material;
         /// <summary>An `AETHER_PROPERTY_`.</summary>
         public AetherProperty Property;
+        /// <summary>The value, in the form that the property's constant describes.</summary>
         public AetherFloat4 Value;
     }
 
-    /// <summary>One glTF node's mesh, as its parts of the model's arrays.</summary>
+    /// <summary>The mesh of one glTF node, as ranges of the model's vertices, submeshes and morph targets.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct AetherMesh
     {
+        /// <summary>The bytes of this struct that the library wrote.</summary>
         public uint StructSize;
+        /// <summary>The index of the mesh's first vertex among the model's.</summary>
         public uint FirstVertex;
+        /// <summary>The number of its vertices.</summary>
         public uint VertexCount;
+        /// <summary>The index of its first submesh among the model's.</summary>
         public uint FirstSubmesh;
+        /// <summary>The number of its submeshes.</summary>
         public uint SubmeshCount;
+        /// <summary>The index of its first morph target among the model's.</summary>
         public uint FirstMorph;
+        /// <summary>The number of its morph targets.</summary>
         public uint MorphCount;
     }
 
-    /// <summary>Triangles that share a material: one draw call.</summary>
+    /// <summary>The triangles of a mesh that share a material.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct AetherSubmesh
     {
+        /// <summary>The bytes of this struct that the library wrote.</summary>
         public uint StructSize;
+        /// <summary>Where the submesh starts in the model's indices.</summary>
         public uint FirstIndex;
+        /// <summary>The number of its indices: three for each triangle.</summary>
         public uint IndexCount;
-        /// <summary>`AETHER_NONE` asks for glTF's default material.</summary>
+        /// <summary>An index into the materials, or `AETHER_NONE` for glTF's default material.</summary>
         public uint Material;
-        /// <summary>How many of the first indices the wearer sees: as the file says, or else all that the head does not move.</summary>
+        /// <summary>How many indices to draw from `first_index` in the avatar's own first-person view. Unless the file says otherwise, those are the triangles that the head does not move.</summary>
         public uint FirstPersonCount;
-        /// <summary>How many others see, which is all or none.</summary>
+        /// <summary>How many indices to draw in every other view: `index_count` or 0.</summary>
         public uint ThirdPersonCount;
     }
 
-    /// <summary>A morph target.</summary>
+    /// <summary>A morph target, also called a blend shape.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct AetherMorph
     {
+        /// <summary>The bytes of this struct that the library wrote.</summary>
         public uint StructSize;
-        /// <summary>The vertices that it moves.</summary>
+        /// <summary>The number of vertices that it moves.</summary>
         public uint DeltaCount;
         /// <summary>Its weight at rest.</summary>
         public float DefaultWeight;
     }
 
-    /// <summary>A model's credits and VRM 1.0's permissions, to which those of 0.x are migrated. Each `allows_` is 1 or 0.</summary>
+    /// <summary>A model's thumbnail, the lengths of its lists of credits, and its licence terms. The terms are VRM 1.0's, to which those of VRM 0.x are converted. The library does not enforce them.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct AetherMeta
     {
+        /// <summary>The bytes of this struct that the library wrote.</summary>
         public uint StructSize;
-        /// <summary>An index into the images, or `AETHER_NONE`.</summary>
+        /// <summary>The thumbnail's index among the images, or `AETHER_NONE`.</summary>
         public uint Thumbnail;
+        /// <summary>The number of authors, whom `aether_model_get_text` names.</summary>
         public uint AuthorCount;
+        /// <summary>The number of works that the model derives from.</summary>
         public uint ReferenceCount;
+        /// <summary>The number of addresses of further terms.</summary>
         public uint OtherLicenseUrlCount;
-        /// <summary>0 for a model that is not a VRM and states no terms. The fields below are then the most restrictive.</summary>
+        /// <summary>1 if the model states terms. 0 for one that is not a VRM, and the fields below are then the most restrictive.</summary>
         public uint HasTerms;
         /// <summary>An `AETHER_WEARERS_`.</summary>
         public AetherWearers Wearers;
@@ -1521,68 +1666,102 @@ namespace Aether
         public AetherCommercialUse CommercialUse;
         /// <summary>An `AETHER_MODIFICATION_`.</summary>
         public AetherModification Modification;
+        /// <summary>1 if the model may be passed on to others.</summary>
         public uint AllowsRedistribution;
+        /// <summary>1 if its authors need not be credited.</summary>
         public uint AllowsNoCredit;
+        /// <summary>1 if it may appear in very violent content.</summary>
         public uint AllowsViolence;
+        /// <summary>1 if it may appear in very sexual content.</summary>
         public uint AllowsSexualUse;
+        /// <summary>1 if it may appear in political or religious content.</summary>
         public uint AllowsPoliticalUse;
+        /// <summary>1 if it may appear in antisocial or hateful content.</summary>
         public uint AllowsAntisocialUse;
     }
 
-    /// <summary>A model's space, rating and counts.</summary>
+    /// <summary>A model's space, its rating, and the lengths of its lists.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct AetherModelInfo
     {
+        /// <summary>The bytes of this struct that the library wrote.</summary>
         public uint StructSize;
-        /// <summary>The `AETHER_SPACE_` that it was loaded in.</summary>
+        /// <summary>The `AETHER_SPACE_` that the model was loaded in.</summary>
         public AetherSpace Space;
-        /// <summary>Its `AETHER_RATING_` under the default budgets.</summary>
+        /// <summary>The model's `AETHER_RATING_` under the default budgets. A world rates it again under its own.</summary>
         public AetherRating Rating;
+        /// <summary>Bones: one for each glTF node.</summary>
         public uint BoneCount;
+        /// <summary>Joints: the entries of the skinning palette.</summary>
         public uint JointCount;
+        /// <summary>Meshes.</summary>
         public uint MeshCount;
+        /// <summary>Submeshes, of all meshes.</summary>
         public uint SubmeshCount;
+        /// <summary>Vertices, of all meshes.</summary>
         public uint VertexCount;
+        /// <summary>Indices, of all submeshes: three for each triangle.</summary>
         public uint IndexCount;
+        /// <summary>Morph targets, of all meshes.</summary>
         public uint MorphCount;
+        /// <summary>Materials, without the default one.</summary>
         public uint MaterialCount;
+        /// <summary>Textures: images with samplers.</summary>
         public uint TextureCount;
+        /// <summary>Encoded images.</summary>
         public uint ImageCount;
+        /// <summary>Expressions.</summary>
         public uint ExpressionCount;
+        /// <summary>Animation clips.</summary>
         public uint ClipCount;
+        /// <summary>Warnings from the load, which `aether_model_get_text` gives.</summary>
         public uint WarningCount;
     }
 
-    /// <summary>The inclusive maximum of each of `AetherStats`' counts for S, A, B and C. The worst count decides.</summary>
+    /// <summary>For each cost in `AetherStats`, the most that still earns S, A, B and C, in that order.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct AetherBudget
     {
+        /// <summary>The size of this struct in bytes, as its `_default` call sets it.</summary>
         public uint StructSize;
         private fixed uint triangles[4];
+        /// <summary>The most triangles. Default: 10,000; 25,000; 50,000; 75,000.</summary>
         public Span<uint> Triangles => MemoryMarshal.CreateSpan(ref triangles[0], 4);
         private fixed uint bones[4];
+        /// <summary>The most bones. Default: 90; 150; 256; 400.</summary>
         public Span<uint> Bones => MemoryMarshal.CreateSpan(ref bones[0], 4);
         private fixed uint material_slots[4];
+        /// <summary>The most material slots. Default: 2; 8; 16; 32.</summary>
         public Span<uint> MaterialSlots => MemoryMarshal.CreateSpan(ref material_slots[0], 4);
         private fixed uint texture_mib[4];
+        /// <summary>The most MiB of textures. Default: 18; 40; 75; 150.</summary>
         public Span<uint> TextureMib => MemoryMarshal.CreateSpan(ref texture_mib[0], 4);
         private fixed uint vertices[4];
+        /// <summary>The most vertices. Default: 30,000; 75,000; 150,000; 225,000.</summary>
         public Span<uint> Vertices => MemoryMarshal.CreateSpan(ref vertices[0], 4);
         private fixed uint morph_deltas[4];
+        /// <summary>The most morph deltas. Default: 500,000; 1,000,000; 2,000,000; 4,000,000.</summary>
         public Span<uint> MorphDeltas => MemoryMarshal.CreateSpan(ref morph_deltas[0], 4);
         private fixed uint collision_checks[4];
+        /// <summary>The most collision checks. Default: 4,096; 8,192; 16,384; 32,768.</summary>
         public Span<uint> CollisionChecks => MemoryMarshal.CreateSpan(ref collision_checks[0], 4);
         private fixed uint constraints[4];
+        /// <summary>The most node constraints. Default: 64; 128; 256; 512.</summary>
         public Span<uint> Constraints => MemoryMarshal.CreateSpan(ref constraints[0], 4);
         private fixed uint nodes[4];
+        /// <summary>The most nodes. Default: 512; 1,024; 2,048; 4,096.</summary>
         public Span<uint> Nodes => MemoryMarshal.CreateSpan(ref nodes[0], 4);
         private fixed uint size_mib[4];
+        /// <summary>The most MiB of data. Default: 64; 128; 192; 256.</summary>
         public Span<uint> SizeMib => MemoryMarshal.CreateSpan(ref size_mib[0], 4);
         private fixed uint spring_joints[4];
+        /// <summary>The most spring joints. A world switches off the springs of an avatar that has more than its minimum rating allows. Default: 16; 64; 128; 256.</summary>
         public Span<uint> SpringJoints => MemoryMarshal.CreateSpan(ref spring_joints[0], 4);
         private fixed uint extent[4];
+        /// <summary>The most extent, in percent of the eye height. Default: 400; 600; 800; 1,200.</summary>
         public Span<uint> Extent => MemoryMarshal.CreateSpan(ref extent[0], 4);
         private fixed uint surface_area[4];
+        /// <summary>The most surface area, in squares of the eye height. Default: 48; 96; 192; 384.</summary>
         public Span<uint> SurfaceArea => MemoryMarshal.CreateSpan(ref surface_area[0], 4);
         /// <summary>The defaults. Start from these, and never from <c>new</c>.</summary>
         public static AetherBudget Default { get { AetherBudget own; AetherException.Check(AetherNative.aether_budget_default(&own, (nuint)sizeof(AetherBudget))); return own; } }
@@ -1592,237 +1771,238 @@ namespace Aether
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct AetherOptimizeOptions
     {
+        /// <summary>The size of this struct in bytes, as its `_default` call sets it.</summary>
         public uint StructSize;
-        /// <summary>The `AETHER_RATING_` to earn. S by default. With over budget as the goal, nothing is given up.</summary>
+        /// <summary>The `AETHER_RATING_` to earn. With over budget as the goal, nothing is given up. Default: S.</summary>
         public AetherRating Goal;
-        /// <summary>`AETHER_OPTIMIZE_` bits. Both texture formats by default.</summary>
+        /// <summary>`AETHER_OPTIMIZE_` flags. Default: BC7 and ASTC.</summary>
         public AetherOptimizeFlags Flags;
-        /// <summary>The threads that do the work, from 1, the default, to 64. The calling thread is one. The result is the same.</summary>
+        /// <summary>How many threads do the work, from 1 to 64, counting the caller's. It does not change the result. Default: 1.</summary>
         public uint Threads;
-        /// <summary>Null for the default.</summary>
+        /// <summary>The budget by which the model is rated, or null for the default one. Default: null.</summary>
         public AetherBudget* Budget;
-        /// <summary>The names of meshes that the host switches on and off. They stay apart, at a material slot or more each.</summary>
+        /// <summary>The names of meshes that the host shows and hides. They are not merged, so each costs at least one material slot. Default: null.</summary>
         public byte** Toggles;
+        /// <summary>The length of `toggles`. Default: 0.</summary>
         public nuint ToggleCount;
         /// <summary>The defaults. Start from these, and never from <c>new</c>.</summary>
         public static AetherOptimizeOptions Default { get { AetherOptimizeOptions own; AetherException.Check(AetherNative.aether_optimize_options_default(&own, (nuint)sizeof(AetherOptimizeOptions))); return own; } }
     }
 
-    /// <summary>What optimising did.</summary>
+    /// <summary>What the optimiser did to a model.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct AetherOptimizeReport
     {
+        /// <summary>The bytes of this struct that the library wrote.</summary>
         public uint StructSize;
-        /// <summary>1 if nothing that shows was given up.</summary>
+        /// <summary>1 if nothing visible was given up.</summary>
         public uint IsLossless;
-        /// <summary>1 if the model's licence forbids modification. The library optimises it all the same: get its author's permission.</summary>
+        /// <summary>1 if the model's licence forbids modification. The library optimises it all the same, so get its author's permission.</summary>
         public uint ForbidsModification;
         private fixed byte text[4096];
-        /// <summary>Lines for the avatar's owner, each starting with "warning: ", "gave up: " or "saved: ".</summary>
+        /// <summary>Lines for the avatar's owner, each starting with "warning: ", "gave up: " or "saved: ". They are cut to fit.</summary>
         public string Text => Utf8.Decode(MemoryMarshal.CreateSpan(ref text[0], 4096));
     }
 
-    /// <summary>A packet as it arrived.</summary>
+    /// <summary>A received packet, for `aether_world_receive_packets`.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct AetherPacket
     {
+        /// <summary>The packet's bytes.</summary>
         public void* Bytes;
+        /// <summary>How many bytes there are.</summary>
         public nuint Size;
     }
 
-    /// <summary>What an avatar costs.</summary>
+    /// <summary>What an avatar costs. `aether_model_get_stats` gives a model's costs, and a host may fill in its own.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct AetherStats
     {
+        /// <summary>The size of this struct in bytes, as the call that fills it sets it.</summary>
         public uint StructSize;
-        /// <summary>Triangles drawn.</summary>
+        /// <summary>Triangles drawn. Default: 0.</summary>
         public uint Triangles;
-        /// <summary>Distinct bones that skins list.</summary>
+        /// <summary>Distinct bones that skins list. Default: 0.</summary>
         public uint Bones;
-        /// <summary>Submeshes, each a draw call.</summary>
+        /// <summary>Submeshes, each of which is a draw call. Default: 0.</summary>
         public uint MaterialSlots;
-        /// <summary>Images at one byte a texel with mips. A thumbnail and a few that nothing draws are free.</summary>
+        /// <summary>MiB of images, at one byte a texel with mips. A thumbnail and a few images that nothing draws are not counted. Default: 0.</summary>
         public uint TextureMib;
-        /// <summary>Vertices skinned.</summary>
+        /// <summary>Vertices skinned. Default: 0.</summary>
         public uint Vertices;
-        /// <summary>Vertices moved, summed over morph targets. Widely scattered ones count several times.</summary>
+        /// <summary>Vertices moved, summed over the morph targets. Widely scattered ones count several times. Default: 0.</summary>
         public uint MorphDeltas;
-        /// <summary>Spring joints times the colliders that each is tested against.</summary>
+        /// <summary>Spring joints times the colliders that each is tested against. Default: 0.</summary>
         public uint CollisionChecks;
-        /// <summary>Node constraints.</summary>
+        /// <summary>Node constraints. Default: 0.</summary>
         public uint Constraints;
-        /// <summary>Nodes, all of which are posed each frame.</summary>
+        /// <summary>Nodes, all of which are posed each frame. Default: 0.</summary>
         public uint Nodes;
-        /// <summary>Meshes, encoded images and clips in memory.</summary>
+        /// <summary>MiB of meshes, encoded images and clips in memory. Default: 0.</summary>
         public uint SizeMib;
-        /// <summary>Joints that springs move. They never lower the rating.</summary>
+        /// <summary>Joints that springs move. They never lower the rating. Default: 0.</summary>
         public uint SpringJoints;
-        /// <summary>The longest side of a box around it, with its morphs and outlines, in percent of its eye height.</summary>
+        /// <summary>The longest side of a box around the avatar, with its morphs and outlines, in percent of its eye height. A person has about 110. Default: 0.</summary>
         public uint Extent;
-        /// <summary>The area of its triangles, in squares of its eye height.</summary>
+        /// <summary>The area of the triangles, in squares of the eye height. It stands for overdraw. A person has about 2. Default: 0.</summary>
         public uint SurfaceArea;
         /// <summary>The defaults. Start from these, and never from <c>new</c>.</summary>
         public static AetherStats Default { get { AetherStats own; AetherException.Check(AetherNative.aether_stats_default(&own, (nuint)sizeof(AetherStats))); return own; } }
     }
 
-    /// <summary>Part of one of the host's buffers, in bytes. The offset is a multiple of 256.</summary>
+    /// <summary>A range of one of the host's buffers, to bind for a dispatch.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct AetherGpuBinding
     {
+        /// <summary>The host's number for the buffer, as a target gave it.</summary>
         public ulong Buffer;
+        /// <summary>Where the range starts, in bytes: a multiple of 256.</summary>
         public ulong Offset;
+        /// <summary>The range's length in bytes.</summary>
         public ulong Size;
     }
 
-    /// <summary>One dispatch of the shader.</summary>
+    /// <summary>One dispatch of the skinning shader, with its three bindings.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct AetherGpuDispatch
     {
+        /// <summary>The bytes of this struct that the library wrote.</summary>
         public uint StructSize;
         private fixed uint groups[3];
-        /// <summary>Workgroups along x, y and z.</summary>
+        /// <summary>The number of workgroups along x, y and z.</summary>
         public Span<uint> Groups => MemoryMarshal.CreateSpan(ref groups[0], 3);
-        /// <summary>Binding 0, which is read.</summary>
+        /// <summary>Binding 0, which the shader reads.</summary>
         public AetherGpuBinding Meshes;
-        /// <summary>Binding 1, which is read: these bytes of the plan's data. The offset is a multiple of 256.</summary>
+        /// <summary>Where binding 1, which the shader reads, starts in the plan's data. In bytes, and a multiple of 256.</summary>
         public ulong DataOffset;
+        /// <summary>The length of binding 1 in bytes.</summary>
         public ulong DataSize;
-        /// <summary>Binding 2, which is read and written.</summary>
+        /// <summary>Binding 2, which the shader reads and writes.</summary>
         public AetherGpuBinding Output;
+    }
+
+    /// <summary>A texture to create on the GPU, in RGBA8. An image has one for each way in which materials read it.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct AetherTextureUpload
+    {
+        /// <summary>The bytes of this struct that the library wrote.</summary>
+        public uint StructSize;
+        /// <summary>The largest mip's width in texels. Each further mip halves the width and height, rounding down but not to 0.</summary>
+        public uint Width;
+        /// <summary>The largest mip's height in texels.</summary>
+        public uint Height;
+        /// <summary>The number of mips, down to 1 by 1.</summary>
+        public uint MipCount;
+        /// <summary>1 if the colours are sRGB, which the sampler must decode, and 0 if they are linear.</summary>
+        public uint IsSrgb;
+        private fixed uint wrap[2];
+        /// <summary>An `AETHER_WRAP_` along U and along V.</summary>
+        public Span<AetherWrap> Wrap => MemoryMarshal.Cast<uint, AetherWrap>(MemoryMarshal.CreateSpan(ref wrap[0], 2));
+        /// <summary>1 if the texture is magnified with nearest-neighbour filtering, and 0 if with linear.</summary>
+        public uint Nearest;
+        /// <summary>1 if the file's sampler asks for the largest mip alone. The other mips are given all the same, since the texture shimmers in a headset without them.</summary>
+        public uint SkipsMips;
+        /// <summary>Always 0.</summary>
+        public uint Reserved;
+        /// <summary>The bytes of all the mips, which is also what the texture takes on the GPU.</summary>
+        public ulong ByteCount;
+    }
+
+    /// <summary>The size of a texture upload in a block-compressed format. The fields after `struct_size` are all 0 if the model has no such texture that fits.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct AetherCompressedTexture
+    {
+        /// <summary>The bytes of this struct that the library wrote.</summary>
+        public uint StructSize;
+        /// <summary>The largest mip's width in texels, a multiple of 4. Each further mip halves the width and height, rounding down but not to 0.</summary>
+        public uint Width;
+        /// <summary>The largest mip's height in texels, a multiple of 4.</summary>
+        public uint Height;
+        /// <summary>The number of mips, down to 1 by 1.</summary>
+        public uint MipCount;
+        /// <summary>The bytes of all the mips: 16 for each block of 4 by 4 texels, whole or not.</summary>
+        public ulong ByteCount;
+    }
+
+    /// <summary>Whether `aether_model_decode_texture` could use a texture's image.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct AetherTextureReport
+    {
+        /// <summary>The bytes of this struct that the library wrote.</summary>
+        public uint StructSize;
+        /// <summary>1 if the image could not be used. The texels are then neutral, so the material shows its plain colours.</summary>
+        public uint IsNeutral;
+        private fixed byte message[256];
+        /// <summary>Why the image could not be used, as a sentence for a log. Otherwise empty.</summary>
+        public string Message => Utf8.Decode(MemoryMarshal.CreateSpan(ref message[0], 256));
     }
 
     /// <summary>One draw call: a submesh's surface, or its outline.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct AetherDrawCall
     {
+        /// <summary>The bytes of this struct that the library wrote.</summary>
         public uint StructSize;
-        /// <summary>Skip the draw while this mesh is not shown.</summary>
+        /// <summary>An index into the meshes. Skip the draw while this mesh is not shown.</summary>
         public uint Mesh;
+        /// <summary>An index into the submeshes, which says what indices to draw.</summary>
         public uint Submesh;
-        /// <summary>Its constants start at this times `AETHER_MATERIAL_CONSTANTS_SIZE`.</summary>
+        /// <summary>Which material constants to bind: those that start at this times `AETHER_MATERIAL_CONSTANTS_SIZE`. For the default material it is the model's `material_count`.</summary>
         public uint Material;
-        /// <summary>`AETHER_DRAW_` flags: the pipeline's state, and what the shading functions take.</summary>
+        /// <summary>`AETHER_DRAW_` flags. Set the pipeline's state from them, and pass them to the shading functions.</summary>
         public AetherDrawFlags Permutation;
-        /// <summary>Lower queues are drawn first, across all avatars. Those above 2,500 are blended.</summary>
+        /// <summary>The render queue. Draw lower queues first, across all avatars. Those above 2,500 are blended.</summary>
         public int Queue;
         private fixed uint uploads[11];
-        /// <summary>For each texture slot, an index among the texture uploads, or `AETHER_NONE`.</summary>
+        /// <summary>For each texture slot, an index into the texture uploads, or `AETHER_NONE`.</summary>
         public Span<uint> Uploads => MemoryMarshal.CreateSpan(ref uploads[0], 11);
     }
 
-    /// <summary>What to make on the GPU for a texture of RGBA bytes.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct AetherTextureUpload
-    {
-        public uint StructSize;
-        /// <summary>Of the largest mip. Each further mip halves both, rounding down but not to 0.</summary>
-        public uint Width;
-        public uint Height;
-        /// <summary>Down to 1 by 1.</summary>
-        public uint MipCount;
-        /// <summary>1 if its colours are sRGB, which the sampler must decode, and 0 if they are linear.</summary>
-        public uint IsSrgb;
-        private fixed uint wrap[2];
-        /// <summary>An `AETHER_WRAP_` along U and along V.</summary>
-        public Span<AetherWrap> Wrap => MemoryMarshal.Cast<uint, AetherWrap>(MemoryMarshal.CreateSpan(ref wrap[0], 2));
-        /// <summary>1 if magnified texels stay square.</summary>
-        public uint Nearest;
-        /// <summary>1 if the file asks for the largest mip alone. The others are there too, since a headset shimmers without them.</summary>
-        public uint SkipsMips;
-        /// <summary>0.</summary>
-        public uint Reserved;
-        /// <summary>The bytes of all its mips, which is also what it takes on the GPU.</summary>
-        public ulong ByteCount;
-    }
-
-    /// <summary>How decoding a texture went.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct AetherTextureReport
-    {
-        public uint StructSize;
-        /// <summary>1 if the image could not be used. The texels are then neutral: the material shows its plain colours.</summary>
-        public uint IsNeutral;
-        private fixed byte message[256];
-        /// <summary>Why, as a sentence for a log. Otherwise empty.</summary>
-        public string Message => Utf8.Decode(MemoryMarshal.CreateSpan(ref message[0], 256));
-    }
-
-    /// <summary>A texture upload in a GPU's own format. All is 0 if the model has none that fits.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct AetherCompressedTexture
-    {
-        public uint StructSize;
-        /// <summary>Of the largest mip: multiples of 4. Each further mip halves both, rounding down but not to 0.</summary>
-        public uint Width;
-        public uint Height;
-        /// <summary>Down to 1 by 1.</summary>
-        public uint MipCount;
-        /// <summary>Of all its mips: 16 for each block of 4 by 4 texels, whole or not.</summary>
-        public ulong ByteCount;
-    }
-
-    /// <summary>A host's Vulkan 1.1 device, which needs no feature or extension. Its instance's `apiVersion` is at least 1.1.</summary>
+    /// <summary>The host's Vulkan device. It needs Vulkan 1.1, in the instance's `apiVersion` too, but no feature or extension. The handles must outlive the skinner.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct AetherVulkanDevice
     {
+        /// <summary>The size of this struct in bytes, as its `_default` call sets it.</summary>
         public uint StructSize;
-        /// <summary>Of `queue`. It must be able to compute.</summary>
+        /// <summary>The index of the family of `queue`, which must support compute. Default: 0.</summary>
         public uint QueueFamily;
-        /// <summary>`vkGetInstanceProcAddr`, through which every call is made.</summary>
+        /// <summary>`vkGetInstanceProcAddr`, through which the library finds every Vulkan function. Default: null.</summary>
         public IntPtr GetInstanceProcAddr;
-        /// <summary>The `VkInstance`, `VkPhysicalDevice`, `VkDevice` and `VkQueue`. They must outlive the skinner.</summary>
+        /// <summary>The `VkInstance`. Default: null.</summary>
         public void* Instance;
+        /// <summary>The `VkPhysicalDevice`. Default: null.</summary>
         public void* PhysicalDevice;
+        /// <summary>The `VkDevice`. Default: null.</summary>
         public void* Device;
+        /// <summary>The `VkQueue` that `aether_skinner_submit` submits to. Default: null.</summary>
         public void* Queue;
         /// <summary>The defaults. Start from these, and never from <c>new</c>.</summary>
         public static AetherVulkanDevice Default { get { AetherVulkanDevice own; AetherException.Check(AetherNative.aether_vulkan_device_default(&own, (nuint)sizeof(AetherVulkanDevice))); return own; } }
     }
 
-    /// <summary>What a skinner is created with.</summary>
+    /// <summary>The settings of a new skinner.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct AetherSkinnerConfig
     {
+        /// <summary>The size of this struct in bytes, as its `_default` call sets it.</summary>
         public uint StructSize;
-        /// <summary>`AETHER_GPU_FORMAT_` flags. None by default.</summary>
+        /// <summary>The vertex format to write, as `AETHER_GPU_FORMAT_` flags. Default: none.</summary>
         public AetherGpuFormat Format;
-        /// <summary>Vertices in a batch: 4,096. Larger meshes are split.</summary>
+        /// <summary>The most vertices in one batch of the shader's work, at least 128. A larger mesh is split. Default: 4,096.</summary>
         public uint BatchVertices;
-        /// <summary>The most bytes that the host's device can bind, from 1 MiB: 128 MiB. A Vulkan device's own is used if it is less.</summary>
+        /// <summary>The most bytes that the host's device can bind at once, at least 1 MiB. A Vulkan device's own limit is used if it is lower. Default: 128 MiB.</summary>
         public uint MaxBindingBytes;
-        /// <summary>The device that the library dispatches on. Null, the default, if the host dispatches.</summary>
+        /// <summary>The device for the library to dispatch on, or null if the host makes the dispatches. Default: null.</summary>
         public AetherVulkanDevice* Vulkan;
-        /// <summary>1 if a target that is wrong or passes a limit is only left out, and `aether_skinner_get_failures` names it. With 0, the default, it fails the whole call.</summary>
+        /// <summary>With 1, a target that is wrong or exceeds a limit is left out, and `aether_skinner_get_failures` lists it. With 0, it fails the whole call. Default: 0.</summary>
         public uint SkipFailedTargets;
-        /// <summary>Must be 0.</summary>
+        /// <summary>Must be 0. Default: 0.</summary>
         public uint Reserved;
         /// <summary>The defaults. Start from these, and never from <c>new</c>.</summary>
         public static AetherSkinnerConfig Default { get { AetherSkinnerConfig own; AetherException.Check(AetherNative.aether_skinner_config_default(&own, (nuint)sizeof(AetherSkinnerConfig))); return own; } }
     }
 
-    /// <summary>One tier of one avatar, and where its vertices go. Offsets are bytes, and multiples of 16.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct AetherGpuTarget
-    {
-        public uint StructSize;
-        /// <summary>`AETHER_TIER_FULL_MESH`, the default, or `AETHER_TIER_SIMPLIFIED`.</summary>
-        public AetherTier Tier;
-        public AetherAvatarId Avatar;
-        /// <summary>If the host dispatches, any number by which it knows the buffer. Otherwise a `VkBuffer` with storage usage.</summary>
-        public ulong OutputBuffer;
-        public ulong OutputOffset;
-        /// <summary>Where the host has put `aether_model_get_gpu_mesh` of that tier. Unused if the library dispatches.</summary>
-        public ulong MeshBuffer;
-        public ulong MeshOffset;
-        /// <summary>The bytes that there are from `output_offset` on: at least `AetherGpuLayout`'s size.</summary>
-        public uint OutputSize;
-        /// <summary>1 if that memory may no longer hold what the last call had written there.</summary>
-        public uint Force;
-        /// <summary>The defaults. Start from these, and never from <c>new</c>.</summary>
-        public static AetherGpuTarget Default { get { AetherGpuTarget own; AetherException.Check(AetherNative.aether_gpu_target_default(&own, (nuint)sizeof(AetherGpuTarget))); return own; } }
-    }
-
-    /// <summary>It skins snapshots into the host's GPU buffers. One thread may use it at a time.</summary>
+    /// <summary>A handle to a skinner, which skins the avatars of a snapshot into the host's GPU buffers.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct AetherSkinnerId
     {
@@ -1830,152 +2010,200 @@ namespace Aether
         public ulong Id;
     }
 
-    /// <summary>A target that the last plan or submit could not take. Its output was not written.</summary>
+    /// <summary>A request to skin one tier of one avatar, and where its vertices go.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct AetherGpuTarget
+    {
+        /// <summary>The size of this struct in bytes, as its `_default` call sets it.</summary>
+        public uint StructSize;
+        /// <summary>`AETHER_TIER_FULL_MESH` or `AETHER_TIER_SIMPLIFIED`. Default: the full mesh.</summary>
+        public AetherTier Tier;
+        /// <summary>The avatar, which must be in the snapshot. Default: null.</summary>
+        public AetherAvatarId Avatar;
+        /// <summary>The buffer for the vertices. If the host makes the dispatches, any number by which it knows the buffer. Otherwise a `VkBuffer` with storage usage. Default: 0.</summary>
+        public ulong OutputBuffer;
+        /// <summary>Where the vertices start in that buffer, in bytes: a multiple of 16. Default: 0.</summary>
+        public ulong OutputOffset;
+        /// <summary>The host's number for the buffer that holds `aether_model_get_gpu_mesh` of this tier. Unused if the library makes the dispatches. Default: 0.</summary>
+        public ulong MeshBuffer;
+        /// <summary>Where the mesh starts in that buffer, in bytes: a multiple of 16. Default: 0.</summary>
+        public ulong MeshOffset;
+        /// <summary>The bytes available from `output_offset` on: at least the `size` of the mesh's `AetherGpuLayout`. Default: 0.</summary>
+        public uint OutputSize;
+        /// <summary>1 to skin the avatar even if it is unchanged, because the output may no longer hold what the last call wrote there. Default: 0.</summary>
+        public uint Force;
+        /// <summary>The defaults. Start from these, and never from <c>new</c>.</summary>
+        public static AetherGpuTarget Default { get { AetherGpuTarget own; AetherException.Check(AetherNative.aether_gpu_target_default(&own, (nuint)sizeof(AetherGpuTarget))); return own; } }
+    }
+
+    /// <summary>A target that the last plan or submit could not skin. Its output was not written.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct AetherGpuFailure
     {
+        /// <summary>The bytes of this struct that the library wrote.</summary>
         public uint StructSize;
-        /// <summary>Its index among the call's targets.</summary>
+        /// <summary>The target's index among that call's targets.</summary>
         public uint Target;
-        /// <summary>An `AetherStatus`. After `AETHER_STATUS_LIMIT_EXCEEDED` or `AETHER_STATUS_GPU`, skin the target with `aether_snapshot_skin`. Any other means that the target itself is wrong.</summary>
+        /// <summary>An `AetherStatus`. After `AETHER_STATUS_LIMIT_EXCEEDED` or `AETHER_STATUS_GPU`, skin the target with `aether_snapshot_skin`. Any other status means that the target itself is wrong.</summary>
         public int Status;
         private fixed byte message[256];
-        /// <summary>A sentence for a log.</summary>
+        /// <summary>The cause, as a sentence for a log.</summary>
         public string Message => Utf8.Decode(MemoryMarshal.CreateSpan(ref message[0], 256));
     }
 
-    /// <summary>An avatar after an update.</summary>
+    /// <summary>An avatar's position, level of detail and bounds after an update.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct AetherAvatarState
     {
+        /// <summary>How many bytes of this struct the library wrote.</summary>
         public uint StructSize;
-        /// <summary>Where its root is in the world.</summary>
+        /// <summary>The root's pose in the world.</summary>
         public AetherPose Root;
         /// <summary>The `AETHER_TIER_` that is showing, or fading in.</summary>
         public AetherTier Tier;
-        /// <summary>The tier that is fading out. The same as `tier` once the fade is over.</summary>
+        /// <summary>The tier that is fading out. It equals `tier` once the fade is over.</summary>
         public AetherTier PreviousTier;
-        /// <summary>The weight of `tier`, from 0 to 1.</summary>
+        /// <summary>The weight of `tier` in the fade, from 0 to 1.</summary>
         public float TierBlend;
-        /// <summary>The `AETHER_PERMUTATION_` of the shader for each of those two.</summary>
+        /// <summary>The `AETHER_PERMUTATION_` bits of the shader that draws `tier`.</summary>
         public AetherPermutation Permutation;
+        /// <summary>The permutation of the shader that draws `previous_tier`.</summary>
         public AetherPermutation PreviousPermutation;
-        /// <summary>0 if it was marked unseen. It is then not skinned, and none of its tiers shows.</summary>
+        /// <summary>0 if `aether_world_set_seen` marked the avatar unseen, and otherwise 1. An unseen avatar is not skinned, and none of its tiers shows.</summary>
         public uint Seen;
-        /// <summary>0 for a billboard, a dot or an unseen avatar, which has no bones, palette or weights.</summary>
+        /// <summary>1 if the avatar has bones, a palette and weights. 0 for a billboard, a dot, or an unseen avatar whose tier is not pinned.</summary>
         public uint Posed;
-        /// <summary>A box around it, relative to the root.</summary>
+        /// <summary>The minimum corner of a box around the avatar, relative to the root, in world units.</summary>
         public AetherFloat3 BoundsMin;
+        /// <summary>The maximum corner of that box.</summary>
         public AetherFloat3 BoundsMax;
-        /// <summary>The calls of `aether_avatar_set_model` before this update, which tell a render thread which model it has.</summary>
+        /// <summary>How many times `aether_avatar_set_model` had changed the model before this update. It tells a render thread which model the results are for.</summary>
         public uint ModelSwaps;
     }
 
-    /// <summary>The centres of two ends, and a radius. It is a sphere where the ends meet.</summary>
+    /// <summary>A capsule in the world. It is a sphere if its two ends are the same point.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct AetherCapsule
     {
+        /// <summary>The centre of one end.</summary>
         public AetherFloat3 Start;
+        /// <summary>The centre of the other end.</summary>
         public AetherFloat3 End;
+        /// <summary>The radius in world units, 0 or more.</summary>
         public float Radius;
     }
 
-    /// <summary>One of an avatar's shapes, in the world.</summary>
+    /// <summary>One of an avatar's volumes, in the world.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct AetherVolume
     {
+        /// <summary>How many bytes of this struct the library wrote.</summary>
         public uint StructSize;
-        /// <summary>The `AETHER_SHAPE_` that the capsule's numbers describe.</summary>
+        /// <summary>The `AETHER_SHAPE_` that says how to read `capsule`.</summary>
         public AetherVolumeShape Shape;
+        /// <summary>The volume's position and size.</summary>
         public AetherCapsule Capsule;
-        /// <summary>The bone that it moves with, or `AETHER_NONE` for one that stands for a whole body.</summary>
+        /// <summary>The index of the bone that the volume moves with, or `AETHER_NONE` if it stands for the whole body.</summary>
         public uint Bone;
-        /// <summary>For a spring joint, the top bone of the strand that it belongs to. Else `AETHER_NONE`.</summary>
-        public uint Chain;
+        /// <summary>For a spring joint, the index of the top bone of its strand. Otherwise `AETHER_NONE`.</summary>
+        public uint ChainRoot;
     }
 
-    /// <summary>A pointer, a shot or a fingertip, in the world.</summary>
+    /// <summary>A ray or a swept sphere in the world, such as a pointer, a shot or a fingertip.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct AetherRay
     {
+        /// <summary>The size of this struct in bytes. Default: the `size` given to `aether_ray_default`.</summary>
         public uint StructSize;
-        /// <summary>The `AETHER_VOLUME_` that it meets: the hit volumes by default. It passes through planes and hollow colliders.</summary>
-        public AetherVolumeKind Kind;
-        /// <summary>An avatar that it passes through, such as the one who points, or null.</summary>
+        /// <summary>The `AETHER_VOLUME_` to test against. The ray passes through planes and hollow capsules. Default: hit volumes.</summary>
+        public AetherVolumeKind VolumeKind;
+        /// <summary>An avatar that the ray passes through, such as the one who points. A handle that is not in the snapshot counts as null. Default: null.</summary>
         public AetherAvatarId Ignored;
+        /// <summary>Where the ray starts. Default: (0, 0, 0).</summary>
         public AetherFloat3 Origin;
-        /// <summary>Of any length but 0.</summary>
+        /// <summary>The ray's direction, of any length but 0. Default: (0, 0, 1).</summary>
         public AetherFloat3 Direction;
-        /// <summary>How far it goes: by default, for ever. With 0 it only tests what its origin touches.</summary>
+        /// <summary>The ray's length in world units, 0 or more. With 0, it tests only what its origin touches. Default: no limit.</summary>
         public float MaxDistance;
-        /// <summary>Of a ball that is swept along it: 0 by default.</summary>
+        /// <summary>The radius of a sphere that is swept along the ray, in world units, 0 or more. Default: 0.</summary>
         public float Radius;
         /// <summary>The defaults. Start from these, and never from <c>new</c>.</summary>
         public static AetherRay Default { get { AetherRay own; AetherException.Check(AetherNative.aether_ray_default(&own, (nuint)sizeof(AetherRay))); return own; } }
     }
 
-    /// <summary>The first volume that a ray meets.</summary>
+    /// <summary>The first volume that a ray hits.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct AetherRayHit
     {
+        /// <summary>How many bytes of this struct the library wrote.</summary>
         public uint StructSize;
-        /// <summary>As the volume's.</summary>
+        /// <summary>The index of the volume's bone. `AETHER_NONE` for a miss, or a volume that stands for the whole body.</summary>
         public uint Bone;
-        /// <summary>Null if it meets none.</summary>
+        /// <summary>The avatar that was hit. Null for a miss.</summary>
         public AetherAvatarId Avatar;
-        /// <summary>From the ray's origin. It is 0 if that is inside the volume.</summary>
+        /// <summary>The distance from the ray's origin, in world units. It is 0 if the origin is inside the volume, and for a miss.</summary>
         public float Distance;
-        /// <summary>The point of the ray at that distance.</summary>
+        /// <summary>The point of the ray at that distance, in the world.</summary>
         public AetherFloat3 Position;
     }
 
-    /// <summary>A spring bone that is being pulled.</summary>
+    /// <summary>A pull on a spring bone.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct AetherGrab
     {
+        /// <summary>The size of this struct in bytes. Default: the `size` given to `aether_grab_default`.</summary>
         public uint StructSize;
-        /// <summary>A bone that swings. Its far end is what is held.</summary>
+        /// <summary>The index of a bone that is a spring joint. The grab holds its tail. Default: 0.</summary>
         public uint Bone;
-        /// <summary>Where to pull that.</summary>
+        /// <summary>Where to pull the tail, in world units. Default: (0, 0, 0).</summary>
         public AetherFloat3 Position;
-        /// <summary>The `AETHER_ANCHOR_` that the position is relative to: the world by default.</summary>
+        /// <summary>The `AETHER_ANCHOR_` that `position` is relative to. Default: the world.</summary>
         public AetherAnchor Anchor;
-        /// <summary>Its number, if that is a vehicle.</summary>
+        /// <summary>The vehicle's number, if the anchor is a vehicle. Default: 0.</summary>
         public uint Vehicle;
         /// <summary>The defaults. Start from these, and never from <c>new</c>.</summary>
         public static AetherGrab Default { get { AetherGrab own; AetherException.Check(AetherNative.aether_grab_default(&own, (nuint)sizeof(AetherGrab))); return own; } }
     }
 
-    /// <summary>Where the first vertex's floats go in a host's buffer, and how far on the next vertex's go, in bytes. A stride of 0 leaves an attribute out. It is then not computed. Other bytes are left as they are. The default is `AetherSkinnedVertex`'s.</summary>
+    /// <summary>Where skinned vertices go in a host's buffer. An offset is the bytes from the start of the buffer to the first vertex's attribute, and a stride the bytes from one vertex's to the next. Neither needs any alignment.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct AetherVertexLayout
     {
+        /// <summary>The size of this struct in bytes, as its `_default` call sets it.</summary>
         public uint StructSize;
+        /// <summary>The offset of the positions, each three floats. Default: 0.</summary>
         public uint PositionOffset;
+        /// <summary>The stride of the positions. Default: 40.</summary>
         public uint PositionStride;
+        /// <summary>The offset of the normals, each three floats unless packed. Default: 12.</summary>
         public uint NormalOffset;
+        /// <summary>The stride of the normals. Default: 40.</summary>
         public uint NormalStride;
+        /// <summary>The offset of the tangents, each four floats unless packed. Default: 24.</summary>
         public uint TangentOffset;
+        /// <summary>The stride of the tangents. Default: 40.</summary>
         public uint TangentStride;
-        /// <summary>1 for normals and tangents of four signed normalised bytes each, the bitangent's sign last in both. 0 by default.</summary>
+        /// <summary>1 to write each normal and tangent as `R8G8B8A8_SNORM`, with the bitangent's sign last in both. Default: 0.</summary>
         public uint Packed;
         /// <summary>The defaults. Start from these, and never from <c>new</c>.</summary>
         public static AetherVertexLayout Default { get { AetherVertexLayout own; AetherException.Check(AetherNative.aether_vertex_layout_default(&own, (nuint)sizeof(AetherVertexLayout))); return own; } }
     }
 
-    /// <summary>A mesh to skin, and where to.</summary>
+    /// <summary>A request to `aether_world_skin` to skin one tier of one avatar, and where its vertices go.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct AetherCpuTarget
     {
+        /// <summary>An avatar of that world.</summary>
         public AetherAvatarId Avatar;
         /// <summary>`AETHER_TIER_FULL_MESH` or `AETHER_TIER_SIMPLIFIED`.</summary>
         public AetherTier Tier;
-        /// <summary>Bytes.</summary>
+        /// <summary>The size of `out` in bytes.</summary>
         public uint Capacity;
+        /// <summary>The buffer for the vertices.</summary>
         public void* Out;
     }
 
-    /// <summary>One speaker's audio, which any number of avatars in any worlds can follow.</summary>
+    /// <summary>A handle to one speaker's audio, which any number of avatars in any worlds can follow.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct AetherVoiceId
     {
@@ -1983,93 +2211,99 @@ namespace Aether
         public ulong Id;
     }
 
-    /// <summary>What a voice hears, as of the end of the last chunk.</summary>
+    /// <summary>How loud a voice is and whether it is speaking, as of the end of the last chunk that was pushed.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct AetherVoiceActivity
     {
+        /// <summary>How many bytes of this struct the library wrote.</summary>
         public uint StructSize;
-        /// <summary>The root-mean-square of any sound, after the gain, with 1 as full scale. It rises at once and falls as a meter does.</summary>
+        /// <summary>The root mean square of any sound, after the gain, with 1 as full scale. It rises at once, and falls by about 9 dB in 0.1 seconds.</summary>
         public float Level;
-        /// <summary>1 if that is speech or song. It stays so for 0.3 s after a word.</summary>
+        /// <summary>1 if the sound is speech or song, and otherwise 0. It stays 1 for 0.3 seconds after a word.</summary>
         public uint IsSpeaking;
     }
 
-    /// <summary>What a world is created with.</summary>
+    /// <summary>The settings of a new world.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct AetherWorldConfig
     {
+        /// <summary>The size of this struct in bytes. Default: the `size` given to `aether_world_config_default`.</summary>
         public uint StructSize;
-        /// <summary>An `AETHER_SPACE_`. Models must be loaded in the same one.</summary>
+        /// <summary>The `AETHER_SPACE_` of all inputs and results. Models must be loaded in the same one. Default: glTF's.</summary>
         public AetherSpace Space;
-        /// <summary>The `AETHER_BACKEND_` to try. The CPU by default.</summary>
+        /// <summary>The `AETHER_BACKEND_` to try. Default: the CPU.</summary>
         public AetherBackend Backend;
-        /// <summary>An `AETHER_SKINNING_`. Linear by default.</summary>
+        /// <summary>The `AETHER_SKINNING_` method, on either back end. Default: linear.</summary>
         public AetherSkinning SkinningMethod;
-        /// <summary>Vertices in a GPU workgroup: 16, 32, 64, 128 (the default) or 256.</summary>
+        /// <summary>Vertices in a GPU workgroup: 16, 32, 64, 128 or 256. Default: 128.</summary>
         public uint WorkgroupSize;
-        /// <summary>Models with more joints than this are refused: 4,096.</summary>
+        /// <summary>The most joints that a model may have to enter the world. Default: 4,096.</summary>
         public uint MaxJoints;
-        /// <summary>Vertices in a GPU batch: 4,096. Larger meshes are split.</summary>
+        /// <summary>The most vertices in a GPU batch, at least `workgroup_size`. Larger meshes are split. Default: 4,096.</summary>
         public uint BatchVertices;
-        /// <summary>Models rated below this `AETHER_RATING_` are refused. C by default.</summary>
+        /// <summary>The lowest `AETHER_RATING_` with which a model may enter the world. Default: C.</summary>
         public AetherRating MinimumRating;
-        /// <summary>The most morphs that are active on one avatar. No limit by default.</summary>
+        /// <summary>The most morphs that are active on one avatar. The largest weights are kept. Default: no limit.</summary>
         public uint MaxActiveMorphs;
-        /// <summary>Seconds in which the mouth follows a change of visemes: 0.05.</summary>
+        /// <summary>Seconds in which the mouth covers 95% of a change of visemes, 0 or more. Default: 0.05.</summary>
         public float VisemeSmoothing;
-        /// <summary>The most avatars at full detail, and vertices of full and simplified meshes. Those that look smallest lose detail first. No limit by default.</summary>
+        /// <summary>The most avatars at full detail. Those that look smallest lose detail first. Default: no limit.</summary>
         public uint MaxFullAvatars;
+        /// <summary>The most vertices in all the full and simplified meshes that show. The avatars that look smallest lose detail first. Default: no limit.</summary>
         public uint MaxSkinnedVertices;
-        /// <summary>The threads that update it, from 1, the default, to 64. The calling thread is one, and a pool has the others.</summary>
+        /// <summary>How many threads run an update, from 1 to 64. The calling thread is one, and the world starts a pool with the others. Default: 1.</summary>
         public uint Threads;
-        /// <summary>Must be 0.</summary>
+        /// <summary>Must be 0. Default: 0.</summary>
         public uint Reserved;
-        /// <summary>Null for the default.</summary>
+        /// <summary>The distances at which avatars lose detail, or null for the default distances. Default: null.</summary>
         public AetherLodConfig* Lod;
-        /// <summary>Null for the default.</summary>
+        /// <summary>The limits by which models are rated on entry, or null for the default limits. Default: null.</summary>
         public AetherBudget* Budget;
-        /// <summary>Metres in every space. An avatar whose eyes would be higher is shrunk, whatever its model, its calibration or its sender's packets say. No limit by default.</summary>
+        /// <summary>The greatest eye height, above 0, in metres in every space. A taller avatar is shrunk, whether its model, its calibration or its sender's packets made it so. Default: no limit.</summary>
         public float MaxEyeHeight;
-        /// <summary>Must be 0.</summary>
+        /// <summary>Must be 0. Default: 0.</summary>
         public uint Reserved2;
         /// <summary>The defaults. Start from these, and never from <c>new</c>.</summary>
         public static AetherWorldConfig Default { get { AetherWorldConfig own; AetherException.Check(AetherNative.aether_world_config_default(&own, (nuint)sizeof(AetherWorldConfig))); return own; } }
     }
 
-    /// <summary>What a world runs on.</summary>
+    /// <summary>The back end and the GPU that a world runs on.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct AetherWorldInfo
     {
+        /// <summary>How many bytes of this struct the library wrote.</summary>
         public uint StructSize;
         /// <summary>The `AETHER_BACKEND_` in use, which is the CPU once the GPU has failed.</summary>
         public AetherBackend Backend;
         private fixed byte adapter[128];
-        /// <summary>The GPU's name and API, or empty.</summary>
+        /// <summary>The GPU's name and API, or empty if the world has no GPU.</summary>
         public string Adapter => Utf8.Decode(MemoryMarshal.CreateSpan(ref adapter[0], 128));
     }
 
-    /// <summary>Something that went wrong without stopping the world.</summary>
+    /// <summary>Something that went wrong in a world without failing a call.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct AetherWarning
     {
+        /// <summary>How many bytes of this struct the library wrote.</summary>
         public uint StructSize;
-        /// <summary>An `AETHER_WARNING_`. Later releases may add kinds.</summary>
+        /// <summary>The `AETHER_WARNING_` that says what happened. Later releases may add kinds.</summary>
         public AetherWarningKind Kind;
-        /// <summary>The avatar concerned. Null if there is none, or it has been destroyed.</summary>
+        /// <summary>The avatar concerned. Null if the warning is about no avatar, or the avatar has been destroyed.</summary>
         public AetherAvatarId Avatar;
         private fixed byte message[256];
         /// <summary>A sentence for a log.</summary>
         public string Message => Utf8.Decode(MemoryMarshal.CreateSpan(ref message[0], 256));
     }
 
-    /// <summary>A vertex in the default layout, relative to the avatar's root.</summary>
+    /// <summary>A skinned vertex in the default layout.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct AetherSkinnedVertex
     {
+        /// <summary>In world units, relative to the avatar's root.</summary>
         public AetherFloat3 Position;
         /// <summary>Of unit length, or zero where the surface has collapsed.</summary>
         public AetherFloat3 Normal;
-        /// <summary>The same. The bitangent is cross(normal, tangent.xyz) * tangent.w.</summary>
+        /// <summary>Its xyz are of unit length, or zero as the normal is. The bitangent is cross(normal, tangent.xyz) * tangent.w.</summary>
         public AetherFloat4 Tangent;
     }
 
@@ -2081,15 +2315,15 @@ namespace Aether
 #else
         private const string Library = "aether_avatar";
 #endif
-        /// <summary>Bytes that hold any message.</summary>
+        /// <summary>The size in bytes of a buffer that holds any message from `aether_error_message`, with its NUL.</summary>
         public const int MessageCapacity = 1024;
-        /// <summary>An index that names nothing.</summary>
+        /// <summary>The index that means "none".</summary>
         public const uint None = 4294967295;
-        /// <summary>The version of this header. It rises with each release that adds to it, and nothing is ever taken away.</summary>
+        /// <summary>The version of this header. It rises with each release that adds to the header, and no release removes anything.</summary>
         public const int AbiVersion = 2;
-        /// <summary>Pixels along each side of an atlas.</summary>
+        /// <summary>The width and the height of a billboard atlas, in pixels.</summary>
         public const int AtlasSize = 512;
-        /// <summary>No packet is longer.</summary>
+        /// <summary>The bytes that hold any packet.</summary>
         public const int PacketCapacity = 256;
         /// <summary>The bytes of one material's constants. It is a multiple of every device's alignment for uniform buffers.</summary>
         public const int MaterialConstantsSize = 512;
@@ -2098,431 +2332,431 @@ namespace Aether
         /// <summary>The most colliders that a world takes from the host.</summary>
         public const int MaxColliders = 256;
 
-        /// <summary>Copies out the cause of this thread's last failure. It is empty if there was none. This call never changes it.</summary>
+        /// <summary>Copies out the cause of this thread's last failure, or empty text if there was none. Neither a successful call nor this one changes the message.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_error_message(byte* @out, nuint capacity, nuint* size);
 
-        /// <summary>Returns the library's `AETHER_ABI_VERSION`. It serves any program whose header's is no greater.</summary>
+        /// <summary>Returns the `AETHER_ABI_VERSION` that the library was built with. The library serves a program if this is at least the version of the program's header.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern uint aether_abi_version();
 
-        /// <summary>Fills in the defaults.</summary>
+        /// <summary>Fills `out`, of `size` bytes, with the defaults of `AetherSeat`.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_seat_default(AetherSeat* @out, nuint size);
 
-        /// <summary>Seats a humanoid, or with null stands it up. The seat holds the hips and the feet, and trackers keep the head and the hands. The play space moves until the user's head is where the seated avatar's is, whether they really sit or stand, so move the camera by the viewpoint's `seat_offset`. Setting a seat again moves it at once.</summary>
+        /// <summary>Seats a humanoid, or stands it up. The seat holds the hips and the feet, while trackers keep the head and the hands. The play space moves until the user's head is at the seated avatar's, whether the user really sits or stands, so move the camera by `AetherViewpoint.seat_offset`. Setting a seat while seated moves the body at once.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_avatar_set_seat(AetherAvatarId avatar, AetherSeat* seat);
 
-        /// <summary>Fills in the defaults.</summary>
+        /// <summary>Fills `out`, of `size` bytes, with the defaults of `AetherTarget`.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_target_default(AetherTarget* @out, nuint size);
 
-        /// <summary>Sets one `AETHER_TARGET_` of a humanoid, over trackers, animation and emotes alike. Null lets go. No bone stretches, and calibration does not apply. Setting a target again moves it at once.</summary>
+        /// <summary>Sets or clears an IK target of a humanoid. A target wins over trackers, animation and emotes. No bone stretches, and calibration does not apply. Setting an active target again moves it at once, so set it each frame to follow a prop.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_avatar_set_target(AetherAvatarId avatar, uint kind, AetherTarget* target);
 
-        /// <summary>Names a moving frame, such as a car, a lift or a prop, and sets its pose in the world. Null forgets it. The number is the host's own, any but `AETHER_NONE`, and must mean the same in every world that exchanges packets.</summary>
+        /// <summary>Adds, moves or removes a vehicle, such as a car, a lift or a prop.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_world_set_vehicle(AetherWorldId world, uint vehicle, AetherPose* pose);
 
-        /// <summary>Has a vehicle carry the avatar, or with `AETHER_NONE`, no longer. The avatar stays where it is in the world. While it rides, its root is set relative to the vehicle, and its packets are relative to it too. It is refused for a vehicle that has not been set, and for an avatar that plays packets.</summary>
+        /// <summary>Makes the avatar board or leave a vehicle, without moving it in the world. While it rides, the vehicle carries it, and both the roots that the host sets and the avatar's packets are relative to the vehicle.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_avatar_ride(AetherAvatarId avatar, uint vehicle);
 
-        /// <summary>Gives a number that changes whenever a mesh, a morph or an expression of the avatar does, or its model: when to send an appearance. It is never 0.</summary>
+        /// <summary>Gives a number that changes whenever the avatar's model, shown meshes, morph weights or expression weights do. Send a new appearance when it changes.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_avatar_get_appearance_revision(AetherAvatarId avatar, ulong* @out);
 
-        /// <summary>Gives the avatar's meshes, morphs and expressions as a message for its copies. It takes 20 bytes, and 6 for each that is not as the model has it. With a null `out`, only the size is written. Send it reliably, when it changes and to whoever joins.</summary>
+        /// <summary>Writes the avatar's appearance as a message. It takes 20 bytes, and 6 more for each mesh, morph and expression that differs from the model's default.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_avatar_write_appearance(AetherAvatarId avatar, void* @out, nuint capacity, nuint* size);
 
-        /// <summary>Sets all the avatar's meshes, morphs and expressions from such a message, by their names, and again after a change of model. One that is older than the last is ignored. Garbage is `AETHER_STATUS_INVALID_DATA`, and changes nothing.</summary>
+        /// <summary>Sets all of the avatar's meshes, morphs and expressions from an appearance, matching them by name. The appearance is applied again after a change of model. A message that is older than the last one received is ignored.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_avatar_receive_appearance(AetherAvatarId avatar, void* bytes, nuint byte_count);
 
-        /// <summary>Adds an avatar at the origin, at rest. Snapshots have it from the next update on. It keeps the model alive. A model rated below the world's minimum is `AETHER_STATUS_BLOCKED`.</summary>
+        /// <summary>Adds an avatar to a world, at the origin and in its rest pose. Snapshots have it from the next update on.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_avatar_create(AetherWorldId world, AetherModelId model, AetherAvatarId* @out);
 
-        /// <summary>Removes an avatar. Its handle is stale at once, except in snapshots of earlier updates.</summary>
+        /// <summary>Removes an avatar from its world. Its handle is stale at once, except in snapshots of earlier updates.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_avatar_destroy(AetherAvatarId avatar);
 
-        /// <summary>Changes the model that an avatar wears, if the world admits it. The avatar keeps its root, trackers, calibration and voice, and the expressions and the clip that the new model can show. Its meshes are all on, and its morphs at their defaults. Snapshots and vertices show it from its next update on, whole or late, with `model_swaps` one higher.</summary>
+        /// <summary>Changes an avatar's model. The avatar keeps its root, trackers, calibration and voice, and the expressions and the clip that the new model can show. All its meshes are shown and its morphs return to their defaults, unless it has received an appearance, which is applied again. Snapshots and vertices show the change from the avatar's next update or late update on, with `AetherAvatarState.model_swaps` one higher.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_avatar_set_model(AetherAvatarId avatar, AetherModelId model);
 
-        /// <summary>Places the avatar's root in the world, or in the vehicle that it rides. The root is the origin of the play space, on the floor. The whole body is carried along, as by a teleport or a moving platform.</summary>
+        /// <summary>Places the avatar's root. The whole body is carried along, as by a teleport or a moving platform. To make the avatar walk there, use `aether_avatar_move_root`.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_avatar_set_root(AetherAvatarId avatar, AetherPose* root);
 
-        /// <summary>Replaces the trackers that drive the avatar from the next update on. A tracker that goes fades out within a second, but the head stays where it was. One that is NaN or has a zero rotation counts as absent, with one warning.</summary>
+        /// <summary>Replaces the trackers that drive the avatar's body. A tracker that is no longer present fades out within a second, except that the head stays where it was.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_avatar_set_tracking(AetherAvatarId avatar, AetherTrackingFrame* frame);
 
-        /// <summary>Sets the visemes that the mouth moves toward while it has no voice.</summary>
+        /// <summary>Sets the visemes that the mouth moves toward while the avatar has no voice.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_avatar_set_visemes(AetherAvatarId avatar, AetherVisemes* visemes);
 
-        /// <summary>Sets the weight of one of the model's expressions, clamped to 0 to 1.</summary>
+        /// <summary>Sets the weight of an expression.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_avatar_set_expression(AetherAvatarId avatar, uint expression, float weight);
 
-        /// <summary>Sets the weight of one of the model's morphs, within -100 to 100, in place of its default. Expressions and visemes add to it, and a clip that animates it replaces it.</summary>
+        /// <summary>Sets the weight of a morph, in place of the model's default. Expressions and visemes add to the weight, and a clip that animates the morph replaces it.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_avatar_set_morph(AetherAvatarId avatar, uint morph, float weight);
 
-        /// <summary>Switches one of the model's meshes off with 0, or on. One that is off is not skinned, so do not draw its submeshes.</summary>
+        /// <summary>Shows or hides a mesh. A hidden mesh is not skinned, so do not draw its submeshes.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_avatar_set_mesh_shown(AetherAvatarId avatar, uint mesh, uint shown);
 
-        /// <summary>Holds the avatar at an `AETHER_TIER_`, whatever its distance and the crowd's budget. `AETHER_NONE` lets go.</summary>
+        /// <summary>Holds the avatar at one tier, whatever its distance and the crowd's budget.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_avatar_pin_tier(AetherAvatarId avatar, uint tier);
 
-        /// <summary>Gives a bone as last solved, relative to the root. Use it for an attachment, or between solve and finish.</summary>
+        /// <summary>Gives one bone as it was last solved: for an attachment, or between `aether_world_solve` and `aether_world_finish`. Billboards, dots and unseen avatars are not solved.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_avatar_get_bone(AetherAvatarId avatar, uint bone, AetherTransform* @out);
 
-        /// <summary>Moves a bone, with all below it, to a transform relative to the root, for this frame: a grip or a ragdoll. Call it between solve and finish, parents before children.</summary>
+        /// <summary>Moves a bone and its descendants for this frame only, as for a grip or a ragdoll. Call it between `aether_world_solve` and `aether_world_finish`, for parents before their children. It has no effect on an avatar that is not posed.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_avatar_override_bone(AetherAvatarId avatar, uint bone, AetherTransform* transform);
 
-        /// <summary>Poses one avatar again with its newest inputs, after an update and just before rendering. No time passes, its overridden bones are lost, and the next update gives what it would have without this call. It publishes a new snapshot. It is refused between solve and finish, and before the avatar's first update.</summary>
+        /// <summary>Poses one avatar again from its newest inputs, and publishes a new snapshot. Call it for the local player just before rendering, to cut latency. No time passes, overridden bones are lost, and the next update gives what it would have given without this call.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_avatar_update_late(AetherAvatarId avatar);
 
-        /// <summary>Fills in the defaults.</summary>
+        /// <summary>Fills `out`, of `size` bytes, with the defaults of `AetherBehavior`.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_behavior_default(AetherBehavior* @out, nuint size);
 
-        /// <summary>Changes what an avatar does by itself.</summary>
+        /// <summary>Sets what the avatar does by itself.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_avatar_set_behavior(AetherAvatarId avatar, AetherBehavior* behavior);
 
-        /// <summary>Fills in the defaults.</summary>
+        /// <summary>Fills `out`, of `size` bytes, with the defaults of `AetherBodyConfig`.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_body_config_default(AetherBodyConfig* @out, nuint size);
 
-        /// <summary>Changes how the body follows its trackers.</summary>
+        /// <summary>Sets how the avatar's body follows its trackers.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_avatar_set_body_config(AetherAvatarId avatar, AetherBodyConfig* config);
 
-        /// <summary>Limits `count` joints of the trunk and limbs, in place of any earlier limits and of the built-in ones on those joints. Angles are from the T-pose, and a limit wins over reach.</summary>
+        /// <summary>Sets angle limits on joints of the trunk and limbs. They replace all the limits that were set before, and the built-in limits of those joints. A limit wins over reaching a tracker. The limits carry over to later models.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_avatar_set_joint_constraints(AetherAvatarId avatar, AetherJointConstraint* constraints, nuint count);
 
-        /// <summary>Lets go of trackers and fingers at once. The avatar returns to its animation, or to rest.</summary>
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern AetherStatus aether_avatar_clear_tracking(AetherAvatarId avatar);
-
-        /// <summary>As `aether_avatar_set_root`, but the avatar walks there: its feet stay on the ground and step. For stick locomotion.</summary>
+        /// <summary>Moves the avatar's root as a walk, for stick locomotion. Untracked feet stay on the ground and step, where `aether_avatar_set_root` would carry them along. The motion also drives the speed and velocity parameters of the avatar's graph.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_avatar_move_root(AetherAvatarId avatar, AetherPose* root);
 
-        /// <summary>Sets the ground under each foot. Both may be the same. At first it is level, at the root's height.</summary>
+        /// <summary>Sets the ground under each foot, for stairs and slopes. At first the ground is level, at the height of the root.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_avatar_set_ground(AetherAvatarId avatar, AetherGround* left, AetherGround* right);
 
-        /// <summary>Curls the fingers of an `AETHER_SIDE_`: five floats, from the thumb on, with 0 for straight and 1 for a fist.</summary>
+        /// <summary>Curls the fingers of one hand, as from a controller's buttons.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_avatar_set_finger_curls(AetherAvatarId avatar, uint side, float* curls);
 
-        /// <summary>Spreads the fingers of an `AETHER_SIDE_` that curls leave straight: 0, the default, is together and 1 wide apart, as in a V. A hand that has no curls yet is opened. Any thread may call it.</summary>
+        /// <summary>Spreads the fingers of one hand that its curls leave straight. A hand whose fingers have not been set yet is opened. A hand that follows `aether_avatar_set_hand_joints` uses the spread only once curls are set.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_avatar_set_finger_spread(AetherAvatarId avatar, uint side, float spread);
 
-        /// <summary>Poses a hand from OpenXR's 26 joints, in its order: three floats of position each, in the play space. The wrist takes the place of that hand's tracker until curls are set or the hand is lost, which null and NaN both say.</summary>
+        /// <summary>Poses one hand from hand tracking. The wrist joint stands in for that hand's tracker until curls are set or the hand is lost. The fingers of a lost hand keep their shape.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_avatar_set_hand_joints(AetherAvatarId avatar, uint side, float* positions);
 
-        /// <summary>Takes the oldest waiting footstep of an avatar that still exists. The latest 256 are kept.</summary>
+        /// <summary>Drops all of the avatar's trackers and finger inputs at once. The avatar returns to its animation, or to its rest pose.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern AetherStatus aether_avatar_clear_tracking(AetherAvatarId avatar);
+
+        /// <summary>Takes the oldest waiting footstep, skipping those of destroyed avatars. The world keeps the latest 256.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_world_poll_footstep(AetherWorldId world, AetherFootstep* @out, nuint size);
 
-        /// <summary>Calibrates by an `AETHER_CALIBRATION_` from the devices of a user who stands in a T-pose with the feet under the hips, and forgets any earlier calibration. From now on, trackers are those devices. Body trackers may be in any of the frame's other poses, if each keeps its place. A pose that is no T is `AETHER_STATUS_INVALID_ARGUMENT`. `AETHER_CALIBRATION_HEADSET` needs no T-pose, and reads only the headset.</summary>
+        /// <summary>Calibrates the avatar from the devices of a user who holds a T-pose, with the feet under the hips. It replaces any earlier calibration. `AETHER_CALIBRATION_HEADSET` needs no T-pose, and reads only the headset.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_avatar_calibrate(AetherAvatarId avatar, AetherTrackingFrame* frame, uint mode);
 
-        /// <summary>Calibrates with no T-pose, for a user of average build whose headset is this high when they stand. From now on, trackers are the headset and OpenXR's two grip poses.</summary>
+        /// <summary>Calibrates the avatar with no T-pose, for a user of average build. From now on, the trackers are the headset and OpenXR's two grip poses, and body trackers are not followed.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_avatar_calibrate_by_height(AetherAvatarId avatar, float eye_height);
 
-        /// <summary>Gives what the calibration in use found. It is refused if there is none.</summary>
+        /// <summary>Gives what the avatar's calibration measured.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_avatar_get_calibration(AetherAvatarId avatar, AetherCalibrationInfo* @out, nuint size);
 
-        /// <summary>Gives the calibration in use as bytes, which serve any avatar and space, in this or any later release. It is refused if there is none.</summary>
+        /// <summary>Writes the avatar's calibration as about 2 KB of JSON, with no NUL. Any avatar in any space can load it, in this release or a later one.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_avatar_save_calibration(AetherAvatarId avatar, void* @out, nuint capacity, nuint* size);
 
-        /// <summary>Restores a saved calibration. With null and 0 there is none, and trackers are joints again.</summary>
+        /// <summary>Restores a saved calibration, or removes the avatar's calibration.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_avatar_load_calibration(AetherAvatarId avatar, void* bytes, nuint byte_count);
 
-        /// <summary>Resizes the avatar, and the play space with it, so that its eyes are this high when it stands. With 0 it has its user's size once calibrated, and else its own.</summary>
+        /// <summary>Resizes the avatar, and its play space with it. An avatar that plays packets keeps its sender's size.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_avatar_set_eye_height(AetherAvatarId avatar, float height);
 
-        /// <summary>Sets where the headset goes: three floats for a point between the eyes of the model in its T-pose, in the model's own size. With null it is the model's own again, as it is after a change of model. A calibrated avatar is sized and fitted anew. It is refused for a model that is no humanoid, and for a point that is far from the head.</summary>
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern AetherStatus aether_avatar_set_viewpoint(AetherAvatarId avatar, float* position);
-
-        /// <summary>Gives where a humanoid sees from, and how its play space lies in the world. It is refused for other models.</summary>
+        /// <summary>Gives the point that a humanoid sees from, and how its play space lies relative to its root.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_avatar_get_viewpoint(AetherAvatarId avatar, AetherViewpoint* @out, nuint size);
 
-        /// <summary>Gives the clips. A VRMA or BVH file loads as a model that has clips and no meshes.</summary>
+        /// <summary>Sets the point of the model that the headset goes to, until the avatar's model changes. A calibrated avatar is sized and fitted again.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern AetherStatus aether_avatar_set_viewpoint(AetherAvatarId avatar, float* position);
+
+        /// <summary>Gives a model's clips.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_model_get_clips(AetherModelId model, AetherClip* @out, nuint capacity, nuint stride, nuint* count);
 
-        /// <summary>Holds the avatar at `time` in a clip of `source`, which is its own model or any humanoid, loaded in any space. Call it each frame to play the clip. Trackers apply on top, by the weights of `AetherBodyConfig`.</summary>
+        /// <summary>Poses an avatar at one moment of a clip, in place of its graph, pose, packets or other clip. To play the clip, call this each frame with a later time. Trackers apply on top, by the weights of `AetherBodyConfig`.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_avatar_set_clip(AetherAvatarId avatar, AetherModelId source, uint clip, float time);
 
-        /// <summary>Takes the avatar out of its clip, graph, pose or packets.</summary>
+        /// <summary>Stops the clip, graph, pose or packets that animate an avatar. Trackers still apply.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_avatar_clear_animation(AetherAvatarId avatar);
 
-        /// <summary>`aether_avatar_set_root` for `count` avatars of one world. Like every batch, it does all the items that it can, gives each a status unless `statuses` is null, and returns the first failure. If the world or an array is refused, no item is done and no status is written.</summary>
+        /// <summary>Does `aether_avatar_set_root` for many avatars, as a batch.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_world_set_roots(AetherWorldId world, AetherAvatarId* avatars, AetherPose* roots, nuint count, AetherStatus* statuses);
 
-        /// <summary>`aether_avatar_move_root` for `count` avatars of one world, as a batch.</summary>
+        /// <summary>Does `aether_avatar_move_root` for many avatars, as a batch.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_world_move_roots(AetherWorldId world, AetherAvatarId* avatars, AetherPose* roots, nuint count, AetherStatus* statuses);
 
-        /// <summary>Says of `count` avatars, as a batch, whether any camera sees them. One with a 0 keeps its tier and its place, but is not skinned, and unless its tier is pinned, not posed.</summary>
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern AetherStatus aether_world_set_seen(AetherWorldId world, AetherAvatarId* avatars, byte* seen, nuint count, AetherStatus* statuses);
-
-        /// <summary>`aether_avatar_set_tracking` for `count` avatars of one world, as a batch.</summary>
+        /// <summary>Does `aether_avatar_set_tracking` for many avatars, as a batch.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_world_set_tracking(AetherWorldId world, AetherAvatarId* avatars, AetherTrackingFrame* frames, nuint count, nuint stride, AetherStatus* statuses);
 
-        /// <summary>`aether_avatar_set_visemes` for `count` avatars of one world, as a batch.</summary>
+        /// <summary>Does `aether_avatar_set_visemes` for many avatars, as a batch.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_world_set_visemes(AetherWorldId world, AetherAvatarId* avatars, AetherVisemes* visemes, nuint count, AetherStatus* statuses);
 
-        /// <summary>`aether_snapshot_get_palette` for `count` avatars, as a batch, with the palettes end to end in `out`. `starts` is never null, and has room for `count` + 1 numbers: avatar i has the elements from `starts[i]` up to `starts[i + 1]`. One that is not posed, or that fails, has none. A null `out` asks for the starts alone. If the total is over `capacity`, which is `AETHER_STATUS_BUFFER_TOO_SMALL`, `starts` is written and `statuses` is not.</summary>
+        /// <summary>Passes on the host's culling, as a batch. An unseen avatar keeps its tier and its position. It is not skinned, and unless its tier is pinned, it is not posed. At first, every avatar is seen.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern AetherStatus aether_world_set_seen(AetherWorldId world, AetherAvatarId* avatars, byte* seen, nuint count, AetherStatus* statuses);
+
+        /// <summary>Does `aether_snapshot_get_palette` for many avatars, as a batch, and packs the palettes end to end.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_snapshot_get_crowd_palettes(AetherSnapshotId snapshot, AetherAvatarId* avatars, nuint count, AetherMatrix* @out, nuint capacity, nuint* starts, AetherStatus* statuses);
 
-        /// <summary>`aether_snapshot_get_morph_weights` for `count` avatars, laid out as `aether_snapshot_get_crowd_palettes` does.</summary>
+        /// <summary>Does `aether_snapshot_get_morph_weights` for many avatars, as a batch, and packs the weights end to end.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_snapshot_get_crowd_morph_weights(AetherSnapshotId snapshot, AetherAvatarId* avatars, nuint count, float* @out, nuint capacity, nuint* starts, AetherStatus* statuses);
 
-        /// <summary>`aether_snapshot_get_bones` for `count` avatars, laid out as `aether_snapshot_get_crowd_palettes` does.</summary>
+        /// <summary>Does `aether_snapshot_get_bones` for many avatars, as a batch, and packs the bones end to end.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_snapshot_get_crowd_bones(AetherSnapshotId snapshot, AetherAvatarId* avatars, nuint count, uint relative_to, AetherTransform* @out, nuint capacity, nuint* starts, AetherStatus* statuses);
 
-        /// <summary>With 1, each update times its passes. That costs a few clock readings for each posed avatar. At first it is off.</summary>
+        /// <summary>Switches the timing of each update's passes on or off. It costs a few clock readings for each posed avatar.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_world_set_profiling(AetherWorldId world, uint on);
 
-        /// <summary>Gives each pass of the last update, in order. Late updates are not counted. There are none unless profiling is on.</summary>
+        /// <summary>Gives the cost of each pass of the last update, in the order in which they run. Late updates are not counted.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_world_get_profile(AetherWorldId world, AetherPassProfile* @out, nuint capacity, nuint stride, nuint* count);
 
-        /// <summary>Gives lines for an avatar's bones, trackers, targets, volumes, springs and colliders as of the last update, and for the host's colliders.</summary>
+        /// <summary>Gives lines that show the avatar's bones, trackers, targets, hit volumes, springs and colliders as of the last update, and the host's colliders.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_avatar_get_debug_lines(AetherAvatarId avatar, AetherDebugLine* @out, nuint capacity, nuint stride, nuint* count);
 
-        /// <summary>Gives a new handle to the same model, through which its vertices, indices, submeshes and morph deltas are those of its simplified mesh, or of the full one if it has no other. Destroy it like any model.</summary>
+        /// <summary>Makes a second handle to a model, through which the vertices, indices, submeshes, morph deltas and draw calls are those of its simplified mesh. A model that has none gives its full mesh.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_model_create_simplified_view(AetherModelId model, AetherModelId* @out);
 
-        /// <summary>Makes a copy of `model` whose simplified mesh is that of `simplified`: the same meshes and submeshes in the same order, bound alike to bones of the same names, and no larger. Morphs go by name, and may be missing.</summary>
+        /// <summary>Makes a copy of a model that has an artist's simplified mesh in place of the generated one.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_model_create_with_simplified(AetherModelId model, AetherModelId simplified, AetherModelId* @out);
 
-        /// <summary>Gives a model's billboard atlas: `AETHER_ATLAS_SIZE` rows from the top, of as many sRGB pixels with straight alpha. Unless the model's file had one, the first call draws it, which takes a few tenths of a second and no GPU, so make it on a worker. Until then the model's billboards are dots.</summary>
+        /// <summary>Gives a model's billboard atlas, and first draws it on the CPU if the model has none. Until a model has an atlas, its avatars show as dots where they would be billboards. The model keeps the atlas, and saving stores it.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_model_bake_atlas(AetherModelId model, byte* @out, nuint capacity, nuint* size);
 
-        /// <summary>Gives a quad that faces `camera`, three floats, for each avatar that shows as a billboard.</summary>
+        /// <summary>Gives a quad that faces a camera for each avatar that shows as a billboard.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_snapshot_get_billboards(AetherSnapshotId snapshot, float* camera, AetherBillboard* @out, nuint capacity, nuint stride, nuint* count);
 
-        /// <summary>Gives each avatar that shows as a dot, as does a billboard whose model has no atlas.</summary>
+        /// <summary>Gives a disc for each avatar that shows as a dot. That includes a billboard whose model has no atlas.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_snapshot_get_dots(AetherSnapshotId snapshot, AetherDot* @out, nuint capacity, nuint stride, nuint* count);
 
-        /// <summary>Fills in the defaults.</summary>
+        /// <summary>Fills `out`, of `size` bytes, with the defaults of `AetherEmote`.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_emote_default(AetherEmote* @out, nuint size);
 
-        /// <summary>Plays a clip of `source` over whatever poses the avatar, where it stands. The clip is as for `aether_avatar_set_clip`, and a null `emote` is the default. An emote that is playing fades out.</summary>
+        /// <summary>Plays a clip over whatever poses the avatar. The clip's travel is taken out, so the body stays where it stands. An emote that is already playing fades out.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_avatar_play_emote(AetherAvatarId avatar, AetherModelId source, uint clip, AetherEmote* emote);
 
-        /// <summary>Fades the avatar's emote out, if it has one.</summary>
+        /// <summary>Fades out the avatar's emote, if one is playing.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_avatar_stop_emote(AetherAvatarId avatar);
 
-        /// <summary>Gives 1 while an emote is playing or fading out, else 0.</summary>
+        /// <summary>Says whether the avatar has an emote.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_avatar_is_emoting(AetherAvatarId avatar, uint* @out);
 
-        /// <summary>Sets the seconds, up to 60, in which the avatar blends to another source of animation, and as trackers start or are cleared. At first it is 0, which cuts. The avatar must have had an update with this set before the change.</summary>
+        /// <summary>Makes a humanoid blend between poses whenever its clip, graph, pose or packets are replaced, and when tracking starts or is cleared. Set it at least one update before the first such change.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_avatar_set_cross_fade(AetherAvatarId avatar, float seconds);
 
-        /// <summary>Moves `previous` toward `target` by `elapsed` seconds. 95% of a change takes `interpolation_time` seconds.</summary>
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern AetherStatus aether_visemes_smooth(AetherVisemes* previous, AetherVisemes* target, float elapsed, float interpolation_time, AetherVisemes* @out);
-
-        /// <summary>Zeroes all but the `max_active` largest weights, in place. The last one in fades as the first one out nears it.</summary>
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern AetherStatus aether_morph_weights_limit(uint max_active, float* weights, nuint count);
-
-        /// <summary>Sets where an avatar looks, by an `AETHER_GAZE_` and its numbers. The eyes turn as far as the model's author allows.</summary>
+        /// <summary>Sets where the avatar looks. The eyes turn only as far as the model allows.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_avatar_set_gaze(AetherAvatarId avatar, uint kind, float* numbers);
 
-        /// <summary>Sets ARKit's 52 weights, from 0 to 1, in the alphabetical order of their names, from browDownLeft to tongueOut. That stops blinks and saccades until null is set. docs/face.md lists them.</summary>
+        /// <summary>Drives the face from ARKit's blend shapes, or stops face tracking. Automatic blinks and saccades stop while the face is tracked. A model that lacks the shapes uses the blinks, gaze and vowels that it has.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_avatar_set_face_tracking(AetherAvatarId avatar, float* weights);
 
-        /// <summary>As `aether_avatar_set_face_tracking`, with the weights in the order in which an `AETHER_FACE_TRACKER_` gives them. A `count` that is not that tracker's is refused, and so is null: only `aether_avatar_set_face_tracking` stops tracking.</summary>
+        /// <summary>Does `aether_avatar_set_face_tracking` with the weights of another tracker, which it converts to ARKit's. To stop face tracking, pass null to `aether_avatar_set_face_tracking`.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern AetherStatus aether_avatar_set_face_tracking_from(AetherAvatarId avatar, uint tracker, float* weights, nuint count);
+        public static extern AetherStatus aether_avatar_set_face_tracker_weights(AetherAvatarId avatar, uint tracker, float* weights, nuint count);
 
-        /// <summary>Gives the visemes that the mouth shows, after smoothing.</summary>
+        /// <summary>Gives the visemes that the avatar's mouth shows, after smoothing.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_snapshot_get_visemes(AetherSnapshotId snapshot, AetherAvatarId avatar, AetherVisemes* @out);
 
-        /// <summary>Gives a weight for each of the model's expressions, after `isBinary` and overrides.</summary>
+        /// <summary>Gives the weight of each of the model's expressions, after VRM's `isBinary` and overrides have applied.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_snapshot_get_expression_weights(AetherSnapshotId snapshot, AetherAvatarId avatar, float* @out, nuint capacity, nuint stride, nuint* count);
 
-        /// <summary>Copies out the skinning shader in an `AETHER_SHADER_` language. All but SPIR-V are text. It suits only the plans and meshes of the same library. Its entry point is `skin`, or in GLSL `main`.</summary>
+        /// <summary>Does one step of the smoothing that a world applies to visemes, for a host that uses no world. The result is the same at any frame rate. Lips that close do so five times as fast.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern AetherStatus aether_visemes_smooth(AetherVisemes* previous, AetherVisemes* target, float elapsed, float interpolation_time, AetherVisemes* @out);
+
+        /// <summary>Caps the number of active morphs as a world's `max_active_morphs` does, for a host that uses no world. It zeroes all but the weights of the largest magnitudes. The smallest weight that is kept fades out as the largest one that is dropped nears it, so the two can swap without a pop.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern AetherStatus aether_morph_weights_limit(uint max_active, float* weights, nuint count);
+
+        /// <summary>Gives the code of the skinning shader, whose entry point is `skin`, or in GLSL `main`. It suits only the plans and meshes of the same release.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_shader_get_code(uint language, void* @out, nuint capacity, nuint* size);
 
-        /// <summary>Gives the bytes that the shader reads for the mesh of an `AETHER_TIER_`, a multiple of 16, for a host that dispatches to upload once. They are not for storing: another release may lay them out differently.</summary>
+        /// <summary>Gives a model's mesh as the skinning shader reads it, for a host that makes the dispatches itself to upload once. Do not store the bytes: another release may lay them out differently.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_model_get_gpu_mesh(AetherModelId model, uint tier, void* @out, nuint capacity, nuint* size);
 
-        /// <summary>Gives the layout of the GPU's output for the mesh of an `AETHER_TIER_`, with `AETHER_GPU_FORMAT_` flags.</summary>
+        /// <summary>Gives the size and layout of the vertices that the GPU writes for a model's mesh.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_model_get_gpu_layout(AetherModelId model, uint tier, uint format, AetherGpuLayout* @out, nuint size);
 
-        /// <summary>Builds a graph from its JSON and the clips that it names, which need not outlive it. A fault's message names the state or the transition. With null and 0 for the JSON, it is the built-in graph, which walks as `aether_avatar_move_root` does.</summary>
+        /// <summary>Builds a graph, which any number of avatars can share.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_graph_create(void* json, nuint byte_count, AetherNamedClip* clips, nuint clip_count, AetherGraphId* @out);
 
-        /// <summary>Gives up a graph. Avatars that play it keep it alive.</summary>
+        /// <summary>Destroys a graph's handle. Avatars that play the graph keep it alive.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_graph_destroy(AetherGraphId graph);
 
-        /// <summary>Gives the index of a parameter, or `AETHER_NONE`.</summary>
+        /// <summary>Finds a parameter of a graph by its name.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_graph_find_parameter(AetherGraphId graph, byte* name, uint* parameter);
 
-        /// <summary>Gives the index of an event, or `AETHER_NONE`.</summary>
+        /// <summary>Finds an event of a graph by its name.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_graph_find_event(AetherGraphId graph, byte* name, uint* @event);
 
-        /// <summary>Plays a graph from its start, in place of any clip, base pose or packets.</summary>
+        /// <summary>Plays a graph from its start, in place of the avatar's source of animation. A model that is no humanoid takes only the graph's expressions, and the tracks of its own clips.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_avatar_set_graph(AetherAvatarId avatar, AetherGraphId graph);
 
-        /// <summary>Sets a parameter of the avatar's graph. Any value but 0 is true, and fires a trigger. `speed`, `velocity_x` and `velocity_z` follow `aether_avatar_move_root` until one of them is set. In every space they are to the avatar's left and forward, in metres a second for hips that are 0.95 m high.</summary>
+        /// <summary>Sets a parameter of the avatar's graph. Every graph has `speed`, `velocity_x` and `velocity_z`, which follow `aether_avatar_move_root` until the host sets one of them. In every space, x is to the avatar's left and z is forward, in metres a second for a person whose hips are 0.95 m high.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_avatar_set_parameter(AetherAvatarId avatar, uint parameter, float value);
 
-        /// <summary>Gives the states that are playing in a layer of the avatar's graph. Their weights sum to 1.</summary>
+        /// <summary>Gives the states that are playing in one layer of the avatar's graph. Their weights sum to 1.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_avatar_get_state_weights(AetherAvatarId avatar, uint layer, AetherStateWeight* @out, nuint capacity, nuint stride, nuint* count);
 
-        /// <summary>Gives how far states with root motion have moved the avatar since the last call, relative to its root.</summary>
+        /// <summary>Takes the motion that states with `root_motion` have built up since the last call, for the host to apply to the root.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_avatar_take_root_motion(AetherAvatarId avatar, AetherTransform* @out);
 
-        /// <summary>Takes the pose of the host's own animator: each of the model's `count` bones, relative to its parent.</summary>
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern AetherStatus aether_avatar_set_base_pose(AetherAvatarId avatar, AetherTransform* bones, nuint count);
-
-        /// <summary>Takes the oldest waiting event of an avatar that still exists. The latest 256 are kept.</summary>
+        /// <summary>Takes the oldest waiting event of any avatar's graph, skipping those of destroyed avatars. The world keeps the latest 256.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_world_poll_animation_event(AetherWorldId world, AetherAnimationEvent* @out, nuint size);
 
-        /// <summary>Fills in the defaults.</summary>
+        /// <summary>Poses the avatar from the host's own animator, in place of its source of animation. Call it again for each new pose.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern AetherStatus aether_avatar_set_base_pose(AetherAvatarId avatar, AetherTransform* bones, nuint count);
+
+        /// <summary>Fills `out`, of `size` bytes, with the defaults of `AetherHumanoidPose`.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_humanoid_pose_default(AetherHumanoidPose* @out, nuint size);
 
-        /// <summary>Poses a humanoid, as from VMC or body tracking. Call it again for each new pose. It replaces any clip, graph, base pose or packets, and trackers apply on top.</summary>
+        /// <summary>Poses a humanoid, as from the VMC protocol or body tracking, in place of any clip, graph, base pose or packets. Trackers apply on top. Call it again for each new pose.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_avatar_set_humanoid_pose(AetherAvatarId avatar, AetherHumanoidPose* pose);
 
-        /// <summary>Gives an avatar's pose for any other humanoid, with its rotations by an `AETHER_RELATIVE_TO_`. It is refused for an avatar that is not posed, or is no humanoid.</summary>
+        /// <summary>Gives the avatar's pose in a form that any other humanoid can take.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_snapshot_get_humanoid_pose(AetherSnapshotId snapshot, AetherAvatarId avatar, uint relative_to, AetherHumanoidPose* @out, nuint size);
 
-        /// <summary>Gives an `AETHER_SOCKET_` in the world. Its rotation is identity in a T-pose that faces forward with the palms down, and its scale is the factor by which the model is enlarged. The head and the name tag are always there, roughly if the avatar is not posed. A palm is refused unless the avatar is posed and has that hand.</summary>
+        /// <summary>Gives a socket's transform in the world. Every avatar has the head's and the name tag's, which are estimates if the avatar is not posed.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_snapshot_get_socket(AetherSnapshotId snapshot, AetherAvatarId avatar, uint socket, AetherTransform* @out);
 
-        /// <summary>Fills in the defaults.</summary>
+        /// <summary>Fills `out`, of `size` bytes, with the defaults of `AetherFabrikConfig`.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_fabrik_config_default(AetherFabrikConfig* @out, nuint size);
 
-        /// <summary>Moves a chain, root first, in place, until its last bone is at `target`: three floats. `rotation` is four floats for the last bone, or null. A null `config` is the default.</summary>
+        /// <summary>Moves a chain of bones with FABRIK until its last joint is at a target. The first joint stays, and no bone stretches. A target that is out of reach is no failure: the chain takes the nearest pose that was found.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_fabrik_solve(AetherFabrikConfig* config, float* target, float* rotation, AetherIkBone* chain, nuint count, AetherIkResult* @out, nuint size);
 
-        /// <summary>Poses a skeleton at rest, in place, from a head and any other trackers. Its bones are found by their `names`.</summary>
+        /// <summary>Poses a humanoid skeleton from one frame of trackers, with every switch of `AetherBodyConfig` off. The floor is at height 0.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_skeleton_solve(uint space, AetherTrackingFrame* tracking, byte** names, AetherIkBone* bones, nuint count, AetherIkResult* @out, nuint size);
 
-        /// <summary>Measures a user who stands in a T-pose, and gives the `count` bones' `lengths` scaled to them. `lengths` may be null. A pose that is no T is `AETHER_STATUS_INVALID_ARGUMENT`.</summary>
+        /// <summary>Measures a user who stands in a T-pose, and scales a skeleton's bone lengths to fit. Shoulders, arms and hands are scaled by the arm span, and the other bones by the height.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_skeleton_calibrate(uint space, AetherTrackingFrame* tracking, byte** names, AetherIkBone* bones, nuint count, float* lengths, AetherProportions* @out, nuint size);
 
-        /// <summary>Has the host's threads share a world's updates and `aether_world_skin`, in place of any pool. With null, the calling thread does all the work. The results are the same either way.</summary>
+        /// <summary>Makes the host's threads share the world's updates and `aether_world_skin`, in place of any pool. The results are the same on any number of threads.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_world_set_job_dispatcher(AetherWorldId world, IntPtr dispatcher, void* user);
 
-        /// <summary>Takes jobs until none is left. A thread that comes after all are done gets `AETHER_STATUS_INVALID_HANDLE`, which is harmless.</summary>
+        /// <summary>Runs jobs on the calling thread until none is left.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_jobs_run(AetherJobsId jobs);
 
-        /// <summary>Fills in the defaults.</summary>
+        /// <summary>Fills `out`, of `size` bytes, with the defaults of `AetherLoadOptions`.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_load_options_default(AetherLoadOptions* @out, nuint size);
 
-        /// <summary>Fills in an empty mesh.</summary>
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern AetherStatus aether_mesh_arrays_default(AetherMeshArrays* @out, nuint size);
-
-        /// <summary>Fills in an empty model.</summary>
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern AetherStatus aether_model_arrays_default(AetherModelArrays* @out, nuint size);
-
-        /// <summary>Gives the names of the buffers and images that a file keeps outside itself, each ended by a NUL, with an empty name last. They are a stranger's words, and may point anywhere. A null `options` is the default.</summary>
+        /// <summary>Lists the buffers and images that a `.gltf` or `.glb` keeps in separate files, to be passed in the load's options.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_file_list_external(void* bytes, nuint byte_count, AetherLoadOptions* options, byte* @out, nuint capacity, nuint* size);
 
-        /// <summary>Gives a model as an `.aavatar` file, which loads into any space. To replace a file safely, write beside it and rename.</summary>
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern AetherStatus aether_model_save(AetherModelId model, void* @out, nuint capacity, nuint* size);
-
-        /// <summary>Loads and rates a VRM 0.x, VRM 1.0, `.glb`, `.gltf`, `.aavatar`, VRMA or BVH file, recognised by its content. A null `options` is the default. It touches no world, so it can run on a worker thread while frames go on.</summary>
+        /// <summary>Loads and rates a VRM 0.x, VRM 1.0, `.glb`, `.gltf`, `.aavatar`, VRMA or BVH file, which is recognised by its content. It decodes no texture. What it guessed, repaired or left out is in the model's `AETHER_TEXT_WARNING` texts.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_model_load(void* bytes, nuint byte_count, AetherLoadOptions* options, AetherModelId* @out);
 
-        /// <summary>Builds a model from a host's arrays, in the options' space, and validates it as it would a file. Its bones keep their order. A null `options` is the default.</summary>
+        /// <summary>Fills `out`, of `size` bytes, with the defaults of `AetherModelArrays`.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern AetherStatus aether_model_arrays_default(AetherModelArrays* @out, nuint size);
+
+        /// <summary>Fills `out`, of `size` bytes, with the defaults of `AetherMeshArrays`.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern AetherStatus aether_mesh_arrays_default(AetherMeshArrays* @out, nuint size);
+
+        /// <summary>Builds a model from the host's arrays, which it copies, and validates it as it would a file. The bones keep their order.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_model_create(AetherModelArrays* arrays, AetherLoadOptions* options, AetherModelId* @out);
 
-        /// <summary>Fills in the defaults.</summary>
+        /// <summary>Gives a model as the bytes of an `.aavatar` file, which loads into any space. To replace a file safely, write the new one beside it and rename that.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern AetherStatus aether_model_save(AetherModelId model, void* @out, nuint capacity, nuint* size);
+
+        /// <summary>Fills `out`, of `size` bytes, with the defaults of `AetherLodConfig`.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_lod_config_default(AetherLodConfig* @out, nuint size);
 
-        /// <summary>Picks the `AETHER_TIER_` for `distance` metres. NaN keeps the previous tier. A null `config` is the default.</summary>
+        /// <summary>Picks the tier for a distance, without a world. Detail is gained as soon as a threshold is crossed, and lost only past the threshold plus the hysteresis.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_lod_select(float distance, uint previous_tier, AetherLodConfig* config, uint* tier);
 
@@ -2530,7 +2764,7 @@ namespace Aether
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_model_get_materials(AetherModelId model, AetherMaterial* @out, nuint capacity, nuint stride, nuint* count);
 
-        /// <summary>Gives the slots of one material that have a texture.</summary>
+        /// <summary>Gives a binding for each slot of a material that has a texture.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_model_get_texture_bindings(AetherModelId model, uint material, AetherTextureBinding* @out, nuint capacity, nuint stride, nuint* count);
 
@@ -2538,359 +2772,359 @@ namespace Aether
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_model_get_textures(AetherModelId model, AetherTexture* @out, nuint capacity, nuint stride, nuint* count);
 
-        /// <summary>Gives an image's bytes as the file stored them, whatever their format. The size is 0 if it is missing.</summary>
+        /// <summary>Gives an image's encoded bytes, as the file stored them, whatever their format.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_model_get_image(AetherModelId model, uint image, void* @out, nuint capacity, nuint* size);
 
-        /// <summary>Decodes a PNG, JPEG, WebP or KTX2 image to RGBA bytes with straight alpha, in rows from the top. Each side that is longer than `max_side` is shrunk to it. It takes milliseconds, so call it on a worker. Any other image is `AETHER_STATUS_UNSUPPORTED`, and a damaged one `AETHER_STATUS_INVALID_DATA`. A renderer wants `aether_model_decode_texture`, which keeps the shape and gives mips.</summary>
+        /// <summary>Decodes a PNG, JPEG, WebP or KTX2 image, such as a thumbnail. A renderer should use `aether_model_decode_texture`, which keeps the aspect ratio and gives mips.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_model_decode_image(AetherModelId model, uint image, uint max_side, void* @out, nuint capacity, nuint* size);
 
-        /// <summary>Gives each part of a material that some expression binds. A model always has the same ones, in the same order.</summary>
+        /// <summary>Gives the present value of each material property that one of an avatar's expressions can change. A model always has the same properties, in the same order.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_snapshot_get_material_values(AetherSnapshotId snapshot, AetherAvatarId avatar, AetherMaterialValue* @out, nuint capacity, nuint stride, nuint* count);
-
-        /// <summary>Gives one `AETHER_ATTRIBUTE_` of every vertex. All meshes share one array of vertices.</summary>
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern AetherStatus aether_model_get_attribute(AetherModelId model, uint attribute, void* @out, nuint capacity, nuint stride, nuint* count);
-
-        /// <summary>Gives three indices for each triangle, wound as the space expects. They count from the model's first vertex.</summary>
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern AetherStatus aether_model_get_indices(AetherModelId model, uint* @out, nuint capacity, nuint stride, nuint* count);
-
-        /// <summary>Gives indices to draw with a submesh in the wearer's own view, after its first `first_person_count`. They close the neck, so that the wearer does not look into a hollow trunk. Most submeshes have none. The first call for a model works them out, so make it on a loading thread. It is refused if the model has no such submesh.</summary>
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern AetherStatus aether_model_get_first_person_cap(AetherModelId model, uint submesh, uint* @out, nuint capacity, nuint stride, nuint* count);
 
         /// <summary>Gives the meshes.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_model_get_meshes(AetherModelId model, AetherMesh* @out, nuint capacity, nuint stride, nuint* count);
 
-        /// <summary>Gives the submeshes.</summary>
+        /// <summary>Gives the submeshes of all meshes.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_model_get_submeshes(AetherModelId model, AetherSubmesh* @out, nuint capacity, nuint stride, nuint* count);
+
+        /// <summary>Gives one attribute of every vertex of the model.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern AetherStatus aether_model_get_attribute(AetherModelId model, uint attribute, void* @out, nuint capacity, nuint stride, nuint* count);
+
+        /// <summary>Gives the indices of all submeshes: three for each triangle, wound as the model's space expects. They count from the model's first vertex, not from the mesh's.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern AetherStatus aether_model_get_indices(AetherModelId model, uint* @out, nuint capacity, nuint stride, nuint* count);
+
+        /// <summary>Gives the triangles that close the neck in the first-person view, so that the player does not look into a hollow body. Draw them with a submesh, after its `first_person_count` indices. Most submeshes have none.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern AetherStatus aether_model_get_first_person_cap(AetherModelId model, uint submesh, uint* @out, nuint capacity, nuint stride, nuint* count);
 
         /// <summary>Gives the morph targets of all meshes.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_model_get_morphs(AetherModelId model, AetherMorph* @out, nuint capacity, nuint stride, nuint* count);
 
-        /// <summary>Gives one morph target's deltas, in rising order of vertex, counting from the model's first vertex.</summary>
+        /// <summary>Gives one morph target's deltas, in rising order of vertex. Their indices count from the model's first vertex.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_model_get_morph_deltas(AetherModelId model, uint morph, AetherVertexDelta* @out, nuint capacity, nuint stride, nuint* count);
 
-        /// <summary>Gives one `AETHER_TEXT_`. It comes from a stranger's file: show it as plain text, never as markup or a path.</summary>
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern AetherStatus aether_model_get_text(AetherModelId model, uint kind, uint index, byte* @out, nuint capacity, nuint* size);
-
-        /// <summary>Gives the thumbnail and the licence terms.</summary>
+        /// <summary>Gives a model's thumbnail, the counts of its credits, and its licence terms.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_model_get_meta(AetherModelId model, AetherMeta* @out, nuint size);
 
-        /// <summary>Gives up a model. Avatars and snapshots that use it keep it alive until they go.</summary>
+        /// <summary>Gives one of a model's names, warnings or credits. The text comes from a stranger's file: show it as plain text, and never use it as markup or a path.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern AetherStatus aether_model_destroy(AetherModelId model);
+        public static extern AetherStatus aether_model_get_text(AetherModelId model, uint kind, uint index, byte* @out, nuint capacity, nuint* size);
 
         /// <summary>Gives a model's space, rating and counts.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_model_get_info(AetherModelId model, AetherModelInfo* @out, nuint size);
 
-        /// <summary>Gives every bone at rest.</summary>
+        /// <summary>Gives every bone, at rest.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_model_get_bones(AetherModelId model, AetherRigBone* @out, nuint capacity, nuint stride, nuint* count);
 
-        /// <summary>Gives the joints, which vertices and the palette are indexed by.</summary>
+        /// <summary>Gives the joints. Vertices refer to them by index, and a snapshot's palette is in their order.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_model_get_joints(AetherModelId model, AetherJoint* @out, nuint capacity, nuint stride, nuint* count);
 
-        /// <summary>Gives the index of the bone that plays an `AETHER_HUMAN_BONE_`, or `AETHER_NONE`.</summary>
+        /// <summary>Finds the bone that plays a human bone.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_model_find_human_bone(AetherModelId model, uint human_bone, uint* bone);
 
-        /// <summary>Gives the index of an expression such as "happy" or "blink", in any letter case, or `AETHER_NONE`.</summary>
+        /// <summary>Finds an expression by name. If none has exactly that name, ASCII letter case is ignored.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_model_find_expression(AetherModelId model, byte* name, uint* expression);
 
-        /// <summary>Gives the indices of all the model's bones, meshes or other `AETHER_NAME_` parts that have this name, or if none has, this name in another letter case. Several meshes often have a morph of the same name, and all of them should be set.</summary>
+        /// <summary>Finds all the bones, meshes or other parts that have a name. If none has exactly that name, ASCII letter case is ignored. Several meshes often have a morph of the same name, and all of those should be set.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_model_find(AetherModelId model, uint kind, byte* name, uint* @out, nuint capacity, nuint stride, nuint* count);
 
-        /// <summary>Fills in the defaults.</summary>
+        /// <summary>Ends a model's handle. Avatars and snapshots that use the model keep its data alive for as long as they need it.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern AetherStatus aether_model_destroy(AetherModelId model);
+
+        /// <summary>Fills `out`, of `size` bytes, with the defaults of `AetherOptimizeOptions`.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_optimize_options_default(AetherOptimizeOptions* @out, nuint size);
 
-        /// <summary>Makes a copy of a model that earns a rating, having given up as little as it can. Its meshes, morphs, materials and joints have new indices, and it has no billboard yet. The same model and options give the same bytes. It takes seconds, so call it on a worker; any threads may at once. Null `options` are the default, and `progress` may be null. It fails with `AETHER_STATUS_BLOCKED` if the goal cannot be met, and the message names the metric; with `AETHER_STATUS_CANCELLED`; and with `AETHER_STATUS_UNSUPPORTED` in a library that was built without the optimiser.</summary>
+        /// <summary>Makes a copy of a model that earns a rating, giving up as little as it can. The copy's meshes, morphs, materials and joints have new indices, and it has no billboard atlas yet. The same model and options give the same bytes.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_model_optimize(AetherModelId model, AetherOptimizeOptions* options, IntPtr progress, void* user, AetherModelId* @out, AetherOptimizeReport* report, nuint size);
 
-        /// <summary>Gives the avatar's pose as of the last update as a packet that stands alone, at an `AETHER_PACKET_QUALITY_` and with any `AETHER_PACKET_PART_` bits. Any humanoid in any space can play it. It is refused for a model that is no humanoid, and for an avatar that the last update did not pose, so pin the tier of one that may be far or unseen.</summary>
+        /// <summary>Writes the avatar's pose in the latest snapshot as a packet, which any humanoid in any space can play. Pin the tier of a sender that may be far away or unseen, so that it is always posed.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_avatar_write_packet(AetherAvatarId avatar, uint quality, uint parts, void* @out, nuint capacity, nuint* size);
 
-        /// <summary>Takes a packet as it arrives, in any order. From the first on, packets set the avatar's root, size and pose. Garbage is `AETHER_STATUS_INVALID_DATA`, and playback goes on without it.</summary>
+        /// <summary>Queues a packet for playback. Pass packets as they arrive, in any order. From the first one on, packets replace the avatar's source of animation, and set its root, size and pose.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_avatar_receive_packet(AetherAvatarId avatar, void* bytes, nuint byte_count);
 
-        /// <summary>`aether_avatar_receive_packet` for `count` avatars of one world, as a batch. An avatar may be listed more than once.</summary>
+        /// <summary>Does `aether_avatar_receive_packet` for many avatars, as a batch.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_world_receive_packets(AetherWorldId world, AetherAvatarId* avatars, AetherPacket* packets, nuint count, AetherStatus* statuses);
 
-        /// <summary>Gives the seconds for which playback holds the tardiest recent packets: how long to hold the avatar's audio back. It is refused for an avatar that plays none.</summary>
+        /// <summary>Gives how long the slowest recent packets wait in the jitter buffer before they play. Delay the avatar's audio by as much, to keep it in step with the pose.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_avatar_get_packet_delay(AetherAvatarId avatar, float* seconds);
-
-        /// <summary>Fills in zeros.</summary>
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern AetherStatus aether_stats_default(AetherStats* @out, nuint size);
-
-        /// <summary>Fills in the default budgets.</summary>
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern AetherStatus aether_budget_default(AetherBudget* @out, nuint size);
 
         /// <summary>Gives what a model costs, as counted when it was loaded.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_model_get_stats(AetherModelId model, AetherStats* @out, nuint size);
 
-        /// <summary>Gives the `AETHER_RATING_` that `stats` earn. A null `budget` is the default.</summary>
+        /// <summary>Fills `out`, of `size` bytes, with the defaults of `AetherStats`.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern AetherStatus aether_stats_default(AetherStats* @out, nuint size);
+
+        /// <summary>Fills `out`, of `size` bytes, with the defaults of `AetherBudget`.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern AetherStatus aether_budget_default(AetherBudget* @out, nuint size);
+
+        /// <summary>Rates a set of costs against a budget.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_stats_rate(AetherStats* stats, AetherBudget* budget, uint* rating);
 
-        /// <summary>Gives the cuts that earn the rating `goal`, a line each: "remove 2,752 triangles to reach A". A null `budget` is the default.</summary>
+        /// <summary>Says what to cut to earn a rating, with a line for each cost, such as "remove 2,752 triangles to reach A".</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_stats_get_advice(AetherStats* stats, AetherBudget* budget, uint goal, byte* @out, nuint capacity, nuint* size);
 
-        /// <summary>Gives a small dispatch of the skinning shader, with `AETHER_GPU_FORMAT_` flags, for a host to make once at start-up. Each of its three bindings is a whole buffer. The output may start with any contents.</summary>
+        /// <summary>Gives the self-test's dispatch: its workgroups and the sizes of its three buffers, each of which is bound whole. The output buffer may start with any contents.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_self_test_get_dispatch(uint format, AetherGpuDispatch* @out, nuint size);
 
-        /// <summary>Copies out the contents of that dispatch's `binding`: 0, the meshes, or 1, the data.</summary>
+        /// <summary>Gives the contents of one of the self-test's two input buffers.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_self_test_get_input(uint format, uint binding, void* @out, nuint capacity, nuint* size);
 
-        /// <summary>Checks the `count` bytes that the dispatch left in its output. If a vertex is wrong the status is `AETHER_STATUS_GPU`, and the host should skin on the CPU.</summary>
+        /// <summary>Compares the self-test's output with what the CPU computes.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_self_test_check(uint format, void* bytes, nuint count);
 
-        /// <summary>Copies out MToon, PBR and unlit shading as text, for a host's own shader to include and call. It is the same as `shaders/shade.*`, and suits only the constants and permutations of the same library. `language` is an `AETHER_SHADER_`. SPIR-V cannot be included, and is `AETHER_STATUS_UNSUPPORTED`.</summary>
+        /// <summary>Gives the source of the MToon, PBR and unlit shading, for the host's own shader to include and call. It is the same as `shaders/shade.*` of this release.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_shading_get_source(uint language, byte* @out, nuint capacity, nuint* size);
+
+        /// <summary>Lists the textures that a model's draw calls sample. It decodes nothing.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern AetherStatus aether_model_get_texture_uploads(AetherModelId model, uint max_side, AetherTextureUpload* @out, nuint capacity, nuint stride, nuint* count);
+
+        /// <summary>Gives a texture upload in a block-compressed format, if the optimiser has stored it so. It decodes nothing. If the `byte_count` comes back as 0, use `aether_model_decode_texture` instead. Take the sampler and the colour space from the upload, and the size and mips from this call.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern AetherStatus aether_model_get_compressed_texture(AetherModelId model, uint upload, uint format, uint max_side, void* blocks, nuint capacity, AetherCompressedTexture* @out, nuint size);
+
+        /// <summary>Decodes a texture upload with all its mips. An image that is missing, damaged or beyond the load limits is not a failure: the texels are then neutral, and the report says why.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern AetherStatus aether_model_decode_texture(AetherModelId model, uint upload, uint max_side, void* texels, nuint capacity, AetherTextureReport* @out, nuint size);
 
         /// <summary>Gives a model's draw calls, in the order in which to make them. They never change, so ask once for the model and once for its simplified view.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_model_get_draws(AetherModelId model, AetherDrawCall* @out, nuint capacity, nuint stride, nuint* count);
 
-        /// <summary>Gives the bytes of a uniform buffer: the shading's `AetherMaterialConstants` for each material, and then for the default material. They are not for storing: another release may lay them out differently.</summary>
+        /// <summary>Gives the contents of a uniform buffer: the shading's `AetherMaterialConstants` for each material, and then for the default material. Do not store them: another release may lay them out differently.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_model_get_material_constants(AetherModelId model, void* @out, nuint capacity, nuint* size);
 
-        /// <summary>Gives the same bytes as `aether_model_get_material_constants`, with what the avatar's expressions have done to them. They differ from the model's only if `aether_snapshot_get_material_values` gives any.</summary>
+        /// <summary>Gives the material constants of an avatar's model with the avatar's expressions applied. They can differ from `aether_model_get_material_constants` only if `aether_snapshot_get_material_values` gives any values.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_snapshot_get_material_constants(AetherSnapshotId snapshot, AetherAvatarId avatar, void* @out, nuint capacity, nuint* size);
 
-        /// <summary>Gives the textures that a model's draws sample. One whose longer side is above `max_side` is shrunk to it, keeping its shape. It decodes nothing. A `max_side` of 0 is refused.</summary>
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern AetherStatus aether_model_get_texture_uploads(AetherModelId model, uint max_side, AetherTextureUpload* @out, nuint capacity, nuint stride, nuint* count);
-
-        /// <summary>Decodes one of `aether_model_get_texture_uploads`, with the same `max_side`, into `texels`: RGBA bytes with straight alpha, every mip, largest first, with no padding. Rows start at the top. `capacity` must be at least the upload's `byte_count`. It takes tens of milliseconds, so call it on a worker; any threads may at once. An image that is missing, damaged or past the load limits is no failure: its texels are neutral, and `out` says why.</summary>
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern AetherStatus aether_model_decode_texture(AetherModelId model, uint upload, uint max_side, void* texels, nuint capacity, AetherTextureReport* @out, nuint size);
-
-        /// <summary>Gives one of `aether_model_get_texture_uploads` in an `AETHER_TEXTURE_FORMAT_`, if the optimiser has stored it so, without the mips that are longer than `max_side`. It decodes nothing. If `out` has a `byte_count` of 0, use `aether_model_decode_texture`. Unless `blocks` is null, it gets every mip, largest first, in rows from the top, and `capacity` must be at least that `byte_count`. The sampler and the colour space are the upload's.</summary>
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern AetherStatus aether_model_get_compressed_texture(AetherModelId model, uint upload, uint format, uint max_side, void* blocks, nuint capacity, AetherCompressedTexture* @out, nuint size);
-
-        /// <summary>Fills in the defaults.</summary>
+        /// <summary>Fills `out`, of `size` bytes, with the defaults of `AetherSkinnerConfig`.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_skinner_config_default(AetherSkinnerConfig* @out, nuint size);
 
-        /// <summary>Fills in nulls.</summary>
+        /// <summary>Fills `out`, of `size` bytes, with the defaults of `AetherVulkanDevice`.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_vulkan_device_default(AetherVulkanDevice* @out, nuint size);
 
-        /// <summary>Fills in zeros.</summary>
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern AetherStatus aether_gpu_target_default(AetherGpuTarget* @out, nuint size);
-
-        /// <summary>Creates a skinner, which serves any world's snapshots, whatever its back end. A null `config` is the default. A Vulkan device that lacks what is needed is `AETHER_STATUS_GPU`. It does not use the queue.</summary>
+        /// <summary>Creates a skinner. It takes the snapshots of any world, whatever that world's back end.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_skinner_create(AetherSkinnerConfig* config, AetherSkinnerId* @out);
 
-        /// <summary>Destroys a skinner. On a Vulkan device it waits for an upload that is under way, and for the work that it has submitted, without using the queue. After 30 seconds it gives up, and leaks what that work uses.</summary>
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern AetherStatus aether_skinner_destroy(AetherSkinnerId skinner);
-
-        /// <summary>Gives the data to upload and the dispatches to make, which the host then owes. Pass every target that is to be drawn: those that are as the last call left them, and avatars that are unseen or not posed, are left out. With a null `data` or `dispatches`, or one that is too small, both sizes are written and nothing is owed.</summary>
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern AetherStatus aether_skinner_plan(AetherSkinnerId skinner, AetherSnapshotId snapshot, AetherGpuTarget* targets, nuint target_count, nuint target_stride, void* data, nuint data_capacity, nuint* data_size, AetherGpuDispatch* dispatches, nuint capacity, nuint stride, nuint* count);
-
-        /// <summary>As `aether_skinner_plan`, but the library uploads and dispatches, in one `vkQueueSubmit`. This is the only call that uses the queue, and no other thread may meanwhile. It waits only for a device that is three calls behind. A lost device or exhausted memory is `AETHER_STATUS_GPU`. The world is unharmed, and `aether_snapshot_skin` still works.</summary>
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern AetherStatus aether_skinner_submit(AetherSkinnerId skinner, AetherSnapshotId snapshot, AetherGpuTarget* targets, nuint count, nuint stride);
-
-        /// <summary>Gives the targets that the last plan or submit could not take, in their order.</summary>
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern AetherStatus aether_skinner_get_failures(AetherSkinnerId skinner, AetherGpuFailure* @out, nuint capacity, nuint stride, nuint* count);
-
-        /// <summary>For a skinner with a Vulkan device, prepares the meshes of both of a model's tiers, so that its first frame need not. The next submit copies them. It does not use the queue, so a loading thread may call it during any other call. A mesh that is more than the device can bind gives `AETHER_STATUS_LIMIT_EXCEEDED`, and exhausted memory `AETHER_STATUS_GPU`.</summary>
+        /// <summary>Prepares both of a model's meshes for a skinner that has a Vulkan device, so that the model's first frame need not. The next submit copies them to the device. If one tier fails, the other is still prepared.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_skinner_upload_model(AetherSkinnerId skinner, AetherModelId model);
 
-        /// <summary>Takes the results of the world's last update. They stay unchanged until released. This and every call on a snapshot may run on any number of threads, during an update too.</summary>
+        /// <summary>Fills `out`, of `size` bytes, with the defaults of `AetherGpuTarget`.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern AetherStatus aether_gpu_target_default(AetherGpuTarget* @out, nuint size);
+
+        /// <summary>Plans a frame's skinning for a host that makes the dispatches itself. The host must then upload the data and make every dispatch, in order, because the next call assumes that it did. If it drops a plan, it must set `force` on those targets.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern AetherStatus aether_skinner_plan(AetherSkinnerId skinner, AetherSnapshotId snapshot, AetherGpuTarget* targets, nuint target_count, nuint target_stride, void* data, nuint data_capacity, nuint* data_size, AetherGpuDispatch* dispatches, nuint capacity, nuint stride, nuint* count);
+
+        /// <summary>Skins a frame on the host's Vulkan device, with one `vkQueueSubmit`. Call it before you submit the draws, which on the same queue need no barrier.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern AetherStatus aether_skinner_submit(AetherSkinnerId skinner, AetherSnapshotId snapshot, AetherGpuTarget* targets, nuint count, nuint stride);
+
+        /// <summary>Gives the targets that the last plan or submit could not skin, in the order in which they were passed.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern AetherStatus aether_skinner_get_failures(AetherSkinnerId skinner, AetherGpuFailure* @out, nuint capacity, nuint stride, nuint* count);
+
+        /// <summary>Destroys a skinner. Do so before you destroy its Vulkan device.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern AetherStatus aether_skinner_destroy(AetherSkinnerId skinner);
+
+        /// <summary>Acquires the results of the world's last update or late update. During an update, those are the results of the one before. Holding more than two snapshots at once makes updates allocate.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_snapshot_acquire(AetherWorldId world, AetherSnapshotId* @out);
 
-        /// <summary>Gives a snapshot back, which is needed even after its world is destroyed.</summary>
+        /// <summary>Releases a snapshot. That is needed even after its world has been destroyed.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_snapshot_release(AetherSnapshotId snapshot);
 
-        /// <summary>Gives the root, tier and bounds of `count` avatars, as a batch.</summary>
+        /// <summary>Gives the root, tier and bounds of many avatars, as a batch.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_snapshot_get_states(AetherSnapshotId snapshot, AetherAvatarId* avatars, nuint count, AetherAvatarState* @out, nuint stride, AetherStatus* statuses);
 
-        /// <summary>Gives a transform for each of the model's bones. `relative_to` is an `AETHER_RELATIVE_TO_`.</summary>
+        /// <summary>Gives the transform of each of the model's bones.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_snapshot_get_bones(AetherSnapshotId snapshot, AetherAvatarId avatar, uint relative_to, AetherTransform* @out, nuint capacity, nuint stride, nuint* count);
 
-        /// <summary>Gives a matrix for each of the model's joints, which takes a bind-pose vertex to its place relative to the root.</summary>
+        /// <summary>Gives the skinning matrix of each of the model's joints. A matrix takes a bind-pose vertex to its posed position, relative to the avatar's root.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_snapshot_get_palette(AetherSnapshotId snapshot, AetherAvatarId avatar, AetherMatrix* @out, nuint capacity, nuint stride, nuint* count);
 
-        /// <summary>As `aether_snapshot_get_palette`, with the head and all that hangs from it shrunk away, for the wearer's own view.</summary>
+        /// <summary>Gives the matrices of `aether_snapshot_get_palette` with the head and its descendants shrunk to a point, for the camera of the avatar's own user.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_snapshot_get_first_person_palette(AetherSnapshotId snapshot, AetherAvatarId avatar, AetherMatrix* @out, nuint capacity, nuint stride, nuint* count);
 
-        /// <summary>Gives a weight for each of the model's morphs.</summary>
+        /// <summary>Gives the final weight of each of the model's morphs.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_snapshot_get_morph_weights(AetherSnapshotId snapshot, AetherAvatarId avatar, float* @out, nuint capacity, nuint stride, nuint* count);
 
-        /// <summary>Gives 1 for each of the model's meshes that is on, and 0 for each that is off.</summary>
+        /// <summary>Says which of the model's meshes are shown.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_snapshot_get_shown_meshes(AetherSnapshotId snapshot, AetherAvatarId avatar, byte* @out, nuint capacity, nuint stride, nuint* count);
 
-        /// <summary>Gives an avatar's volumes of one `AETHER_VOLUME_`. One that is not posed has no springs and no colliders.</summary>
+        /// <summary>Gives the avatar's volumes of one kind. An avatar that is not posed has no spring volumes and no colliders.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_snapshot_get_volumes(AetherSnapshotId snapshot, AetherAvatarId avatar, uint kind, AetherVolume* @out, nuint capacity, nuint stride, nuint* count);
 
-        /// <summary>Fills in the defaults.</summary>
+        /// <summary>Fills `out`, of `size` bytes, with the defaults of `AetherRay`.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_ray_default(AetherRay* @out, nuint size);
 
-        /// <summary>Gives the nearest hit among all the snapshot's avatars, whatever their tiers, and seen or not.</summary>
+        /// <summary>Finds the nearest volume that a ray hits, among all of the snapshot's avatars, at any tier and seen or not.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_snapshot_cast_ray(AetherSnapshotId snapshot, AetherRay* ray, AetherRayHit* @out, nuint size);
 
-        /// <summary>Fills in the defaults.</summary>
+        /// <summary>Fills `out`, of `size` bytes, with the defaults of `AetherGrab`.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_grab_default(AetherGrab* @out, nuint size);
 
-        /// <summary>Pulls a spring bone toward a point, as far as its chain reaches. Null lets go. `slot` is below `AETHER_GRAB_SLOTS`. It is refused for a bone that is no spring joint.</summary>
+        /// <summary>Pulls a spring bone toward a point, as far as its chain reaches. Call it each frame to follow a hand. A grab does nothing while the avatar's springs are off or held by distance, and ends when the model changes.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_avatar_grab_spring(AetherAvatarId avatar, uint slot, AetherGrab* grab);
 
-        /// <summary>Replaces the host's colliders, up to `AETHER_MAX_COLLIDERS`. They are in the world, and push every avatar's spring bones. An avatar feels the nearest 8.</summary>
+        /// <summary>Replaces the host's colliders, which push every avatar's spring bones. Each avatar collides with the nearest 8.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_world_set_colliders(AetherWorldId world, AetherCapsule* colliders, nuint count);
 
-        /// <summary>Fills a frame with no trackers and identity poses.</summary>
+        /// <summary>Fills `out`, of `size` bytes, with the defaults of `AetherTrackingFrame`.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_tracking_frame_default(AetherTrackingFrame* @out, nuint size);
 
-        /// <summary>Fills in the layout of `AetherSkinnedVertex`.</summary>
+        /// <summary>Fills `out`, of `size` bytes, with the defaults of `AetherVertexLayout`.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_vertex_layout_default(AetherVertexLayout* @out, nuint size);
 
-        /// <summary>Morphs and skins an avatar's full or simplified mesh, by its `AETHER_TIER_`, into `capacity` bytes, on this thread, whatever the back end. A null `layout` is the default. With a null `out`, only the size is written.</summary>
+        /// <summary>Morphs and skins one of an avatar's meshes on this thread, whatever the world's back end.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_snapshot_skin(AetherSnapshotId snapshot, AetherAvatarId avatar, uint tier, AetherVertexLayout* layout, void* @out, nuint capacity, nuint* size);
 
-        /// <summary>`aether_snapshot_skin` on the last update for `count` targets, as a batch, on the world's pool or the host's jobs. No two targets' memory may overlap.</summary>
+        /// <summary>Skins many avatars as of the world's last update, on the world's pool or the host's jobs. It skins every target that it can, and returns the first failure.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_world_skin(AetherWorldId world, AetherVertexLayout* layout, AetherCpuTarget* targets, nuint count, AetherStatus* statuses);
 
-        /// <summary>As `aether_snapshot_skin` on the last update, but from the world's back end: the GPU's vertices are read back, which waits for it. Call it on the thread that updates, since an update that overlaps it is refused as busy.</summary>
+        /// <summary>Gives an avatar's vertices as of the last update, from the world's back end. The GPU's are read back. On the CPU back end, or if the GPU cannot give them, they are skinned now.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_avatar_read_vertices(AetherAvatarId avatar, uint tier, AetherVertexLayout* layout, void* @out, nuint capacity, nuint* size);
 
-        /// <summary>As `aether_avatar_read_vertices`, but it never waits, and is a writer of the world. It writes the vertices that an earlier call asked the GPU for, if they have arrived, and asks for the next. `age` is how many updates old they are, or `AETHER_NONE` if none were written. On the CPU back end it skins at once. `out` may not be null: the other call gives the size.</summary>
+        /// <summary>Reads an avatar's vertices back from the GPU without waiting. It writes the vertices that an earlier call asked for, if they have arrived, and asks for the next. On the CPU back end it skins them now.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_avatar_poll_vertices(AetherAvatarId avatar, uint tier, AetherVertexLayout* layout, void* @out, nuint capacity, uint* age);
 
-        /// <summary>Creates a voice for audio of 8,000 to 192,000 samples a second, with 1 to 8 interleaved channels. There may be 4,096.</summary>
+        /// <summary>Creates a voice.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_voice_create(uint sample_rate, uint channels, AetherVoiceId* @out);
 
-        /// <summary>Destroys a voice, once any push that is running has returned. The mouths that followed it close.</summary>
+        /// <summary>Destroys a voice. The mouths that followed it close.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_voice_destroy(AetherVoiceId voice);
 
-        /// <summary>Takes `count` samples from -1 to 1, counting every channel's, as they are captured or played. It never blocks or allocates, so call it on the audio thread. Avatars play a chunk out over its own length, up to two seconds.</summary>
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern AetherStatus aether_voice_push(AetherVoiceId voice, float* samples, nuint count);
-
-        /// <summary>As `aether_voice_push`, for 16-bit samples.</summary>
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern AetherStatus aether_voice_push_i16(AetherVoiceId voice, short* samples, nuint count);
-
-        /// <summary>Gives the level and whether someone is speaking, for a name tag or a gate. Both are 0 once the next chunk is half a second overdue. It may be called from any thread, the audio thread too.</summary>
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern AetherStatus aether_voice_get_activity(AetherVoiceId voice, AetherVoiceActivity* @out, nuint size);
-
-        /// <summary>Multiplies the audio that is pushed from now on, as the voice hears it. The gain is from 0, which mutes, to 100, and is 1 at first. It may be called from any thread.</summary>
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern AetherStatus aether_voice_set_gain(AetherVoiceId voice, float gain);
-
-        /// <summary>Makes the mouth follow what a voice hears from now on, 30 ms behind it. With a null voice it follows the visemes that were set.</summary>
+        /// <summary>Makes the avatar's mouth follow the audio that is pushed to a voice from now on, 30 ms behind it.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_avatar_set_voice(AetherAvatarId avatar, AetherVoiceId voice);
 
-        /// <summary>Fills in the defaults.</summary>
+        /// <summary>Analyses a chunk of audio, as it is captured or played. Avatars play a chunk back over its own length, so a long chunk adds that much delay. Only the last two seconds are kept.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern AetherStatus aether_voice_push(AetherVoiceId voice, float* samples, nuint count);
+
+        /// <summary>Does `aether_voice_push` for 16-bit samples.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern AetherStatus aether_voice_push_i16(AetherVoiceId voice, short* samples, nuint count);
+
+        /// <summary>Sets the gain on the audio that is pushed from now on. It changes what the voice analyses, and not the host's samples.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern AetherStatus aether_voice_set_gain(AetherVoiceId voice, float gain);
+
+        /// <summary>Gives a voice's level and whether it is speaking, for a name tag or a noise gate. Both become 0 once the next chunk is half a second overdue.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern AetherStatus aether_voice_get_activity(AetherVoiceId voice, AetherVoiceActivity* @out, nuint size);
+
+        /// <summary>Fills `out`, of `size` bytes, with the defaults of `AetherWorldConfig`.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_world_config_default(AetherWorldConfig* @out, nuint size);
 
-        /// <summary>Creates an empty world. A null `config` is the default. If it asks for the GPU and none is usable, the world runs on the CPU and queues a warning.</summary>
+        /// <summary>Creates an empty world. If `config` asks for the GPU and none is usable, the world runs on the CPU and queues a warning.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_world_create(AetherWorldConfig* config, AetherWorldId* @out);
 
-        /// <summary>Destroys a world and its avatars. It does not wait for a call that is running on another thread, which keeps the world alive until it returns.</summary>
+        /// <summary>Destroys a world and its avatars. It does not wait for a call that is running on another thread: that call keeps the world alive until it returns. Snapshots stay valid, and must still be released.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_world_destroy(AetherWorldId world);
 
-        /// <summary>Gives the back end in use.</summary>
+        /// <summary>Gives the back end and the GPU that the world is using.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_world_get_info(AetherWorldId world, AetherWorldInfo* @out, nuint size);
 
-        /// <summary>Checks whether a model may enter, as `aether_avatar_create` would. If it is blocked, the message says what to cut. Any thread may ask, during an update too.</summary>
+        /// <summary>Checks whether a model may enter the world, as `aether_avatar_create` would, without adding an avatar.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_world_admit(AetherWorldId world, AetherModelId model);
 
-        /// <summary>Puts the meshes of both of a model's tiers on the world's GPU, and makes room for one avatar's vertices, so that its first frame need not. It waits for the device, so call it on a loading thread. It may overlap with any other call. A world with no GPU, or one that is out of memory, gives `AETHER_STATUS_GPU`, and a mesh that is more than the device can bind gives `AETHER_STATUS_LIMIT_EXCEEDED`. The model can be worn all the same.</summary>
+        /// <summary>Uploads a model's full and simplified meshes to the world's GPU, and reserves room for one avatar's vertices, so that the avatar's first frame does neither. The call is optional: avatars can use the model even if it fails.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_world_upload_model(AetherWorldId world, AetherModelId model);
 
-        /// <summary>Sets the `count` cameras, three floats each, whose nearest picks each avatar's tier. With none, all is full detail.</summary>
+        /// <summary>Replaces the cameras. An avatar's distance to the nearest camera picks its tier. With no camera, as at first, distance costs no avatar any detail.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_world_set_cameras(AetherWorldId world, float* positions, nuint count);
 
-        /// <summary>Sets the wind on all spring bones: three floats, added to each spring's gravity direction times its power. A length of 0.2 m, in the world's unit, is a breeze, and 1 m a gale.</summary>
+        /// <summary>Sets the wind on all spring bones. At first there is none.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_world_set_wind(AetherWorldId world, float* wind);
 
-        /// <summary>Adds `offset`, three floats, to all that was set in the world, such as roots, targets, vehicles and cameras, as a change of coordinates and not as motion.</summary>
+        /// <summary>Shifts every position that has been set in the world, such as roots, targets, vehicles and cameras, for a host with a floating origin. The shift is a change of coordinates: springs and feet do not take it for motion.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_world_shift_origin(AetherWorldId world, float* offset);
 
-        /// <summary>Advances every avatar by `dt` seconds: `aether_world_solve`, then `aether_world_finish`. A `dt` above 60 counts as 60, and one that is negative or not finite is refused.</summary>
+        /// <summary>Advances and poses every avatar, and publishes a new snapshot. It gives the results of `aether_world_solve` followed by `aether_world_finish`, in less time.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_world_update(AetherWorldId world, float dt);
 
-        /// <summary>The first half of an update, up to IK. After it, bones can be read and overridden.</summary>
+        /// <summary>Runs the first half of an update: animation and IK. The host can then read and override bones, and ends the update with `aether_world_finish`.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_world_solve(AetherWorldId world, float dt);
 
-        /// <summary>The second half of an update. It publishes a new snapshot, and starts the GPU's work. It waits only for a GPU that is three frames behind.</summary>
+        /// <summary>Runs the second half of an update: faces, constraints, springs and palettes. It publishes a new snapshot, and with the GPU back end, starts the GPU's work.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_world_finish(AetherWorldId world);
 
-        /// <summary>Takes the oldest waiting warning. Its kind is `AETHER_WARNING_NONE` once there is none. The latest 64 are kept.</summary>
+        /// <summary>Takes the next waiting warning. The world keeps the latest 64.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_world_poll_warning(AetherWorldId world, AetherWarning* @out, nuint size);
     }

@@ -20,7 +20,6 @@ namespace Aether
                 using AetherModel model = AetherModel.Load(bytes, AetherSpace.Unity);
                 var file = ScriptableObject.CreateInstance<AetherAvatarFile>();
                 file.bytes = bytes;
-                file.rating = model.GetInfo().Rating;
                 file.report = RatingReport.Describe(model);
                 context.AddObjectToAsset("file", file);
                 context.SetMainObject(file);

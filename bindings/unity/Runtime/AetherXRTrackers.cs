@@ -35,7 +35,7 @@ namespace Aether
         private bool hasTPoseCalibration, isTracking, wasPresent = true;
 
         /// <summary>Whether a headset is connected.</summary>
-        public static bool HasHeadset => InputDevices.GetDeviceAtXRNode(XRNode.Head).isValid;
+        internal static bool HasHeadset => InputDevices.GetDeviceAtXRNode(XRNode.Head).isValid;
 
         /// <summary>
         /// Calibrates and saves the result. Call it while the user stands in a T-pose. If they do not, it returns

@@ -21,7 +21,7 @@ use crate::world::identity::Identity;
 use crate::world::vehicles::Vehicles;
 use crate::world::warner::Warner;
 
-/// The things that an avatar does automatically. All but `own_hands` and `floor` are on by default.
+/// The things that an avatar does automatically. All but `springs_hit_own_hands` and `springs_hit_floor` are on by default.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Behavior {
@@ -36,9 +36,9 @@ pub struct Behavior {
     /// Other avatars' hands push the avatar's spring bones.
     pub touchable: bool,
     /// The avatar's own hands push its spring bones.
-    pub own_hands: bool,
+    pub springs_hit_own_hands: bool,
     /// Spring bones stay above the ground.
-    pub floor: bool,
+    pub springs_hit_floor: bool,
     /// The brows rise on the words that the voice stresses, unless the face is tracked.
     pub speech_brows: bool,
     /// The head nods and sways with the voice, unless the face is tracked, or trackers, packets, a target or an
@@ -57,8 +57,8 @@ impl Default for Behavior {
             constraints: true,
             springs: true,
             touchable: true,
-            own_hands: false,
-            floor: false,
+            springs_hit_own_hands: false,
+            springs_hit_floor: false,
             speech_brows: true,
             speech_head: true,
             seed: 0,

@@ -98,7 +98,7 @@ impl AvatarInputs {
     ///
     /// # Errors
     /// There are more or fewer weights than that tracker gives. Nothing changes.
-    pub fn set_face_tracking_from(&mut self, tracker: FaceTracker, weights: &[f32]) -> Result<(), Error> {
+    pub fn set_face_tracker_weights(&mut self, tracker: FaceTracker, weights: &[f32]) -> Result<(), Error> {
         self.set_face_tracking(Some(&tracker.to_arkit(weights)?));
         Ok(())
     }

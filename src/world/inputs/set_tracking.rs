@@ -55,7 +55,7 @@ impl AvatarInputs {
         let is_usable =
             ground.iter().all(|ground| are_bounded(&ground.point) && ground.normal[1] >= MIN_GROUND_NORMAL_Y);
         ensure!(is_usable, InvalidArgument, "the ground is NaN or huge, or its normal does not point up");
-        self.revision += u64::from(self.behavior.floor && self.tracking.ground != Some(ground));
+        self.revision += u64::from(self.behavior.springs_hit_floor && self.tracking.ground != Some(ground));
         self.tracking.ground = Some(ground);
         Ok(())
     }

@@ -48,7 +48,7 @@ pub(in crate::world) fn constrain(model: &Model, behavior: &Behavior, pose: &mut
     }
 }
 
-/// Copies the floor, the `own_hands` setting and the grabs out of the inputs.
+/// Copies the floor, the `springs_hit_own_hands` setting and the grabs out of the inputs.
 pub(in crate::world) fn copy_contacts(schedule: &Schedule, inputs: &AvatarInputs, contacts: &mut SpringContacts) {
     if !schedule.has_contacts {
         return;
@@ -56,8 +56,8 @@ pub(in crate::world) fn copy_contacts(schedule: &Schedule, inputs: &AvatarInputs
     let [left, right] = inputs.tracking.ground.unwrap_or([Ground::LEVEL; 2]);
     let lower = if left.point[1] < right.point[1] { left } else { right };
     let floor = Obstacle::Plane { point: lower.point.into(), normal: lower.normal.into() };
-    contacts.floor = inputs.behavior.floor.then_some(floor);
-    contacts.own_hands = inputs.behavior.own_hands && schedule.workload == Workload::Full;
+    contacts.floor = inputs.behavior.springs_hit_floor.then_some(floor);
+    contacts.own_hands = inputs.behavior.springs_hit_own_hands && schedule.workload == Workload::Full;
     let grabs = inputs.actions.iter().flat_map(|actions| &actions.grabs).filter_map(|grab| grab.get());
     contacts.grabs =
         grabs.map(|grab| Grab { bone: grab.settings, target: grab.pose.position(), weight: grab.weight }).collect();

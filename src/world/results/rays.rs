@@ -25,7 +25,7 @@ pub struct Ray {
     /// The radius of a sphere that is swept along the ray: 0 by default.
     pub radius: f32,
     /// The volumes to test: the hit volumes by default. The ray passes through planes and hollow colliders.
-    pub kind: VolumeKind,
+    pub volume_kind: VolumeKind,
     /// An avatar that the ray passes through, such as the one who points.
     pub ignored: Option<AvatarId>,
 }
@@ -33,7 +33,14 @@ pub struct Ray {
 impl Ray {
     /// A thin, endless ray against hit volumes.
     pub fn new(origin: [f32; 3], direction: [f32; 3]) -> Self {
-        Self { origin, direction, max_distance: f32::INFINITY, radius: 0.0, kind: VolumeKind::Hit, ignored: None }
+        Self {
+            origin,
+            direction,
+            max_distance: f32::INFINITY,
+            radius: 0.0,
+            volume_kind: VolumeKind::Hit,
+            ignored: None,
+        }
     }
 }
 
@@ -90,7 +97,7 @@ impl AvatarState {
         distance_to(Capsule { start: center, end: center, radius: 0.5 * low.distance(high) + margin })?;
 
         let mut nearest: Option<(f32, Option<usize>)> = None;
-        self.for_each_local_volume(ray.kind, |LocalVolume { shape, capsule, bone, .. }| {
+        self.for_each_local_volume(ray.volume_kind, |LocalVolume { shape, capsule, bone, .. }| {
             if shape == VolumeShape::Capsule
                 && let Some(distance) = distance_to(capsule)
                 && nearest.is_none_or(|(nearest_distance, _)| distance < nearest_distance)

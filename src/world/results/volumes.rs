@@ -55,7 +55,7 @@ pub struct Volume {
     /// The bone that the volume moves with. `None` for a volume that stands for a whole body.
     pub bone: Option<usize>,
     /// For a spring joint, the top bone of the strand that it belongs to.
-    pub chain: Option<usize>,
+    pub chain_root: Option<usize>,
 }
 
 /// A volume relative to the root, in the library's space.
@@ -63,12 +63,12 @@ pub(super) struct LocalVolume {
     pub shape: VolumeShape,
     pub capsule: Capsule,
     pub bone: Option<usize>,
-    pub chain: Option<usize>,
+    pub chain_root: Option<usize>,
 }
 
 impl LocalVolume {
     fn solid(capsule: Capsule, bone: Option<usize>) -> Self {
-        Self { shape: VolumeShape::Capsule, capsule, bone, chain: None }
+        Self { shape: VolumeShape::Capsule, capsule, bone, chain_root: None }
     }
 }
 
@@ -78,12 +78,12 @@ impl AvatarState {
     pub fn volumes(&self, kind: VolumeKind) -> Vec<Volume> {
         let to_host = self.model().space().to_host();
         let mut volumes = Vec::new();
-        self.for_each_local_volume(kind, |LocalVolume { shape, capsule, bone, chain }| {
+        self.for_each_local_volume(kind, |LocalVolume { shape, capsule, bone, chain_root }| {
             let Capsule { start, end, radius } = capsule.transformed(&self.placement.root);
             // A plane's normal must have unit length in the host's unit.
             let end = if shape == VolumeShape::Plane { start + (end - start) / to_host.units } else { end };
             let [start, end] = [start, end].map(|point| to_host.point(point.into()));
-            volumes.push(Volume { shape, start, end, radius: radius * to_host.units, bone, chain });
+            volumes.push(Volume { shape, start, end, radius: radius * to_host.units, bone, chain_root });
         });
         volumes
     }
@@ -154,8 +154,8 @@ impl AvatarState {
                     Capsule { start: bone.position(), end, radius: joint.radius.max(0.0) * self.placement.scale };
                 let spring_ancestors =
                     model.rig.hierarchy.ancestors(joint.bone).take_while(|&bone| model.springs.is_joint(bone));
-                let chain = Some(spring_ancestors.last().unwrap_or(joint.bone) as usize);
-                visit(LocalVolume { chain, ..LocalVolume::solid(capsule, Some(joint.bone as usize)) });
+                let chain_root = Some(spring_ancestors.last().unwrap_or(joint.bone) as usize);
+                visit(LocalVolume { chain_root, ..LocalVolume::solid(capsule, Some(joint.bone as usize)) });
             }
         }
     }

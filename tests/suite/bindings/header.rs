@@ -161,6 +161,7 @@ fn committed_header_is_current() {
 #[test]
 fn each_call_gives_its_parameters_failures_and_thread_rule() {
     let thread_rules = ["any", "avatar input", "world reader", "world writer", "one at a time for each"];
+    let handles = ["model", "world", "avatar", "graph", "voice", "skinner", "snapshot", "jobs"];
     let mut faults = Vec::new();
     for function in abi::parse().functions {
         let name = function.path.name();
@@ -173,7 +174,7 @@ fn each_call_gives_its_parameters_failures_and_thread_rule() {
         }
         // The handles at the front are what the call acts on.
         let parameters = function.args.iter().map(|argument| argument.name.as_deref().unwrap());
-        let described = parameters.skip_while(|parameter| name.contains(parameter) || *parameter == "avatar");
+        let described = parameters.skip_while(|parameter| handles.contains(parameter));
         for parameter in described.filter(|parameter| !comment.contains(&format!("`{parameter}`"))) {
             faults.push(format!("{name} does not describe `{parameter}`"));
         }

@@ -20,7 +20,7 @@ namespace Aether
             if (world == null || !world.IsRunning) return false;
             // A ray of no length that has a radius is a sphere overlap test.
             var sphere = AetherRay.Default;
-            sphere.Kind = AetherVolumeKind.Spring;
+            sphere.VolumeKind = AetherVolumeKind.Spring;
             sphere.Origin = transform.position.ToAether();
             sphere.MaxDistance = 0;
             sphere.Radius = radius;

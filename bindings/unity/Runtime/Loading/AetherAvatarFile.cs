@@ -9,7 +9,6 @@ namespace Aether
     public sealed class AetherAvatarFile : ScriptableObject
     {
         [HideInInspector] public byte[] bytes;
-        [HideInInspector] public AetherRating rating;
         /// <summary>The file's rating and figures, and what to cut to earn the next rating.</summary>
         [HideInInspector] public string report;
     }

@@ -7,7 +7,7 @@ using UnityEngine.Networking;
 namespace Aether
 {
     /// <summary>Reads files on every platform.</summary>
-    public static class AetherFiles
+    internal static class AetherFiles
     {
         /// <summary>
         /// Reads a path or a URL. Call it on the main thread. A relative path is in StreamingAssets, which on Android

@@ -35,7 +35,7 @@ namespace Aether
         public Task<bool> WearAsync(byte[] bytes) => WearAsync(_ => Task.FromResult(bytes), BeginLoad());
 
         /// <summary>
-        /// As the overload for bytes, from a path or a URL that <see cref="AetherFiles.ReadAsync"/> accepts.
+        /// As the overload for bytes, from a path or a URL. A relative path is in StreamingAssets.
         /// </summary>
         public Task<bool> WearAsync(string path) =>
             WearAsync(cancellation => AetherFiles.ReadAsync(path, cancellation), BeginLoad());

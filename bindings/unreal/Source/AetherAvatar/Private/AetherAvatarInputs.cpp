@@ -47,7 +47,7 @@ bool UAetherAvatarComponent::SetFingerCurls(EAetherSide Side, float Thumb, float
 bool UAetherAvatarComponent::SetFaceTracking(EAetherFaceTracker Tracker, const TArray<float>& Weights)
 {
 	const aether::Span<const float> Values(Weights.GetData(), size_t(Weights.Num()));
-	return HasAvatar() && Aether::Succeeded(Weights.Num() > 0 ? Avatar.set_face_tracking_from(uint32(Tracker), Values) : Avatar.clear_face_tracking());
+	return HasAvatar() && Aether::Succeeded(Weights.Num() > 0 ? Avatar.set_face_tracker_weights(uint32(Tracker), Values) : Avatar.clear_face_tracking());
 }
 
 bool UAetherAvatarComponent::SetExpression(const FString& Name, float Weight)
@@ -157,7 +157,7 @@ void UAetherAvatarComponent::StopEmote()
 
 bool UAetherAvatarComponent::IsEmoting() const
 {
-	return Avatar && *Avatar.is_emoting() != 0;
+	return Avatar && Avatar.is_emoting();
 }
 
 bool UAetherAvatarComponent::LookAt(FVector Point)
