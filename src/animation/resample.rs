@@ -1,8 +1,8 @@
 //! Resamples a clip's human bones into frames, by adaptive subdivision, so that interpolating the frames gives what the
 //! clip itself would.
 //!
-//! There are 60 uniform frames a second, one more at each key between those, and two at each step. Where the clip
-//! still strays from the straight line between two frames, that interval is halved.
+//! There are 60 uniform frames a second, one more at each key between those, and two at each key that steps. Where
+//! the clip still strays from the straight line between two frames, that interval is halved.
 
 use glam::{Vec3, Vec4};
 
@@ -14,7 +14,8 @@ use crate::skeleton::{HumanBone, HumanRotations, Humanoid, Rig};
 pub(super) const FRAMES_PER_SECOND: f32 = 60.0;
 /// Times that are within this many seconds of each other count as the same.
 const TIME_TOLERANCE: f32 = 1e-4;
-/// The largest error of interpolation: in a quaternion's components (about half the angle), and in leg lengths.
+/// An interval is halved if interpolation is further off than this at its middle: in a quaternion's components (about
+/// half the angle), and in leg lengths.
 const VALUE_TOLERANCE: f32 = 2e-5;
 /// How many times one interval may be halved.
 const MAX_SUBDIVISION_DEPTH: u32 = 3;
@@ -104,7 +105,7 @@ impl<'a> Resampler<'a> {
     fn off_grid_key_times(&self, intervals: usize) -> Vec<f32> {
         let interval = self.clip.duration / intervals as f32;
         let mut times = Vec::new();
-        for &(_, id) in self.channels.bones.iter().filter(|&&(bone, _)| self.rig.carries_human_bone(bone)) {
+        for &(_, id) in self.channels.bones.iter().filter(|&&(bone, _)| self.rig.is_human_bone_or_ancestor(bone)) {
             let is_stepped = self.clip.track(id).interpolation == Interpolation::Step;
             for &time in self.clip.key_times(id).iter().filter(|&&time| time > 0.0) {
                 if is_stepped {

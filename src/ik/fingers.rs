@@ -53,7 +53,7 @@ pub(crate) enum FingerInput {
     /// Each finger's curl from the thumb on: 0 for straight and 1 for a fist.
     Curls([f32; 5]),
     /// The wrist's pose in the play space, or `None` once the hand is lost, and each finger bone's direction in the
-    /// hand's axes.
+    /// hand's axes. A lost hand keeps its last directions.
     Tracked(Option<IkTarget>, PerFingerBone<Vec3>),
 }
 
@@ -107,7 +107,7 @@ pub(crate) struct FingerRig {
     /// The joints for curls that go from a flat hand to a fist.
     fitted: PerFingerBone<FingerJoint>,
     /// The joints for curls that bend from the rest pose by fixed angles.
-    plain: PerFingerBone<FingerJoint>,
+    from_rest_pose: PerFingerBone<FingerJoint>,
 }
 
 impl FingerRig {
@@ -127,14 +127,14 @@ impl FingerRig {
                 FingerJoint { open: open[bone], spread: spread[bone], axis, angle }
             })
         });
-        let plain = std::array::from_fn(|finger| plain_joints(side, finger, &rest[finger]));
-        Self { side, rest, fitted, plain }
+        let from_rest_pose = std::array::from_fn(|finger| plain_joints(side, finger, &rest[finger]));
+        Self { side, rest, fitted, from_rest_pose }
     }
 
     /// Writes this hand's finger rotations into `pose`. `spread` is from 0 to 1. It and `is_fitted` apply only to
     /// curls.
     pub fn pose(&self, fingers: &FingerInput, spread: f32, is_fitted: bool, humanoid: &Humanoid, pose: &mut HumanPose) {
-        let joints = if is_fitted { &self.fitted } else { &self.plain };
+        let joints = if is_fitted { &self.fitted } else { &self.from_rest_pose };
         for (finger, joints) in joints.iter().enumerate() {
             let bones = self.side.finger(finger);
             let rotations = match fingers {

@@ -3,8 +3,8 @@
 //! An avatar's hips, head and shoes are seldom its user's size, so joints that follow trackers exactly would bury them.
 //! Convex hulls and joint radii say how deep each part is, and each is taken out in the way that shows least:
 //!
-//! - The trunk swings about the head like a pendulum, which leaves the view where it is. Damped Newton steps find the
-//!   angle. The body is lifted only by the depth that is left.
+//! - The body rises until the head is clear. The trunk then swings about the head like a pendulum, which leaves the
+//!   view where it is. Damped Newton steps find the angle. The body rises again by any depth that is left.
 //! - A foot bends its toes up, and then rises.
 //! - A knee rises to the floor's surface, and the ankle slides along to keep the shin's length.
 
@@ -18,8 +18,8 @@ use crate::math::{MIN_LENGTH, Ramp, saturate, smoothing_weight};
 use crate::skeleton::HumanBone::{Head, Hips};
 use crate::skeleton::Side;
 
-/// The backward offset that is added to the hips' when the swing's direction is chosen, as a fraction of their drop
-/// below the head. It gives an upright trunk a side to swing to.
+/// When the swing's direction is chosen, the hips count as further behind the head by this fraction of their drop below
+/// it. That gives an upright trunk a side to swing to.
 const BACKWARD_BIAS: f32 = 0.15;
 /// The damping of the Newton steps, in torso lengths. An upright trunk must swing far to rise at all, and would jerk
 /// without it.
@@ -50,8 +50,8 @@ pub(super) struct TrunkLift {
 }
 
 impl TrunkLift {
-    /// Swings the trunk about the head until it clears the floor. Where that is not enough, as for a large head that
-    /// lies on the floor, it lifts the whole body.
+    /// Lifts the body until the head clears the floor, swings the trunk about the head until that clears it too, and
+    /// lifts the body by any depth that is left.
     pub fn keep_above_floor(&mut self, body: &mut SolverBody<'_>) {
         let context = body.context;
         if !context.proportions.has_legs {
@@ -150,10 +150,10 @@ fn level_toes(rotation: Quat, up: Vec3) -> Quat {
     const MAX_BEND: f32 = 1.0;
     /// By the cosine between the toes' up axis and the ground's normal: fades the bend out for a foot that is upside
     /// down.
-    const SOLE_IS_DOWN: Ramp = Ramp(-0.5, 0.0);
+    const TOE_BEND_FADE: Ramp = Ramp(-0.5, 0.0);
     let up = rotation.inverse() * up;
     let pitch = (-up.z).atan2(up.y).clamp(0.0, MAX_BEND);
-    rotation * Quat::from_rotation_x(-pitch * SOLE_IS_DOWN.at(up.y))
+    rotation * Quat::from_rotation_x(-pitch * TOE_BEND_FADE.at(up.y))
 }
 
 /// Returns `reach`, from the hip to the ankle, lengthened horizontally to the least that the leg can fold to. Otherwise

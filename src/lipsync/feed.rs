@@ -24,6 +24,7 @@ pub(crate) struct Feed {
     frames: Box<[StoredFrame]>,
     /// The number of frames ever written. Frame `n` is in slot `n % CAPACITY`.
     frames_written: AtomicU64,
+    /// The gain, the level and whether someone is speaking, shared with each `VoiceControl`.
     pub(super) controls: Controls,
 }
 

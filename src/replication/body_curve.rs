@@ -1,5 +1,8 @@
 //! Interpolates the bones, the face, the stretch and the pins between packets.
 //!
+//! The *stretch* is the arms' lengths, the spine's stretch and the positions of hands that have no arms. The *pins* are
+//! the positions at which seats and targets hold the palms, the ankles and the hips.
+//!
 //! The bones and the pins follow Hermite curves. For the others, the values at both ends are kept, to be blended
 //! linearly.
 
@@ -15,9 +18,9 @@ use super::trailers::StretchTrailers;
 pub(super) struct BodyCurve {
     /// Whether `pins` has any weight. While it has none, it is not updated.
     pub has_pins: bool,
-    /// Those of the packets at the segment's start and end.
+    /// The stretch in the packets at the segment's start and end.
     pub trailers: [StretchTrailers; 2],
-    /// Those of the packets at the segment's start and end.
+    /// The faces in the packets at the segment's start and end.
     pub faces: [FaceData; 2],
     pub rotations: RotationCurve,
     /// The time of the packet in `lookahead`, if that is the one after the segment's end.
@@ -67,7 +70,8 @@ impl BodyCurve {
         }
     }
 
-    /// Does [`Curve::refit`], for a `following` packet that comes `interval` seconds after the segment's end.
+    /// Restarts the segment at `time`, with an end velocity that leads to a `following` packet, which comes `interval`
+    /// seconds after the segment's end.
     pub fn refit(&mut self, time: SegmentTime, following: &EncodedPacket, interval: f32) {
         let values = bytemuck::cast(DecodedBody::of(following).rotations);
         self.rotations.refit(time, Some(Knot { values, interval }));
@@ -76,7 +80,7 @@ impl BodyCurve {
         }
     }
 
-    /// Does [`Curve::truncate`].
+    /// Ends the segment at `time`.
     pub fn truncate(&mut self, time: SegmentTime) {
         self.rotations.truncate(time);
         if self.has_pins {
@@ -84,7 +88,7 @@ impl BodyCurve {
         }
     }
 
-    /// Does [`Curve::coast`], and holds the face and the stretch still.
+    /// Slows to a stop over `duration`, when there is no next packet. The face and the stretch hold still.
     pub fn coast(&mut self, duration: f32) {
         self.rotations.coast(duration);
         self.faces[0] = self.faces[1].clone();

@@ -36,9 +36,9 @@ impl World {
         out: &mut [u8],
     ) -> Result<Backend, Error> {
         let state = self.publisher.current.avatar(avatar)?;
-        let level = state.check_skinning(tier, layout, out.len())?;
+        let mesh_level = state.check_skinning(tier, layout, out.len())?;
         // If the read fails for any reason, skin on the CPU. If the device is lost, the next update reports it.
-        if self.gpu.as_ref().is_some_and(|gpu| gpu.read(state, level, layout, out).is_ok()) {
+        if self.gpu.as_ref().is_some_and(|gpu| gpu.read(state, mesh_level, layout, out).is_ok()) {
             return Ok(Backend::Gpu);
         }
         state.skin(tier, layout, out).map(|()| Backend::Cpu)
@@ -46,7 +46,7 @@ impl World {
 
     /// As [`Self::read_vertices`], but it never waits. It writes the vertices that an earlier call asked the GPU for,
     /// if they have arrived, and asks for the next. Returns how many updates old they are, or `None` if nothing was
-    /// written.
+    /// written. With no GPU result to poll, it skins on this thread and returns `Some(0)`.
     ///
     /// # Errors
     /// As [`Self::read_vertices`].
@@ -58,10 +58,10 @@ impl World {
         out: &mut [u8],
     ) -> Result<Option<u32>, Error> {
         let state = self.publisher.current.avatar(avatar)?;
-        let level = state.check_skinning(tier, layout, out.len())?;
+        let mesh_level = state.check_skinning(tier, layout, out.len())?;
         let frame = self.publisher.current.frame;
         if let Some(gpu) = &mut self.gpu
-            && let Ok(age) = gpu.poll(state, level, frame, layout, out)
+            && let Ok(age) = gpu.poll(state, mesh_level, frame, layout, out)
         {
             return Ok(age);
         }
@@ -100,8 +100,8 @@ impl World {
     /// copy-source use. The slice may move at any update.
     ///
     /// # Errors
-    /// The avatar has not been through an update, its tier has no weight or no mesh, or it or the whole world is
-    /// skinned on the CPU.
+    /// The avatar has not been through an update, no tier that it shows uses this tier's mesh, or it or the whole
+    /// world is skinned on the CPU.
     pub fn gpu_vertices(&self, avatar: AvatarId, tier: AvatarLodTier) -> Result<wgpu::BufferSlice<'_>, Error> {
         let state = self.publisher.current.avatar(avatar)?;
         let gpu = self.gpu.as_ref().filter(|_| tier <= AvatarLodTier::Simplified).ok_or_else(not_skinned_error)?;
@@ -109,7 +109,7 @@ impl World {
     }
 }
 
-/// For the tool's benchmark: skins all of a world's last update `passes` times in one submit, and does not wait.
+/// For `aether bench gpu`: skins all of a world's last update `passes` times in one submit, and does not wait.
 ///
 /// # Errors
 /// The world has no GPU, or the GPU fails.

@@ -3,7 +3,7 @@ using System.Runtime.InteropServices;
 
 namespace Aether
 {
-    /// <summary>A corner of a billboard or a dot, in world space.</summary>
+    /// <summary>A corner of a billboard or a dot (the disc of a very distant avatar), in world space.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public struct AetherQuadVertex
     {

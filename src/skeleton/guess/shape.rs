@@ -94,7 +94,8 @@ fn find_head(evidence: &Evidence<'_>, neck: u32) -> u32 {
     (1..path.len()).find(is_head).map_or(neck, |index| path[index])
 }
 
-/// Every pair of a bone's branches that are alike in length and in their number of bones.
+/// The pairs, among a bone's longest [`MAX_BRANCHES`] branches, that are alike in length, and whose numbers of bones
+/// differ by less than half.
 fn pairs_at(evidence: &Evidence<'_>, fork: u32) -> Vec<LimbPair> {
     let is_limb = |&bone: &u32| {
         let has_skin =
@@ -123,6 +124,7 @@ fn pairs_at(evidence: &Evidence<'_>, fork: u32) -> Vec<LimbPair> {
 fn facing(evidence: &Evidence<'_>, legs: &LimbPair, up: Vec3) -> Vec3 {
     let foot_direction = |leg: u32| {
         let path: Vec<Vec3> = evidence.longest_path(leg).map(|bone| evidence.position(bone)).collect();
+        // The last few bones of a leg are its foot, and every limb has at least this many.
         (path[path.len() - 1] - path[path.len() - MIN_LIMB_BONES]).reject_from_normalized(up)
     };
     let forward = foot_direction(legs.limbs[0]).midpoint(foot_direction(legs.limbs[1]));

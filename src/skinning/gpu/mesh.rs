@@ -1,4 +1,7 @@
 //! Serialises a mesh's static data for the shader's `meshes` buffer, in the layout that `shaders/skin.wgsl` describes.
+//!
+//! After a header and the vertices come the morphs. A *patch* is one morph's deltas for a block of 16 vertices, with a
+//! *row* for each component. A *group* locates a block's patches for 32 morphs.
 
 use bytemuck::cast_slice;
 

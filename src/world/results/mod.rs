@@ -1,4 +1,7 @@
-//! What a frame gives the host. The passes write each result once, and a snapshot points at what they wrote.
+//! What a frame gives the host. An update writes each result once, and a snapshot points at what it wrote.
+//!
+//! Most files add readers to `AvatarState`: `distant` those for culling, billboards and dots, `packet` the pose as a
+//! packet, and so on. `restraints` records which joints a seat or a target holds.
 
 pub(super) mod distant;
 mod gpu_jobs;

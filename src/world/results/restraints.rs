@@ -8,6 +8,7 @@ use crate::replication::{PIN_COUNT, Ride};
 pub(in crate::world) const PINNED_TARGETS: [TargetKind; PIN_COUNT] =
     [TargetKind::LeftHand, TargetKind::RightHand, TargetKind::LeftFoot, TargetKind::RightFoot, TargetKind::Hips];
 
+/// The seat, the targets and the vehicle that hold a body in this frame.
 #[derive(Clone, Copy, Debug, Default)]
 pub(in crate::world) struct Restraints {
     /// How firmly a seat, a target or a received pin holds each of [`PINNED_TARGETS`], from 0 to 1.

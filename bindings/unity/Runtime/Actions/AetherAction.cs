@@ -15,19 +15,19 @@ namespace Aether
         private AetherAvatar currentAvatar;
 
         /// <summary>
-        /// The component of the avatar that is passed to Hold or Release. In Release, it may differ from
-        /// <see cref="avatar"/>.
+        /// The component that owns the native avatar that has the setting. While the setting is being removed, it may
+        /// differ from <see cref="avatar"/>.
         /// </summary>
-        private protected AetherAvatarBehaviour Holder { get; private set; }
+        private protected AetherAvatarBehaviour CurrentBehaviour { get; private set; }
 
         /// <summary>
         /// Applies the setting. It is called each frame, before the world updates. <c>isNew</c> is true if the last
         /// frame had another avatar, or none.
         /// </summary>
-        private protected abstract void Hold(AetherAvatar nativeAvatar, bool isNew);
+        private protected abstract void ApplySetting(AetherAvatar nativeAvatar, bool isNew);
 
         /// <summary>Removes the setting from an avatar that still exists.</summary>
-        private protected abstract void Release(AetherAvatar nativeAvatar);
+        private protected abstract void RemoveSetting(AetherAvatar nativeAvatar);
 
         private protected AetherPose WorldPose => Conversions.ToPose(transform.position, transform.rotation);
 
@@ -37,18 +37,18 @@ namespace Aether
         {
             AetherAvatar nextAvatar = avatar != null && avatar.IsHumanoid ? avatar.Avatar : null;
             bool isNew = nextAvatar != currentAvatar;
-            if (isNew) ReleaseCurrent();
-            Holder = avatar;
+            if (isNew) RemoveFromCurrent();
+            CurrentBehaviour = avatar;
             currentAvatar = nextAvatar;
-            if (currentAvatar != null) Hold(currentAvatar, isNew);
+            if (currentAvatar != null) ApplySetting(currentAvatar, isNew);
         }
 
-        protected virtual void OnDisable() => ReleaseCurrent();
+        protected virtual void OnDisable() => RemoveFromCurrent();
 
-        private void ReleaseCurrent()
+        private void RemoveFromCurrent()
         {
             // An avatar that has left its world is disposed, so there is nothing to remove from it.
-            if (currentAvatar != null && Holder != null && Holder.Avatar == currentAvatar) Release(currentAvatar);
+            if (currentAvatar != null && CurrentBehaviour != null && CurrentBehaviour.Avatar == currentAvatar) RemoveSetting(currentAvatar);
             currentAvatar = null;
         }
     }

@@ -36,12 +36,12 @@ namespace Aether
             else settings.Add(setting);
         }
 
-        private protected override void Hold(AetherAvatar nativeAvatar, bool isNew)
+        private protected override void ApplySetting(AetherAvatar nativeAvatar, bool isNew)
         {
             if (isNew) applied.Clear();
             if (!HasSameTargets())
             {
-                Release(nativeAvatar);
+                RemoveSetting(nativeAvatar);
                 foreach (Setting setting in settings)
                 {
                     int[] indices = avatar.Model.Find(ToNameKind(setting.kind), setting.name ?? "");
@@ -52,7 +52,7 @@ namespace Aether
                 Apply(nativeAvatar, settings[index].kind, applied[index].Indices, settings[index].weight);
         }
 
-        private protected override void Release(AetherAvatar nativeAvatar)
+        private protected override void RemoveSetting(AetherAvatar nativeAvatar)
         {
             foreach ((Setting setting, int[] indices) in applied) Apply(nativeAvatar, setting.kind, indices, 0);
             applied.Clear();

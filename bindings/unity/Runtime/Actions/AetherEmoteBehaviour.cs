@@ -23,10 +23,10 @@ namespace Aether
         public void Stop()
         {
             isPlayRequested = false;
-            if (avatar != null && avatar.Avatar != null) Release(avatar.Avatar);
+            if (avatar != null && avatar.Avatar != null) RemoveSetting(avatar.Avatar);
         }
 
-        private protected override void Hold(AetherAvatar nativeAvatar, bool isNew)
+        private protected override void ApplySetting(AetherAvatar nativeAvatar, bool isNew)
         {
             isPlaying &= !isNew && nativeAvatar.IsEmoting();
             if (!isPlayRequested) return;
@@ -45,7 +45,7 @@ namespace Aether
             }
         }
 
-        private protected override void Release(AetherAvatar nativeAvatar)
+        private protected override void RemoveSetting(AetherAvatar nativeAvatar)
         {
             if (isPlaying) nativeAvatar.StopEmote();
             isPlaying = false;

@@ -40,7 +40,7 @@ namespace Aether
         // The base class would choose the parent's avatar, but a grabber has none until it grabs.
         protected override void Reset() { }
 
-        private protected override void Hold(AetherAvatar nativeAvatar, bool isNew)
+        private protected override void ApplySetting(AetherAvatar nativeAvatar, bool isNew)
         {
             // The bone index is valid only for the avatar that was grabbed, and not after a change of model.
             if (nativeAvatar != grabbedAvatar) return;
@@ -50,7 +50,7 @@ namespace Aether
             nativeAvatar.GrabSpring(slot, grab);
         }
 
-        private protected override void Release(AetherAvatar nativeAvatar) => nativeAvatar.GrabSpring(slot, null);
+        private protected override void RemoveSetting(AetherAvatar nativeAvatar) => nativeAvatar.GrabSpring(slot, null);
 
         private void OnDrawGizmosSelected()
         {

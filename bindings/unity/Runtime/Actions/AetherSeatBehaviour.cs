@@ -15,7 +15,7 @@ namespace Aether
         public bool turnsView = true;
         [Min(0)] public float fadeSeconds = 0.8f;
 
-        private protected override void Hold(AetherAvatar nativeAvatar, bool isNew)
+        private protected override void ApplySetting(AetherAvatar nativeAvatar, bool isNew)
         {
             var seat = AetherSeat.Default;
             seat.Pose = WorldPose;
@@ -23,13 +23,13 @@ namespace Aether
             seat.TurnsView = turnsView ? 1u : 0;
             seat.Fade = fadeSeconds;
             nativeAvatar.SetSeat(seat);
-            Holder.Seat = transform;
+            CurrentBehaviour.Seat = transform;
         }
 
-        private protected override void Release(AetherAvatar nativeAvatar)
+        private protected override void RemoveSetting(AetherAvatar nativeAvatar)
         {
             nativeAvatar.SetSeat(null);
-            Holder.Seat = null;
+            CurrentBehaviour.Seat = null;
         }
 
         private void OnDrawGizmos()

@@ -16,9 +16,9 @@ namespace Aether
 
         private AetherTargetKind appliedKind;
 
-        private protected override void Hold(AetherAvatar nativeAvatar, bool isNew)
+        private protected override void ApplySetting(AetherAvatar nativeAvatar, bool isNew)
         {
-            if (!isNew && kind != appliedKind) Release(nativeAvatar);
+            if (!isNew && kind != appliedKind) RemoveSetting(nativeAvatar);
             var target = AetherTarget.Default;
             target.Pose = WorldPose;
             target.PositionWeight = positionWeight;
@@ -28,7 +28,7 @@ namespace Aether
             nativeAvatar.SetTarget(kind, target);
         }
 
-        private protected override void Release(AetherAvatar nativeAvatar) => nativeAvatar.SetTarget(appliedKind, null);
+        private protected override void RemoveSetting(AetherAvatar nativeAvatar) => nativeAvatar.SetTarget(appliedKind, null);
 
         private void OnDrawGizmos()
         {

@@ -20,7 +20,10 @@ namespace Aether
         // What the factory put in Surfaces, to tell which of those the host has replaced.
         private readonly Material[] originalSurfaces;
 
-        /// <summary>The surface material for each of the model's materials. The host may replace entries.</summary>
+        /// <summary>
+        /// The surface material for each of the model's materials. The host may replace entries before any avatar uses
+        /// the asset.
+        /// </summary>
         public Material[] Surfaces { get; }
         /// <summary>The shader constants of every material, end to end, with no expression applied.</summary>
         public byte[] Constants { get; }
@@ -67,6 +70,7 @@ namespace Aether
             return (draw.Permutation & OutlineFlags) == 0 ? Surfaces[draw.Material] : null;
         }
 
+        /// <summary>Writes one avatar's material state into its private copy of a shared material.</summary>
         public void Apply(Material copy, in AetherMaterialState state)
         {
             if (IsReplaced(state.Draw)) ReplacedMaterial.Apply(copy, state);

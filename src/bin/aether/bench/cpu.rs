@@ -1,4 +1,4 @@
-//! `aether bench cpu`: the library's skinning against plain loops, on one thread.
+//! `aether bench cpu`: the library's skinning against plain loops on one thread, and its speed-up on two.
 
 use std::hint::black_box;
 use std::time::Instant;
@@ -151,6 +151,7 @@ fn against_baseline(workload: &Workload) -> Result<Vec<Figure>> {
         posed(&workload.with_morphs_over(VERTICES / 10).model()?, Linear, 0.5)?,
         posed(&workload.with_morphs_over(VERTICES / 2).model()?, Linear, 0.5)?,
     ];
+    // The first is in seconds a vertex, the next three are speed-ups, and the last two are extra seconds a vertex.
     let [baseline_hot, linear_hot, dual_hot, random_hot, tenth_extra, half_extra] = medians(HOT_ROUNDS, || {
         let [linear, dual, random, tenth_morphed, half_morphed] = variants
             .each_ref()
@@ -183,8 +184,8 @@ fn against_baseline(workload: &Workload) -> Result<Vec<Figure>> {
     })?;
 
     // The extra times are for each vertex of the whole mesh. These are nanoseconds for each vertex that a morph moves.
-    let morph_tenth_ns = tenth_extra * 1e10 / MORPHS as f64;
-    let morph_half_ns = half_extra * 2e9 / MORPHS as f64;
+    let morph_tenth_ns = tenth_extra * 10.0 * 1e9 / MORPHS as f64;
+    let morph_half_ns = half_extra * 2.0 * 1e9 / MORPHS as f64;
     Ok(vec![
         figure(
             "linear_hot",
