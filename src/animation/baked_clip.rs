@@ -83,7 +83,7 @@ impl BakedClip {
     /// Frames beyond the uniform ones are limited by `spare_frames`, and subtracted from it.
     pub fn new(clip: &Clip, rig: &Arc<Rig>, looped: bool, has_root_motion: bool, spare_frames: &mut usize) -> Self {
         let other_tracks = clip.filtered(|target| match *target {
-            Target::Rotation(bone) => !rig.carries_human_bone(bone),
+            Target::Rotation(bone) => !rig.is_human_bone_or_ancestor(bone),
             Target::Translation(bone) | Target::Scale(bone) => !rig.carries_hips(bone),
             _ => true,
         });

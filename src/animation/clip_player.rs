@@ -105,7 +105,7 @@ impl ClipPlayer {
         pose: &mut AvatarPose,
     ) {
         let ClipInstant { clip, rig, time } = instant;
-        let is_other = |bone: u32| self.is_native && (rig.humanoid.is_none() || !rig.carries_human_bone(bone));
+        let is_other = |bone: u32| self.is_native && (rig.humanoid.is_none() || !rig.is_human_bone_or_ancestor(bone));
         for &(bone, id) in self.channels.bones.iter().filter(|&&(bone, _)| is_other(bone)) {
             let local = &mut pose.make_locals(rig)[bone as usize];
             let mut goal = *local;

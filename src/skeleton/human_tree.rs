@@ -69,7 +69,8 @@ impl HumanTree {
     pub fn new(rig: &Rig, spring_bones: &[u32], to_host: &Basis) -> Option<Self> {
         let humanoid = rig.humanoid.as_ref()?;
         let hierarchy = &rig.hierarchy;
-        let is_root_or_above_human = |&bone: &u32| rig.carries_human_bone(bone) || hierarchy.parent(bone).is_none();
+        let is_root_or_above_human =
+            |&bone: &u32| rig.is_human_bone_or_ancestor(bone) || hierarchy.parent(bone).is_none();
         if humanoid.has_free_hands()
             || ROOT_FRAME + spring_bones.len() >= MAX_FRAMES
             || spring_bones.iter().any(is_root_or_above_human)

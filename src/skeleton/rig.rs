@@ -122,7 +122,7 @@ impl Rig {
     }
 
     /// Whether `bone` is a human bone or an ancestor of one. It is false in a rig that is no humanoid.
-    pub fn carries_human_bone(&self, bone: u32) -> bool {
+    pub fn is_human_bone_or_ancestor(&self, bone: u32) -> bool {
         self.humanoid.is_some() && self.map.entries().any(|(_, mapped)| self.hierarchy.is_in_subtree(mapped, bone))
     }
 }
