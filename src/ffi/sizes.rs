@@ -1,7 +1,7 @@
 //! The size of each growable struct in each release, oldest first.
 //!
 //! A release that lengthens a struct appends its size. No size is ever changed or removed.
-//! `cargo test frozen` checks this table against the sizes that a C compiler gives for the released header.
+//! `cargo test frozen` checks this table against the sizes that a C compiler gives for each released header.
 
 use super::pointer::Released;
 use super::{
@@ -38,10 +38,10 @@ macro_rules! released_sizes {
 released_sizes! {
     AetherAnimationEvent: [16],
     AetherAvatarState: [88],
-    AetherBehavior: [32],
+    AetherBehavior: [32, 48],
     AetherBillboard: [72],
-    AetherBodyConfig: [32],
-    AetherBudget: [180],
+    AetherBodyConfig: [32, 84],
+    AetherBudget: [180, 212],
     AetherCalibrationInfo: [56],
     AetherClip: [8],
     AetherCompressedTexture: [24],
@@ -58,8 +58,8 @@ released_sizes! {
     AetherGrab: [28],
     AetherHumanoidPose: [900],
     AetherIkResult: [16],
-    AetherLoadOptions: [80 + 4 * POINTER],
-    AetherLodConfig: [24],
+    AetherLoadOptions: [80 + 4 * POINTER, 104 + 4 * POINTER],
+    AetherLodConfig: [24, 36],
     AetherMaterial: [160],
     AetherMesh: [28],
     AetherMeshArrays: [16 + 5 * POINTER],
@@ -74,8 +74,8 @@ released_sizes! {
     AetherRay: [48],
     AetherRayHit: [32],
     AetherSeat: [52],
-    AetherSkinnerConfig: [16 + POINTER],
-    AetherStats: [48],
+    AetherSkinnerConfig: [16 + POINTER, 24 + POINTER],
+    AetherStats: [48, 56],
     AetherSubmesh: [24],
     AetherTarget: [52],
     AetherTexture: [28],
@@ -83,12 +83,12 @@ released_sizes! {
     AetherTextureReport: [264],
     AetherTextureUpload: [48],
     AetherTrackingFrame: [316],
-    AetherVertexLayout: [28],
-    AetherViewpoint: [28],
+    AetherVertexLayout: [28, 32],
+    AetherViewpoint: [28, 72],
     AetherVoiceActivity: [12],
     AetherVolume: [44],
     AetherVulkanDevice: [8 + 5 * POINTER],
     AetherWarning: [272],
-    AetherWorldConfig: [56 + 2 * POINTER],
+    AetherWorldConfig: [56 + 2 * POINTER, 64 + 2 * POINTER],
     AetherWorldInfo: [136],
 }

@@ -1,4 +1,4 @@
-//! What was released stays as it was: the header, a program built against it, and what its users stored.
+//! What was released stays as it was: each header, a program built against it, and what its users stored.
 
 mod bindings;
 mod manifest;
@@ -10,11 +10,28 @@ use serde_json::json;
 
 use crate::support::*;
 
+/// Each release's header, oldest first.
+const HEADERS: [&str; 2] = ["tests/frozen/v1/aether_avatar.h", "tests/frozen/v2/aether_avatar.h"];
+
 #[test]
 fn first_program_runs_and_opens_the_first_formats() {
     // A quoted include finds the header beside the program first.
     let program = Program::new("tests/frozen/v1/program.c");
     succeed(&mut program.on(&program.pip()));
+}
+
+#[test]
+fn second_program_runs_and_opens_the_second_formats() {
+    let program = Program::new("tests/frozen/v2/program.c");
+    let new_keys = program.0.path().join("new_keys.aavatar");
+    std::fs::write(&new_keys, stored_new_keys()).unwrap();
+    assert_optimiser_ran_if_built(&succeed(&mut program.on(&new_keys)).0);
+}
+
+/// The second release's programs accept a library with no optimiser, and print that they met one.
+#[track_caller]
+fn assert_optimiser_ran_if_built(printed: &str) {
+    assert_eq!(printed.trim(), if cfg!(feature = "optimize") { "" } else { "no optimiser" });
 }
 
 /// Each constant, enumerator, struct and function, without comments or layout.
@@ -31,10 +48,10 @@ fn declarations(path: &str) -> Vec<String> {
 }
 
 #[test]
-fn header_still_declares_all_that_the_first_one_did() {
-    let (first, current) = (declarations("tests/frozen/v1/aether_avatar.h"), declarations("include/aether_avatar.h"));
-    assert!(first.len() > 400);
-    for old in first.iter().filter(|old| !old.starts_with("#defineAETHER_ABI_VERSION")) {
+fn header_still_declares_all_that_the_released_ones_did() {
+    let (released, current) = (HEADERS.map(declarations), declarations("include/aether_avatar.h"));
+    assert!(released.iter().all(|header| header.len() > 400));
+    for old in released.iter().flatten().filter(|old| !old.starts_with("#defineAETHER_ABI_VERSION")) {
         // A struct with a size may have gained fields at its end.
         let start = old.split_once('}').filter(|_| old.contains("{uint32_tstruct_size;")).map(|parts| parts.0);
         assert!(
@@ -44,11 +61,20 @@ fn header_still_declares_all_that_the_first_one_did() {
     }
 }
 
-/// The built-in avatar as it was first converted.
-fn stored_pip() -> Vec<u8> {
-    let (mut bytes, file) = (Vec::new(), std::fs::File::open("tests/frozen/v1/pip.aavatar.gz").unwrap());
+fn unpack(path: &str) -> Vec<u8> {
+    let (mut bytes, file) = (Vec::new(), std::fs::File::open(path).unwrap());
     std::io::Read::read_to_end(&mut flate2::read::GzDecoder::new(file), &mut bytes).unwrap();
     bytes
+}
+
+/// The built-in avatar as it was first converted.
+fn stored_pip() -> Vec<u8> {
+    unpack("tests/frozen/v1/pip.aavatar.gz")
+}
+
+/// A figure with every manifest key and chunk that the second release added.
+fn stored_new_keys() -> Vec<u8> {
+    unpack("tests/frozen/v2/new_keys.aavatar.gz")
 }
 
 fn billboard(model: &Model) -> Billboard {
@@ -100,6 +126,7 @@ fn calibration_and_graph_types_keep_their_serde_form() {
     manifest::assert_serde_form(&TrackerRole::ALL[..11].to_vec(), &roles);
     let modes = [CalibrationMode::Height, CalibrationMode::ArmSpan, CalibrationMode::Seated];
     manifest::assert_serde_form(&modes, &json!(["height", "arm_span", "seated"]));
+    manifest::assert_serde_form(&CalibrationMode::Headset, &json!("headset"));
 
     let state = json!({"name": "a", "clip": "walk"});
     let transition = json!({"from": "a", "to": "a", "curve": "linear"});

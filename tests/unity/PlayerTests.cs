@@ -143,6 +143,15 @@ internal static class PlayerTests
         RequireHandsFollow(sample.GetComponent<AetherAvatarBehaviour>(), sample.cameraRig, sample.cameraRig);
     }
 
+    public static void SecondReleasesSampleWearsItsAvatar()
+    {
+        Stand(1.6f);
+        var sample = CreateOrigin().gameObject.AddComponent<SecondRelease.QuickStart>();
+        sample.path = "pip.vrm";
+        RunUntil(() => sample.GetComponent<AetherAvatarBehaviour>()?.IsShown == true);
+        RequireHandsFollow(sample.GetComponent<AetherAvatarBehaviour>(), sample.transform, Camera.main.transform.parent);
+    }
+
     public static void StickLocomotionTakesSteps()
     {
         Stand(1.7f);

@@ -1,9 +1,11 @@
-//! C++ and C# programs of the first release compile against the present bindings, and run.
+//! C++ and C# programs of each release compile against the present bindings, and run.
 
 use std::collections::HashSet;
+use std::process::Command;
 
 use tempfile::TempDir;
 
+use super::assert_optimiser_ran_if_built;
 use crate::bindings::csharp;
 use crate::support::*;
 
@@ -19,13 +21,25 @@ fn every_first_cpp_method_works() {
     succeed(&mut program.on(&program.pip()));
 }
 
-fn check_csharp(runtime: &'static str) {
-    let Some(harness) = csharp::harness("tests/frozen/v1/csharp", runtime) else { return };
-    let listed = succeed(&mut harness()).0;
+#[test]
+fn every_second_cpp_method_works() {
+    let program = Program::new("tests/frozen/v2/cpp/methods.cpp");
+    assert_optimiser_ran_if_built(&succeed(&mut program.on(&program.pip())).0);
+}
+
+/// With no arguments, a release's `harness` lists the present binding's members.
+fn assert_members_remain(project: &str, mut harness: Command) {
+    let listed = succeed(&mut harness).0;
     let present: HashSet<_> = listed.lines().collect();
-    let first = std::fs::read_to_string("tests/frozen/v1/csharp/members.txt").unwrap();
-    let lost: Vec<_> = first.lines().filter(|member| !present.contains(member)).collect();
+    let released = std::fs::read_to_string(format!("{project}/members.txt")).unwrap();
+    let lost: Vec<_> = released.lines().filter(|member| !present.contains(member)).collect();
     assert!(lost.is_empty(), "the binding no longer has {lost:#?}");
+}
+
+fn check_first_csharp(runtime: &'static str) {
+    let project = "tests/frozen/v1/csharp";
+    let Some(harness) = csharp::harness(project, runtime) else { return };
+    assert_members_remain(project, harness());
 
     let folder = TempDir::new().unwrap();
     let avatar = folder.path().join("pip.vrm");
@@ -35,10 +49,27 @@ fn check_csharp(runtime: &'static str) {
 
 #[test]
 fn first_csharp_members_remain_and_work_on_dotnet() {
-    check_csharp("dotnet");
+    check_first_csharp("dotnet");
 }
 
 #[test]
 fn first_csharp_members_remain_and_work_on_mono() {
-    check_csharp("mono");
+    check_first_csharp("mono");
+}
+
+fn check_second_csharp(runtime: &'static str) {
+    let project = "tests/frozen/v2/csharp";
+    let Some(harness) = csharp::harness(project, runtime) else { return };
+    assert_members_remain(project, harness());
+    assert_optimiser_ran_if_built(&succeed(harness().arg("check")).0);
+}
+
+#[test]
+fn second_csharp_members_remain_and_work_on_dotnet() {
+    check_second_csharp("dotnet");
+}
+
+#[test]
+fn second_csharp_members_remain_and_work_on_mono() {
+    check_second_csharp("mono");
 }

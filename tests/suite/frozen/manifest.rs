@@ -1,4 +1,4 @@
-//! `.aavatar` files that the first release wrote open whole, and are written again as they were.
+//! `.aavatar` files that a release wrote open whole, and are written again as they were.
 
 use std::collections::BTreeMap;
 
@@ -33,6 +33,45 @@ fn first_files_are_saved_as_they_were_loaded() {
         assert_eq!(manifest_in(&saved), manifest_in(&file));
         assert!(content(&saved) == content(&file), "the manifests mean the same, but a chunk's bytes differ");
     }
+}
+
+#[test]
+fn second_files_are_saved_as_they_were_loaded() {
+    // These two caches cannot be made again at a load, so they must be kept too.
+    let is_kept = |tag: &[u8; 4]| tag[0].is_ascii_uppercase() || [b"sit1", b"gpu1"].contains(&tag);
+    let content = |file: &[u8]| Vec::from_iter(split(file).into_iter().filter(|(tag, _)| is_kept(tag)));
+    for file in [std::fs::read("tests/frozen/v2/optimized.aavatar").unwrap(), super::stored_new_keys()] {
+        let saved = load(&file).unwrap().to_aavatar();
+        assert_eq!(manifest_in(&saved), manifest_in(&file));
+        assert!(content(&saved) == content(&file), "the manifests mean the same, but a chunk's bytes differ");
+    }
+}
+
+#[test]
+fn second_releases_keys_and_chunks_are_kept() {
+    let saved = load(&super::stored_new_keys()).unwrap().to_aavatar();
+    let manifest = manifest_in(&saved);
+    let expected = [
+        ("/look_at/inner/curve/8", json!(0.25)),
+        ("/geometry/meshes/0/audience_runs/1", json!({"vertices": {"start": 2, "end": 3}, "audience": "both"})),
+        ("/textures/0/skips_mips", json!(true)),
+        ("/compressed_images/0/format", json!("bc7")),
+        ("/compressed_images/1/format", json!("astc")),
+        ("/compressed_images/1/size", json!([8, 8])),
+        ("/compressed_images/1/reading", json!({"image": 0, "is_srgb": true, "has_coverage": true, "cutoff": 77})),
+        ("/springs/springs/0/joints/0/limit/rotation", json!([0.0, 0.6, 0.0, 0.8])),
+        ("/springs/springs/0/joints/0/limit/shape", json!({"cone": {"angle": 0.5}})),
+        ("/springs/springs/0/joints/1/limit/shape", json!({"hinge": {"angle": 0.75}})),
+        ("/springs/springs/0/joints/2/limit/shape", json!({"spherical": {"pitch": 0.25, "yaw": 1.0}})),
+    ];
+    for (path, value) in expected {
+        assert_eq!(manifest.pointer(path), Some(&value), "{path}");
+    }
+    let chunks = split(&saved);
+    let length = |wanted: &[u8; 4]| chunks.iter().find(|(tag, _)| tag == wanted).map(|(_, bytes)| bytes.len());
+    assert_eq!(length(b"sit1"), Some(512 * 64 * 4));
+    // Four textures, whose mips have seven blocks in all.
+    assert_eq!(length(b"gpu1"), Some(4 * 7 * 16));
 }
 
 /// One file cannot hold every word of these choices.

@@ -1,36 +1,52 @@
-//! Programs of the first release pass that release's struct sizes, and the library accepts them.
+//! Programs of a release pass that release's struct sizes, and the library accepts them.
 
+use std::collections::HashMap;
 use std::fmt::Write;
 
 use tempfile::TempDir;
 
+use super::HEADERS;
 use crate::support::*;
 
-/// Each struct in the library's table, with its first size as an expression such as `16 + 3 * POINTER`.
-fn first_sizes() -> Vec<(String, String)> {
+/// Each struct in the library's table, with its sizes as expressions such as `16 + 3 * POINTER`.
+fn table() -> HashMap<String, Vec<String>> {
     let table = std::fs::read_to_string("src/ffi/sizes.rs").unwrap();
     let rows = table.lines().filter_map(|line| line.trim().strip_suffix("],")?.split_once(": ["));
-    rows.map(|(name, sizes)| (name.to_owned(), sizes.split(',').next().unwrap().to_owned())).collect()
+    rows.map(|(name, sizes)| (name.to_owned(), sizes.split(',').map(str::to_owned).collect())).collect()
 }
 
-/// The structs of the first header that begin with their size.
-fn growable_structs() -> Vec<String> {
-    let declarations = super::declarations("tests/frozen/v1/aether_avatar.h");
-    let names =
+/// The name and the fields of each of a header's structs that begin with their size.
+fn growable_structs(header: &str) -> Vec<(String, String)> {
+    let declarations = super::declarations(header);
+    let structs =
         declarations.iter().filter_map(|own| own.strip_prefix("typedefstruct")?.split_once("{uint32_tstruct_size;"));
-    names.map(|(name, _)| name.to_owned()).collect()
+    structs.map(|(name, fields)| (name.to_owned(), fields.to_owned())).collect()
 }
 
 #[test]
-fn table_starts_with_the_sizes_that_a_compiler_gives_the_first_header() {
-    let (table, structs) = (first_sizes(), growable_structs());
-    assert_eq!(structs.len(), 37);
-    let mut source = std::fs::read_to_string("tests/frozen/v1/aether_avatar.h").unwrap();
-    source += "const size_t POINTER = sizeof(void *);\n";
-    for name in structs {
-        let (_, size) = table.iter().find(|row| row.0 == name).unwrap_or_else(|| panic!("the table lacks {name}"));
-        writeln!(source, r#"static_assert(sizeof({name}) == {size}, "{name}");"#).unwrap();
+fn table_has_the_sizes_that_a_compiler_gives_each_released_header() {
+    let table = table();
+    // Each struct's fields in the releases so far, with one entry for each of its sizes.
+    let mut layouts: HashMap<String, Vec<String>> = HashMap::new();
+    let struct_counts: [usize; HEADERS.len()] = [37, 55];
+    for (header, struct_count) in HEADERS.into_iter().zip(struct_counts) {
+        let structs = growable_structs(header);
+        assert_eq!(structs.len(), struct_count);
+        let mut source = std::fs::read_to_string(header).unwrap();
+        source += "const size_t POINTER = sizeof(void *);\n";
+        for (name, fields) in structs {
+            let history = layouts.entry(name.clone()).or_default();
+            history.push(fields);
+            history.dedup();
+            let size = table.get(&name).and_then(|sizes| sizes.get(history.len() - 1));
+            let size = size.unwrap_or_else(|| panic!("the table lacks the size of {name} in {header}"));
+            writeln!(source, r#"static_assert(sizeof({name}) == {size}, "{name}");"#).unwrap();
+        }
+        compile_for_each_pointer_size(&source);
     }
+}
+
+fn compile_for_each_pointer_size(source: &str) {
     let folder = TempDir::new().unwrap();
     let path = folder.path().join("sizes.cpp");
     std::fs::write(&path, source).unwrap();
