@@ -386,7 +386,7 @@ typedef struct AetherMorphArrays {
     const char *name;
     // The vertices that it moves, in any order, counting from the mesh's first vertex.
     const struct AetherVertexDelta *deltas;
-    // The length of `deltas`. With 0, the morph is only a weight, for a mesh that the host keeps.
+    // The length of `deltas`. With 0, the library only computes the morph's weight, and the host deforms its own mesh.
     size_t delta_count;
 } AetherMorphArrays;
 
@@ -2174,7 +2174,7 @@ AetherStatus aether_vertex_layout_default(struct AetherVertexLayout *out, size_t
 // - `out`, `capacity`, `size`: output bytes, which end with the last vertex's last attribute.
 //
 // Fails: `INVALID_ARGUMENT` if the avatar was not posed, being a billboard, a dot or unseen, or if the layout's
-// attributes overlap or are longer than their strides.
+// attributes overlap or are longer than their strides. Asking only for the size succeeds with no pose.
 // Threads: any.
 AetherStatus aether_snapshot_skin(struct AetherSnapshot snapshot,
                                   struct AetherAvatar avatar,
@@ -4291,7 +4291,7 @@ AetherStatus aether_self_test_get_dispatch(uint32_t format, struct AetherGpuDisp
 // Gives the contents of one of the self-test's two input buffers.
 //
 // - `format`: the flags that were given to `aether_self_test_get_dispatch`.
-// - `binding`: 0 for the meshes, or 1 for the data.
+// - `binding`: 0 for the meshes, or 1 for the dispatch's data, which has its palettes and morph weights.
 // - `out`, `capacity`, `size`: output bytes.
 //
 // Fails: `INVALID_ARGUMENT` if `binding` is neither 0 nor 1.

@@ -152,7 +152,7 @@ pub struct AetherMorphArrays {
     pub name: *const c_char,
     /// The vertices that it moves, in any order, counting from the mesh's first vertex.
     pub deltas: *const AetherVertexDelta,
-    /// The length of `deltas`. With 0, the morph is only a weight, for a mesh that the host keeps.
+    /// The length of `deltas`. With 0, the library only computes the morph's weight, and the host deforms its own mesh.
     pub delta_count: usize,
 }
 

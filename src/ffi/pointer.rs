@@ -82,7 +82,7 @@ fn common_size<T: Growable>(size: usize) -> Outcome<usize> {
     ensure!(
         is_released || is_plausible,
         InvalidArgument,
-        "{size} is not a size of {}; pass its sizeof, and fill an input with its _default",
+        "{size} is not a size of {}; pass its sizeof as a size or a stride, and fill an input with its _default",
         type_name::<T>()
     );
     Ok(size.min(size_of::<T>()))

@@ -37,7 +37,7 @@ pub unsafe extern "C" fn aether_self_test_get_dispatch(
 /// Gives the contents of one of the self-test's two input buffers.
 ///
 /// - `format`: the flags that were given to `aether_self_test_get_dispatch`.
-/// - `binding`: 0 for the meshes, or 1 for the data.
+/// - `binding`: 0 for the meshes, or 1 for the dispatch's data, which has its palettes and morph weights.
 /// - `out`, `capacity`, `size`: output bytes.
 ///
 /// Fails: `INVALID_ARGUMENT` if `binding` is neither 0 nor 1.

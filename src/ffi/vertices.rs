@@ -131,7 +131,7 @@ pub unsafe extern "C" fn aether_vertex_layout_default(out: *mut AetherVertexLayo
 /// - `out`, `capacity`, `size`: output bytes, which end with the last vertex's last attribute.
 ///
 /// Fails: `INVALID_ARGUMENT` if the avatar was not posed, being a billboard, a dot or unseen, or if the layout's
-/// attributes overlap or are longer than their strides.
+/// attributes overlap or are longer than their strides. Asking only for the size succeeds with no pose.
 /// Threads: any.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn aether_snapshot_skin(

@@ -1405,7 +1405,7 @@ namespace Aether
         public byte* Name;
         /// <summary>The vertices that it moves, in any order, counting from the mesh's first vertex.</summary>
         public AetherVertexDelta* Deltas;
-        /// <summary>The length of `deltas`. With 0, the morph is only a weight, for a mesh that the host keeps.</summary>
+        /// <summary>The length of `deltas`. With 0, the library only computes the morph's weight, and the host deforms its own mesh.</summary>
         public nuint DeltaCount;
     }
 

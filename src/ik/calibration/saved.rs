@@ -175,7 +175,7 @@ impl Calibration {
         ensure!(
             height > LOWEST_HEADSET,
             InvalidArgument,
-            "the headset is {height:.2} m high: put it on and stand upright"
+            "the headset is {height:.2} m high: put it on and stand upright, with the tracking origin on the floor"
         );
         ensure!((rotation * Vec3::Y).y > UPRIGHT_COSINE, InvalidArgument, "the headset is tilted: look straight ahead");
         // A nod lowers the eyes, so correct the height to that of a level head.
