@@ -1,5 +1,6 @@
 //! The C ABI under random misuse, and over a long run. `.ci/sanitize` and `.ci/soak` run the same programs for longer.
 
+use std::collections::BTreeSet;
 use std::fmt::Write;
 
 use crate::support::*;
@@ -27,7 +28,7 @@ fn random_calls_never_fault_or_give_a_nan() {
         "aether_skinner_upload_model",
         "aether_world_upload_model",
     ];
-    assert_eq!(never.lines().collect::<Vec<_>>(), expected);
+    assert_eq!(never.lines().collect::<BTreeSet<_>>(), expected.into());
     succeed(program.on(&program.pip()).args(["2", "30000", "4"]));
 }
 

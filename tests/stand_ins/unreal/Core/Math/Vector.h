@@ -10,6 +10,7 @@ template <class T> struct TVector {
     TVector() : TVector(0, 0, 0) {}
     TVector(T InX, T InY, T InZ) : X(InX), Y(InY), Z(InZ) {}
     template <class U> explicit TVector(const TVector<U>& Other) : TVector(T(Other.X), T(Other.Y), T(Other.Z)) {}
+    bool operator!=(const TVector& V) const { return X != V.X || Y != V.Y || Z != V.Z; }
     TVector operator+(const TVector& V) const { return {X + V.X, Y + V.Y, Z + V.Z}; }
     TVector operator-(const TVector& V) const { return {X - V.X, Y - V.Y, Z - V.Z}; }
     TVector operator*(const TVector& V) const { return {X * V.X, Y * V.Y, Z * V.Z}; }
