@@ -1,4 +1,5 @@
-// Avatars join, leave and change models while a worker loads new ones: `soak AVATAR FRAMES`. The heap must stay flat.
+// Avatars join, leave and change models while a worker loads new ones: `soak AVATAR FRAMES [gpu]`. The heap must stay flat.
+// With `gpu`, the world skins on the library's own device.
 
 #include <malloc.h>
 
@@ -67,13 +68,26 @@ struct Player {
     Speaker speaker;
 };
 
+// Sits down, points and smiles, or stops.
+static void act(Avatar &avatar, bool is_on) {
+    auto seat = defaults<AetherSeat>();
+    seat.pose.position[1] = 0.4f;
+    auto target = defaults<AetherTarget>();
+    target.pose.position[2] = 3;
+    must(is_on ? avatar.set_seat(seat) : avatar.clear_seat());
+    must(is_on ? avatar.set_target(AETHER_TARGET_LEFT_POINT, target) : avatar.clear_target(AETHER_TARGET_LEFT_POINT));
+    must(avatar.set_expression(0, is_on ? 1.0f : 0.0f));
+}
+
 int main(int argc, char **argv) {
-    if (argc != 3) return 2;
+    if (argc < 3) return 2;
+    const bool uses_gpu = argc > 3;
     std::ifstream in(argv[1], std::ios::binary);
     Loader loader(std::vector<uint8_t>(std::istreambuf_iterator<char>(in), {}));
     const size_t frames = std::stoul(argv[2]);
     auto config = defaults<AetherWorldConfig>();
     config.threads = 2;
+    config.backend = uses_gpu ? AETHER_BACKEND_GPU : AETHER_BACKEND_CPU;
     World world = *must(World::create(config));
     Graph graph = *must(Graph::create());
     Skinner skinner = *must(Skinner::create());
@@ -103,6 +117,9 @@ int main(int argc, char **argv) {
         }
         if (frame % 100 == 0) {
             model = loader.take();
+            if (uses_gpu) must(world.upload(model));
+            act(players[0].avatar, frame % 200 == 0);
+            must(players[2].avatar.receive_appearance(*must(players[0].avatar.write_appearance())));
             for (size_t index = frame / 100 % 4; index < std::size(players); index += 4) must(players[index].avatar.set_model(model));
         }
         if (frame % 7 == 0 && frame % 100 < 20) join(1 + random() % (std::size(players) - 1));
@@ -122,6 +139,7 @@ int main(int argc, char **argv) {
         must(snapshot.skin(players[0].avatar, AETHER_TIER_FULL_MESH, vertices) && skinner.plan(snapshot, targets, plan));
         must(std::isfinite(vertices[frame % vertices.size()].position[1]));
     }
+    must(world.info()->backend == config.backend);
     std::printf("peak bytes in each quarter: %zu %zu %zu %zu\n", peaks[0], peaks[1], peaks[2], peaks[3]);
     return peaks[3] > peaks[1] + peaks[1] / 50;
 }
