@@ -47,7 +47,7 @@ pub enum Options {
         #[arg(long)]
         json: bool,
     },
-    /// Loading a model from memory, in its options format and as .aavatar
+    /// Loading a model from memory, in its own format and as .aavatar
     Load {
         /// [default: a generated avatar of VRoid Studio's size, and one ten times that]
         model: Option<PathBuf>,
