@@ -33,7 +33,7 @@
 //   that is not finite or is above 1e9.
 // - BUFFER_TOO_SMALL: an output cannot hold the result.
 // - BUSY: the call would break its thread rule, so it did nothing.
-// - PANIC, POISONED: a fault in the library, in this call or in an earlier one on the same world.
+// - PANIC, POISONED: a fault in the library, in this call or in an earlier one on the same world, skinner or voice.
 //
 // THREADS
 // Handles belong to no thread, and the library never calls the host from a thread of its own. A call's "Threads:"
