@@ -267,7 +267,9 @@ impl<S: Simd> Quatx8<S> {
         let difference = y.y - x.x;
         let sum = y.y + x.x;
         let (xy, xz, yz) = (x.y + y.x, x.z + z.x, y.z + z.y);
-        let (wx, wy, wz) = (y.z - z.y, z.x - x.z, x.y - y.x);
+        let wx = y.z - z.y;
+        let wy = z.x - x.z;
+        let wz = x.y - y.x;
         let from_x = Self::from_components([1.0 - z.z - difference, xy, xz, wx]);
         let from_y = Self::from_components([xy, 1.0 - z.z + difference, yz, wy]);
         let from_z = Self::from_components([xz, yz, 1.0 + z.z - sum, wz]);
@@ -282,8 +284,12 @@ impl<S: Simd> Quatx8<S> {
     pub fn to_axes(self, scale: f32x8<S>) -> [Vec3x8<S>; 3] {
         let [x, y, z, w] = self.components();
         let doubled = self.xyz * (scale + scale);
-        let (xx, yy, zz) = (x * doubled.x, y * doubled.y, z * doubled.z);
-        let (wx, wy, wz) = (w * doubled.x, w * doubled.y, w * doubled.z);
+        let xx = x * doubled.x;
+        let yy = y * doubled.y;
+        let zz = z * doubled.z;
+        let wx = w * doubled.x;
+        let wy = w * doubled.y;
+        let wz = w * doubled.z;
         [
             Vec3x8 { x: scale - yy - zz, y: x.mul_add(doubled.y, wz), z: x.mul_sub(doubled.z, wy) },
             Vec3x8 { x: x.mul_sub(doubled.y, wz), y: scale - xx - zz, z: y.mul_add(doubled.z, wx) },

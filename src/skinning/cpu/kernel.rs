@@ -232,8 +232,12 @@ fn dual_quaternion_matrix<S: Simd>(simd: S, sum: &[S::f32s; 12]) -> ([S::f32s; 1
     let z2 = z * two_over_norm_squared;
     let w2 = w * two_over_norm_squared;
     let one = S::f32s::splat(simd, 1.0);
-    let (xx, yy, zz) = (x * x2, y * y2, z * z2);
-    let (wx, wy, wz) = (w * x2, w * y2, w * z2);
+    let xx = x * x2;
+    let yy = y * y2;
+    let zz = z * z2;
+    let wx = w * x2;
+    let wy = w * y2;
+    let wz = w * z2;
     #[rustfmt::skip]
     let matrix = [
         one - yy - zz, x.mul_sub(y2, wz), x.mul_add(z2, wy), w2.mul_sub(dx, x2 * dw) + y2.mul_sub(dz, z2 * dy),
