@@ -354,104 +354,6 @@ typedef struct AetherLoadOptions {
     uint32_t reserved;
 } AetherLoadOptions;
 
-// A vertex of a host's mesh, in the bind pose.
-typedef struct AetherSkinVertex {
-    // In world units.
-    float position[3];
-    // The surface's normal, or zeros to have one generated.
-    float normal[3];
-    // The tangent, and then the bitangent's sign. Zeros to have one generated.
-    float tangent[4];
-    // Indices into the model's joints.
-    uint16_t joints[4];
-    // The weight of each of `joints`, in any order. The library scales them to sum to 1.
-    float weights[4];
-} AetherSkinVertex;
-
-// What a morph target adds to one vertex at a weight of 1.
-typedef struct AetherVertexDelta {
-    // The vertex's index.
-    uint32_t vertex;
-    // Added to its position, in world units.
-    float position[3];
-    // Added to its normal.
-    float normal[3];
-    // Added to its tangent's xyz.
-    float tangent[3];
-} AetherVertexDelta;
-
-// A morph target of a host's mesh. An expression of the same name drives it, so one called "aa" follows visemes.
-typedef struct AetherMorphArrays {
-    // May be null. Morphs of different meshes may share a name.
-    const char *name;
-    // The vertices that it moves, in any order, counting from the mesh's first vertex.
-    const struct AetherVertexDelta *deltas;
-    // The length of `deltas`. With 0, the library only computes the morph's weight, and the host deforms its own mesh.
-    size_t delta_count;
-} AetherMorphArrays;
-
-// One of a host's meshes. It becomes one submesh, with the default material.
-typedef struct AetherMeshArrays {
-    // The size of this struct in bytes, as its `_default` call sets it.
-    uint32_t struct_size;
-    // The length of `vertices`. Default: 0.
-    uint32_t vertex_count;
-    // The length of `indices`, a multiple of 3. Default: 0.
-    uint32_t index_count;
-    // The length of `morphs`. Default: 0.
-    uint32_t morph_count;
-    // The mesh's name, or null. Default: null.
-    const char *name;
-    // The vertices. Default: null.
-    const struct AetherSkinVertex *vertices;
-    // Two floats for each vertex, or null. Default: null.
-    const float *uvs;
-    // Three for each triangle, counting from this mesh's first vertex. Default: null.
-    const uint32_t *indices;
-    // The morph targets. Default: null.
-    const struct AetherMorphArrays *morphs;
-} AetherMeshArrays;
-
-// A bone of a model, at rest. Every glTF node is a bone, and keeps its index.
-typedef struct AetherRigBone {
-    // The parent's index, which may be lower or higher than this bone's. `AETHER_NONE` for a root.
-    uint32_t parent;
-    // The rest transform, relative to the parent.
-    struct AetherTransform rest;
-} AetherRigBone;
-
-// An entry of the skinning palette. A bone that is bound with two different matrices has two joints.
-typedef struct AetherJoint {
-    // The index of the bone that moves this joint.
-    uint32_t bone;
-    // Takes a vertex from the bind pose into the bone's frame.
-    struct AetherMatrix inverse_bind;
-} AetherJoint;
-
-// A host's skeleton and meshes, for `aether_model_create`.
-typedef struct AetherModelArrays {
-    // The size of this struct in bytes, as its `_default` call sets it.
-    uint32_t struct_size;
-    // The length of `bones`. Default: 0.
-    uint32_t bone_count;
-    // The length of `joints`. With 0, there is a joint for each bone, bound in the rest pose. Default: 0.
-    uint32_t joint_count;
-    // The length of `meshes`. With 0, the model can be posed but not skinned. Default: 0.
-    uint32_t mesh_count;
-    // The skeleton at rest. Default: null.
-    const struct AetherRigBone *bones;
-    // A name for each bone, from which the humanoid map is guessed. The array, or any name, may be null. Default:
-    // null.
-    const char *const *bone_names;
-    // The joints that the vertices are bound to. Default: null.
-    const struct AetherJoint *joints;
-    // The meshes. Default: null.
-    const struct AetherMeshArrays *meshes;
-    // The bytes from one of `meshes` to the next, usually `sizeof(AetherMeshArrays)`. Set it if there are meshes.
-    // Default: 0.
-    size_t mesh_stride;
-} AetherModelArrays;
-
 // Fills `out`, of `size` bytes, with the defaults of `AetherLoadOptions`.
 //
 // Fails: common failures only.
@@ -491,32 +393,6 @@ AetherStatus aether_model_load(const void *bytes,
                                size_t byte_count,
                                const struct AetherLoadOptions *options,
                                struct AetherModel *out);
-
-// Fills `out`, of `size` bytes, with the defaults of `AetherModelArrays`.
-//
-// Fails: common failures only.
-// Threads: any.
-AetherStatus aether_model_arrays_default(struct AetherModelArrays *out, size_t size);
-
-// Fills `out`, of `size` bytes, with the defaults of `AetherMeshArrays`.
-//
-// Fails: common failures only.
-// Threads: any.
-AetherStatus aether_mesh_arrays_default(struct AetherMeshArrays *out, size_t size);
-
-// Builds a model from the host's arrays, which it copies, and validates it as it would a file. The bones keep their
-// order.
-//
-// - `arrays`: the skeleton and meshes, in the space that the options name.
-// - `options`: null for the defaults.
-// - `out`: the new model. End it with `aether_model_destroy`.
-//
-// Fails: `INVALID_DATA` if an index is out of range, a number is NaN or huge, or the bones' parents form a cycle;
-// `LIMIT_EXCEEDED` if the arrays exceed a load limit, or memory runs out.
-// Threads: any.
-AetherStatus aether_model_create(const struct AetherModelArrays *arrays,
-                                 const struct AetherLoadOptions *options,
-                                 struct AetherModel *out);
 
 // Gives a model as the bytes of an `.aavatar` file, which loads into any space. To replace a file safely, write the
 // new one beside it and rename that.
@@ -629,6 +505,22 @@ typedef struct AetherModelInfo {
     // Warnings from the load, which `aether_model_get_text` gives.
     uint32_t warning_count;
 } AetherModelInfo;
+
+// A bone of a model, at rest. Every glTF node is a bone, and keeps its index.
+typedef struct AetherRigBone {
+    // The parent's index, which may be lower or higher than this bone's. `AETHER_NONE` for a root.
+    uint32_t parent;
+    // The rest transform, relative to the parent.
+    struct AetherTransform rest;
+} AetherRigBone;
+
+// An entry of the skinning palette. A bone that is bound with two different matrices has two joints.
+typedef struct AetherJoint {
+    // The index of the bone that moves this joint.
+    uint32_t bone;
+    // Takes a vertex from the bind pose into the bone's frame.
+    struct AetherMatrix inverse_bind;
+} AetherJoint;
 
 // Gives a model's space, rating and counts.
 //
@@ -940,6 +832,118 @@ AetherStatus aether_stats_get_advice(const struct AetherStats *stats,
                                      char *out,
                                      size_t capacity,
                                      size_t *size);
+
+// ---- 2.5 A model from the host's arrays -----------------------------------------------------------------------------
+//
+// An engine that has already imported an avatar passes its skeleton and meshes in place of a file.
+
+// A vertex of a host's mesh, in the bind pose.
+typedef struct AetherSkinVertex {
+    // In world units.
+    float position[3];
+    // The surface's normal, or zeros to have one generated.
+    float normal[3];
+    // The tangent, and then the bitangent's sign. Zeros to have one generated.
+    float tangent[4];
+    // Indices into the model's joints.
+    uint16_t joints[4];
+    // The weight of each of `joints`, in any order. The library scales them to sum to 1.
+    float weights[4];
+} AetherSkinVertex;
+
+// What a morph target adds to one vertex at a weight of 1.
+typedef struct AetherVertexDelta {
+    // The vertex's index.
+    uint32_t vertex;
+    // Added to its position, in world units.
+    float position[3];
+    // Added to its normal.
+    float normal[3];
+    // Added to its tangent's xyz.
+    float tangent[3];
+} AetherVertexDelta;
+
+// A morph target of a host's mesh. An expression of the same name drives it, so one called "aa" follows visemes.
+typedef struct AetherMorphArrays {
+    // May be null. Morphs of different meshes may share a name.
+    const char *name;
+    // The vertices that it moves, in any order, counting from the mesh's first vertex.
+    const struct AetherVertexDelta *deltas;
+    // The length of `deltas`. With 0, the library only computes the morph's weight, and the host deforms its own mesh.
+    size_t delta_count;
+} AetherMorphArrays;
+
+// One of a host's meshes. It becomes one submesh, with the default material.
+typedef struct AetherMeshArrays {
+    // The size of this struct in bytes, as its `_default` call sets it.
+    uint32_t struct_size;
+    // The length of `vertices`. Default: 0.
+    uint32_t vertex_count;
+    // The length of `indices`, a multiple of 3. Default: 0.
+    uint32_t index_count;
+    // The length of `morphs`. Default: 0.
+    uint32_t morph_count;
+    // The mesh's name, or null. Default: null.
+    const char *name;
+    // The vertices. Default: null.
+    const struct AetherSkinVertex *vertices;
+    // Two floats for each vertex, or null. Default: null.
+    const float *uvs;
+    // Three for each triangle, counting from this mesh's first vertex. Default: null.
+    const uint32_t *indices;
+    // The morph targets. Default: null.
+    const struct AetherMorphArrays *morphs;
+} AetherMeshArrays;
+
+// A host's skeleton and meshes, for `aether_model_create`.
+typedef struct AetherModelArrays {
+    // The size of this struct in bytes, as its `_default` call sets it.
+    uint32_t struct_size;
+    // The length of `bones`. Default: 0.
+    uint32_t bone_count;
+    // The length of `joints`. With 0, there is a joint for each bone, bound in the rest pose. Default: 0.
+    uint32_t joint_count;
+    // The length of `meshes`. With 0, the model can be posed but not skinned. Default: 0.
+    uint32_t mesh_count;
+    // The skeleton at rest. Default: null.
+    const struct AetherRigBone *bones;
+    // A name for each bone, from which the humanoid map is guessed. The array, or any name, may be null. Default:
+    // null.
+    const char *const *bone_names;
+    // The joints that the vertices are bound to. Default: null.
+    const struct AetherJoint *joints;
+    // The meshes. Default: null.
+    const struct AetherMeshArrays *meshes;
+    // The bytes from one of `meshes` to the next, usually `sizeof(AetherMeshArrays)`. Set it if there are meshes.
+    // Default: 0.
+    size_t mesh_stride;
+} AetherModelArrays;
+
+// Fills `out`, of `size` bytes, with the defaults of `AetherModelArrays`.
+//
+// Fails: common failures only.
+// Threads: any.
+AetherStatus aether_model_arrays_default(struct AetherModelArrays *out, size_t size);
+
+// Fills `out`, of `size` bytes, with the defaults of `AetherMeshArrays`.
+//
+// Fails: common failures only.
+// Threads: any.
+AetherStatus aether_mesh_arrays_default(struct AetherMeshArrays *out, size_t size);
+
+// Builds a model from the host's arrays, which it copies, and validates it as it would a file. The bones keep their
+// order.
+//
+// - `arrays`: the skeleton and meshes, in the space that the options name.
+// - `options`: null for the defaults.
+// - `out`: the new model. End it with `aether_model_destroy`.
+//
+// Fails: `INVALID_DATA` if an index is out of range, a number is NaN or huge, or the bones' parents form a cycle;
+// `LIMIT_EXCEEDED` if the arrays exceed a load limit, or memory runs out.
+// Threads: any.
+AetherStatus aether_model_create(const struct AetherModelArrays *arrays,
+                                 const struct AetherLoadOptions *options,
+                                 struct AetherModel *out);
 
 // =====================================================================================================================
 // 3. Worlds and avatars

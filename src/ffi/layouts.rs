@@ -2,10 +2,10 @@
 //! `tests/c/layouts.in`. A difference stops the unit tests from compiling.
 
 use super::{
-    actions::*, behavior::*, body::*, calibration::*, clip::*, debug::*, distant::*, emote::*, face::*, gpu::*,
-    graph::*, handle::*, humanoid::*, ik::*, load::*, lod::*, material::*, mesh::*, meta::*, model::*, optimize::*,
-    packet::*, rating::*, shading::*, skinner::*, snapshot::*, space::*, touch::*, tracking::*, vertices::*, voice::*,
-    world::*,
+    actions::*, arrays::*, behavior::*, body::*, calibration::*, clip::*, debug::*, distant::*, emote::*, face::*,
+    gpu::*, graph::*, handle::*, humanoid::*, ik::*, load::*, lod::*, material::*, mesh::*, meta::*, model::*,
+    optimize::*, packet::*, rating::*, shading::*, skinner::*, snapshot::*, space::*, touch::*, tracking::*,
+    vertices::*, voice::*, world::*,
 };
 
 /// Takes a row of `(Struct, size, field: offset, ...)` for each struct, in bytes.

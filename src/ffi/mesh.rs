@@ -95,7 +95,7 @@ pub struct AetherVertexDelta {
     pub tangent: [f32; 3],
 }
 
-// Pointers to the one are cast to pointers to the other, here and in `load.rs`.
+// Pointers to the one are cast to pointers to the other, here and in `arrays.rs`.
 const _: () = assert!(size_of::<AetherVertexDelta>() == size_of::<VertexDelta>());
 
 // SAFETY: `repr(C)`, with `struct_size` first and only 32-bit numbers, so it has no padding and any bytes are valid.

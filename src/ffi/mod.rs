@@ -22,6 +22,7 @@ mod version;
 
 mod actions;
 mod appearance;
+mod arrays;
 mod avatar;
 mod behavior;
 mod body;

@@ -5,9 +5,9 @@
 
 use super::pointer::Released;
 use super::{
-    actions::*, behavior::*, body::*, calibration::*, clip::*, debug::*, distant::*, emote::*, gpu::*, graph::*,
-    humanoid::*, ik::*, load::*, lod::*, material::*, mesh::*, meta::*, model::*, optimize::*, rating::*, shading::*,
-    skinner::*, snapshot::*, touch::*, tracking::*, vertices::*, voice::*, world::*,
+    actions::*, arrays::*, behavior::*, body::*, calibration::*, clip::*, debug::*, distant::*, emote::*, gpu::*,
+    graph::*, humanoid::*, ik::*, load::*, lod::*, material::*, mesh::*, meta::*, model::*, optimize::*, rating::*,
+    shading::*, skinner::*, snapshot::*, touch::*, tracking::*, vertices::*, voice::*, world::*,
 };
 
 /// The size of a pointer or a `size_t`.

@@ -785,6 +785,214 @@ namespace Aether
         public ulong Id;
     }
 
+    /// <summary>A transform that applies its scale, then its rotation, then its translation.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct AetherTransform
+    {
+        /// <summary>In world units.</summary>
+        public AetherFloat3 Translation;
+        /// <summary>A unit quaternion, xyzw.</summary>
+        public AetherFloat4 Rotation;
+        /// <summary>The factor along each axis.</summary>
+        public AetherFloat3 Scale;
+    }
+
+    /// <summary>A bone of a model, at rest. Every glTF node is a bone, and keeps its index.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct AetherRigBone
+    {
+        /// <summary>The parent's index, which may be lower or higher than this bone's. `AETHER_NONE` for a root.</summary>
+        public uint Parent;
+        /// <summary>The rest transform, relative to the parent.</summary>
+        public AetherTransform Rest;
+    }
+
+    /// <summary>An affine matrix of 3 rows and 4 columns.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct AetherMatrix
+    {
+        private fixed float rows[12];
+        /// <summary>Row after row, each ending with its translation: `x' = rows[0] x + rows[1] y + rows[2] z + rows[3]`.</summary>
+        public Span<float> Rows => MemoryMarshal.CreateSpan(ref rows[0], 12);
+    }
+
+    /// <summary>An entry of the skinning palette. A bone that is bound with two different matrices has two joints.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct AetherJoint
+    {
+        /// <summary>The index of the bone that moves this joint.</summary>
+        public uint Bone;
+        /// <summary>Takes a vertex from the bind pose into the bone's frame.</summary>
+        public AetherMatrix InverseBind;
+    }
+
+    /// <summary>A vertex of a host's mesh, in the bind pose.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct AetherSkinVertex
+    {
+        /// <summary>In world units.</summary>
+        public AetherFloat3 Position;
+        /// <summary>The surface's normal, or zeros to have one generated.</summary>
+        public AetherFloat3 Normal;
+        /// <summary>The tangent, and then the bitangent's sign. Zeros to have one generated.</summary>
+        public AetherFloat4 Tangent;
+        private fixed ushort joints[4];
+        /// <summary>Indices into the model's joints.</summary>
+        public Span<ushort> Joints => MemoryMarshal.CreateSpan(ref joints[0], 4);
+        /// <summary>The weight of each of `joints`, in any order. The library scales them to sum to 1.</summary>
+        public AetherFloat4 Weights;
+    }
+
+    /// <summary>What a morph target adds to one vertex at a weight of 1.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct AetherVertexDelta
+    {
+        /// <summary>The vertex's index.</summary>
+        public uint Vertex;
+        /// <summary>Added to its position, in world units.</summary>
+        public AetherFloat3 Position;
+        /// <summary>Added to its normal.</summary>
+        public AetherFloat3 Normal;
+        /// <summary>Added to its tangent's xyz.</summary>
+        public AetherFloat3 Tangent;
+    }
+
+    /// <summary>A morph target of a host's mesh. An expression of the same name drives it, so one called "aa" follows visemes.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct AetherMorphArrays
+    {
+        /// <summary>May be null. Morphs of different meshes may share a name.</summary>
+        public byte* Name;
+        /// <summary>The vertices that it moves, in any order, counting from the mesh's first vertex.</summary>
+        public AetherVertexDelta* Deltas;
+        /// <summary>The length of `deltas`. With 0, the library only computes the morph's weight, and the host deforms its own mesh.</summary>
+        public nuint DeltaCount;
+    }
+
+    /// <summary>One of a host's meshes. It becomes one submesh, with the default material.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct AetherMeshArrays
+    {
+        /// <summary>The size of this struct in bytes, as its `_default` call sets it.</summary>
+        public uint StructSize;
+        /// <summary>The length of `vertices`. Default: 0.</summary>
+        public uint VertexCount;
+        /// <summary>The length of `indices`, a multiple of 3. Default: 0.</summary>
+        public uint IndexCount;
+        /// <summary>The length of `morphs`. Default: 0.</summary>
+        public uint MorphCount;
+        /// <summary>The mesh's name, or null. Default: null.</summary>
+        public byte* Name;
+        /// <summary>The vertices. Default: null.</summary>
+        public AetherSkinVertex* Vertices;
+        /// <summary>Two floats for each vertex, or null. Default: null.</summary>
+        public float* Uvs;
+        /// <summary>Three for each triangle, counting from this mesh's first vertex. Default: null.</summary>
+        public uint* Indices;
+        /// <summary>The morph targets. Default: null.</summary>
+        public AetherMorphArrays* Morphs;
+        /// <summary>The defaults. Start from these, and never from <c>new</c>.</summary>
+        public static AetherMeshArrays Default { get { AetherMeshArrays own; AetherException.Check(AetherNative.aether_mesh_arrays_default(&own, (nuint)sizeof(AetherMeshArrays))); return own; } }
+    }
+
+    /// <summary>A host's skeleton and meshes, for `aether_model_create`.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct AetherModelArrays
+    {
+        /// <summary>The size of this struct in bytes, as its `_default` call sets it.</summary>
+        public uint StructSize;
+        /// <summary>The length of `bones`. Default: 0.</summary>
+        public uint BoneCount;
+        /// <summary>The length of `joints`. With 0, there is a joint for each bone, bound in the rest pose. Default: 0.</summary>
+        public uint JointCount;
+        /// <summary>The length of `meshes`. With 0, the model can be posed but not skinned. Default: 0.</summary>
+        public uint MeshCount;
+        /// <summary>The skeleton at rest. Default: null.</summary>
+        public AetherRigBone* Bones;
+        /// <summary>A name for each bone, from which the humanoid map is guessed. The array, or any name, may be null. Default: null.</summary>
+        public byte** BoneNames;
+        /// <summary>The joints that the vertices are bound to. Default: null.</summary>
+        public AetherJoint* Joints;
+        /// <summary>The meshes. Default: null.</summary>
+        public AetherMeshArrays* Meshes;
+        /// <summary>The bytes from one of `meshes` to the next, usually `sizeof(AetherMeshArrays)`. Set it if there are meshes. Default: 0.</summary>
+        public nuint MeshStride;
+        /// <summary>The defaults. Start from these, and never from <c>new</c>.</summary>
+        public static AetherModelArrays Default { get { AetherModelArrays own; AetherException.Check(AetherNative.aether_model_arrays_default(&own, (nuint)sizeof(AetherModelArrays))); return own; } }
+    }
+
+    /// <summary>A buffer or an image that a `.gltf` keeps in a separate file.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct AetherFile
+    {
+        /// <summary>The file's name, as `aether_file_list_external` gives it.</summary>
+        public byte* Name;
+        /// <summary>The file's contents.</summary>
+        public void* Bytes;
+        /// <summary>The length of `bytes`.</summary>
+        public nuint Size;
+    }
+
+    /// <summary>A correction to the humanoid map, which says which of a model's bones plays which human bone.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct AetherHumanBoneOverride
+    {
+        /// <summary>An `AETHER_HUMAN_BONE_`.</summary>
+        public AetherHumanBone HumanBone;
+        /// <summary>The index of the bone that plays it, or `AETHER_NONE` to leave it out.</summary>
+        public uint Bone;
+    }
+
+    /// <summary>How to load a model. Each `max_` field is an inclusive limit that protects the host from a stranger's file. It is checked before the memory that it guards is allocated.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct AetherLoadOptions
+    {
+        /// <summary>The size of this struct in bytes, as its `_default` call sets it.</summary>
+        public uint StructSize;
+        /// <summary>The `AETHER_SPACE_` of the worlds that will use the model. Default: glTF's.</summary>
+        public AetherSpace Space;
+        /// <summary>The bytes of the file and of its external files together. Default: 256 MiB.</summary>
+        public ulong MaxFileBytes;
+        /// <summary>The bytes of all that the load parses, decompresses or builds. It also limits the memory for decoding any one image later. Default: 640 MiB.</summary>
+        public ulong MaxDecodedBytes;
+        /// <summary>Nodes, each of which becomes a bone. Default: 16,384.</summary>
+        public ulong MaxNodes;
+        /// <summary>Nodes on the longest path from a root. Default: 256.</summary>
+        public ulong MaxDepth;
+        /// <summary>Vertices, counting a mesh once for each node that draws it. Default: 1,000,000.</summary>
+        public ulong MaxVertices;
+        /// <summary>Triangles, counted as the vertices are. Default: 2,000,000.</summary>
+        public ulong MaxTriangles;
+        /// <summary>Vertices moved, summed over the morph targets. Default: 6,000,000.</summary>
+        public ulong MaxMorphDeltas;
+        /// <summary>Texels along either side of an image. Default: 16,384.</summary>
+        public ulong MaxImageSize;
+        /// <summary>The external files of a `.gltf`. Default: null.</summary>
+        public AetherFile* Files;
+        /// <summary>The length of `files`. Default: 0.</summary>
+        public nuint FileCount;
+        /// <summary>Corrections to the humanoid map that the file declares or the library guesses. Default: null.</summary>
+        public AetherHumanBoneOverride* HumanBones;
+        /// <summary>The length of `human_bones`. Default: 0.</summary>
+        public nuint HumanBoneCount;
+        /// <summary>`AETHER_LOAD_` flags. Default: none.</summary>
+        public AetherLoadFlags Flags;
+        /// <summary>An `AETHER_BVH_UP_`. Default: guess.</summary>
+        public AetherBvhUp BvhUp;
+        /// <summary>A BVH file's unit of length in metres, from 0.000001 to 1,000, or 0 to guess it. Default: 0.</summary>
+        public float BvhUnit;
+        /// <summary>An `AETHER_BVH_ROOT_`. Default: guess.</summary>
+        public AetherBvhRoot BvhRoot;
+        /// <summary>An `AETHER_BVH_REST_`. Default: guess.</summary>
+        public AetherBvhRest BvhRest;
+        /// <summary>If `bvh_rest` asks for a frame, that frame's index from 0. Default: 0.</summary>
+        public uint BvhRestFrame;
+        /// <summary>Must be 0. Default: 0.</summary>
+        public uint Reserved;
+        /// <summary>The defaults. Start from these, and never from <c>new</c>.</summary>
+        public static AetherLoadOptions Default { get { AetherLoadOptions own; AetherException.Check(AetherNative.aether_load_options_default(&own, (nuint)sizeof(AetherLoadOptions))); return own; } }
+    }
+
     /// <summary>A handle to a loaded avatar file. A model never changes, and any threads and worlds may share it.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct AetherModelId
@@ -834,18 +1042,6 @@ namespace Aether
         private fixed float weights[15];
         /// <summary>A weight from 0 to 1 for each `AETHER_VISEME_`. Other values are clamped, and NaN counts as 0.</summary>
         public Span<float> Weights => MemoryMarshal.CreateSpan(ref weights[0], 15);
-    }
-
-    /// <summary>A transform that applies its scale, then its rotation, then its translation.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct AetherTransform
-    {
-        /// <summary>In world units.</summary>
-        public AetherFloat3 Translation;
-        /// <summary>A unit quaternion, xyzw.</summary>
-        public AetherFloat4 Rotation;
-        /// <summary>The factor along each axis.</summary>
-        public AetherFloat3 Scale;
     }
 
     /// <summary>The switches for what an avatar does by itself. Each is off at 0, and on at any other value.</summary>
@@ -1017,15 +1213,6 @@ namespace Aether
     {
         /// <summary>Opaque. Zero is null.</summary>
         public ulong Id;
-    }
-
-    /// <summary>An affine matrix of 3 rows and 4 columns.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct AetherMatrix
-    {
-        private fixed float rows[12];
-        /// <summary>Row after row, each ending with its translation: `x' = rows[0] x + rows[1] y + rows[2] z + rows[3]`.</summary>
-        public Span<float> Rows => MemoryMarshal.CreateSpan(ref rows[0], 12);
     }
 
     /// <summary>The cost of one pass of the last update.</summary>
@@ -1272,193 +1459,6 @@ namespace Aether
     {
         /// <summary>Opaque. Zero is null.</summary>
         public ulong Id;
-    }
-
-    /// <summary>A buffer or an image that a `.gltf` keeps in a separate file.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct AetherFile
-    {
-        /// <summary>The file's name, as `aether_file_list_external` gives it.</summary>
-        public byte* Name;
-        /// <summary>The file's contents.</summary>
-        public void* Bytes;
-        /// <summary>The length of `bytes`.</summary>
-        public nuint Size;
-    }
-
-    /// <summary>A correction to the humanoid map, which says which of a model's bones plays which human bone.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct AetherHumanBoneOverride
-    {
-        /// <summary>An `AETHER_HUMAN_BONE_`.</summary>
-        public AetherHumanBone HumanBone;
-        /// <summary>The index of the bone that plays it, or `AETHER_NONE` to leave it out.</summary>
-        public uint Bone;
-    }
-
-    /// <summary>How to load a model. Each `max_` field is an inclusive limit that protects the host from a stranger's file. It is checked before the memory that it guards is allocated.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct AetherLoadOptions
-    {
-        /// <summary>The size of this struct in bytes, as its `_default` call sets it.</summary>
-        public uint StructSize;
-        /// <summary>The `AETHER_SPACE_` of the worlds that will use the model. Default: glTF's.</summary>
-        public AetherSpace Space;
-        /// <summary>The bytes of the file and of its external files together. Default: 256 MiB.</summary>
-        public ulong MaxFileBytes;
-        /// <summary>The bytes of all that the load parses, decompresses or builds. It also limits the memory for decoding any one image later. Default: 640 MiB.</summary>
-        public ulong MaxDecodedBytes;
-        /// <summary>Nodes, each of which becomes a bone. Default: 16,384.</summary>
-        public ulong MaxNodes;
-        /// <summary>Nodes on the longest path from a root. Default: 256.</summary>
-        public ulong MaxDepth;
-        /// <summary>Vertices, counting a mesh once for each node that draws it. Default: 1,000,000.</summary>
-        public ulong MaxVertices;
-        /// <summary>Triangles, counted as the vertices are. Default: 2,000,000.</summary>
-        public ulong MaxTriangles;
-        /// <summary>Vertices moved, summed over the morph targets. Default: 6,000,000.</summary>
-        public ulong MaxMorphDeltas;
-        /// <summary>Texels along either side of an image. Default: 16,384.</summary>
-        public ulong MaxImageSize;
-        /// <summary>The external files of a `.gltf`. Default: null.</summary>
-        public AetherFile* Files;
-        /// <summary>The length of `files`. Default: 0.</summary>
-        public nuint FileCount;
-        /// <summary>Corrections to the humanoid map that the file declares or the library guesses. Default: null.</summary>
-        public AetherHumanBoneOverride* HumanBones;
-        /// <summary>The length of `human_bones`. Default: 0.</summary>
-        public nuint HumanBoneCount;
-        /// <summary>`AETHER_LOAD_` flags. Default: none.</summary>
-        public AetherLoadFlags Flags;
-        /// <summary>An `AETHER_BVH_UP_`. Default: guess.</summary>
-        public AetherBvhUp BvhUp;
-        /// <summary>A BVH file's unit of length in metres, from 0.000001 to 1,000, or 0 to guess it. Default: 0.</summary>
-        public float BvhUnit;
-        /// <summary>An `AETHER_BVH_ROOT_`. Default: guess.</summary>
-        public AetherBvhRoot BvhRoot;
-        /// <summary>An `AETHER_BVH_REST_`. Default: guess.</summary>
-        public AetherBvhRest BvhRest;
-        /// <summary>If `bvh_rest` asks for a frame, that frame's index from 0. Default: 0.</summary>
-        public uint BvhRestFrame;
-        /// <summary>Must be 0. Default: 0.</summary>
-        public uint Reserved;
-        /// <summary>The defaults. Start from these, and never from <c>new</c>.</summary>
-        public static AetherLoadOptions Default { get { AetherLoadOptions own; AetherException.Check(AetherNative.aether_load_options_default(&own, (nuint)sizeof(AetherLoadOptions))); return own; } }
-    }
-
-    /// <summary>A bone of a model, at rest. Every glTF node is a bone, and keeps its index.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct AetherRigBone
-    {
-        /// <summary>The parent's index, which may be lower or higher than this bone's. `AETHER_NONE` for a root.</summary>
-        public uint Parent;
-        /// <summary>The rest transform, relative to the parent.</summary>
-        public AetherTransform Rest;
-    }
-
-    /// <summary>An entry of the skinning palette. A bone that is bound with two different matrices has two joints.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct AetherJoint
-    {
-        /// <summary>The index of the bone that moves this joint.</summary>
-        public uint Bone;
-        /// <summary>Takes a vertex from the bind pose into the bone's frame.</summary>
-        public AetherMatrix InverseBind;
-    }
-
-    /// <summary>A vertex of a host's mesh, in the bind pose.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct AetherSkinVertex
-    {
-        /// <summary>In world units.</summary>
-        public AetherFloat3 Position;
-        /// <summary>The surface's normal, or zeros to have one generated.</summary>
-        public AetherFloat3 Normal;
-        /// <summary>The tangent, and then the bitangent's sign. Zeros to have one generated.</summary>
-        public AetherFloat4 Tangent;
-        private fixed ushort joints[4];
-        /// <summary>Indices into the model's joints.</summary>
-        public Span<ushort> Joints => MemoryMarshal.CreateSpan(ref joints[0], 4);
-        /// <summary>The weight of each of `joints`, in any order. The library scales them to sum to 1.</summary>
-        public AetherFloat4 Weights;
-    }
-
-    /// <summary>What a morph target adds to one vertex at a weight of 1.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct AetherVertexDelta
-    {
-        /// <summary>The vertex's index.</summary>
-        public uint Vertex;
-        /// <summary>Added to its position, in world units.</summary>
-        public AetherFloat3 Position;
-        /// <summary>Added to its normal.</summary>
-        public AetherFloat3 Normal;
-        /// <summary>Added to its tangent's xyz.</summary>
-        public AetherFloat3 Tangent;
-    }
-
-    /// <summary>A morph target of a host's mesh. An expression of the same name drives it, so one called "aa" follows visemes.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct AetherMorphArrays
-    {
-        /// <summary>May be null. Morphs of different meshes may share a name.</summary>
-        public byte* Name;
-        /// <summary>The vertices that it moves, in any order, counting from the mesh's first vertex.</summary>
-        public AetherVertexDelta* Deltas;
-        /// <summary>The length of `deltas`. With 0, the library only computes the morph's weight, and the host deforms its own mesh.</summary>
-        public nuint DeltaCount;
-    }
-
-    /// <summary>One of a host's meshes. It becomes one submesh, with the default material.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct AetherMeshArrays
-    {
-        /// <summary>The size of this struct in bytes, as its `_default` call sets it.</summary>
-        public uint StructSize;
-        /// <summary>The length of `vertices`. Default: 0.</summary>
-        public uint VertexCount;
-        /// <summary>The length of `indices`, a multiple of 3. Default: 0.</summary>
-        public uint IndexCount;
-        /// <summary>The length of `morphs`. Default: 0.</summary>
-        public uint MorphCount;
-        /// <summary>The mesh's name, or null. Default: null.</summary>
-        public byte* Name;
-        /// <summary>The vertices. Default: null.</summary>
-        public AetherSkinVertex* Vertices;
-        /// <summary>Two floats for each vertex, or null. Default: null.</summary>
-        public float* Uvs;
-        /// <summary>Three for each triangle, counting from this mesh's first vertex. Default: null.</summary>
-        public uint* Indices;
-        /// <summary>The morph targets. Default: null.</summary>
-        public AetherMorphArrays* Morphs;
-        /// <summary>The defaults. Start from these, and never from <c>new</c>.</summary>
-        public static AetherMeshArrays Default { get { AetherMeshArrays own; AetherException.Check(AetherNative.aether_mesh_arrays_default(&own, (nuint)sizeof(AetherMeshArrays))); return own; } }
-    }
-
-    /// <summary>A host's skeleton and meshes, for `aether_model_create`.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct AetherModelArrays
-    {
-        /// <summary>The size of this struct in bytes, as its `_default` call sets it.</summary>
-        public uint StructSize;
-        /// <summary>The length of `bones`. Default: 0.</summary>
-        public uint BoneCount;
-        /// <summary>The length of `joints`. With 0, there is a joint for each bone, bound in the rest pose. Default: 0.</summary>
-        public uint JointCount;
-        /// <summary>The length of `meshes`. With 0, the model can be posed but not skinned. Default: 0.</summary>
-        public uint MeshCount;
-        /// <summary>The skeleton at rest. Default: null.</summary>
-        public AetherRigBone* Bones;
-        /// <summary>A name for each bone, from which the humanoid map is guessed. The array, or any name, may be null. Default: null.</summary>
-        public byte** BoneNames;
-        /// <summary>The joints that the vertices are bound to. Default: null.</summary>
-        public AetherJoint* Joints;
-        /// <summary>The meshes. Default: null.</summary>
-        public AetherMeshArrays* Meshes;
-        /// <summary>The bytes from one of `meshes` to the next, usually `sizeof(AetherMeshArrays)`. Set it if there are meshes. Default: 0.</summary>
-        public nuint MeshStride;
-        /// <summary>The defaults. Start from these, and never from <c>new</c>.</summary>
-        public static AetherModelArrays Default { get { AetherModelArrays own; AetherException.Check(AetherNative.aether_model_arrays_default(&own, (nuint)sizeof(AetherModelArrays))); return own; } }
     }
 
     /// <summary>The distances at which detail changes. They are in metres in every space, and for an avatar whose eyes are 1.6 m high: a world scales them to each avatar's size.</summary>
@@ -2376,6 +2376,18 @@ namespace Aether
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_avatar_receive_appearance(AetherAvatarId avatar, void* bytes, nuint byte_count);
 
+        /// <summary>Fills `out`, of `size` bytes, with the defaults of `AetherModelArrays`.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern AetherStatus aether_model_arrays_default(AetherModelArrays* @out, nuint size);
+
+        /// <summary>Fills `out`, of `size` bytes, with the defaults of `AetherMeshArrays`.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern AetherStatus aether_mesh_arrays_default(AetherMeshArrays* @out, nuint size);
+
+        /// <summary>Builds a model from the host's arrays, which it copies, and validates it as it would a file. The bones keep their order.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern AetherStatus aether_model_create(AetherModelArrays* arrays, AetherLoadOptions* options, AetherModelId* @out);
+
         /// <summary>Adds an avatar to a world, at the origin and in its rest pose. Snapshots have it from the next update on.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_avatar_create(AetherWorldId world, AetherModelId model, AetherAvatarId* @out);
@@ -2735,18 +2747,6 @@ namespace Aether
         /// <summary>Loads and rates a VRM 0.x, VRM 1.0, `.glb`, `.gltf`, `.aavatar`, VRMA or BVH file, which is recognised by its content. It decodes no texture. What it guessed, repaired or left out is in the model's `AETHER_TEXT_WARNING` texts.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern AetherStatus aether_model_load(void* bytes, nuint byte_count, AetherLoadOptions* options, AetherModelId* @out);
-
-        /// <summary>Fills `out`, of `size` bytes, with the defaults of `AetherModelArrays`.</summary>
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern AetherStatus aether_model_arrays_default(AetherModelArrays* @out, nuint size);
-
-        /// <summary>Fills `out`, of `size` bytes, with the defaults of `AetherMeshArrays`.</summary>
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern AetherStatus aether_mesh_arrays_default(AetherMeshArrays* @out, nuint size);
-
-        /// <summary>Builds a model from the host's arrays, which it copies, and validates it as it would a file. The bones keep their order.</summary>
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern AetherStatus aether_model_create(AetherModelArrays* arrays, AetherLoadOptions* options, AetherModelId* @out);
 
         /// <summary>Gives a model as the bytes of an `.aavatar` file, which loads into any space. To replace a file safely, write the new one beside it and rename that.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]

@@ -11,7 +11,7 @@ use crate::support::*;
 /// Each chapter's title and its files of src/ffi, in the order in which a program meets them.
 const CHAPTERS: &[(&str, &[&str])] = &[
     ("Basics", &["version", "boundary", "message", "handle", "space"]),
-    ("Loading a model", &["load", "model", "meta", "rating"]),
+    ("Loading a model", &["load", "model", "meta", "rating", "arrays"]),
     ("Worlds and avatars", &["world", "avatar", "behavior"]),
     ("The body", &["tracking", "calibration", "body"]),
     ("The face", &["voice", "face"]),
