@@ -81,6 +81,7 @@ struct TrackerFade {
     presence: DampedSpring<f32>,
     /// The result of the last update.
     last_output: FadedTracker,
+    /// The velocity with which an extrapolated pose would start.
     velocity: Vec3,
     extrapolated: ExtrapolatedPose,
     /// The seconds that are left of the cross-fade from the extrapolated pose.
@@ -94,16 +95,22 @@ struct TrackerFade {
 impl TrackerFade {
     /// Starts an extrapolated pose from the last output, with a cross-fade of `seconds` back to the tracker.
     fn start_extrapolating(&mut self, seconds: f32) {
-        let velocity = self.velocity.clamp_length_max(MAX_COASTING_SPEED);
-        self.extrapolated =
-            ExtrapolatedPose { position: self.last_output.position, rotation: self.last_output.rotation, velocity };
+        let FadedTracker { position, rotation, .. } = self.last_output;
+        self.extrapolated = ExtrapolatedPose { position, rotation, velocity: self.velocity };
         self.crossfade_left = seconds;
         self.crossfade_seconds = seconds;
     }
 
     /// Advances by `dt` seconds. `seen` is the tracker's pose, or `None` while it is lost. With `never_fades`, a lost
-    /// tracker keeps its weight.
-    fn update(&mut self, seen: Option<IkTarget>, origin: Vec3, never_fades: bool, dt: f32) -> FadedTracker {
+    /// tracker keeps its weight. `max_speed` is [`MAX_COASTING_SPEED`] in model units.
+    fn update(
+        &mut self,
+        seen: Option<IkTarget>,
+        origin: Vec3,
+        never_fades: bool,
+        max_speed: f32,
+        dt: f32,
+    ) -> FadedTracker {
         let is_faded_out = self.presence.value <= 0.0;
         if seen.is_none() && is_faded_out {
             return FadedTracker::default();
@@ -122,7 +129,7 @@ impl TrackerFade {
         }
         if dt > 0.0 {
             let displacement = if is_faded_out { Vec3::ZERO } else { position - self.last_output.position };
-            self.velocity = displacement / dt.max(MIN_FRAME_SECONDS);
+            self.velocity = (displacement / dt.max(MIN_FRAME_SECONDS)).clamp_length_max(max_speed);
         }
         let weight = self.update_weight(never_fades || self.unseen_seconds < GRACE_SECONDS, dt);
         let is_live = weight == 1.0 && self.crossfade_left == 0.0;
@@ -176,7 +183,8 @@ impl FadedTrackers {
             ..TrackerFade::default()
         });
         let mut trackers = Self { fades, outputs: Default::default() };
-        trackers.update(frame, 0.0);
+        // No time passes, so nothing has a speed, and the unit of length does not matter.
+        trackers.update(frame, 1.0, 0.0);
         trackers
     }
 
@@ -206,14 +214,16 @@ impl FadedTrackers {
 
     /// Advances every tracker by `dt` seconds. The head has no untracked solution, so a lost one keeps its weight and
     /// stays where it stops.
-    pub fn update(&mut self, frame: &TrackingFrame, dt: f32) {
+    pub fn update(&mut self, frame: &TrackingFrame, metres_per_unit: f32, dt: f32) {
+        let max_speed = MAX_COASTING_SPEED / metres_per_unit;
         for (index, &role) in TrackerRole::ALL.iter().enumerate() {
             // A lost tracker goes along with the head, but a lost foot stays on the ground.
             let origin = match role {
                 TrackerRole::Head | TrackerRole::LeftFoot | TrackerRole::RightFoot => Vec3::ZERO,
                 _ => self[TrackerRole::Head].position,
             };
-            self.outputs[index] = self.fades[index].update(frame.get(role), origin, role == TrackerRole::Head, dt);
+            let never_fades = role == TrackerRole::Head;
+            self.outputs[index] = self.fades[index].update(frame.get(role), origin, never_fades, max_speed, dt);
         }
     }
 }

@@ -93,9 +93,9 @@ const MAX_TIMED_STRAIN: f32 = 1.2;
 /// The leg length in metres that those durations are for. A leg swings like a pendulum, so they scale with the square
 /// root of its length.
 const REFERENCE_LEG_METRES: f32 = 0.95;
-/// The least factor on the durations, so that a tiny avatar's steps can still be seen.
+/// The least factor on the durations, so that the steps of very short legs can still be seen.
 const MIN_TIME_SCALE: f32 = 0.6;
-/// The greatest factor on the durations, so that a giant's feet keep up with its user.
+/// The greatest factor on the durations, so that very long legs keep up.
 const MAX_TIME_SCALE: f32 = 1.3;
 /// The height in leg lengths of the smallest swing, so that it does not look like a slide.
 const MIN_SWING_HEIGHT: f32 = 0.025;
@@ -192,6 +192,8 @@ pub(super) struct GaitInput {
     pub is_steady: bool,
     /// The leg length, in model units.
     pub leg: f32,
+    /// The user's metres in one model unit.
+    pub metres_per_unit: f32,
     pub dt: f32,
 }
 
@@ -200,9 +202,9 @@ impl GaitInput {
         self.velocity.length() / self.leg
     }
 
-    /// The factor on a swing's duration for this length of leg.
+    /// The factor on a swing's duration for the user's length of leg.
     fn time_scale(&self) -> f32 {
-        (self.leg / REFERENCE_LEG_METRES).sqrt().clamp(MIN_TIME_SCALE, MAX_TIME_SCALE)
+        (self.leg * self.metres_per_unit / REFERENCE_LEG_METRES).sqrt().clamp(MIN_TIME_SCALE, MAX_TIME_SCALE)
     }
 
     /// Decides whether a planted foot lifts now, and returns its swing if so. `other_swing` is the other foot's, and
@@ -335,7 +337,7 @@ impl Gait {
             let seconds_left = swing.map_or(0.0, |swing| swing.duration - swing.time - input.dt);
             let position = targets[side].position + input.velocity * seconds_left * input.rule_weight;
             let target = FootTarget { position, ..targets[side] };
-            let has_landed = self.feet[side].advance(&target, is_other_waiting && is_walking, input.dt);
+            let has_landed = self.feet[side].advance(&target, is_other_waiting && is_walking, input);
             FootPlacement { speed: input.speed(), has_landed, ..self.feet[side].current }
         })
     }
@@ -378,7 +380,8 @@ impl GaitFoot {
 
     /// Moves the foot by one frame, and returns whether it has just landed. With `must_land`, a swing ends on time
     /// whatever the predicted contact.
-    fn advance(&mut self, target: &FootTarget, must_land: bool, dt: f32) -> bool {
+    fn advance(&mut self, target: &FootTarget, must_land: bool, input: &GaitInput) -> bool {
+        let dt = input.dt;
         let last_position = self.current.position;
         self.stance_seconds += dt;
         let offset = (target.position - self.footprint).with_y(0.0);
@@ -402,15 +405,17 @@ impl GaitFoot {
         let is_due = target.contact > LAND_CONTACT || must_land || swing.time > MAX_SWING_SECONDS;
         let lands = dt > 0.0 && swing.time >= swing.duration && is_due;
         if lands {
-            self.land((self.current.position - last_position) / dt.max(MIN_FRAME_SECONDS));
+            let velocity = (self.current.position - last_position) / dt.max(MIN_FRAME_SECONDS);
+            self.land(velocity, MAX_DECELERATION / input.metres_per_unit);
         }
         lands
     }
 
-    /// Ends a swing. The footprint goes where the foot can brake to a stop from `velocity`.
-    fn land(&mut self, velocity: Vec3) {
+    /// Ends a swing. The footprint goes where the foot can brake to a stop from `velocity`. Both arguments are in
+    /// model units.
+    fn land(&mut self, velocity: Vec3, deceleration: f32) {
         let position = self.current.position;
-        let braking_seconds = velocity.length() / MAX_DECELERATION + (position.y.max(0.0) / MAX_DECELERATION).sqrt();
+        let braking_seconds = velocity.length() / deceleration + (position.y.max(0.0) / deceleration).sqrt();
         let settling_rate = braking_seconds.recip().min(MAX_SETTLING_RATE);
         let footprint = (position + velocity / settling_rate).with_y(0.0);
         *self = Self {

@@ -77,6 +77,7 @@ pub(crate) fn solve_skeleton(skeleton: &Skeleton, tracking: &TrackingFrame) -> I
         humanoid,
         shape: &BodyShape::new(humanoid, &TPoseMesh::default()),
         arms: None,
+        metres_per_unit: 1.0,
         overhang: Default::default(),
         // One frame gives the learned model no motion to go by, and a bare skeleton has no mesh to keep clear.
         config: &BodyConfig::PLAIN,

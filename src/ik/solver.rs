@@ -162,7 +162,7 @@ impl BodySolver {
                 tracking.set(TrackerRole::hand(side), None);
             }
         }
-        solver.trackers.update(&tracking, dt);
+        solver.trackers.update(&tracking, input.metres_per_unit, dt);
         if let Some(seated) = input.seated {
             solver.sit(seated);
         }
@@ -325,6 +325,7 @@ impl BodySolver {
             crouch: self.rule.crouch,
             is_steady: input.config.steady_feet,
             leg: input.humanoid.proportions.leg_length,
+            metres_per_unit: input.metres_per_unit,
             dt,
         });
         for ((smoothed, ground), placement) in self.grounds.iter_mut().zip(&input.ground).zip(&placements) {

@@ -139,6 +139,39 @@ fn resizing_scales_the_play_space_with_the_avatar() {
 }
 
 #[test]
+fn body_moves_alike_whatever_unit_its_model_is_in() {
+    let [mut metres, mut others @ ..] = [1.0, 0.1, 100.0].map(|units_per_metre| {
+        let file = vrm1().with(|file| {
+            for node in file.json["nodes"].as_array_mut().unwrap().iter_mut().take(FACE) {
+                for length in node["translation"].as_array_mut().unwrap() {
+                    *length = (length.as_f64().unwrap() * units_per_metre).into();
+                }
+            }
+            let eyes = EYES * units_per_metre as f32;
+            file.json["extensions"]["VRMC_vrm"]["lookAt"]["offsetFromHeadBone"] = eyes.to_array().into();
+        });
+        let mut solo = Solo::new(&file.model());
+        solo.avatar().calibrate(&t_pose(1.62, 1.6), CalibrationMode::Height).unwrap();
+        solo
+    });
+    // The user walks and raises a hand, whose tracker is then lost.
+    for frame in 0..180 {
+        let seconds = frame as f32 / 90.0;
+        let walked = Vec3::Z * seconds;
+        let mut devices = standing(walked + EYES, 0.0);
+        let hand = at(walked + vec3(0.3, 0.9 + 0.5 * seconds, 0.3));
+        devices.set(TrackerRole::LeftHand, Some(hand).filter(|_| seconds < 1.0));
+        metres.perform(1.0 / 90.0, |_| devices);
+        for other in &mut others {
+            other.perform(1.0 / 90.0, |_| devices);
+            for bone in [LeftFoot, RightFoot, LeftHand] {
+                assert_near(other.position(bone), metres.position(bone), 2e-3);
+            }
+        }
+    }
+}
+
+#[test]
 fn pose_that_is_no_t_keeps_the_old_calibration() {
     let mut solo = Solo::new(&model());
     solo.avatar().calibrate(&t_pose(1.7, 1.5), CalibrationMode::Height).unwrap();

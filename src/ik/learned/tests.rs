@@ -63,6 +63,7 @@ fn network_gives_what_the_training_script_does() {
         humanoid,
         shape: &BodyShape::new(humanoid, &TPoseMesh::default()),
         arms: None,
+        metres_per_unit: 1.0,
         overhang: Default::default(),
         config: &BodyConfig::default(),
         constraints: &[],

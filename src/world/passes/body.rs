@@ -74,6 +74,7 @@ impl<'a> SolveContext<'a> {
             humanoid: self.humanoid,
             shape: &self.rig.shape,
             arms: tracking.fit.as_ref().map(|fit| &*fit.arms),
+            metres_per_unit: tracking.user_scale(),
             overhang: tracking.fit.as_ref().map(|fit| fit.overhang).unwrap_or_default(),
             config: inputs.sitting().map_or(&tracking.config, |sitting| &sitting.config),
             constraints: &tracking.constraints,
