@@ -54,7 +54,7 @@ pub(crate) struct MaterialBinds {
 #[derive(Debug)]
 struct PropertyBind {
     expression: usize,
-    /// An index into [`Tints::at_rest`].
+    /// An index into [`MaterialBinds::at_rest`].
     slot: usize,
     /// What the expression adds to the property at weight 1.
     change: Vec4,

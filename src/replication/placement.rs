@@ -43,7 +43,7 @@ pub(crate) struct PacketPlacement {
     pub hips_rotation: Quat,
 }
 
-/// The unit of each axis of [`Placement::hips`], in a model's metres.
+/// The unit of each axis of [`PacketPlacement::hips`], in a model's metres.
 ///
 /// X and Z are in eye heights, so that a stand-in model is at the same position. Y is in leg lengths, so that its feet
 /// reach the floor.
