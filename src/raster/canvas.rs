@@ -15,7 +15,7 @@ const MIN_TEST_BUDGET: usize = 1 << 26;
 /// Shading a pixel costs this many tests of the budget.
 const TESTS_PER_FRAGMENT: usize = 6;
 
-/// Which sides of a triangle are drawn.
+/// Which sides of a triangle are drawn. The front is counter-clockwise in the picture.
 #[derive(Clone, Copy)]
 pub(crate) struct Faces {
     pub front: bool,
@@ -64,7 +64,7 @@ impl Canvas {
     }
 
     /// Calls `draw` for each pixel of a triangle that passes the depth test and is no nearer than `near`. Equal depths
-    /// pass.
+    /// pass. Only `draw` writes the colour and the depth, usually through [`Fragment::blend`].
     ///
     /// Each corner is `(x * depth, y * depth, depth)`, where x and y are pixels from the top left. Fails with
     /// `LimitExceeded` when the canvas's budget of tests runs out.
@@ -92,8 +92,10 @@ impl Canvas {
             edges.x_axis.cmpgt(DVec3::ZERO) | (edges.x_axis.cmpeq(DVec3::ZERO) & edges.y_axis.cmpgt(DVec3::ZERO));
 
         let size = DVec2::new(self.width as f64, self.height as f64);
+        // The pixels to test are those whose centres are within the bounds, or exactly on them.
+        let [low, high] = visible_bounds([a, b, c], near.into());
         let [low, high] =
-            visible_bounds([a, b, c], near.into()).map(|bound| bound.round().clamp(DVec2::ZERO, size).as_usizevec2());
+            [(low - 0.5).ceil(), (high + 0.5).floor()].map(|bound| bound.clamp(DVec2::ZERO, size).as_usizevec2());
         let mut fragments = 0;
         self.spend_tests(high.saturating_sub(low).element_product())?;
         for y in low.y..high.y {
@@ -192,4 +194,25 @@ pub(crate) fn to_srgb(linear: Vec4) -> Vec4 {
 /// Rounds channels from 0 to 1 to bytes.
 pub(crate) fn to_bytes(color: Vec4) -> [u8; 4] {
     color.to_array().map(|level| (level * 255.0).round() as u8)
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::vec3;
+
+    use super::*;
+
+    #[test]
+    fn squares_that_meet_on_pixel_centres_cover_each_pixel_once() {
+        let mut canvas = Canvas::new(5, 5);
+        let mut coverage = [[0; 5]; 5];
+        for (left, top) in [(0.0, 0.0), (2.5, 0.0), (0.0, 2.5), (2.5, 2.5)] {
+            let corner = |x: f32, y: f32| vec3(left + 2.5 * x, top + 2.5 * y, 1.0);
+            for third in [corner(0.0, 1.0), corner(1.0, 0.0)] {
+                let triangle = [corner(0.0, 0.0), corner(1.0, 1.0), third];
+                canvas.fill(triangle, 0.1, Faces::BOTH, |pixel| coverage[pixel.y][pixel.x] += 1).unwrap();
+            }
+        }
+        assert_eq!(coverage, [[1; 5]; 5]);
+    }
 }
