@@ -8,7 +8,7 @@ use glam::{UVec2, Vec2, Vec4};
 use super::animation::MaterialAnimation;
 use super::clusters::Cluster;
 use super::cost::MergeCost;
-use super::merged::{ATLAS_SLOTS, MergedMaterial, TexelTransform};
+use super::merged::{ATLAS_SLOTS, MergedMaterial, TexelTransform, merged_vertex_color};
 use super::patches::{self, ALIGNMENT, AtlasLayout, Patch, PatchPlacement};
 use crate::blend::MaterialProperty;
 use crate::error::Result;
@@ -93,7 +93,7 @@ pub(super) fn bake(draft: &mut ModelDraft<'_>, job: &AtlasJob<'_>, optimizer: &m
         material.textures.insert(TextureSlot::Shade, base);
     }
     layout.move_uvs(draft);
-    whiten_toon_vertices(draft, members);
+    merge_vertex_colors(draft, members);
     Ok(material)
 }
 
@@ -125,16 +125,17 @@ fn shade_uses_base_texture(member: &Material, leader: &Material) -> bool {
         && member.textures.get(&TextureSlot::Shade) == base
 }
 
-/// Makes the vertex colours of MToon members white. MToon ignored them, but the merged material may use them.
-fn whiten_toon_vertices(draft: &mut ModelDraft<'_>, members: &[usize]) {
-    let is_toon = |material: usize| draft.data.materials[material].shading == Shading::Mtoon;
-    let is_whitened: Vec<bool> = draft
+/// Changes the members' vertex colours to those that the merged material needs.
+fn merge_vertex_colors(draft: &mut ModelDraft<'_>, members: &[usize]) {
+    let member_by_submesh: Vec<Option<&Material>> = draft
         .submeshes
         .iter()
-        .map(|submesh| members.contains(&submesh.material) && is_toon(submesh.material))
+        .map(|submesh| members.contains(&submesh.material).then(|| &draft.data.materials[submesh.material]))
         .collect();
-    for vertex in draft.vertices.iter_mut().filter(|vertex| is_whitened[vertex.submesh as usize]) {
-        vertex.color = [1.0; 4];
+    for vertex in &mut draft.vertices {
+        if let Some(member) = member_by_submesh[vertex.submesh as usize] {
+            vertex.color = merged_vertex_color(member, vertex.color.into()).into();
+        }
     }
 }
 

@@ -8,7 +8,7 @@ use glam::{Vec2, Vec3, Vec4, Vec4Swizzles};
 
 use super::animation::MaterialAnimation;
 use super::back_faces::BackFaceBudget;
-use super::merged::{ATLAS_SLOTS, ColorGains, MergedMaterial};
+use super::merged::{ATLAS_SLOTS, ColorGains, MergedMaterial, merged_vertex_color};
 use crate::math::Space;
 use crate::mesh::{AlphaMode, Material, Shading, TextureSlot};
 use crate::optimize::draft::ModelDraft;
@@ -146,12 +146,11 @@ impl CostModel<'_> {
                 TextureSlot::Matcap => matcap_texel(member_index),
                 _ => member_texel(slot),
             });
-            // Baking makes the vertex colours of MToon members white.
-            let merged_vertex_color = if member.shading == Shading::Mtoon { Vec4::ONE } else { sample.color };
-            let after = merged_shader.shade(sample, merged_vertex_color, to_light, |slot| match slot {
-                TextureSlot::Matcap => matcap_texel(leader_index),
-                _ => atlas_texel(slot),
-            });
+            let after =
+                merged_shader.shade(sample, merged_vertex_color(member, sample.color), to_light, |slot| match slot {
+                    TextureSlot::Matcap => matcap_texel(leader_index),
+                    _ => atlas_texel(slot),
+                });
             let color_change = (before.xyz() - after.xyz()).abs().max_element() * before.w.min(after.w);
             (color_change + BACKGROUND_CONTRAST * (before.w - after.w).abs()).powi(2)
         };

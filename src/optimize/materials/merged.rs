@@ -1,14 +1,16 @@
 //! Making one material out of several, by baking the members' factors into the merged material's textures.
 //!
 //! The merged material takes its shading model, and everything else that a texture cannot vary, from one member: the
-//! leader. Its factors are made neutral, and a [`TexelTransform`] says what each member puts in each atlas.
+//! leader. Each baked factor is set so that texels from 0 to 1 cover every member: to white for a colour, and to the
+//! members' greatest for emission and outline width. A [`TexelTransform`] says what each member puts in each atlas.
 
 use glam::{Vec3, Vec4, vec4};
 
 use crate::blend::MaterialProperty;
 use crate::mesh::{AlphaMode, Material, Shading, TextureBinding, TextureSlot};
 
-/// The merged material's alpha cutoff. Each masked member's alpha is offset so that its cutoff lands here.
+/// The merged material's alpha cutoff, unless the base colour is animated and the leader's stays. Each masked member's
+/// alpha is offset so that its cutoff lands there.
 const ALPHA_CUTOFF: f32 = 0.5;
 /// The shading shift atlas encodes shifts from minus this to this, as texels from 0 to 1.
 const MAX_SHIFT: f32 = 2.0;
@@ -75,7 +77,7 @@ impl TexelTransform {
 
 /// A merged material that is being built.
 pub(super) struct MergedMaterial<'a> {
-    /// Its factors are neutral, and its only texture is the leader's matcap. The caller binds the atlases.
+    /// Its only texture is the leader's matcap. The caller binds the atlases.
     pub material: Material,
     leader: &'a Material,
     /// The leader's properties that expressions change. They stay factors, and are not baked.
@@ -127,6 +129,7 @@ impl<'a> MergedMaterial<'a> {
     }
 
     /// Returns what a member puts in the atlas of `slot`, or `None` if the merged material has no use for that atlas.
+    /// `member_is_animated` says whether anything animates the member. Only an animated emission depends on it.
     pub fn texel_transform(
         &self,
         member: &Material,
@@ -201,6 +204,7 @@ impl<'a> MergedMaterial<'a> {
     fn emissive(&self, member: &Material, member_is_animated: bool) -> TexelTransform {
         let slot = if self.bakes_color_as_emission(member) { TextureSlot::BaseColor } else { TextureSlot::Emissive };
         let color = if self.animated_properties.contains(&MaterialProperty::Emissive) {
+            // The animated factor lights the whole atlas, so the members that it should not light are black.
             Vec3::splat(f32::from(member_is_animated))
         } else {
             emitted_color(member) / self.material.emissive[0].max(f32::MIN_POSITIVE)
@@ -235,8 +239,8 @@ impl<'a> MergedMaterial<'a> {
             .then(|| TexelTransform::tinted(member, TextureSlot::Rim, Vec3::splat(f32::from(keeps_rim))))
     }
 
-    /// Applies a `value` that all members have in `slot` to the slot's factor, so that no atlas is needed. For an
-    /// animated property the value is 1.
+    /// Folds a `value` that all members have in `slot` into the slot's factor, so that no atlas is needed. An animated
+    /// factor does not change, since its members' value is 1.
     pub fn set_constant(&mut self, slot: TextureSlot, value: Vec4) {
         let material = &mut self.material;
         let tint = |color: &mut [f32; 3]| *color = (Vec3::from(*color) * value.truncate()).into();
@@ -253,6 +257,16 @@ impl<'a> MergedMaterial<'a> {
             // With no texture among the members, these are neutral.
             _ => {}
         }
+    }
+}
+
+/// A member's vertex colour once it is merged. What the member ignored becomes 1, since the merged material may read
+/// it: MToon ignores the whole colour, and an opaque material ignores its alpha.
+pub(super) fn merged_vertex_color(member: &Material, color: Vec4) -> Vec4 {
+    match (member.shading, member.alpha_mode) {
+        (Shading::Mtoon, _) => Vec4::ONE,
+        (_, AlphaMode::Opaque) => color.with_w(1.0),
+        _ => color,
     }
 }
 

@@ -3,7 +3,9 @@
 use aether_avatar::*;
 use serde_json::{Value, json};
 
-use super::{BLUE, RED, add_tile, assert_looks_the_same, bare, difference, halves, picture, unlit, with_keys, within};
+use super::{
+    BLUE, CLEAR, RED, add_tile, assert_looks_the_same, bare, difference, halves, picture, unlit, with_keys, within,
+};
 use crate::support::*;
 
 #[test]
@@ -24,6 +26,20 @@ fn atlas_keeps_tiled_uvs_masks_and_factors() {
     let colors = [4, 12, 52, 60, 80, 112, 160, 208, 240].map(|x| found[(x, 32)].0);
     let [red, green, blue] = [[255, 0, 0], [0, 255, 0], [0, 0, 255]];
     assert_eq!(colors, [red, blue, red, blue, [128; 3], green, [255, 255, 0], blue, red]);
+}
+
+#[test]
+fn vertex_alpha_cuts_no_hole_in_an_opaque_member_of_a_masked_atlas() {
+    let mut file = bare();
+    let cut_out = halves(&mut file, RED, CLEAR);
+    add_tile(&mut file, HEAD, with_keys(unlit(cut_out), json!({"alphaMode": "MASK"})), 1.0);
+    let opaque = add_tile(&mut file, HEAD, unlit(json!([1, 1, 1, 1])), 1.0);
+    let mesh = file.json["nodes"][opaque]["mesh"].as_u64().unwrap() as usize;
+    let clear_green = file.accessor(&[[0.0_f32, 1.0, 0.0, 0.0]; 4]);
+    file.json["meshes"][mesh]["primitives"][0]["attributes"]["COLOR_0"] = json!(clear_green);
+    let lighter = within(&file.model(), &[(Metric::MaterialSlots, 1)]).model;
+    let found = picture(&lighter, 0.0, None);
+    assert_eq!([16, 48, 96].map(|x| found[(x, 32)].0), [[255, 0, 0], [128; 3], [0, 255, 0]]);
 }
 
 #[test]
