@@ -18,6 +18,7 @@ pub(super) fn target_name(mesh: &Value, primitive: &Value, target: usize) -> Str
     let candidates = [
         &mesh["extras"]["targetNames"][target],
         &primitive["extras"]["targetNames"][target],
+        // Some files do spell the key this way.
         &target_json["extra"]["targetName"],
         &target_json["extras"]["targetName"],
     ];
@@ -57,6 +58,7 @@ impl TrianglePrimitive<'_> {
         document.budget.spend(longest, size_of::<VertexDelta>(), "the morph targets")?;
 
         // Merge the three lists, each of which is sorted by vertex.
+        let charged_end = out.len() + longest;
         let mut lists = lists.map(|list| list.into_iter().peekable());
         while let Some(vertex) = lists.iter_mut().filter_map(|list| list.peek().map(|&(vertex, _)| vertex)).min() {
             let [position, normal, tangent] = lists.each_mut().map(|list| {
@@ -65,6 +67,7 @@ impl TrianglePrimitive<'_> {
             });
             out.push(VertexDelta { vertex: first_vertex + vertex, position, normal, tangent });
         }
-        Ok(())
+        // Lists that name different vertices give more deltas than the longest has.
+        document.budget.spend(out.len() - charged_end, size_of::<VertexDelta>(), "the morph targets")
     }
 }
