@@ -26,6 +26,9 @@ const DELTAS: Tag = *b"DLTA";
 const ATLAS: Tag = *b"BILL";
 const IMAGE: Tag = *b"IMAG";
 const KEYS: Tag = *b"KEYS";
+
+// Caches are optional chunks, which a reader may skip. Their tags are in lower case.
+/// The joints that each of the skinner's blocks of vertices uses.
 const BLOCK_JOINTS: Tag = *b"blk1";
 const SEATED_ROW: Tag = *b"sit1";
 const COMPRESSED_IMAGES: Tag = *b"gpu1";
@@ -45,6 +48,7 @@ impl Model {
     ///
     /// To replace a file safely, write these bytes to a temporary file beside it, and rename that.
     pub fn to_aavatar(&self) -> Vec<u8> {
+        // A file is in glTF's space, which is also the library's internal one.
         let mut data = Cow::Borrowed(&self.prepared.data);
         if self.space() != Space::Gltf {
             data.to_mut().convert(&self.space().to_internal());
@@ -72,10 +76,10 @@ impl Model {
         {
             chunks.push((SEATED_ROW, atlas.pixels[seated_row_pixels()].as_flattened()));
         }
-        let blocks_by_image: Vec<&[u8]> = data.compressed_images.iter().map(|image| &image.blocks[..]).collect();
-        let blocks = blocks_by_image.concat();
-        if !blocks.is_empty() {
-            chunks.push((COMPRESSED_IMAGES, &blocks[..]));
+        let bytes_by_image: Vec<&[u8]> = data.compressed_images.iter().map(|image| &image.blocks[..]).collect();
+        let compressed_bytes = bytes_by_image.concat();
+        if !compressed_bytes.is_empty() {
+            chunks.push((COMPRESSED_IMAGES, &compressed_bytes[..]));
         }
         container::write(&chunks)
     }
@@ -133,12 +137,14 @@ fn read_contents<'a>(reader: &mut ArrayReader<'a, '_>) -> Result<(ModelData, Cac
     for clip in &mut data.clips {
         clip.numbers = reader.array(KEYS, "numbers of a clip", limits.file_bytes)?;
     }
-    let [block_joints, seated_row, mut blocks] =
+    let [block_joints, seated_row, mut compressed_bytes] =
         reader.chunks.take_caches([BLOCK_JOINTS, SEATED_ROW, COMPRESSED_IMAGES])?;
-    budget.spend(blocks.len(), 1, "the compressed textures")?;
+    budget.spend(compressed_bytes.len(), 1, "the compressed textures")?;
     for image in &mut data.compressed_images {
         let length = usize::try_from(compressed_byte_count(image.size)).unwrap_or(usize::MAX);
-        image.blocks = blocks.split_off(..length).unwrap_or_default().to_vec();
+        // If the chunk is short, this image and the later ones stay empty, and so are not used.
+        let Some(bytes) = compressed_bytes.split_off(..length) else { break };
+        image.blocks = bytes.to_vec();
     }
     if let Some(atlas) = data.atlas.get_mut()
         && seated_row.len() == size_of::<[u8; 4]>() * seated_row_pixels().len()
