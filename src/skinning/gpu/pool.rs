@@ -56,7 +56,8 @@ impl<B> Drop for Allocation<B> {
 }
 
 struct Pages<B> {
-    all: Vec<Weak<Page<B>>>,
+    /// Each page with its id, so that one can be found without keeping the others alive.
+    all: Vec<(u64, Weak<Page<B>>)>,
     /// The newest page of at most `max_kept_page_bytes`. This reference keeps it alive while it is empty.
     kept: Option<Arc<Page<B>>>,
     last_id: u64,
@@ -85,8 +86,9 @@ impl<B> Pool<B> {
 
     /// Allocates `size` bytes, calling `create_buffer` with a size if a new page is needed.
     ///
-    /// `expected_bytes` is the total that the caller is about to allocate, this allocation included. A new page has
-    /// room for that much, because the device drains its pipeline between the dispatches for two pages.
+    /// `expected_bytes` is the total that the caller is about to allocate, this allocation included. A new page is
+    /// sized for that much, as far as the binding limit and free memory allow. Each further page would need its own
+    /// dispatch, and the GPU stalls between dispatches.
     pub fn allocate(
         &self,
         size: usize,
@@ -118,7 +120,7 @@ impl<B> Pool<B> {
         create_buffer: impl Fn(u64) -> Result<B>,
         choose_page_size: impl FnOnce(u64) -> u64,
     ) -> Result<Allocation<B>> {
-        let live: Vec<_> = lock(&self.pages).all.iter().filter_map(Weak::upgrade).collect();
+        let live: Vec<_> = lock(&self.pages).all.iter().filter_map(|(_, page)| page.upgrade()).collect();
         let total_bytes: u64 = live.iter().map(|page| page.size).sum();
         if let Some(allocation) = live.into_iter().find_map(|page| Allocation::try_in_page(page, size)) {
             return Ok(allocation);
@@ -137,8 +139,8 @@ impl<B> Pool<B> {
         pages.last_id += 1;
         let free_ranges = Mutex::new(RangeAllocator::new(0..page_size));
         let page = Arc::new(Page { id: pages.last_id, size: page_size, buffer, free_ranges });
-        pages.all.retain(|page| page.strong_count() > 0);
-        pages.all.push(Arc::downgrade(&page));
+        pages.all.retain(|(_, page)| page.strong_count() > 0);
+        pages.all.push((page.id, Arc::downgrade(&page)));
         let replaced = if page_size <= self.max_kept_page_bytes { pages.kept.replace(page.clone()) } else { None };
         let allocation = Allocation::try_in_page(page, size);
         // Dropping the replaced page may free its buffer, which must not happen under the lock.
@@ -147,10 +149,10 @@ impl<B> Pool<B> {
         allocation.ok_or_else(|| error!(Gpu, "a new buffer has no room for {size} bytes"))
     }
 
-    /// The page that `address` is in. Panics unless the address is that of a live allocation.
+    /// The page that `address` is in. Panics if that page has been freed.
     pub fn page(&self, address: GpuAddress) -> Arc<Page<B>> {
         let pages = lock(&self.pages);
-        let found = pages.all.iter().filter_map(Weak::upgrade).find(|page| page.id == address.buffer);
+        let found = pages.all.iter().find(|(id, _)| *id == address.buffer).and_then(|(_, page)| page.upgrade());
         found.expect("a page lives as long as its allocations")
     }
 }
