@@ -1,7 +1,7 @@
 //! Loading and saving models.
 //!
-//! A model is an avatar's validated data, which never changes. It comes from a file's bytes or from the host's own
-//! arrays. The library never opens a file itself.
+//! A model is an avatar's validated data, which never changes. It is loaded from a file's bytes, since the library
+//! never opens a file itself. `aether_model_create` makes one from the host's arrays instead.
 
 use libc::{c_char, c_void};
 

@@ -1,7 +1,7 @@
 //! Costs, budgets and ratings.
 //!
-//! A load counts what a model costs. A budget sets the most of each cost for each rating, and the worst cost decides
-//! the model's rating. A world refuses a model that is rated below its minimum.
+//! A load counts what a model costs. A budget sets the most of each cost for each rating, and the worst cost, other
+//! than spring joints, decides the model's rating. A world refuses a model that is rated below the world's minimum.
 
 use bytemuck::{Pod, Zeroable};
 use libc::c_char;
@@ -35,28 +35,30 @@ pub struct AetherStats {
     pub bones: u32,
     /// Submeshes, each of which is a draw call. Default: 0.
     pub material_slots: u32,
-    /// MiB of images, at one byte a texel with mips. A thumbnail and a few images that nothing draws are not counted.
-    /// Default: 0.
+    /// MiB of the images that are drawn, at one byte a texel with mips. Other images and second uploads count only
+    /// once all together pass 32 MiB more than that. Default: 0.
     pub texture_mib: u32,
     /// Vertices skinned. Default: 0.
     pub vertices: u32,
-    /// Vertices moved, summed over the morph targets. Widely scattered ones count several times. Default: 0.
+    /// Vertices moved, summed over the morph targets. Morphs are stored in blocks of vertices, so widely scattered
+    /// deltas raise this above the plain count. Default: 0.
     pub morph_deltas: u32,
     /// Spring joints times the colliders that each is tested against. Default: 0.
     pub collision_checks: u32,
-    /// Node constraints. Default: 0.
+    /// Node constraints. An aim counts once more for each 32 ancestors of its two bones. Default: 0.
     pub constraints: u32,
-    /// Nodes, all of which are posed each frame. Default: 0.
+    /// Nodes, all of which are posed each frame, or an eighth of the palette's joints if that is more. Default: 0.
     pub nodes: u32,
-    /// MiB of meshes, encoded images and clips in memory. Default: 0.
+    /// MiB of meshes, materials, clips, and encoded and compressed images. If the load takes over 96 MiB, this is at
+    /// least a third of what it takes. Default: 0.
     pub size_mib: u32,
     /// Joints that springs move. They never lower the rating. Default: 0.
     pub spring_joints: u32,
     /// The longest side of a box around the avatar, with its morphs and outlines, in percent of its eye height. A
     /// person has about 110. Default: 0.
     pub extent: u32,
-    /// The area of the triangles, in squares of the eye height. It stands for overdraw. A person has about 2. Default:
-    /// 0.
+    /// The triangles' total area divided by the eye height squared, which estimates overdraw. A person has about 2.
+    /// Default: 0.
     pub surface_area: u32,
 }
 
@@ -86,12 +88,12 @@ pub struct AetherBudget {
     pub nodes: [u32; 4],
     /// The most MiB of data. Default: 64; 128; 192; 256.
     pub size_mib: [u32; 4],
-    /// The most spring joints. A world switches off the springs of an avatar that has more than its minimum rating
+    /// The most spring joints. A world switches off an avatar's springs if it has more than the world's minimum rating
     /// allows. Default: 16; 64; 128; 256.
     pub spring_joints: [u32; 4],
     /// The most extent, in percent of the eye height. Default: 400; 600; 800; 1,200.
     pub extent: [u32; 4],
-    /// The most surface area, in squares of the eye height. Default: 48; 96; 192; 384.
+    /// The most surface area, divided by the eye height squared. Default: 48; 96; 192; 384.
     pub surface_area: [u32; 4],
 }
 

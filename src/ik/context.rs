@@ -22,7 +22,8 @@ pub(crate) struct BodyInput<'a> {
     pub shape: &'a BodyShape,
     /// How the user's arms compare with the avatar's. `None` until the avatar is calibrated.
     pub arms: Option<&'a [ArmFit; 2]>,
-    /// The user's metres in one unit of the model. Limits that are physical, such as a foot's braking, need it.
+    /// The user's metres in one unit of the model, which is 1 until the avatar is calibrated. Physical limits, such as
+    /// a foot's braking, need it.
     pub metres_per_unit: f32,
     pub overhang: Overhang,
     pub config: &'a BodyConfig,

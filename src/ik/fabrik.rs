@@ -36,7 +36,7 @@ const NEGLIGIBLE_FRACTION: f32 = 1e-4;
 pub struct FabrikConfig {
     /// The most iterations to run, each a forward and a backward pass. Values above 1,000 count as 1,000.
     pub max_iterations: u32,
-    /// The distance from the target that counts as reaching it.
+    /// The distance from the target that counts as reaching it, in the bones' unit of length.
     pub tolerance: f32,
 }
 

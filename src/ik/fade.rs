@@ -183,8 +183,9 @@ impl FadedTrackers {
             ..TrackerFade::default()
         });
         let mut trackers = Self { fades, outputs: Default::default() };
-        // No time passes, so nothing has a speed, and the unit of length does not matter.
-        trackers.update(frame, 1.0, 0.0);
+        // No time passes, so nothing has a speed, and any unit of length will do.
+        let metres_per_unit = 1.0;
+        trackers.update(frame, metres_per_unit, 0.0);
         trackers
     }
 

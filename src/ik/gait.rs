@@ -202,7 +202,7 @@ impl GaitInput {
         self.velocity.length() / self.leg
     }
 
-    /// The factor on a swing's duration for the user's length of leg.
+    /// The factor on a swing's duration for the length of the avatar's leg at the user's size.
     fn time_scale(&self) -> f32 {
         (self.leg * self.metres_per_unit / REFERENCE_LEG_METRES).sqrt().clamp(MIN_TIME_SCALE, MAX_TIME_SCALE)
     }
@@ -411,8 +411,8 @@ impl GaitFoot {
         lands
     }
 
-    /// Ends a swing. The footprint goes where the foot can brake to a stop from `velocity`. Both arguments are in
-    /// model units.
+    /// Ends a swing. The footprint goes where the foot can brake to a stop from `velocity`. That is in model units per
+    /// second, and `deceleration` is in model units per second squared.
     fn land(&mut self, velocity: Vec3, deceleration: f32) {
         let position = self.current.position;
         let braking_seconds = velocity.length() / deceleration + (position.y.max(0.0) / deceleration).sqrt();

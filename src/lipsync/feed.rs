@@ -14,7 +14,8 @@ const CAPACITY: u64 = 256;
 /// The most frames by which a reader may trail the writer. This keeps it well clear of the frame being overwritten.
 pub(super) const MAX_BACKLOG: u64 = 200;
 
-/// The 15 visemes' likelihoods and then the root-mean-square level, each as a fraction of `u16::MAX`.
+/// The 15 visemes' likelihoods and then the level, each as a fraction of `u16::MAX`. The level is the peak root mean
+/// square, after gain, around the audio that the likelihoods describe.
 type StoredFrame = [AtomicU16; 16];
 const LEVEL_INDEX: usize = 15;
 
@@ -50,7 +51,7 @@ impl Feed {
         self.frames_written.load(Ordering::Acquire)
     }
 
-    /// The viseme likelihoods and the root-mean-square level of the frame with this index.
+    /// The likelihoods and the level of a frame. The caller keeps `index` among the last [`MAX_BACKLOG`] written.
     pub(super) fn read(&self, index: u64) -> (VisemeWeights, f32) {
         let frame = &self.frames[(index % CAPACITY) as usize];
         let values = frame.each_ref().map(|stored| f32::from(stored.load(Ordering::Relaxed)) / f32::from(u16::MAX));

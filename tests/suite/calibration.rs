@@ -138,22 +138,24 @@ fn resizing_scales_the_play_space_with_the_avatar() {
     assert_refused(solo.avatar().set_eye_height(Some(f32::NAN)), ErrorKind::InvalidArgument, "above 0");
 }
 
+/// An avatar of the figure, modelled in another unit of length, and calibrated to a user of the figure's real size.
+fn calibrated_in(units_per_metre: f32) -> Solo {
+    let mut file = vrm1();
+    for bone in 0..person().bones.len() {
+        let offset = &mut file.json["nodes"][bone]["translation"];
+        let metres: [f32; 3] = serde_json::from_value(offset.take()).unwrap();
+        *offset = metres.map(|length| length * units_per_metre).into();
+    }
+    file.json["extensions"]["VRMC_vrm"]["lookAt"]["offsetFromHeadBone"] = (EYES * units_per_metre).to_array().into();
+    let mut solo = Solo::new(&file.model());
+    solo.avatar().calibrate(&t_pose(1.62, 1.6), CalibrationMode::Height).unwrap();
+    solo
+}
+
 #[test]
-fn body_moves_alike_whatever_unit_its_model_is_in() {
-    let [mut metres, mut others @ ..] = [1.0, 0.1, 100.0].map(|units_per_metre| {
-        let file = vrm1().with(|file| {
-            for node in file.json["nodes"].as_array_mut().unwrap().iter_mut().take(FACE) {
-                for length in node["translation"].as_array_mut().unwrap() {
-                    *length = (length.as_f64().unwrap() * units_per_metre).into();
-                }
-            }
-            let eyes = EYES * units_per_metre as f32;
-            file.json["extensions"]["VRMC_vrm"]["lookAt"]["offsetFromHeadBone"] = eyes.to_array().into();
-        });
-        let mut solo = Solo::new(&file.model());
-        solo.avatar().calibrate(&t_pose(1.62, 1.6), CalibrationMode::Height).unwrap();
-        solo
-    });
+fn calibrated_body_moves_alike_whatever_unit_its_model_is_in() {
+    let mut metres = calibrated_in(1.0);
+    let mut others = [0.1, 100.0].map(|units_per_metre| (units_per_metre, calibrated_in(units_per_metre)));
     // The user walks and raises a hand, whose tracker is then lost.
     for frame in 0..180 {
         let seconds = frame as f32 / 90.0;
@@ -162,10 +164,11 @@ fn body_moves_alike_whatever_unit_its_model_is_in() {
         let hand = at(walked + vec3(0.3, 0.9 + 0.5 * seconds, 0.3));
         devices.set(TrackerRole::LeftHand, Some(hand).filter(|_| seconds < 1.0));
         metres.perform(1.0 / 90.0, |_| devices);
-        for other in &mut others {
+        for (units_per_metre, other) in &mut others {
             other.perform(1.0 / 90.0, |_| devices);
             for bone in [LeftFoot, RightFoot, LeftHand] {
-                assert_near(other.position(bone), metres.position(bone), 2e-3);
+                let error = other.position(bone).distance(metres.position(bone));
+                assert!(error < 2e-3, "{bone:?} is {error} m off in frame {frame}, at {units_per_metre} units a metre");
             }
         }
     }

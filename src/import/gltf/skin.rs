@@ -72,7 +72,7 @@ impl PaletteBuilder {
             return Ok(index);
         }
         let index = u16::try_from(self.joints.len())
-            .map_err(|_| error!(LimitExceeded, "the skins have more than 65,536 joints"))?;
+            .map_err(|_| error!(LimitExceeded, "the skins and rigid meshes need more than 65,536 joints"))?;
         self.index_by_key.insert(key, index);
         self.joints.push(joint);
         Ok(index)

@@ -21,7 +21,7 @@ use super::pool::{MAX_KEPT_PAGE_BYTES, Pool};
 use super::{
     FRAMES_IN_FLIGHT, GpuDispatch, GpuFailure, GpuFormat, GpuJob, GpuSelfTest, MIN_FRAME_BYTES, PaletteStaging, Planner,
 };
-use crate::error::Result;
+use crate::error::{Result, error};
 use crate::skinning::GpuSkinningConfig;
 use crate::workers::Workers;
 
@@ -30,7 +30,7 @@ pub(crate) struct WgpuSkinner {
     pub memory: Arc<DeviceMemory>,
     planner: Planner,
     pipeline: SkinningPipeline,
-    /// The device buffer that holds a plan's data, and then the staged palettes.
+    /// The device buffer that holds a plan's data (its batches, avatars and poses), and then the staged palettes.
     data: wgpu::Buffer,
     data_belt: UploadBelt,
     palette_belt: UploadBelt,
@@ -83,11 +83,13 @@ impl WgpuSkinner {
         let output = self.memory.allocate_output(test.output_size(), 0)?;
         self.submit(test.avatar_count(), &test.jobs(mesh, output.address()), 1, &Workers::default())?;
         let read = ReadBack::start(&self.memory.gpu, &output, None)?;
-        read.finish(&self.memory.gpu, true, |bytes| test.check(bytes))?.unwrap_or(Ok(()))
+        let outcome = read.finish(&self.memory.gpu, true, |bytes| test.check(bytes))?;
+        outcome.ok_or_else(|| error!(Gpu, "the device did not finish its self-test"))?
     }
 
-    /// Runs an update's `passes` with staging memory for as many palettes as the last update asked for. The next submit
-    /// uploads what they write there, and copies any palette that did not fit, as when memory is short.
+    /// Calls `passes`, an update's last CPU passes, with mapped memory to write palettes into. It has room for as many
+    /// as the last update asked for. The next submit uploads it, and copies any palette that did not fit into the plan's
+    /// data.
     pub fn stage_palettes(&mut self, passes: impl FnOnce(&PaletteStaging<'_>)) {
         let gpu = &*self.memory.gpu;
         // The other half of a binding is for the plan's data.
@@ -118,7 +120,8 @@ impl WgpuSkinner {
         self.staged_bytes > 0
     }
 
-    /// Plans and submits `count` jobs, without waiting for them to finish. Returns the jobs that were left out.
+    /// Plans and submits `count` jobs, without waiting for them to finish. Returns the jobs that could not be
+    /// planned, because they exceed a limit or have an invalid address.
     ///
     /// The dispatches are recorded `repetitions` times, which is 1 except in a benchmark.
     pub fn submit<'a>(
