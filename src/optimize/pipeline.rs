@@ -33,7 +33,9 @@ pub(super) fn run(
     let limits = Limits::new(options);
     let mut optimizer = Optimizer::new(options.threads, progress)?;
     if model.meta().forbids_modification() {
-        optimizer.warnings.push("its licence forbids modification, so get its author's permission".to_owned());
+        optimizer
+            .warnings
+            .push("its licence forbids modification, so this copy needs its author's permission".to_owned());
     }
     ensure_available(WORKING_COPIES * (model.stats().get(Metric::SizeMib) << 20), "optimising")?;
 

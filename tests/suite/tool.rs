@@ -177,6 +177,29 @@ fn untidy_tracking_reads_like_clean_tracking() {
 }
 
 #[test]
+fn likely_slips_are_named() {
+    let folder = Folder::new();
+    folder.write(
+        "take.jsonl",
+        r#"{"time": 0, "head": {"position": [0, 1, 0], "velocity": 0, "rotation": [0, 0, 0, 1]}}"#,
+    );
+    folder.write("rot.jsonl", r#"{"time": 0, "head": {"position": [0, 1, 0], "rot": [0, 0, 0, 1]}}"#);
+    assert_eq!(folder.run("solve pip.vrm --tracking take.jsonl --out out.bvh", 0).1, "");
+    for (arguments, code, words) in [
+        ("solve pip.vrm --tracking rot.jsonl --out out.bvh", 0, "ignoring \"rot\""),
+        ("solve pip.vrm --tracking take.jsonl --fit seated --out out.bvh", 0, "without --trackers devices"),
+        ("render pip.vrm --graph locomotion --size 16 --out out.gif", 0, "give a later --until"),
+        ("render pip.vrm --graph locomotio --out out.png", 1, "or \"locomotion\""),
+        ("render pip.vrm --clip absent.vrma --out out.png", 1, "neither a file nor one of the model's clips"),
+        ("render pip.vrm --time -1 --out out.png", 2, "0 or more seconds"),
+        ("demo --out absent/out.gif", 1, "no such folder"),
+    ] {
+        let (_, errors) = folder.run(arguments, code);
+        assert!(errors.contains(words), "{arguments}: {errors}");
+    }
+}
+
+#[test]
 fn solve_keeps_the_skeleton_in_its_unit_and_writes_a_frame_a_line() {
     let folder = Folder::new();
     folder.write("rest.bvh", crate::clips::BVH);
@@ -306,6 +329,10 @@ fn optimize_meets_limits_and_writes_nothing_when_it_cannot_or_may_not() {
     assert!(report["losses"][0].as_str().unwrap().starts_with("triangles, from"), "{report}");
     let triangles = &folder.json("inspect a.aavatar")["triangles"];
     assert!(*triangles == report["after"]["triangles"] && triangles.as_u64() <= Some(1500));
+
+    let lighter = folder.read("a.aavatar");
+    assert!(folder.run("optimize a.aavatar --rating S --out ./a.aavatar", 1).1.contains("replace its original"));
+    assert!(folder.read("a.aavatar") == lighter);
 
     folder.write("closed.vrm", vrm1().to_bytes());
     assert!(folder.run("optimize closed.vrm --rating S --out b.aavatar", 1).1.contains("--permitted"));

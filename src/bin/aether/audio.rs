@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use aether_avatar::Voice;
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use ryf::{ChannelMode, DecodeOptions};
 
 /// The fraction of a sample that is added before rounding down, so that a time exactly on a sample does not fall short.
@@ -26,7 +26,9 @@ impl Audio {
 
     fn read_wav(path: &Path) -> Result<Self> {
         let options = DecodeOptions::default().with_channel_mode(ChannelMode::Mono);
-        let wav = ryf::read_with(path, &options).context("the file cannot be read as a WAV")?;
+        // The decoder's message already includes its cause, so the chain of causes is dropped.
+        let wav =
+            ryf::read_with(path, &options).map_err(|cause| anyhow!("the file cannot be read as a WAV: {cause}"))?;
         ensure!(wav.frames() > 0, "the WAV says that it has no samples; if its recorder did not finish, save it again");
         let audio = Self { samples: wav.channels.concat(), rate: wav.sample_rate, channels: 1 };
         // Report a sample rate that a voice refuses now, while the error can name the file.

@@ -24,8 +24,11 @@ impl ChosenClip {
             ensure!(index < names.len(), "there is no clip {index}; the model has {names:?}");
             return Ok(Self { source: model.clone(), index });
         }
-        let source = files::load_model(Path::new(choice));
-        let source = source.with_context(|| format!("the clip is not one of the model's own, {names:?}"))?;
+        ensure!(
+            Path::new(choice).exists(),
+            "{choice:?} is neither a file nor one of the model's clips, which are {names:?}"
+        );
+        let source = files::load_model(Path::new(choice)).context("--clip")?;
         ensure!(!source.clips().is_empty(), "{choice}: the file has no clip");
         Ok(Self { source, index: 0 })
     }

@@ -54,6 +54,7 @@ pub struct Options {
 }
 
 pub fn run(options: &Options) -> Result<()> {
+    files::ensure_folder_exists(&options.out)?;
     let model = files::load_model_or_sample(options.model.as_deref())?;
     let name = options.model.as_ref().map_or("the built-in avatar".to_owned(), |path| path.display().to_string());
     ensure!(!model.indices().is_empty(), "{name}: the model has no triangles to draw");

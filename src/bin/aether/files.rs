@@ -126,6 +126,12 @@ pub fn write_model(model: &Model, source: &Path, out: &Path) -> Result<()> {
     write(out, &model.to_aavatar())
 }
 
+/// Fails if the folder for an output is missing. A slow command calls this before its work.
+pub fn ensure_folder_exists(out: &Path) -> Result<()> {
+    ensure!(folder_of(out).is_dir(), "cannot write {}: there is no such folder", out.display());
+    Ok(())
+}
+
 /// Writes a file whole. A failure leaves any earlier file as it was.
 pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
     write_and_rename(path, bytes).with_context(|| format!("cannot write {}", path.display()))

@@ -18,9 +18,10 @@ pub struct GraphFlags {
     parameter: Vec<(String, f32)>,
 }
 
-/// Loads a graph's JSON. A clip's name that has a dot in it means the first clip of that file, beside the JSON.
-fn load(path: &Path) -> Result<AnimationGraph> {
-    let definition = GraphDefinition::from_json(&files::read(path)?)?;
+/// Loads a graph from the JSON that was at `path`. A clip's name that has a dot in it means the first clip of that
+/// file, beside the JSON.
+fn load(path: &Path, json: &[u8]) -> Result<AnimationGraph> {
+    let definition = GraphDefinition::from_json(json)?;
     let mut clip_names = BTreeSet::<&String>::new();
     for state in definition.layers.iter().flat_map(|layer| &layer.states) {
         clip_names.extend(&state.clip);
@@ -44,7 +45,8 @@ impl GraphFlags {
         let graph = if path == "locomotion" {
             AnimationGraph::locomotion()
         } else {
-            load(path).with_context(|| path.display().to_string())?
+            let json = files::read(path).context("--graph takes a file, or \"locomotion\"")?;
+            load(path, &json).with_context(|| path.display().to_string())?
         };
         avatar.set_graph(&graph);
         for (name, value) in &self.parameter {

@@ -18,7 +18,7 @@ pub struct Options {
     /// A WAV file
     audio: PathBuf,
     /// Seconds in which the mouth follows a change. 0 gives the recogniser's raw weights [default: a world's, 0.05]
-    #[arg(long, value_name = "S", value_parser = parse::seconds)]
+    #[arg(long, value_name = "S", value_parser = parse::seconds, allow_negative_numbers = true)]
     smoothing: Option<f32>,
     /// The .tsv file to write, with a row for each 10 ms
     #[arg(long, value_name = "FILE", value_parser = parse::output_path("tsv"))]

@@ -65,7 +65,11 @@ impl TextureChoice {
 }
 
 pub fn run(options: &Options) -> Result<()> {
+    files::ensure_folder_exists(&options.out)?;
     let model = files::load_model(&options.model)?;
+    let replaces_input =
+        matches!((options.model.canonicalize(), options.out.canonicalize()), (Ok(input), Ok(out)) if input == out);
+    ensure!(!replaces_input, "{}: the lighter copy would replace its original", options.out.display());
     let optimized = optimize(&model, options).with_context(|| options.model.display().to_string())?;
     files::write_model(&optimized.model, &options.model, &options.out)?;
     terminal::print(if options.json {
@@ -118,14 +122,14 @@ fn json_report(original: &Model, optimized: &Optimized) -> Value {
 
 fn text_report(original: &Model, optimized: &Optimized) -> String {
     let mut lines = vec![format!(
-        "{:>9} -> {:<9} rating, by the default budgets",
+        "{:>10} -> {:<9} rating, by the default budgets",
         original.rating().to_string(),
         optimized.model.rating().to_string()
     )];
     for &metric in Metric::ALL {
         let [before, after] = [original, &optimized.model].map(|model| model.stats().get(metric));
         if before != after {
-            lines.push(format!("{before:>9} -> {after:<9} {}", metric.unit()));
+            lines.push(format!("{before:>10} -> {after:<9} {}", metric.unit()));
         }
     }
     lines.extend(optimized.to_string().lines().map(terminal::escaped));

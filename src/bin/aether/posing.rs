@@ -13,7 +13,7 @@ pub struct PosingFlags {
     #[arg(long, value_name = "INDEX|NAME|FILE")]
     clip: Option<String>,
     /// The second to show, or to start from
-    #[arg(long, value_name = "S", default_value = "0", value_parser = parse::seconds)]
+    #[arg(long, value_name = "S", default_value = "0", value_parser = parse::seconds, allow_negative_numbers = true)]
     pub time: f32,
     /// Set an expression's weight, from 0 to 1; may be repeated
     #[arg(long, value_name = "NAME=W", value_parser = parse::named_weight)]

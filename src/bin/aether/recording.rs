@@ -15,21 +15,26 @@ const MAX_SECONDS: f64 = 1e9;
 struct Tracker {
     position: [f32; 3],
     rotation: Option<[f32; 4]>,
+    #[serde(flatten)]
+    unknown: Map<String, Value>,
 }
 
 pub struct Recording {
     /// The frames in order, each with its seconds since the first. There is at least one.
     pub frames: Vec<(f64, TrackingFrame)>,
+    /// A key of a tracker that has no rotation, since it may be the rotation under another name.
+    pub unknown_key: Option<String>,
 }
 
 impl Recording {
     pub fn parse(bytes: &[u8]) -> Result<Self> {
         let text = aether_avatar::decode_text(bytes);
         let mut frames = Vec::<(f64, TrackingFrame)>::new();
+        let mut unknown_key = None;
         for (number, line) in (1..).zip(text.split('\n')) {
             // A carriage return alone ends a line too.
             for line in line.split('\r').map(str::trim).filter(|line| !line.is_empty()) {
-                let (time, frame) = parse_line(line).with_context(|| format!("line {number}"))?;
+                let (time, frame) = parse_line(line, &mut unknown_key).with_context(|| format!("line {number}"))?;
                 ensure!(
                     frames.last().is_none_or(|&(previous, _)| previous <= time),
                     "line {number}: the time {time} is earlier than the line before"
@@ -42,7 +47,7 @@ impl Recording {
         for (time, _) in &mut frames {
             *time = (*time - start).min(MAX_SECONDS);
         }
-        Ok(Self { frames })
+        Ok(Self { frames, unknown_key })
     }
 
     /// The seconds from the first frame to the last.
@@ -59,8 +64,9 @@ impl Recording {
     }
 }
 
-/// Parses one line into its time and its trackers. A role whose value is `null` is not tracked.
-fn parse_line(line: &str) -> Result<(f64, TrackingFrame)> {
+/// Parses one line into its time and its trackers. A role whose value is `null` is not tracked. `unknown_key` is
+/// [`Recording::unknown_key`], which is set if it is still `None`.
+fn parse_line(line: &str, unknown_key: &mut Option<String>) -> Result<(f64, TrackingFrame)> {
     let mut members: Map<String, Value> = serde_json::from_str(line).context("not a JSON object")?;
     let time =
         members.remove("time").as_ref().and_then(Value::as_f64).context("\"time\" is missing or not a number")?;
@@ -70,7 +76,10 @@ fn parse_line(line: &str) -> Result<(f64, TrackingFrame)> {
             let roles: Vec<_> = TrackerRole::ALL.iter().map(|role| role.name()).collect();
             bail!("{name:?} is not a tracker role; use {roles:?}");
         };
-        let Tracker { position, rotation } = serde_json::from_value(tracker).context(name)?;
+        let Tracker { position, rotation, unknown } = serde_json::from_value(tracker).context(name)?;
+        if rotation.is_none() && unknown_key.is_none() {
+            *unknown_key = unknown.keys().next().cloned();
+        }
         frame.set(role, Some(IkTarget { position, rotation }));
     }
     Ok((time, frame))

@@ -89,7 +89,7 @@ pub struct Options {
     #[command(flatten)]
     graph_flags: GraphFlags,
     /// The second at which to stop [default: the end of the clip, tracking or audio]
-    #[arg(long, value_name = "S", value_parser = parse::seconds)]
+    #[arg(long, value_name = "S", value_parser = parse::seconds, allow_negative_numbers = true)]
     until: Option<f32>,
     /// Speak a WAV file
     #[arg(long, value_name = "FILE")]
@@ -170,6 +170,9 @@ impl Options {
         };
         let fits = count.saturating_mul(self.size.pow(2) as usize) <= MAX_PIXELS;
         ensure!(fits, "{count} frames of {} pixels a side are too much; lower --frames or --size", self.size);
+        if span == 0.0 && (is_animated || count > 1) {
+            terminal::note(format_args!("warning: no time passes after {start} s; give a later --until"));
+        }
         let step = if is_animated { rate.recip() } else { span / (count - 1).max(1) as f32 };
         Ok((0..count).map(|frame| start + step * frame as f32).collect())
     }
@@ -293,6 +296,8 @@ fn plan_frames(options: &Options, inputs: &InputFiles) -> Result<Vec<(f32, View)
 }
 
 pub fn run(options: &Options) -> Result<()> {
+    files::ensure_folder_exists(&options.out)?;
+    options.tracking_flags.warn_of_unused();
     let inputs = InputFiles::load(options)?;
     let model = &inputs.model;
     let plan = plan_frames(options, &inputs)?;

@@ -28,7 +28,7 @@ pub struct Options {
     tracking: PathBuf,
     #[command(flatten)]
     tracking_flags: TrackingFlags,
-    /// The length unit of the BVH files, in and out: mm, cm, m, in, or a number of metres [default: the skeleton's, or cm]
+    /// The length unit of the BVH files, in and out, in place of --bvh-unit: mm, cm, m, in, or a number of metres [default: the skeleton's, or cm]
     #[arg(long, value_parser = parse::length_unit)]
     unit: Option<f32>,
     /// The .bvh file to write, with a frame for each line
@@ -37,6 +37,7 @@ pub struct Options {
 }
 
 pub fn run(options: &Options) -> Result<()> {
+    options.tracking_flags.warn_of_unused();
     let (model, metres_per_unit) = load_skeleton(options)?;
     let (Some(hips), Some(_)) = (model.human_bone(HumanBone::Hips), model.human_bone(HumanBone::Head)) else {
         bail!("{}: no humanoid with hips and a head was found", options.skeleton.display());

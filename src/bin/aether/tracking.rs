@@ -5,8 +5,8 @@ use std::path::Path;
 use aether_avatar::{Avatar, BodyConfig, CalibrationMode, SpineLock};
 use anyhow::{Context, Result};
 
-use crate::files;
 use crate::recording::Recording;
+use crate::{files, terminal};
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 enum TrackerKind {
@@ -16,7 +16,7 @@ enum TrackerKind {
     Joints,
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 enum FitChoice {
     Height,
     ArmSpan,
@@ -97,6 +97,13 @@ impl TrackingFlags {
         config
     }
 
+    /// Warns of flags that only a calibration reads, if there will be none.
+    pub fn warn_of_unused(&self) {
+        if self.trackers == TrackerKind::Joints && (self.fit != FitChoice::Height || self.grip_angle.is_some()) {
+            terminal::note("warning: --fit and --grip-angle do nothing without --trackers devices");
+        }
+    }
+
     /// Configures `avatar`'s body solver. With `--trackers devices`, also calibrates it from the first frame.
     pub fn apply(&self, avatar: &mut Avatar, recording: &Recording) -> Result<()> {
         avatar.set_body_config(self.body_config());
@@ -117,6 +124,13 @@ impl TrackingFlags {
 // This is not in `recording.rs`, which the fuzz targets include without `files`.
 impl Recording {
     pub fn read(path: &Path) -> Result<Self> {
-        Self::parse(&files::read(path)?).with_context(|| path.display().to_string())
+        let recording = Self::parse(&files::read(path)?).with_context(|| path.display().to_string())?;
+        if let Some(key) = &recording.unknown_key {
+            let path = path.display();
+            terminal::note(format_args!(
+                "warning: {path}: ignoring {key:?}; a tracker has \"position\" and \"rotation\""
+            ));
+        }
+        Ok(recording)
     }
 }
