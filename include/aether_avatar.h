@@ -246,8 +246,8 @@ typedef struct AetherMatrix {
 
 // ---- 2.1 Loading and saving models ----------------------------------------------------------------------------------
 //
-// A model is an avatar's validated data, which never changes. It comes from a file's bytes or from the host's own
-// arrays. The library never opens a file itself.
+// A model is an avatar's validated data, which never changes. It is loaded from a file's bytes, since the library
+// never opens a file itself. `aether_model_create` makes one from the host's arrays instead.
 
 // The flags of a load. This one makes no simplified mesh, which saves most of a load's time. The simplified tier then
 // uses the full mesh, unless the file has a simplified one.
@@ -709,8 +709,8 @@ AetherStatus aether_model_get_text(struct AetherModel model,
 
 // ---- 2.4 Costs, budgets and ratings ---------------------------------------------------------------------------------
 //
-// A load counts what a model costs. A budget sets the most of each cost for each rating, and the worst cost decides
-// the model's rating. A world refuses a model that is rated below its minimum.
+// A load counts what a model costs. A budget sets the most of each cost for each rating, and the worst cost, other
+// than spring joints, decides the model's rating. A world refuses a model that is rated below the world's minimum.
 
 // The ratings, from worst to best, so a better one compares greater.
 #define AETHER_RATING_OVER_BUDGET 0
@@ -729,28 +729,30 @@ typedef struct AetherStats {
     uint32_t bones;
     // Submeshes, each of which is a draw call. Default: 0.
     uint32_t material_slots;
-    // MiB of images, at one byte a texel with mips. A thumbnail and a few images that nothing draws are not counted.
-    // Default: 0.
+    // MiB of the images that are drawn, at one byte a texel with mips. Other images and second uploads count only
+    // once all together pass 32 MiB more than that. Default: 0.
     uint32_t texture_mib;
     // Vertices skinned. Default: 0.
     uint32_t vertices;
-    // Vertices moved, summed over the morph targets. Widely scattered ones count several times. Default: 0.
+    // Vertices moved, summed over the morph targets. Morphs are stored in blocks of vertices, so widely scattered
+    // deltas raise this above the plain count. Default: 0.
     uint32_t morph_deltas;
     // Spring joints times the colliders that each is tested against. Default: 0.
     uint32_t collision_checks;
-    // Node constraints. Default: 0.
+    // Node constraints. An aim counts once more for each 32 ancestors of its two bones. Default: 0.
     uint32_t constraints;
-    // Nodes, all of which are posed each frame. Default: 0.
+    // Nodes, all of which are posed each frame, or an eighth of the palette's joints if that is more. Default: 0.
     uint32_t nodes;
-    // MiB of meshes, encoded images and clips in memory. Default: 0.
+    // MiB of meshes, materials, clips, and encoded and compressed images. If the load takes over 96 MiB, this is at
+    // least a third of what it takes. Default: 0.
     uint32_t size_mib;
     // Joints that springs move. They never lower the rating. Default: 0.
     uint32_t spring_joints;
     // The longest side of a box around the avatar, with its morphs and outlines, in percent of its eye height. A
     // person has about 110. Default: 0.
     uint32_t extent;
-    // The area of the triangles, in squares of the eye height. It stands for overdraw. A person has about 2. Default:
-    // 0.
+    // The triangles' total area divided by the eye height squared, which estimates overdraw. A person has about 2.
+    // Default: 0.
     uint32_t surface_area;
 } AetherStats;
 
@@ -778,12 +780,12 @@ typedef struct AetherBudget {
     uint32_t nodes[4];
     // The most MiB of data. Default: 64; 128; 192; 256.
     uint32_t size_mib[4];
-    // The most spring joints. A world switches off the springs of an avatar that has more than its minimum rating
+    // The most spring joints. A world switches off an avatar's springs if it has more than the world's minimum rating
     // allows. Default: 16; 64; 128; 256.
     uint32_t spring_joints[4];
     // The most extent, in percent of the eye height. Default: 400; 600; 800; 1,200.
     uint32_t extent[4];
-    // The most surface area, in squares of the eye height. Default: 48; 96; 192; 384.
+    // The most surface area, divided by the eye height squared. Default: 48; 96; 192; 384.
     uint32_t surface_area[4];
 } AetherBudget;
 

@@ -1755,13 +1755,13 @@ namespace Aether
         /// <summary>The most MiB of data. Default: 64; 128; 192; 256.</summary>
         public Span<uint> SizeMib => MemoryMarshal.CreateSpan(ref size_mib[0], 4);
         private fixed uint spring_joints[4];
-        /// <summary>The most spring joints. A world switches off the springs of an avatar that has more than its minimum rating allows. Default: 16; 64; 128; 256.</summary>
+        /// <summary>The most spring joints. A world switches off an avatar's springs if it has more than the world's minimum rating allows. Default: 16; 64; 128; 256.</summary>
         public Span<uint> SpringJoints => MemoryMarshal.CreateSpan(ref spring_joints[0], 4);
         private fixed uint extent[4];
         /// <summary>The most extent, in percent of the eye height. Default: 400; 600; 800; 1,200.</summary>
         public Span<uint> Extent => MemoryMarshal.CreateSpan(ref extent[0], 4);
         private fixed uint surface_area[4];
-        /// <summary>The most surface area, in squares of the eye height. Default: 48; 96; 192; 384.</summary>
+        /// <summary>The most surface area, divided by the eye height squared. Default: 48; 96; 192; 384.</summary>
         public Span<uint> SurfaceArea => MemoryMarshal.CreateSpan(ref surface_area[0], 4);
         /// <summary>The defaults. Start from these, and never from <c>new</c>.</summary>
         public static AetherBudget Default { get { AetherBudget own; AetherException.Check(AetherNative.aether_budget_default(&own, (nuint)sizeof(AetherBudget))); return own; } }
@@ -1826,25 +1826,25 @@ namespace Aether
         public uint Bones;
         /// <summary>Submeshes, each of which is a draw call. Default: 0.</summary>
         public uint MaterialSlots;
-        /// <summary>MiB of images, at one byte a texel with mips. A thumbnail and a few images that nothing draws are not counted. Default: 0.</summary>
+        /// <summary>MiB of the images that are drawn, at one byte a texel with mips. Other images and second uploads count only once all together pass 32 MiB more than that. Default: 0.</summary>
         public uint TextureMib;
         /// <summary>Vertices skinned. Default: 0.</summary>
         public uint Vertices;
-        /// <summary>Vertices moved, summed over the morph targets. Widely scattered ones count several times. Default: 0.</summary>
+        /// <summary>Vertices moved, summed over the morph targets. Morphs are stored in blocks of vertices, so widely scattered deltas raise this above the plain count. Default: 0.</summary>
         public uint MorphDeltas;
         /// <summary>Spring joints times the colliders that each is tested against. Default: 0.</summary>
         public uint CollisionChecks;
-        /// <summary>Node constraints. Default: 0.</summary>
+        /// <summary>Node constraints. An aim counts once more for each 32 ancestors of its two bones. Default: 0.</summary>
         public uint Constraints;
-        /// <summary>Nodes, all of which are posed each frame. Default: 0.</summary>
+        /// <summary>Nodes, all of which are posed each frame, or an eighth of the palette's joints if that is more. Default: 0.</summary>
         public uint Nodes;
-        /// <summary>MiB of meshes, encoded images and clips in memory. Default: 0.</summary>
+        /// <summary>MiB of meshes, materials, clips, and encoded and compressed images. If the load takes over 96 MiB, this is at least a third of what it takes. Default: 0.</summary>
         public uint SizeMib;
         /// <summary>Joints that springs move. They never lower the rating. Default: 0.</summary>
         public uint SpringJoints;
         /// <summary>The longest side of a box around the avatar, with its morphs and outlines, in percent of its eye height. A person has about 110. Default: 0.</summary>
         public uint Extent;
-        /// <summary>The area of the triangles, in squares of the eye height. It stands for overdraw. A person has about 2. Default: 0.</summary>
+        /// <summary>The triangles' total area divided by the eye height squared, which estimates overdraw. A person has about 2. Default: 0.</summary>
         public uint SurfaceArea;
         /// <summary>The defaults. Start from these, and never from <c>new</c>.</summary>
         public static AetherStats Default { get { AetherStats own; AetherException.Check(AetherNative.aether_stats_default(&own, (nuint)sizeof(AetherStats))); return own; } }
