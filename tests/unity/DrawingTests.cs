@@ -225,6 +225,27 @@ internal static class DrawingTests
         Require(Add<Camera>().Capture().Single().Corners.Length == 6);
     }
 
+    /// <summary>The alpha of each batch of quads in this frame, which is its weight in a fade. The billboard's is first.</summary>
+    private static float[] QuadWeights() =>
+        Graphics.Queued.Select(draw => draw.Mesh.Read<Vector4>(VertexAttribute.Color, 0).w).ToArray();
+
+    public static void BillboardTakesTheFinerEndOfTheDitherOnlyWhileItFadesToADot()
+    {
+        Add<AetherLod>().cameras = new[] { Add<Camera>() };
+        AetherAvatarBehaviour avatar = Wear(Load("pip.vrm"), Vector3.forward * 15);
+        Run(1.5f);
+        avatar.Teleport(Vector3.forward * 60, Quaternion.identity);
+        RunUntil(() => QuadWeights().Length == 1);
+        Require(QuadWeights()[0] > 0 && QuadWeights()[0] < 1, QuadWeights()[0]);
+
+        Run(1.5f);
+        avatar.Teleport(Vector3.forward * 200, Quaternion.identity);
+        RunUntil(() => QuadWeights().Length == 2);
+        (float billboard, float dot) = (QuadWeights()[0], QuadWeights()[1]);
+        Require(billboard < 0 && dot > 0, $"{billboard} and {dot}");
+        RequireNear(dot - billboard, 1, 1e-5f);
+    }
+
     private static void Blush(AetherAvatarBehaviour avatar)
     {
         avatar.Avatar.SetExpression(avatar.Model.FindExpression("blush"), 1);
