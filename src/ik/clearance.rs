@@ -14,7 +14,7 @@ use super::context::SolveContext;
 use super::elbow::ArmPose;
 use super::obstacles::Obstacles;
 use super::two_bone;
-use crate::math::smoothing_weight;
+use crate::math::{MIN_LENGTH, smoothing_weight};
 
 /// The centres of the forearm's spheres, from 0 at the elbow to 1 at the wrist.
 const FOREARM_SPHERES: [f32; 4] = [0.0, 0.35, 0.7, 1.0];
@@ -118,7 +118,7 @@ fn push_out(
     correction: &mut ArmCorrection,
 ) -> bool {
     let shape = &context.shape.arms[arm.side as usize];
-    let length = arm.lengths[0] + arm.lengths[1];
+    let length = (arm.lengths[0] + arm.lengths[1]).max(MIN_LENGTH);
     let reach = arm.reach + correction.hand;
     let axis = reach.normalize_or(Vec3::NEG_Y);
     let bend = two_bone::bend(arm.lengths, reach, arm.pole(axis, correction.swivel));
