@@ -8,6 +8,8 @@ mod targets;
 
 use std::path::Path;
 
+use crate::support::{person, vrm1};
+
 const CHANGES: usize = 1_500;
 const CUTS: usize = 200;
 
@@ -50,3 +52,17 @@ macro_rules! sweeps {
 }
 
 sweeps!(gltf vrma bvh aavatar graph calibration packets appearance tracking);
+
+/// Random changes seldom collapse a whole limb, so this collapses each run of the figure's bones.
+#[test]
+fn bones_of_no_length_give_finite_poses() {
+    let bone_count = person().bones.len();
+    for first in 0..bone_count {
+        let mut file = vrm1();
+        for last in first..bone_count {
+            file.json["nodes"][last]["translation"] = [0.0; 3].into();
+            println!("bones {first} to {last}");
+            assert!(targets::file(&file.to_bytes()));
+        }
+    }
+}
