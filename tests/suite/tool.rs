@@ -174,6 +174,9 @@ fn untidy_tracking_reads_like_clean_tracking() {
         "{\"time\": 0, \"head\": {\"position\": [0, 1, 0]}}\n{\"time\": 1, \"head\": {\"position\": [0, 0.6, 0]}}\n";
     let expected = picture(clean.as_bytes());
     assert!(untidy(clean).iter().all(|variant| picture(variant) == expected));
+    // The first release also read a tracker as an array of its position and its rotation.
+    let as_arrays = clean.replace("{\"position\": ", "[").replace("]}}", "], null]}");
+    assert!(picture(as_arrays.as_bytes()) == expected);
 }
 
 #[test]
@@ -183,10 +186,10 @@ fn likely_slips_are_named() {
         "take.jsonl",
         r#"{"time": 0, "head": {"position": [0, 1, 0], "velocity": 0, "rotation": [0, 0, 0, 1]}}"#,
     );
-    folder.write("rot.jsonl", r#"{"time": 0, "head": {"position": [0, 1, 0], "rot": [0, 0, 0, 1]}}"#);
+    folder.write("rot.jsonl", r#"{"time": 0, "head": {"position": [0, 1, 0], "rot": [0, 0, 0, 1], "id": 1}}"#);
     assert_eq!(folder.run("solve pip.vrm --tracking take.jsonl --out out.bvh", 0).1, "");
     for (arguments, code, words) in [
-        ("solve pip.vrm --tracking rot.jsonl --out out.bvh", 0, "ignoring \"rot\""),
+        ("solve pip.vrm --tracking rot.jsonl --out out.bvh", 0, r#"ignoring ["id", "rot"]"#),
         ("solve pip.vrm --tracking take.jsonl --fit seated --out out.bvh", 0, "without --trackers devices"),
         ("render pip.vrm --graph locomotion --size 16 --out out.gif", 0, "give a later --until"),
         ("render pip.vrm --graph locomotio --out out.png", 1, "or \"locomotion\""),

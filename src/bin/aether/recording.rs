@@ -2,6 +2,8 @@
 //!
 //! The fuzz targets include this file by its path, so it must not use the rest of the tool.
 
+use std::collections::BTreeSet;
+
 use aether_avatar::{IkTarget, TrackerRole, TrackingFrame};
 use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
@@ -15,26 +17,24 @@ const MAX_SECONDS: f64 = 1e9;
 struct Tracker {
     position: [f32; 3],
     rotation: Option<[f32; 4]>,
-    #[serde(flatten)]
-    unknown: Map<String, Value>,
 }
 
 pub struct Recording {
     /// The frames in order, each with its seconds since the first. There is at least one.
     pub frames: Vec<(f64, TrackingFrame)>,
-    /// A key of a tracker that has no rotation, since it may be the rotation under another name.
-    pub unknown_key: Option<String>,
+    /// The unknown keys of trackers that have no rotation. One may be the rotation under another name.
+    pub unknown_keys: BTreeSet<String>,
 }
 
 impl Recording {
     pub fn parse(bytes: &[u8]) -> Result<Self> {
         let text = aether_avatar::decode_text(bytes);
         let mut frames = Vec::<(f64, TrackingFrame)>::new();
-        let mut unknown_key = None;
+        let mut unknown_keys = BTreeSet::new();
         for (number, line) in (1..).zip(text.split('\n')) {
             // A carriage return alone ends a line too.
             for line in line.split('\r').map(str::trim).filter(|line| !line.is_empty()) {
-                let (time, frame) = parse_line(line, &mut unknown_key).with_context(|| format!("line {number}"))?;
+                let (time, frame) = parse_line(line, &mut unknown_keys).with_context(|| format!("line {number}"))?;
                 ensure!(
                     frames.last().is_none_or(|&(previous, _)| previous <= time),
                     "line {number}: the time {time} is earlier than the line before"
@@ -47,7 +47,7 @@ impl Recording {
         for (time, _) in &mut frames {
             *time = (*time - start).min(MAX_SECONDS);
         }
-        Ok(Self { frames, unknown_key })
+        Ok(Self { frames, unknown_keys })
     }
 
     /// The seconds from the first frame to the last.
@@ -64,9 +64,9 @@ impl Recording {
     }
 }
 
-/// Parses one line into its time and its trackers. A role whose value is `null` is not tracked. `unknown_key` is
-/// [`Recording::unknown_key`], which is set if it is still `None`.
-fn parse_line(line: &str, unknown_key: &mut Option<String>) -> Result<(f64, TrackingFrame)> {
+/// Parses one line into its time and its trackers. A role whose value is `null` is not tracked. It adds to
+/// `unknown_keys`, which become [`Recording::unknown_keys`].
+fn parse_line(line: &str, unknown_keys: &mut BTreeSet<String>) -> Result<(f64, TrackingFrame)> {
     let mut members: Map<String, Value> = serde_json::from_str(line).context("not a JSON object")?;
     let time =
         members.remove("time").as_ref().and_then(Value::as_f64).context("\"time\" is missing or not a number")?;
@@ -76,10 +76,10 @@ fn parse_line(line: &str, unknown_key: &mut Option<String>) -> Result<(f64, Trac
             let roles: Vec<_> = TrackerRole::ALL.iter().map(|role| role.name()).collect();
             bail!("{name:?} is not a tracker role; use {roles:?}");
         };
-        let Tracker { position, rotation, unknown } = serde_json::from_value(tracker).context(name)?;
-        if rotation.is_none() && unknown_key.is_none() {
-            *unknown_key = unknown.keys().next().cloned();
+        if let Some(fields) = tracker.as_object().filter(|fields| !fields.contains_key("rotation")) {
+            unknown_keys.extend(fields.keys().filter(|key| *key != "position").cloned());
         }
+        let Tracker { position, rotation } = serde_json::from_value(tracker).context(name)?;
         frame.set(role, Some(IkTarget { position, rotation }));
     }
     Ok((time, frame))

@@ -8,6 +8,9 @@ use anyhow::{Context, Result};
 use crate::recording::Recording;
 use crate::{files, terminal};
 
+/// The most unknown keys of a recording that a warning lists.
+const MAX_KEYS_SHOWN: usize = 8;
+
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 enum TrackerKind {
     /// Headset, grips and body trackers. The first line is a T-pose, which calibrates them
@@ -125,11 +128,10 @@ impl TrackingFlags {
 impl Recording {
     pub fn read(path: &Path) -> Result<Self> {
         let recording = Self::parse(&files::read(path)?).with_context(|| path.display().to_string())?;
-        if let Some(key) = &recording.unknown_key {
+        let keys: Vec<_> = recording.unknown_keys.iter().take(MAX_KEYS_SHOWN).collect();
+        if !keys.is_empty() {
             let path = path.display();
-            terminal::note(format_args!(
-                "warning: {path}: ignoring {key:?}; a tracker has \"position\" and \"rotation\""
-            ));
+            terminal::note(format_args!("warning: {path}: ignoring {keys:?} in trackers that have no \"rotation\""));
         }
         Ok(recording)
     }
