@@ -729,8 +729,8 @@ typedef struct AetherStats {
     uint32_t bones;
     // Submeshes, each of which is a draw call. Default: 0.
     uint32_t material_slots;
-    // MiB of the images that are drawn, at one byte a texel with mips. Other images and second uploads count only
-    // once all together pass 32 MiB more than that. Default: 0.
+    // MiB of the images that are drawn, at one byte a texel with mips. Undrawn images and repeated uploads add to
+    // it, except for their first 32 MiB. Default: 0.
     uint32_t texture_mib;
     // Vertices skinned. Default: 0.
     uint32_t vertices;

@@ -35,8 +35,8 @@ pub struct AetherStats {
     pub bones: u32,
     /// Submeshes, each of which is a draw call. Default: 0.
     pub material_slots: u32,
-    /// MiB of the images that are drawn, at one byte a texel with mips. Other images and second uploads count only
-    /// once all together pass 32 MiB more than that. Default: 0.
+    /// MiB of the images that are drawn, at one byte a texel with mips. Undrawn images and repeated uploads add to
+    /// it, except for their first 32 MiB. Default: 0.
     pub texture_mib: u32,
     /// Vertices skinned. Default: 0.
     pub vertices: u32,

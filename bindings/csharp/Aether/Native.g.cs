@@ -1826,7 +1826,7 @@ namespace Aether
         public uint Bones;
         /// <summary>Submeshes, each of which is a draw call. Default: 0.</summary>
         public uint MaterialSlots;
-        /// <summary>MiB of the images that are drawn, at one byte a texel with mips. Other images and second uploads count only once all together pass 32 MiB more than that. Default: 0.</summary>
+        /// <summary>MiB of the images that are drawn, at one byte a texel with mips. Undrawn images and repeated uploads add to it, except for their first 32 MiB. Default: 0.</summary>
         public uint TextureMib;
         /// <summary>Vertices skinned. Default: 0.</summary>
         public uint Vertices;

@@ -28,6 +28,7 @@ const IMAGE: Tag = *b"IMAG";
 const KEYS: Tag = *b"KEYS";
 
 // Caches are optional chunks, which a reader may skip. Their tags are in lower case.
+
 /// The joints that each of the skinner's blocks of vertices uses.
 const BLOCK_JOINTS: Tag = *b"blk1";
 const SEATED_ROW: Tag = *b"sit1";

@@ -88,8 +88,8 @@ impl WgpuSkinner {
     }
 
     /// Calls `passes`, an update's last CPU passes, with mapped memory to write palettes into. It has room for as many
-    /// as the last update asked for. The next submit uploads it, and copies any palette that did not fit into the plan's
-    /// data.
+    /// as the last update asked for. The next submit uploads it. A palette that did not fit is copied into the
+    /// plan's data.
     pub fn stage_palettes(&mut self, passes: impl FnOnce(&PaletteStaging<'_>)) {
         let gpu = &*self.memory.gpu;
         // The other half of a binding is for the plan's data.
