@@ -168,9 +168,12 @@ impl ModelData {
 
     /// Checks the references to images, reads each image's size from its header, and sets how it may be decoded.
     fn validate_images(&mut self, limits: &LoadLimits) -> Result<()> {
-        let mut referenced_images = self.textures.iter().filter_map(|texture| texture.image).chain(self.meta.thumbnail);
+        // On the bare iterator, the compiler compares an absent thumbnail's index and ignores the result, which
+        // Valgrind reports. Collecting first avoids that.
+        let referenced_images: Vec<u32> =
+            self.textures.iter().filter_map(|texture| texture.image).chain(self.meta.thumbnail).collect();
         ensure!(
-            referenced_images.all(|image| (image as usize) < self.images.len()),
+            referenced_images.iter().all(|&image| (image as usize) < self.images.len()),
             InvalidData,
             "a texture or the thumbnail names an absent image"
         );
